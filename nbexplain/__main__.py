@@ -1,0 +1,3 @@
+from nbexplain.cli import main
+
+main()

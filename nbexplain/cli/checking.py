@@ -1,0 +1,7 @@
+import click
+
+
+@click.command()
+def check() -> None: ...
+@click.command()
+def grade() -> None: ...

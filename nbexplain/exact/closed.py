@@ -1,0 +1,218 @@
+"""Closed forms: a sympy Rational, or a quotient of sums of terms r·√s·exp(q)·√πⁿ with r, s and q rational.
+
+Every step of a problem with whole powers has one, but for the logarithms. Unlike terms are linearly independent
+(Lindemann–Weierstrass, as n is common to the classes), so once like terms are grouped, a zero is an empty sum and a
+rational in disguise shows itself.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from math import isqrt, prod
+from typing import Any, NamedTuple, TypeAlias
+
+from sympy import Rational, S
+
+from nbexplain.exact.expr import (
+    AtLeast,
+    Call,
+    Expr,
+    Negative,
+    Number,
+    Pi,
+    Power,
+    Product,
+    Quotient,
+    Rounded,
+    Step,
+    Sum,
+    operands,
+)
+
+
+class Term(NamedTuple):
+    coefficient: Rational
+    radicand: Rational = S.One
+    exponent: Rational = S.Zero
+    pi_roots: int = 0
+
+
+Terms: TypeAlias = tuple[Term, ...]
+UNIT: Terms = (Term(S.One),)
+
+
+class Ratio(NamedTuple):
+    top: Terms
+    bottom: Terms = UNIT
+
+
+Closed: TypeAlias = Rational | Ratio
+
+
+def closed(expr: Expr) -> Closed | None:
+    """The closed form, or None if the expression has none."""
+    if isinstance(expr, Number):
+        return expr.value
+    if isinstance(expr, Step):
+        if "closed" not in expr.memo:
+            expr.memo["closed"] = closed(expr.formula)
+        return expr.memo["closed"]
+    parts = [closed(part) for part in operands(expr)]
+    return None if any(part is None for part in parts) else _apply(expr, parts)
+
+
+def fraction(expr: Expr) -> Rational | None:
+    """The value if it is rational, unless that takes reducing a bulky step."""
+    if isinstance(expr, Step) and expr.bulky:
+        return None
+    value = closed(expr)
+    return value if isinstance(value, Rational) else None
+
+
+def rational(expr: Expr) -> Rational:
+    """The value of an expression that is known to be rational."""
+    value = closed(expr)
+    assert isinstance(value, Rational)
+    return value
+
+
+def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
+    match expr:
+        case Quotient():
+            top, bottom = parts
+            if isinstance(top, Rational) and isinstance(bottom, Rational):
+                return Rational(top.p * bottom.q, top.q * bottom.p)
+            return _multiply([top, _invert(bottom)])
+        case Product():
+            return _multiply(parts)
+        case Sum():
+            return _add(parts)
+        case Negative():
+            return _multiply([S.NegativeOne, *parts])
+        case Power():
+            return _power(*parts)
+        case Call("sqrt"):
+            return _root(*parts)
+        case Call("exp") if isinstance(parts[0], Rational):
+            return _settle(Ratio((Term(S.One, exponent=parts[0]),)))
+        case Call("ln") if parts[0] == 1:
+            return S.Zero
+        case Pi():
+            return Ratio((Term(S.One, pi_roots=2),))
+        case Rounded(_, places):
+            return _round(parts[0], places)
+        case AtLeast():
+            return max(parts)
+    return None
+
+
+def multiply(values: Sequence[Rational]) -> Rational:
+    """Multiply the integers and reduce once: a chain of Rationals reduces at every factor."""
+    tops, bottoms = Counter(value.p for value in values), Counter(value.q for value in values)
+    return Rational(prod(map(pow, tops, tops.values())), prod(map(pow, bottoms, bottoms.values())))
+
+
+def _multiply(parts: list[Any]) -> Closed:
+    coefficient = multiply([part for part in parts if isinstance(part, Rational)])
+    ratios = [part for part in parts if isinstance(part, Ratio)]
+    if not ratios:
+        return coefficient
+    top = reduce(_times, (ratio.top for ratio in ratios), (Term(coefficient),))
+    return _settle(Ratio(top, reduce(_times, (ratio.bottom for ratio in ratios))))
+
+
+def _add(parts: list[Any]) -> Closed:
+    if all(isinstance(part, Rational) for part in parts):
+        return sum(parts[1:], parts[0])
+    ratios = [_ratio(part) for part in parts]
+    bottom = max((ratio.bottom for ratio in ratios), key=len)
+    if all(ratio.bottom in (bottom, UNIT) for ratio in ratios):  # as posteriors share the evidence
+        tops = (ratio.top if ratio.bottom == bottom else _times(ratio.top, bottom) for ratio in ratios)
+        return _settle(Ratio(_grouped(term for top in tops for term in top), bottom))
+    return _settle(reduce(_cross_add, ratios))
+
+
+def _cross_add(a: Ratio, b: Ratio) -> Ratio:
+    return Ratio(_grouped(_times(a.top, b.bottom) + _times(b.top, a.bottom)), _times(a.bottom, b.bottom))
+
+
+def _invert(value: Closed) -> Closed:
+    return Ratio(value.bottom, value.top) if isinstance(value, Ratio) else Rational(value.q, value.p)
+
+
+def _power(base: Closed, exponent: Closed) -> Closed | None:
+    if isinstance(exponent, Ratio) or exponent.q != 1:
+        return base if base in (0, 1) else None
+    if exponent.p < 0:
+        return _power(_invert(base), -exponent)
+    if isinstance(base, Ratio):
+        return _multiply([base] * exponent.p)
+    return Rational(base.p**exponent.p, base.q**exponent.p)
+
+
+def _root(value: Closed) -> Closed | None:
+    if value == 0:
+        return value
+    top, bottom = _ratio(value)
+    if len(top) != 1 or bottom != UNIT or top[0].radicand != 1 or top[0].pi_roots % 2:
+        return None
+    return _settle(Ratio((Term(S.One, top[0].coefficient, top[0].exponent / 2, top[0].pi_roots // 2),)))
+
+
+def _round(value: Closed, places: int) -> Rational:
+    """Of a rational or the root of one; through the square, so that integers do it all."""
+    (term,) = _ratio(value).top
+    square = 4 * 100**places * term.coefficient**2 * term.radicand
+    size = Rational((isqrt(square.p // square.q) + 1) // 2, 10**places)
+    return size if term.coefficient.p >= 0 else -size
+
+
+def _ratio(value: Closed) -> Ratio:
+    return value if isinstance(value, Ratio) else Ratio((Term(value),))
+
+
+def _times(left: Terms, right: Terms) -> Terms:
+    if left == UNIT or right == UNIT:
+        return right if left == UNIT else left
+    return _grouped(
+        Term(a.coefficient * b.coefficient, a.radicand * b.radicand, a.exponent + b.exponent, a.pi_roots + b.pi_roots)
+        for a in left
+        for b in right
+    )
+
+
+def _grouped(terms: Iterable[Term]) -> Terms:
+    """Like terms added up. Roots are alike when their ratio is a square, which takes no factoring to see."""
+    groups: dict[tuple[Rational, int], dict[Rational, Rational]] = defaultdict(dict)
+    for coefficient, radicand, exponent, pi_roots in terms:
+        alike = groups[exponent, pi_roots]
+        for known in alike:
+            if (root := _rational_root(radicand / known)) is not None:
+                alike[known] += coefficient * root
+                break
+        else:
+            alike[radicand] = coefficient
+    return tuple(Term(r, s, *rest) for rest, alike in groups.items() for s, r in alike.items() if r.p)
+
+
+def _rational_root(value: Rational) -> Rational | None:
+    top, bottom = isqrt(value.p), isqrt(value.q)
+    return Rational(top, bottom) if top * top == value.p and bottom * bottom == value.q else None
+
+
+def _settle(ratio: Ratio) -> Closed:
+    """A Rational if the ratio is one; else the ratio, with a single term below moved above."""
+    top, bottom = _grouped(ratio.top), ratio.bottom
+    if not top:
+        return S.Zero
+    if len(bottom) == 1:
+        r, s, q, n = bottom[0]
+        top, bottom = _times(top, (Term(1 / r, 1 / s, -q, -n),)), UNIT
+    if len(top) == len(bottom):
+        for term in bottom:
+            root = _rational_root(top[0].radicand / term.radicand) if term[2:] == top[0][2:] else None
+            if root is not None:
+                multiple = top[0].coefficient * root / term.coefficient
+                if not _grouped(top + _times(bottom, (Term(-multiple),))):
+                    return multiple
+    return Ratio(top, bottom)

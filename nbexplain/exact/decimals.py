@@ -1,0 +1,95 @@
+"""Decimals whose every digit is certain."""
+
+from typing import NamedTuple
+
+from sympy import Rational
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import TEN, Call, Expr, Number, number, terminates
+from nbexplain.exact.interval import enclose, precisions
+from nbexplain.exact.order import sign
+
+_HALF = Number(Rational(1, 2))
+
+
+class Decimals(NamedTuple):
+    """units × 10^exponent. The exponent of a far tail is beyond decimal.Decimal."""
+
+    units: int
+    exponent: int
+    exact: bool
+
+    @property
+    def magnitude(self) -> int:
+        """The power of ten of the leading digit."""
+        return self.exponent + len(str(abs(self.units))) - 1
+
+    def trimmed(self) -> "Decimals":
+        units, exponent = self.units, self.exponent
+        while units and units % 10 == 0:
+            units, exponent = units // 10, exponent + 1
+        return Decimals(units, exponent if units else 0, self.exact)
+
+    def plain(self) -> str:
+        digits = str(abs(self.units) * 10 ** max(self.exponent, 0)).rjust(1 - self.exponent, "0")
+        if self.exponent < 0:
+            digits = f"{digits[: self.exponent]}.{digits[self.exponent :]}"
+        return "-" * (self.units < 0) + digits
+
+    def mantissa(self) -> str:
+        return self._replace(exponent=self.exponent - self.magnitude).plain()
+
+    def __str__(self) -> str:
+        return self.plain() if -7 <= self.magnitude < 21 else f"{self.mantissa()}e{self.magnitude:+}"
+
+
+def to_places(expr: Expr, places: int) -> Decimals:
+    """Rounded to decimal places; a half goes away from zero."""
+    if (value := fraction(expr)) is not None:
+        top, bottom = abs(value.p) * 10 ** max(places, 0), value.q * 10 ** max(-places, 0)
+        units, rest = divmod(top, bottom)
+        units += 2 * rest >= bottom
+        return Decimals(-units if value.p < 0 else units, -places, rest == 0)
+    shifted = expr * TEN ** number(places) + _HALF
+    for bits in precisions():
+        interval = enclose(shifted, bits)
+        if interval.is_narrow(8):
+            low, high = interval.whole_parts()
+            if low == high:
+                break
+    else:
+        _, high = interval.whole_parts()  # within 10^-3000 of a half, where either neighbour is right
+    return Decimals(high, -places, False)
+
+
+def significant(expr: Expr, digits: int) -> Decimals:
+    """Rounded to significant digits."""
+    direction = sign(expr)
+    if direction == 0:
+        return Decimals(0, 0, True)
+    places = digits - 1 - _magnitude_or_less(expr, direction)
+    while abs((found := to_places(expr, places)).units) >= 10**digits:
+        places -= 1
+    return found
+
+
+def in_full(value: Rational) -> Decimals:
+    """Every digit of a number whose decimals end."""
+    assert terminates(value)
+    places = 0 if value.q == 1 else next(n for n in range(value.q.bit_length() + 1) if 10**n % value.q == 0)
+    return Decimals(value.p * 10**places // value.q, -places, True)
+
+
+def as_text(value: Rational) -> str:
+    """A rational as a problem file can state it."""
+    return str(in_full(value)) if terminates(value) else f"{value.p}/{value.q}"
+
+
+def _magnitude_or_less(expr: Expr, direction: int) -> int:
+    if (value := fraction(expr)) is not None:
+        return (value.p.bit_length() - value.q.bit_length() - 1) * 30103 // 100000 - 1
+    for bits in precisions():
+        if enclose(expr, bits).is_narrow(8):
+            break
+    size = expr if direction > 0 else -expr
+    return enclose(Call("ln", size) / Call("ln", TEN), bits).whole_parts()[0]

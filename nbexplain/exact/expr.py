@@ -1,0 +1,166 @@
+"""The expression tree. It keeps 3/9 as 3/9, which sympy would not."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal
+
+from sympy import Rational
+
+
+class Expr:
+    """Nodes compare by identity, so that they are cheap keys."""
+
+    def __add__(self, other: Expr) -> Expr:
+        return Sum((self, other))
+
+    def __sub__(self, other: Expr) -> Expr:
+        return Sum((self, Negative(other)))
+
+    def __neg__(self) -> Expr:
+        return Negative(self)
+
+    def __mul__(self, other: Expr) -> Expr:
+        return Product((self, other))
+
+    def __truediv__(self, other: Expr) -> Expr:
+        return Quotient(self, other)
+
+    def __pow__(self, other: Expr) -> Expr:
+        return Power(self, other)
+
+
+@dataclass(eq=False)
+class Number(Expr):
+    """A number that is written with digits alone; a fraction is a Quotient of two."""
+
+    value: Rational
+
+
+@dataclass(eq=False)
+class Sum(Expr):
+    terms: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class Negative(Expr):
+    inner: Expr
+
+
+@dataclass(eq=False)
+class Product(Expr):
+    factors: tuple[Expr, ...]
+
+
+@dataclass(eq=False)
+class Quotient(Expr):
+    top: Expr
+    bottom: Expr
+
+
+@dataclass(eq=False)
+class Power(Expr):
+    base: Expr
+    exponent: Expr
+
+
+@dataclass(eq=False)
+class Call(Expr):
+    function: Literal["sqrt", "exp", "ln"]
+    inner: Expr
+
+
+class Pi(Expr):
+    pass
+
+
+@dataclass(eq=False)
+class Rounded(Expr):
+    """To a number of decimals; a half goes away from zero, as by hand."""
+
+    inner: Expr
+    places: int
+
+
+@dataclass(eq=False)
+class AtLeast(Expr):
+    inner: Expr
+    floor: Expr
+
+
+@dataclass(eq=False, repr=False)
+class Step(Expr):
+    """A named cell of the sheet. Used inside another formula, it is a reference to that cell."""
+
+    role: str
+    subject: tuple[str, ...]  # the class, the feature and the value, as far as they apply
+    formula: Expr
+    rows: tuple[int, ...] = ()  # of the table, that it counts
+    bulky: bool = False  # its fraction is too long to be worth reducing unasked
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return ".".join((self.role, *self.subject))
+
+    @cached_property
+    def inputs(self) -> tuple[Step, ...]:
+        return tuple(dict.fromkeys(references(self.formula)))
+
+    @cached_property
+    def sources(self) -> frozenset[Step]:
+        """Every step that this one depends on, at any remove."""
+        return frozenset(self.inputs).union(*(step.sources for step in self.inputs))
+
+    def __repr__(self) -> str:
+        return f"<Step {self.name}>"
+
+
+def number(value: Any) -> Expr:
+    """A rational as people write it: in decimals if they end, else as a fraction."""
+    value = value if isinstance(value, Rational) else Rational(int(value))
+    return Number(value) if terminates(value) else Number(Rational(value.p)) / Number(Rational(value.q))
+
+
+def terminates(value: Rational) -> bool:
+    return value.q == 1 or pow(10, value.q.bit_length(), value.q) == 0
+
+
+def total(terms: Iterable[Expr]) -> Expr:
+    found = tuple(terms)
+    return Sum(found) if len(found) > 1 else found[0] if found else ZERO
+
+
+def product(factors: Iterable[Expr]) -> Expr:
+    found = tuple(factors)
+    return Product(found) if len(found) > 1 else found[0] if found else ONE
+
+
+def operands(expr: Expr) -> tuple[Expr, ...]:
+    match expr:
+        case Sum(parts) | Product(parts):
+            return parts
+        case Quotient(left, right) | Power(left, right) | AtLeast(left, right):
+            return left, right
+        case Negative(inner) | Call(_, inner) | Rounded(inner):
+            return (inner,)
+    return ()
+
+
+def leaves(expr: Expr) -> Iterator[Expr]:
+    """The numbers, constants and steps that an expression is written with."""
+    if parts := operands(expr):
+        for part in parts:
+            yield from leaves(part)
+    else:
+        yield expr
+
+
+def references(expr: Expr) -> Iterator[Step]:
+    return (leaf for leaf in leaves(expr) if isinstance(leaf, Step))
+
+
+ZERO, ONE, TWO, TEN = number(0), number(1), number(2), number(10)
+PI = Pi()

@@ -1,0 +1,177 @@
+"""Intervals that are certain to hold a value, however small it is, in mpmath's directed rounding."""
+
+from collections.abc import Mapping
+from functools import lru_cache, reduce
+from typing import Any, NamedTuple
+
+from mpmath import libmp
+from sympy import Rational
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import (
+    AtLeast,
+    Call,
+    Expr,
+    Negative,
+    Number,
+    Pi,
+    Power,
+    Product,
+    Quotient,
+    Rounded,
+    Step,
+    Sum,
+)
+
+BITS = 192
+MOST_BITS = 12_288
+_LARGEST_EXPONENT_BITS = 6_000  # room for any density within the limits on numbers, and none for 9^9^9^9
+
+
+class Interval(NamedTuple):
+    """The ends are mpmath's raw binary numbers."""
+
+    low: Any
+    high: Any
+
+    @staticmethod
+    def around(value: Rational, bits: int = BITS) -> "Interval":
+        return _around(value.p, value.q, bits)
+
+    @property
+    def sign(self) -> int:
+        """0 if the interval holds 0."""
+        return 1 if libmp.mpf_sign(self.low) > 0 else -1 if libmp.mpf_sign(self.high) < 0 else 0
+
+    @property
+    def ends(self) -> tuple["Interval", "Interval"]:
+        return Interval(self.low, self.low), Interval(self.high, self.high)
+
+    def below(self, other: "Interval") -> bool:
+        return libmp.mpf_lt(self.high, other.low)
+
+    def meets(self, other: "Interval") -> bool:
+        return libmp.mpf_le(self.low, other.high) and libmp.mpf_le(other.low, self.high)
+
+    def hull(self, other: "Interval") -> "Interval":
+        return Interval(
+            self.low if libmp.mpf_le(self.low, other.low) else other.low,
+            self.high if libmp.mpf_ge(self.high, other.high) else other.high,
+        )
+
+    def times(self, other: "Interval", bits: int = BITS) -> "Interval":
+        return Interval(*libmp.mpi_mul(self, other, bits))
+
+    def is_narrow(self, bits: int) -> bool:
+        """Whether the ends agree in that many leading bits."""
+        width = libmp.mpf_sub(self.high, self.low, 10, "u")
+        return libmp.mpf_le(libmp.mpf_shift(width, bits), libmp.mpf_abs(self.low))
+
+    def whole_parts(self) -> tuple[int, int]:
+        return int(libmp.to_int(self.low, "f")), int(libmp.to_int(self.high, "f"))
+
+    def __float__(self) -> float:
+        return libmp.to_float(self.low, rnd="n")
+
+
+@lru_cache(maxsize=4096)
+def _around(p: int, q: int, bits: int) -> Interval:
+    return Interval(libmp.from_rational(p, q, bits, "f"), libmp.from_rational(p, q, bits, "c"))
+
+
+def enclose(expr: Expr, bits: int = BITS, changes: Mapping[Any, Expr | Interval] | None = None) -> Interval:
+    """The value of an expression, with other formulas or values in place of the steps and numbers in `changes`.
+
+    Raises ArithmeticError where there is none: 1/0, √−1, ln 0 or a power beyond all use.
+    """
+    return Interval(*_Evaluation(bits, changes or {}).of(expr))
+
+
+class _Evaluation:
+    def __init__(self, bits: int, changes: Mapping[Any, Expr | Interval]) -> None:
+        self.bits = bits
+        self.changes = changes
+        self.changed = frozenset(changes)
+        self.known: dict[Step, Any] = {}
+
+    def of(self, expr: Expr) -> Any:
+        bits = self.bits
+        if expr in self.changed:
+            change = self.changes[expr]
+            return change if isinstance(change, Interval) else self.of(change)
+        match expr:
+            case Step():
+                return self.of_step(expr)
+            case Number(value):
+                return Interval.around(value, bits)
+            case Product(factors):
+                return reduce(lambda a, b: libmp.mpi_mul(a, b, bits), map(self.of, factors))
+            case Quotient(top, bottom):
+                return libmp.mpi_div(self.of(top), _nonzero(self.of(bottom)), bits)
+            case Sum(terms):
+                return reduce(lambda a, b: libmp.mpi_add(a, b, bits), map(self.of, terms))
+            case Negative(inner):
+                return libmp.mpi_neg(self.of(inner))
+            case Power(base, exponent):
+                return self.power(self.of(base), self.of(exponent))
+            case Call(function, inner):
+                return self.call(function, self.of(inner))
+            case Pi():
+                return libmp.mpf_pi(bits, "f"), libmp.mpf_pi(bits, "c")
+            case Rounded(inner, places):
+                return rounded(Interval(*self.of(inner)), places, bits=bits)
+            case AtLeast(inner, floor):
+                return [b if libmp.mpf_lt(a, b) else a for a, b in zip(self.of(inner), self.of(floor), strict=True)]
+        raise TypeError(f"no interval for {expr!r}")
+
+    def of_step(self, step: Step) -> Any:
+        if self.changed and not self.changed.isdisjoint(step.sources):
+            if step not in self.known:
+                self.known[step] = self.of(step.formula)
+            return self.known[step]
+        if self.bits not in step.memo:
+            value = fraction(step)
+            step.memo[self.bits] = self.of(step.formula) if value is None else Interval.around(value, self.bits)
+        return step.memo[self.bits]
+
+    def power(self, base: Any, exponent: Any) -> Any:
+        low, high = _modest(exponent)
+        if low == high == libmp.mpf_floor(low):
+            whole = libmp.to_int(low)
+            return libmp.mpi_pow_int(_nonzero(base) if whole < 0 else base, whole, self.bits)
+        return self.call("exp", libmp.mpi_mul(exponent, self.call("ln", base), self.bits))
+
+    def call(self, function: str, argument: Any) -> Any:
+        if function == "exp":
+            return libmp.mpi_exp(_modest(argument), self.bits)
+        if libmp.mpf_sign(argument[0]) < 0:
+            raise ArithmeticError(f"{function} of a negative number")
+        if function == "sqrt":
+            return libmp.mpi_sqrt(argument, self.bits)
+        return libmp.mpi_log(_nonzero(argument), self.bits)
+
+
+def rounded(value: Interval, places: int, *, cut: bool = False, bits: int = BITS) -> Interval:
+    """Rounded, or cut off, to decimal places. A value on a boundary goes away from zero."""
+    if value.sign < 0:
+        mirrored = rounded(Interval(*libmp.mpi_neg(value)), places, cut=cut, bits=bits)
+        return Interval(*libmp.mpi_neg(mirrored))
+    _, doubled = Interval(*_modest(value)).times(_around(2 * 10**places, 1, bits), bits).whole_parts()
+    return _around((doubled + (not cut)) // 2, 10**places, bits)
+
+
+def _nonzero(value: Any) -> Any:
+    if Interval(*value).sign == 0:
+        raise ZeroDivisionError
+    return value
+
+
+def _modest(value: Any) -> Any:
+    if any(exponent + length > _LARGEST_EXPONENT_BITS for _, _, exponent, length in value):
+        raise OverflowError
+    return value
+
+
+def precisions() -> list[int]:
+    """The numbers of bits to try, until an interval is narrow enough."""
+    return [BITS << doublings for doublings in range((MOST_BITS // BITS).bit_length())]

@@ -1,0 +1,71 @@
+"""Reading one number as it is typed in a file: 0.5, 0,5, 1.234,5, 25%, 9/14 or 2e-12."""
+
+import re
+from typing import Literal, NamedTuple, TypeAlias
+
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import clipped
+from nbexplain.exact.expr import Expr, Number
+
+DecimalSign: TypeAlias = Literal[".", ","]
+
+
+def _pattern(point: str, thousands: str) -> re.Pattern[str]:
+    whole = rf"[1-9][0-9]{{0,2}}(?:[{thousands} \u00a0\u202f'][0-9]{{3}})+|[0-9]*"
+    return re.compile(rf"([-+−]?)(?=[{point}]?[0-9])({whole})(?:[{point}]([0-9]*))?(?:[eE]([-+]?[0-9]+))?\s*(%?)")
+
+
+PATTERNS: dict[DecimalSign, re.Pattern[str]] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_SEPARATORS = re.compile("[^0-9]")
+
+
+class Numeral(NamedTuple):
+    """units × 10^exponent."""
+
+    units: int
+    exponent: int
+
+    @property
+    def value(self) -> Rational:
+        return Rational(self.units * 10 ** max(self.exponent, 0), 10 ** max(-self.exponent, 0))
+
+
+def numeral(text: str, decimal_sign: DecimalSign) -> Numeral | None:
+    """None if the text is not a number with that decimal sign; ValueError if it is one past the limits."""
+    match = PATTERNS[decimal_sign].fullmatch(text)
+    if match is None:
+        return None
+    sign, whole, decimals, exponent, percent = match.groups("")
+    digits = (whole if whole.isdigit() else _SEPARATORS.sub("", whole)) + decimals
+    if len(digits) > limits.DIGITS or len(exponent) > 6 or abs(power := int(exponent or 0)) > limits.EXPONENT:
+        raise ValueError(
+            f'"{clipped(text, 30)}" is past the limits of {limits.DIGITS} digits and an exponent of {limits.EXPONENT}. '
+            "Round it, or change its unit"
+        )
+    return Numeral(-int(digits) if sign in ("-", "−") else int(digits), power - len(decimals) - 2 * len(percent))
+
+
+def read_number(text: str, decimal_sign: DecimalSign | None = None) -> Expr:
+    """A number or a fraction, unreduced. ValueError says why the text is neither."""
+    top, slash, bottom = text.partition("/")
+    if not slash:
+        return Number(_read_decimal(text, text, decimal_sign))
+    divisor = _read_decimal(bottom, text, decimal_sign)
+    if divisor == 0:
+        raise ValueError(f'"{clipped(text)}" divides by zero. Correct the denominator')
+    return Number(_read_decimal(top, text, decimal_sign)) / Number(divisor)
+
+
+def _read_decimal(part: str, text: str, decimal_sign: DecimalSign | None) -> Rational:
+    part = part.strip()
+    point, comma = numeral(part, "."), numeral(part, ",")
+    if point and comma and point != comma and "," in part:
+        if decimal_sign is None:
+            plain, decimal = part.replace(",", ""), part.replace(",", ".")
+            raise ValueError(f'"{part}" is ambiguous, as the comma may mark thousands. Write {decimal} or {plain}')
+        return (comma if decimal_sign == "," else point).value
+    if found := point or comma:
+        return found.value
+    raise ValueError(f'"{clipped(text)}" is not a number. Write one like 0.5, "0,5", "9/14" or "25%"')

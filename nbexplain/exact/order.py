@@ -1,0 +1,59 @@
+"""Signs and comparisons that no rounding can upset."""
+
+from collections.abc import Sequence
+from itertools import count
+
+from sympy import Rational
+
+from nbexplain.exact.closed import closed, fraction
+from nbexplain.exact.expr import ZERO, Expr
+from nbexplain.exact.interval import BITS, MOST_BITS, enclose
+
+
+def compare(left: Expr, right: Expr) -> int:
+    """−1, 0 or 1."""
+    a, b = fraction(left), fraction(right)
+    if a is not None and b is not None:
+        return _sign(a.p * b.q - b.p * a.q)
+    difference = left - right
+    if found := enclose(difference).sign:
+        return found
+    # Narrowing an interval never ends on an equality, so look for one first.
+    exact = closed(difference)
+    if isinstance(exact, Rational):
+        return _sign(exact.p)
+    for doublings in count(1):
+        bits = BITS << doublings
+        if found := enclose(difference, bits).sign:
+            return found
+        if bits >= (MOST_BITS if exact is None else 16 * MOST_BITS):
+            break  # fractional powers have no closed form: 3,600 equal digits count as a tie
+    return 0
+
+
+def sign(expr: Expr) -> int:
+    return compare(expr, ZERO)
+
+
+def greatest(values: Sequence[Expr]) -> list[int]:
+    """The positions of the greatest value: several in a tie."""
+    return _extreme(values, 1)
+
+
+def least(values: Sequence[Expr]) -> list[int]:
+    return _extreme(values, -1)
+
+
+def _extreme(values: Sequence[Expr], direction: int) -> list[int]:
+    best = [0]
+    for position in range(1, len(values)):
+        order = direction * compare(values[position], values[best[0]])
+        if order > 0:
+            best = [position]
+        elif order == 0:
+            best.append(position)
+    return best
+
+
+def _sign(value: int) -> int:
+    return (value > 0) - (value < 0)

@@ -1,0 +1,26 @@
+"""The sizes past which input is refused. docs/data.md lists them."""
+
+from nbexplain.errors import InputError
+
+TABLE_BYTES = 500_000_000
+SPREADSHEET_BYTES = 200_000_000  # unpacked
+TOML_BYTES = 10_000_000
+CELLS = 100_000_000
+CELL_CHARACTERS = 1_000_000
+COLUMNS = 10_000
+CLASSES = 1_000
+DISTINCT_VALUES = 2_000_000  # in one column
+DISTINCT_CELLS = 8_000_000  # over all the columns of a file
+COUNTS = 20_000_000  # classes × values, in one feature
+DIGITS = 100
+EXPONENT = 400
+OBSERVATIONS = 100_000  # of one feature, in one query
+ANSWER_CHARACTERS = 1_000
+ANSWER_NESTING = 30
+VARIANTS = 5_000
+STUDENTS = 100_000
+
+
+def within(limit: int, amount: int, what: str, place: str, remedy: str) -> None:
+    if amount > limit:
+        raise InputError(f"{place}: more than {limit:,} {what}, which is the limit. {remedy}")

@@ -1,0 +1,167 @@
+"""From a table to its Counts."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import InputError, Note, listing, unknown
+from nbexplain.problem.counts import (
+    MOST_ROWS_KEPT,
+    Counts,
+    DataRow,
+    Frequencies,
+    Moments,
+    Tally,
+    check_size,
+    exact_array,
+)
+from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind, suspicion
+from nbexplain.problem.observations import Bags, Categories, categories, observe
+from nbexplain.problem.schema import Text
+from nbexplain.tables.labels import Labels, tidy
+from nbexplain.tables.numbers import UNKNOWN, Numbers, read_numbers
+from nbexplain.tables.table import Table
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the columns of a table are for."""
+
+    target: str
+    features: Mapping[str, Feature]  # those that the user has described
+    weight: str | None = None
+    missing: Collection[str] = UNKNOWN
+    kind: Kind | None = None  # for the features that have none of their own
+
+
+def count(table: Table, layout: Layout) -> Counts:
+    missing, notes = layout.missing, list(table.notes)
+    described = _described(table, layout)
+    target = table.column(layout.target)
+    classes = categories(table, target, described.get(target.name, Feature()), missing)
+    limits.within(limits.CLASSES, len(classes.values), "classes", table.source, f'Is "{target.name}" the right target?')
+    if (unlabelled := classes.codes < 0).all():
+        raise InputError(f'{table.source}: no row has a class in "{target.name}". Add a row for each example.')
+    if unlabelled.any():
+        notes.append(Note("no_class", count=int(unlabelled.sum()), lines=listing(table.lines[unlabelled])))
+        table, classes = table.take(~unlabelled), Categories(classes.values, classes.codes[~unlabelled])
+    notes += _merges(target.name, classes.values)
+    weights = _weights(table, layout)
+    features = _features(table, layout, described, notes)
+
+    keep = len(table) <= MOST_ROWS_KEPT and len(table.columns) <= MOST_ROWS_KEPT
+    tallies, observed = {}, {}
+    for name, feature in features.items():
+        seen = observe(table, name, feature, missing)
+        tallies[name] = _tally(seen, feature, classes, weights, f'{table.source}, column "{name}"')
+        notes += _merges(name, seen.values) if isinstance(seen, Categories) else []
+        if keep:
+            observed[name] = seen
+    rows = tuple(
+        DataRow(
+            {name: tidy(column.cell(row)) for name, column in table.columns.items()},
+            classes.values[classes.codes[row]],
+            1 if weights is None else weights[row],
+            {name: seen[row] for name, seen in observed.items()},
+        )
+        for row in range(len(table) if keep else 0)
+    )
+    sizes = _add_up(classes.codes, len(classes.values), weights)
+    return Counts(classes.values, sizes, features, tallies, rows or None, tuple(notes))
+
+
+def _described(table: Table, layout: Layout) -> dict[str, Feature]:
+    """The features' settings under their columns' own spelling; the user's word goes before an ARFF header's."""
+    described = {
+        name: Feature("categorical", list(map(Text, values))) if values else Feature("gaussian")
+        for name, values in table.declared.items()
+    }
+    for name, feature in layout.features.items():
+        found = name if feature.columns else table.names.find(name)
+        if found is None:
+            raise InputError(f"{table.source}: features names a column, but {unknown('column', name, table.names)}")
+        if feature.columns and name in table.names:
+            raise InputError(f'{table.source}: "{name}" is a column, and a feature over columns. Rename the feature.')
+        inherits = found in described and feature.kind in (None, described[found].kind) and not feature.bins
+        described[found] = (
+            feature.but(kind=described[found].kind, values=feature.values or described[found].values)
+            if inherits
+            else feature
+        )
+    return described
+
+
+def _features(table: Table, layout: Layout, described: dict[str, Feature], notes: list[Note]) -> dict[str, Feature]:
+    pooled = {name: feature for name, feature in described.items() if feature.columns}
+    taken = [layout.target, layout.weight, *(name for feature in pooled.values() for name in feature.columns or ())]
+    others = {table.column(name).name for name in taken if name}
+    features = {}
+    for name, column in table.columns.items():
+        if name not in others:
+            feature = described.get(name, Feature())
+            kind, note = feature.kind or layout.kind, None
+            if kind is None:
+                kind, note = infer_kind(table, column, layout.missing)
+            notes += filter(None, [note, kind not in TEXT_KINDS and suspicion(column)])
+            features[name] = feature.but(kind=kind)
+    return features | pooled
+
+
+def _weights(table: Table, layout: Layout) -> Numbers | None:
+    if layout.weight is None:
+        return None
+    column = table.column(layout.weight)
+    weights = read_numbers(table, column, layout.missing)
+    if (faulty := ~weights.known | (weights.units < 0)).any():
+        raise table.fault(column, column.codes[faulty.argmax()], "is not a weight. Write how many rows, 0 or more.")
+    return weights
+
+
+def _merges(feature: str, values: Labels) -> list[Note]:
+    pairs = dict.fromkeys(f"{tidy(other)} → {first}" for other, first in values.merged.items() if tidy(other) != first)
+    respelt = dict.fromkeys(values.merged.values())
+    if pairs:
+        return [Note("merged", feature=feature, labels=listing(pairs))]
+    return [Note("merged_spacing", feature=feature, labels=listing(respelt))] if respelt else []
+
+
+def _tally(
+    seen: Categories | Bags | Numbers, feature: Feature, classes: Categories, weights: Numbers | None, place: str
+) -> Tally:
+    size = len(classes.values)
+    if isinstance(seen, Numbers):
+        weighted = seen.times(weights)
+        return Moments(
+            _add_up(classes.codes, size, weights, seen.known),
+            _add_up(classes.codes, size, weighted),
+            _add_up(classes.codes, size, weighted.times(seen)),
+        )
+    width = len(seen.values)
+    check_size(size, width, place)
+    if isinstance(seen, Categories):
+        pairs = classes.codes * (width + 1) + (seen.codes + 1)  # the first slot of each class takes the unknown cells
+        counts = _add_up(pairs, size * (width + 1), weights).reshape(size, width + 1)[:, 1:]
+        return Frequencies(seen.values, counts, counts.sum(axis=1))
+    amounts = None if weights is None else weights.take(seen.rows)
+    if feature.kind == "multinomial" and not feature.binarize:
+        amounts = seen.times.times(amounts)
+    counts = _add_up(classes.codes[seen.rows] * width + seen.words, size * width, amounts).reshape(size, width)
+    totals = counts.sum(axis=1) if feature.kind == "multinomial" else _add_up(classes.codes, size, weights, seen.known)
+    return Frequencies(seen.values, counts, totals)
+
+
+def _add_up(slots: np.ndarray, size: int, amounts: Numbers | None, where: np.ndarray | None = None) -> np.ndarray:
+    """The exact sum in each slot, of the amounts or else of ones."""
+    if where is not None and not where.all():
+        slots, amounts = slots[where], None if amounts is None else amounts.take(where)
+    if amounts is None:
+        return np.bincount(slots, minlength=size)
+    units = amounts.units.astype(np.int64 if amounts.largest * len(slots) < 2**63 else object, copy=False)
+    sums = np.zeros(size, units.dtype)
+    np.add.at(sums, slots, units)
+    if amounts.denominator == 1 and amounts.largest * len(slots) < 2**40:
+        return sums
+    return exact_array(Rational(amount, amounts.denominator) if amount else 0 for amount in sums.tolist())

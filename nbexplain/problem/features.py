@@ -1,0 +1,142 @@
+"""What a problem says about a feature, and the kind that a column has when it says nothing."""
+
+import re
+from collections.abc import Collection, Mapping
+from itertools import pairwise
+from typing import Any, Literal, TypeAlias
+
+import msgspec
+import numpy as np
+from sympy import Rational
+
+from nbexplain.errors import Note
+from nbexplain.exact.decimals import as_text
+from nbexplain.problem.schema import Text, require, section, table_of
+from nbexplain.problem.toml_file import as_key
+from nbexplain.tables.frames import ArrayColumn
+from nbexplain.tables.labels import Labels, fold, tidy
+from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, read_numbers, unknown_codes
+from nbexplain.tables.table import Column, Table
+
+Kind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
+TEXT_KINDS = ("multinomial", "bernoulli")
+MOST_CODES = 4  # whole numbers with no more distinct values than this are read as labels
+
+_DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,10})[-/. ]\d\d(\d\d)?)([ T]\d\d?:.*)?")
+_ID_NAME = re.compile(r"(.*[ _])?id([ _].*)?|#|n[º°]|index|índice")
+
+
+class Feature(msgspec.Struct, frozen=True):
+    kind: Kind | None = None
+    values: list[Text] | None = None
+    bins: list[Rational] | None = None
+    binarize: Literal[False, True, "training"] = False
+    columns: list[Text] | None = None
+    case_sensitive: bool = False
+
+    def but(self, **changes: Any) -> "Feature":
+        return msgspec.structs.replace(self, **changes)
+
+    def declared_values(self) -> Labels:
+        return Labels(intervals(self.bins) if self.bins else self.values or (), case_sensitive=self.case_sensitive)
+
+
+def intervals(cuts: list[Rational]) -> list[str]:
+    edges = [as_text(cut) for cut in cuts]
+    return [f"< {edges[0]}", *(f"[{low}, {high})" for low, high in pairwise(edges)), f"≥ {edges[-1]}"]
+
+
+def read_features(data: Mapping[str, Any], source: str) -> dict[str, Feature]:
+    tables = table_of(data, f"{source}, features")
+    return {tidy(name): _read_feature(value, f"{source}, [features.{as_key(name)}]") for name, value in tables.items()}
+
+
+def _read_feature(data: object, place: str) -> Feature:
+    feature = section(Feature, data, place)
+    implied = "multinomial" if feature.columns or feature.binarize else "categorical" if feature.bins else None
+    kind = feature.kind or implied or ("categorical" if feature.values else None)
+    if feature.bins is not None:
+        require(kind == "categorical", place, 'bins make categories. Remove them, or set kind = "categorical".')
+        require(feature.bins, place, "bins is empty. Give at least one cut, as in bins = [30, 40].")
+        require(all(a < b for a, b in pairwise(feature.bins)), place, "bins must rise. Sort them, with no repeats.")
+        require(feature.values is None, place, "bins already sets the values. Remove values.")
+    if feature.values is not None:
+        require(kind != "gaussian", place, 'a gaussian feature has no values. Remove them, or use "categorical".')
+        require(
+            len(feature.declared_values()) == len(feature.values) > 0,
+            place,
+            "values must list each value once. If letter case tells them apart, set case_sensitive = true.",
+        )
+    require(not feature.columns or kind in TEXT_KINDS, place, 'columns needs kind = "multinomial" or "bernoulli".')
+    require(not feature.binarize or kind == "multinomial", place, 'binarize needs kind = "multinomial".')
+    return feature.but(kind=kind)
+
+
+def infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple[Kind, Note | None]:
+    """Gaussian if every known cell is a number, unless they look like codes."""
+    if isinstance(column, ArrayColumn):
+        varied = _varied(column.array[:1000]) or _varied(column.array)
+    else:
+        unknown = unknown_codes(column, missing)
+        numeric = np.array([code not in unknown and is_number(cell) for code, cell in enumerate(column.cells)], bool)
+        words = [code for code in np.flatnonzero(~numeric).tolist() if code not in unknown]
+        if not numeric.any():
+            return "categorical", None
+        if words:
+            return "categorical", _words_among_numbers(table, column, numeric, words, missing)
+        varied = _looks_measured(table, column, numeric, missing)
+    kind: Kind = "gaussian" if varied else "categorical"
+    return kind, Note(f"numbers_{kind}", feature=column.name)
+
+
+def _varied(array: np.ndarray) -> bool:
+    known = array[array == array]
+    return bool((known != np.rint(known)).any()) or len(np.unique(known)) > MOST_CODES
+
+
+def _looks_measured(table: Table, column: Column, numeric: np.ndarray, missing: Collection[str]) -> bool:
+    if numeric.sum() > 100:
+        return True
+    # 25%, 50% and 75% are as likely to be labels as 1, 2 and 3 are.
+    cells = [cell.rstrip("% ") if number else "" for cell, number in zip(column.cells, numeric, strict=True)]
+    numbers = read_numbers(table, Column(column.name, column.codes, cells), missing)
+    units = set(numbers.units[numbers.known].tolist())
+    return len(units) > MOST_CODES or any(unit % numbers.denominator for unit in units)
+
+
+def _words_among_numbers(
+    table: Table, column: Column, numeric: np.ndarray, words: list[int], missing: Collection[str]
+) -> Note | None:
+    rows = np.bincount(column.codes, minlength=len(column.cells))
+    if rows[numeric].sum() <= rows[words].sum() or numeric.sum() < 2:
+        return None
+    if not _looks_measured(table, column, numeric, missing):
+        return None
+    strays = [code for code in words if fold(column.cells[code]) not in UNKNOWN_NUMBER] or words
+    if len({fold(column.cells[code]) for code in strays}) == 1:
+        raise table.fault(
+            column,
+            strays[0],
+            "is not a number, and the rest of the column is. Correct it, list it under missing, or set "
+            f'kind = "categorical" under [features.{as_key(column.name)}].',
+        )
+    return Note("mostly_numbers", feature=column.name, place=table.place(column.first_row(strays[0])))
+
+
+def suspicion(column: Column) -> Note | None:
+    """A note if the column looks like an id or a date, which make poor features."""
+    if isinstance(column, ArrayColumn):
+        cells, rows = [column.cell(row) for row in range(min(len(column.array), 50))], len(column.array)
+        distinct = len(set(cells)) == len(cells)
+    else:
+        cells, rows = [cell.strip() for cell in column.cells[:50] if cell.strip()], len(column.codes)
+        distinct = len(column.cells) == rows
+    if cells and all(map(_DATE.fullmatch, cells)):
+        return Note("looks_like_date", feature=column.name)
+    counts_up = all(cell.isdecimal() and len(cell) < 20 for cell in cells) and all(
+        int(b) - int(a) == 1 for a, b in pairwise(cells)
+    )
+    plain = rows >= 10 and (counts_up or not any(map(is_number, cells)))
+    if distinct and (plain or _ID_NAME.fullmatch(fold(column.name))):
+        return Note("looks_like_id", feature=column.name)
+    return None

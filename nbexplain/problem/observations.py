@@ -1,0 +1,134 @@
+"""A column read as its feature's kind asks: as categories, or as bags of words."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import InputError, listing, suggestion
+from nbexplain.problem.features import Feature
+from nbexplain.tables.frames import MatrixColumn
+from nbexplain.tables.labels import Labels, fold
+from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, unknown_codes
+from nbexplain.tables.table import Column, Table
+
+
+@dataclass(frozen=True)
+class Categories:
+    values: Labels
+    codes: np.ndarray  # −1 where unknown
+
+    def __getitem__(self, row: int) -> dict[str, Rational] | None:
+        return {self.values.key(self.values[self.codes[row]]): 1} if self.codes[row] >= 0 else None
+
+
+@dataclass(frozen=True)
+class Bags:
+    """The document of `rows[i]` has the word `values[words[i]]` as often as `times[i]`, which is above 0."""
+
+    values: Labels
+    rows: np.ndarray
+    words: np.ndarray
+    times: Numbers
+    known: np.ndarray
+
+    def __getitem__(self, row: int) -> dict[str, Rational] | None:
+        if not self.known[row]:
+            return None
+        entries = np.flatnonzero(self.rows == row).tolist()
+        return {self.values.key(self.values[self.words[at]]): self.times[at] for at in entries}
+
+
+def words_of(document: str) -> list[str]:
+    return re.findall(r"\w+", fold(document))
+
+
+def observe(table: Table, name: str, feature: Feature, missing: Collection[str]) -> Categories | Bags | Numbers:
+    if feature.columns and name not in table.columns:
+        return _count_columns(table, feature, missing)
+    column = table.column(name)
+    if isinstance(column, MatrixColumn):
+        return _matrix(table, column)
+    if feature.kind == "gaussian":
+        return read_numbers(table, column, missing)
+    if feature.kind != "categorical":
+        return _documents(table, column, feature, missing)
+    if feature.bins:
+        return _binned(read_numbers(table, column, missing), feature)
+    return categories(table, column, feature, missing)
+
+
+def categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
+    remedy = "Leave the column out, or cut it into bins."
+    limits.within(limits.DISTINCT_VALUES, len(column.cells), f'values in "{column.name}"', table.source, remedy)
+    values, unknown = feature.declared_values(), unknown_codes(column, missing)
+    positions = np.full(len(column.cells), -1, np.int32)
+    for code, cell in enumerate(column.cells):
+        if code not in unknown or cell in values:
+            if feature.values and cell not in values:
+                raise _undeclared(table, column, code, values, cell)
+            positions[code] = values.add(cell)
+    unchanged = (positions == np.arange(len(positions))).all()
+    return Categories(values, column.codes if unchanged else positions[column.codes])
+
+
+def _undeclared(table: Table, column: Column, code: int, values: Labels, label: str) -> InputError:
+    cause = f"is outside the declared values ({listing(values)}).{suggestion(label, values)}"
+    return table.fault(column, code, f'{cause} Correct it, or add "{label}" to values.')
+
+
+def _binned(numbers: Numbers, feature: Feature) -> Categories:
+    codes = np.zeros(len(numbers.known), np.int32)
+    for cut in feature.bins or ():
+        codes += numbers.units >= -(-cut.p * numbers.denominator // cut.q)
+    return Categories(feature.declared_values(), np.where(numbers.known, codes, -1))
+
+
+def _documents(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Bags:
+    book: dict[str, int] = defaultdict(count().__next__)
+    known = np.array([fold(cell) not in missing for cell in column.cells], bool)
+    bags = [Counter(words_of(cell) if given else ()) for cell, given in zip(column.cells, known, strict=True)]
+    entries = [np.array([[book[word] for word in bag], list(bag.values())], np.int64) for bag in bags]
+    limits.within(limits.DISTINCT_VALUES, len(book), f'words in "{column.name}"', table.source, "Use fewer documents.")
+    vocabulary = feature.declared_values()
+    for word in book if feature.values else ():
+        if word not in vocabulary:
+            raise _undeclared(table, column, next(at for at, bag in enumerate(bags) if word in bag), vocabulary, word)
+    positions = np.array([vocabulary.add(word) for word in book], np.int64)
+    words, times = np.concatenate([np.empty((2, 0), np.int64), *(entries[code] for code in column.codes)], axis=1)
+    rows = np.repeat(np.arange(len(table)), np.array([len(bag) for bag in bags], np.int64)[column.codes])
+    return Bags(vocabulary, rows, positions[words], array_numbers(times, column.name), known[column.codes])
+
+
+def _count_columns(table: Table, feature: Feature, missing: Collection[str]) -> Bags:
+    columns = [table.column(name) for name in feature.columns or ()]
+    counts = [read_numbers(table, column, missing) for column in columns]
+    known = np.any([numbers.known for numbers in counts], axis=0)
+    for column, numbers in zip(columns, counts, strict=True):
+        faulty = (numbers.units < 0) | (known & ~numbers.known & (feature.kind == "bernoulli"))
+        if faulty.any():
+            raise table.fault(column, column.codes[faulty.argmax()], "is not a count. Write 0 or more.")
+    rows = [np.flatnonzero(numbers.units) for numbers in counts]
+    times = Numbers.joined([numbers.take(present) for numbers, present in zip(counts, rows, strict=True)])
+    words = np.repeat(np.arange(len(columns)), [len(present) for present in rows])
+    vocabulary = Labels((column.name for column in columns), case_sensitive=table.names.case_sensitive)
+    if len(vocabulary) < len(columns):
+        raise InputError(
+            f"{table.source}: columns lists a column twice ({listing(feature.columns or ())}). Remove one."
+        )
+    return Bags(vocabulary, np.concatenate(rows), words, times, known)
+
+
+def _matrix(table: Table, column: MatrixColumn) -> Bags:
+    entries = column.matrix.tocoo(copy=True)
+    entries.sum_duplicates()
+    entries.eliminate_zeros()
+    if (faulty := ~(entries.data > 0)).any():
+        raise InputError(f"{table.place(entries.row[faulty.argmax()])}: a count is negative or NaN. Give 0 or more.")
+    times = array_numbers(entries.data, table.source)
+    return Bags(Labels(column.words, case_sensitive=True), entries.row, entries.col, times, np.ones(len(table), bool))

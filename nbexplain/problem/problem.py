@@ -1,0 +1,72 @@
+"""A problem, whether it came from a file, a table or a fitted model."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain.errors import Note
+from nbexplain.exact.expr import Expr
+from nbexplain.exact.numerals import DecimalSign
+from nbexplain.problem.conventions import Conventions
+from nbexplain.problem.counts import Counts, DataRow, Moments
+from nbexplain.problem.features import Feature
+from nbexplain.problem.stated import Statement
+from nbexplain.tables.labels import Labels
+from nbexplain.tables.numbers import UNKNOWN
+
+Asked: TypeAlias = str | list[str] | dict[str, Rational]  # one value or document, several, or a count for each
+
+
+@dataclass(frozen=True)
+class Model:
+    """What is known before any query. Everything by class is in the order of `classes`."""
+
+    classes: Labels
+    sizes: np.ndarray | None
+    features: dict[str, Feature]
+    knowledge: dict[str, Statement | Moments]  # by feature
+    priors: dict[str, Expr] = field(default_factory=dict)  # those that are stated
+    rows: tuple[DataRow, ...] | None = None
+    from_table: bool = False
+
+    @staticmethod
+    def counted(counts: Counts, priors: dict[str, Expr] | None = None) -> "Model":
+        return Model(counts.classes, counts.sizes, counts.features, counts.tallies, priors or {}, counts.rows, True)
+
+    @cached_property
+    def largest_variance(self) -> Rational:
+        """Of any Gaussian column over all its rows, dividing by n."""
+        columns = [known for known in self.knowledge.values() if isinstance(known, Moments)]
+        sums = [[Rational(sum(part.tolist())) for part in (m.totals, m.sums, m.squares)] for m in columns]
+        return max((squares / n - (x / n) ** 2 for n, x, squares in sums if n), default=Rational(0))
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How the problem wants to be told."""
+
+    title: str | None = None
+    statement: str | None = None
+    author: str | None = None
+    course: str | None = None
+    language: str = "en"
+    decimal_sign: DecimalSign | None = None
+    digits: int = 4
+
+
+@dataclass(frozen=True)
+class Problem:
+    source: str
+    target: str
+    model: Model
+    query: dict[str, Asked]
+    conventions: Conventions
+    evidence: Expr | None = None
+    loss: dict[str, list[Expr]] = field(default_factory=dict)  # by decision, then by true class
+    wording: Wording = field(default_factory=Wording)
+    notes: tuple[Note, ...] = ()
+    missing: frozenset[str] = UNKNOWN  # the cells that stand for no value, folded
+    marking: dict[str, Any] = field(default_factory=dict)  # read by the marking layer

@@ -1,0 +1,87 @@
+"""The query: which features are observed, and at what."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from typing import Any
+
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import InputError, Note, unknown
+from nbexplain.problem.features import TEXT_KINDS, Feature
+from nbexplain.problem.problem import Asked
+from nbexplain.problem.schema import Text, convert, require, table_of
+from nbexplain.tables.labels import Labels, fold, tidy
+from nbexplain.tables.numbers import UNKNOWN_NUMBER
+
+
+def query_names(features: Mapping[str, Feature]) -> Labels:
+    """What a query may name: the features, and each count column."""
+    columns = (column for feature in features.values() for column in feature.columns or ())
+    return Labels([*features, *columns], case_sensitive=True)
+
+
+def split_assignment(text: str, names: Iterable[str], flag: str) -> tuple[str, str]:
+    """NAME=VALUE, where both sides may hold =: the name is the longest known one that fits."""
+    known = {fold(name) for name in names}
+    cuts = [at for at, character in enumerate(text[:2000]) if character == "="]
+    require(cuts, flag, f'"{text}" has no =. Write it as NAME=VALUE.')
+    cut = next((at for at in reversed(cuts) if fold(text[:at]) in known), cuts[0])
+    return text[:cut], text[cut + 1 :]
+
+
+def assigned(assignments: Iterable[str], features: Mapping[str, Feature]) -> dict[str, Any]:
+    """--query flags as a query. A name that is repeated has several observations."""
+    names, found = query_names(features), defaultdict(list)
+    for assignment in assignments:
+        name, value = split_assignment(assignment, names, "--query")
+        found[names.find(name) or name].append(value)
+    return {name: values if len(values) > 1 else values[0] for name, values in found.items()}
+
+
+def read_query(
+    layers: Iterable[Mapping[Any, Any]], features: Mapping[str, Feature], missing: Collection[str], place: str
+) -> dict[str, Asked]:
+    """The observed features. Each layer overrides those before it, as flags override a file."""
+    names, given = query_names(features), {}
+    for layer in layers:
+        seen = set()
+        for typed, value in table_of(layer, place).items():
+            name = names.find(typed)
+            if name is None:
+                raise InputError(f"{place}: {unknown('feature', typed, names)}")
+            require(name not in seen, place, f'"{name}" is given twice. For several observations, use a list.')
+            seen.add(name)
+            given[name] = value
+    for name, feature in features.items():
+        columns = (tidy(column) for column in feature.columns or ())
+        if counts := {column: given.pop(column) for column in columns if column in given}:
+            given[name] = counts
+    asked = {name: _asked(value, features[name], missing, f"{place}, {name}") for name, value in given.items()}
+    return {name: value for name, value in asked.items() if value is not None}
+
+
+def _asked(value: object, feature: Feature, missing: Collection[str], place: str) -> Asked | None:
+    def is_known(text: str) -> bool:
+        numeric = feature.kind == "gaussian" or feature.bins or feature.columns
+        declared = feature.values and text in feature.declared_values()
+        return bool(declared) or not (fold(text) in missing or (numeric and fold(text) in UNKNOWN_NUMBER))
+
+    if isinstance(value, Mapping):
+        require(feature.kind != "gaussian", place, "a gaussian feature takes a number, or a list of numbers.")
+        texts = {word: convert(n, Text, place) for word, n in table_of(value, place).items()}
+        counts = {word: convert(n, Rational, f"{place}, {word}") for word, n in texts.items() if is_known(n)}
+        require(all(n >= 0 for n in counts.values()), place, "a count is negative. Give 0 or more.")
+        limits.within(limits.OBSERVATIONS, sum(counts.values()), "observations", place, "Use a shorter document.")
+        return None if texts and not counts else counts if feature.kind in TEXT_KINDS else counts or None
+    if isinstance(value, list | tuple):
+        limits.within(limits.OBSERVATIONS, len(value), "observations", place, "Use fewer.")
+        return [tidy(text) for text in convert(value, list[Text], place) if is_known(text)] or None
+    text = convert(value, Text, place)
+    return tidy(text) if is_known(text) else None
+
+
+def relevant(notes: Iterable[Note], features: Collection[str], query: Collection[str]) -> tuple[Note, ...]:
+    """Without the notes on how a column was read, where the query does not use it."""
+    unused = set(features) - set(query)
+    return tuple(note for note in notes if note.key.startswith("looks_") or note.details.get("feature") not in unused)

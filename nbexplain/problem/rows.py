@@ -1,0 +1,73 @@
+"""Rows of a table as queries."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+
+from nbexplain.errors import InputError
+from nbexplain.exact.decimals import as_text
+from nbexplain.problem.load import Draft, load, table_of_draft
+from nbexplain.problem.problem import Problem
+from nbexplain.problem.query import assigned, query_names, read_query, relevant
+from nbexplain.tables.frames import ArrayColumn, MatrixColumn
+from nbexplain.tables.numbers import Numbers, read_numbers
+from nbexplain.tables.read import Reading, read_table
+from nbexplain.tables.table import Column, Table
+
+
+class Queries:
+    """The rows of a table, each as a query of one problem. A feature with no column is unknown."""
+
+    def __init__(self, problem: Problem, table: Table) -> None:
+        self.problem = problem
+        self.table = table
+        found = {name: table.names.find(name) for name in query_names(problem.model.features)}
+        self.columns: dict[str, Column] = {name: table.columns[own] for name, own in found.items() if own is not None}
+
+    @cached_property
+    def numbers(self) -> dict[str, Numbers]:
+        """Numbers are read with their whole column, which settles its decimal sign."""
+        features = self.problem.model.features
+        return {
+            name: read_numbers(self.table, column, self.problem.missing)
+            for name, column in self.columns.items()
+            if not isinstance(column, ArrayColumn)
+            and (name not in features or features[name].kind == "gaussian" or features[name].bins)
+        }
+
+    def cells(self, row: int) -> dict[str, object]:
+        cells: dict[str, object] = {}
+        for name, column in self.columns.items():
+            if name in self.numbers:
+                cells[name] = "" if (value := self.numbers[name][row]) is None else as_text(value)
+            else:
+                cells[name] = column.counts(row) if isinstance(column, MatrixColumn) else column.cell(row)
+        return cells
+
+    def __getitem__(self, row: int) -> Problem:
+        problem, place = self.problem, self.table.place(row)
+        return replace(
+            problem, source=place, query=read_query([self.cells(row)], problem.model.features, problem.missing, place)
+        )
+
+
+def read_rows(path: Path, problem: Problem, reading: Reading) -> Table:
+    """A table of queries. It need not have the class column."""
+    return read_table(path, [*query_names(problem.model.features), problem.target], reading)
+
+
+def load_with_row(draft: Draft, path: Path | None, row: int, assignments: Sequence[str]) -> Problem:
+    """The problem whose query is a row, counted from 1, of the table at `path` or else of its own table."""
+    file = draft.checked()
+    draft = replace(draft.overridden({"query": {}}, {}), table=table_of_draft(draft, file))
+    problem = load(draft)
+    table = read_rows(path, problem, replace(file.reading, sheet=None)) if path else draft.table
+    if table is None:
+        raise InputError(f"{draft.source}: --row needs a table, and this problem has none. Name one with --query-from.")
+    if row > len(table):
+        raise InputError(f"{table.source}: there is no row {row}. Give --row a number from 1 to {len(table)}.")
+    features = problem.model.features
+    layers = [Queries(problem, table).cells(row - 1), assigned(assignments, features)]
+    query = read_query(layers, features, problem.missing, table.place(row - 1))
+    return replace(problem, query=query, notes=relevant(problem.notes, features, query))

@@ -1,0 +1,167 @@
+"""The [classes.NAME] tables: exercises that state their probabilities, counts or Gaussians."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+import msgspec
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import InputError, Note, listing, unknown
+from nbexplain.exact.closed import rational
+from nbexplain.exact.expr import Expr
+from nbexplain.problem.counts import Frequencies, check_size, exact_array
+from nbexplain.problem.features import Feature
+from nbexplain.problem.schema import require, section, stated_number, table_of
+from nbexplain.problem.toml_file import as_key
+from nbexplain.tables.labels import Labels
+
+
+class StatedClass(msgspec.Struct, frozen=True):
+    prior: Expr | None = None
+    count: Rational | None = None
+    likelihoods: dict[Any, Any] = {}
+    counts: dict[Any, Any] = {}
+    gaussians: dict[Any, Any] = {}
+
+
+class StatedGaussian(msgspec.Struct, frozen=True):
+    mean: Expr | None = None
+    sd: Expr | None = None
+    variance: Expr | None = None
+    count: int | None = None
+
+
+@dataclass(frozen=True)
+class Probabilities:
+    values: Labels
+    by_class: list[dict[str, Expr]]
+
+
+@dataclass(frozen=True)
+class Gaussians:
+    by_class: list[StatedGaussian]
+
+
+Statement: TypeAlias = Frequencies | Probabilities | Gaussians
+_Entry: TypeAlias = tuple[str, str, Any]  # the way it is stated, its place in the file, and what the file says
+
+
+@dataclass
+class Stated:
+    features: dict[str, Feature] = field(default_factory=dict)
+    statements: dict[str, Statement] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
+
+
+def read_classes(data: Mapping[str, Any], source: str) -> dict[str, StatedClass]:
+    tables = table_of(data, f"{source}, classes")
+    limits.within(limits.CLASSES, len(tables), "classes", source, "Merge some of them.")
+    classes = {}
+    for name, table in tables.items():
+        place = _place(source, name)
+        classes[name] = stated = section(StatedClass, table, place)
+        require(stated.prior is None or 0 <= rational(stated.prior) <= 1, place, "prior must lie from 0 to 1.")
+        require((stated.count or 0) >= 0, place, "count is negative. Give the number of rows in the class.")
+    return classes
+
+
+def read_statements(classes: dict[str, StatedClass], described: dict[str, Feature], source: str) -> Stated:
+    names = Labels()
+    entries: dict[str, dict[str, _Entry]] = {}
+    for label, stated in classes.items():
+        for way in ("likelihoods", "counts", "gaussians"):
+            for name, data in table_of(getattr(stated, way), source).items():
+                place = f"{_place(source, label)}, {way}.{as_key(name)}"
+                by_class = entries.setdefault(names[names.add(name)], {})
+                require(label not in by_class, place, "the feature is stated twice in this class. Keep one.")
+                by_class[label] = way, place, data
+    settings = {}
+    for name, feature in described.items():
+        require(name in names, f"{source}, features", unknown("feature", name, names))
+        settings[names.find(name)] = feature
+
+    result = Stated()
+    for name, by_class in entries.items():
+        way = _one_way(name, by_class, classes, source)
+        feature = settings.get(name, Feature())
+        kind = feature.kind or ("gaussian" if way == "gaussians" else "categorical")
+        require((kind == "gaussian") == (way == "gaussians"), source, f'"{name}" has {way}, so its kind is not {kind}.')
+        result.features[name] = feature = feature.but(kind=kind)
+        if way == "gaussians":
+            result.statements[name] = Gaussians([_gaussian(data, place) for _, place, data in by_class.values()])
+            continue
+        values = feature.declared_values()
+        cells = [_cells(data, feature, values, way, place) for _, place, data in by_class.values()]
+        if way == "likelihoods":
+            result.statements[name] = Probabilities(values, cells)
+        else:
+            result.statements[name] = _frequencies(name, feature, values, cells, classes, source, result.notes)
+    return result
+
+
+def _place(source: str, label: str) -> str:
+    return f"{source}, [classes.{as_key(label)}]"
+
+
+def _one_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: str) -> str:
+    way = next(iter(by_class.values()))[0]
+    for label in classes:
+        if label not in by_class or by_class[label][0] != way:
+            raise InputError(
+                f"{_place(source, label)}: {way}.{as_key(name)} is missing. State a feature in the same way in each class."
+            )
+    return way
+
+
+def _gaussian(data: object, place: str) -> StatedGaussian:
+    stated = section(StatedGaussian, data, place)
+    spread = stated.sd or stated.variance
+    if stated.mean is None or spread is None or (stated.sd and stated.variance):
+        raise InputError(f"{place}: give mean, and one of sd and variance, as in {{ mean = 120, sd = 8 }}.")
+    require(rational(spread) >= 0, place, "the spread is negative. Give an sd or a variance above 0.")
+    require(stated.count is None or stated.count > 0, place, "count must be 1 or more.")
+    return stated
+
+
+def _cells(data: object, feature: Feature, values: Labels, way: str, place: str) -> dict[str, Expr]:
+    require(isinstance(data, Mapping), place, "give a number for each value, as in { yes = 0.8 }.")
+    cells = {}
+    for typed, value in table_of(data, place).items():
+        if (feature.values or feature.bins) and typed not in values:
+            raise InputError(f'{place}: "{typed}" is outside the declared values. Use one of: {listing(values)}.')
+        label = values[values.add(typed)]
+        require(label not in cells, place, f'"{typed}" is there twice. If case matters, set case_sensitive = true.')
+        cells[label] = number = stated_number(value, f"{place}, {typed}")
+        require(rational(number) >= 0, place, f'"{typed}" is negative. Give 0 or more.')
+        require(way == "counts" or rational(number) <= 1, place, f'"{typed}" is above 1. For counts, use counts.')
+    return cells
+
+
+def _frequencies(
+    name: str,
+    feature: Feature,
+    values: Labels,
+    cells: list[dict[str, Expr]],
+    classes: dict[str, StatedClass],
+    source: str,
+    notes: list[Note],
+) -> Frequencies:
+    check_size(len(classes), len(values), source)
+    counts = exact_array(rational(row[value]) if value in row else 0 for row in cells for value in values)
+    counts = counts.reshape(len(classes), len(values))
+    if feature.kind == "multinomial":
+        return Frequencies(values, counts, counts.sum(axis=1))
+    for (label, stated), row in zip(classes.items(), counts, strict=True):
+        place = f"{_place(source, label)}, counts.{as_key(name)}"
+        if feature.kind == "bernoulli":
+            enough = stated.count is not None and max(row.tolist(), default=0) <= stated.count
+            require(enough, place, "these count documents, so the class needs a count at least as large as each.")
+        elif stated.count is not None and (listed := sum(row.tolist())) != stated.count:
+            cause = f"the counts add up to {listed}, and the class has {stated.count}."
+            require(listed < stated.count, place, f"{cause} Correct one of them.")
+            require(len(values) > 1, place, f"{cause} List the other values too.")
+            notes.append(Note("short_counts", feature=name, label=label, listed=listed, rows=stated.count))
+    sizes = (stated.count for stated in classes.values())
+    return Frequencies(values, counts, exact_array(sizes) if feature.kind == "bernoulli" else counts.sum(axis=1))

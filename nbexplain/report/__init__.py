@@ -1,0 +1,1 @@
+"""Results told as a Document, and Documents written in each format."""

@@ -1,0 +1,71 @@
+"""Values as figures on a page, each knowing whether it is exact or rounded."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sympy import Rational
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.decimals import Decimals, in_full, significant, to_places
+from nbexplain.exact.expr import Expr, Number, terminates
+from nbexplain.report.maths import Digits, Fraction, Maths
+
+_SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # powers of ten
+
+
+class Figure(NamedTuple):
+    maths: Maths
+    exact: bool = True
+
+
+@dataclass(frozen=True)
+class Figures:
+    digits: int = 4
+    decimal_sign: str = "."
+    longest: int = 12  # digits in a number, or in half a fraction, that is still worth showing in full
+
+    def decimal(self, expr: Expr, *, reused: bool = False) -> Figure:
+        """To `digits` places, and to more where a small number would be left with too few significant digits.
+
+        One that is `reused` in a later step keeps more still, so that a calculator agrees with that step's result.
+        """
+        least = self.digits + 1 if reused else max(2, min(3, self.digits - 1))
+        magnitude = significant(expr, least).magnitude
+        if _SMALLEST_PLAIN <= magnitude <= _LARGEST_PLAIN:
+            return self._written(to_places(expr, max(self.digits, least - 1 - magnitude)))
+        return self._written(significant(expr, max(self.digits, least)))
+
+    def in_full(self, expr: Expr) -> Figure | None:
+        """Every decimal, if they end soon."""
+        value = fraction(expr)
+        if value is None or max(value.p.bit_length(), value.q.bit_length()) > 3000 or not terminates(value):
+            return None
+        found = in_full(value)
+        longest = max(self.longest, _LARGEST_PLAIN + 1) if value.q == 1 else self.longest
+        return self._written(found) if abs(found.trimmed().units) < 10**longest else None
+
+    def reduced(self, expr: Expr) -> Figure | None:
+        """The fraction in lowest terms, if it is short."""
+        value = fraction(expr)
+        if value is None or max(abs(value.p), value.q) >= 10**self.longest:
+            return None
+        top = Digits(str(value.p).replace("-", "−"))
+        return Figure(top if value.q == 1 else Fraction(top, Digits(str(value.q))))
+
+    def number(self, expr: Expr | Rational | int) -> Figure:
+        """A count or a datum."""
+        if not isinstance(expr, Expr):
+            expr = Number(expr if isinstance(expr, Rational) else Rational(int(expr)))
+        return self.in_full(expr) or self.reduced(expr) or self.decimal(expr, reused=True)
+
+    def text(self, expr: Expr | Rational | int) -> str:
+        """A short decimal for a place that takes no maths, such as a picture."""
+        digits = self.decimal(expr if isinstance(expr, Expr) else Number(Rational(expr))).maths
+        assert isinstance(digits, Digits)
+        return digits.text if digits.power is None else f"{digits.text}e{digits.power}".replace("-", "−")
+
+    def _written(self, found: Decimals) -> Figure:
+        found = found.trimmed() if found.exact else found
+        plain = _SMALLEST_PLAIN <= found.magnitude <= _LARGEST_PLAIN
+        text = (found.plain() if plain else found.mantissa()).replace(".", self.decimal_sign).replace("-", "−")
+        return Figure(Digits(text, None if plain else found.magnitude), found.exact)

@@ -1,0 +1,102 @@
+"""An expression laid out as maths, with brackets where they are needed and nowhere else."""
+
+from collections.abc import Callable
+
+from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Pi, Power, Product, Quotient, Rounded, Sum
+from nbexplain.report.maths import (
+    Digits,
+    Fenced,
+    Fraction,
+    Function,
+    Group,
+    Maths,
+    Operator,
+    Root,
+    Row,
+    Script,
+    Symbol,
+    Word,
+    fenced,
+    joined,
+    over,
+    row,
+    untraced,
+)
+
+MINUS = Operator("−", unary=True)
+
+
+def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = False) -> Maths:
+    """`leaf` writes the numbers and the steps."""
+
+    def of(expr: Expr) -> Maths:
+        match expr:
+            case Sum((first, *rest)):
+                return row(of(first), *(part for term in rest for part in signed(term)))
+            case Negative(inner):
+                return row(MINUS, _factor(of(inner)))
+            case Product(factors):
+                found = [_factor(of(factor)) for factor in factors]
+                return row(*found) if is_juxtaposed(found) else joined("·", found)
+            case Quotient(top, bottom):
+                return over(of(top), of(bottom))
+            case Power(base, exponent):
+                return Script(_base(of(base)), above=of(exponent))
+            case Call("sqrt", inner):
+                return Root(of(inner))
+            case Call(function, inner):
+                return applied(function, of(inner))
+            case Rounded(inner, places):
+                return applied("round", row(of(inner), ";", Digits(str(places))))
+            case AtLeast(inner, floor):
+                return applied("max", row(of(inner), ";", of(floor)))
+            case Pi():
+                return Symbol("π")
+        return leaf(expr)
+
+    def signed(term: Expr) -> tuple[str, Maths]:
+        if isinstance(term, Negative):
+            return "−", _factor(of(term.inner))
+        found = of(term)
+        return "+", fenced(found) if _is_negative(found) else found
+
+    def is_juxtaposed(factors: list[Maths]) -> bool:
+        """2π and Mα take no dot."""
+        last = factors[-1].base if isinstance(factors[-1], Script) else factors[-1]
+        letters = isinstance(factors[0], Symbol | Digits) and isinstance(last, Symbol | Root)
+        return len(factors) == 2 and letters and (in_symbols or last == Symbol("π"))
+
+    return of(expr)
+
+
+def applied(function: str, argument: Maths) -> Maths:
+    return row(Function(function), fenced(argument))
+
+
+def _factor(maths: Maths) -> Maths:
+    return fenced(maths) if _is_negative(maths) or _is_sum(maths) else maths
+
+
+def _base(maths: Maths) -> Maths:
+    plain = untraced(maths)
+    simple = isinstance(plain, Symbol | Word | Group) or (isinstance(plain, Digits) and plain.power is None)
+    return maths if simple and not _is_negative(maths) else Fenced(maths)
+
+
+def _is_negative(maths: Maths) -> bool:
+    match untraced(maths):
+        case Digits(text):
+            return text.startswith("−")
+        case Row((first, *_)) | Fraction(Digits() as first):
+            return first == MINUS or _is_negative(first)
+    return False
+
+
+def _is_sum(maths: Maths) -> bool:
+    depth = 0
+    for item in maths.items if isinstance(maths, Row) else ():
+        if isinstance(item, Operator):
+            depth += (item.text == "(") - (item.text == ")")
+            if depth == 0 and item.text in "+−":
+                return True
+    return False

@@ -1,0 +1,222 @@
+"""Maths as it is laid out on a page, in no notation yet."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+WIDEST = 15.0  # ems that may stay on one line; a phone shows about 19
+BREAKS_BEFORE = frozenset("+−·=≈∝∣<>")
+
+
+class Maths:
+    __slots__ = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Digits(Maths):
+    text: str
+    power: int | None = None  # of ten
+
+
+@dataclass(frozen=True, slots=True)
+class Symbol(Maths):
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Word(Maths):
+    """A user's label."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Function(Maths):
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Operator(Maths):
+    text: str
+    unary: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Row(Maths):
+    """A line may break inside a row, but not inside a Group or any other node."""
+
+    items: tuple[Maths, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Group(Maths):
+    inner: Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Fraction(Maths):
+    top: Maths
+    bottom: Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Script(Maths):
+    base: Maths
+    below: Maths | None = None
+    above: Maths | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Root(Maths):
+    inner: Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Fenced(Maths):
+    inner: Maths
+
+
+@dataclass(frozen=True, slots=True)
+class Traced(Maths):
+    """A figure that counts rows of the data."""
+
+    inner: Maths
+    step: str
+    rows: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Gap(Maths):
+    """Room for a student to write a figure."""
+
+
+@dataclass(frozen=True, slots=True)
+class Break(Maths):
+    """A place to break a long label."""
+
+    space: bool
+
+
+def row(*items: Maths | str) -> Row:
+    """Text stands for operators."""
+    flat: list[Maths] = []
+    for item in items:
+        flat += item.items if isinstance(item, Row) else [Operator(item) if isinstance(item, str) else item]
+    return Row(tuple(flat))
+
+
+def joined(operator: str, items: Iterable[Maths]) -> Row:
+    return row(*[part for item in items for part in (operator, item)][1:])
+
+
+def fenced(inner: Maths) -> Maths:
+    """In brackets that grow with it if it is short, and that a line can break between if it is long."""
+    return Fenced(inner) if width(inner) <= WIDEST else row("(", inner, ")")
+
+
+def over(top: Maths, bottom: Maths) -> Maths:
+    if max(width(top), width(bottom)) <= WIDEST:
+        return Fraction(top, bottom)
+    top, bottom = (fenced(part) if isinstance(part, Row | Fraction) else part for part in (top, bottom))
+    return row(top, Break(space=False), "/", bottom)
+
+
+def together(*items: Maths | str) -> Maths:
+    whole = row(*items)
+    return Group(whole) if width(whole) <= WIDEST else whole
+
+
+def label(text: str) -> Maths:
+    if text_width(text) <= WIDEST - 4:
+        return Word(text)
+    parts = [part for piece in re.findall(r"\s|\S{1,12}", text) for part in _label_parts(piece)]
+    return Row(tuple(part for part, after in zip(parts, [*parts[1:], None], strict=True) if _is_needed(part, after)))
+
+
+def _label_parts(piece: str) -> list[Maths]:
+    return [Break(space=True)] if piece.isspace() else [Word(piece), Break(space=False)]
+
+
+def _is_needed(part: Maths, after: Maths | None) -> bool:
+    return not isinstance(part, Break) or isinstance(after, Word)
+
+
+def pieces(maths: Maths) -> Iterator[Row]:
+    """The parts between the places where a line may break."""
+    piece: list[Maths] = []
+    for item in row(maths).items:
+        breaks = isinstance(item, Operator) and item.text in BREAKS_BEFORE and not item.unary
+        if piece and (breaks or isinstance(item, Break)):
+            yield Row(tuple(piece))
+            piece = []
+        piece.append(item)
+    yield Row(tuple(piece))
+
+
+def untraced(maths: Maths) -> Maths:
+    return maths.inner if isinstance(maths, Traced) else maths
+
+
+def parts(maths: Maths) -> tuple[Maths, ...]:
+    match maths:
+        case Row(items):
+            return items
+        case Group(inner) | Root(inner) | Fenced(inner) | Traced(inner):
+            return (inner,)
+        case Fraction(top, bottom):
+            return top, bottom
+        case Script(base, below, above):
+            return tuple(part for part in (base, below, above) if part)
+    return ()
+
+
+def levels(maths: Maths) -> int:
+    """How many lines of type it stacks."""
+    if isinstance(maths, Fraction):
+        return levels(maths.top) + levels(maths.bottom)
+    return max(map(levels, parts(maths)), default=1)
+
+
+def width(maths: Maths) -> float:
+    """In ems, and a little too much rather than too little."""
+    match maths:
+        case Digits(text, power):
+            return 0.5 * len(text) + (0 if power is None else 2.3 + 0.4 * len(str(power)))
+        case Word(text) | Function(text):
+            return text_width(text)
+        case Operator(text):
+            return 0.4 if text in "()" else 0.8 if text in "·∣,;/" else 1.3
+        case Fraction(top, bottom):
+            return max(width(top), width(bottom)) + 0.3
+        case Script(base):
+            return width(base) + 0.7 * max(map(width, parts(maths)[1:]))
+        case Root(inner) | Fenced(inner):
+            return width(inner) + 1.1
+        case Symbol():
+            return 0.8
+        case Gap():
+            return 2.8
+        case Break(space):
+            return 0.35 * space
+    return sum(map(width, parts(maths)))
+
+
+class _Widths(dict[str, float]):
+    def __missing__(self, character: str) -> float:
+        if character in " iljtfrI.,:;'|!()[]í":
+            found = 0.36
+        elif character in "MWmw@%&—…<>=+#" or unicodedata.east_asian_width(character) in "WF":
+            found = 0.95
+        else:
+            found = 0.74 if character.isupper() or character > "ɏ" else 0.53
+        return self.setdefault(character, found)
+
+
+_WIDTHS = _Widths()
+
+
+def text_width(text: str) -> float:
+    return sum(map(_WIDTHS.__getitem__, text))

@@ -1,0 +1,173 @@
+"""A Document cut into frames that fit, with the data beside the fractions that count it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from math import ceil
+
+from nbexplain.report.document import CLASS_COLUMN, Block, Document, Equation, Paragraph, Picture, Section, Table, Text
+from nbexplain.report.fit import column_widths, fit_blocks, only_columns, span
+from nbexplain.report.maths import levels, pieces, width
+
+# In points. These are the sizes that templates/beamer/frames.j2 asks for.
+_BODY, _TABLE, _BESIDE, _SMALL = 10.0, 9.0, 9.0, 8.0
+_LEADING = 1.22
+_HEIGHT = 200.0
+_BOTH_COLUMNS = 0.98  # of the width
+DECK_WIDTH, GUEST_WIDTH = 398.0, 307.0  # a fragment may land in a 4:3 deck
+
+
+@dataclass(frozen=True)
+class Frame:
+    title: Text
+    blocks: tuple[Block, ...]
+    data: Table | None = None  # its cells know on which overlays they are lit
+    share: float = 0  # of the width, that the data takes
+
+    @property
+    def rest(self) -> float:
+        return _BOTH_COLUMNS - self.share
+
+    @property
+    def appearances(self) -> list[int]:
+        return _appearances(self.blocks)
+
+
+def _appearances(blocks: Sequence[Block]) -> list[int]:
+    """The overlay on which each block appears: the steps come one by one."""
+    steps = accumulate(int(isinstance(block, Equation) and block.step is not None) for block in blocks)
+    return [max(1, shown) for shown in steps]
+
+
+def frames(document: Document, line: float, continued: Text, *, overlays: bool) -> list[Frame]:
+    data, found = document.data, []
+    for section in document.sections:
+        beside = list(_beside_data(section, data, line, overlays)) if data else []
+        parts = beside or [Frame((), blocks) for blocks in _packed(section.blocks, line, continued)]
+        for at, frame in enumerate(parts, 1):
+            found.append(replace(frame, title=section.title + ((f" ({at}/{len(parts)})",) if len(parts) > 1 else ())))
+    return found
+
+
+def _packed(blocks: tuple[Block, ...], line: float, continued: Text) -> Iterator[tuple[Block, ...]]:
+    frame: list[Block] = []
+    for block in _short_tables(fit_blocks(blocks, line / _TABLE, continued), line):
+        if frame and _height([*frame, block], line, _BODY) > _HEIGHT:
+            # A sentence goes with the table that it introduces.
+            lead = frame[-1:] if isinstance(frame[-1], Paragraph) and isinstance(block, Table) else []
+            lead = lead if _height([*lead, block], line, _BODY) <= _HEIGHT else []
+            if len(frame) > len(lead):
+                yield tuple(frame[: len(frame) - len(lead)])
+            frame = lead
+        frame.append(block)
+    if frame:
+        yield tuple(frame)
+
+
+def _short_tables(blocks: tuple[Block, ...], line: float) -> Iterator[Block]:
+    for block in blocks:
+        if not isinstance(block, Table):
+            yield block
+            continue
+        heading, *rows = _row_heights(block, line, _TABLE)
+        room = _HEIGHT - 14 - heading
+        goal = min(room, sum(rows) / max(1, ceil(sum(rows) / room)) + max(rows, default=0))
+        start, used = 0, 0.0
+        for at, height in enumerate(rows):
+            if at > start and used + height > goal:
+                yield replace(block, rows=block.rows[start:at])
+                start, used = at, 0.0
+            used += height
+        yield replace(block, rows=block.rows[start:])
+
+
+def _beside_data(section: Section, data: Table, line: float, overlays: bool) -> Iterator[Frame]:
+    """Nothing if the section counts no rows, or if the rows will not fit."""
+    if not section.rows:
+        return
+    most_rows = int(_HEIGHT / (_SMALL * _LEADING)) - 3
+    if len(data.rows) > most_rows:
+        data = replace(data, rows=tuple(row for row in data.rows if row.number in section.rows))
+    blocks = [_without_formula(block) if isinstance(block, Equation) else block for block in section.blocks]
+    if len(data.rows) > most_rows or not all(_frame([block], data, line, overlays) for block in blocks):
+        return
+    while blocks:
+        taken = 1
+        while taken < len(blocks) and _frame(blocks[: taken + 1], data, line, overlays):
+            taken += 1
+        yield _frame(blocks[:taken], data, line, overlays) or Frame((), ())
+        blocks = blocks[taken:]
+
+
+def _frame(blocks: list[Block], data: Table, line: float, overlays: bool) -> Frame | None:
+    equations = [block for block in blocks if isinstance(block, Equation)]
+    read = {CLASS_COLUMN, *(equation.column for equation in equations if equation.column)}
+    table = only_columns(data, [at for at, column in enumerate(data.columns) if column.name in read])
+    share = (sum(column_widths(table)) + 0.5 * len(table.columns)) * _SMALL * 0.93 / line
+    rest = line * (_BOTH_COLUMNS - share)
+    unbroken = max((width(piece) for eq in equations for member in eq.members for piece in pieces(member)), default=0)
+    if share > 0.56 or (unbroken + 1) * _BESIDE > rest or _height(blocks, rest, _BESIDE) > _HEIGHT:
+        return None
+    rows, shown = [], list(zip(_appearances(blocks), blocks, strict=True))
+    for row in table.rows:
+        counting = [(at, eq) for at, eq in shown if isinstance(eq, Equation) and row.number in eq.rows]
+        cells = (
+            replace(
+                cell,
+                marked=any(eq.column == column.name for _, eq in counting) and not overlays,
+                overlays=tuple(at for at, _ in counting) if overlays else (),
+            )
+            for cell, column in zip(row.cells, table.columns, strict=True)
+        )
+        rows.append(replace(row, cells=tuple(cells)))
+    return Frame((), tuple(blocks), replace(table, rows=tuple(rows)), share)
+
+
+def _without_formula(equation: Equation) -> Equation:
+    """Beside the data there is room for the figures alone; the frame before has given the formula."""
+    if not equation.column or equation.formula is None:
+        return equation
+    return replace(equation, members=tuple(m for at, m in enumerate(equation.members) if at != equation.formula))
+
+
+def _height(blocks: list[Block], line: float, size: float) -> float:
+    return sum(_block_height(block, line, size) for block in blocks)
+
+
+def _block_height(block: Block, line: float, size: float) -> float:
+    match block:
+        case Paragraph(text):
+            return _lines(text, line, size) * size * _LEADING + 6
+        case Table():
+            return sum(_row_heights(block, line, _TABLE)) + 14
+        case Picture():
+            return block.height + _lines(block.caption, line, _SMALL) * _SMALL * _LEADING + 10
+    heights, used = [1], 0.0
+    for member in block.members:
+        for part in [member] if (width(member) + 2) * size < line else pieces(member):
+            if used and used + width(part) * size > line:
+                heights.append(1)
+                used = 1.5 * size
+            used += width(part) * size
+            heights[-1] = max(heights[-1], levels(part))
+    reason = _lines(block.reason, line, _SMALL) * _SMALL * _LEADING
+    return sum(min(stacked, 3) * size * 1.1 + 3 for stacked in heights) + reason + 4
+
+
+def _lines(text: Text, line: float, size: float) -> int:
+    return ceil(span(text) * size * 0.95 / line)
+
+
+def _row_heights(table: Table, line: float, size: float) -> list[float]:
+    def lines(texts: list[Text]) -> int:
+        shares = (column.share for column in table.columns)
+        return max(
+            ceil(span(text) * size * 1.2 / (share * line)) if share else 1
+            for text, share in zip(texts, shares, strict=True)
+        )
+
+    heading = lines([column.heading for column in table.columns]) * size * _LEADING
+    return [
+        heading,
+        *(max(1, lines([c.text for c in row.cells])) * size * _LEADING + 4 * row.ruled for row in table.rows),
+    ]

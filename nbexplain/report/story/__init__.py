@@ -1,0 +1,1 @@
+"""A solved problem told section by section."""

@@ -1,0 +1,70 @@
+"""Products retold for the page: a long document by its weightiest words, and a logarithm as a sum."""
+
+from collections.abc import Iterator
+from math import inf, log
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import Call, Expr, Power, Product, Step, product, total
+from nbexplain.exact.interval import enclose
+from nbexplain.exact.order import sign
+from nbexplain.solver.factor import Factor
+from nbexplain.solver.sheet import Sheet
+
+MOST_OBSERVATIONS = 12  # of one feature, that are worked one by one
+
+
+class Abridged:
+    def __init__(self, sheet: Sheet, *, blank: bool) -> None:
+        self.shown: dict[str, list[int]] = {}  # by feature: which observations are worked
+        self.rests: dict[str, list[Step]] = {}  # by feature and class: the product of the others
+        self.formulas: dict[Step, Expr] = {}
+        self.in_logarithms = any(seen.times.q != 1 for factor in sheet.factors for seen in factor.observations)
+        for factor in sheet.factors:
+            self._abridge(factor, blank)
+        for log_score in sheet.log_scores.values():
+            (score,) = log_score.inputs
+            self.formulas[log_score] = total(map(_logarithm, self._factors(score)))
+
+    def _abridge(self, factor: Factor, blank: bool) -> None:
+        positions = range(len(factor.observations))
+        if len(positions) <= MOST_OBSERVATIONS + 3:
+            self.shown[factor.feature] = list(positions)
+            return
+        # The order would give the answer away on a handout.
+        ranked = list(positions) if blank else sorted(positions, key=lambda at: -_weight(factor, at))
+        self.shown[factor.feature], others = ranked[:MOST_OBSERVATIONS], ranked[MOST_OBSERVATIONS:]
+        self.rests[factor.feature] = []
+        for cells, whole in zip(factor.cells, factor.likelihoods, strict=True):
+            rest = Step("rest", whole.subject, product(factor.observations[at].term(cells[at]) for at in others))
+            self.rests[factor.feature].append(rest)
+            terms = (factor.observations[at].term(cells[at]) for at in self.shown[factor.feature])
+            self.formulas[whole] = product([*terms, rest])
+
+    def _factors(self, expr: Expr) -> Iterator[Expr]:
+        formula = self.formulas.get(expr, expr.formula) if isinstance(expr, Step) and expr.role != "rest" else expr
+        if isinstance(formula, Product) and not any(isinstance(part, Call) for part in formula.factors):
+            for factor in formula.factors:
+                yield from self._factors(factor)
+        elif formula is not expr and isinstance(formula, Step | Power):
+            yield from self._factors(formula)
+        else:
+            yield expr
+
+
+def _logarithm(factor: Expr) -> Expr:
+    return factor.exponent * Call("ln", factor.base) if isinstance(factor, Power) else Call("ln", factor)
+
+
+def _weight(factor: Factor, at: int) -> float:
+    """How far apart an observation sets the classes. It orders the page and decides nothing, so a float serves."""
+    seen = factor.observations[at]
+    terms = [cells[at] if seen.times else seen.term(cells[at]) for cells in factor.cells]
+    logs = [approximate_log(term) for term in terms]
+    return 0 if max(logs) == min(logs) else (max(logs) - min(logs)) * float(seen.times or 1)
+
+
+def approximate_log(value: Expr) -> float:
+    if sign(value) == 0:
+        return -inf
+    exact = fraction(value)
+    return float(enclose(Call("ln", value))) if exact is None else log(exact.p) - log(exact.q)

@@ -1,0 +1,112 @@
+"""The pictures of a solution. A handout with gaps has none, since they show the answer."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import inf, isnan, log
+
+from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.interval import enclose
+from nbexplain.report import pictures
+from nbexplain.report.document import Block, Picture, Text
+from nbexplain.report.language import named
+from nbexplain.report.pictures import MOST_CURVES, Amount
+from nbexplain.report.story.abridged import approximate_log
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.solver.gaussian import GaussianFactor
+
+_MOST_CLASSES, _MOST_RIVALS, _MOST_PUSHES = 6, 4, 10
+
+
+def shift(teller: Narrator) -> Iterator[Picture]:
+    """Prior against posterior."""
+    sheet = teller.sheet
+    if teller.blank or not sheet.posteriors:
+        return
+    shown = sorted(_ranked(teller)[:_MOST_CLASSES])
+    groups = [
+        (sheet.classes[at], [_amount(teller, sheet.priors[at]), _amount(teller, sheet.posteriors[at])]) for at in shown
+    ]
+    legend = [teller.language.word("column.prior"), teller.language.word("column.posterior")]
+    caption = teller.say("picture.shift") + _left_out(teller, "classes", len(sheet.classes) - len(shown))
+    yield pictures.bar_chart(groups, legend, caption)
+
+
+def pushes(teller: Narrator) -> Iterator[Picture]:
+    """Each feature's likelihood ratio, of the best class against each rival."""
+    sheet = teller.sheet
+    if teller.blank or not sheet.factors:
+        return
+    best, *rivals = _ranked(teller)
+    for rival in rivals[:_MOST_RIVALS]:
+        found = [(name, _push(teller, terms[best], terms[rival])) for name, terms in _terms(teller)]
+        strongest = sorted(range(len(found)), key=lambda at: -abs(found[at][1].size))[:_MOST_PUSHES]
+        sides = sheet.classes[rival], sheet.classes[best]
+        caption = teller.say("picture.push", left=named(sides[0]), right=named(sides[1]))
+        if any(abs(push.size) == inf for _, push in found):
+            caption += (" ", *teller.say("picture.off_scale"))
+        caption += _left_out(teller, "factors", len(found) - len(strongest))
+        caption += _left_out(teller, "classes", len(rivals) - _MOST_RIVALS if rival == rivals[:_MOST_RIVALS][-1] else 0)
+        yield pictures.push_chart(sides, [found[at] for at in sorted(strongest)], caption)
+
+
+def bells(teller: Narrator, factor: GaussianFactor) -> Iterator[Block]:
+    if teller.blank:
+        return
+    classes, shown = teller.sheet.classes, sorted(_ranked(teller)[:MOST_CURVES])
+    normals = [(classes[at], factor.normals[at].mean, factor.normals[at].sd) for at in shown]
+    marks = [Amount(float(enclose(x)), f"{factor.feature} = {teller.figures.text(x)}") for x in factor.points[:20]]
+    told = [f"{name}: μ {teller.figures.text(mean)}, σ {teller.figures.text(sd)}" for name, mean, sd in normals]
+    caption = teller.say("picture.curves", feature=named(factor.feature))
+    picture = pictures.curves(
+        [(name, float(enclose(mean)), float(enclose(sd))) for name, mean, sd in normals],
+        marks,
+        teller.figures.decimal_sign,
+        caption + _left_out(teller, "classes", len(classes) - len(shown)),
+        "; ".join([*told, *(mark.text for mark in marks)]),
+    )
+    yield picture or teller.paragraph("picture.undrawable", "aside")
+
+
+def _terms(teller: Narrator) -> Iterator[tuple[str, list[Expr]]]:
+    """What multiplies each class's score: a feature, or one word of it."""
+    for factor in teller.sheet.factors:
+        for at in teller.abridged.shown[factor.feature]:
+            seen = factor.observations[at]
+            name = teller.symbols.spelled(factor.feature, seen.value)
+            if factor.kind in ("categorical", "gaussian"):
+                name = (
+                    f"{factor.feature} {name}"
+                    if teller.model.features[factor.feature].bins
+                    else f"{factor.feature} = {name}"
+                )
+            name = name if seen.times else teller.language.word("picture.absent", word=name)
+            yield name, [seen.term(cells[at]) for cells in factor.cells]
+        if rests := teller.abridged.rests.get(factor.feature):
+            yield teller.language.word("picture.rest"), list(rests)
+
+
+def _push(teller: Narrator, right: Expr, left: Expr) -> Amount:
+    size = (approximate_log(right) - approximate_log(left)) / log(10)
+    if isnan(size):
+        return Amount(0, "–")
+    if abs(size) == inf:
+        return Amount(size, "×∞")
+    ratio = Step("ratio", (), right / left if size >= 0 else left / right)
+    return Amount(size, "×" + replace(teller.figures, digits=2).text(ratio))
+
+
+def _ranked(teller: Narrator) -> list[int]:
+    sheet = teller.sheet
+    order = [
+        (label not in sheet.prediction, -approximate_log(s))
+        for label, s in zip(sheet.classes, sheet.scores, strict=True)
+    ]
+    return sorted(range(len(order)), key=order.__getitem__)
+
+
+def _amount(teller: Narrator, step: Step) -> Amount:
+    return Amount(float(enclose(step)), teller.figures.text(step))
+
+
+def _left_out(teller: Narrator, what: str, count: int) -> Text:
+    return (" ", *teller.say(f"picture.{what}_left_out", count=count)) if count > 0 else ()

@@ -1,0 +1,174 @@
+"""A step's working: formula, substitution and value, all read off its one expression."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from itertools import pairwise
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import Expr, Number, Product, Quotient, Step, Sum, leaves
+from nbexplain.report.figures import Figure, Figures
+from nbexplain.report.layout import lay_out
+from nbexplain.report.maths import Fraction, Gap, Maths, Row, Script, Traced, row, untraced
+from nbexplain.report.symbols import SIGMA, C, Symbols
+from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.sheet import Sheet
+
+_PARAMETERS = ("mean", "exact_mean", "variance", "sd")
+_RESULTS = ("prior", "likelihood", "score", "log_score", "evidence", "posterior", "risk", "rest", *_PARAMETERS)
+_MOST_SYMBOLS = 6  # a longer sum or product goes straight to its figures
+_MOST_ROWS, _MOST_CELLS, _LONGEST_CELL = 60, 600, 300
+
+
+class Working:
+    def __init__(
+        self,
+        sheet: Sheet,
+        figures: Figures,
+        *,
+        blank: bool = False,
+        retold: Mapping[Step, Expr] | None = None,
+        exact_parameters: bool = False,
+    ) -> None:
+        """`retold` has equal formulas that read better, such as a long product with its lesser factors as one."""
+        self.sheet = sheet
+        self.figures = figures
+        self.symbols = Symbols(sheet, figures)
+        self.blank = blank
+        self.retold = retold or {}
+        self.exact_parameters = exact_parameters
+        self._references: dict[Step, Figure] = {}
+
+    def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
+        """The members of the step's equation, and which of them is the formula."""
+        heading, formula = self.symbols.heading(step), self.formula(step)
+        found = [Figure(heading), *([Figure(formula)] if formula else [])]
+        if self.blank:
+            found += [] if _is_literal(step.formula) or step.role == "rest" else [self.substitution(step)]
+            members = [heading, *(row("=", figure.maths) for figure in found[1:]), row("=", Gap())]
+            return tuple(members), 1 if formula else None
+        substitution = self.substitution(step)
+        for figure in [substitution, self._totalled(step), *self.values(step, after=substitution)]:
+            if figure and all(untraced(figure.maths) != untraced(known.maths) for known in found):
+                found.append(figure)
+        members = [heading]
+        members += [row("=" if a.exact and b.exact else "≈", b.maths) for a, b in pairwise(found)]
+        return tuple(members), 1 if formula else None
+
+    def formula(self, step: Step) -> Maths | None:
+        expr = self.retold.get(step, step.formula)
+        if step.role == "evidence" and len(step.inputs) > 2:
+            return row(Script(SIGMA, below=C), self.symbols.score(C))
+        if step.role == "likelihood" and len(step.subject) == 1 and len(step.inputs) > 2:
+            return self.symbols.independence(self.symbols.event(step.subject[0]))
+        inputs = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]
+        if not inputs or len(inputs) > _MOST_SYMBOLS or step.role in ("score", "log_score", "rest"):
+            return None
+        return lay_out(expr, self.symbol, in_symbols=True)
+
+    def substitution(self, step: Step) -> Figure:
+        if step.role == "rest":
+            return self.figures.decimal(step)
+        found = self.substituted(self.retold.get(step, step.formula))
+        return found._replace(maths=self._traced(found.maths, step)) if isinstance(step, Frequency) else found
+
+    def values(self, step: Step, *, after: Figure) -> list[Figure]:
+        """The exact value, if it is short and follows from what comes before it; then the decimal."""
+        exact = self._exact(step) if after.exact else None
+        return [*([exact] if exact else []), self.figures.decimal(step)]
+
+    def value(self, step: Step) -> Maths:
+        """For a sentence or a table: 243/368 ≈ 0.6603."""
+        if self.blank:
+            return Gap()
+        first, last = self.reference(step), self.figures.decimal(step)
+        if not first.exact or untraced(first.maths) == last.maths:
+            return last.maths if last.exact else row("≈", last.maths)
+        return row(first.maths, "=" if last.exact else "≈", last.maths)
+
+    def statement(self, step: Step) -> Maths:
+        value = self.value(step)
+        starts_with_relation = isinstance(value, Row) and value.items[0] == row("≈").items[0]
+        return row(self.symbols.heading(step), *([] if starts_with_relation else ["="]), value)
+
+    def reference(self, step: Step) -> Figure:
+        """How a step appears inside later ones. A count stays unreduced, so that it can be traced to its rows."""
+        if step not in self._references:
+            self._references[step] = self._reference(step)
+        return self._references[step]
+
+    def _reference(self, step: Step) -> Figure:
+        expr = self.retold.get(step, step.formula)
+        if step.role == "likelihood" and (len(step.subject) == 1 or step in self._combined):
+            return self.substituted(expr)
+        if self.blank:
+            return Figure(Gap())
+        if step.role not in _RESULTS or _is_literal(expr):
+            return self.substituted(expr)
+        if isinstance(step, Frequency) and (counted := self._totalled(step)) and counted.exact:
+            return counted
+        exact = self._exact(step)
+        if step.role in _PARAMETERS and not self.exact_parameters:
+            exact = self.figures.in_full(step)
+        return exact or self.figures.decimal(step, reused=True)
+
+    @cached_property
+    def shows_rows(self) -> bool:
+        """Whether the table is small enough to print, so that a count can point at its rows."""
+        rows = self.sheet.problem.model.rows or ()
+        cells = [cell for row in rows for cell in row.cells.values()]
+        return 0 < len(rows) <= _MOST_ROWS and len(cells) <= _MOST_CELLS and max(map(len, cells)) <= _LONGEST_CELL
+
+    @cached_property
+    def _combined(self) -> set[Step]:
+        return {step for factor in self.sheet.factors if not factor.is_single for step in factor.likelihoods}
+
+    def _exact(self, step: Step) -> Figure | None:
+        """As a decimal for a parameter, or where the problem itself speaks in decimals; else as a fraction."""
+        in_decimals = step.role in _PARAMETERS or self._speaks_in_decimals
+        return (in_decimals and self.figures.in_full(step)) or self.figures.reduced(step)
+
+    @cached_property
+    def _speaks_in_decimals(self) -> bool:
+        cells = (cell for factor in self.sheet.factors for row in factor.cells for cell in row)
+        return not any(isinstance(step.formula, Quotient) for step in (*self.sheet.priors, *cells))
+
+    def _totalled(self, step: Step) -> Figure | None:
+        """A quotient with its top and its bottom each worked out: the 6/14 between (5+1)/(8+6) and 3/7."""
+        if not isinstance(step.formula, Quotient) or step.role == "posterior":
+            return None
+        halves = [step.formula.top, step.formula.bottom]
+        if isinstance(step, Frequency) and not all(map(self.figures.in_full, halves)):
+            return None
+        top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
+        return Figure(self._traced(Fraction(top.maths, bottom.maths), step), top.exact and bottom.exact)
+
+    def substituted(self, expr: Expr) -> Figure:
+        exact = True
+
+        def leaf(part: Expr) -> Maths:
+            nonlocal exact
+            figure = self.reference(part) if isinstance(part, Step) else self.figures.number(part)
+            exact &= figure.exact
+            return figure.maths
+
+        maths = lay_out(expr if self.blank else without_unit_alpha(expr), leaf)
+        return Figure(maths, exact)
+
+    def symbol(self, part: Expr) -> Maths:
+        return self.symbols.of(part) if isinstance(part, Step) else self.figures.number(part).maths
+
+    def _traced(self, maths: Maths, step: Step) -> Maths:
+        traceable = self.shows_rows and not self.blank and isinstance(maths, Fraction)
+        return Traced(maths, step.name, step.rows) if traceable else maths
+
+
+def without_unit_alpha(expr: Expr) -> Expr:
+    """Books write (5+1)/(8+6), and not (5+1)/(8+6·1)."""
+    match expr:
+        case Quotient(top, Sum((total, Product((values, Step(role="alpha") as alpha))))) if fraction(alpha) == 1:
+            return top / (total + values)
+    return expr
+
+
+def _is_literal(expr: Expr) -> bool:
+    return isinstance(expr, Number) or (isinstance(expr, Quotient) and all(isinstance(n, Number) for n in leaves(expr)))

@@ -1,0 +1,1 @@
+"""How each format writes text and maths. Everything larger is in the templates."""

@@ -1,0 +1,82 @@
+"""HTML, with maths in MathML."""
+
+from collections.abc import Iterable
+from html import escape
+from typing import ClassVar
+
+from nbexplain.report.maths import (
+    Break,
+    Digits,
+    Fenced,
+    Fraction,
+    Function,
+    Gap,
+    Group,
+    Maths,
+    Operator,
+    Root,
+    Row,
+    Script,
+    Symbol,
+    Traced,
+    Word,
+    pieces,
+)
+from nbexplain.report.writers.plain import printable
+from nbexplain.report.writers.writer import Writer
+
+
+class HtmlWriter(Writer):
+    styles: ClassVar = {"strong": "<strong>%s</strong>", "label": "<i>%s</i>", "typed": "<code>%s</code>"}
+
+    def escape(self, text: str) -> str:
+        return escape(printable(text))
+
+    def inline(self, maths: Maths) -> str:
+        return self._wrapping(maths, "<math>")
+
+    def equation(self, members: Iterable[Maths]) -> str:
+        opening = '<math displaystyle="true">'
+        return "".join(f'<span class="member">{self._wrapping(member, opening)}</span>' for member in members)
+
+    def _wrapping(self, maths: Maths, opening: str) -> str:
+        # A browser never breaks one <math>, so each piece gets its own.
+        return "<wbr>".join(f"{opening}{self.maths(piece)}</math>" for piece in pieces(maths))
+
+    def maths(self, maths: Maths) -> str:
+        match maths:
+            case Row(items):
+                return f"<mrow>{''.join(map(self.maths, items))}</mrow>"
+            case Digits(text, None):
+                return f"<mn>{text}</mn>"
+            case Digits(text, power):
+                return f"<mrow><mn>{text}</mn><mo>×</mo><msup><mn>10</mn><mn>{str(power).replace('-', '−')}</mn></msup></mrow>"
+            case Operator("(" | ")" | "/" | "Σ" | "Π" as text):
+                return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
+            case Operator(text, unary):
+                return f'<mo form="{"prefix" if unary else "infix"}">{escape(text.replace("·", "⋅"))}</mo>'
+            case Word(text):
+                return f"<mtext>{self.escape(text) if text.strip() else '&#160;'}</mtext>"
+            case Symbol(text):  # slanted by the style sheet, since the maths italics need a maths font
+                return f'<mi mathvariant="normal" class="letter">{text}</mi>'
+            case Function(name):
+                return f"<mi>{name}</mi>"
+            case Group(inner):
+                return self.maths(inner)
+            case Traced(inner, step, rows):
+                counted = " ".join(map(str, rows))
+                return f'<mrow tabindex="0" data-step="{self.escape(step)}" data-rows="{counted}">{self.maths(inner)}</mrow>'
+            case Fraction(top, bottom):
+                return f"<mfrac>{self.maths(top)}{self.maths(bottom)}</mfrac>"
+            case Fenced(inner):
+                return f"<mrow><mo>(</mo>{self.maths(inner)}<mo>)</mo></mrow>"
+            case Root(inner):
+                return f"<msqrt>{self.maths(inner)}</msqrt>"
+            case Script(base, below, above):
+                tag = "msubsup" if below and above else "msub" if below else "msup"
+                return f"<{tag}>{''.join(self.maths(part) for part in (base, below, above) if part)}</{tag}>"
+            case Gap():
+                return '<mspace class="gap" width="2.6em" height="1em" depth="0.3em"></mspace>'
+            case Break(space):
+                return '<mspace width="0.3em"></mspace>' * space
+        raise TypeError(f"no MathML for {maths!r}")

@@ -1,0 +1,145 @@
+"""LaTeX that pdflatex, xelatex and lualatex all take, in our preamble or in someone else's."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import ClassVar
+
+from nbexplain.report.maths import (
+    Break,
+    Digits,
+    Fenced,
+    Fraction,
+    Function,
+    Gap,
+    Group,
+    Maths,
+    Operator,
+    Root,
+    Row,
+    Script,
+    Symbol,
+    Traced,
+    Word,
+    levels,
+)
+from nbexplain.report.writers.plain import printable
+from nbexplain.report.writers.writer import Writer
+
+
+def _greek() -> dict[str, str]:
+    letters = {}
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
+        name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+        letters[letter] = "\\" + (name.title() if letter.isupper() else name)
+    return letters | {"ε": r"\varepsilon"}
+
+
+_MATHS = _greek() | {
+    "−": "-",
+    "·": r"\cdot",
+    "×": r"\times",
+    "≈": r"\approx",
+    "∝": r"\propto",
+    "∣": r"\mid",
+    "∈": r"\in",
+    "∩": r"\cap",
+    "≤": r"\leq",
+    "≥": r"\geq",
+    "≠": r"\neq",
+    "→": r"\rightarrow",
+    "←": r"\leftarrow",
+    "∞": r"\infty",
+    "√": r"\surd",
+}
+_OPERATORS = _MATHS | {"Σ": r"\sum", "Π": r"\prod"}
+_RAISED = {raised: rf"\textsuperscript{{{plain}}}" for raised, plain in zip("⁰⁴⁵⁶⁷⁸⁹⁻", "0456789-", strict=True)}
+_LOWERED = {lowered: rf"\textsubscript{{{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
+_TEXT = str.maketrans(
+    {character: rf"\ensuremath{{{command}}}" for character, command in _MATHS.items() if character not in "·×"}
+    | _RAISED
+    | _LOWERED
+    | {character: "\\" + character for character in "#$%&_{}"}
+    | {character: "{" + character + "}" for character in "[]*"}  # or they would be options of the \\ before them
+    | {
+        "\\": r"\textbackslash{}",
+        "^": r"\textasciicircum{}",
+        "~": r"\textasciitilde{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "'": r"\textquotesingle{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",  # the default font encoding has no straight quote, and babel makes " a shorthand
+        "\u00a0": "~",
+        "\x01": r"\kern0pt{}",
+        "\x02": r"\allowbreak{}",
+    }
+)
+_BEYOND_LATIN = re.compile(r"[^\x00-\u017e–—‘’‚“”„…€•‰™ȘșȚț]|[ĦħĸĿŀŉŦŧ]")
+
+
+def unsupported(source: str) -> list[str]:
+    """The characters of a LaTeX source that its fonts lack."""
+    return list(dict.fromkeys(_BEYOND_LATIN.findall(source)))
+
+
+class LatexWriter(Writer):
+    styles: ClassVar = {"strong": r"\textbf{%s}", "label": r"\emph{%s}", "typed": r"\texttt{%s}"}
+
+    def __init__(self, *, guest: bool = False) -> None:
+        self.guest = guest  # in another's document, where Spanish babel may turn decimal points into commas
+
+    def escape(self, text: str) -> str:
+        text = re.sub(r"([-,<>])(?=\1)", "\\1\x01", printable(text))  # no ligatures
+        text = re.sub(r"\S{20,}", lambda word: re.sub(r"(.{6})(?=.)", "\\1\x02", word[0]), text)
+        return text.translate(_TEXT)
+
+    def inline(self, maths: Maths) -> str:
+        return f"${self.maths(maths)}$"
+
+    def equation(self, members: Iterable[Maths]) -> str:
+        # Inline maths breaks where display maths would not; the spaces make relations the first choice.
+        first, *rest = map(self.maths, members)
+        return "\n".join([rf"$\displaystyle {first}$", *(rf"$\displaystyle {member}$" for member in rest)])
+
+    def maths(self, maths: Maths) -> str:
+        match maths:
+            case Row(items):
+                return " ".join(map(self.maths, items))
+            case Digits(text, power):
+                digits = self.digits(text)
+                return digits if power is None else rf"{{{digits} \times 10^{{{power}}}}}"
+            case Operator(text):
+                return self.operator(text)
+            case Word(text):
+                return rf"\text{{{self.escape(text)}}}"
+            case Symbol(text):
+                return _MATHS.get(text, text)
+            case Function(name):
+                return rf"\operatorname{{{name}}}" if name == "round" else "\\" + name
+            case Group(inner):
+                return f"{{{self.maths(inner)}}}"
+            case Traced(inner):
+                return self.maths(inner)
+            case Fraction(top, bottom):
+                return rf"\frac{{{self.maths(top)}}}{{{self.maths(bottom)}}}"
+            case Fenced(inner):
+                return rf"\left({self.maths(inner)}\right)" if levels(inner) > 1 else f"{{({self.maths(inner)})}}"
+            case Root(inner):
+                return rf"\sqrt{{{self.maths(inner)}}}"
+            case Script(base, below, above):
+                scripts = (f"{mark}{{{self.maths(part)}}}" for mark, part in [("_", below), ("^", above)] if part)
+                return self.maths(base) + "".join(scripts)
+            case Gap():
+                return r"\boxed{\phantom{0000}}"
+            case Break(space):
+                return r"\allowbreak\ " if space else r"\allowbreak"
+        raise TypeError(f"no LaTeX for {maths!r}")
+
+    def operator(self, text: str) -> str:
+        return _OPERATORS.get(text, text)
+
+    def digits(self, text: str) -> str:
+        sign, digits = "-" * text.startswith("−"), text.removeprefix("−")
+        return sign + (rf"\text{{{digits}}}" if self.guest and "." in digits else digits.replace(",", "{,}"))

@@ -1,0 +1,91 @@
+"""Typst, from which PDFs are made with no TeX. Users' text is only ever a string literal."""
+
+import re
+from collections.abc import Iterable
+from typing import ClassVar
+
+from nbexplain.report.maths import (
+    Break,
+    Digits,
+    Fenced,
+    Fraction,
+    Function,
+    Gap,
+    Group,
+    Maths,
+    Operator,
+    Root,
+    Row,
+    Script,
+    Symbol,
+    Traced,
+    Word,
+    pieces,
+    width,
+)
+from nbexplain.report.writers.plain import printable
+from nbexplain.report.writers.writer import Writer
+
+_OPERATORS = {"·": "dot.op", "Σ": "sum", "Π": "product"} | {character: "\\" + character for character in "(),;/"}
+_LONGEST_BOX = 30  # ems
+
+
+def literal(text: str) -> str:
+    return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+class TypstWriter(Writer):
+    styles: ClassVar = {"strong": "#strong[%s];", "label": "#emph[%s];", "typed": "#typed[%s];"}
+
+    def escape(self, text: str) -> str:
+        parts = re.split(r"(\S{20,})", text)
+        return "".join(
+            "".join(f"#box({literal(bit)});" for bit in re.findall(r".{1,6}", part))
+            if long % 2
+            else f"#{literal(part)};"
+            for long, part in enumerate(parts)
+            if part
+        )
+
+    def inline(self, maths: Maths) -> str:
+        return "".join(f"#box(${self._spaced(piece, first=at == 0)}$);" for at, piece in enumerate(pieces(maths)))
+
+    def equation(self, members: Iterable[Maths]) -> str:
+        boxes = [box for member in members for box in (pieces(member) if width(member) > _LONGEST_BOX else [member])]
+        return "".join(f"#box($display({self._spaced(box, first=at == 0)})$);" for at, box in enumerate(boxes))
+
+    def _spaced(self, maths: Maths, *, first: bool) -> str:
+        """An empty string before a leading operator gives it the space that it has between operands."""
+        return self.maths(maths) if first else f'"" {self.maths(maths)}'
+
+    def maths(self, maths: Maths) -> str:
+        match maths:
+            case Row(items):
+                return " ".join(map(self.maths, items))
+            case Digits(text, power):
+                digits = f"#figures({literal(text)});"
+                return digits if power is None else f"{digits} times 10^({power})"
+            case Operator(text):
+                return _OPERATORS.get(text, text)
+            case Word(text):
+                return f"#word({literal(text)});"
+            case Symbol(text):
+                return text
+            case Function(name):
+                return f'op("{name}")'
+            case Group(inner) | Traced(inner):
+                return self.maths(inner)
+            case Fraction(top, bottom):
+                return f"frac({self.maths(top)} , {self.maths(bottom)} )"
+            case Fenced(inner):
+                return f"lr(( {self.maths(inner)} ))"
+            case Root(inner):
+                return f"sqrt({self.maths(inner)} )"
+            case Script(base, below, above):
+                scripts = (f" , {place}: {self.maths(part)}" for place, part in [("b", below), ("t", above)] if part)
+                return f"attach({self.maths(base)}{''.join(scripts)} )"
+            case Gap():
+                return "#gap;"
+            case Break(space):
+                return "space" if space else '""'
+        raise TypeError(f"no Typst for {maths!r}")

@@ -1,0 +1,69 @@
+"""What every result can do: write itself in any format, save itself, and show itself in a notebook."""
+
+from pathlib import Path
+from typing import Any, Literal, overload
+
+from nbexplain import files
+from nbexplain.errors import InputError, unknown
+from nbexplain.formats import FORMATS, format_of
+from nbexplain.report.document import Document
+from nbexplain.report.json_form import as_json
+from nbexplain.report.options import Options
+from nbexplain.report.render import render
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.writers.plain import PlainWriter
+from nbexplain.solver.sheet import Sheet
+
+
+class Shown:
+    def __init__(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+
+    @overload
+    def render(self, format: Literal["pdf"], **options: Any) -> bytes: ...  # type: ignore[overload-overlap]
+    @overload
+    def render(self, format: str = "text", **options: Any) -> str: ...
+    def render(self, format: str = "text", **options: Any) -> str | bytes:
+        """The result as text, json, html, latex, beamer, markdown or pdf (which is bytes).
+
+        Options: language, digits, decimal_sign, title, author, course, only, blank, fragment, overlays, theme and
+        templates. They mean what the command's flags do.
+        """
+        if format not in FORMATS:
+            raise InputError(f"format: {unknown('format', format, FORMATS)}")
+        chosen = Options(**options)
+        look = chosen.look(self._sheet.problem.wording)
+        teller = chosen.narrator(self._sheet, look)
+        if format != "json":
+            return render(self._document(teller, chosen), format, look)
+        if chosen.blank or chosen.fragment:
+            raise InputError("json has no blank or fragment form. Choose a document format, such as html or latex.")
+        return as_json(self._data(teller, chosen))
+
+    def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
+        """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
+        files.write(Path(path), self.render(format or format_of(Path(path)), **options))
+
+    @property
+    def notes(self) -> list[str]:
+        """Remarks on how the problem was read and solved."""
+        return self._notes(self._narrator())
+
+    def _narrator(self, **options: Any) -> Narrator:
+        chosen = Options(**options)
+        return chosen.narrator(self._sheet, chosen.look(self._sheet.problem.wording))
+
+    def _notes(self, teller: Narrator) -> list[str]:
+        return [PlainWriter().text(teller.note(note)) for note in self._sheet.notes]
+
+    def _document(self, teller: Narrator, options: Options) -> Document:
+        raise NotImplementedError
+
+    def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _repr_html_(self) -> str:
+        return self.render("html", fragment=True)
+
+    def __str__(self) -> str:
+        return self.render()

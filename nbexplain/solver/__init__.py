@@ -1,0 +1,1 @@
+"""The one computation: a problem into a sheet of named steps."""

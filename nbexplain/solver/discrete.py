@@ -1,0 +1,119 @@
+"""Factors of categorical and text features."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from dataclasses import dataclass
+
+from sympy import Rational, S
+
+from nbexplain import limits
+from nbexplain.errors import InputError, Note, clipped, listing, suggestion
+from nbexplain.exact.closed import rational
+from nbexplain.exact.expr import total
+from nbexplain.problem.counts import Frequencies
+from nbexplain.problem.features import Feature
+from nbexplain.problem.observations import words_of
+from nbexplain.problem.problem import Asked, Problem
+from nbexplain.problem.schema import convert, require
+from nbexplain.problem.stated import Probabilities
+from nbexplain.solver.factor import Factor, Observation, combined
+from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
+from nbexplain.solver.priors import TOLERANCE
+from nbexplain.tables.labels import Labels
+from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number
+
+
+@dataclass(frozen=True)
+class DiscreteFactor(Factor):
+    table: Likelihoods
+
+
+def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
+    asked, known = problem.query[name], problem.model.knowledge[name]
+    assert isinstance(known, Frequencies | Probabilities)
+    times: Counter[str] = Counter()
+    unseen = Labels(case_sensitive=known.values.case_sensitive)
+    for typed, n in _times(asked).items():
+        value = look_up(typed, known.values, problem.model.features[name], f"{problem.source}, [query], {name}")
+        if value is None and not stands_for_unknown(typed, known.values):
+            _allow_unseen(problem, name, typed, known)
+            notes.append(Note(f"unseen_{problem.conventions.unseen}", feature=name, value=typed))
+            value = unseen[unseen.add(typed)] if problem.conventions.unseen == "count" else None
+        if value is not None and n:
+            times[value] += n
+    if not times:
+        return None
+    if isinstance(known, Probabilities) and isinstance(asked, str):
+        for label, listed in zip(problem.model.classes, known.by_class, strict=True):
+            cause = f'the likelihoods of "{name}" in class "{label}" add up to more than 1. Correct them.'
+            require(rational(total(listed.values())) <= 1 + TOLERANCE, problem.source, cause)
+    observations = [Observation(value, Rational(n)) for value, n in times.items()]
+    return _factor(likelihoods_of(problem, name, list(unseen)), observations, single=isinstance(asked, str))
+
+
+def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
+    asked, feature, table = problem.query[name], problem.model.features[name], likelihoods_of(problem, name)
+    words = words_of(asked) if isinstance(asked, str) else asked
+    limits.within(limits.OBSERVATIONS, len(words), "words", f"{problem.source}, [query]", "Use a shorter document.")
+    times: Counter[str] = Counter()
+    dropped = []
+    for typed, n in _times(words).items():
+        if (word := table.values.find(typed)) is None:
+            dropped.append(typed)
+        elif n:
+            times[word] += n
+    if dropped:
+        notes.append(Note("dropped_words", feature=name, count=len(dropped), words=listing(dropped)))
+    if feature.kind == "bernoulli":
+        observations = [Observation(word, S.One if word in times else S.Zero) for word in table.values]
+    else:
+        observations = [Observation(word, Rational(1 if feature.binarize is True else n)) for word, n in times.items()]
+    return _factor(table, observations, single=False) if observations else None
+
+
+def look_up(typed: str, values: Labels, feature: Feature, place: str) -> str | None:
+    """The value that a query means: its bin, its label, or the same number spelled another way (2.50 for 2,5)."""
+    if (value := values.find(typed)) is not None:
+        return value
+    if feature.bins:
+        return values[bisect_right(feature.bins, convert(typed, Rational, place))]
+    alike = [value for value in values if _spelling(value) == _spelling(typed)] if is_number(typed) else []
+    return alike[0] if len(alike) == 1 else None
+
+
+def stands_for_unknown(typed: str, values: Labels) -> bool:
+    return typed.casefold() in UNKNOWN_NUMBER and all(map(is_number, values))
+
+
+def _spelling(number: str) -> str:
+    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", number.replace(",", "."))
+
+
+def _times(asked: Asked) -> dict[str, Rational]:
+    return asked if isinstance(asked, dict) else Counter([asked] if isinstance(asked, str) else asked)
+
+
+def _allow_unseen(problem: Problem, name: str, typed: str, known: Frequencies | Probabilities) -> None:
+    counted = isinstance(known, Frequencies)
+    if problem.conventions.unseen == "skip" or (problem.conventions.unseen == "count" and counted):
+        return
+    source, ways = ("the data", '"skip" or "count"') if counted else ("the stated likelihoods", '"skip"')
+    raise InputError(
+        f'{problem.source}: the query\'s {name} is "{clipped(typed)}", which is not in {source}.'
+        f"{suggestion(typed, known.values)}\nKnown values: {listing(known.values, 30)}. "
+        f"To go on anyway, set unseen = {ways} under [conventions], or use --unseen."
+    )
+
+
+def _factor(table: Likelihoods, observations: list[Observation], *, single: bool) -> DiscreteFactor:
+    classes = table.problem.model.classes
+    cells = [
+        [table.cell(position, seen.value, named_for_value=not single) for seen in observations]
+        for position in range(len(classes))
+    ]
+    likelihoods = [
+        row[0] if single else combined(label, table.feature, observations, row)
+        for label, row in zip(classes, cells, strict=True)
+    ]
+    return DiscreteFactor(table.feature, table.kind or "", observations, cells, likelihoods, table)

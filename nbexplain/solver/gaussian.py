@@ -1,0 +1,150 @@
+"""Factors of Gaussian features: mean, variance, deviation and density."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sympy import Rational
+
+from nbexplain.errors import InputError, Note
+from nbexplain.exact.closed import rational
+from nbexplain.exact.decimals import as_text
+from nbexplain.exact.expr import ONE, PI, TWO, ZERO, AtLeast, Call, Expr, Rounded, Step, number, total
+from nbexplain.exact.order import sign
+from nbexplain.problem.counts import Moments
+from nbexplain.problem.problem import Problem
+from nbexplain.problem.schema import convert
+from nbexplain.problem.stated import Gaussians, StatedGaussian
+from nbexplain.solver.estimates import given
+from nbexplain.solver.factor import Factor, Observation, combined
+
+_MOST_TERMS = 30  # a longer sum is told by its total
+_FAR = 10  # standard deviations
+
+
+@dataclass(frozen=True)
+class Normal:
+    """One class's distribution of one feature."""
+
+    mean: Step
+    variance: Step
+    sd: Step
+    count: Rational | None  # of the values behind it
+    stated: StatedGaussian | None = None
+
+
+@dataclass(frozen=True)
+class GaussianFactor(Factor):
+    points: list[Step]  # x, by observation
+    normals: list[Normal]  # by class
+
+
+def density(x: Expr, mean: Expr, sd: Expr) -> Expr:
+    return ONE / (sd * Call("sqrt", TWO * PI)) * Call("exp", -((x - mean) ** TWO / (TWO * sd**TWO)))
+
+
+def gaussian_factor(problem: Problem, name: str, notes: list[Note]) -> Factor:
+    asked, place = problem.query[name], f"{problem.source}, [query], {name}"
+    single = isinstance(asked, str)
+    times = Counter(convert(typed, Rational, place) for typed in ([asked] if single else asked))
+    observations = [Observation(as_text(x), Rational(n)) for x, n in times.items()]
+    points = [given("x", x, name) for x in times]
+    found = normals(problem, name)
+    cells, likelihoods = [], []
+    for label, normal in zip(problem.model.classes, found, strict=True):
+        subjects = [(label, name)] if single else [(label, name, seen.value) for seen in observations]
+        row = [
+            Step("likelihood", subject, density(x, normal.mean, normal.sd))
+            for subject, x in zip(subjects, points, strict=True)
+        ]
+        cells.append(row)
+        likelihoods.append(row[0] if single else combined(label, name, observations, row))
+    if any(all((x - rational(n.mean)) ** 2 > _FAR**2 * rational(n.variance) for n in found) for x in times):
+        notes.append(Note("far_from_data", feature=name, deviations=_FAR))
+    return GaussianFactor(name, "gaussian", observations, cells, likelihoods, points, found)
+
+
+def normals(problem: Problem, name: str) -> list[Normal]:
+    known, classes = problem.model.knowledge[name], problem.model.classes
+    if isinstance(known, Gaussians):
+        return [_stated(problem, (label, name), stated) for label, stated in zip(classes, known.by_class, strict=True)]
+    assert isinstance(known, Moments)
+    epsilon = _epsilon(problem)
+    return [_estimated(problem, (label, name), known, position, epsilon) for position, label in enumerate(classes)]
+
+
+def _stated(problem: Problem, subject: tuple[str, str], stated: StatedGaussian) -> Normal:
+    variance = stated.variance or given("stated_sd", stated.sd, *subject) ** TWO
+    return _normal(problem, subject, Step("mean", subject, stated.mean or ZERO), variance, stated.count, stated)
+
+
+def _estimated(
+    problem: Problem, subject: tuple[str, str], moments: Moments, position: int, epsilon: Expr | None
+) -> Normal:
+    label, name = subject
+    conventions = problem.conventions
+    n = given("total", moments.totals[position], *subject)
+    sample = conventions.variance == "sample"
+    members = {
+        at: row
+        for at, row in enumerate(problem.model.rows or ())
+        if row.label == label and row.observed[name] is not None
+    }
+    rows = tuple(members)
+    if rational(n) <= (1 if sample else 0):
+        remedy = 'set variance = "population" with a variance_floor, ' if rational(n) else ""
+        raise InputError(
+            f'{problem.source}: class "{label}" has {rational(n)} known values of "{name}", too few for a variance. '
+            f'Add rows, {remedy}make the feature kind = "categorical", or leave it out of the query.'
+        )
+
+    weighted = any(row.weight != 1 for row in members.values())
+
+    def summed(terms: list[Expr]) -> Expr:
+        weights = (number(row.weight) for row in members.values())
+        return total([w * term for w, term in zip(weights, terms, strict=True)] if weighted else terms)
+
+    listed = 0 < len(members) <= _MOST_TERMS
+    values = [number(row.observed[name]) for row in members.values()]
+    sum_x = given("sum", summed(values) if listed else moments.sums[position], *subject)
+    rounds = conventions.round_parameters is not None
+    mean = Step("exact_mean" if rounds else "mean", subject, sum_x / n, rows)
+    if listed:
+        spread: Expr = given("deviations", summed([(x - mean) ** TWO for x in values]), *subject)
+    else:
+        spread = given("squares", moments.squares[position], *subject) - sum_x**TWO / n
+    variance = spread / (n - ONE if sample else n)
+    return _normal(problem, subject, mean, variance + epsilon if epsilon else variance, rational(n))
+
+
+def _normal(
+    problem: Problem,
+    subject: tuple[str, str],
+    mean: Step,
+    spread: Expr,
+    count: Rational | None,
+    stated: StatedGaussian | None = None,
+) -> Normal:
+    floor, places = problem.conventions.variance_floor, problem.conventions.round_parameters
+    if floor is not None and rational(spread) < floor:
+        spread = AtLeast(spread, given("floor", floor))
+    variance = Step("variance", subject, spread, mean.rows)
+    root: Expr = Call("sqrt", variance)
+    if places is not None:
+        mean = Step("mean", subject, Rounded(mean if stated is None else mean.formula, places), mean.rows)
+        root = Rounded(root, places)
+    sd = Step("sd", subject, root, mean.rows)
+    if sign(sd) == 0:
+        remedy = "Keep more decimals in round_parameters, set" if sign(variance) else "Set"
+        raise InputError(
+            f'{problem.source}: in class "{subject[0]}", "{subject[1]}" has no spread, so it has no density. {remedy} '
+            'variance_floor = 0.01 (or another least variance) under [conventions], make the feature kind = "categorical"'
+            ", or leave it out of the query."
+        )
+    return Normal(mean, variance, sd, count, stated)
+
+
+def _epsilon(problem: Problem) -> Step | None:
+    """What scikit-learn adds to every variance: a share of the largest variance of a whole column."""
+    if not problem.conventions.variance_smoothing:
+        return None
+    return given("epsilon", problem.conventions.variance_smoothing * problem.model.largest_variance)

@@ -1,0 +1,105 @@
+"""A feature's table of likelihoods P(value | class), with a step for any cell that is asked for."""
+
+from collections.abc import Sequence
+
+from sympy import Rational
+
+from nbexplain.errors import InputError
+from nbexplain.exact.closed import rational
+from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
+from nbexplain.problem.counts import Frequencies
+from nbexplain.problem.problem import Problem
+from nbexplain.problem.stated import Probabilities
+from nbexplain.problem.toml_file import as_key
+from nbexplain.solver.estimates import Frequency, Smoothing, given
+from nbexplain.tables.labels import Labels
+
+
+class Likelihoods:
+    values: Labels
+
+    def __init__(self, problem: Problem, feature: str) -> None:
+        self.problem = problem
+        self.feature = feature
+        self.kind = problem.model.features[feature].kind
+        self._cells: dict[tuple[int, str], Step] = {}
+
+    def cell(self, position: int, value: str, *, named_for_value: bool = True) -> Step:
+        """For the class at `position`. A cell is one step, under the name that it was first asked by."""
+        if (position, value) not in self._cells:
+            subject = (self.problem.model.classes[position], self.feature, value)
+            self._cells[position, value] = self._step(position, value, subject if named_for_value else subject[:2])
+        return self._cells[position, value]
+
+    def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
+        raise NotImplementedError
+
+
+class CountedLikelihoods(Likelihoods):
+    def __init__(self, problem: Problem, feature: str, tally: Frequencies, unseen: Sequence[str] = ()) -> None:
+        super().__init__(problem, feature)
+        self.tally = tally
+        self.values = tally.values.copy() if unseen else tally.values
+        for value in unseen:
+            self.values.add(value)
+        self.size = TWO if self.kind == "bernoulli" else given("values", len(self.values), feature)
+        self.smoothing = Smoothing(problem.conventions)
+        labels = problem.model.classes
+        self.totals = [given("total", n, label, feature) for label, n in zip(labels, tally.totals, strict=True)]
+
+    def count(self, position: int, value: str) -> Rational | int:
+        column = self.tally.values.position(value) if value in self.tally.values else None
+        return 0 if column is None else self.tally.counts[position, column]
+
+    def check_total(self, position: int) -> None:
+        if not self.tally.totals[position] and not self.problem.conventions.smooths:
+            raise InputError(
+                f'{self.problem.source}: class "{self.problem.model.classes[position]}" has no known value of '
+                f'"{self.feature}", so its likelihood is 0/0. Smooth with alpha = 1, or leave the feature out.'
+            )
+
+    def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
+        self.check_total(position)
+        key = self.values.key(value)
+        rows = tuple(
+            at
+            for at, row in enumerate(self.problem.model.rows or ())
+            if row.label == subject[0] and key in (row.observed[self.feature] or ())
+        )
+        count, known = given("count", self.count(position, value), *subject[:2], value), self.totals[position]
+        formula = self.smoothing.estimate(count, known, self.size)
+        return Frequency("likelihood", subject, formula, rows, count=count, total=known, values=self.size)
+
+
+class StatedLikelihoods(Likelihoods):
+    def __init__(self, problem: Problem, feature: str, stated: Probabilities) -> None:
+        super().__init__(problem, feature)
+        self.stated = stated
+        self.values = stated.values
+
+    def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
+        listed = self.stated.by_class[position]
+        formula = listed.get(value) or self._implied(list(listed.values()))
+        if formula is None:
+            raise InputError(
+                f"{self.problem.source}, [classes.{as_key(subject[0])}]: likelihoods.{as_key(self.feature)} has no "
+                f'probability for "{value}". Add {as_key(value)} = … to it.'
+            )
+        return Step("likelihood", subject, formula)
+
+    def _implied(self, listed: list[Expr]) -> Expr | None:
+        """The probability of an unlisted value, where the listed ones leave only one possibility."""
+        if self.kind == "bernoulli" or (added := rational(total(listed))) > 1:
+            return None
+        declared = self.problem.model.features[self.feature].declared_values()
+        if len(declared) == len(listed) + 1:
+            return Sum((ONE, *(-probability for probability in listed)))
+        return ZERO if added == 1 else None
+
+
+def likelihoods_of(problem: Problem, feature: str, unseen: Sequence[str] = ()) -> Likelihoods:
+    known = problem.model.knowledge[feature]
+    if isinstance(known, Probabilities):
+        return StatedLikelihoods(problem, feature, known)
+    assert isinstance(known, Frequencies)
+    return CountedLikelihoods(problem, feature, known, unseen)

@@ -1,0 +1,116 @@
+"""A worked problem: named steps, each a formula over earlier ones. Reports print it and marking re-evaluates it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+from nbexplain.errors import InputError, Note, unknown
+from nbexplain.exact.expr import Step
+from nbexplain.problem.problem import Problem
+from nbexplain.solver.discrete import DiscreteFactor
+from nbexplain.solver.factor import Factor
+from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
+from nbexplain.tables.labels import Labels, fold
+
+Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial"]
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """Lists are by class."""
+
+    problem: Problem
+    priors: list[Step]
+    factors: list[Factor]
+    likelihoods: list[Step]
+    scores: list[Step]
+    log_scores: dict[str, Step]  # of the classes that score above 0
+    evidence: Step
+    posteriors: list[Step]  # none if the outcome is undefined
+    risks: list[Step]  # by decision
+    outcome: Outcome
+    prediction: list[str]
+    decision: list[str]
+    notes: list[Note]
+
+    @property
+    def classes(self) -> Labels:
+        return self.problem.model.classes
+
+    @cached_property
+    def steps(self) -> dict[str, Step]:
+        """Every step that has a public name, each after those that it uses."""
+        steps: dict[str, Step] = {}
+        for step in self._in_order():
+            if steps.setdefault(step.name, step) is not step:
+                raise InputError(
+                    f'{self.problem.source}: two steps would both be named "{step.name}", because of the dots in '
+                    "their labels. Rename one of the classes or features."
+                )
+        return steps
+
+    def _in_order(self) -> Iterator[Step]:
+        yield from self.priors
+        for position in range(len(self.classes)):
+            for factor in self.factors:
+                if isinstance(factor, GaussianFactor):
+                    normal = factor.normals[position]
+                    yield from (normal.mean, normal.variance, normal.sd)
+                yield from (*factor.cells[position], factor.likelihoods[position])
+        for label, likelihood, score in zip(self.classes, self.likelihoods, self.scores, strict=True):
+            yield from (likelihood, score)
+            if label in self.log_scores:
+                yield self.log_scores[label]
+        yield from (self.evidence, *self.posteriors, *self.risks)
+
+    @cached_property
+    def tables(self) -> dict[str, Likelihoods]:
+        """The likelihood table of every feature that has one, queried or not."""
+        used = {factor.feature: factor.table for factor in self.factors if isinstance(factor, DiscreteFactor)}
+        features = self.problem.model.features
+        return {
+            name: used.get(name) or likelihoods_of(self.problem, name)
+            for name, feature in features.items()
+            if feature.kind != "gaussian"
+        }
+
+    @cached_property
+    def _names(self) -> Labels:
+        return Labels(self.steps, case_sensitive=True)
+
+    def find(self, name: str) -> Step | None:
+        """A step by its name, however it is cased or padded; any cell of a likelihood table has one."""
+        for spelling in dict.fromkeys([name, re.sub(r"\s*\.\s*", ".", name)]):
+            found = self._names.find(spelling)
+            if step := self._cell(spelling) if found is None else self.steps[found]:
+                return step
+        return None
+
+    def matching(self, patterns: Sequence[str], place: str) -> list[Step]:
+        """The steps that the patterns name. Only * is wild, since labels often hold ? and brackets."""
+        found: list[Step] = []
+        for pattern in patterns:
+            wild = re.compile(".*".join(map(re.escape, re.split(r"\*+", fold(pattern)))))
+            exact = self.find(pattern)
+            steps = [exact] if exact else [step for name, step in self.steps.items() if wild.fullmatch(fold(name))]
+            if not steps:
+                raise InputError(f"{place}: {unknown('step', pattern, self.steps)}")
+            found += steps
+        return list(dict.fromkeys(found))
+
+    def _cell(self, name: str) -> Step | None:
+        role, _, rest = name.partition(".")
+        if role.strip().casefold() != "likelihood":
+            return None
+        features = Labels(self.tables, case_sensitive=True)
+        dots = [at for at, character in enumerate(rest[:500]) if character == "."][:20]
+        for first, second in ((first, second) for first in dots for second in dots if first < second):
+            position, feature = self.classes.position(rest[:first]), features.find(rest[first + 1 : second])
+            if position is not None and feature is not None:
+                table = self.tables[feature]
+                if (value := table.values.find(rest[second + 1 :])) is not None:
+                    return table.cell(position, value)
+        return None

@@ -1,0 +1,80 @@
+"""Tables typed as text: CSV and TSV with any usual separator, and Markdown."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain, islice, takewhile
+
+from nbexplain import limits
+from nbexplain.errors import InputError
+from nbexplain.tables.labels import Labels
+from nbexplain.tables.table import Line, Table, build, find_header, no_header
+
+SEPARATORS = "\t;,|"
+HEADER_WITHIN = 100  # lines from the top
+_END = "\x04"  # a last line of our own, which only an unclosed quote can swallow
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)[\s|:]*-[-\s|:]*")
+
+
+def read_delimited(lines: Iterable[str], source: str, wanted: Labels) -> Table:
+    """We know more than a sniffer does: the header is the row that, under some separator, names a wanted column."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
+    lines = iter(lines)
+    top = list(islice(lines, HEADER_WITHIN))
+    named = re.fullmatch(r'"?sep=(.)"?\s*', top[0], re.IGNORECASE) if top else None
+    candidates = [
+        ((at + 1, _first_row(top[at:], separator)), separator)
+        for at in range(len(top))
+        if any(word in top[at].casefold() for word in _clues(wanted))
+        for separator in (named[1] if named else SEPARATORS)
+    ]
+    header = find_header([line for line, _ in candidates], wanted)
+    if header is None:
+        rows = [(at, _first_row([text], separator)) for at, text in enumerate(top[:10]) for separator in SEPARATORS]
+        raise no_header(source, rows, wanted)
+    separator = next(separator for line, separator in candidates if line is header)
+    start = header[0]
+    rest = chain(top[start - 1 :], lines)
+    if separator == "|" and start < len(top) and _MARKDOWN_RULE.fullmatch(top[start]):
+        body = _markdown_rows(rest, start)
+    else:
+        body = _csv_rows(rest, start, separator, source)
+    return replace(build(source, next(body), body), points_may_group=separator == ";")
+
+
+def _clues(wanted: Labels) -> set[str]:
+    """A cheap test for the lines worth splitting: each name's first run of plain letters."""
+    return {next(iter(re.findall("[a-z0-9]+", name.casefold())), "") for name in wanted}
+
+
+def _first_row(lines: list[str], separator: str) -> list[str]:
+    try:
+        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return []
+
+
+def _csv_rows(lines: Iterator[str], start: int, separator: str, source: str) -> Iterator[Line]:
+    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    line = start
+    try:
+        for cells in reader:
+            if cells and cells[-1].endswith(_END):
+                if cells == [_END]:
+                    return
+                raise InputError(f'{source}, line {line}: a quote (") opens here and never closes. Close or remove it.')
+            yield line, cells
+            line = start + reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{source}, line {line}: a cell has more than {limits.CELL_CHARACTERS:,} characters, which is the limit. "
+            'Look for a quote (") that never closes.'
+        ) from None
+
+
+def _markdown_rows(lines: Iterator[str], start: int) -> Iterator[Line]:
+    for line, text in enumerate(takewhile(lambda text: "|" in text or not text.strip(), lines), start):
+        if line != start + 1:
+            cells = re.split(r"(?<!\\)\|", text.strip().removeprefix("|"))
+            yield line, [cell.replace("\\|", "|").strip() for cell in cells]

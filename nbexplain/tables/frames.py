@@ -1,0 +1,110 @@
+"""DataFrames, arrays, lists of rows and sparse matrices as Tables."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from nbexplain.errors import InputError
+from nbexplain.tables.labels import label_of, tidy
+from nbexplain.tables.table import Column, Table
+
+
+class ArrayColumn(Column):
+    """A column of machine numbers, turned into text only if it is used as labels."""
+
+    def __init__(self, name: str, array: np.ndarray) -> None:
+        self.name = name
+        self.array = array
+
+    @cached_property
+    def coded(self) -> tuple[np.ndarray, list[str]]:  # type: ignore[override]
+        return _factorized(self.array)
+
+    def cell(self, row: int) -> str:
+        return label_of(self.array[row])
+
+    def take(self, rows: np.ndarray) -> Column:
+        return ArrayColumn(self.name, self.array[rows])
+
+
+class MatrixColumn(Column):
+    """A sparse matrix of counts as one feature: a row per document and a column per word."""
+
+    def __init__(self, name: str, matrix: Any, words: Sequence[str]) -> None:
+        self.name = name
+        self.matrix = matrix.tocsr()
+        self.words = words
+
+    def counts(self, row: int) -> dict[str, str]:
+        entries = self.matrix[[row]].tocoo()
+        entries.sum_duplicates()
+        return {self.words[at]: label_of(n) for at, n in zip(entries.col, entries.data, strict=True) if n}
+
+    def cell(self, row: int) -> str:
+        return ", ".join(f"{word} × {n}" for word, n in self.counts(row).items())
+
+    def take(self, rows: np.ndarray) -> Column:
+        return MatrixColumn(self.name, self.matrix[rows], self.words)
+
+
+def is_sparse(data: Any) -> bool:
+    return hasattr(data, "tocsr")
+
+
+def as_frame(data: Any, names: Sequence[str] | None = None) -> Any:
+    """A DataFrame. Columns with no names of their own take `names`, or x0, x1, … as in scikit-learn."""
+    import pandas as pd
+
+    if isinstance(data, list | tuple) and data and not isinstance(data[0], str | Mapping):
+        if len({len(row) if hasattr(row, "__len__") else 1 for row in data}) > 1:
+            raise InputError("X: the rows are not all of one length. Give each a value per column, None if unknown.")
+    try:
+        frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"X: this is not a table ({error}). Give a DataFrame, a 2-D array or a list of rows."
+        ) from None
+    if has_names(frame):
+        return frame
+    if names is not None and len(names) != frame.shape[1]:
+        raise InputError(f"X has {frame.shape[1]} columns, and the model has {len(names)}. Give one value per feature.")
+    return frame.set_axis(names or positional_names(frame.shape[1]), axis=1)
+
+
+def has_names(frame: Any) -> bool:
+    return list(frame.columns) != list(range(frame.shape[1]))
+
+
+def positional_names(width: int) -> list[str]:
+    return [f"x{position}" for position in range(width)]
+
+
+def frame_table(frame: Any, source: str = "X") -> Table:
+    columns = {tidy(label_of(name)): as_column(tidy(label_of(name)), series) for name, series in frame.items()}
+    if len(columns) < frame.shape[1]:
+        raise InputError(f"{source}: two columns have the same name. Rename or remove one of them.")
+    return Table(source, columns, np.arange(len(frame)), unit="row")
+
+
+def as_column(name: str, series: Any) -> Column:
+    if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
+        return ArrayColumn(name, series.to_numpy())
+    return Column(name, *_factorized(series))
+
+
+def _factorized(values: Any) -> tuple[np.ndarray, list[str]]:
+    import pandas as pd
+
+    if getattr(values.dtype, "storage", None) == "python":  # the objects behind a string column code twice as fast
+        values = np.asarray(values.array, dtype=object)
+    try:
+        codes, distinct = pd.factorize(values)
+    except TypeError:
+        raise InputError("X: a cell holds a list or another container. Give one label or number per cell.") from None
+    cells = [label_of(value) for value in np.asarray(distinct)]
+    if (missing := codes < 0).any():
+        codes[missing] = len(cells)
+        cells.append("")
+    return codes.astype(np.int32), cells

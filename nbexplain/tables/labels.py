@@ -1,0 +1,84 @@
+"""Labels: text that is printed as typed, and looked up whatever its case, padding or Unicode form."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator
+from datetime import datetime, time
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain.exact.decimals import as_text
+
+
+def tidy(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def fold(text: str) -> str:
+    return tidy(text.casefold())
+
+
+def label_of(value: object) -> str:
+    """The text of a cell that arrived as a Python object. A float is its shortest decimal, and 1.0 is 1."""
+    if isinstance(value, str):
+        return str(value)
+    if isinstance(value, float | np.floating):
+        return "" if value != value else str(value + 0).removesuffix(".0")
+    if isinstance(value, Rational):
+        return as_text(value)
+    if value is None or type(value).__name__ in ("NAType", "NaTType"):
+        return ""
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
+
+
+class Labels:
+    """Distinct labels in order of first appearance, each under its first spelling."""
+
+    def __init__(self, labels: Iterable[str] = (), *, case_sensitive: bool = False) -> None:
+        self.case_sensitive = case_sensitive
+        self.key = tidy if case_sensitive else fold
+        self.merged: dict[str, str] = {}  # another spelling → the first
+        self._names: list[str] = []
+        self._positions: dict[str, int] = {}
+        for label in labels:
+            self.add(label)
+
+    def add(self, label: str) -> int:
+        position = self._positions.setdefault(self.key(label), len(self._names))
+        if position == len(self._names):
+            self._names.append(tidy(label))
+        elif label != self._names[position]:
+            self.merged[label] = self._names[position]
+        return position
+
+    def position(self, label: str) -> int | None:
+        """Where the label is. If case tells labels apart, another case serves only while it fits one alone."""
+        position = self._positions.get(self.key(label))
+        if position is None and self.case_sensitive:
+            wanted = fold(label)
+            alike = [at for at, name in enumerate(self._names) if name.casefold() == wanted]
+            return alike[0] if len(alike) == 1 else None
+        return position
+
+    def find(self, label: str) -> str | None:
+        position = self.position(label)
+        return None if position is None else self._names[position]
+
+    def copy(self) -> "Labels":
+        twin = Labels(case_sensitive=self.case_sensitive)
+        twin._names, twin._positions = self._names.copy(), self._positions.copy()
+        return twin
+
+    def __contains__(self, label: str) -> bool:
+        return self.key(label) in self._positions
+
+    def __getitem__(self, position: int) -> str:
+        return self._names[position]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)

@@ -1,0 +1,162 @@
+"""Columns of numbers, read exactly: integers over one denominator."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain.errors import InputError
+from nbexplain.exact.closed import rational
+from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
+from nbexplain.tables.frames import ArrayColumn
+from nbexplain.tables.labels import fold
+from nbexplain.tables.table import Column, Table
+
+UNKNOWN = frozenset({"", "?"})
+UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})
+_EXACT_IN_A_FLOAT = 10**15
+
+
+@dataclass(frozen=True)
+class Numbers:
+    units: np.ndarray  # int64, or Python integers where those would overflow; 0 where unknown
+    denominator: int
+    known: np.ndarray
+
+    def __getitem__(self, row: int) -> Rational | None:
+        return Rational(int(self.units[row]), self.denominator) if self.known[row] else None
+
+    @cached_property
+    def largest(self) -> int:
+        return max(int(self.units.max(initial=0)), -int(self.units.min(initial=0)))
+
+    def take(self, rows: np.ndarray) -> "Numbers":
+        return Numbers(self.units[rows], self.denominator, self.known[rows])
+
+    def times(self, other: "Numbers | None") -> "Numbers":
+        if other is None:
+            return self
+        units = self.units if self.largest * other.largest < 2**63 else self.units.astype(object)
+        return Numbers(units * other.units, self.denominator * other.denominator, self.known)
+
+    @staticmethod
+    def joined(parts: "list[Numbers]") -> "Numbers":
+        denominator = math.lcm(*(part.denominator for part in parts))
+        scales = [denominator // part.denominator for part in parts]
+        units = [
+            p.units if scale == 1 else p.units.astype(object) * scale for p, scale in zip(parts, scales, strict=True)
+        ]
+        return Numbers(np.concatenate(units), denominator, np.concatenate([part.known for part in parts]))
+
+
+def is_number(cell: str) -> bool:
+    return any(pattern.fullmatch(cell.strip()) for pattern in PATTERNS.values())
+
+
+def unknown_cells(missing: Collection[str]) -> frozenset[str]:
+    return UNKNOWN | {fold(cell) for cell in missing}
+
+
+def unknown_codes(column: Column, missing: Collection[str]) -> set[int]:
+    """The cells that stand for no value. NA is one of them only among numbers."""
+    folded = [fold(cell) for cell in column.cells]
+    codes = {code for code, cell in enumerate(folded) if cell in missing}
+    gaps = {code for code, cell in enumerate(folded) if cell in UNKNOWN_NUMBER}
+    rest = [cell for code, cell in enumerate(folded) if code not in codes and code not in gaps] if gaps else []
+    return codes | gaps if rest and all(map(is_number, rest)) else codes
+
+
+def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numbers:
+    if isinstance(column, ArrayColumn):
+        return array_numbers(_without(column.array, missing), f'{table.source}, column "{column.name}"')
+    cells = {
+        code: cell
+        for code, cell in enumerate(map(str.strip, column.cells))
+        if cell.casefold() not in UNKNOWN_NUMBER and fold(cell) not in missing
+    }
+    sign = table.decimal_sign or _decimal_sign(table, column, cells)
+    fractions = [(0, 1)] * len(column.cells)
+    for code, cell in cells.items():
+        try:
+            fractions[code] = _fraction(cell, sign)
+        except ValueError as error:
+            place = f'{table.place(column.first_row(code))}, column "{column.name}"'
+            raise InputError(f"{place}: {error}, or ? if it is unknown.") from None
+    known = np.zeros(len(column.cells), bool)
+    known[list(cells)] = True
+    units, denominator = _over_one_denominator(fractions)
+    return Numbers(units[column.codes], denominator, known[column.codes])
+
+
+def _without(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
+    codes = [float(cell) for cell in missing if PATTERNS["."].fullmatch(cell) and cell[-1] != "%" and "," not in cell]
+    return np.where(np.isin(array, codes), np.nan, array) if codes else array
+
+
+def _fraction(cell: str, sign: DecimalSign) -> tuple[int, int]:
+    if found := numeral(cell, sign):
+        return found.units * 10 ** max(found.exponent, 0), 10 ** max(-found.exponent, 0)
+    if is_number(cell):
+        raise ValueError(f'"{cell}" does not have the decimal sign of its column, "{sign}". Write it as the rest are')
+    value = rational(read_number(cell, sign))
+    return value.p, value.q
+
+
+def _decimal_sign(table: Table, column: Column, cells: dict[int, str]) -> DecimalSign:
+    """1,234 reads two ways, unless another cell of the column reads only one."""
+    marked = {code: cell for code, cell in cells.items() if "," in cell or "." in cell}
+    for cell in marked.values():
+        point, comma = (PATTERNS[sign].fullmatch(cell) is not None for sign in (".", ","))
+        if point != comma:
+            return "." if point else ","
+    for code, cell in marked.items():
+        if is_number(cell) and ("," in cell or table.points_may_group):
+            raise table.fault(
+                column,
+                code,
+                "is ambiguous: its mark may be a decimal sign or part thousands. Name the table's decimal sign with "
+                'table_decimal = "," or "." in the problem file, or with --table-decimal.',
+            )
+    return "."
+
+
+def _over_one_denominator(fractions: list[tuple[int, int]]) -> tuple[np.ndarray, int]:
+    denominator = math.lcm(*{bottom for _, bottom in fractions})
+    units = [top * (denominator // bottom) for top, bottom in fractions]
+    return np.array(units, np.int64 if max(map(abs, units), default=0) < 2**62 else object), denominator
+
+
+def array_numbers(array: np.ndarray, place: str) -> Numbers:
+    """Machine numbers as their shortest decimals."""
+    if array.dtype.kind != "f":
+        return Numbers(array.astype(object if array.dtype == np.uint64 else np.int64), 1, np.ones(len(array), bool))
+    array = np.ascontiguousarray(widened(array))
+    known = np.isfinite(array)
+    if not known.all():
+        if np.isinf(array).any():
+            raise InputError(f"{place}: row {np.isinf(array).argmax()} is infinite. Use NaN if it is unknown.")
+        array = np.where(known, array, 0)
+    # A decimal of up to 15 digits that gives the float back is its shortest one. A sample finds the places to try.
+    largest = max(array.max(initial=0), -array.min(initial=0))
+    for scale in (10**places for places in range(16) if largest < _EXACT_IN_A_FLOAT / 10**places):
+        if (np.rint(array[:200] * scale) / scale == array[:200]).all():
+            units = np.rint(array * scale)
+            if (units / scale == array).all():
+                return Numbers(units.astype(np.int64), scale, known)
+    return Numbers(*_over_one_denominator([_shortest(value) for value in array.tolist()]), known)
+
+
+def widened(array: np.ndarray) -> np.ndarray:
+    """As float64. A narrower float goes by its own shortest decimal, so that 0.1 stays 0.1."""
+    narrow = array.dtype.kind == "f" and array.dtype.itemsize < 8
+    return (array.astype(str) if narrow else array).astype(np.float64, copy=False)
+
+
+def _shortest(value: float) -> tuple[int, int]:
+    digits, _, exponent = repr(value).partition("e")
+    whole, _, decimals = digits.partition(".")
+    power = int(exponent or 0) - len(decimals)
+    return (int(whole + decimals), 10**-power) if power < 0 else (int(whole + decimals) * 10**power, 1)

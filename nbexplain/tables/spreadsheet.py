@@ -1,0 +1,69 @@
+"""Tables in xlsx, xls and ods workbooks."""
+
+import io
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any
+
+from nbexplain import limits
+from nbexplain.errors import InputError, Note, listing, unknown
+from nbexplain.tables.delimited import HEADER_WITHIN
+from nbexplain.tables.labels import Labels, label_of
+from nbexplain.tables.table import Line, Table, build, find_header, no_header
+
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_spreadsheet(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLE))
+
+
+def read_spreadsheet(content: bytes, source: str, wanted: Labels, sheet: str | None) -> Table:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        if content.startswith(_ZIP):
+            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
+            limits.within(limits.SPREADSHEET_BYTES, unpacked, "bytes unpacked", source, "Save the sheet as CSV.")
+        return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), source, wanted, sheet)
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{source}: this workbook cannot be read ({error}). Save it again as xlsx or CSV.") from None
+
+
+def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Table:
+    """The named sheet, or else the first that has a wanted column."""
+    names = workbook.sheet_names
+    if sheet is not None:
+        position = Labels(names).position(sheet)
+        if position is None:
+            raise InputError(f"{source}: {unknown('sheet', sheet, names)}")
+        names = [names[position]]
+    found, seen = [], []
+    for name in names:
+        lines = _lines(workbook.get_sheet_by_name(name), source)
+        top = list(islice(lines, HEADER_WITHIN))
+        seen += top
+        if header := find_header(top, wanted):
+            found.append((name, header, chain(top[header[0] :], lines)))
+    if not found:
+        raise no_header(source, seen, wanted)
+    table = build(source, *found[0][1:], unit="row")
+    if len(found) > 1:
+        note = Note("sheet_chosen", sheet=found[0][0], others=listing(name for name, *_ in found[1:]))
+        return replace(table, notes=(*table.notes, note))
+    return table
+
+
+def _lines(sheet: Any, source: str) -> Iterator[Line]:
+    limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "cells", source, "Save the sheet as CSV.")
+    for line, cells in enumerate(sheet.to_python(skip_empty_area=False), 1):
+        yield line, [_text(cell) for cell in cells]
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    # A spreadsheet shows 15 digits, and so hides the noise in 0.1 + 0.2.
+    return label_of(float(f"{cell:.15g}") if isinstance(cell, float) else cell)

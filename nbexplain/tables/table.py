@@ -1,0 +1,177 @@
+"""A table of text, each column stored as codes into its distinct cells."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, islice
+from typing import TypeAlias
+
+import numpy as np
+
+from nbexplain import limits
+from nbexplain.errors import InputError, Note, clipped, unknown
+from nbexplain.exact.numerals import DecimalSign
+from nbexplain.tables.labels import Labels, fold, tidy
+
+Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+
+
+class Column:
+    """`cells` are the distinct texts in order of first appearance; `codes` says which one each row holds."""
+
+    def __init__(self, name: str, codes: np.ndarray, cells: list[str]) -> None:
+        self.name = name
+        self.coded = codes, cells
+
+    @property
+    def codes(self) -> np.ndarray:
+        return self.coded[0]
+
+    @property
+    def cells(self) -> list[str]:
+        return self.coded[1]
+
+    def cell(self, row: int) -> str:
+        return self.cells[self.codes[row]]
+
+    def first_row(self, code: int) -> int:
+        return int(np.argmax(self.codes == code))
+
+    def take(self, rows: np.ndarray) -> "Column":
+        present, first, codes = np.unique(self.codes[rows], return_index=True, return_inverse=True)
+        order = np.argsort(first)
+        return Column(self.name, np.argsort(order)[codes], [self.cells[code] for code in present[order]])
+
+
+@dataclass(frozen=True)
+class Table:
+    source: str
+    columns: dict[str, Column]
+    lines: np.ndarray  # where each row is in the source
+    unit: str = "line"
+    decimal_sign: DecimalSign | None = None  # if the user has named it
+    points_may_group: bool = False  # a file with semicolons may write a thousand as 1.000
+    declared: dict[str, list[str] | None] = field(default_factory=dict)  # by ARFF: the values, or None for numeric
+    notes: tuple[Note, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @cached_property
+    def names(self) -> Labels:
+        return Labels(self.columns, case_sensitive=len({fold(name) for name in self.columns}) < len(self.columns))
+
+    def column(self, name: str) -> Column:
+        found = self.names.find(name)
+        if found is None:
+            raise InputError(f"{self.source}: {unknown('column', name, self.names)}")
+        return self.columns[found]
+
+    def place(self, row: int) -> str:
+        return f"{self.source}, {self.unit} {self.lines[row]}"
+
+    def fault(self, column: Column, code: int, cause: str) -> InputError:
+        """An error about a cell, placed where it first appears."""
+        cell = clipped(tidy(column.cells[code]))
+        return InputError(f'{self.place(column.first_row(code))}: "{cell}" in column "{column.name}" {cause}')
+
+    def without(self, names: Sequence[str]) -> "Table":
+        dropped = {self.column(name).name for name in names}
+        return replace(self, columns={name: column for name, column in self.columns.items() if name not in dropped})
+
+    def take(self, rows: np.ndarray) -> "Table":
+        columns = {name: column.take(rows) for name, column in self.columns.items()}
+        return replace(self, columns=columns, lines=self.lines[rows])
+
+
+def build(source: str, header: Line, body: Iterator[Line], unit: str = "line") -> Table:
+    """A table from its lines. Empty rows and columns are dropped; a ragged row or a repeated header is an error."""
+    header_line, names = header[0], [tidy(name) for name in header[1]]
+    while not names[-1]:
+        names.pop()
+    limits.within(limits.COLUMNS, len(names), "columns", source, "Keep only the columns that you use.")
+    _check_distinct(names, f"{source}, {unit} {header_line}")
+    columns, lines = _encode(source, names, _rectangular(body, len(names), f"{source}, {unit}"))
+    table = Table(source, {column.name: column for column in columns if column.name}, lines, unit)
+    for position, column in enumerate(columns):
+        if not column.name and any(map(str.strip, column.cells)):
+            if any(names[:position]):
+                raise InputError(f"{source}, {unit} {header_line}: column {position + 1} has no name. Give it one.")
+            table = replace(table, notes=(Note("unnamed_column", source=source),))
+    _check_single_header(table)
+    return table
+
+
+def _check_distinct(names: list[str], place: str) -> None:
+    seen = Labels()
+    for name in filter(None, names):
+        if name in seen:
+            raise InputError(f'{place}: the header has "{clipped(name)}" twice. Rename or remove one of the columns.')
+        seen.add(name)
+
+
+def _rectangular(body: Iterator[Line], width: int, place: str) -> Iterator[Line]:
+    for line in body:
+        cells = line[1]
+        if not (cells and cells[0].strip()) and not "".join(cells).strip():
+            continue
+        if len(cells) != width:
+            if len(cells) < width or "".join(cells[width:]).strip():
+                raise InputError(
+                    f"{place} {line[0]}: this row has {len(cells)} cells, and the header has {width}. Give it one cell "
+                    "per column (? if unknown), put quotes round a cell that holds the separator, or remove the row."
+                )
+            del cells[width:]
+        yield line
+
+
+def _encode(source: str, names: list[str], body: Iterator[Line]) -> tuple[list[Column], np.ndarray]:
+    """Code the cells a few rows at a time, so that the text of the whole table is never held."""
+    books: list[dict[str, int]] = [defaultdict(count().__next__) for _ in names]
+    codes: list[list[np.ndarray]] = [[np.empty(0, np.int32)] for _ in names]
+    lines, rows_read = [np.empty(0, np.int64)], 0
+    while chunk := list(islice(body, 256)):
+        numbers, rows = zip(*chunk, strict=True)
+        lines.append(np.array(numbers))
+        for book, parts, cells in zip(books, codes, zip(*rows, strict=True), strict=True):
+            parts.append(np.fromiter(map(book.__getitem__, cells), np.int32, len(cells)))
+        rows_read += len(rows)
+        limits.within(limits.CELLS, rows_read * len(names), "cells", source, "Use fewer rows or columns.")
+        limits.within(limits.DISTINCT_CELLS, sum(map(len, books)), "distinct cells", source, "Round the numbers.")
+    columns = [Column(name, np.concatenate(codes.pop(0)), list(book)) for name, book in zip(names, books, strict=True)]
+    return columns, np.concatenate(lines)
+
+
+def _check_single_header(table: Table) -> None:
+    again = np.ones(len(table), bool)
+    for name, column in table.columns.items():
+        wanted = fold(name)
+        codes = [code for code, cell in enumerate(column.cells) if len(cell) >= len(name) and fold(cell) == wanted]
+        if not codes:
+            return
+        again &= np.isin(column.codes, codes)
+    if again.any() and len(table.columns) > 1:
+        raise InputError(f"{table.place(int(again.argmax()))}: the header is repeated here. Remove this row.")
+
+
+def holds(cells: Sequence[str], wanted: Labels) -> bool:
+    """Whether a row could be the header: it names a column that was asked for."""
+    return any(cell in wanted for cell in cells)
+
+
+def find_header(candidates: Sequence[Line], wanted: Labels) -> Line | None:
+    """The first row that names a wanted column. A title may do so too, so a row of one cell is the last resort."""
+    holding = [line for line in candidates if holds(line[1], wanted)]
+    return min(holding, key=lambda line: (filled(line) < 2, line[0], -filled(line)), default=None)
+
+
+def filled(line: Line) -> int:
+    return sum(bool(cell.strip()) for cell in line[1])
+
+
+def no_header(source: str, candidates: Sequence[Line], wanted: Labels) -> InputError:
+    widest = max(candidates, key=filled, default=(0, []))
+    if not filled(widest):
+        return InputError(f"{source}: the table is empty. It needs a header and a row for each example.")
+    return InputError(f"{source}: {unknown('column', wanted[0], filter(None, map(tidy, widest[1])))}")
