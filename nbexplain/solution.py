@@ -94,9 +94,9 @@ class Solution(Shown):
 
     def check(self, answers: Mapping[str, Any]) -> "Marks":
         """Mark an answer sheet: what was typed, by step name."""
-        from nbexplain.marks import check
+        from nbexplain.marks import Marks
 
-        return check(self._sheet, answers, "answers")
+        return Marks(self._sheet, [("answers", answers)])
 
     def _chosen(self, options: Options) -> list[Step]:
         only = [options.only] if isinstance(options.only, str) else options.only

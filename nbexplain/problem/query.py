@@ -1,7 +1,7 @@
 """The query: which features are observed, and at what."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any
 
 from sympy import Rational
@@ -21,12 +21,11 @@ def query_names(features: Mapping[str, Feature]) -> Labels:
     return Labels([*features, *columns], case_sensitive=True)
 
 
-def split_assignment(text: str, names: Iterable[str], flag: str) -> tuple[str, str]:
+def split_assignment(text: str, is_known: Callable[[str], object], flag: str) -> tuple[str, str]:
     """NAME=VALUE, where both sides may hold =: the name is the longest known one that fits."""
-    known = {fold(name) for name in names}
     cuts = [at for at, character in enumerate(text[:2000]) if character == "="]
     require(cuts, flag, f'"{text}" has no =. Write it as NAME=VALUE.')
-    cut = next((at for at in reversed(cuts) if fold(text[:at]) in known), cuts[0])
+    cut = next((at for at in reversed(cuts) if is_known(text[:at])), cuts[0])
     return text[:cut], text[cut + 1 :]
 
 
@@ -34,7 +33,7 @@ def assigned(assignments: Iterable[str], features: Mapping[str, Feature]) -> dic
     """--query flags as a query. A name that is repeated has several observations."""
     names, found = query_names(features), defaultdict(list)
     for assignment in assignments:
-        name, value = split_assignment(assignment, names, "--query")
+        name, value = split_assignment(assignment, names.find, "--query")
         found[names.find(name) or name].append(value)
     return {name: values if len(values) > 1 else values[0] for name, values in found.items()}
 

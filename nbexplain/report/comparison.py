@@ -8,7 +8,7 @@ from nbexplain.exact.decimals import as_text
 from nbexplain.exact.symbolic import exact_text
 from nbexplain.report.document import Block, Document, Inline, Paragraph, Section, Table, TableColumn, Text, table_row
 from nbexplain.report.json_form import decimal_text
-from nbexplain.report.story.data import slashed
+from nbexplain.report.maths import slashed
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.question import question
 from nbexplain.report.story.tell import titled

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 WIDEST = 15.0  # ems that may stay on one line; a phone shows about 19
 BREAKS_BEFORE = frozenset("+−·=≈∝∣<>")
@@ -117,9 +117,23 @@ def fenced(inner: Maths) -> Maths:
     return Fenced(inner) if width(inner) <= WIDEST else row("(", inner, ")")
 
 
+def slashed(maths: Maths) -> Maths:
+    """2/9 on one line, which keeps the rows of a table low and a fraction of fractions legible."""
+    match maths:
+        case Row(items):
+            return Row(tuple(map(slashed, items)))
+        case Traced(inner):
+            return replace(maths, inner=slashed(inner))
+        case Fraction(Digits() as top, Digits() as bottom):
+            return Group(row(top, "/", bottom))
+    return maths
+
+
 def over(top: Maths, bottom: Maths) -> Maths:
-    if max(width(top), width(bottom)) <= WIDEST:
-        return Fraction(top, bottom)
+    if max(width(slashed(top)), width(slashed(bottom))) <= WIDEST:
+        return Fraction(slashed(top), slashed(bottom))
+    if width(slashed(bottom)) <= WIDEST:
+        return row(Fraction(Digits("1"), slashed(bottom)), "·", fenced(top))
     top, bottom = (fenced(part) if isinstance(part, Row | Fraction) else part for part in (top, bottom))
     return row(top, Break(space=False), "/", bottom)
 

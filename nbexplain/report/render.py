@@ -102,8 +102,8 @@ def _environment(format: str, templates: Path | None) -> jinja2.Environment:
         """Whatever a template prints is escaped for its format, unless it is markup already."""
         if isinstance(value, Markup | jinja2.Undefined):
             return value
-        if isinstance(value, float):  # a coordinate
-            return f"{value:.3f}".rstrip("0").rstrip(".")
+        if type(value) in (int, float):  # a coordinate or a counter
+            return f"{value:.3f}".rstrip("0").removesuffix(".")
         parts = value if isinstance(value, tuple) else (value if isinstance(value, Maths | Styled) else str(value),)
         return Markup(writer.text(parts))
 

@@ -7,13 +7,13 @@ from math import ceil
 
 from nbexplain.report.document import CLASS_COLUMN, Block, Document, Equation, Paragraph, Picture, Section, Table, Text
 from nbexplain.report.fit import column_widths, fit_blocks, only_columns, span
-from nbexplain.report.maths import levels, pieces, width
+from nbexplain.report.maths import WIDEST, levels, pieces, width
 
 # In points. These are the sizes that templates/beamer/frames.j2 asks for.
 _BODY, _TABLE, _BESIDE, _SMALL = 10.0, 9.0, 9.0, 8.0
-_LEADING = 1.22
+_LEADING, _ROOMY = 1.22, 1.25
 _HEIGHT = 200.0
-_BOTH_COLUMNS = 0.98  # of the width
+_BOTH_COLUMNS = 0.97  # of the width
 DECK_WIDTH, GUEST_WIDTH = 398.0, 307.0  # a fragment may land in a 4:3 deck
 
 
@@ -23,6 +23,7 @@ class Frame:
     blocks: tuple[Block, ...]
     data: Table | None = None  # its cells know on which overlays they are lit
     share: float = 0  # of the width, that the data takes
+    roomy: bool = False  # it has room for larger type and pictures
 
     @property
     def rest(self) -> float:
@@ -43,10 +44,17 @@ def frames(document: Document, line: float, continued: Text, *, overlays: bool) 
     data, found = document.data, []
     for section in document.sections:
         beside = list(_beside_data(section, data, line, overlays)) if data else []
-        parts = beside or [Frame((), blocks) for blocks in _packed(section.blocks, line, continued)]
+        parts = beside or [
+            Frame((), blocks, roomy=_is_roomy(blocks, line)) for blocks in _packed(section.blocks, line, continued)
+        ]
         for at, frame in enumerate(parts, 1):
             found.append(replace(frame, title=section.title + ((f" ({at}/{len(parts)})",) if len(parts) > 1 else ())))
     return found
+
+
+def _is_roomy(blocks: Sequence[Block], line: float) -> bool:
+    widest = max((block.width for block in blocks if isinstance(block, Picture)), default=WIDEST * _BODY)
+    return widest * _ROOMY <= line and _height(blocks, line / _ROOMY, _BODY) * _ROOMY <= _HEIGHT
 
 
 def _packed(blocks: tuple[Block, ...], line: float, continued: Text) -> Iterator[tuple[Block, ...]]:
@@ -100,9 +108,17 @@ def _beside_data(section: Section, data: Table, line: float, overlays: bool) -> 
 
 
 def _frame(blocks: list[Block], data: Table, line: float, overlays: bool) -> Frame | None:
+    """With all the data's columns if they fit, or else with those that the steps read."""
+    every = {column.name for column in data.columns} - {None}
+    read = {CLASS_COLUMN, *(block.column for block in blocks if isinstance(block, Equation))} & every
+    tables = (
+        only_columns(data, [at for at, c in enumerate(data.columns) if c.name in names]) for names in (every, read)
+    )
+    return next(filter(None, (_frame_with(blocks, table, line, overlays) for table in tables)), None)
+
+
+def _frame_with(blocks: list[Block], table: Table, line: float, overlays: bool) -> Frame | None:
     equations = [block for block in blocks if isinstance(block, Equation)]
-    read = {CLASS_COLUMN, *(equation.column for equation in equations if equation.column)}
-    table = only_columns(data, [at for at, column in enumerate(data.columns) if column.name in read])
     share = (sum(column_widths(table)) + 0.5 * len(table.columns)) * _SMALL * 0.93 / line
     rest = line * (_BOTH_COLUMNS - share)
     unbroken = max((width(piece) for eq in equations for member in eq.members for piece in pieces(member)), default=0)
@@ -114,13 +130,13 @@ def _frame(blocks: list[Block], data: Table, line: float, overlays: bool) -> Fra
         cells = (
             replace(
                 cell,
-                marked=any(eq.column == column.name for _, eq in counting) and not overlays,
+                marked=not overlays and any(eq.column == column.name != CLASS_COLUMN for _, eq in counting),
                 overlays=tuple(at for at, _ in counting) if overlays else (),
             )
             for cell, column in zip(row.cells, table.columns, strict=True)
         )
         rows.append(replace(row, cells=tuple(cells)))
-    return Frame((), tuple(blocks), replace(table, rows=tuple(rows)), share)
+    return Frame((), tuple(blocks), replace(table, rows=tuple(rows)), share, _is_roomy(blocks, rest))
 
 
 def _without_formula(equation: Equation) -> Equation:
@@ -130,7 +146,7 @@ def _without_formula(equation: Equation) -> Equation:
     return replace(equation, members=tuple(m for at, m in enumerate(equation.members) if at != equation.formula))
 
 
-def _height(blocks: list[Block], line: float, size: float) -> float:
+def _height(blocks: Sequence[Block], line: float, size: float) -> float:
     return sum(_block_height(block, line, size) for block in blocks)
 
 

@@ -58,7 +58,6 @@ class Symbols:
     def __init__(self, sheet: Sheet, figures: Figures) -> None:
         self.sheet = sheet
         self.figures = figures
-        self.factors = {factor.feature: factor for factor in sheet.factors}
         self.letter = "f" if any(isinstance(factor, GaussianFactor) for factor in sheet.factors) else "P"
 
     def of(self, step: Step) -> Maths:
@@ -80,7 +79,7 @@ class Symbols:
                 return applied("ln", self.score(event))
         if len(step.subject) == 1:
             return probability(X, "∣", event, letter=self.letter)
-        gaussian = isinstance(self.factors.get(step.subject[1]), GaussianFactor)
+        gaussian = isinstance(self.sheet.factor(step.subject[1]), GaussianFactor)
         return probability(self.observed(step), "∣", event, letter="f" if gaussian else "P")
 
     def heading(self, step: Step) -> Maths:
@@ -104,7 +103,7 @@ class Symbols:
 
     def observed(self, step: Step) -> Maths:
         feature, *value = step.subject[1:]
-        factor, kind = self.factors.get(feature), self.sheet.problem.model.features[feature].kind
+        factor, kind = self.sheet.factor(feature), self.sheet.problem.model.features[feature].kind
         if not value and factor and factor.is_single:
             value = [factor.observations[0].value]
         if not value:

@@ -36,3 +36,4 @@ class Frequency(Step):
     count: Expr = ZERO
     total: Expr = ONE
     values: Expr = ONE
+    value: str = ""  # that a likelihood counts

@@ -66,9 +66,9 @@ class CountedLikelihoods(Likelihoods):
             for at, row in enumerate(self.problem.model.rows or ())
             if row.label == subject[0] and key in (row.observed[self.feature] or ())
         )
-        count, known = given("count", self.count(position, value), *subject[:2], value), self.totals[position]
+        count, known = given("count", self.count(position, value), *subject[:2]), self.totals[position]
         formula = self.smoothing.estimate(count, known, self.size)
-        return Frequency("likelihood", subject, formula, rows, count=count, total=known, values=self.size)
+        return Frequency("likelihood", subject, formula, rows, count=count, total=known, values=self.size, value=value)
 
 
 class StatedLikelihoods(Likelihoods):

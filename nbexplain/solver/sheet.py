@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Literal, TypeAlias
 
 from nbexplain.errors import InputError, Note, unknown
@@ -77,6 +78,13 @@ class Sheet:
             if feature.kind != "gaussian"
         }
 
+    def factor(self, feature: str) -> Factor | None:
+        return self._factors.get(feature)
+
+    @cached_property
+    def _factors(self) -> dict[str, Factor]:
+        return {factor.feature: factor for factor in self.factors}
+
     @cached_property
     def _names(self) -> Labels:
         return Labels(self.steps, case_sensitive=True)
@@ -101,16 +109,25 @@ class Sheet:
             found += steps
         return list(dict.fromkeys(found))
 
+    def cell_name(self, name: str) -> str | None:
+        """likelihood.C.F.V in our spelling, if `name` is that; the queried value's step has a shorter name too."""
+        found = self._address(name)
+        return found and ".".join(("likelihood", self.classes[found[0]], *found[1:]))
+
     def _cell(self, name: str) -> Step | None:
+        found = self._address(name)
+        return found and self.tables[found[1]].cell(found[0], found[2])
+
+    def _address(self, name: str) -> tuple[int, str, str] | None:
+        """Labels may hold dots, so each way to cut the name is looked up."""
         role, _, rest = name.partition(".")
-        if role.strip().casefold() != "likelihood":
+        if fold(role) != "likelihood":
             return None
         features = Labels(self.tables, case_sensitive=True)
         dots = [at for at, character in enumerate(rest[:500]) if character == "."][:20]
-        for first, second in ((first, second) for first in dots for second in dots if first < second):
+        for first, second in combinations(dots, 2):
             position, feature = self.classes.position(rest[:first]), features.find(rest[first + 1 : second])
-            if position is not None and feature is not None:
-                table = self.tables[feature]
-                if (value := table.values.find(rest[second + 1 :])) is not None:
-                    return table.cell(position, value)
+            value = feature and self.tables[feature].values.find(rest[second + 1 :])
+            if position is not None and feature and value:
+                return position, feature, value
         return None

@@ -40,7 +40,9 @@ def read_delimited(lines: Iterable[str], source: str, wanted: Labels) -> Table:
         body = _markdown_rows(rest, start)
     else:
         body = _csv_rows(rest, start, separator, source)
-    return replace(build(source, next(body), body), points_may_group=separator == ";")
+    return replace(
+        build(source, next(body), body, case_sensitive=wanted.case_sensitive), points_may_group=separator == ";"
+    )
 
 
 def _clues(wanted: Labels) -> set[str]:

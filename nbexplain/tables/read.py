@@ -25,17 +25,18 @@ class Reading:
 
 
 def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
-    """The table whose header names at least one of the `wanted` columns."""
+    """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
+    wanted = wanted if isinstance(wanted, Labels) else Labels(wanted)
     source = "standard input" if path == files.STANDARD_INPUT else str(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
-        table = read_spreadsheet(content, source, Labels(wanted), reading.sheet)
+        table = read_spreadsheet(content, source, wanted, reading.sheet)
     else:
         with files.as_text(content, source, reading.encoding) as stream:
             start = stream.tell()
             weka = is_arff(stream.read(_PREAMBLE))
             stream.seek(start)
-            table = read_arff(stream.read(), source) if weka else read_delimited(stream, source, Labels(wanted))
+            table = read_arff(stream.read(), source) if weka else read_delimited(stream, source, wanted)
     return replace(table, decimal_sign=reading.decimal_sign)
 
 

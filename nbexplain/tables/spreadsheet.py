@@ -49,7 +49,7 @@ def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Tabl
             found.append((name, header, chain(top[header[0] :], lines)))
     if not found:
         raise no_header(source, seen, wanted)
-    table = build(source, *found[0][1:], unit="row")
+    table = build(source, *found[0][1:], unit="row", case_sensitive=wanted.case_sensitive)
     if len(found) > 1:
         note = Note("sheet_chosen", sheet=found[0][0], others=listing(name for name, *_ in found[1:]))
         return replace(table, notes=(*table.notes, note))

@@ -85,13 +85,15 @@ class Table:
         return replace(self, columns=columns, lines=self.lines[rows])
 
 
-def build(source: str, header: Line, body: Iterator[Line], unit: str = "line") -> Table:
+def build(
+    source: str, header: Line, body: Iterator[Line], unit: str = "line", *, case_sensitive: bool = False
+) -> Table:
     """A table from its lines. Empty rows and columns are dropped; a ragged row or a repeated header is an error."""
     header_line, names = header[0], [tidy(name) for name in header[1]]
     while not names[-1]:
         names.pop()
     limits.within(limits.COLUMNS, len(names), "columns", source, "Keep only the columns that you use.")
-    _check_distinct(names, f"{source}, {unit} {header_line}")
+    _check_distinct(names, Labels(case_sensitive=case_sensitive), f"{source}, {unit} {header_line}")
     columns, lines = _encode(source, names, _rectangular(body, len(names), f"{source}, {unit}"))
     table = Table(source, {column.name: column for column in columns if column.name}, lines, unit)
     for position, column in enumerate(columns):
@@ -103,8 +105,7 @@ def build(source: str, header: Line, body: Iterator[Line], unit: str = "line") -
     return table
 
 
-def _check_distinct(names: list[str], place: str) -> None:
-    seen = Labels()
+def _check_distinct(names: list[str], seen: Labels, place: str) -> None:
     for name in filter(None, names):
         if name in seen:
             raise InputError(f'{place}: the header has "{clipped(name)}" twice. Rename or remove one of the columns.')
@@ -155,14 +156,9 @@ def _check_single_header(table: Table) -> None:
         raise InputError(f"{table.place(int(again.argmax()))}: the header is repeated here. Remove this row.")
 
 
-def holds(cells: Sequence[str], wanted: Labels) -> bool:
-    """Whether a row could be the header: it names a column that was asked for."""
-    return any(cell in wanted for cell in cells)
-
-
 def find_header(candidates: Sequence[Line], wanted: Labels) -> Line | None:
     """The first row that names a wanted column. A title may do so too, so a row of one cell is the last resort."""
-    holding = [line for line in candidates if holds(line[1], wanted)]
+    holding = [line for line in candidates if any(wanted.find(cell) for cell in line[1])]
     return min(holding, key=lambda line: (filled(line) < 2, line[0], -filled(line)), default=None)
 
 

@@ -6,9 +6,8 @@ from nbexplain.exact.expr import ONE, Expr, total
 from nbexplain.exact.order import sign
 from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.report.document import Block, Inline, Paragraph, Section, Table, TableColumn, Text, table_row
-from nbexplain.report.maths import Gap, Maths, row
+from nbexplain.report.maths import Gap, Maths, row, slashed
 from nbexplain.report.story import charts
-from nbexplain.report.story.data import slashed
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.question import answer, zero_factors
 from nbexplain.solver.estimates import Frequency

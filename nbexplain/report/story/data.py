@@ -1,7 +1,6 @@
 """What the problem gives: its rows, or else its counts and stated figures."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -23,7 +22,7 @@ from nbexplain.report.document import (
 )
 from nbexplain.report.language import named
 from nbexplain.report.layout import lay_out
-from nbexplain.report.maths import Fraction, Group, Maths, Row, Traced, row, untraced
+from nbexplain.report.maths import row, slashed
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.symbols import LETTERS, C, probability
 from nbexplain.solver.discrete import DiscreteFactor
@@ -36,17 +35,6 @@ MOST_VALUES = 15  # of one feature, in a table
 def data(teller: Narrator) -> Section:
     blocks = [*(_rows(teller) if teller.working.shows_rows else _summary(teller)), *_extras(teller)]
     return Section(teller.say("heading.data"), tuple(blocks))
-
-
-def slashed(maths: Maths) -> Maths:
-    """2/9 on one line, which keeps the rows of a table low."""
-    plain = untraced(maths)
-    if isinstance(plain, Row):
-        return Row(tuple(map(slashed, plain.items)))
-    if not isinstance(plain, Fraction):
-        return maths
-    flat = Group(row(plain.top, "/", plain.bottom))
-    return replace(maths, inner=flat) if isinstance(maths, Traced) else flat
 
 
 def listed_values(teller: Narrator, factor: DiscreteFactor) -> list[str]:

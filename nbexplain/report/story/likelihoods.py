@@ -8,9 +8,9 @@ from nbexplain.exact.expr import Quotient, Step
 from nbexplain.report.document import Block, Cell, Equation, Section, Table, TableColumn, TableRow, Text
 from nbexplain.report.language import named
 from nbexplain.report.layout import lay_out
-from nbexplain.report.maths import Digits, Fraction, Maths, Symbol, Word, row
+from nbexplain.report.maths import Digits, Fraction, Maths, Symbol, Word, row, slashed
 from nbexplain.report.story.charts import bells
-from nbexplain.report.story.data import listed_values, slashed, unlisted
+from nbexplain.report.story.data import listed_values, unlisted
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.symbols import C, probability
 from nbexplain.report.working import without_unit_alpha

@@ -87,7 +87,7 @@ class Narrator:
             return step.role.removeprefix("exact_")
         if len(step.subject) == 1:
             return "product"
-        factor = self.symbols.factors.get(step.subject[1])
+        factor = self.sheet.factor(step.subject[1])
         if len(step.subject) == 2 and factor and not factor.is_single:
             return "observations"
         return "density" if isinstance(factor, GaussianFactor) else "cell" if len(step.subject) == 3 else "likelihood"
@@ -114,8 +114,7 @@ class Narrator:
         }
         if step.role == "prior":
             return self.say("why.counted_prior", **subject, **counts)
-        assert isinstance(step.count, Step)
-        label, feature, value = step.count.subject
+        label, feature, value = *step.subject[:2], step.value
         kind = self.model.features[feature].kind
         sort = "known_rows" if kind == "categorical" and self._has_unknown_cells(label, step.total) else kind
         event = self.symbols.equality(feature, value)

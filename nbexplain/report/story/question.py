@@ -38,7 +38,7 @@ def _classes(teller: Narrator) -> Text:
 
 
 def _observation(teller: Narrator, name: str, asked: Asked) -> Text:
-    factor = teller.symbols.factors.get(name)
+    factor = teller.sheet.factor(name)
     if isinstance(factor, GaussianFactor) and factor.is_single:
         return (f"{name} = ", named(teller.symbols.spelled(name, factor.observations[0].value)))
     if isinstance(asked, dict):

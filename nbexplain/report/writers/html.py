@@ -20,6 +20,7 @@ from nbexplain.report.maths import (
     Symbol,
     Traced,
     Word,
+    levels,
     pieces,
 )
 from nbexplain.report.writers.plain import printable
@@ -55,8 +56,8 @@ class HtmlWriter(Writer):
                 return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
             case Operator(text, unary):
                 return f'<mo form="{"prefix" if unary else "infix"}">{escape(text.replace("·", "⋅"))}</mo>'
-            case Word(text):
-                return f"<mtext>{self.escape(text) if text.strip() else '&#160;'}</mtext>"
+            case Word(text):  # beside an <mtext>, an operator would lose its spacing
+                return f'<mi mathvariant="normal">{self.escape(text) if text.strip() else "&#160;"}</mi>'
             case Symbol(text):  # slanted by the style sheet, since the maths italics need a maths font
                 return f'<mi mathvariant="normal" class="letter">{text}</mi>'
             case Function(name):
@@ -69,7 +70,8 @@ class HtmlWriter(Writer):
             case Fraction(top, bottom):
                 return f"<mfrac>{self.maths(top)}{self.maths(bottom)}</mfrac>"
             case Fenced(inner):
-                return f"<mrow><mo>(</mo>{self.maths(inner)}<mo>)</mo></mrow>"
+                fence = "<mo>%s</mo>" if levels(inner) > 1 else '<mo stretchy="false">%s</mo>'
+                return f"<mrow>{fence % '('}{self.maths(inner)}{fence % ')'}</mrow>"
             case Root(inner):
                 return f"<msqrt>{self.maths(inner)}</msqrt>"
             case Script(base, below, above):

@@ -19,6 +19,7 @@ from nbexplain.report.maths import (
     Symbol,
     Traced,
     Word,
+    parts,
     pieces,
     untraced,
 )
@@ -85,7 +86,9 @@ class PlainWriter(Writer):
 
     def operand(self, maths: Maths) -> str:
         plain, text = untraced(maths), self.maths(maths, tight=True)
-        compound = isinstance(plain, Row | Fraction) or (isinstance(plain, Digits) and plain.power is not None)
+        scientific = isinstance(plain, Digits) and plain.power is not None
+        slashed = isinstance(plain, Group) and Operator("/") in parts(plain.inner)
+        compound = isinstance(plain, Row | Fraction) or scientific or slashed
         return f"({text})" if compound else text
 
     def digits(self, text: str, power: int | None) -> str:

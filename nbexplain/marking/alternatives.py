@@ -1,0 +1,124 @@
+"""The other values that a step can come to: by a named mistake, or by rounding on the way."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from functools import cached_property
+from itertools import combinations
+from typing import NamedTuple, TypeAlias
+
+from sympy import Rational
+
+from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.interval import Interval, enclose, precisions, rounded
+from nbexplain.marking.mistakes import CATALOGUE, OWN_STEP_ONLY, Ways
+from nbexplain.solver.sheet import Sheet
+
+Changes: TypeAlias = Mapping[Step, Expr | Interval]
+_MOST_SOURCES = 400  # of a step whose mistakes are tried in pairs
+_MOST_SLIPS = 25
+
+
+class Slip(NamedTuple):
+    """A named mistake, made in one way."""
+
+    name: str
+    changes: dict[Step, Expr]
+
+
+class Alternatives:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self._rewrites: dict[Step, list[tuple[str, Ways]]] = {}
+        self._slips: dict[Step, list[Slip]] = {}
+        self._mistaken: dict[tuple[Step, bool], list[tuple[tuple[Slip, ...], Interval]]] = {}
+        self._roundings: dict[Step, list[Interval]] = {}
+
+    @cached_property
+    def bits(self) -> int:
+        """Enough to tell 50 digits of every score, however far out a density is."""
+        return next(
+            (bits for bits in precisions() if all(enclose(s, bits).is_narrow(170) for s in self.sheet.scores)),
+            precisions()[-1],
+        )
+
+    def value(self, step: Step, changes: Changes | None = None) -> Interval | None:
+        try:
+            return enclose(step, self.bits, changes)
+        except ArithmeticError:  # such as the posterior when a mistake makes every score 0
+            return None
+
+    def key(self, step: Step) -> Interval:
+        return enclose(step, self.bits)
+
+    def slips(self, step: Step) -> list[Slip]:
+        """Each mistake that bears on a step, made wherever it can be on the way to it."""
+        if step not in self._slips:
+            found: dict[tuple[str, Hashable], dict[Step, Expr]] = defaultdict(dict)
+            for site in (step, *self._named_sources(step)):
+                for name, ways in self._ways(site):
+                    for way, formula in ways.items() if site is step or name not in OWN_STEP_ONLY else ():
+                        found[name, way][site] = formula
+            order = list(CATALOGUE)
+            ranked = sorted(found.items(), key=lambda item: order.index(item[0][0]))
+            self._slips[step] = [Slip(name, changes) for (name, _), changes in ranked]
+        return self._slips[step]
+
+    def mistaken(self, step: Step, *, far_fetched: bool = False) -> list[tuple[tuple[Slip, ...], Interval]]:
+        """The step's value under each mistake; or, far-fetched, under each pair and each mistake made just once."""
+        if (step, far_fetched) not in self._mistaken:
+            groups = self._far_fetched(step) if far_fetched else ((slip,) for slip in self.slips(step))
+            values = (
+                (group, self.value(step, {s: f for slip in group for s, f in slip.changes.items()})) for group in groups
+            )
+            key = self.key(step)
+            self._mistaken[step, far_fetched] = [
+                (group, value) for group, value in values if value and not value.meets(key)
+            ]
+        return self._mistaken[step, far_fetched]
+
+    def _far_fetched(self, step: Step) -> Iterator[tuple[Slip, ...]]:
+        slips = [group[0] for group, _ in self.mistaken(step) if group[0].name not in OWN_STEP_ONLY]
+        if len(step.sources) > _MOST_SOURCES or len(slips) > _MOST_SLIPS:
+            return
+        for name, changes in slips:
+            yield from ((Slip(name, {site: formula}),) for site, formula in changes.items() if len(changes) > 1)
+        for a, b in combinations(slips, 2):
+            if a.name != b.name and a.changes.keys().isdisjoint(b.changes):
+                yield a, b
+
+    def roundings(self, step: Step) -> list[Interval]:
+        """What the step comes to if its factors are rounded, or cut off, to a few decimals."""
+        if step not in self._roundings:
+            sources = self._named_sources(step)
+            cells = {cell for factor in self.sheet.factors for row in factor.cells for cell in row}
+            factors = [source for source in sources if source in cells]
+            priors, parameters, scores, posteriors = (
+                [source for source in sources if source.role in roles]
+                for roles in [("prior",), ("mean", "sd"), ("score", "evidence"), ("posterior",)]
+            )
+            groups = [factors, factors + priors, priors, scores, factors + priors + scores, posteriors]
+            plans = {(tuple(group), places) for group in groups for places in (2, 3, 4)}
+            plans |= {(tuple(parameters), places) for places in (1, 2, 3, 4)}
+            values = (self._rounded(step, *plan, cut) for plan in plans if plan[0] for cut in (False, True))
+            self._roundings[step] = [value for value in values if value and value.sign]
+        return self._roundings[step]
+
+    def _rounded(self, step: Step, sources: tuple[Step, ...], places: int, cut: bool) -> Interval | None:
+        changes: dict[Step, Interval] = {}
+        two_digits = Interval.around(Rational(10, 10**places))
+        for source in sources:
+            value = self.value(source, changes) if source.role in ("score", "evidence") else self.key(source)
+            if value is None or (source.role == "score" and value.sign and value.below(two_digits)):
+                return None  # a score of one digit would excuse almost any posterior
+            changes[source] = rounded(value, places, cut=cut)
+        return self.value(step, changes)
+
+    def _named_sources(self, step: Step) -> list[Step]:
+        return [source for source in self.sheet.steps.values() if source in step.sources]
+
+    def _ways(self, step: Step) -> list[tuple[str, Ways]]:
+        if step not in self._rewrites:
+            self._rewrites[step] = [
+                (name, ways) for name, rewrite in CATALOGUE.items() if (ways := rewrite(self.sheet, step))
+            ]
+        return self._rewrites[step]

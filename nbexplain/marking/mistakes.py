@@ -1,0 +1,253 @@
+"""The catalogue of mistakes. Each is another formula for a step, by the ways in which it can be made."""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from itertools import islice
+from typing import TypeAlias
+
+from nbexplain.exact.expr import ONE, Call, Expr, Power, Product, Step, number, product, total
+from nbexplain.solver.discrete import DiscreteFactor
+from nbexplain.solver.estimates import Frequency, lidstone
+from nbexplain.solver.factor import Factor
+from nbexplain.solver.gaussian import GaussianFactor, Normal, density
+from nbexplain.solver.likelihoods import CountedLikelihoods
+from nbexplain.solver.sheet import Sheet
+
+Ways: TypeAlias = dict[Hashable, Expr]  # steps that are changed in the same way are changed together
+Rewrite: TypeAlias = Callable[[Sheet, Step], Ways]
+
+CATALOGUE: dict[str, Rewrite] = {}
+OWN_STEP_ONLY = {"other-class"}  # too many figures would be explained by swapping any earlier step
+_MOST_WAYS = 40
+
+
+def mistake(rewrite: Rewrite) -> Rewrite:
+    CATALOGUE[rewrite.__name__.replace("_", "-")] = rewrite
+    return rewrite
+
+
+def _position(sheet: Sheet, step: Step) -> int:
+    return sheet.classes.position(step.subject[0]) or 0
+
+
+def counted_table(sheet: Sheet, step: Step) -> CountedLikelihoods | None:
+    table = sheet.tables[step.subject[1]] if isinstance(step, Frequency) and step.role == "likelihood" else None
+    return table if isinstance(table, CountedLikelihoods) else None
+
+
+def _of_counted(rewrite: Callable[[Sheet, Frequency, CountedLikelihoods], Ways]) -> Rewrite:
+    """A mistake that applies to a counted likelihood alone."""
+
+    @wraps(rewrite)
+    def guarded(sheet: Sheet, step: Step) -> Ways:
+        table = counted_table(sheet, step)
+        return rewrite(sheet, step, table) if table and isinstance(step, Frequency) else {}
+
+    return guarded
+
+
+def _several(sheet: Sheet, step: Step) -> tuple[Factor, list[Step]] | None:
+    """The factor and the cells behind a step that multiplies several observations of one feature."""
+    factor = sheet.factor(step.subject[1]) if step.role == "likelihood" and len(step.subject) == 2 else None
+    return (factor, factor.cells[_position(sheet, step)]) if factor and not factor.is_single else None
+
+
+def _normal(sheet: Sheet, step: Step) -> Normal | None:
+    factor = sheet.factor(step.subject[1]) if len(step.subject) > 1 else None
+    return factor.normals[_position(sheet, step)] if isinstance(factor, GaussianFactor) else None
+
+
+def _terms(sheet: Sheet, step: Step) -> tuple[Expr, ...]:
+    """The likelihoods that a step multiplies, if it is such a product."""
+    if step.role != "likelihood" or not (len(step.subject) == 1 or _several(sheet, step)) or not sheet.factors:
+        return ()
+    return step.formula.factors if isinstance(step.formula, Product) else (step.formula,)
+
+
+@mistake
+def no_prior(sheet: Sheet, step: Step) -> Ways:
+    return {0: sheet.likelihoods[_position(sheet, step)]} if step.role == "score" else {}
+
+
+@mistake
+def uniform_prior(sheet: Sheet, step: Step) -> Ways:
+    return {0: ONE / number(len(sheet.classes))} if step.role == "prior" and len(sheet.classes) > 1 else {}
+
+
+@mistake
+def smoothed_prior(sheet: Sheet, step: Step) -> Ways:
+    if step.role != "prior" or not isinstance(step, Frequency):
+        return {}
+    alpha = sheet.problem.conventions.alpha
+    if alpha and sheet.problem.conventions.smooth_prior:
+        return {0: step.count / step.total}
+    return {0: lidstone(step.count, step.total, step.values, number(alpha or 1))}
+
+
+@mistake
+def score_as_posterior(sheet: Sheet, step: Step) -> Ways:
+    return {0: sheet.scores[_position(sheet, step)]} if step.role == "posterior" else {}
+
+
+@mistake
+def likelihood_as_posterior(sheet: Sheet, step: Step) -> Ways:
+    return {0: sheet.likelihoods[_position(sheet, step)]} if step.role == "posterior" else {}
+
+
+@mistake
+def prior_as_posterior(sheet: Sheet, step: Step) -> Ways:
+    return {0: sheet.priors[_position(sheet, step)]} if step.role == "posterior" else {}
+
+
+@mistake
+@_of_counted
+def all_rows_denominator(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    known, sizes = total(table.totals), sheet.problem.model.sizes
+    rows = known if sizes is None or table.kind == "multinomial" else number(sizes.sum())
+    smoothed = {way: table.smoothing.estimate(step.count, n, step.values) for way, n in enumerate([known, rows])}
+    return {"unsmoothed": step.count / rows, **smoothed}
+
+
+@mistake
+@_of_counted
+def reversed_conditional(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    having = number(sum(table.count(position, step.value) for position in range(len(sheet.classes))))
+    return {"unsmoothed": step.count / having, 0: table.smoothing.estimate(step.count, having, step.values)}
+
+
+@mistake
+def other_class(sheet: Sheet, step: Step) -> Ways:
+    if step.role in ("evidence", "risk"):
+        return {}
+    rest = (
+        (*step.subject[1:2], step.value)
+        if counted_table(sheet, step) and isinstance(step, Frequency)
+        else step.subject[1:]
+    )
+    others = (label for label in sheet.classes if label != step.subject[0])
+    found = {label: sheet.find(".".join((step.role, label, *rest))) for label in islice(others, _MOST_WAYS)}
+    return {label: other for label, other in found.items() if other}
+
+
+@mistake
+def no_smoothing(sheet: Sheet, step: Step) -> Ways:
+    if not isinstance(step, Frequency) or not sheet.problem.conventions.smooths:
+        return {}
+    return dict.fromkeys(["with the priors", *["alone"] * (step.role != "prior")], step.count / step.total)
+
+
+@mistake
+def unasked_smoothing(sheet: Sheet, step: Step) -> Ways:
+    conventions = sheet.problem.conventions
+    if not isinstance(step, Frequency) or (conventions.alpha == 1 and conventions.m is None):
+        return {}
+    laplace = lidstone(step.count, step.total, step.values, ONE)
+    return dict.fromkeys(["with the priors", *["alone"] * (step.role != "prior")], laplace)
+
+
+@mistake
+@_of_counted
+def smoothed_numerator_only(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    return {0: (step.count + alpha) / step.total} if (alpha := table.smoothing.alpha) else {}
+
+
+def _with_values(step: Frequency, table: CountedLikelihoods, *sizes: int) -> Ways:
+    alpha = table.smoothing.alpha
+    return {size: lidstone(step.count, step.total, number(size), alpha) for size in sizes} if alpha else {}
+
+
+@mistake
+@_of_counted
+def smoothing_without_m(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    return _with_values(step, table, 1)
+
+
+@mistake
+@_of_counted
+def classes_as_values(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    return _with_values(step, table, len(sheet.classes))
+
+
+@mistake
+@_of_counted
+def features_as_values(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    return _with_values(step, table, len(sheet.problem.model.features), max(1, len(sheet.factors)))
+
+
+@mistake
+def missing_factor(sheet: Sheet, step: Step) -> Ways:
+    terms = _terms(sheet, step)
+    if not 1 < len(terms) <= _MOST_WAYS:
+        return {}
+    return {(step.subject[1:], at): product(terms[:at] + terms[at + 1 :]) for at in range(len(terms))}
+
+
+@mistake
+def sum_for_product(sheet: Sheet, step: Step) -> Ways:
+    if step.role == "score" and sheet.factors:
+        position = _position(sheet, step)
+        return {"with the prior": sheet.likelihoods[position] + sheet.priors[position]}
+    terms = _terms(sheet, step)
+    added = total(term.exponent * term.base if isinstance(term, Power) else term for term in terms)
+    return {"alone": added, "with the prior": added} if len(terms) > 1 else {}
+
+
+@mistake
+def evidence_as_marginals(sheet: Sheet, step: Step) -> Ways:
+    if step.role != "evidence" or sheet.outcome == "partial":
+        return {}
+    weighted, counted = [], []
+    for factor in sheet.factors:
+        table = factor.table if isinstance(factor, DiscreteFactor) else None
+        for at, seen in enumerate(factor.observations):
+            cells = [row[at] for row in factor.cells]
+            weighted.append(seen.term(total(prior * cell for prior, cell in zip(sheet.priors, cells, strict=True))))
+            counts = [cell.count for cell in cells if isinstance(cell, Frequency)]
+            counted.append(
+                seen.term(total(counts) / total(table.totals))
+                if isinstance(table, CountedLikelihoods)
+                else weighted[-1]
+            )
+    return {"weighted": product(weighted), "counted": product(counted)}
+
+
+@mistake
+def other_variance_divisor(sheet: Sheet, step: Step) -> Ways:
+    normal = _normal(sheet, step)
+    if step.role != "variance" or normal is None or normal.count is None or normal.count <= 1:
+        return {}
+    n = number(normal.count)
+    ways: Ways = {"sample": step.formula * (n - ONE) / n, "population": step.formula * n / (n - ONE)}
+    return ways if normal.stated else {0: ways[sheet.problem.conventions.variance]}
+
+
+def _density_with(step: Step, normal: Normal | None, sd: Callable[[Normal], Expr]) -> Ways:
+    x = next((source for source in step.inputs if source.role == "x"), None)
+    return {"in the density": density(x, normal.mean, sd(normal))} if x and normal else {}
+
+
+@mistake
+def variance_as_sd(sheet: Sheet, step: Step) -> Ways:
+    normal = _normal(sheet, step)
+    return {0: normal.variance} if normal and step.role == "sd" else _density_with(step, normal, lambda n: n.variance)
+
+
+@mistake
+def sd_as_variance(sheet: Sheet, step: Step) -> Ways:
+    if step.role == "variance":
+        return {0: Call("sqrt", step.formula)}
+    return _density_with(step, _normal(sheet, step), lambda normal: Call("sqrt", normal.sd))
+
+
+@mistake
+def repeats_ignored(sheet: Sheet, step: Step) -> Ways:
+    found = _several(sheet, step)
+    return {0: product(found[1])} if found and any(seen.times > 1 for seen in found[0].observations) else {}
+
+
+@mistake
+def absent_words_ignored(sheet: Sheet, step: Step) -> Ways:
+    found = _several(sheet, step)
+    if not found or found[0].kind != "bernoulli":
+        return {}
+    return {0: product(cell for seen, cell in zip(found[0].observations, found[1], strict=True) if seen.times)}

@@ -1,0 +1,89 @@
+"""review.csv: what a lecturer should look at, and what they decided."""
+
+import hashlib
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbexplain.errors import InputError
+from nbexplain.tables.labels import fold
+from nbexplain.tables.read import Reading, read_table
+
+OURS = ("student", "step", "typed", "reason", "item")
+THEIRS = ("decision", "read_as", "comment")
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A row of review.csv in which the lecturer has written."""
+
+    place: str
+    cells: dict[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    def fault(self, cause: str) -> InputError:
+        return InputError(f"{self.place}: {cause}")
+
+
+@dataclass
+class Item:
+    """Something to look at: an answer, or with no step, a whole row."""
+
+    id: str
+    student: str
+    step: str
+    typed: str
+    reason: str  # a key of [review] in the language files
+    details: dict[str, object] = field(default_factory=dict)
+    decision: Decision | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return not (self.decision and (self.decision["decision"] or self.decision["read_as"]))
+
+
+def item_id(*identity: object) -> str:
+    """A spreadsheet may respell a student's number or answer when it saves the file; it leaves this alone."""
+    return "r" + hashlib.sha256(repr(identity).encode()).hexdigest()[:10]
+
+
+class Decisions:
+    def __init__(self, rows: list[Decision]) -> None:
+        self.unused = dict(enumerate(rows))
+        self._keys: dict[tuple[str, ...], int] = {}
+        for at, row in self.unused.items():
+            key = (fold(row["item"]),) if row["item"] else (fold(row["student"]), fold(row["step"]))
+            if self._keys.setdefault(key, at) != at:
+                raise row.fault("this is decided twice. Remove one of the two rows.")
+        self._rows = rows
+
+    def __bool__(self) -> bool:
+        return bool(self._rows)
+
+    def take(self, id: str, student: str, step: str) -> Decision | None:
+        """By its item; a row that the lecturer added has none, and goes by its student and step."""
+        at = self._keys.get((id,), self._keys.get((fold(student), fold(step))))
+        if at is None:
+            return None
+        self.unused.pop(at, None)
+        return self._rows[at]
+
+
+def read_decisions(path: Path) -> Decisions:
+    if not path.exists():
+        return Decisions([])
+    table = read_table(path, ["decision"], Reading())
+    rows = []
+    for row in range(len(table)):
+        cells = {
+            fold(name) if fold(name) in OURS + THEIRS else name: _as_typed(column.cell(row))
+            for name, column in table.columns.items()
+        }
+        if any(text for name, text in cells.items() if name not in OURS):
+            rows.append(Decision(table.place(row), cells))
+    return Decisions(rows)
+
+
+def _as_typed(cell: str) -> str:
+    return cell.strip().removeprefix("'")
