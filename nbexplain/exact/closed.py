@@ -58,7 +58,10 @@ def closed(expr: Expr) -> Closed | None:
             expr.memo["closed"] = closed(expr.formula)
         return expr.memo["closed"]
     parts = [closed(part) for part in operands(expr)]
-    return None if any(part is None for part in parts) else _apply(expr, parts)
+    if all(part is not None for part in parts):
+        return _apply(expr, parts)
+    factors = parts if isinstance(expr, Product) else parts[:1] if isinstance(expr, Quotient) else []
+    return S.Zero if any(factor is S.Zero for factor in factors) else None
 
 
 def fraction(expr: Expr) -> Rational | None:

@@ -2,11 +2,12 @@
 
 from typing import NamedTuple
 
+from mpmath import libmp
 from sympy import Rational
 
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import TEN, Call, Expr, Number, number, terminates
-from nbexplain.exact.interval import enclose, precisions
+from nbexplain.exact.interval import Interval, enclose, precisions
 from nbexplain.exact.order import sign
 
 _HALF = Number(Rational(1, 2))
@@ -23,6 +24,10 @@ class Decimals(NamedTuple):
     def magnitude(self) -> int:
         """The power of ten of the leading digit."""
         return self.exponent + len(str(abs(self.units))) - 1
+
+    @property
+    def value(self) -> Rational:
+        return self.units * Rational(10) ** self.exponent
 
     def trimmed(self) -> "Decimals":
         units, exponent = self.units, self.exponent
@@ -71,6 +76,14 @@ def significant(expr: Expr, digits: int) -> Decimals:
     while abs((found := to_places(expr, places)).units) >= 10**digits:
         places -= 1
     return found
+
+
+def of_interval(value: Interval, digits: int) -> Decimals:
+    """A narrow interval to significant digits."""
+    if not value.sign:
+        return Decimals(0, 0, True)
+    mantissa, _, exponent = libmp.to_str(value.high, digits, strip_zeros=False, min_fixed=1, max_fixed=0).partition("e")
+    return Decimals(int(mantissa.replace(".", "")), int(exponent or 0) - digits + 1, False)
 
 
 def in_full(value: Rational) -> Decimals:

@@ -139,6 +139,8 @@ class _Evaluation:
         if low == high == libmp.mpf_floor(low):
             whole = libmp.to_int(low)
             return libmp.mpi_pow_int(_nonzero(base) if whole < 0 else base, whole, self.bits)
+        if tuple(base) == (libmp.fzero, libmp.fzero):
+            return base
         return self.call("exp", libmp.mpi_mul(exponent, self.call("ln", base), self.bits))
 
     def call(self, function: str, argument: Any) -> Any:
@@ -149,6 +151,11 @@ class _Evaluation:
         if function == "sqrt":
             return libmp.mpi_sqrt(argument, self.bits)
         return libmp.mpi_log(_nonzero(argument), self.bits)
+
+
+@lru_cache(maxsize=4096)
+def power_of_ten(exponent: int) -> Interval:
+    return Interval(*libmp.mpi_pow_int(_around(10, 1, BITS), exponent, BITS))
 
 
 def rounded(value: Interval, places: int, *, cut: bool = False, bits: int = BITS) -> Interval:

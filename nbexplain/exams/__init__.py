@@ -1,0 +1,1 @@
+"""Exams: a search for variants of a problem whose sheets make fair questions."""

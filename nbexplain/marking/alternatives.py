@@ -1,15 +1,14 @@
 """The other values that a step can come to: by a named mistake, or by rounding on the way."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
 from sympy import Rational
 
 from nbexplain.exact.expr import Expr, Step
-from nbexplain.exact.interval import Interval, enclose, precisions, rounded
+from nbexplain.exact.interval import Interval, enclose, rounded
 from nbexplain.marking.mistakes import CATALOGUE, OWN_STEP_ONLY, Ways
 from nbexplain.solver.sheet import Sheet
 
@@ -22,6 +21,7 @@ class Slip(NamedTuple):
     """A named mistake, made in one way."""
 
     name: str
+    way: Hashable
     changes: dict[Step, Expr]
 
 
@@ -30,25 +30,18 @@ class Alternatives:
         self.sheet = sheet
         self._rewrites: dict[Step, list[tuple[str, Ways]]] = {}
         self._slips: dict[Step, list[Slip]] = {}
+        self._slipped: dict[Step, list[Interval | None]] = {}
         self._mistaken: dict[tuple[Step, bool], list[tuple[tuple[Slip, ...], Interval]]] = {}
         self._roundings: dict[Step, list[Interval]] = {}
 
-    @cached_property
-    def bits(self) -> int:
-        """Enough to tell 50 digits of every score, however far out a density is."""
-        return next(
-            (bits for bits in precisions() if all(enclose(s, bits).is_narrow(170) for s in self.sheet.scores)),
-            precisions()[-1],
-        )
-
     def value(self, step: Step, changes: Changes | None = None) -> Interval | None:
         try:
-            return enclose(step, self.bits, changes)
+            return enclose(step, self.sheet.bits, changes)
         except ArithmeticError:  # such as the posterior when a mistake makes every score 0
             return None
 
     def key(self, step: Step) -> Interval:
-        return enclose(step, self.bits)
+        return enclose(step, self.sheet.bits)
 
     def slips(self, step: Step) -> list[Slip]:
         """Each mistake that bears on a step, made wherever it can be on the way to it."""
@@ -60,28 +53,37 @@ class Alternatives:
                         found[name, way][site] = formula
             order = list(CATALOGUE)
             ranked = sorted(found.items(), key=lambda item: order.index(item[0][0]))
-            self._slips[step] = [Slip(name, changes) for (name, _), changes in ranked]
+            self._slips[step] = [Slip(name, way, changes) for (name, way), changes in ranked]
         return self._slips[step]
 
+    def slipped(self, step: Step) -> Iterator[tuple[Slip, Interval | None]]:
+        """The step's value under each mistake, worked out only as far as it is asked for."""
+        values = self._slipped.setdefault(step, [])
+        for at, slip in enumerate(self.slips(step)):
+            if at == len(values):
+                values.append(self.value(step, slip.changes))
+            yield slip, values[at]
+
     def mistaken(self, step: Step, *, far_fetched: bool = False) -> list[tuple[tuple[Slip, ...], Interval]]:
-        """The step's value under each mistake; or, far-fetched, under each pair and each mistake made just once."""
+        """The wrong values that a mistake gives; or, far-fetched, a pair of mistakes or one made in one place only."""
         if (step, far_fetched) not in self._mistaken:
-            groups = self._far_fetched(step) if far_fetched else ((slip,) for slip in self.slips(step))
-            values = (
-                (group, self.value(step, {s: f for slip in group for s, f in slip.changes.items()})) for group in groups
-            )
+            values: Iterable[tuple[tuple[Slip, ...], Interval | None]]
+            if far_fetched:
+                values = (
+                    (group, self.value(step, group[0].changes | group[-1].changes)) for group in self._far_fetched(step)
+                )
+            else:
+                values = (((slip,), value) for slip, value in self.slipped(step))
             key = self.key(step)
-            self._mistaken[step, far_fetched] = [
-                (group, value) for group, value in values if value and not value.meets(key)
-            ]
+            self._mistaken[step, far_fetched] = [(g, value) for g, value in values if value and not value.meets(key)]
         return self._mistaken[step, far_fetched]
 
     def _far_fetched(self, step: Step) -> Iterator[tuple[Slip, ...]]:
         slips = [group[0] for group, _ in self.mistaken(step) if group[0].name not in OWN_STEP_ONLY]
         if len(step.sources) > _MOST_SOURCES or len(slips) > _MOST_SLIPS:
             return
-        for name, changes in slips:
-            yield from ((Slip(name, {site: formula}),) for site, formula in changes.items() if len(changes) > 1)
+        for name, way, changes in slips:
+            yield from ((Slip(name, way, {site: formula}),) for site, formula in changes.items() if len(changes) > 1)
         for a, b in combinations(slips, 2):
             if a.name != b.name and a.changes.keys().isdisjoint(b.changes):
                 yield a, b

@@ -6,8 +6,7 @@ from functools import cached_property, lru_cache
 
 from sympy import Rational
 
-from nbexplain.exact.expr import TEN, number
-from nbexplain.exact.interval import Interval, enclose
+from nbexplain.exact.interval import Interval, enclose, power_of_ten
 from nbexplain.exact.typed import Literal, Member, readings
 
 _NEARLY_ONE = 1 - Rational(1, 10**40)  # cutting off never reaches the next digit
@@ -28,13 +27,8 @@ class Precision:
     zero_rounds: bool = False  # a posterior may be written 0.00
 
 
-@lru_cache(maxsize=4096)
-def _unit(exponent: int) -> Interval:
-    return enclose(TEN ** number(exponent))
-
-
 def _point(literal: Literal) -> Interval:
-    return Interval.around(Rational(literal.units)).times(_unit(literal.exponent))
+    return Interval.around(Rational(literal.units)).times(power_of_ten(literal.exponent))
 
 
 def _window(literal: Literal) -> Interval:
@@ -42,7 +36,7 @@ def _window(literal: Literal) -> Interval:
     size = abs(literal.units)
     ends = (size - Rational(1, 2), size + _NEARLY_ONE) if size else (Rational(-1, 2), Rational(1, 2))
     low, high = (Interval.around(-end if literal.units < 0 else end) for end in ends)
-    return low.hull(high).times(_unit(literal.exponent))
+    return low.hull(high).times(power_of_ten(literal.exponent))
 
 
 class Side:

@@ -131,7 +131,7 @@ def other_class(sheet: Sheet, step: Step) -> Ways:
 
 @mistake
 def no_smoothing(sheet: Sheet, step: Step) -> Ways:
-    if not isinstance(step, Frequency) or not sheet.problem.conventions.smooths:
+    if not isinstance(step, Frequency) or not any(source.role in ("alpha", "m") for source in step.inputs):
         return {}
     return dict.fromkeys(["with the priors", *["alone"] * (step.role != "prior")], step.count / step.total)
 
@@ -208,7 +208,9 @@ def evidence_as_marginals(sheet: Sheet, step: Step) -> Ways:
                 if isinstance(table, CountedLikelihoods)
                 else weighted[-1]
             )
-    return {"weighted": product(weighted), "counted": product(counted)}
+    if len(weighted) > 1 or any(seen.times > 1 for factor in sheet.factors for seen in factor.observations):
+        return {"weighted": product(weighted), "counted": product(counted)}
+    return {"counted": product(counted)} if counted and sheet.problem.conventions.smooths else {}
 
 
 @mistake

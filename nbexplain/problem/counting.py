@@ -21,6 +21,7 @@ from nbexplain.problem.counts import (
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind, suspicion
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.schema import Text
+from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.numbers import UNKNOWN, Numbers, read_numbers
 from nbexplain.tables.table import Table
@@ -83,7 +84,7 @@ def _described(table: Table, layout: Layout) -> dict[str, Feature]:
         found = name if feature.columns else table.names.find(name)
         if found is None:
             raise InputError(f"{table.source}: features names a column, but {unknown('column', name, table.names)}")
-        if feature.columns and name in table.names:
+        if feature.columns and name in table.names and not isinstance(table.column(name), MatrixColumn):
             raise InputError(f'{table.source}: "{name}" is a column, and a feature over columns. Rename the feature.')
         inherits = found in described and feature.kind in (None, described[found].kind) and not feature.bins
         described[found] = (
@@ -95,7 +96,7 @@ def _described(table: Table, layout: Layout) -> dict[str, Feature]:
 
 
 def _features(table: Table, layout: Layout, described: dict[str, Feature], notes: list[Note]) -> dict[str, Feature]:
-    pooled = {name: feature for name, feature in described.items() if feature.columns}
+    pooled = {name: feature for name, feature in described.items() if feature.columns and name not in table.columns}
     taken = [layout.target, layout.weight, *(name for feature in pooled.values() for name in feature.columns or ())]
     others = {table.column(name).name for name in taken if name}
     features = {}

@@ -5,13 +5,15 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from nbexplain.errors import InputError
 from nbexplain.exact.decimals import as_text
 from nbexplain.problem.load import Draft, load, table_of_draft
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.query import assigned, query_names, read_query, relevant
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
-from nbexplain.tables.numbers import Numbers, read_numbers
+from nbexplain.tables.numbers import Numbers, as_floats, column_floats, read_numbers
 from nbexplain.tables.read import Reading, read_table
 from nbexplain.tables.table import Column, Table
 
@@ -35,6 +37,17 @@ class Queries:
             if not isinstance(column, ArrayColumn)
             and (name not in features or features[name].kind == "gaussian" or features[name].bins)
         }
+
+    def floats(self, name: str) -> np.ndarray:
+        column = self.columns[name]
+        if isinstance(column, ArrayColumn):
+            return column_floats(self.table, column, self.problem.missing)
+        return as_floats(self.numbers[name])
+
+    def take(self, rows: np.ndarray) -> "Queries":
+        part = Queries(self.problem, self.table.take(rows))
+        part.numbers = {name: numbers.take(rows) for name, numbers in self.numbers.items()}
+        return part
 
     def cells(self, row: int) -> dict[str, object]:
         cells: dict[str, object] = {}

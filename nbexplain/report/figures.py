@@ -22,6 +22,7 @@ class Figure(NamedTuple):
 class Figures:
     digits: int = 4
     decimal_sign: str = "."
+    least: int = 2  # significant digits
     longest: int = 12  # digits in a number, or in half a fraction, that is still worth showing in full
 
     def decimal(self, expr: Expr, *, reused: bool = False) -> Figure:
@@ -29,7 +30,7 @@ class Figures:
 
         One that is `reused` in a later step keeps more still, so that a calculator agrees with that step's result.
         """
-        least = self.digits + 1 if reused else max(2, min(3, self.digits - 1))
+        least = max(self.digits, self.least) + 1 if reused else max(self.least, min(3, self.digits - 1))
         magnitude = significant(expr, least).magnitude
         if _SMALLEST_PLAIN <= magnitude <= _LARGEST_PLAIN:
             return self._written(to_places(expr, max(self.digits, least - 1 - magnitude)))

@@ -20,6 +20,7 @@ from nbexplain.report.maths import Maths
 from nbexplain.report.writers import latex, typst
 from nbexplain.report.writers.html import HtmlWriter
 from nbexplain.report.writers.markdown import MarkdownWriter
+from nbexplain.report.writers.moodle import MoodleWriter
 from nbexplain.report.writers.plain import PlainWriter
 from nbexplain.report.writers.writer import Writer
 
@@ -54,6 +55,7 @@ _FORMATS = {
     "latex fragment": _Format("latex", latex.LatexWriter(guest=True), 33, angles=True),
     "beamer": _Format("beamer", latex.LatexWriter(), slides.DECK_WIDTH, angles=True),
     "beamer fragment": _Format("beamer", latex.LatexWriter(guest=True), slides.GUEST_WIDTH, angles=True),
+    "moodle": _Format("moodle", MoodleWriter(), 70),
     "pdf": _Format("typst", typst.TypstWriter(), 44, angles=True),
 }
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from nbexplain.report.document import Inline, Table, Text
+from nbexplain.report.document import Inline, Table, TableRow, Text
 from nbexplain.report.maths import Maths, width
 from nbexplain.report.writers.plain import LINE, PlainWriter
 
@@ -34,10 +34,7 @@ def underlined(text: Text, rule: str) -> Markup:
 
 def grid(table: Table) -> Markup:
     texts = [[_plain(column.heading) for column in table.columns]]
-    texts += [
-        [_plain(cell.text) + _MARK * (cell.marked and isinstance(cell.text[0], str)) for cell in row.cells]
-        for row in table.rows
-    ]
+    texts += [_marked(row, every=table.is_data) for row in table.rows]
     rows = [
         [
             textwrap.wrap(text, int(column.share * LINE), break_on_hyphens=False) if column.share else [text]
@@ -57,6 +54,12 @@ def grid(table: Table) -> Markup:
                 "  ".join(gap + text if column.align == "right" else text + gap for text, gap, column in cells)
             )
     return Markup("\n".join(f"  {line}".rstrip() for line in lines))
+
+
+def _marked(row: TableRow, *, every: bool) -> list[str]:
+    """Where a whole row is shaded in other formats, one star says as much."""
+    starred = [at for at, cell in enumerate(row.cells) if cell.marked][: None if every else 1]
+    return [_plain(cell.text) + _MARK * (at in starred) for at, cell in enumerate(row.cells)]
 
 
 def _plain(text: Text) -> str:

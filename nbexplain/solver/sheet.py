@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 from nbexplain.errors import InputError, Note, unknown
 from nbexplain.exact.expr import Step
+from nbexplain.exact.interval import enclose, precisions
 from nbexplain.problem.problem import Problem
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.factor import Factor
@@ -77,6 +78,12 @@ class Sheet:
             for name, feature in features.items()
             if feature.kind != "gaussian"
         }
+
+    @cached_property
+    def bits(self) -> int:
+        """Enough for an interval to hold 50 digits of every score, however far out a density is."""
+        *fewer, most = precisions()
+        return next((bits for bits in fewer if all(enclose(score, bits).is_narrow(170) for score in self.scores)), most)
 
     def factor(self, feature: str) -> Factor | None:
         return self._factors.get(feature)

@@ -73,6 +73,17 @@ def as_frame(data: Any, names: Sequence[str] | None = None) -> Any:
     return frame.set_axis(names or positional_names(frame.shape[1]), axis=1)
 
 
+def as_one_row(row: Any) -> Any:
+    """A row in any usual form, as a table of one row."""
+    if is_sparse(row) or getattr(row, "ndim", 1) == 2:
+        return row
+    if isinstance(row, list | tuple) and len(row) == 1 and isinstance(row[0], list | tuple | Mapping | np.ndarray):
+        return list(row)
+    if hasattr(row, "to_dict"):  # a Series
+        return [row.to_dict()]
+    return [row] if isinstance(row, Mapping) else [[row] if np.isscalar(row) else list(row)]
+
+
 def has_names(frame: Any) -> bool:
     return list(frame.columns) != list(range(frame.shape[1]))
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -147,6 +148,24 @@ def array_numbers(array: np.ndarray, place: str) -> Numbers:
             if (units / scale == array).all():
                 return Numbers(units.astype(np.int64), scale, known)
     return Numbers(*_over_one_denominator([_shortest(value) for value in array.tolist()]), known)
+
+
+def as_floats(numbers: Numbers) -> np.ndarray:
+    """NaN where unknown, and infinite past the range of a float."""
+    if numbers.units.dtype == object or numbers.denominator > _EXACT_IN_A_FLOAT:
+        floats = np.array([float(Decimal(units) / numbers.denominator) for units in numbers.units.tolist()])
+    else:
+        floats = numbers.units / numbers.denominator
+    return np.where(numbers.known, floats, np.nan)
+
+
+def column_floats(table: Table, column: ArrayColumn, missing: Collection[str]) -> np.ndarray:
+    floats = widened(_without(column.array, missing))
+    if np.isinf(floats).any():
+        raise InputError(
+            f'{table.place(int(np.isinf(floats).argmax()))}: "{column.name}" is infinite. Use NaN if it is unknown.'
+        )
+    return floats
 
 
 def widened(array: np.ndarray) -> np.ndarray:

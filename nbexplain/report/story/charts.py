@@ -105,7 +105,7 @@ def _ranked(teller: Narrator) -> list[int]:
 
 
 def _amount(teller: Narrator, step: Step) -> Amount:
-    return Amount(float(enclose(step)), teller.figures.text(step))
+    return Amount(float(enclose(step, teller.sheet.bits)), teller.figures.text(step))
 
 
 def _left_out(teller: Narrator, what: str, count: int) -> Text:

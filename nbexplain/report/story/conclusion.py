@@ -80,6 +80,7 @@ def conventions(teller: Narrator) -> Text:
     if any(isinstance(factor.cells[0][0], Frequency) for factor in sheet.factors):
         way = "m" if chosen.m else "alpha" if chosen.smooths else "unsmoothed"
         used.append(teller.say(f"convention.{way}", value=slashed(teller.number(chosen.m or chosen.alpha))))
+        used += [teller.say("convention.p", value=slashed(teller.number(chosen.p)))] if chosen.p is not None else []
     if normals := [factor.normals[0] for factor in sheet.factors if isinstance(factor, GaussianFactor)]:
         estimated = any(normal.stated is None for normal in normals)
         used += [teller.say(f"convention.{chosen.variance}")] if estimated else []

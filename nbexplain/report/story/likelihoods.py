@@ -45,13 +45,13 @@ def likelihoods(teller: Narrator) -> list[Section]:
 
 def _by_class(teller: Narrator, factors: list[Factor], heading: str) -> Iterator[Section]:
     for position, label in enumerate(teller.sheet.classes):
-        steps = [step for factor in factors for step in _steps(teller, factor, position)]
+        steps = [step for factor in factors for step in factor_steps(teller, factor, position)]
         title = teller.say(heading, label=label, feature=factors[0].feature)
         counts_rows = all(f.kind != "gaussian" and not teller.model.features[f.feature].columns for f in factors)
         yield Section(title, tuple(map(teller.equation, steps)), 2, rows=teller.rows_of(label) if counts_rows else ())
 
 
-def _steps(teller: Narrator, factor: Factor, position: int) -> Iterator[Step]:
+def factor_steps(teller: Narrator, factor: Factor, position: int) -> Iterator[Step]:
     if isinstance(factor, GaussianFactor):
         normal = factor.normals[position]
         yield from (step for step in normal.mean.inputs if step.role == "exact_mean")

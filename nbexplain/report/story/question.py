@@ -8,6 +8,7 @@ from nbexplain.report.document import Paragraph, Section, Styled, Text
 from nbexplain.report.language import named
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.tables.labels import tidy
 
 _MOST_NAMED = 8
 _LONGEST_QUOTE = 400
@@ -15,7 +16,7 @@ _LONGEST_QUOTE = 400
 
 def question(teller: Narrator) -> Section:
     problem = teller.problem
-    blocks = [Paragraph((part,)) for part in (problem.wording.statement or "").split("\n\n") if part.strip()]
+    blocks = statement(teller)
     if problem.query:
         blocks.append(teller.paragraph("question.observed", query=observed(teller)))
     if teller.sheet.outcome == "partial":
@@ -24,6 +25,10 @@ def question(teller: Narrator) -> Section:
         key = "question.decision" if problem.loss else "question.class"
         blocks.append(teller.paragraph(key, target=named(problem.target), labels=_classes(teller)))
     return Section(teller.say("heading.question"), tuple(blocks))
+
+
+def statement(teller: Narrator) -> list[Paragraph]:
+    return [Paragraph((tidy(part),)) for part in (teller.wording.statement or "").split("\n\n") if part.strip()]
 
 
 def observed(teller: Narrator) -> Text:

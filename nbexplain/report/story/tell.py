@@ -11,6 +11,7 @@ from nbexplain.report.story.data import data
 from nbexplain.report.story.likelihoods import likelihoods
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.question import answer, question
+from nbexplain.tables.labels import tidy
 
 
 def tell(teller: Narrator, *, every_note: bool = False) -> Document:
@@ -42,7 +43,11 @@ def tell_steps(teller: Narrator, steps: list[Step]) -> Document:
 
 def titled(teller: Narrator, sections: Sequence[Section], default: str = "title.solution") -> Document:
     wording = teller.wording
-    title = wording.title or teller.language.word("title.handout" if teller.blank else default)
+    title = tidy(wording.title or "") or teller.language.word("title.handout" if teller.blank else default)
     return Document(
-        title, teller.language.code, tuple(sections), course=wording.course or "", author=wording.author or ""
+        title,
+        teller.language.code,
+        tuple(sections),
+        course=tidy(wording.course or ""),
+        author=tidy(wording.author or ""),
     )

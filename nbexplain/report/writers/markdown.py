@@ -29,6 +29,7 @@ class _MathJax(LatexWriter):
 
 class MarkdownWriter(Writer):
     styles: ClassVar = {"strong": "**%s**", "label": "*%s*"}
+    delimiters = "$", "$"
 
     def escape(self, text: str) -> str:
         # Brackets are entities because Jupyter reads \[ as the start of maths.
@@ -49,7 +50,7 @@ class MarkdownWriter(Writer):
     def _span(self, maths: Maths, style: str) -> str:
         """MathJax and KaTeX escape text differently, so maths that holds an awkward label is written as text."""
         if _is_safe(maths):
-            return f"${style}{_MathJax().maths(maths).strip()}$"
+            return (style + _MathJax().maths(maths).strip()).join(self.delimiters)
         return self.escape(PlainWriter().inline(maths))
 
 

@@ -1,0 +1,227 @@
+"""NaiveBayes: an exact classifier with scikit-learn's interface, and no need of scikit-learn."""
+
+import inspect
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+import numpy as np
+
+from nbexplain import files, limits
+from nbexplain.errors import InputError, listing, unknown
+from nbexplain.problem.batches import Learned, learn, table_like
+from nbexplain.problem.conventions import Conventions, read_conventions
+from nbexplain.problem.features import Kind, read_features
+from nbexplain.problem.problem import Model, Problem
+from nbexplain.problem.query import read_query, relevant
+from nbexplain.problem.rows import Queries
+from nbexplain.problem.saved import SavedCounts, restored_counts, saved_counts
+from nbexplain.problem.schema import Text, convert, require
+from nbexplain.solution import Solution
+from nbexplain.solver.predict import Predictions, predict
+from nbexplain.solver.solve import solve
+from nbexplain.tables.frames import as_one_row
+from nbexplain.tables.labels import label_of
+from nbexplain.tables.numbers import unknown_cells
+
+_FORMAT = 1
+
+
+class _Version(msgspec.Struct):
+    format: int
+
+
+class _SavedModel(_Version, forbid_unknown_fields=True):
+    parameters: dict[str, Any]
+    target: str
+    columns: list[str]
+    named: bool
+    classes: list[str | bool | int | float]
+    counts: SavedCounts
+
+
+class NaiveBayes:
+    """Naive Bayes over categories, numbers and words, whose every prediction can be explained.
+
+    The conventions (alpha to preset) and `features` are those of a problem file; None leaves one to the preset.
+    `kind` is for every column that has none of its own: "multinomial" or "bernoulli" reads numbers as word counts.
+    `missing` lists the cells that mean unknown, besides None, NaN, "" and "?".
+    """
+
+    def __init__(
+        self,
+        alpha: Any = None,
+        *,
+        m: Any = None,
+        p: Any = None,
+        smooth_prior: bool | None = None,
+        priors: str | None = None,
+        variance: str | None = None,
+        variance_smoothing: Any = None,
+        variance_floor: Any = None,
+        round_parameters: int | None = None,
+        unseen: str | None = None,
+        preset: str | None = None,
+        features: Mapping[Any, Mapping[str, Any]] | None = None,
+        kind: str | None = None,
+        missing: Sequence[Any] = (),
+    ) -> None:
+        self.alpha = alpha
+        self.m = m
+        self.p = p
+        self.smooth_prior = smooth_prior
+        self.priors = priors
+        self.variance = variance
+        self.variance_smoothing = variance_smoothing
+        self.variance_floor = variance_floor
+        self.round_parameters = round_parameters
+        self.unseen = unseen
+        self.preset = preset
+        self.features = features
+        self.kind = kind
+        self.missing = missing
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from a DataFrame, an array, a list of rows or a sparse matrix of counts, forgetting all before."""
+        return self._learn(X, y, sample_weight, None, incremental=False)
+
+    def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
+        """Learn from one more batch. `classes` is accepted and not needed: a class joins when it first has a row."""
+        return self._learn(X, y, sample_weight, getattr(self, "_learned", None), incremental=True)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's class, as `explain` gives it. On an exact tie it is the first in `classes_`."""
+        winners = self._predictions(X).winners
+        return self.classes_[winners]
+
+    def predict_log_proba(self, X: Any) -> np.ndarray:
+        return self._predictions(X).log_posteriors
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        return np.exp(self.predict_log_proba(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows whose class is predicted."""
+        predicted, truth = self.predict(X).astype(object), np.asarray(y, dtype=object).ravel()
+        require(
+            len(truth) == len(predicted) > 0,
+            "y",
+            f"it has {len(truth)} values for {len(predicted)} rows. Give one each.",
+        )
+        return float(np.average(predicted == truth, weights=sample_weight))
+
+    def explain(self, row: Any) -> Solution:
+        """The worked solution of one row: a dict of the features that are known, or a whole row as X has them."""
+        problem = self._problem()
+        if isinstance(row, Mapping):
+            query = read_query([row], problem.model.features, problem.missing, "row")
+        else:
+            table = table_like(as_one_row(row), self._learned)
+            require(len(table) == 1, "row", f"this is {len(table)} rows. Explain one at a time.")
+            query = Queries(problem, table)[0].query
+        notes = relevant(self._learned.counts.notes, problem.model.features, query)
+        return Solution(solve(replace(problem, query=query, notes=notes)), self._learned.classes)
+
+    def save(self, path: str | Path) -> None:
+        """Write the model as JSON."""
+        learned = self._fitted()
+        odd = [value for value in learned.classes if not isinstance(value, str | int | float)]
+        require(not odd, str(path), f"JSON cannot hold these classes: {listing(odd)}. Fit with text or numbers.")
+        parameters = {name: value for name, value in self.get_params().items() if value is not None}
+        model = _SavedModel(
+            _FORMAT,
+            parameters,
+            learned.target,
+            learned.columns,
+            learned.named,
+            learned.classes,
+            saved_counts(learned.counts),
+        )
+        files.write(Path(path), msgspec.json.encode(model, enc_hook=_plain) + b"\n")
+
+    @classmethod
+    def load(cls, path: str | Path) -> Self:
+        """A model that `save` wrote. It can go on learning."""
+        content = files.read_bytes(Path(path), limits.TABLE_BYTES)
+        try:
+            if (version := msgspec.json.decode(content, type=_Version).format) != _FORMAT:
+                raise InputError(
+                    f"{path}: this model has format {version}, and this release reads {_FORMAT}. Upgrade nbexplain."
+                )
+            saved = msgspec.json.decode(content, type=_SavedModel)
+            counts = restored_counts(saved.counts, str(path))
+            if len(saved.classes) != len(counts.classes):
+                raise ValueError("its classes are inconsistent")
+        except InputError:
+            raise
+        except (msgspec.DecodeError, ValueError) as error:
+            raise InputError(f"{path}: this is not a whole saved model ({error}). Fit and save it again.") from None
+        model = cls().set_params(**saved.parameters)
+        return model._adopt(Learned(counts, saved.classes, saved.target, saved.columns, saved.named))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **parameters: Any) -> Self:
+        for name in parameters:
+            require(name in self.get_params(), "NaiveBayes", unknown("parameter", name, self.get_params()))
+        vars(self).update(parameters)
+        return self
+
+    def __repr__(self) -> str:
+        given = (f"{name}={value!r}" for name, value in self.get_params().items() if repr(value) not in ("None", "()"))
+        return f"NaiveBayes({', '.join(given)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags  # only scikit-learn calls this
+
+        inputs = InputTags(sparse=True, categorical=True, string=True, allow_nan=True)
+        return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags(), input_tags=inputs)
+
+    def _learn(self, X: Any, y: Any, weights: Any, before: Learned | None, *, incremental: bool) -> Self:
+        self._conventions()  # a bad one is reported now, and not at the first prediction
+        features = read_features(self.features or {}, "NaiveBayes")
+        kind = None if self.kind is None else convert(self.kind, Kind, "NaiveBayes, kind")
+        return self._adopt(
+            learn(X, y, weights, before, features=features, kind=kind, missing=self._missing(), incremental=incremental)
+        )
+
+    def _adopt(self, learned: Learned) -> Self:
+        self._learned, self._model = learned, Model.counted(learned.counts)
+        alike = len({type(value) for value in learned.classes}) == 1 and np.ndim(learned.classes[0]) == 0
+        self.classes_ = np.array(learned.classes) if alike else np.fromiter(learned.classes, object)
+        self.n_features_in_ = len(learned.columns)
+        vars(self).pop("feature_names_in_", None)
+        if learned.named:
+            self.feature_names_in_ = np.array(learned.columns, object)
+        return self
+
+    def _fitted(self) -> Learned:
+        require(hasattr(self, "_learned"), "NaiveBayes", "this model is not fitted yet. Call fit first.")
+        return self._learned
+
+    def _conventions(self) -> Conventions:
+        given = {name: value for name in Conventions.__struct_fields__ if (value := getattr(self, name)) is not None}
+        return read_conventions(given, "NaiveBayes")
+
+    def _missing(self) -> frozenset[str]:
+        return unknown_cells(convert(self.missing, list[Text], "NaiveBayes, missing"))
+
+    def _problem(self) -> Problem:
+        target = self._fitted().target
+        return Problem("NaiveBayes", target, self._model, {}, self._conventions(), missing=self._missing())
+
+    def _predictions(self, X: Any) -> Predictions:
+        found = predict(Queries(self._problem(), table_like(X, self._learned)))
+        if len(undefined := np.flatnonzero(found.winners < 0)):
+            raise InputError(
+                f"X, rows {listing(undefined)}: every class scores 0, so there is no prediction. Smooth the counts "
+                "with alpha=1; explain(row) names the zero factors."
+            )
+        return found
+
+
+def _plain(value: object) -> object:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else label_of(value)

@@ -1,0 +1,202 @@
+"""`explain`: the derivation behind a scikit-learn model's prediction. It reads attributes, and imports no sklearn."""
+
+from typing import Any
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain.errors import InputError, Note, listing
+from nbexplain.exact.closed import rational
+from nbexplain.exact.expr import Expr
+from nbexplain.exact.numerals import read_number
+from nbexplain.problem.batches import WORDS
+from nbexplain.problem.conventions import Conventions
+from nbexplain.problem.counts import Frequencies, exact_array
+from nbexplain.problem.features import Feature
+from nbexplain.problem.problem import Asked, Model, Problem
+from nbexplain.problem.schema import require
+from nbexplain.problem.stated import Gaussians, StatedGaussian
+from nbexplain.solution import Solution
+from nbexplain.solver.solve import solve
+from nbexplain.tables.frames import as_frame, as_one_row, is_sparse, positional_names
+from nbexplain.tables.labels import Labels, label_of, tidy
+from nbexplain.tables.numbers import array_numbers
+
+_MODELS = ("MultinomialNB", "GaussianNB", "CategoricalNB", "BernoulliNB")
+_PIPELINES = ([], ["CountVectorizer"], ["CountVectorizer", "TfidfTransformer"], ["OrdinalEncoder"])
+_PLACE = "explain"
+_LEAST_ALPHA = 1e-10  # to which scikit-learn raises alpha, unless force_alpha is set
+
+Parts = dict[str, tuple[Feature, Any, Asked]]  # by feature: its settings, what is known of it, and the row's value
+
+
+def explain(model: Any, row: Any) -> Solution:
+    """Derive a fitted model's prediction for one row, from the model's own counts and settings.
+
+    The model is scikit-learn's MultinomialNB, GaussianNB, CategoricalNB or BernoulliNB: alone, or in a pipeline after
+    a CountVectorizer (with or without tf-idf) or an OrdinalEncoder.
+    """
+    if type(model).__module__.startswith("nbexplain.") and hasattr(model, "explain"):
+        return model.explain(row)
+    steps = (
+        [step for _, step in model.steps if step not in (None, "passthrough")] if _is(model, "Pipeline") else [model]
+    )
+    *before, last = steps
+    sort = _is(last, *_MODELS)
+    if sort is None or [_is(step, *_PIPELINES[2], *_PIPELINES[3]) for step in before] not in _PIPELINES:
+        raise InputError(
+            f"{_PLACE}: {' → '.join(type(step).__name__ for step in steps)} cannot be explained. Give one of "
+            f"{listing(_MODELS)}, alone or after a CountVectorizer (with or without tf-idf) or an OrdinalEncoder."
+        )
+    require(hasattr(last, "class_count_"), _PLACE, f"this {sort} is not fitted yet. Call fit first.")
+    notes: list[Note] = []
+    names, x = _encoded(before, last, row, notes)
+    if sort == "GaussianNB":
+        parts = _gaussian(last, names, x)
+        notes.append(Note("fitted_variances"))
+    elif sort == "CategoricalNB":
+        parts = _categorical(last, names, x, before[0] if before and _is(before[0], "OrdinalEncoder") else None)
+    else:
+        parts = _words(last, names, x, bernoulli=sort == "BernoulliNB")
+
+    classes = _distinct(map(label_of, last.classes_))
+    stated = last.priors if sort == "GaussianNB" else last.class_prior
+    priors = {} if stated is None else dict(zip(classes, map(_number, stated), strict=True))
+    uniform = stated is None and not getattr(last, "fit_prior", True)
+    features, knowledge, query = ({name: part[at] for name, part in parts.items()} for at in range(3))
+    known = Model(classes, _exact(last.class_count_), features, knowledge, priors)  # type: ignore[arg-type]
+    conventions = Conventions(alpha=_alpha(last), priors="uniform" if uniform else "counted")
+    problem = Problem(sort, "class", known, query, conventions, notes=tuple(notes))  # type: ignore[arg-type]
+    return Solution(solve(problem), last.classes_.tolist())
+
+
+def _is(model: Any, *names: str) -> str | None:
+    own = (kind.__name__ for kind in type(model).__mro__ if kind.__module__.startswith("sklearn."))
+    return next((name for name in own if name in names), None)
+
+
+def _encoded(before: list[Any], last: Any, row: Any, notes: list[Note]) -> tuple[Labels, np.ndarray]:
+    """The names of the model's features, and the row as the model sees it."""
+    if before and _is(before[0], "CountVectorizer"):
+        X: Any = [row] if isinstance(row, str) else list(row)
+        require(len(X) == 1 and isinstance(X[0], str), _PLACE, "this pipeline reads text. Give one document.")
+        names = list(before[0].get_feature_names_out())
+        if dropped := [
+            word for word in dict.fromkeys(before[0].build_analyzer()(X[0])) if word not in before[0].vocabulary_
+        ]:
+            notes.append(Note("dropped_words", feature=WORDS, count=len(dropped), words=listing(dropped)))
+    else:
+        first = [*before, last][0]
+        names = list(getattr(first, "feature_names_in_", positional_names(first.n_features_in_)))
+        X = _ordered(row, names, by_name=hasattr(first, "feature_names_in_"))
+    try:
+        for step in before:
+            X = step.transform(X)
+        x = np.asarray(X.toarray() if is_sparse(X) else X, float)[0]
+    except (ValueError, TypeError) as error:
+        raise InputError(
+            f"{_PLACE}: the model cannot read this row ({error}). Give values like those it was fitted on."
+        ) from None
+    if (faulty := ~np.isfinite(x)).any():
+        raise InputError(
+            f'{_PLACE}: "{names[faulty.argmax()]}" is unknown or infinite, which this model refuses. Give a value.'
+        )
+    return _distinct(names), x
+
+
+def _ordered(row: Any, names: list[str], *, by_name: bool) -> Any:
+    one = as_one_row(row)
+    frame = as_frame(one.toarray() if is_sparse(one) else one, names)
+    require(len(frame) == 1, _PLACE, f"this is {len(frame)} rows. Explain one at a time.")
+    if by_name or not set(frame.columns).isdisjoint(names):
+        for name in names:
+            require(
+                name in frame.columns, _PLACE, f'the row has no "{name}". Give a value for each of: {listing(names)}.'
+            )
+        frame = frame[names]
+    require(
+        frame.shape[1] == len(names),
+        _PLACE,
+        f"the row has {frame.shape[1]} values, and the model {len(names)} features.",
+    )
+    return frame if by_name else frame.to_numpy()
+
+
+def _gaussian(model: Any, names: Labels, x: np.ndarray) -> Parts:
+    return {
+        name: (
+            Feature("gaussian"),
+            Gaussians(
+                [StatedGaussian(_number(mean), variance=_number(v)) for mean, v in zip(means, variances, strict=True)]
+            ),
+            label_of(value),
+        )
+        for name, means, variances, value in zip(names, model.theta_.T, model.var_.T, x, strict=True)
+    }
+
+
+def _categorical(model: Any, names: Labels, x: np.ndarray, encoder: Any) -> Parts:
+    parts: Parts = {}
+    for at, (name, counts) in enumerate(zip(names, model.category_count_, strict=True)):
+        labels = [] if encoder is None else _categories(encoder, at)
+        values = _distinct(labels[code] if code < len(labels) else str(code) for code in range(counts.shape[1]))
+        require(
+            0 <= x[at] < len(values),
+            _PLACE,
+            f'"{name}" has a value that the model never saw. Use one of: {listing(values)}.',
+        )
+        parts[name] = (
+            Feature("categorical"),
+            Frequencies(values, _exact(counts), _exact(counts).sum(axis=1)),
+            values[int(x[at])],
+        )
+    return parts
+
+
+def _categories(encoder: Any, at: int) -> list[str]:
+    """By code. An encoder gives all its infrequent categories one last code."""
+    rare = getattr(encoder, "infrequent_categories_", [None] * (at + 1))[at]
+    common = [label_of(value) or "?" for value in encoder.categories_[at] if rare is None or value not in rare]
+    return common if rare is None else [*common, " / ".join(map(label_of, rare))]
+
+
+def _words(model: Any, names: Labels, x: np.ndarray, *, bernoulli: bool) -> Parts:
+    if bernoulli and model.binarize is not None:
+        x = (x > model.binarize).astype(float)
+    allowed = np.isin(x, (0, 1)) if bernoulli else x >= 0
+    require(
+        allowed.all(),
+        _PLACE,
+        f'"{names[int(allowed.argmin())]}" must be {"0 or 1" if bernoulli else "0 or more"} for this model.',
+    )
+    counts = _exact(model.feature_count_)
+    totals = _exact(model.class_count_) if bernoulli else counts.sum(axis=1)
+    asked = {names[at]: rational(_number(x[at])) for at in np.flatnonzero(x).tolist()}
+    return {WORDS: (Feature("bernoulli" if bernoulli else "multinomial"), Frequencies(names, counts, totals), asked)}
+
+
+def _alpha(model: Any) -> Rational:
+    alphas = np.unique(getattr(model, "alpha", 0))
+    require(len(alphas) == 1, _PLACE, "this model has another alpha for each feature. Fit it with one alpha.")
+    return rational(_number(alphas[0] if getattr(model, "force_alpha", True) else max(alphas[0], _LEAST_ALPHA)))
+
+
+def _number(value: Any) -> Expr:
+    return read_number(repr(float(value)))
+
+
+def _exact(array: np.ndarray) -> np.ndarray:
+    numbers = array_numbers(np.asarray(array, float).ravel(), _PLACE)
+    if numbers.denominator == 1:
+        return numbers.units.reshape(array.shape)
+    return exact_array(
+        Rational(units, numbers.denominator) if units else 0 for units in numbers.units.tolist()
+    ).reshape(array.shape)
+
+
+def _distinct(names: Any) -> Labels:
+    """The model tells apart what we would merge, such as "a" and "a ", so a twin is numbered."""
+    labels = Labels(case_sensitive=True)
+    for at, name in enumerate(names):
+        labels.add(f"{tidy(name)} ({at})" if name in labels or not tidy(name) else name)
+    return labels

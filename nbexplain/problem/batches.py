@@ -1,0 +1,180 @@
+"""A caller's X and y as Counts, one batch at a time."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from nbexplain import limits
+from nbexplain.errors import InputError, listing
+from nbexplain.problem.counting import Layout, count
+from nbexplain.problem.counts import Counts
+from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
+from nbexplain.problem.schema import Text, require
+from nbexplain.tables.frames import (
+    ArrayColumn,
+    MatrixColumn,
+    as_column,
+    as_frame,
+    frame_table,
+    is_sparse,
+    positional_names,
+)
+from nbexplain.tables.labels import Labels, label_of, tidy
+from nbexplain.tables.numbers import is_number, unknown_codes
+from nbexplain.tables.table import Column, Table
+
+WORDS = "words"  # the feature that columns of counts make together
+
+
+@dataclass(frozen=True)
+class Learned:
+    counts: Counts
+    classes: list[Any]  # the caller's own objects, in the order of the counts
+    target: str
+    columns: list[str]  # of X
+    named: bool  # X had names of its own for them
+
+
+def learn(
+    X: Any,
+    y: Any,
+    weights: Any,
+    before: Learned | None,
+    *,
+    features: Mapping[str, Feature],
+    kind: Kind | None,
+    missing: Collection[str],
+    incremental: bool,
+) -> Learned:
+    """What `before` knew, and the batch. `before` itself is never changed."""
+    if before:
+        table, columns, named, target = table_like(X, before), before.columns, before.named, before.target
+        features = before.counts.features
+        table = table.without([name for name in table.columns if name not in features and name not in columns])
+    else:
+        table, columns, named, features = _first_table(X, features, kind)
+        target = _fresh(tidy(label_of(getattr(y, "name", None))) or "class", table)
+        if incremental:
+            _require_kinds(table, features, kind, missing)
+    labels, objects = _classes(y, target, len(table))
+    extra = {target: labels}
+    weight = None if weights is None else _fresh("weight", table)
+    if weight:
+        extra[weight] = as_column(weight, _series(weights, "sample_weight", len(table)))
+    if before and len(unknown_codes(labels, missing)) == len(labels.cells):
+        return before
+    layout = Layout(target, {**features, target: Feature(case_sensitive=True)}, weight, missing, kind)
+    counts = count(replace(table, columns=table.columns | extra), layout)
+    if before:
+        require(
+            counts.features.keys() == features.keys(),
+            "X",
+            f"this batch lacks a column. The model has: {listing(columns)}.",
+        )
+        counts = before.counts.plus(counts)
+        objects |= dict(zip(before.counts.classes, before.classes, strict=True))
+    try:
+        order = sorted(counts.classes, key=objects.__getitem__)
+    except TypeError:  # classes of mixed types
+        order = sorted(counts.classes)
+    return Learned(
+        counts.over(Labels(order, case_sensitive=True)), [objects[label] for label in order], target, columns, named
+    )
+
+
+def table_like(X: Any, learned: Learned) -> Table:
+    """X with the columns that the model knows."""
+    words = learned.counts.features.get(WORDS)
+    if is_sparse(X) and words and words.columns and len(learned.counts.features) == 1:
+        require(
+            X.shape[-1] == len(words.columns),
+            "X",
+            f"it has {X.shape[-1]} columns, and the model has {len(words.columns)}.",
+        )
+        return _matrix_table(X, words.columns)
+    frame = as_frame(X.toarray() if is_sparse(X) else X, learned.columns)
+    if not learned.named and frame.shape[1] == len(learned.columns) and set(frame.columns).isdisjoint(learned.columns):
+        frame = frame.set_axis(learned.columns, axis=1)
+    return frame_table(frame)
+
+
+def _first_table(
+    X: Any, features: Mapping[str, Feature], kind: Kind | None
+) -> tuple[Table, list[str], bool, Mapping[str, Feature]]:
+    if is_sparse(X) and kind in (None, *TEXT_KINDS):
+        names = positional_names(X.shape[-1])
+        return _matrix_table(X, names), names, False, {**features, WORDS: _pooled(features, kind, names)}
+    raw = as_frame(X.toarray() if is_sparse(X) else X)
+    table = frame_table(raw)
+    names = list(table.columns)
+    named = names != positional_names(len(names))
+    # An array's columns may be described by position.
+    features = {f"x{name}" if not named and name.isdecimal() else name: feature for name, feature in features.items()}
+    if kind in TEXT_KINDS:
+        described = Labels([*features, *(column for feature in features.values() for column in feature.columns or ())])
+        if numeric := [
+            name for name, column in table.columns.items() if name not in described and _holds_counts(column)
+        ]:
+            features[_fresh(WORDS, table)] = _pooled(features, kind, numeric)
+    return table, names, named, features
+
+
+def _holds_counts(column: Column) -> bool:
+    return isinstance(column, ArrayColumn) or all(is_number(cell) or not cell for cell in column.cells)
+
+
+def _pooled(features: Mapping[str, Feature], kind: Kind | None, names: list[str]) -> Feature:
+    own = features.get(WORDS, Feature())
+    return own.but(kind=kind or own.kind or "multinomial", columns=list(map(Text, names)))
+
+
+def _matrix_table(X: Any, words: Any) -> Table:
+    matrix = X.reshape(1, -1) if X.ndim == 1 else X
+    return Table("X", {WORDS: MatrixColumn(WORDS, matrix, words)}, np.arange(matrix.shape[0]), unit="row")
+
+
+def _require_kinds(table: Table, features: Mapping[str, Feature], kind: Kind | None, missing: Collection[str]) -> None:
+    """One batch cannot tell whether whole numbers are codes or measurements."""
+    given = Labels(
+        name for own, feature in features.items() if feature.kind for name in (own, *(feature.columns or ()))
+    )
+    for name, column in table.columns.items():
+        if kind is None and name not in given:
+            unknown = unknown_codes(column, missing)
+            if all(
+                re.fullmatch(r"[-+]?\d+([.,]0*)?\s*%?", cell.strip())
+                for code, cell in enumerate(column.cells)
+                if code not in unknown
+            ):
+                raise InputError(
+                    f'X: "{name}" has only whole numbers or unknown cells so far, and the first batch fixes its kind. '
+                    f'Give features={{"{name}": {{"kind": "gaussian"}}}}, or "categorical", or kind= for all columns.'
+                )
+
+
+def _classes(y: Any, name: str, rows: int) -> tuple[Column, dict[str, Any]]:
+    series = _series(y, "y", rows)
+    column = as_column(name, series)
+    distinct = series.iloc[[column.first_row(code) for code in range(min(len(column.cells), limits.CLASSES + 2))]]
+    objects = dict(zip(map(tidy, column.cells), distinct.tolist(), strict=False))
+    return column, objects
+
+
+def _series(values: Any, name: str, rows: int) -> Any:
+    import pandas as pd
+
+    if getattr(values, "ndim", 1) == 2 and values.shape[1] == 1:
+        values = np.asarray(values)[:, 0]
+    require(values is not None and getattr(values, "ndim", 1) == 1, name, "give one value for each row of X.")
+    series = pd.Series(values)
+    require(len(series) == rows, name, f"it has {len(series)} values, and X has {rows} rows. Give one for each row.")
+    return series
+
+
+def _fresh(name: str, table: Table) -> str:
+    while name in Labels(table.columns):
+        name += "_"
+    return name

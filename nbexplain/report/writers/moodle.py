@@ -1,0 +1,27 @@
+"""Moodle's HTML, with maths between \\( and \\) for its MathJax filter."""
+
+import re
+from html import escape
+from typing import ClassVar
+
+from nbexplain.report.writers.html import HtmlWriter
+from nbexplain.report.writers.markdown import MarkdownWriter
+from nbexplain.report.writers.plain import printable
+
+
+def _as_entities(text: str, special: str) -> str:
+    return re.sub(special, lambda found: f"&#{ord(found[0])};", text)
+
+
+class MoodleWriter(MarkdownWriter):
+    styles: ClassVar = HtmlWriter.styles
+    delimiters = r"\(", r"\)"
+
+    def escape(self, text: str) -> str:
+        """A brace could open a gap, and a backslash or a dollar could open maths."""
+        return _as_entities(escape(printable(text), quote=False), r"[{}\\$@]")
+
+
+def in_gap(text: str) -> str:
+    """Moodle decodes entities once, and then shows the result as HTML."""
+    return _as_entities(escape(escape(printable(text), quote=False), quote=False), r"[{}\\$@#~]|^[=%]")
