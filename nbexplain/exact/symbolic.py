@@ -1,9 +1,5 @@
 """Values as sympy expressions, for programs to go on computing with."""
 
-import operator
-from collections.abc import Callable
-from typing import Any
-
 import sympy
 
 from nbexplain.exact.closed import closed, fraction
@@ -11,28 +7,43 @@ from nbexplain.exact.expr import Call, Expr, Negative, Pi, Power, Product, Quoti
 
 LONGEST_TEXT = 1000
 
-_OPERATIONS: dict[type, Callable[..., Any]] = {
-    Sum: sympy.Add,
-    Product: sympy.Mul,
-    Negative: operator.neg,
-    Quotient: operator.truediv,
-    Power: operator.pow,
-    Pi: lambda: sympy.pi,
-}
-_FUNCTIONS = {"sqrt": sympy.sqrt, "exp": sympy.exp, "ln": lambda value: sympy.log(value, evaluate=False)}
+_FUNCTIONS = {"sqrt": sympy.sqrt, "exp": sympy.exp, "ln": sympy.log}
 
 
 def symbolic(expr: Expr) -> sympy.Expr:
+    # To simplify, sympy factors every number under a root, which a long expression would not survive.
+    return _symbolic(expr, simplify=_length(expr) <= 3 * LONGEST_TEXT and closed(_logged(expr)) is not None)
+
+
+def _logged(expr: Expr) -> Expr:
+    formula = expr.formula if isinstance(expr, Step) else expr
+    return formula.inner if isinstance(formula, Call) and formula.function == "ln" else expr
+
+
+def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
     if isinstance(value := closed(expr), sympy.Rational):
         return value
     if isinstance(expr, Step):
-        if "symbolic" not in expr.memo:
-            expr.memo["symbolic"] = symbolic(expr.formula)
-        return expr.memo["symbolic"]
-    if isinstance(expr, Power) and value is None:  # sympy would factor the base to take its root
-        return sympy.exp(symbolic(expr.exponent) * symbolic(Call("ln", expr.base)), evaluate=False)
-    operation = _FUNCTIONS[expr.function] if isinstance(expr, Call) else _OPERATIONS[type(expr)]
-    return operation(*map(symbolic, operands(expr)))
+        if ("symbolic", simplify) not in expr.memo:
+            expr.memo["symbolic", simplify] = _symbolic(expr.formula, simplify=simplify)
+        return expr.memo["symbolic", simplify]
+    parts = [_symbolic(part, simplify=simplify) for part in operands(expr)]
+    match expr:
+        case Sum():
+            return sympy.Add(*parts, evaluate=simplify)
+        case Product():
+            return sympy.Mul(*parts, evaluate=simplify)
+        case Negative():
+            return sympy.Mul(-1, *parts, evaluate=simplify)
+        case Quotient():
+            return sympy.Mul(parts[0], sympy.Pow(parts[1], -1, evaluate=simplify), evaluate=simplify)
+        case Power():
+            return sympy.Pow(*parts, evaluate=simplify)
+        case Call(function):
+            return _FUNCTIONS[function](*parts, evaluate=simplify and function != "ln")
+        case Pi():
+            return sympy.pi
+    raise TypeError(f"no sympy form for {expr!r}")
 
 
 def exact_text(step: Step) -> str | None:

@@ -94,7 +94,9 @@ class _Search:
         """
         samples: list[frozenset[Collision]] = []
         while len(samples) < _LONG_PILOT:
-            samples.append(frozenset(collisions(self._marker(*self._candidate(list(range(len(self.original.classes))))))))
+            samples.append(
+                frozenset(collisions(self._marker(*self._candidate(list(range(len(self.original.classes)))))))
+            )
             self.failures.clear()
             always = samples[0].intersection(*samples)
             if always in samples and (not always or len(samples) >= _PILOT):
@@ -166,7 +168,7 @@ class _Search:
         steps: dict[str, dict[str, None]] = {}
         for collision in sorted(unavoidable, key=str):
             steps.setdefault(collision.mistake, {})[collision.step] = None
-        notes = [Note("inseparable", mistake=mistake, steps=listing(names)) for mistake, names in steps.items()]
+        notes = [Note("inseparable", mistake=mistake, steps=listing(names, 6)) for mistake, names in steps.items()]
         wording = self.original.problem.wording
         return notes + [Note("statement_has_figures")] * any(map(str.isdigit, wording.statement or ""))
 

@@ -2,15 +2,15 @@
 
 import csv
 import io
-from collections import Counter
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from sympy import Rational
 
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.numerals import read_number
+from nbexplain.exams.columns import draw_categories, draw_documents, draw_measurements, spread_of
 from nbexplain.exams.dice import Aim, Dice, resolution
 from nbexplain.exams.queries import as_stated, point_between, repeats_varied
 from nbexplain.exams.settings import MOST_ROWS, Settings
@@ -20,7 +20,7 @@ from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.schema import require
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.sheet import Sheet
-from nbexplain.tables.numbers import Numbers, read_numbers
+from nbexplain.tables.numbers import Numbers, as_floats, read_numbers
 from nbexplain.tables.table import Table
 
 Cells = dict[str, list[str]]  # by column
@@ -110,7 +110,8 @@ class TableSampler:
     def _classes(self) -> list[int]:
         sizes = [self.classes.count(at) for at in range(len(self.sheet.classes))]
         if "priors" not in self.settings.fixed:
-            sizes = self.dice.shares(self.rows, self.dice.blend(sizes), self.least)
+            draws = [self.dice.shares(self.rows, self.dice.blend(sizes), self.least) for _ in range(3)]
+            sizes = max(draws, key=lambda draw: len(set(draw)))  # equal priors would hide a forgotten prior
         elif self.rows != len(self.classes):
             sizes = [size * self.rows // len(self.classes) for size in sizes]
             cause = f"fixed priors need rows in the proportions of the table's {len(self.classes)}. Change rows."
@@ -139,43 +140,23 @@ class TableSampler:
     def _column(self, name: str, classes: list[int], value: int | None, winner: int, zero: int | None) -> Cells:
         seen = self.seen[name]
         if name in self.labels:  # an id or a date
-            return {
-                name: self.original[name]
-                if self.rows == len(self.classes)
-                else [str(row + 1) for row in range(self.rows)]
-            }
+            numbered = [str(row + 1) for row in range(self.rows)]
+            return {name: self.original[name] if self.rows == len(self.classes) else numbered}
         if isinstance(seen, Bags):
             return self._documents(name, seen, classes)
         known = seen.known if isinstance(seen, Numbers) else seen.codes >= 0
         unknown = set(self.dice.sample(range(self.rows), int((~known).sum()) * self.rows // len(known)))
-        cells = ["?"] * self.rows
-        for label in range(len(self.sheet.classes)):
-            rows = [row for row, at in enumerate(classes) if at == label and row not in unknown]
-            if isinstance(seen, Numbers):
-                drawn = self._measurements(seen, label, len(rows))
-            else:
-                drawn = [
-                    self._cell(name, code)
-                    for code in self._codes(name, label, len(rows), value, label == winner, label == zero)
-                ]
-            for row, cell in zip(rows, drawn, strict=True):
-                cells[row] = cell
-        return {name: cells}
-
-    def _codes(self, name: str, label: int, rows: int, value: int | None, favoured: bool, zero: bool) -> list[int]:
-        counts = self._tally(name).counts
-        weights = [
-            w * bool(seen) for w, seen in zip(self.dice.blend(counts[label].tolist()), counts.sum(axis=0), strict=True)
-        ]
-        others = [0 if code == value else weight for code, weight in enumerate(weights)]
-        if value is None or not any(others) or not weights[value]:
-            return self.dice.choices(range(len(weights)), weights, k=rows) if any(weights) else []
-        # Neither none of the rows nor all of them: a factor of 0 or 1 is no work.
-        draws = [self.dice.choices(range(len(weights)), weights, k=rows).count(value) for _ in range(1 + favoured)]
-        matching = 0 if zero else min(max(*draws, 1), max(rows - 1, 1), rows)
-        codes = [value] * matching + self.dice.choices(range(len(weights)), others, k=rows - matching)
-        self.dice.shuffle(codes)
-        return codes
+        members: list[list[int]] = [[] for _ in self.sheet.classes]
+        for row, label in enumerate(classes):
+            members[label] += [] if row in unknown else [row]
+        sizes = list(map(len, members))
+        if isinstance(seen, Numbers):
+            drawn = [self._measurements(seen, label, size) for label, size in enumerate(sizes)]
+        else:
+            codes = draw_categories(self._tally(name).counts, sizes, value, winner, zero, self.dice)
+            drawn = [[self._cell(name, code) for code in own] for own in codes]
+        cells = dict(zip(chain(*members), chain(*drawn), strict=False))
+        return {name: [cells.get(row, "?") for row in range(self.rows)]}
 
     def _cell(self, name: str, code: int) -> str:
         seen, cuts = self.seen[name], self.problem.model.features[name].bins
@@ -190,38 +171,15 @@ class TableSampler:
         )
 
     def _measurements(self, numbers: Numbers, label: int, rows: int) -> list[str]:
-        """Within the range of the original column, and with a mean that has no more decimals than they do."""
         known = [(x, at) for row, at in enumerate(self.classes) if (x := numbers[row]) is not None]
-        everything = [x for x, _ in known]
-        own = [x for x, at in known if at == label] or everything
-        if not (rows and everything):
-            return ["?"] * rows
-        step = resolution(everything, _spread(everything))
-        mean, sd = float(sum(own) / len(own) / step), float(max(_spread(own), _spread(everything) / 4) / step)
-        low, high = int(min(everything) / step), int(max(everything) / step)
-        drawn = [min(max(round(self.dice.gauss(mean, sd)), low), high) for _ in range(rows)]
-        for row in sorted(range(rows), key=lambda row: -drawn[row])[: sum(drawn) % rows]:
-            drawn[row] -= 1
-        return [as_text(units * step) for units in drawn]
+        own = [x for x, at in known if at == label]
+        return list(map(as_text, draw_measurements(own, [x for x, _ in known], rows, self.dice)))
 
     def _documents(self, name: str, bags: Bags, classes: list[int]) -> Cells:
-        """Each as long as one of its class was. Every word of the vocabulary is kept, so that M stays."""
-        feature, counts = self.problem.model.features[name], self._tally(name).counts
-        lengths = np.bincount(bags.rows, bags.times.units.astype(float) / bags.times.denominator, len(self.classes))
-        documents = []
-        for label in classes:
-            length = self.dice.choice([n for n, at in zip(lengths, self.classes, strict=True) if at == label] or [1])
-            weights = self.dice.blend(counts[label].tolist())
-            documents.append(self.dice.choices(range(len(weights)), weights, k=min(max(round(length), 1), 200)))
-        used = Counter(word for document in documents for word in document)
-        for word in (word for word in range(len(bags.values)) if not used[word]):
-            document = self.dice.choice(documents)
-            at = self.dice.randrange(len(document))
-            if used[document[at]] > 1:
-                used[document.pop(at)] -= 1
-            document.insert(at, word)
-            used[word] = 1
-        if feature.columns:
+        lengths = np.bincount(bags.rows, as_floats(bags.times), len(self.classes))
+        by_class = [lengths[np.array(self.classes) == label].tolist() for label in range(len(self.sheet.classes))]
+        documents = draw_documents(self._tally(name).counts, by_class, classes, self.dice)
+        if self.problem.model.features[name].columns:
             return {word: [str(document.count(at)) for document in documents] for at, word in enumerate(bags.values)}
         return {name: [" ".join(bags.values[word] for word in document) for document in documents]}
 
@@ -238,11 +196,8 @@ class TableSampler:
         ]
         everything = [x for x, _ in known]
         groups = [[x for x, at in known if at == label] or everything for label in range(len(self.sheet.classes))]
-        step = resolution(everything, _spread(everything))
-        x = point_between([sum(xs) / len(xs) for xs in groups], list(map(_spread, groups)), aim.winner, step, self.dice)
+        step = resolution(everything, spread_of(everything))
+        x = point_between(
+            [sum(xs) / len(xs) for xs in groups], list(map(spread_of, groups)), aim.winner, step, self.dice
+        )
         return as_text(min(max(x, min(everything)), max(everything)))
-
-
-def _spread(values: list[Rational]) -> Rational:
-    """About a standard deviation, and never 0."""
-    return (max(values) - min(values)) / 3 or Rational(1)

@@ -57,6 +57,8 @@ class Figures:
         """A count or a datum."""
         if not isinstance(expr, Expr):
             expr = Number(expr if isinstance(expr, Rational) else Rational(int(expr)))
+        if (value := fraction(expr)) is not None and value.q == 1 and 0 <= value.p < 10**_LARGEST_PLAIN:
+            return Figure(Digits(str(value.p)))
         return self.in_full(expr) or self.reduced(expr) or self.decimal(expr, reused=True)
 
     def text(self, expr: Expr | Rational | int) -> str:

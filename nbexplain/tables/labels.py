@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterable, Iterator
 from datetime import datetime, time
+from functools import lru_cache
 
 import numpy as np
 from sympy import Rational
@@ -10,10 +11,12 @@ from sympy import Rational
 from nbexplain.exact.decimals import as_text
 
 
+@lru_cache(maxsize=2048)
 def tidy(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "").split())
 
 
+@lru_cache(maxsize=2048)
 def fold(text: str) -> str:
     return tidy(text.casefold())
 
