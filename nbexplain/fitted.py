@@ -23,7 +23,8 @@ from nbexplain.tables.labels import Labels, label_of, tidy
 from nbexplain.tables.numbers import array_numbers
 
 _MODELS = ("MultinomialNB", "GaussianNB", "CategoricalNB", "BernoulliNB")
-_PIPELINES = ([], ["CountVectorizer"], ["CountVectorizer", "TfidfTransformer"], ["OrdinalEncoder"])
+_ENCODERS = ("CountVectorizer", "TfidfTransformer", "OrdinalEncoder")
+_PIPELINES = ((), _ENCODERS[:1], _ENCODERS[:2], _ENCODERS[2:])
 _PLACE = "explain"
 _LEAST_ALPHA = 1e-10  # to which scikit-learn raises alpha, unless force_alpha is set
 
@@ -43,7 +44,7 @@ def explain(model: Any, row: Any) -> Solution:
     )
     *before, last = steps
     sort = _is(last, *_MODELS)
-    if sort is None or [_is(step, *_PIPELINES[2], *_PIPELINES[3]) for step in before] not in _PIPELINES:
+    if sort is None or tuple(_is(step, *_ENCODERS) for step in before) not in _PIPELINES:
         raise InputError(
             f"{_PLACE}: {' → '.join(type(step).__name__ for step in steps)} cannot be explained. Give one of "
             f"{listing(_MODELS)}, alone or after a CountVectorizer (with or without tf-idf) or an OrdinalEncoder."

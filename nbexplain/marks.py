@@ -55,7 +55,7 @@ class Marks(Shown):
         return Tutor(teller, self._marker).feedback(self._marks)
 
     def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
-        return marks_data(Tutor(teller, self._marker), self._marks) | {"notes": self._notes(teller)}
+        return marks_data(Tutor(teller, self._marker), self._marks) | {"notes": teller.notes}
 
     def __repr__(self) -> str:
         return f"<Marks: {self.points} out of {self.out_of}>"

@@ -11,7 +11,6 @@ from nbexplain.report.json_form import as_json
 from nbexplain.report.options import Options
 from nbexplain.report.render import render
 from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.writers.plain import PlainWriter
 from nbexplain.solver.sheet import Sheet
 
 
@@ -20,7 +19,7 @@ class Shown:
         self._sheet = sheet
 
     @overload
-    def render(self, format: Literal["pdf"], **options: Any) -> bytes: ...  # type: ignore[overload-overlap]
+    def render(self, format: Literal["pdf"], **options: Any) -> bytes: ...
     @overload
     def render(self, format: str = "text", **options: Any) -> str: ...
     def render(self, format: str = "text", **options: Any) -> str | bytes:
@@ -47,14 +46,7 @@ class Shown:
     @property
     def notes(self) -> list[str]:
         """Remarks on how the problem was read and solved."""
-        return self._notes(self._narrator())
-
-    def _narrator(self, **options: Any) -> Narrator:
-        chosen = Options(**options)
-        return chosen.narrator(self._sheet, chosen.look(self._sheet.problem.wording))
-
-    def _notes(self, teller: Narrator) -> list[str]:
-        return [PlainWriter().text(teller.note(note)) for note in self._sheet.notes]
+        return notes_of(self)
 
     def _document(self, teller: Narrator, options: Options) -> Document:
         raise NotImplementedError
@@ -67,3 +59,8 @@ class Shown:
 
     def __str__(self) -> str:
         return self.render()
+
+
+def notes_of(result: Shown, **options: Any) -> list[str]:
+    """In the language, and with the figures, that the options choose."""
+    return Options(**options).narrator(result._sheet).notes

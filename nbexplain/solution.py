@@ -88,7 +88,7 @@ class Solution(Shown):
 
     def latex(self, step: str, **options: Any) -> str:
         """One step's formula, substitution and value, to go between dollar signs."""
-        teller, writer = self._narrator(**options), LatexWriter(guest=True)
+        teller, writer = Options(**options).narrator(self._sheet), LatexWriter(guest=True)
         chains = (teller.equation(found).members for found in self._sheet.matching([step], "step"))
         return r" \qquad ".join(" ".join(map(writer.maths, members)) for members in chains)
 
@@ -106,10 +106,10 @@ class Solution(Shown):
         return tell_steps(teller, self._chosen(options)) if options.only else tell(teller)
 
     def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
-        return solution_data(self._sheet, self._chosen(options), self._notes(teller))
+        return solution_data(self._sheet, self._chosen(options), teller.notes)
 
     def _repr_html_(self) -> str:
-        teller = self._narrator()  # a notebook has no standard error, so every note goes in the report
+        teller = Options().narrator(self._sheet)  # a notebook has no standard error, so the report has every note
         return str(render(tell(teller, every_note=True), "html", Look(teller.language, fragment=True)))
 
     def __repr__(self) -> str:

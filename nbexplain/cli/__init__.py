@@ -19,14 +19,16 @@ class _Commands(click.Group):
                 return super().invoke(ctx)
         except InputError as error:
             click.echo(f"error: {error}", err=True)
+            status = 2
         except MemoryError:
             click.echo("error: there is not enough memory for this input. Use fewer rows or columns.", err=True)
+            status = 2
         except KeyboardInterrupt:
-            ctx.exit(130)
+            status = 130
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-            ctx.exit(141)
-        ctx.exit(2)
+            status = 141
+        raise SystemExit(status)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -28,13 +28,13 @@ def check(problem: Path, answers: Path | None, answer: tuple[str, ...], template
     from nbexplain.marks import Marks, answer_template
     from nbexplain.problem.query import split_assignment
     from nbexplain.problem.toml_file import read_toml
-    from nbexplain.shown import Shown
+    from nbexplain.report.options import Options
     from nbexplain.solver.solve import solve
 
     sheet = solve(open_problem(problem, arguments))
     if template:
         deliver(
-            answer_template(Shown(sheet)._narrator(**flags.wording.given(arguments))),
+            answer_template(Options(**flags.wording.given(arguments)).narrator(sheet)),
             arguments["output"],
             [problem, answers],
         )

@@ -39,7 +39,7 @@ class Flags:
 
 
 def _option(*names: str, **settings: Any) -> click.Option:
-    return click.Option(names, **{"default": None, **settings})
+    return click.Option(names, default=None, **settings)
 
 
 reading = Flags(
@@ -123,9 +123,11 @@ def open_problem(path: Path, arguments: dict[str, Any]) -> "Problem":
 
 
 def show(result: "Shown", arguments: dict[str, Any], inputs: list[Path | None], **options: Any) -> None:
+    from nbexplain.shown import notes_of
+
     path = arguments["output"]
     chosen = arguments["format"] or (format_of(path) if path and str(path) != "-" else "text")
     content = result.render(chosen, **wording.given(arguments), **form.given(arguments), **options)
     deliver(content, path, inputs)
-    for text in result._notes(result._narrator(**wording.given(arguments))):
+    for text in notes_of(result, **wording.given(arguments)):
         note(text)

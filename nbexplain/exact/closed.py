@@ -120,7 +120,7 @@ def _multiply(parts: list[Any]) -> Closed:
     ratios = [part for part in parts if isinstance(part, Ratio)]
     if not ratios:
         return coefficient
-    top = reduce(_times, (ratio.top for ratio in ratios), (Term(coefficient),))
+    top = reduce(_times, (ratio.top for ratio in [_ratio(coefficient), *ratios]))
     return _settle(Ratio(top, reduce(_times, (ratio.bottom for ratio in ratios))))
 
 

@@ -16,7 +16,7 @@ def draw_categories(
     counts: np.ndarray, sizes: list[int], asked: int | None, winner: int, zero: int | None, dice: Dice
 ) -> list[list[int]]:
     """For each class, the value of each of its rows. `zero` is a class that must have no row with the `asked` one."""
-    present = counts.astype(bool).any(axis=0).tolist()
+    present = [any(column) for column in counts.T.tolist()]
     if not any(present):
         return []
     values = range(len(present))
@@ -46,7 +46,7 @@ def draw_categories(
 
 
 def _is_promising(matching: list[int], sizes: list[int], values: int) -> bool:
-    """Saves solving the commonest bad tables: equal shares, a share that smoothing leaves, or one that reads both ways."""
+    """Saves solving the commonest bad tables: equal shares, one that smoothing keeps, or one that reads both ways."""
     shares = [Fraction(count, size or 1) for count, size in zip(matching, sizes, strict=True)]
     return len({*shares, Fraction(1, values)}) > len(shares) and sum(matching) not in sizes
 

@@ -15,7 +15,7 @@ from nbexplain.exams.settings import read_settings
 from nbexplain.exams.statements import StatementSampler
 from nbexplain.exams.tables import TableSampler
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.scheme import read_scheme, usual_steps
+from nbexplain.marking.scheme import Scheme, read_scheme, usual_steps
 from nbexplain.problem.load import Draft, load, table_of_draft
 from nbexplain.problem.saved import feature_settings
 from nbexplain.problem.schema import require
@@ -61,7 +61,7 @@ def make_exam(draft: Draft, query: list[str], count: int, seed: int, advance: Ca
     search = _Search(draft, query, seed)
     unavoidable = search.unavoidable() if search.settings.separate_mistakes else frozenset()
     variants = []
-    for number, variant in enumerate(search.fair(count, unavoidable), 1):
+    for variant in search.fair(count, unavoidable):
         variants.append(variant)
         advance()
     search.dice.shuffle(variants)  # the last ones found are those of the class that is hardest to make win
@@ -85,7 +85,7 @@ class _Search:
         self.shared = _shared_content(draft, sheet)
         self.wants_zero = wants_zero(sheet, self.settings)
         self.failures: Counter[str] = Counter()  # since the last success
-        self.scheme: Any = None
+        self.scheme: Scheme | None = None
 
     def unavoidable(self) -> frozenset[Collision]:
         """The mistakes that land on the key however the problem is varied, as uniform-prior does with equal priors.
@@ -108,7 +108,7 @@ class _Search:
         classes = self.original.classes
         balanced = self.settings.balance and self.original.outcome != "partial"
         wins: Counter[int | None] = Counter()
-        answers = set()
+        answers: set[object] = set()
         while len(answers) < count:
             # Each class gets its share, and the remainder goes one each to those that come first.
             spare = count % len(classes) > sum(won > count // len(classes) for won in wins.values())
@@ -174,7 +174,7 @@ class _Search:
 
 
 def _shared_content(draft: Draft, sheet: Sheet) -> dict[str, Any]:
-    """What every variant's file says. Kinds and the order of classes are spelled out, so that no table can change them."""
+    """What every variant's file says. Kinds and the order of classes are spelled out, so no table changes them."""
     problem, model = sheet.problem, sheet.problem.model
     stated = {fold(key): value for key, value in draft.content.items()}
     content = {key: stated[key] for key in (*_KEPT, "marking") if stated.get(key)}

@@ -36,7 +36,7 @@ class StatementSampler:
             (self.dice.choice(self.sheet.factors or [None]), self.dice.randrange(len(classes)))
             if aim.wants_zero
             else None
-        )  # type: ignore[list-item]
+        )
         for factor in self.sheet.factors:
             name, known = factor.feature, self.problem.model.knowledge[factor.feature]
             if isinstance(factor, GaussianFactor):
@@ -54,7 +54,7 @@ class StatementSampler:
                     way, figures = "likelihoods", [self._likelihoods(listed, aim) for listed in known.by_class]
             for own, stated in zip(classes, figures, strict=True):
                 own.setdefault(way, {})[name] = stated
-        content = {"classes": dict(zip(self.sheet.classes, classes, strict=True)), "query": query}
+        content: dict[str, Any] = {"classes": dict(zip(self.sheet.classes, classes, strict=True)), "query": query}
         if self.problem.evidence and self.sheet.outcome == "partial":
             content["evidence"] = self._like(self.problem.evidence, aim.spread, keep=self.keeps_figures)
         return content
@@ -73,9 +73,9 @@ class StatementSampler:
     def _priors(self, aim: Aim) -> list[str | None]:
         stated = [self.problem.model.priors.get(label) for label in self.sheet.classes]
         if self.keeps_priors or self.sheet.outcome == "partial" or not any(stated):
-            return [prior and self._like(prior, aim.spread, keep=self.keeps_priors) for prior in stated]
+            return [self._like(prior, aim.spread, keep=self.keeps_priors) if prior else None for prior in stated]
         moved = self.dice.distribution([rational(prior) for prior in self.sheet.priors], aim.spread / 1.5)
-        return [prior and as_text(share) for prior, share in zip(stated, moved, strict=True)]
+        return [as_text(share) if prior else None for prior, share in zip(stated, moved, strict=True)]
 
     def _sizes(self, aim: Aim) -> list[int | None]:
         sizes = self.problem.model.sizes

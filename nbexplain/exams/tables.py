@@ -123,7 +123,7 @@ class TableSampler:
     def _weights(self, values: dict[str, int | None], zero: tuple[str, int] | None) -> Cells:
         if not self.weight or "table" in self.settings.fixed:
             return {}
-        old = [self.numbers[self.weight][row] for row in range(len(self.table))]
+        old = [self.numbers[self.weight][row] or 0 for row in range(len(self.table))]
         new = [max(1, round(float(weight) * self.dice.factor(2))) for weight in old]
         if zero and isinstance(seen := self.seen[zero[0]], Categories):
             new = [

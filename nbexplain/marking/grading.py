@@ -11,7 +11,7 @@ from nbexplain.marking.copying import Keys
 from nbexplain.marking.marker import Mark, Marker
 from nbexplain.marking.responses import Response, Responses, variant_id
 from nbexplain.marking.review import Decision, Decisions, Item, item_id
-from nbexplain.marking.scheme import VERDICTS
+from nbexplain.marking.scheme import VERDICTS, Verdict
 from nbexplain.problem.schema import convert
 from nbexplain.tables.labels import fold
 
@@ -168,7 +168,7 @@ def _overruled(mark: Mark, decision: Decision, marker: Marker) -> Mark:
     """The decision is a verdict, or a number of points."""
     text = fold(decision["decision"])
     if text in VERDICTS:
-        return marker.credited(replace(mark, verdict=text, cause="lecturer", slips=mark.slips * (text == "wrong")))  # type: ignore[arg-type]
+        return marker.credited(replace(mark, verdict=text, cause="lecturer", slips=mark.slips * (text == "wrong")))
     try:
         points = convert(text, Rational, decision.place)
     except InputError:
@@ -178,5 +178,5 @@ def _overruled(mark: Mark, decision: Decision, marker: Marker) -> Mark:
             f'the decision "{text}" is neither a verdict (correct, carried, close, wrong) nor points from 0 to '
             f"{mark.out_of}. To mark what the student meant, write that under read_as."
         )
-    verdict = "wrong" if points == 0 else "correct" if points == mark.out_of else "close"
+    verdict: Verdict = "wrong" if points == 0 else "correct" if points == mark.out_of else "close"
     return replace(mark, verdict=verdict, cause="lecturer", slips=mark.slips * (points == 0), points=points)

@@ -106,9 +106,9 @@ class Marker:
         refusal: Cause | None = None
         if faulty:
             carried_fit, held = self._recomputed(step, answer, own)
-            if carried_fit is Fit.MATCH or (held := self._accepted(step, answer, own)):
-                if not (refusal := _refusal(own)):
-                    return found("carried", held, carried_from=faulty)
+            follows = carried_fit is Fit.MATCH or (held := self._accepted(step, answer, own))
+            if follows and not (refusal := _refusal(own)):
+                return found("carried", held, carried_from=faulty)
 
         if Fit.FEW_DIGITS in (fit, own_fit):
             return found("close", cause="few_digits")
@@ -144,9 +144,9 @@ class Marker:
         """The step's value under each mistake, made after the student's own figures."""
         for figures in basis.as_typed() if basis.figures else ():
             for slip in slips:
-                if not basis.between.isdisjoint(slip.changes):
-                    if value := self.alternatives.value(step, {**slip.changes, **figures}):
-                        yield (slip,), value
+                bears = not basis.between.isdisjoint(slip.changes)
+                if bears and (value := self.alternatives.value(step, {**slip.changes, **figures})):
+                    yield (slip,), value
 
     def _diagnosis(self, step: Step, answer: Answer, own: Basis | None) -> tuple[tuple[Slip, ...], bool]:
         """Every mistake that gives the answer alone. Failing those, a pair, if the answer is specific enough."""

@@ -104,7 +104,7 @@ def prior_as_posterior(sheet: Sheet, step: Step) -> Ways:
 def all_rows_denominator(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
     known, sizes = total(table.totals), sheet.problem.model.sizes
     rows = known if sizes is None or table.kind == "multinomial" else number(sizes.sum())
-    smoothed = {way: table.smoothing.estimate(step.count, n, step.values) for way, n in enumerate([known, rows])}
+    smoothed: Ways = {way: table.smoothing.estimate(step.count, n, step.values) for way, n in enumerate([known, rows])}
     return {"unsmoothed": step.count / rows, **smoothed}
 
 

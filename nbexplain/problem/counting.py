@@ -106,7 +106,7 @@ def _features(table: Table, layout: Layout, described: dict[str, Feature], notes
             kind, note = feature.kind or layout.kind, None
             if kind is None:
                 kind, note = infer_kind(table, column, layout.missing)
-            notes += filter(None, [note, kind not in TEXT_KINDS and suspicion(column)])
+            notes += filter(None, [note, None if kind in TEXT_KINDS else suspicion(column)])
             features[name] = feature.but(kind=kind)
     return features | pooled
 

@@ -110,7 +110,8 @@ def _one_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedCl
     for label in classes:
         if label not in by_class or by_class[label][0] != way:
             raise InputError(
-                f"{_place(source, label)}: {way}.{as_key(name)} is missing. State a feature in the same way in each class."
+                f"{_place(source, label)}: {way}.{as_key(name)} is missing. "
+                "State a feature in the same way in each class."
             )
     return way
 

@@ -1,6 +1,7 @@
 """The wording of a report, from templates/languages/CODE.toml."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -43,7 +44,7 @@ class Language:
         """A phrase that has no maths."""
         return "".join(getattr(part, "text", str(part)) for part in self.say(key, **details))
 
-    def listed(self, items: list[Text], conjunction: str = "and") -> Text:
+    def listed(self, items: Sequence[Text], conjunction: str = "and") -> Text:
         glue = [(", ",)] * (len(items) - 2) + [(f" {self.word(conjunction)} ",), ()]
         return tuple(part for item, after in zip(items, glue[-len(items) :], strict=False) for part in (*item, *after))
 
@@ -84,7 +85,7 @@ def _phrases(code: str) -> dict[str, str]:
 
 
 def _flat(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in table.items():
         flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
     return flat

@@ -47,7 +47,8 @@ class Options:
         language = load_language(self.wording(stated).language, folder)
         return Look(language, folder, self.fragment, self.overlays, self.theme)
 
-    def narrator(self, sheet: Sheet, look: Look) -> Narrator:
+    def narrator(self, sheet: Sheet, look: Look | None = None) -> Narrator:
+        look = look or self.look(sheet.problem.wording)
         wording = self.wording(sheet.problem.wording)
         sign = wording.decimal_sign or look.language.word("decimal_sign")
         require(1 <= wording.digits <= MOST_DIGITS, "digits", f"give a number of decimals from 1 to {MOST_DIGITS}.")

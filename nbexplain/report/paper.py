@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 from sympy import Rational
 
@@ -60,7 +61,7 @@ class Paper:
         teller, sheet = self.teller, self.teller.sheet
         for factor in sheet.factors:
             feature, known = teller.model.features[factor.feature], teller.model.knowledge[factor.feature]
-            details = {"feature": named(factor.feature)}
+            details: dict[str, Any] = {"feature": named(factor.feature)}
             if factor.kind == "gaussian" or factor.kind in TEXT_KINDS:
                 binarized = {True: "text.binarized", "training": "text.binarized_training"}.get(feature.binarize)
                 yield Paragraph(

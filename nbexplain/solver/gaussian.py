@@ -137,8 +137,8 @@ def _normal(
         remedy = "Keep more decimals in round_parameters, set" if sign(variance) else "Set"
         raise InputError(
             f'{problem.source}: in class "{subject[0]}", "{subject[1]}" has no spread, so it has no density. {remedy} '
-            'variance_floor = 0.01 (or another least variance) under [conventions], make the feature kind = "categorical"'
-            ", or leave it out of the query."
+            "variance_floor = 0.01 (or another least variance) under [conventions], make the feature "
+            'kind = "categorical", or leave it out of the query.'
         )
     return Normal(mean, variance, sd, count, stated)
 

@@ -29,12 +29,12 @@ class Predictions:
 def predict(queries: Queries) -> Predictions:
     problem, table = queries.problem, queries.table
     for name, feature in problem.model.features.items():
-        if name not in queries.columns:
-            if lacking := [column for column in feature.columns or [name] if not table.names.find(column)]:
-                raise InputError(
-                    f"{table.source}: the model uses {listing(lacking)}, which this table lacks. Add the column, with ? "
-                    "where it is unknown, or leave it out of training."
-                )
+        needed = () if name in queries.columns else feature.columns or (name,)
+        if lacking := [column for column in needed if not table.names.find(column)]:
+            raise InputError(
+                f"{table.source}: the model uses {listing(lacking)}, which this table lacks. Add the column, "
+                "with ? where it is unknown, or leave it out of training."
+            )
     step = max(1, _CELLS_AT_ONCE // len(problem.model.classes))
     if len(table) <= step:
         return _predict(queries)

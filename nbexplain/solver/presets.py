@@ -53,9 +53,9 @@ _CAVEATS = [
 def caveats(problem: Problem, factors: list[Factor]) -> list[Note]:
     notes = []
     for preset, note, applies in _CAVEATS:
-        if preset == problem.conventions.preset:
-            if names := [factor.feature for factor in factors if applies(problem, factor)]:
-                notes.append(Note(note, features=listing(names)))
+        chosen = preset == problem.conventions.preset
+        if names := [factor.feature for factor in factors if chosen and applies(problem, factor)]:
+            notes.append(Note(note, features=listing(names)))
     if problem.conventions.preset == "sklearn" and len({factor.kind for factor in factors}) > 1:
         notes.append(Note("sklearn_mixed"))
     return notes

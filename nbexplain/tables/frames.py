@@ -57,9 +57,9 @@ def as_frame(data: Any, names: Sequence[str] | None = None) -> Any:
     """A DataFrame. Columns with no names of their own take `names`, or x0, x1, … as in scikit-learn."""
     import pandas as pd
 
-    if isinstance(data, list | tuple) and data and not isinstance(data[0], str | Mapping):
-        if len({len(row) if hasattr(row, "__len__") else 1 for row in data}) > 1:
-            raise InputError("X: the rows are not all of one length. Give each a value per column, None if unknown.")
+    rows = data if isinstance(data, list | tuple) else ()
+    if len({len(row) for row in rows if isinstance(row, list | tuple | np.ndarray)}) > 1:
+        raise InputError("X: the rows are not all of one length. Give each a value per column, None if unknown.")
     try:
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
     except (ValueError, TypeError) as error:

@@ -22,7 +22,7 @@ from nbexplain.report.document import (
 )
 from nbexplain.report.language import named
 from nbexplain.report.layout import lay_out
-from nbexplain.report.maths import row, slashed
+from nbexplain.report.maths import Maths, Word, row, slashed
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.symbols import LETTERS, C, probability
 from nbexplain.solver.discrete import DiscreteFactor
@@ -118,8 +118,8 @@ def _feature_rows(teller: Narrator, factor: Factor) -> Iterator[tuple[Inline | T
             yield LETTERS["total"], list(map(teller.number, known.totals))
 
 
-def _stated(teller: Narrator, figure: Expr | None) -> Inline:
-    return "–" if figure is None else slashed(lay_out(figure, teller.number))
+def _stated(teller: Narrator, figure: Expr | None) -> Maths:
+    return Word("–") if figure is None else slashed(lay_out(figure, teller.number))
 
 
 def _extras(teller: Narrator) -> Iterator[Block]:

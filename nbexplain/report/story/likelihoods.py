@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from nbexplain.errors import listing
 from nbexplain.exact.closed import rational
-from nbexplain.exact.expr import Quotient, Step
+from nbexplain.exact.expr import Quotient, Step, operands
 from nbexplain.report.document import Block, Cell, Equation, Section, Table, TableColumn, TableRow, Text
 from nbexplain.report.language import named
 from nbexplain.report.layout import lay_out
@@ -103,7 +103,7 @@ def _estimate(teller: Narrator, factor: DiscreteFactor, event: Maths) -> Iterato
 def _table(teller: Narrator, factors: list[DiscreteFactor]) -> Iterator[Block]:
     """Each value's fraction in each class; under smoothing, without and with it."""
     smooths = teller.problem.conventions.smooths
-    rows = []
+    rows: list[TableRow] = []
     for factor in factors:
         asked = {seen.value for seen in factor.observations if seen.times}
         for at, value in enumerate(listed_values(teller, factor)):
@@ -156,7 +156,7 @@ def _text(teller: Narrator, factor: DiscreteFactor) -> Iterator[Block]:
 
 def _denominator(teller: Narrator, cell: Step) -> Text:
     assert isinstance(cell.formula, Quotient)
-    added = teller.working.substituted(without_unit_alpha(cell.formula).bottom).maths
+    added = teller.working.substituted(operands(without_unit_alpha(cell.formula))[1]).maths
     return teller.say(
         "text.denominator", label=named(cell.subject[0]), sum=row(added, "=", teller.worked_out(cell.formula.bottom))
     )

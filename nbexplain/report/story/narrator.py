@@ -13,6 +13,7 @@ from nbexplain.report.language import Language, named
 from nbexplain.report.maths import Gap, Maths
 from nbexplain.report.story.abridged import Abridged
 from nbexplain.report.working import Working
+from nbexplain.report.writers.plain import PlainWriter
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
@@ -60,9 +61,13 @@ class Narrator:
         rows = self.model.rows if self.working.shows_rows and not self.blank else None
         return tuple(at for at, row in enumerate(rows or ()) if row.label == label)
 
+    @property
+    def notes(self) -> list[str]:
+        return [PlainWriter().text(self.note(note)) for note in self.sheet.notes]
+
     def note(self, note: Note) -> Text:
         details = {
-            name: value if isinstance(value, str) or name == "count" else self.figures.text(value)  # type: ignore[arg-type]
+            name: value if isinstance(value, str) or name == "count" else self.figures.text(value)
             for name, value in note.details.items()
         }
         return self.say(f"note.{note.key}", **details)

@@ -85,7 +85,7 @@ def answer(teller: Narrator) -> tuple[Paragraph, ...]:
 
 def zero_factors(teller: Narrator) -> Text:
     """The factors that make a score 0: a few for each class."""
-    zeros = []
+    zeros: list[Text] = []
     for position, prior in enumerate(teller.sheet.priors):
         found = [prior] if sign(prior) == 0 else []
         for factor in teller.sheet.factors:

@@ -51,7 +51,8 @@ class HtmlWriter(Writer):
             case Digits(text, None):
                 return f"<mn>{text}</mn>"
             case Digits(text, power):
-                return f"<mrow><mn>{text}</mn><mo>×</mo><msup><mn>10</mn><mn>{str(power).replace('-', '−')}</mn></msup></mrow>"
+                ten = Script(Digits("10"), above=Digits(str(power).replace("-", "−")))
+                return self.maths(Row((Digits(text), Operator("×"), ten)))
             case Operator("(" | ")" | "/" | "Σ" | "Π" as text):
                 return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
             case Operator(text, unary):
@@ -65,8 +66,8 @@ class HtmlWriter(Writer):
             case Group(inner):
                 return self.maths(inner)
             case Traced(inner, step, rows):
-                counted = " ".join(map(str, rows))
-                return f'<mrow tabindex="0" data-step="{self.escape(step)}" data-rows="{counted}">{self.maths(inner)}</mrow>'
+                marks = f'data-step="{self.escape(step)}" data-rows="{" ".join(map(str, rows))}"'
+                return f'<mrow tabindex="0" {marks}>{self.maths(inner)}</mrow>'
             case Fraction(top, bottom):
                 return f"<mfrac>{self.maths(top)}{self.maths(bottom)}</mfrac>"
             case Fenced(inner):

@@ -1,0 +1,34 @@
+import os
+import shutil
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from nbexplain.cli import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*programs): skip the test where one of these is not installed")
+
+
+def pytest_runtest_setup(item):
+    for program in (program for mark in item.iter_markers("needs") for program in mark.args):
+        if shutil.which(program) is None:
+            (pytest.fail if os.environ.get("NBEXPLAIN_NO_SKIPS") else pytest.skip)(f"{program} is not installed")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """The command, in an empty folder. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*arguments, status=0, input=None):
+        result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
+        assert result.exit_code == status, result.stderr
+        return result
+
+    return invoke

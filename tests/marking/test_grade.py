@@ -1,0 +1,134 @@
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+import tomli_w
+from support import EXAMPLES, TENIS, as_csv, content, read_csv
+
+HEADER = ["student", "score.Sí", "posterior.Sí"]
+CLASS = [HEADER, ["ana", "8/567", "0,34"], ["ben", "16/729", "no sé"], ["eva", "0.0141", ""]]
+
+
+@pytest.fixture
+def grade(run):
+    def graded(rows, *flags, problem=TENIS, status=0):
+        if rows:
+            Path("class.csv").write_text(as_csv(rows), encoding="utf-8")
+        result = run(
+            "grade",
+            problem,
+            *([] if flags[:1] == ("class.xlsx",) else ["class.csv"]),
+            *flags,
+            "-o",
+            "out",
+            status=status,
+        )
+        return result.stderr if status else [(row["student"], row["points"]) for row in read_csv("out/grades.csv")]
+
+    return graded
+
+
+def decide(**columns):
+    """Fill in the last row of review.csv, and save it as a Spanish Excel would."""
+    rows = read_csv("out/review.csv")
+    rows[-1] |= columns
+    table = [list(rows[-1]), *([row.get(name, "") for name in rows[-1]] for row in rows)]
+    Path("out/review.csv").write_bytes(as_csv(table, delimiter=";").encode("cp1252"))
+
+
+def test_the_folder(grade):
+    assert grade(CLASS) == [("ana", "2"), ("ben", "0"), ("eva", "1")]
+    assert list(read_csv("out/grades.csv")[0]) == ["student", "points", "out_of", *HEADER[1:]]
+    assert [(row["student"], row["typed"]) for row in read_csv("out/review.csv")] == [("ben", "no sé")]
+    assert "Omitiste la probabilidad a priori" in Path("out/feedback/ben.html").read_text(encoding="utf-8")
+    summary = Path("out/summary.html").read_text(encoding="utf-8")
+    assert summary.count("<svg") == 3
+    assert "score.Sí: 67 %" in summary
+    assert "no-prior: 1" in summary
+
+
+@pytest.mark.parametrize(
+    ("decision", "points"),
+    [({"decision": "correct"}, "1"), ({"decision": "0,25"}, "0.25"), ({"read_as": "16/729/(16/729+24/875)"}, "1")],
+)
+def test_a_decision_is_applied_and_survives_reruns(grade, decision, points):
+    grade(CLASS)
+    decide(**decision, mine="asked in class")
+    for _ in range(2):
+        assert grade(CLASS)[1] == ("ben", points)
+    assert grade(CLASS[:2]) == [("ana", "2")]
+    assert read_csv("out/review.csv")[0]["mine"] == "asked in class"
+    assert grade([CLASS[0], *reversed(CLASS[1:])])[1] == ("ben", points)
+
+
+def test_a_bad_decision_changes_nothing(grade):
+    grade(CLASS)
+    decide(decision="7")
+    before = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
+    assert "review.csv, line 2" in grade(CLASS, status=2)
+    assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
+
+
+def test_a_repeated_student_keeps_both_rows_until_one_is_dropped(grade):
+    rows = [HEADER, ["Ana", "8/567", "0.34"], ["ana ", "0.5", "0.34"]]
+    assert [points for _, points in grade(rows)] == ["2", "1"]
+    assert len(list(Path("out/feedback").iterdir())) == 2
+    decide(decision="drop")
+    assert grade(rows) == [("Ana", "2")]
+
+
+def test_a_row_with_no_name_is_marked_and_set_aside(grade):
+    assert grade([HEADER, ["", "8/567", ""]]) == [("(line 2)", "1")]
+    assert len(read_csv("out/review.csv")) == 1
+
+
+def test_a_workbook_with_a_fraction_turned_into_a_date(grade):
+    book = openpyxl.Workbook()
+    rows = [["Test 1"], [], ["Student", "likelihood.Sí.Clima", "posterior.Sí"], [7, datetime(2026, 9, 2), 0.34]]
+    for row in rows:
+        book.active.append(row)
+    book.save("class.xlsx")
+    assert grade(None, "class.xlsx") == [("7", "1")]
+    assert "fecha" in read_csv("out/review.csv")[0]["reason"]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            ["Timestamp", "Email Address", "Total score", "Q1", "Q1 [Score]", "Q1 [Feedback]", "Mood"],
+            ["1/1/26", "a@b.c", "0", "8/567", "0 / 1", "", "ok"],
+        ],
+        [
+            ["ID", "Start time", "Email", "Name", "Q1", "Points - Q1", "Feedback - Q1", "Mood"],
+            [1, "1/1/26", "a@b.c", "A", "8/567", 0, "", "ok"],
+        ],
+    ],
+    ids=["Google", "Microsoft"],
+)
+def test_forms_exports(grade, rows):
+    Path("p.toml").write_text(tomli_w.dumps(content("tennis", marking={"columns": {"Q1": "score.Yes"}})))
+    assert grade(rows, problem="p.toml") == [("a@b.c", "1")]
+    assert "map to no step: Mood." in Path("out/summary.html").read_text(encoding="utf-8")
+
+
+def test_an_asked_step_with_no_column_zeroes_no_one(grade):
+    assert '"prior.No" is asked, and has no column' in grade(
+        [["student", "prior.Yes"], ["a", "1"]], problem=EXAMPLES["exam"], status=2
+    )
+
+
+def test_students_text_stays_text(grade):
+    names = ["=1+1", "../../up", "<script>x</script>", "CON", "@a", "a/b", "a_b"]
+    graded = grade([HEADER, *([name, "=cmd|'/c'!A1", "<img src=x>"] for name in names)])
+    assert [student for student, _ in graded] == ["'=1+1", *names[1:4], "'@a", *names[5:]]
+    assert not [cell for row in read_csv("out/review.csv") for cell in row.values() if cell.startswith(tuple("=+-@"))]
+    pages = list(Path().rglob("feedback/*.html"))
+    assert len(pages) == len(names)
+    assert not any(tag in page.read_text(encoding="utf-8") for page in pages for tag in ("<script>x", "<img"))
+
+
+def test_the_example_class(run):
+    run("grade", EXAMPLES["exam"], Path(__file__).parents[2] / "examples/class.csv", "-o", "out")
+    assert len(read_csv("out/grades.csv")) == len(list(Path("out/feedback").iterdir())) == 30

@@ -1,0 +1,117 @@
+"""What a report says, whatever its format."""
+
+import re
+import tomllib
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES, TENIS, content
+
+import nbexplain
+from nbexplain.marking.mistakes import CATALOGUE
+
+
+def phrases(code):
+    def flat(table, prefix):
+        for key, value in table.items():
+            yield from flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
+
+    return dict(flat(tomllib.loads((files("nbexplain.templates") / f"languages/{code}.toml").read_text("utf-8")), ""))
+
+
+def test_both_languages_have_the_same_phrases_and_places():
+    english, spanish = phrases("en"), phrases("es")
+    assert english.keys() == spanish.keys()
+    for key in english:
+        assert set(re.findall(r"{\w+}", english[key])) == set(re.findall(r"{\w+}", spanish[key])), key
+
+
+def test_every_note_and_mistake_has_its_wording():
+    source = "".join(path.read_text("utf-8") for path in Path(nbexplain.__file__).parent.rglob("*.py"))
+    wanted = {f"note.{key}" for key in re.findall(r'Note\(\s*"(\w+)"', source)}
+    wanted |= {f"{table}.{name}" for name in CATALOGUE for table in ("mistake", "meaning")}
+    assert len(wanted) > 60
+    assert not wanted - {key.removesuffix(".other") for key in phrases("en")}
+
+
+def test_the_answer_comes_first_and_counts_stay_unreduced():
+    text = nbexplain.solve(EXAMPLES["tennis"]).render()
+    assert text.index("243/368") < text.index("The data") < text.index("Bayes' theorem")
+    assert "P(X | Yes) · P(Yes) = 2/9 · 4/9 · 3/9 · 6/9 · 9/14 = 8/567 ≈ 0.0141" in text
+    assert "2 of the 9 rows of class Yes have Outlook = Sunny." in text
+
+
+def test_smoothing_is_shown_beside_the_plain_fractions():
+    text = nbexplain.solve(EXAMPLES["laplace"]).render(language="en")
+    assert re.search(r"Soleado \* +5/8 +6/11 +0/6 +1/9", text)
+    assert "3 for Clima (Soleado, Cubierto, Lluvia)" in text
+
+
+def test_text_shows_powers_and_explains_the_denominator():
+    text = nbexplain.solve(EXAMPLES["multinomial"]).render()
+    assert all(part in text for part in ("(5+1)/(8+6) = 6/14 = 3/7", "(6/14)³", "8 + 6 = 14 for China", "3 · ln(6/14)"))
+
+
+@pytest.mark.parametrize(
+    ("options", "figure"),
+    [({}, "≈ 0,6603"), ({"decimal_sign": "."}, "≈ 0.6603"), ({"language": "en", "digits": 7}, "≈ 0.6603261")],
+)
+def test_digits_and_decimal_sign(options, figure):
+    assert figure in nbexplain.solve(TENIS).render(**options)
+
+
+def test_a_small_number_never_prints_as_zero():
+    classes = {"A": {"prior": 0.5, "likelihoods": {"u": {"yes": "1/3e12"}}}, "B": {"likelihoods": {"u": {"yes": 0.5}}}}
+    text = nbexplain.solve({"classes": classes, "query": {"u": "yes"}}).render(digits=2)
+    assert "1.7×10⁻¹³" in text
+    assert not re.search(r"0\.00\b", text)
+
+
+def test_rounded_figures_are_reused_with_enough_digits():
+    text = nbexplain.solve(EXAMPLES["humedad"]).render(language="en")
+    quotients = re.findall(r"≈ ([\d.]+)/([\d.]+) ≈ ([\d.]+)", text)
+    assert len(quotients) == 3
+    assert all(f"{float(top) / float(bottom):.4f}" == result for top, bottom, result in quotients)
+
+
+@pytest.mark.parametrize("format", ["text", "html", "latex", "beamer", "markdown"])
+def test_a_handout_does_not_depend_on_the_answer(format):
+    """Two tables with the same shape and other figures give handouts that differ in their data alone."""
+    problem = content("tennis")
+    other = problem | {"table": problem["table"].replace("Sunny,Mild,High,Weak,No", "Sunny,Mild,High,Weak,Yes")}
+    assert nbexplain.solve(problem).prediction != nbexplain.solve(other).prediction
+    first, second = (nbexplain.solve(p).render(format, blank=True).splitlines() for p in (problem, other))
+    assert sum(a != b for a, b in zip(first, second, strict=True)) == 1
+
+
+def test_a_handout_has_no_figure_of_a_gaussian():
+    text = nbexplain.solve(EXAMPLES["humedad"]).render("html", blank=True)
+    assert not re.findall(r"86,2|9,73|0,0187|0,7685|<svg|data-rows=", text)
+
+
+def test_only_some_steps():
+    solution = nbexplain.solve(TENIS)
+    text = solution.render(only=["score.*", "PRIOR.sí"])
+    assert len(re.findall(r"^  P\(", text, re.MULTILINE)) == 3
+    assert "243/368" not in text
+    assert solution.latex("score.Sí").endswith(r"\frac{6}{9} \cdot \frac{9}{14} = \frac{8}{567} \approx 0{,}0141")
+    with pytest.raises(nbexplain.InputError, match=r"score\.No"):
+        solution.render(only="scor.*")
+
+
+def test_own_templates_and_language(run):
+    run("templates", "mine")
+    Path("mine/text/document.j2").write_text("{{ document.title }} by {{ document.author }}: {{ say('and') }}")
+    Path("mine/languages/pt.toml").write_text('and = "e"')
+    options = ["--templates", "mine", "--lang", "pt", "--title", "T", "--author", "A"]
+    assert run("solve", TENIS, *options).stdout == "T by A: e"
+    assert "243" in run("solve", TENIS, *options, "--format", "html").stdout
+    assert "already has" in run("templates", "mine", status=2).stderr
+
+
+@pytest.mark.parametrize("fault", ["{% if %}", "{{ nothing.here }}", "{{ 1 / 0 }}"])
+def test_a_broken_template_gives_its_file_and_line(run, tmp_path, fault):
+    (tmp_path / "html").mkdir()
+    (tmp_path / "html/style.css").write_text(f"/* mine */\n{fault}\n")
+    assert "style.css, line 2" in run("solve", TENIS, "--format", "html", "--templates", tmp_path, status=2).stderr

@@ -1,0 +1,200 @@
+"""Each ordinary form of a table gives the clean one's result, or a message that names the cause."""
+
+import csv
+import io
+import json
+import unicodedata
+from datetime import date
+from pathlib import Path
+
+import pandas as pd
+import pytest
+import xlwt
+from support import as_csv, refusal
+
+import nbexplain
+from nbexplain import limits
+
+ROWS = [
+    ["Cielo", "Presión", "Jugó"],
+    ["Sol", "1.5", "Sí"],
+    ["Añil", "2.25", "Sí"],
+    ["Sol", "3", "Sí"],
+    ["Añil", "4.5", "No"],
+    ["Sol", "6.75", "No"],
+    ["Añil", "?", "No"],
+]
+CLEAN = as_csv(ROWS)
+SPANISH = as_csv(ROWS, delimiter=";").replace(".", ",")
+ASK = ["--target", "Jugó", "--query", "Cielo=Añil", "--query", "Presión=3,5", "--format", "json"]
+ARFF = "% a comment\n@RELATION r\n@attribute Cielo {Sol,Añil}\n@ATTRIBUTE\t'Presión'\treal\n@attribute Jugó {Sí,No}\n@data\n"
+
+FORMS = {
+    "tabs": as_csv(ROWS, delimiter="\t").encode(),
+    "bars": as_csv(ROWS, delimiter="|").encode(),
+    "all quoted": as_csv(ROWS, quoting=csv.QUOTE_ALL).encode(),
+    "decimal commas": SPANISH.encode(),
+    "quoted decimal commas": as_csv([[cell.replace(".", ",") for cell in row] for row in ROWS]).encode(),
+    "Spanish Excel": ("Datos de Jugó, 2026;;\n;;\n" + SPANISH).replace("\n", "\r\n").encode("cp1252"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": as_csv(ROWS, delimiter="\t").encode("utf-16"),
+    "old Mac line ends": CLEAN.replace("\n", "\r").encode(),
+    "sep line": ("sep=;\n" + SPANISH).encode(),
+    "the target as a title": ("Jugó\n\n" + CLEAN).encode(),
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n").encode(),
+    "empty columns": as_csv([["", row[0], "", *row[1:]] for row in ROWS]).encode(),
+    "trailing separators": CLEAN.replace("\n", ",\n").encode(),
+    "trailing separators below the header": CLEAN.replace("í\n", "í,\n").encode(),
+    "padding": CLEAN.replace(",", " ,  ").encode(),
+    "letter case": CLEAN.replace("Cielo", "CIELO").replace("Sol,3,Sí", "sol,3,SÍ").encode(),
+    "decomposed accents": unicodedata.normalize("NFD", CLEAN).encode(),
+    "NA": CLEAN.replace("?", "NA").encode(),
+    "an index": as_csv([["", *ROWS[0]], *([at, *row] for at, row in enumerate(ROWS[1:]))]).encode(),
+    "Markdown": "\n".join(
+        ["# Datos", "", *(f"| {' | '.join(r)} |" for r in [ROWS[0], [":-:"] * 3, *ROWS[1:]]), "", "Fin."]
+    ).encode(),
+    "ARFF": (ARFF + as_csv(ROWS[1:])).encode(),
+}
+
+
+def figures(run, *source, input=None):
+    return [step["exact"] for step in json.loads(run("solve", *source, *ASK, input=input).stdout)["steps"].values()]
+
+
+@pytest.fixture
+def clean(run):
+    found = figures(run, "-", input=CLEAN.encode())
+    assert found[:4] == ["1/2", "1/2", "1/3", "9/4"]  # the priors, P(Añil | Sí), and the mean of 1.5, 2.25 and 3
+    return found
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_text_forms(run, clean, form):
+    Path("table.txt").write_bytes(FORMS[form])
+    assert figures(run, "table.txt") == clean
+
+
+def typed(cell):
+    return float(cell) if cell[0].isdigit() else cell
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "ods"])
+def test_workbooks(run, clean, ending):
+    frame = pd.DataFrame([map(typed, row) for row in ROWS[1:]], columns=ROWS[0])
+    with pd.ExcelWriter(f"book.{ending}") as book:
+        pd.DataFrame([["Read me"]]).to_excel(book, sheet_name="Notes", index=False)
+        frame.to_excel(book, sheet_name="Data", index=False, startrow=2, startcol=1)
+        frame.iloc[::-1].to_excel(book, sheet_name="Other", index=False)
+    assert figures(run, f"book.{ending}") == clean
+    assert "Other" in run("solve", f"book.{ending}", *ASK).stderr
+    assert figures(run, f"book.{ending}", "--sheet", "other")[2] == "2/3"
+    assert '"Data"' in run("solve", f"book.{ending}", *ASK, "--sheet", "Date", status=2).stderr
+
+
+def test_old_excel(run, clean):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Data")
+    for row, cells in enumerate(ROWS):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, typed(cell))
+    book.save("book.xls")
+    assert figures(run, "book.xls") == clean
+
+
+def test_another_encoding_can_be_named(run, clean):
+    Path("table.csv").write_bytes(CLEAN.encode("cp850"))
+    assert figures(run, "table.csv", "--encoding", "cp850") == clean
+
+
+def test_arff_declares_values_that_count_in_m():
+    table = ARFF.replace("{Sol,Añil}", "{Sol,Añil,Gris}") + as_csv(ROWS[1:])
+    solution = nbexplain.solve({"target": "Jugó", "table": table}, {"Cielo": "Gris"}, alpha=1)
+    assert str(solution.likelihood["Sí"]) == "1/6"
+
+
+@pytest.mark.parametrize(
+    ("table", "words"),
+    [
+        (CLEAN.replace("Sol,3,Sí", "Sol,3"), ["line 4", "2 cells"]),
+        (CLEAN.replace("2.25", "2,25"), ["line 3", "4 cells"]),
+        (CLEAN.replace("Cielo", "presión"), ["line 1", "twice"]),
+        (CLEAN + CLEAN, ["line 8", "header is repeated"]),
+        (CLEAN.replace("4.5", "4.5O"), ["line 5", "4.5O", "kind"]),
+        (CLEAN.replace("3,Sí", '3,"Sí'), ["line 4", "never closes"]),
+        (SPANISH.replace("4,5", "4.5"), ["line 5", "decimal sign"]),
+        ("Presión;Jugó\n1,234;Sí\n2,500;Sí\n", ["line 2", "ambiguous", "table_decimal"]),
+        ("Presión;Jugó\n1.234;Sí\n2.500;Sí\n", ["line 2", "ambiguous"]),
+        (CLEAN.replace("Jugó", "Jugo"), ['Did you mean "Jugo"']),
+        (CLEAN.replace("4.5", "1e9999"), ["line 5", "limits"]),
+        (ARFF + "Gris,1,No\n", ["Gris", "line 7"]),
+        ("Presión,Jugó\n", ["no row"]),
+        ("\n", ["empty"]),
+    ],
+)
+def test_faults_name_their_place(table, words):
+    message = refusal({"target": "Jugó", "table": table})
+    assert all(word in message for word in words), message
+
+
+@pytest.mark.parametrize(
+    ("cells", "settings", "mean"),
+    [
+        (["1,234", "0,5"], {}, "867/1000"),
+        (["1,234", "2,000.5"], {}, "6469/4"),
+        (["1,234", "2,500"], {"table_decimal": ","}, "1867/1000"),
+    ],
+)
+def test_a_column_or_a_setting_settles_the_comma(cells, settings, mean):
+    table = as_csv([["x", "y"], *([cell, "A"] for cell in cells)], delimiter=";")
+    assert str(nbexplain.solve({"target": "y", "table": table}, {"x": 1}, **settings).steps["mean.A.x"]) == mean
+
+
+def test_labels_stay_as_typed():
+    table = "f,y\n01,None\n1,NA\nTRUE,NA\nNA,None\n"
+    solution = nbexplain.solve({"target": "y", "table": table}, {"f": "01"})
+    assert {label: str(value) for label, value in solution.likelihood.items()} == {"None": "1/2", "NA": "0"}
+
+
+def test_case_can_tell_values_apart():
+    problem = {"target": "y", "table": "g,y\nAA,s\nAa,s\naa,s\naa,s\n", "query": {"g": "aa"}}
+    assert "Aa → AA" in nbexplain.solve(problem).notes[0]
+    assert str(nbexplain.solve(problem, features={"g": {"case_sensitive": True}}).likelihood["s"]) == "1/2"
+
+
+def test_ids_dates_and_rows_with_no_class_get_notes():
+    rows = [[at + 1, date(2026, 1, at + 1), "ab"[at % 2], "AB?"[at % 3]] for at in range(18)]
+    table = as_csv([["Customer ID", "When", "f", "y"], *rows])
+    notes = " ".join(nbexplain.solve({"target": "y", "table": table}, {"f": "a"}).notes)
+    assert all(words in notes for words in ("Customer ID looks like an id", "When looks like a date", "6 rows have no"))
+
+
+def test_a_file_past_the_limit_is_refused_unread(run):
+    with Path("huge.csv").open("wb") as file:
+        file.truncate(limits.TABLE_BYTES + 1)
+    assert "limit" in run("solve", "huge.csv", *ASK, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("table", "what"),
+    [
+        (as_csv([[*range(limits.COLUMNS), "y"]]), "columns"),
+        (as_csv([["f", "y"], *(["a", f"c{at}"] for at in range(limits.CLASSES + 1))]), "classes"),
+        ("f,y\n" + "a" * (limits.CELL_CHARACTERS + 1) + ",A\n", "characters"),
+    ],
+    ids=["columns", "classes", "cell"],
+)
+def test_other_limits(table, what):
+    assert f"{what}, which is the limit" in refusal({"target": "y", "table": table})
+
+
+@pytest.mark.parametrize("junk", [b"PK\x03\x04junk", b"\xd0\xcf\x11\xe0junk", bytes(range(256))])
+def test_junk_is_refused(run, junk):
+    Path("junk.csv").write_bytes(junk)
+    assert "junk.csv" in run("solve", "junk.csv", *ASK, status=2).stderr
+
+
+def test_a_dataframe_reads_like_its_file():
+    frame = pd.read_csv(io.StringIO(CLEAN), na_values="?")
+    query = {"Cielo": "Añil", "Presión": 3.5}
+    wanted = nbexplain.solve({"target": "Jugó", "table": CLEAN}, query)
+    assert dict(nbexplain.solve(frame, query, target="Jugó").steps) == dict(wanted.steps)
