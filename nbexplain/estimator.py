@@ -116,7 +116,7 @@ class NaiveBayes:
         """The worked solution of one row: a dict of the features that are known, or a whole row as X has them."""
         problem = self._problem()
         if isinstance(row, Mapping):
-            query = read_query([row], problem.model.features, problem.missing, "row")
+            query = read_query([row], problem.model, problem.missing, "row")
         else:
             table = table_like(as_one_row(row), self._learned)
             require(len(table) == 1, "row", f"this is {len(table)} rows. Explain one at a time.")

@@ -1,5 +1,6 @@
 """The folder that `nbexplain exam` writes."""
 
+import shutil
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import count
@@ -72,6 +73,9 @@ def _keep_responses(folder: Path) -> list[Note]:
     old = folder / RESPONSES
     if not old.is_file() or len(old.read_bytes().strip().splitlines()) < 2:
         return []
-    kept = next(path for n in count(1) if not (path := folder / f"responses-old-{n}.csv").exists())
-    files.write(kept, old.read_bytes())
+    kept = next(path for n in count(1) if not (path := folder / f"old-{n}").exists())
+    kept.mkdir()
+    shutil.copy(old, kept)
+    if (folder / VARIANTS).is_dir():
+        shutil.copytree(folder / VARIANTS, kept / VARIANTS)
     return [Note("responses_kept", path=str(kept))]

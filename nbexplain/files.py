@@ -12,6 +12,7 @@ from nbexplain import limits
 from nbexplain.errors import InputError
 
 STANDARD_INPUT = Path("-")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -35,10 +36,12 @@ def as_text(content: bytes, place: str, encoding: str | None = None) -> Iterator
 
     remedy = "Save it as UTF-8, or name its encoding with --encoding."
     if encoding is None:
-        match = charset_normalizer.from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-        if match is None:
+        # Of the encodings that fit, the first of ours: the library's own ranking reads ≤30 as Windows-1252.
+        matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"))
+        fitting = [name for match in matches for name in match.could_be_from_charset]
+        encoding = min(set(fitting) & set(_ENCODINGS), key=_ENCODINGS.index, default=None)
+        if encoding is None:
             raise InputError(f"{place}: this is not text in UTF-8, UTF-16 or Windows-1252. {remedy}")
-        encoding = match.encoding
     try:
         stream = io.TextIOWrapper(io.BytesIO(content), encoding)
     except LookupError:

@@ -7,7 +7,7 @@ from sympy import Rational
 
 from nbexplain.errors import InputError, Note, listing
 from nbexplain.exact.closed import rational
-from nbexplain.exact.expr import Expr
+from nbexplain.exact.expr import Expr, number, total
 from nbexplain.exact.numerals import read_number
 from nbexplain.problem.batches import WORDS
 from nbexplain.problem.conventions import Conventions
@@ -62,11 +62,12 @@ def explain(model: Any, row: Any) -> Solution:
 
     classes = _distinct(map(label_of, last.classes_))
     stated = last.priors if sort == "GaussianNB" else last.class_prior
-    priors = {} if stated is None else dict(zip(classes, map(_number, stated), strict=True))
+    priors = {} if stated is None else dict(zip(classes, _shares(stated), strict=True))
     uniform = stated is None and not getattr(last, "fit_prior", True)
     features, knowledge, query = ({name: part[at] for name, part in parts.items()} for at in range(3))
     known = Model(classes, _exact(last.class_count_), features, knowledge, priors)  # type: ignore[arg-type]
     conventions = Conventions(alpha=_alpha(last), priors="uniform" if uniform else "counted")
+    _check_unchanged(last, conventions.alpha)
     problem = Problem(sort, "class", known, query, conventions, notes=tuple(notes))  # type: ignore[arg-type]
     return Solution(solve(problem), last.classes_.tolist())
 
@@ -180,6 +181,24 @@ def _alpha(model: Any) -> Rational:
     alphas = np.unique(getattr(model, "alpha", 0))
     require(len(alphas) == 1, _PLACE, "this model has another alpha for each feature. Fit it with one alpha.")
     return rational(_number(alphas[0] if getattr(model, "force_alpha", True) else max(alphas[0], _LEAST_ALPHA)))
+
+
+def _shares(weights: Any) -> list[Expr]:
+    """scikit-learn takes a class_prior that does not add up to 1."""
+    stated = list(map(_number, weights))
+    return stated if np.isclose(sum(weights), 1) else [weight / number(rational(total(stated))) for weight in stated]
+
+
+def _check_unchanged(model: Any, alpha: Rational) -> None:
+    """After set_params and no refit, the model predicts with an alpha that it no longer shows."""
+    if hasattr(model, "alpha") and alpha:
+        counts = np.vstack(model.category_count_[0] if _is(model, "CategoricalNB") else model.feature_count_) + float(
+            alpha
+        )
+        totals = model.class_count_ + 2 * float(alpha) if _is(model, "BernoulliNB") else counts.sum(axis=1)
+        own = model.feature_log_prob_[0] if _is(model, "CategoricalNB") else model.feature_log_prob_
+        same = np.allclose(np.log(counts / totals[:, None]), own, atol=1e-5)
+        require(same, _PLACE, "this model's alpha has changed since it was fitted. Fit it again.")
 
 
 def _number(value: Any) -> Expr:

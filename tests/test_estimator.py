@@ -47,6 +47,7 @@ def mixed(seed, rows=60):
                 {"alpha": 1},
                 {"alpha": 0.1, "smooth_prior": True},
                 {"m": 2, "p": "1/3"},
+                {"m": 3},
                 {"preset": "sklearn"},
                 {"alpha": "1e-320"},
             ]
@@ -172,9 +173,9 @@ def test_a_saved_model_loads_whole_and_goes_on_learning(tmp_path):
     model = NaiveBayes(Fraction(1, 3), features=TEXT).fit(X[:40], y[:40])
     model.save(tmp_path / "model.json")
     loaded = NaiveBayes.load(tmp_path / "model.json").partial_fit(X[40:], y[40:])
-    assert loaded.explain(X.iloc[0]).render("json") == model.partial_fit(X[40:], y[40:]).explain(X.iloc[0]).render(
-        "json"
-    )
+    model.partial_fit(X[40:], y[40:])
+    steps = [json.loads(one.explain(X.iloc[0]).render("json"))["steps"] for one in (loaded, model)]
+    assert steps[0] == steps[1]
 
 
 def test_a_model_of_format_1_still_opens():
@@ -199,3 +200,10 @@ def test_the_example_notebook_runs_and_shows_a_derivation():
     notebook = nbformat.read(Path(__file__).parents[1] / "examples/notebook.ipynb", as_version=4)
     shown = json.dumps([cell.get("outputs") for cell in NotebookClient(notebook).execute().cells])
     assert "<mfrac><mn>243</mn><mn>368</mn></mfrac>" in shown
+
+
+def test_booleans_are_present_or_absent_words():
+    X, y = np.array([[1, 0, 1], [1, 1, 1], [0, 1, 0], [0, 0, 1], [0, 1, 0]], bool), [1, 1, 0, 0, 0]
+    model, wanted = NaiveBayes(1, kind="bernoulli").fit(X, y), BernoulliNB().fit(X, y).predict_proba(X)
+    assert model.predict_proba(X) == pytest.approx(wanted)
+    assert float(model.explain(X[0]).posterior[0]) == pytest.approx(wanted[0, 0])

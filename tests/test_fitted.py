@@ -35,6 +35,7 @@ def test_bundled_data(load, kind):
     "model",
     [
         MultinomialNB(alpha=0.3, fit_prior=False),
+        MultinomialNB(class_prior=[2, 1, 1]),
         BernoulliNB(binarize=1.5, class_prior=[0.2, 0.3, 0.5]),
         CategoricalNB(alpha=2, min_categories=6),
         GaussianNB(priors=[0.2, 0.3, 0.5], var_smoothing=0.1),
@@ -75,9 +76,10 @@ def test_an_encoder_pipeline_shows_its_labels():
         (ComplementNB().fit([[1], [2]], [0, 1]), "ComplementNB cannot"),
         (make_pipeline(StandardScaler(), GaussianNB()).fit([[1], [2]], [0, 1]), "StandardScaler → GaussianNB cannot"),
         (MultinomialNB(), "not fitted"),
+        (MultinomialNB().fit([[1, 2], [3, 1]], [0, 1]).set_params(alpha=5), "Fit it again"),
         ("a string", "str cannot"),
     ],
 )
 def test_other_models_are_refused(model, cause):
     with pytest.raises(InputError, match=cause):
-        explain(model, [1])
+        explain(model, [1, 1])

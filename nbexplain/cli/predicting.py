@@ -37,6 +37,8 @@ def predict(train: Path, test: Path, output: Path | None, format: str | None, **
     from nbexplain.report.spreadsheets import as_csv
     from nbexplain.solver import predict as predictor
 
+    if output and format is None and output.suffix.lower() not in ("", ".csv", ".txt", ".json"):
+        raise InputError(f"{output}: predictions are written as CSV or JSON. End the name in .csv or .json.")
     with progress("Predicting"):
         draft = open_draft(train, arguments).overridden({"query": {}, "loss": {}}, {})
         problem = load(draft)

@@ -136,8 +136,8 @@ class _Evaluation:
 
     def power(self, base: Any, exponent: Any) -> Any:
         low, high = _modest(exponent)
-        if low == high == libmp.mpf_floor(low):
-            whole = libmp.to_int(low)
+        whole = libmp.to_int(low)
+        if low == high == libmp.mpf_floor(low) and (abs(whole) < 2**64 or Interval(*base).sign <= 0):
             return libmp.mpi_pow_int(_nonzero(base) if whole < 0 else base, whole, self.bits)
         if tuple(base) == (libmp.fzero, libmp.fzero):
             return base

@@ -63,7 +63,7 @@ def _read_decimal(part: str, text: str, decimal_sign: DecimalSign | None) -> Rat
     point, comma = numeral(part, "."), numeral(part, ",")
     if point and comma and point != comma and "," in part:
         if decimal_sign is None:
-            plain, decimal = part.replace(",", ""), part.replace(",", ".")
+            plain, decimal = part.replace(",", ""), part.replace(",", ".").rstrip("0").rstrip(".")
             raise ValueError(f'"{part}" is ambiguous, as the comma may mark thousands. Write {decimal} or {plain}')
         return (comma if decimal_sign == "," else point).value
     if found := point or comma:

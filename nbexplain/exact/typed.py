@@ -11,6 +11,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from nbexplain import limits
@@ -31,9 +32,12 @@ _SPELLINGS = [
     (r"\\[dt]?frac", "frac"),
     (r"\*\*", "^"),
     (r"\\cdot|\\times|[×·⋅∙•∗]|(?<=[0-9)%])\s*x\s*(?=[0-9(.,])", "*"),
+    (r"(?<=[0-9])['’](?=[0-9])", ","),
+    (r"=>|->|[→⇒∝]|\\propto|(?<!\\)\bap+rox\w*\.?", "="),
     (r"\\div|[÷⁄∕]", "/"),
     (r"\\approx|\\simeq|\\sim|~=|=~|==|[≈≃≅]|(?<![^\W\d])~(?=\s*[-0-9.,])|(?<=[^0-9\s])\s*:(?=\s*[-0-9.,(])", "="),
     (r"[−–—]", "-"),
+    (r"(?<=[.,])([0-9]+\s*\*\s*10)(-[0-9]{1,3})(?=\s*(=|$))", r"\1^\2"),  # a pasted exponent loses its height
     (r"\\sqrt|√|ra[ií]z", "sqrt"),
     (r"\\pi|π", "pi"),
     (r"\\(exp|ln|log|%)", r"\1"),
@@ -43,6 +47,7 @@ _SPELLINGS = [
 ]
 _RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+")
 _DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|\d\d?[-/ ][^\W\d]{3}\.?")
+_ASIDE = re.compile(r"(?<=[0-9%])\s+\(([^()]*)\)$")  # 9/14 (0.64)
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 
 
@@ -78,11 +83,16 @@ def looks_like_date(typed: str) -> bool:
 def readings(typed: str) -> tuple[Reading, ...]:
     """Each way to read an answer, the likeliest first; none if it is unreadable.
 
-    There is a second way where 1,234 may be a thousand and more, and where 1/2π may be 1/(2π).
+    There is a second where 1,234 may be over a thousand, 1/2π may be 1/(2π), or 9/14 (0.64) may be a product.
     """
     if len(typed) > limits.ANSWER_CHARACTERS or looks_like_date(typed):
         return ()
-    sides = [side for side in _plain(typed).split("=") if side.strip()]
+    text = _plain(typed)
+    return tuple(chain.from_iterable(map(_readings, dict.fromkeys([_ASIDE.sub(r"=\1", text), text]))))
+
+
+def _readings(text: str) -> tuple[Reading, ...]:
+    sides = [side for side in text.split("=") if side.strip()]
     doubts: set[str] = set()
     first = _chain(sides, frozenset(), doubts)
     others = (_chain(sides, frozenset({doubt}), set()) for doubt in sorted(doubts))
@@ -90,7 +100,7 @@ def readings(typed: str) -> tuple[Reading, ...]:
 
 
 def _plain(typed: str) -> str:
-    text = _RAISED.sub(lambda raised: f"^({raised[0]})", typed)
+    text = _RAISED.sub(lambda raised: f"^({raised[0]})", typed.replace("´", "'"))
     text = re.sub(r"[¼-¾⅐-⅞]", lambda vulgar: f" {vulgar[0]} ", text)
     text = unicodedata.normalize("NFKC", text).lower().strip()
     for spelling, plain in _SPELLINGS:

@@ -86,6 +86,9 @@ class _Search:
         self.wants_zero = wants_zero(sheet, self.settings)
         self.failures: Counter[str] = Counter()  # since the last success
         self.scheme: Scheme | None = None
+        self.found = 0
+        asked = read_scheme(sheet).asked
+        self._asks_posteriors = not asked or any(name.startswith(("posterior.", "risk.")) for name in asked)
 
     def unavoidable(self) -> frozenset[Collision]:
         """The mistakes that land on the key however the problem is varied, as uniform-prior does with equal priors.
@@ -101,8 +104,12 @@ class _Search:
             always = samples[0].intersection(*samples)
             if always in samples and (not always or len(samples) >= _PILOT):
                 return always
-        names = min(({collision.mistake for collision in sample - always} for sample in samples), key=len)
-        return always.union(collision for sample in samples for collision in sample if collision.mistake in names)
+
+        def kind(collision: Collision) -> tuple[str, str]:
+            return collision.mistake, collision.step.partition(".")[0]
+
+        given_up = min((set(map(kind, sample - always)) for sample in samples), key=len)
+        return always.union(collision for sample in samples for collision in sample if kind(collision) in given_up)
 
     def fair(self, count: int, unavoidable: frozenset[Collision]) -> Iterator[Variant]:
         classes = self.original.classes
@@ -115,7 +122,9 @@ class _Search:
             wanted = [at for at in range(len(classes)) if not balanced or wins[at] < count // len(classes) + spare]
             content, sheet = self._candidate(wanted)
             winner = classes.position(sheet.prediction[0]) if sheet.prediction else None
-            figures = tuple(significant(step, 12)[:2] for step in (*sheet.scores, sheet.evidence))
+            figures = tuple(
+                significant(step, 12)[:2] for step in (sheet.posteriors if self._asks_posteriors else sheet.scores)
+            )
             if figures in answers:
                 self.failures["distinct"] += 1
             elif balanced and winner not in wanted:
@@ -130,6 +139,7 @@ class _Search:
                 self.failures.clear()
                 answers.add(figures)
                 wins[winner] += 1
+                self.found += 1
                 yield Variant("", content, marker)
 
     def _candidate(self, wanted: list[int]) -> tuple[dict[str, Any], Sheet]:
@@ -146,7 +156,7 @@ class _Search:
             if (fault := figures_fault(sheet, self.original, self.settings)) is None:
                 return content, sheet
             self.failures[fault] += 1
-        raise InputError(f"{source}, [exam]: no more fair variants can be found. {most_failed(self.failures)}")
+        raise InputError(f"{source}, [exam]: only {self.found} fair variants were found. {most_failed(self.failures)}")
 
     def _marker(self, content: dict[str, Any], sheet: Sheet) -> Marker:
         """Variants name their steps alike, so one scheme serves all. It is stored spelled out, in one order."""
@@ -158,7 +168,7 @@ class _Search:
             require(
                 all(map(self.scheme.worth, self.scheme.asked)),
                 sheet.problem.source,
-                "a step is worth 0 points. Ask it for some, or not at all.",
+                "under [marking], an asked step is worth 0 points. Give it some, or take it out of steps.",
             )
         stated = {key: value for key, value in self.shared.get("marking", {}).items() if fold(key) != "steps"}
         content["marking"] = {"steps": self.scheme.asked, **stated}
@@ -170,7 +180,7 @@ class _Search:
             steps.setdefault(collision.mistake, {})[collision.step] = None
         notes = [Note("inseparable", mistake=mistake, steps=listing(names, 6)) for mistake, names in steps.items()]
         wording = self.original.problem.wording
-        return notes + [Note("statement_has_figures")] * any(map(str.isdigit, wording.statement or ""))
+        return notes + [Note("statement_copied")] * bool(wording.statement)
 
 
 def _shared_content(draft: Draft, sheet: Sheet) -> dict[str, Any]:

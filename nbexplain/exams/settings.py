@@ -35,5 +35,6 @@ def read_settings(data: object, problem: Problem) -> Settings:
     for name in settings.fixed:
         require(name in names, f"{place}, fixed", unknown("part or queried feature", name, names))
     require(0 <= settings.margin < 1, place, "margin is a difference of posteriors. Give one from 0 to below 1.")
+    require(settings.rows is None or settings.rows > 0, place, "rows must be 1 or more.")
     require(1 <= settings.attempts <= 1_000_000, place, "attempts must be from 1 to 1,000,000.")
     return msgspec.structs.replace(settings, fixed=[Text(names.find(name)) for name in settings.fixed])

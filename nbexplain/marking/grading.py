@@ -86,6 +86,10 @@ class _Grader:
             student = self._row_decision(flag("unnamed", place=response.place)) or student
         elif self.rows_of[row[0]] > 1:
             student = self._row_decision(flag("repeated", place=response.place, count=self.rows_of[row[0]])) or student
+        elif self.decisions.has_row(student):
+            student = self._row_decision(flag("added")) or student
+        if student != response.student and (renamed := items[-1].decision) and self.rows_of[fold(student)]:
+            raise renamed.fault(f'another row is already "{student}". Give another name, or decide drop.')
         variant = variant_id(response.variant, self.markers)
         if variant is None:
             variant = self._variant(flag("variant", response.variant))
@@ -118,12 +122,16 @@ class _Grader:
         self, response: Response, student: str, marker: Marker, marks: dict[str, Mark], items: list[Item]
     ) -> dict[str, Mark]:
         def id_of(mark: Mark) -> str:
-            return item_id(fold(student), mark.name, response.answers.get(mark.name, ""))
+            identity = fold(response.student) or tuple(response.answers.values())
+            return item_id(identity, mark.name, response.answers.get(mark.name, ""))
 
         taken = (
             (name, self.decisions.take(id_of(mark), student, name)) for name, mark in marks.items() if self.decisions
         )
         decided = {name: decision for name, decision in taken if decision}
+        for decision in decided.values():
+            if not decision["item"] and self.rows_of[fold(student)] > 1:
+                raise decision.fault(f'several rows are "{student}". Tell them apart in the responses first.')
         doubts = {name: self._doubt(mark, marker) for name, mark in marks.items()}
         if meant := {name: decision["read_as"] for name, decision in decided.items() if decision["read_as"]}:
             marks = marker.mark(response.answers | meant)

@@ -1,5 +1,6 @@
 """The verdicts. docs/marking.md states the rules that this file applies."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -18,7 +19,7 @@ from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.labels import Labels, fold
 
 Cause: TypeAlias = Literal["date", "ambiguous", "few_digits", "rounding", "dead_end", "invented", "lecturer"]
-_NOTHING = ("", "-", "–", "—")
+_NOTHING = ("", "?", "-", "–", "—")
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,9 @@ class Marker:
 
     def _diagnosis(self, step: Step, answer: Answer, own: Basis | None) -> tuple[tuple[Slip, ...], bool]:
         """Every mistake that gives the answer alone. Failing those, a pair, if the answer is specific enough."""
-        precision = Precision()  # a required precision is for credit, and 0.00 is too little to tell a mistake by
+        precision = Precision(
+            strict=True
+        )  # a required precision is for credit, and 0.00 is too little to tell a mistake by
 
         def explaining(candidates: Iterable[tuple[tuple[Slip, ...], Interval]]) -> list[tuple[Slip, ...]]:
             return [slips for slips, value in candidates if answer.fit(value, precision) is Fit.MATCH]
@@ -197,13 +200,12 @@ def _refusal(basis: Basis) -> Cause | None:
 
 
 def _label(typed: str, labels: Labels) -> str | None:
-    """Forgives a leading name, quotes, a full stop and a lost accent, while one label alone fits."""
+    """Forgives a leading name, a figure in brackets, punctuation and a lost accent, while one label alone fits."""
     text = typed[:1000]
+    bare = re.sub(r"(?i)^(la |the )?clas[es] |\([^()]*\d[^()]*\)$", "", text.strip())
     for spelling in (
         text,
-        text.strip(" .\"'“”«»"),
-        text.partition("=")[2].strip(" .\"'"),
-        text.partition(":")[2].strip(" .\"'"),
+        *(part.strip(" .!¡\"'“”«»") for part in (text, bare, re.split("[=:]", bare, maxsplit=1)[-1])),
     ):
         alike = [label for label in labels if _unaccented(label) == _unaccented(spelling)]
         if found := labels.find(spelling) or (alike[0] if len(alike) == 1 else None):

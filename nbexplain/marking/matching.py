@@ -10,8 +10,10 @@ from nbexplain.exact.interval import Interval, enclose, power_of_ten
 from nbexplain.exact.typed import Literal, Member, readings
 
 _NEARLY_ONE = 1 - Rational(1, 10**40)  # cutting off never reaches the next digit
-_WITHIN_5 = Interval.around(Rational(100, 105)).hull(Interval.around(Rational(100, 95)))
-_WITHIN_10 = Interval.around(Rational(100, 110)).hull(Interval.around(Rational(100, 90)))
+_WITHIN_1, _WITHIN_5, _WITHIN_10 = (
+    Interval.around(Rational(100, 100 + percent)).hull(Interval.around(Rational(100, 100 - percent)))
+    for percent in (1, 5, 10)
+)
 _HUGE = Interval.around(Rational(10**1000)).hull(Interval.around(Rational(-(10**1000))))
 
 
@@ -25,6 +27,7 @@ class Fit(IntEnum):
 class Precision:
     digits: int | None = None  # the significant digits that the course requires
     zero_rounds: bool = False  # a posterior may be written 0.00
+    strict: bool = False  # to name a mistake, arithmetic on rough decimals is not evidence enough
 
 
 def _point(literal: Literal) -> Interval:
@@ -48,6 +51,9 @@ class Side:
         self.value = enclose(member.expr, changes={literal: _point(literal) for literal in member.literals})
         if not self.value.meets(_HUGE) or (self.value.sign and not self.value.is_narrow(64)):
             raise OverflowError
+        decimals = [n for n in member.literals if n.is_decimal]
+        if len(decimals) == 1 and all(n.units in (0, 1) for n in member.literals if not n.is_decimal):
+            self.literal = decimals[0] if _point(decimals[0]).meets(self.value) else None  # 0.6·1 shows no work
 
     @cached_property
     def window(self) -> Interval:
@@ -67,9 +73,13 @@ class Side:
             return Fit.NONE
         literal = self.literal
         if literal is None:
-            return Fit.MATCH if self.value.times(_WITHIN_10).meets(value) else Fit.NONE
+            rough = any(n.is_decimal and n.digits < 2 for n in self.member.literals)
+            margin = _WITHIN_10 if not precision.strict else _WITHIN_1 if rough else _WITHIN_5
+            return Fit.MATCH if self.value.times(margin).meets(value) else Fit.NONE
         if literal.units == 0:
-            return Fit.MATCH if precision.zero_rounds and literal.exponent <= -2 else Fit.NONE
+            return (
+                Fit.MATCH if precision.zero_rounds and -literal.exponent >= max(2, precision.digits or 0) else Fit.NONE
+            )
         if literal.digits >= (precision.digits or 2):
             return Fit.MATCH
         if precision.digits is None and literal.exponent <= -2 and self.value.times(_WITHIN_5).meets(value):

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from nbexplain import limits
 from nbexplain.errors import InputError, listing
 from nbexplain.marking.marker import Marker
@@ -14,11 +16,14 @@ from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.read import Reading, read_table
 from nbexplain.tables.table import Column, Table
 
+_FIRST_NAMES = ("name", "nombre", "first name")
+_SURNAMES = ("apellido(s)", "apellidos", "apellido", "last name", "surname")
 # In order of preference. Moodle imports grades by e-mail, username or id number.
 _IDS = [
     *("student", "estudiante", "alumno"),
     *("email address", "dirección de correo", "dirección de correo electrónico", "email", "correo electrónico"),
-    *("username", "nombre de usuario", "id number", "número de id", "name", "nombre"),
+    *("username", "nombre de usuario", "id number", "número de id"),
+    *_FIRST_NAMES,
 ]
 _VARIANTS = ("variant", "variante")
 _BOOKKEEPING = re.compile(
@@ -100,17 +105,22 @@ def read_responses(path: Path, markers: Mapping[str, Marker], id_column: str | N
 
 def _students(table: Table) -> Column:
     columns = [table.columns[found] for name in _IDS if (found := table.names.find(name))]
-    named = (
-        column for column in columns if any(fold(cell) not in ("", "anonymous", "anónimo") for cell in column.cells)
+    named = next((c for c in columns if any(fold(cell) not in ("", "anonymous", "anónimo") for cell in c.cells)), None)
+    if named is None:
+        raise InputError(f'{table.source}: "{columns[0].name}" names no student. Name a column that does with --id.')
+    surname = next((table.column(name) for name in _SURNAMES if table.names.find(name)), None)
+    if surname is None or fold(named.name) not in _FIRST_NAMES:
+        return named
+    return Column(
+        named.name, np.arange(len(table)), [f"{named.cell(row)} {surname.cell(row)}" for row in range(len(table))]
     )
-    return next(named, columns[0])
 
 
 def _step_columns(table: Table, marker: Marker, skip: Column) -> dict[str, Column]:
     columns: dict[str, Column] = {}
     for heading, column in table.columns.items():
         name = marker.scheme.columns.get(fold(heading)) or answerable(marker.sheet, heading)
-        if name and column is not skip:
+        if name and column.name != skip.name:
             if name in columns:
                 raise InputError(f'{table.source}: "{columns[name].name}" and "{heading}" are both {name}. Remove one.')
             columns[name] = column
@@ -128,7 +138,7 @@ def _moodle(table: Table, students: Column, markers: Mapping[str, Marker]) -> It
     def id_in(question: str) -> str:
         return next((found for found in re.findall(r"\bV[0-9]+\b", question) if found in markers), "")
 
-    columns = [column for column in table.columns.values() if column is not students]
+    columns = [column for column in table.columns.values() if column.name != students.name]
     at = next(
         (at for at, column in enumerate(columns[:-1]) if any(id_in(c) and len(c) > 20 for c in column.cells)), None
     )
@@ -137,6 +147,11 @@ def _moodle(table: Table, students: Column, markers: Mapping[str, Marker]) -> It
             f"{table.source}: nothing says which variant each student had. Add a column headed variant or, in "
             "Moodle's Responses report, also show the question text."
         )
+    answered = fold(columns[at + 1].name)
+    cause = (
+        f'"{columns[at + 1].name}" follows the question, and is the key. Export the report with the responses shown.'
+    )
+    require(not re.search("right|corre[ct]|richtig|juste", answered), table.source, cause)
     for row in range(len(table)):
         variant, response = id_in(columns[at].cell(row)), columns[at + 1].cell(row).strip()
         asked = (markers.get(variant) or next(iter(markers.values()))).scheme.asked

@@ -61,6 +61,10 @@ class Decisions:
     def __bool__(self) -> bool:
         return bool(self._rows)
 
+    def has_row(self, student: str) -> bool:
+        """Whether the lecturer has added a decision about this student's whole row."""
+        return (fold(student), "") in self._keys
+
     def take(self, id: str, student: str, step: str) -> Decision | None:
         """By its item; a row that the lecturer added has none, and goes by its student and step."""
         at = self._keys.get((id,), self._keys.get((fold(student), fold(step))))

@@ -14,7 +14,6 @@ from nbexplain.problem.counts import Counts
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
 from nbexplain.problem.schema import Text, require
 from nbexplain.tables.frames import (
-    ArrayColumn,
     MatrixColumn,
     as_column,
     as_frame,
@@ -23,7 +22,7 @@ from nbexplain.tables.frames import (
     positional_names,
 )
 from nbexplain.tables.labels import Labels, label_of, tidy
-from nbexplain.tables.numbers import is_number, unknown_codes
+from nbexplain.tables.numbers import holds_counts, unknown_codes
 from nbexplain.tables.table import Column, Table
 
 WORDS = "words"  # the feature that columns of counts make together
@@ -116,14 +115,10 @@ def _first_table(
     if kind in TEXT_KINDS:
         described = Labels([*features, *(column for feature in features.values() for column in feature.columns or ())])
         if numeric := [
-            name for name, column in table.columns.items() if name not in described and _holds_counts(column)
+            name for name, column in table.columns.items() if name not in described and holds_counts(column)
         ]:
             features[_fresh(WORDS, table)] = _pooled(features, kind, numeric)
     return table, names, named, features
-
-
-def _holds_counts(column: Column) -> bool:
-    return isinstance(column, ArrayColumn) or all(is_number(cell) or not cell for cell in column.cells)
 
 
 def _pooled(features: Mapping[str, Feature], kind: Kind | None, names: list[str]) -> Feature:
@@ -159,8 +154,7 @@ def _classes(y: Any, name: str, rows: int) -> tuple[Column, dict[str, Any]]:
     series = _series(y, "y", rows)
     column = as_column(name, series)
     distinct = series.iloc[[column.first_row(code) for code in range(min(len(column.cells), limits.CLASSES + 2))]]
-    objects = dict(zip(map(tidy, column.cells), distinct.tolist(), strict=False))
-    return column, objects
+    return column, dict(reversed(list(zip(map(tidy, column.cells), distinct.tolist(), strict=False))))
 
 
 def _series(values: Any, name: str, rows: int) -> Any:

@@ -21,9 +21,10 @@ from nbexplain.problem.counts import (
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind, suspicion
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.schema import Text
+from nbexplain.problem.toml_file import quoted
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
-from nbexplain.tables.numbers import UNKNOWN, Numbers, read_numbers
+from nbexplain.tables.numbers import UNKNOWN, Numbers, holds_counts, read_numbers
 from nbexplain.tables.table import Table
 
 
@@ -54,11 +55,12 @@ def count(table: Table, layout: Layout) -> Counts:
     features = _features(table, layout, described, notes)
 
     keep = len(table) <= MOST_ROWS_KEPT and len(table.columns) <= MOST_ROWS_KEPT
-    tallies, observed = {}, {}
+    tallies, observed, decimal_comma = {}, {}, table.decimal_sign == ","
     for name, feature in features.items():
         seen = observe(table, name, feature, missing)
         tallies[name] = _tally(seen, feature, classes, weights, f'{table.source}, column "{name}"')
         notes += _merges(name, seen.values) if isinstance(seen, Categories) else []
+        decimal_comma |= isinstance(seen, Numbers) and seen.decimal_comma
         if keep:
             observed[name] = seen
     rows = tuple(
@@ -71,13 +73,15 @@ def count(table: Table, layout: Layout) -> Counts:
         for row in range(len(table) if keep else 0)
     )
     sizes = _add_up(classes.codes, len(classes.values), weights)
-    return Counts(classes.values, sizes, features, tallies, rows or None, tuple(notes))
+    return Counts(classes.values, sizes, features, tallies, rows or None, tuple(notes), decimal_comma)
 
 
 def _described(table: Table, layout: Layout) -> dict[str, Feature]:
     """The features' settings under their columns' own spelling; the user's word goes before an ARFF header's."""
     described = {
-        name: Feature("categorical", list(map(Text, values))) if values else Feature("gaussian")
+        name: Feature("categorical", list(map(Text, values)), case_sensitive=len(Labels(values)) < len(values))
+        if values
+        else Feature("gaussian")
         for name, values in table.declared.items()
     }
     for name, feature in layout.features.items():
@@ -107,6 +111,11 @@ def _features(table: Table, layout: Layout, described: dict[str, Feature], notes
             if kind is None:
                 kind, note = infer_kind(table, column, layout.missing)
             notes += filter(None, [note, None if kind in TEXT_KINDS else suspicion(column)])
+            if kind in TEXT_KINDS and not feature.columns and len(table) > 3 and holds_counts(column):
+                raise InputError(
+                    f'{table.source}: "{name}" holds numbers, and a {kind} column holds documents. Make it '
+                    f"categorical, or make it a word of a feature: [features.words] with columns = [{quoted(name)}]."
+                )
             features[name] = feature.but(kind=kind)
     return features | pooled
 

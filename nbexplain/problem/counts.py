@@ -1,7 +1,7 @@
 """All that naive Bayes learns from a table. It is exact sums, so batches merge to the digit in any order."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -69,7 +69,8 @@ class Counts:
     features: dict[str, Feature]  # each with its kind
     tallies: dict[str, Any]  # a Tally for each feature
     rows: tuple[DataRow, ...] | None = None
-    notes: tuple[Note, ...] = field(default=())
+    notes: tuple[Note, ...] = ()
+    decimal_comma: bool = False  # the table wrote its numbers so, and a query may too
 
     def over(self, classes: Labels) -> "Counts":
         """The same counts, laid out for more classes or another order."""

@@ -15,7 +15,7 @@ from nbexplain.problem.schema import Text, require, section, table_of
 from nbexplain.problem.toml_file import as_key
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, read_numbers, unknown_codes
+from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, read_numbers, unknown_codes, without_codes
 from nbexplain.tables.table import Column, Table
 
 Kind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
@@ -75,7 +75,8 @@ def _read_feature(data: object, place: str) -> Feature:
 def infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple[Kind, Note | None]:
     """Gaussian if every known cell is a number, unless they look like codes."""
     if isinstance(column, ArrayColumn):
-        varied = _varied(column.array[:1000]) or _varied(column.array)
+        array = without_codes(column.array, missing)
+        varied = _varied(array[:1000]) or _varied(array)
     else:
         unknown = unknown_codes(column, missing)
         numeric = np.array([code not in unknown and is_number(cell) for code, cell in enumerate(column.cells)], bool)

@@ -90,11 +90,6 @@ class Draft:
         return self.overridden({"features": features}, {})
 
     def checked(self) -> ProblemFile:
-        for name, value in self.content.items():
-            if isinstance(value, Mapping) and fold(name) in ("query", "conventions", "marking", "exam"):
-                for key in {"target", "data", "table"} & {fold(str(key)) for key in value}:
-                    above = f'"{key}" belongs at the top of the file. Move it above the first [heading].'
-                    require(key in map(fold, self.content) or fold(name) == "query", f"{self.source}, [{name}]", above)
         return section(ProblemFile, self.content, self.source)
 
 
@@ -106,7 +101,7 @@ def load(draft: Draft, query: Mapping[str, Any] | None = None, assignments: Sequ
     target, model, notes = _model(draft, file)
     flags = assigned(assignments, model.features)
     missing = unknown_cells(file.missing)
-    asked = read_query([file.query, query or {}, flags], model.features, missing, f"{source}, [query]")
+    asked = read_query([file.query, query or {}, flags], model, missing, f"{source}, [query]")
     wording = Wording(
         file.title, file.statement, file.author, file.course, fold(file.language), file.decimal_sign, file.digits
     )
@@ -122,7 +117,10 @@ def table_of_draft(draft: Draft, file: ProblemFile) -> Table | None:
         return draft.table
     require(file.data is None or file.table is None, draft.source, "data and table both give the rows. Keep one.")
     if file.target is None:
-        raise InputError(f'{draft.source}: the class column is not named. Give it with --target, or target = "NAME".')
+        raise InputError(
+            f"{draft.source}: the class column is not named. Give --target, or "
+            'target = "NAME" above the first [heading].'
+        )
     if file.data is not None:
         return read_table(draft.folder / file.data, [file.target], file.reading)
     return read_inline(file.table or "", f"{draft.source}, table", [file.target], file.reading)
@@ -172,6 +170,7 @@ def _loss(data: Mapping[str, Any], classes: Labels, source: str) -> dict[str, li
         place, costs = f"{source}, [loss.{as_key(decision)}]", {}
         for typed, cost in table_of(table, place).items():
             require(classes.find(typed) is not None, place, unknown("class", typed, classes))
+            require(classes.find(typed) not in costs, place, f'"{typed}" is there twice. Remove one.')
             costs[classes.find(typed)] = stated_number(cost, f"{place}, {typed}")
         for label in classes:
             require(label in costs, place, f"the cost when the class is {label} is missing. Add {as_key(label)} = 0.")

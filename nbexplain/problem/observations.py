@@ -14,7 +14,7 @@ from nbexplain.errors import InputError, listing, suggestion
 from nbexplain.problem.features import Feature
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, fold
-from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, unknown_codes
+from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, spelling, truths_as_counts, unknown_codes
 from nbexplain.tables.table import Column, Table
 
 
@@ -68,7 +68,9 @@ def categories(table: Table, column: Column, feature: Feature, missing: Collecti
     limits.within(limits.DISTINCT_VALUES, len(column.cells), f'values in "{column.name}"', table.source, remedy)
     values, unknown = feature.declared_values(), unknown_codes(column, missing)
     positions = np.full(len(column.cells), -1, np.int32)
-    for code, cell in enumerate(column.cells):
+    wholes = {cell for cell in column.cells if cell.isdecimal()}
+    for code, typed in enumerate(column.cells):
+        cell = spelling(typed) if wholes and spelling(typed) in wholes else typed  # 1.0 beside 1 is the same value
         if code not in unknown or cell in values:
             if feature.values and cell not in values:
                 raise _undeclared(table, column, code, values, cell)
@@ -107,7 +109,7 @@ def _documents(table: Table, column: Column, feature: Feature, missing: Collecti
 
 def _count_columns(table: Table, feature: Feature, missing: Collection[str]) -> Bags:
     columns = [table.column(name) for name in feature.columns or ()]
-    counts = [read_numbers(table, column, missing) for column in columns]
+    counts = [read_numbers(table, truths_as_counts(column), missing) for column in columns]
     known = np.any([numbers.known for numbers in counts], axis=0)
     for column, numbers in zip(columns, counts, strict=True):
         faulty = (numbers.units < 0) | (known & ~numbers.known & (feature.kind == "bernoulli"))

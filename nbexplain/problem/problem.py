@@ -31,10 +31,20 @@ class Model:
     priors: dict[str, Expr] = field(default_factory=dict)  # those that are stated
     rows: tuple[DataRow, ...] | None = None
     from_table: bool = False
+    decimal_comma: bool = False
 
     @staticmethod
     def counted(counts: Counts, priors: dict[str, Expr] | None = None) -> "Model":
-        return Model(counts.classes, counts.sizes, counts.features, counts.tallies, priors or {}, counts.rows, True)
+        return Model(
+            counts.classes,
+            counts.sizes,
+            counts.features,
+            counts.tallies,
+            priors or {},
+            counts.rows,
+            True,
+            counts.decimal_comma,
+        )
 
     @cached_property
     def largest_variance(self) -> Rational:

@@ -1,18 +1,19 @@
 """The query: which features are observed, and at what."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from sympy import Rational
 
 from nbexplain import limits
 from nbexplain.errors import InputError, Note, unknown
+from nbexplain.exact.numerals import numeral
 from nbexplain.problem.features import TEXT_KINDS, Feature
-from nbexplain.problem.problem import Asked
-from nbexplain.problem.schema import Text, convert, require, table_of
+from nbexplain.problem.problem import Asked, Model
+from nbexplain.problem.schema import Text, convert, misplaced, require, table_of
 from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.tables.numbers import UNKNOWN_NUMBER
+from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_unknown
 
 
 def query_names(features: Mapping[str, Feature]) -> Labels:
@@ -39,19 +40,20 @@ def assigned(assignments: Iterable[str], features: Mapping[str, Feature]) -> dic
 
 
 def read_query(
-    layers: Iterable[Mapping[Any, Any]], features: Mapping[str, Feature], missing: Collection[str], place: str
+    layers: Iterable[Mapping[Any, Any]], model: Model, missing: Collection[str], place: str
 ) -> dict[str, Asked]:
     """The observed features. Each layer overrides those before it, as flags override a file."""
-    names, given = query_names(features), {}
+    features, names, given = model.features, query_names(model.features), {}
     for layer in layers:
         seen = set()
-        for typed, value in table_of(layer, place).items():
+        for typed, value in _undotted(table_of(layer, place), names):
             name = names.find(typed)
             if name is None:
-                raise InputError(f"{place}: {unknown('feature', typed, names)}")
+                raise InputError(f"{place}: {unknown('feature', typed, names)}{misplaced(typed)}")
             require(name not in seen, place, f'"{name}" is given twice. For several observations, use a list.')
             seen.add(name)
-            given[name] = value
+            numeric = name in features and (features[name].kind == "gaussian" or features[name].bins)
+            given[name] = _with_comma(value, f"{place}, {name}") if numeric and model.decimal_comma else value
     for name, feature in features.items():
         columns = (tidy(column) for column in feature.columns or ())
         if counts := {column: given.pop(column) for column in columns if column in given}:
@@ -60,11 +62,32 @@ def read_query(
     return {name: value for name, value in asked.items() if value is not None}
 
 
+def _undotted(table: dict[str, Any], names: Labels) -> Iterator[tuple[str, Any]]:
+    """TOML reads Sepal.Length = 5, unquoted, as a table."""
+    for name, value in table.items():
+        if isinstance(value, Mapping) and value and names.find(name) is None:
+            yield from _undotted({f"{name}.{key}": inner for key, inner in value.items()}, names)
+        else:
+            yield name, value
+
+
+def _with_comma(value: object, place: str) -> object:
+    """Beside a table with decimal commas, 3,125 is a decimal and 3.125 is in doubt."""
+    point, comma = (
+        numeral(value.strip(), sign) if isinstance(value, str) and len(value) < 20 else None for sign in (".", ",")
+    )
+    if not (point and comma) or point == comma:
+        return value
+    either = f"Write {comma.units} or {str(value).replace('.', ',')}."
+    require("," in str(value), place, f'"{value}" is ambiguous, as the table has decimal commas. {either}')
+    return comma.value
+
+
 def _asked(value: object, feature: Feature, missing: Collection[str], place: str) -> Asked | None:
     def is_known(text: str) -> bool:
         numeric = feature.kind == "gaussian" or feature.bins or feature.columns
         declared = feature.values and text in feature.declared_values()
-        return bool(declared) or not (fold(text) in missing or (numeric and fold(text) in UNKNOWN_NUMBER))
+        return bool(declared) or not (is_unknown(text, missing) or (numeric and fold(text) in UNKNOWN_NUMBER))
 
     if isinstance(value, Mapping):
         require(feature.kind != "gaussian", place, "a gaussian feature takes a number, or a list of numbers.")

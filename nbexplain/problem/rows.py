@@ -8,12 +8,11 @@ from pathlib import Path
 import numpy as np
 
 from nbexplain.errors import InputError
-from nbexplain.exact.decimals import as_text
 from nbexplain.problem.load import Draft, load, table_of_draft
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.query import assigned, query_names, read_query, relevant
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
-from nbexplain.tables.numbers import Numbers, as_floats, column_floats, read_numbers
+from nbexplain.tables.numbers import Numbers, as_floats, column_floats, read_numbers, truths_as_counts
 from nbexplain.tables.read import Reading, read_table
 from nbexplain.tables.table import Column, Table
 
@@ -32,7 +31,9 @@ class Queries:
         """Numbers are read with their whole column, which settles its decimal sign."""
         features = self.problem.model.features
         return {
-            name: read_numbers(self.table, column, self.problem.missing)
+            name: read_numbers(
+                self.table, column if name in features else truths_as_counts(column), self.problem.missing
+            )
             for name, column in self.columns.items()
             if not isinstance(column, ArrayColumn)
             and (name not in features or features[name].kind == "gaussian" or features[name].bins)
@@ -53,7 +54,7 @@ class Queries:
         cells: dict[str, object] = {}
         for name, column in self.columns.items():
             if name in self.numbers:
-                cells[name] = "" if (value := self.numbers[name][row]) is None else as_text(value)
+                cells[name] = self.numbers[name][row]
             else:
                 cells[name] = column.counts(row) if isinstance(column, MatrixColumn) else column.cell(row)
         return cells
@@ -61,13 +62,14 @@ class Queries:
     def __getitem__(self, row: int) -> Problem:
         problem, place = self.problem, self.table.place(row)
         return replace(
-            problem, source=place, query=read_query([self.cells(row)], problem.model.features, problem.missing, place)
+            problem, source=place, query=read_query([self.cells(row)], problem.model, problem.missing, place)
         )
 
 
 def read_rows(path: Path, problem: Problem, reading: Reading) -> Table:
     """A table of queries. It need not have the class column."""
-    return read_table(path, [*query_names(problem.model.features), problem.target], reading)
+    table = read_table(path, [*query_names(problem.model.features), problem.target], reading)
+    return replace(table, points_may_group=table.points_may_group or problem.model.decimal_comma)
 
 
 def load_with_row(draft: Draft, path: Path | None, row: int, assignments: Sequence[str]) -> Problem:
@@ -82,5 +84,5 @@ def load_with_row(draft: Draft, path: Path | None, row: int, assignments: Sequen
         raise InputError(f"{table.source}: there is no row {row}. Give --row a number from 1 to {len(table)}.")
     features = problem.model.features
     layers = [Queries(problem, table).cells(row - 1), assigned(assignments, features)]
-    query = read_query(layers, features, problem.missing, table.place(row - 1))
+    query = read_query(layers, problem.model, problem.missing, table.place(row - 1))
     return replace(problem, query=query, notes=relevant(problem.notes, features, query))

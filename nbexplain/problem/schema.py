@@ -28,6 +28,13 @@ _TYPE_NAMES = {
 }
 
 
+_ADVICE = {
+    ("target", "data", "table", "evidence"): "That key belongs at the top of the file, above the first [heading].",
+    ("alpha", "m", "preset", "smooth_prior", "variance_floor", "unseen"): "That key belongs under [conventions].",
+    ("smoothing", "laplace", "suavizado"): "For Laplace smoothing, write alpha = 1 under [conventions].",
+}
+
+
 class Text(str):
     """A label, which may have been typed as a TOML number, date or boolean."""
 
@@ -38,11 +45,16 @@ def section(kind: type[Section], data: object, place: str) -> Section:
     for key, value in table_of(data, place).items():
         name = fold(key)
         if name not in fields:
-            raise InputError(f"{place}: {unknown('key', key, fields)}")
+            raise InputError(f"{place}: {unknown('key', key, fields)}{misplaced(key)}")
         if name in values:
             raise InputError(f'{place}: "{name}" is set twice. Remove one of them.')
         values[name] = convert(value, fields[name], f"{place}, {key}")
     return kind(**values)
+
+
+def misplaced(key: str) -> str:
+    """A sentence on where a key belongs, if it is one that people put in the wrong place or name otherwise."""
+    return next((f" {advice}" for keys, advice in _ADVICE.items() if fold(key) in keys), "")
 
 
 def table_of(data: object, place: str) -> dict[str, Any]:
@@ -53,6 +65,7 @@ def table_of(data: object, place: str) -> dict[str, Any]:
 
 def convert(value: object, kind: Any, place: str) -> Any:
     if choices := _choices(kind):
+        require(not isinstance(value, list | dict), place, f"one word is needed here: {listing(choices)}.")
         for choice in choices:
             if fold(label_of(value)) == fold(str(choice)):
                 return choice

@@ -154,6 +154,10 @@ def _frequencies(
     counts = counts.reshape(len(classes), len(values))
     if feature.kind == "multinomial":
         return Frequencies(values, counts, counts.sum(axis=1))
+    whole = feature.kind == "bernoulli" or len(values) > 1 or all(given.count is not None for given in classes.values())
+    require(
+        whole, source, f"counts.{as_key(name)} lists one value, so each likelihood would be 1. List the others too."
+    )
     for (label, stated), row in zip(classes.items(), counts, strict=True):
         place = f"{_place(source, label)}, counts.{as_key(name)}"
         if feature.kind == "bernoulli":

@@ -21,14 +21,17 @@ from nbexplain.solver.sheet import Sheet
 def tell_comparison(teller: Narrator, variants: list[Variant]) -> Document:
     outcomes = {tuple(variant.sheet.prediction) for variant in variants if variant.sheet}
     verdict = teller.paragraph("compare.agree" if len(outcomes) == 1 else "compare.disagree", "answer")
+    decisions = {tuple(variant.sheet.decision) for variant in variants if variant.sheet}
+    shifts = [teller.paragraph("compare.decision", "answer")] * (len(decisions) > 1)
     posteriors = (probability(teller.symbols.event(label), "∣", X) for label in teller.sheet.classes)
-    columns = (
+    columns: tuple[TableColumn, ...] = (
         TableColumn(teller.say("column.preset")),
         *(TableColumn((symbol,), "right") for symbol in posteriors),
         TableColumn(teller.say("column.class")),
     )
+    columns += (TableColumn(teller.say("column.decision")),) * bool(teller.problem.loss)
     table = Table(columns, tuple(table_row(*_row(teller, variant)) for variant in variants))
-    sections = [question(teller), Section(teller.say("heading.presets"), (table, verdict))]
+    sections = [question(teller), Section(teller.say("heading.presets"), (table, verdict, *shifts))]
     sections += [
         Section(teller.say(f"preset.{variant.preset}"), tuple(blocks), 2)
         for variant in variants
@@ -42,7 +45,9 @@ def _row(teller: Narrator, variant: Variant) -> list[Inline | Text]:
     figures: list[Inline] = ["–"] * len(teller.sheet.classes)
     if sheet and sheet.posteriors:
         figures = [slashed(teller.about(sheet).working.value(step)) for step in sheet.posteriors]
-    return [teller.say(f"preset.{variant.preset}"), *figures, ", ".join(sheet.prediction if sheet else []) or "–"]
+    choices = [sheet.prediction, sheet.decision] if sheet else [[], []]
+    chosen = [", ".join(labels) or "–" for labels in choices[: 1 + bool(teller.problem.loss)]]
+    return [teller.say(f"preset.{variant.preset}"), *figures, *chosen]
 
 
 def _differences(teller: Narrator, variant: Variant) -> list[Block]:
@@ -84,6 +89,7 @@ def comparison_data(teller: Narrator, variants: list[Variant]) -> dict[str, Any]
         return {
             "outcome": sheet and sheet.outcome,
             "prediction": sheet.prediction if sheet else [],
+            "decision": sheet.decision if sheet else [],
             "posterior": posteriors,
         }
 

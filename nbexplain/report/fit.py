@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nbexplain.report.document import Block, Document, Paragraph, Styled, Table, Text
+from nbexplain.report.document import Block, Document, Paragraph, Styled, Table, TableColumn, Text
 from nbexplain.report.maths import Maths, text_width, width
 
 GUTTER = 1.25  # ems between columns
@@ -32,7 +32,7 @@ def split_table(table: Table, line: float) -> list[Table]:
     natural = column_widths(table)
     if sum(natural) + GUTTER * len(natural) <= line:
         return [table]
-    widths = _wrapped(natural, table.keys, line)
+    widths = _wrapped(_with_headings_wrapped(table), table.keys, line)
     columns = (
         replace(column, share=given / line) if given < wanted else column
         for column, given, wanted in zip(table.columns, widths, natural, strict=True)
@@ -44,6 +44,16 @@ def split_table(table: Table, line: float) -> list[Table]:
             parts.append(keys.copy())
         parts[-1].append(at)
     return [only_columns(table, kept) for kept in parts]
+
+
+def _with_headings_wrapped(table: Table) -> list[float]:
+    """Each column as wide as its cells, and as its heading's longest word."""
+
+    def longest_word(column: TableColumn) -> TableColumn:
+        words = (word for part in column.heading for word in (part.split() if isinstance(part, str) else [part]))
+        return replace(column, heading=max(((word,) for word in words), key=span, default=()))
+
+    return column_widths(replace(table, columns=tuple(map(longest_word, table.columns))))
 
 
 def _wrapped(natural: list[float], keys: int, line: float) -> list[float]:

@@ -45,8 +45,14 @@ class Language:
         return "".join(getattr(part, "text", str(part)) for part in self.say(key, **details))
 
     def listed(self, items: Sequence[Text], conjunction: str = "and") -> Text:
-        glue = [(", ",)] * (len(items) - 2) + [(f" {self.word(conjunction)} ",), ()]
-        return tuple(part for item, after in zip(items, glue[-len(items) :], strict=False) for part in (*item, *after))
+        if len(items) < 2:
+            return items[0] if items else ()
+        # Spanish writes "padres e hijos" and "siete u ocho".
+        following = getattr(items[-1][0], "text", items[-1][0])
+        sounds = tuple(self.word(f"{conjunction}_changes_before").split())
+        changes = isinstance(following, str) and following.casefold().startswith(sounds)
+        word = self.word(f"{conjunction}_changed" if changes else conjunction)
+        return (*[part for item in items[:-1] for part in (", ", *item)][1:], f" {word} ", *items[-1])
 
 
 def named(text: str) -> Styled:

@@ -51,12 +51,12 @@ _FORMATS = {
     "text": _Format("text", PlainWriter(), 54),
     "html": _Format("html", HtmlWriter(), 46),
     "markdown": _Format("markdown", MarkdownWriter(), 70),
-    "latex": _Format("latex", latex.LatexWriter(), 44, angles=True),
+    "latex": _Format("latex", latex.LatexWriter(), 46, angles=True),
     "latex fragment": _Format("latex", latex.LatexWriter(guest=True), 33, angles=True),
     "beamer": _Format("beamer", latex.LatexWriter(), slides.DECK_WIDTH, angles=True),
     "beamer fragment": _Format("beamer", latex.LatexWriter(guest=True), slides.GUEST_WIDTH, angles=True),
     "moodle": _Format("moodle", MoodleWriter(), 70),
-    "pdf": _Format("typst", typst.TypstWriter(), 44, angles=True),
+    "pdf": _Format("typst", typst.TypstWriter(), 48, angles=True),
 }
 
 

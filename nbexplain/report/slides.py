@@ -12,7 +12,7 @@ from nbexplain.report.maths import WIDEST, levels, pieces, width
 # In points. These are the sizes that templates/beamer/frames.j2 asks for.
 _BODY, _TABLE, _BESIDE, _SMALL = 10.0, 9.0, 9.0, 8.0
 _LEADING, _ROOMY = 1.22, 1.25
-_HEIGHT = 200.0
+_HEIGHT, _LEAD = 200.0, 32.0  # of a frame, and of the sentence that may come before a table
 _BOTH_COLUMNS = 0.97  # of the width
 DECK_WIDTH, GUEST_WIDTH = 398.0, 307.0  # a fragment may land in a 4:3 deck
 
@@ -79,14 +79,22 @@ def _short_tables(blocks: tuple[Block, ...], line: float) -> Iterator[Block]:
             continue
         heading, *rows = _row_heights(block, line, _TABLE)
         room = _HEIGHT - 14 - heading
+        room -= _LEAD * (sum(rows) > room)
         goal = min(room, sum(rows) / max(1, ceil(sum(rows) / room)) + max(rows, default=0))
         start, used = 0, 0.0
         for at, height in enumerate(rows):
             if at > start and used + height > goal:
-                yield replace(block, rows=block.rows[start:at])
+                yield _part(block, start, at)
                 start, used = at, 0.0
             used += height
-        yield replace(block, rows=block.rows[start:])
+        yield _part(block, start, len(rows))
+
+
+def _part(table: Table, start: int, end: int) -> Table:
+    """Some rows. If they start inside a group, such as one feature's values, its name is repeated."""
+    first, *rest = table.rows[start:end]
+    names = (row.cells[0] for row in reversed(table.rows[: start + 1]) if any(row.cells[0].text))
+    return replace(table, rows=(replace(first, cells=(next(names, first.cells[0]), *first.cells[1:])), *rest))
 
 
 def _beside_data(section: Section, data: Table, line: float, overlays: bool) -> Iterator[Frame]:
@@ -119,10 +127,10 @@ def _frame(blocks: list[Block], data: Table, line: float, overlays: bool) -> Fra
 
 def _frame_with(blocks: list[Block], table: Table, line: float, overlays: bool) -> Frame | None:
     equations = [block for block in blocks if isinstance(block, Equation)]
-    share = (sum(column_widths(table)) + 0.5 * len(table.columns)) * _SMALL * 0.93 / line
+    share = (sum(column_widths(table)) + 0.5 * len(table.columns)) * _SMALL * 0.96 / line
     rest = line * (_BOTH_COLUMNS - share)
     unbroken = max((width(piece) for eq in equations for member in eq.members for piece in pieces(member)), default=0)
-    if share > 0.56 or (unbroken + 1) * _BESIDE > rest or _height(blocks, rest, _BESIDE) > _HEIGHT:
+    if share > 0.58 or (unbroken + 1) * _BESIDE > rest or _height(blocks, rest, _BESIDE) > _HEIGHT:
         return None
     rows, shown = [], list(zip(_appearances(blocks), blocks, strict=True))
     for row in table.rows:
@@ -167,7 +175,7 @@ def _block_height(block: Block, line: float, size: float) -> float:
             used += width(part) * size
             heights[-1] = max(heights[-1], levels(part))
     reason = _lines(block.reason, line, _SMALL) * _SMALL * _LEADING
-    return sum(min(stacked, 3) * size * 1.1 + 3 for stacked in heights) + reason + 4
+    return sum(min(stacked, 3) * size * 1.2 + 3 for stacked in heights) + reason + 4
 
 
 def _lines(text: Text, line: float, size: float) -> int:

@@ -51,7 +51,10 @@ def review_rows(book: Gradebook, language: Language) -> Iterator[list[str]]:
             language.word(f"review.{item.reason}", **item.details),
             item.id,
         ]
-        rows[item.id] = (item.decision.cells if item.decision else {}) | dict(zip(OURS, ours, strict=True))
+        theirs = item.decision.cells if item.decision else {}
+        rows[item.id] = theirs | dict(zip(OURS, ours, strict=True))
+        if item.reason == "added" and not item.step:  # it goes on by its student, whatever they answer
+            rows[item.id] |= {"student": theirs["student"], "item": ""}
     orphans = [orphan.cells | {"reason": language.word("review.orphan")} for orphan in book.orphans]
     yield columns
     yield from ([row.get(column, "") for column in columns] for row in [*rows.values(), *orphans])

@@ -1,6 +1,5 @@
 """Factors of categorical and text features."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
@@ -21,7 +20,7 @@ from nbexplain.solver.factor import Factor, Observation, combined
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
 from nbexplain.solver.priors import TOLERANCE
 from nbexplain.tables.labels import Labels
-from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number
+from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, spelling
 
 
 @dataclass(frozen=True)
@@ -78,16 +77,12 @@ def look_up(typed: str, values: Labels, feature: Feature, place: str) -> str | N
         return value
     if feature.bins:
         return values[bisect_right(feature.bins, convert(typed, Rational, place))]
-    alike = [value for value in values if _spelling(value) == _spelling(typed)] if is_number(typed) else []
+    alike = [value for value in values if spelling(value) == spelling(typed)] if is_number(typed) else []
     return alike[0] if len(alike) == 1 else None
 
 
 def stands_for_unknown(typed: str, values: Labels) -> bool:
     return typed.casefold() in UNKNOWN_NUMBER and all(map(is_number, values))
-
-
-def _spelling(number: str) -> str:
-    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", number.replace(",", "."))
 
 
 def _times(asked: Asked) -> dict[str, Rational]:

@@ -16,8 +16,7 @@ from nbexplain.solver.discrete import look_up, stands_for_unknown
 from nbexplain.solver.estimates import Smoothing
 from nbexplain.solver.gaussian import normals
 from nbexplain.solver.priors import priors, shortfall
-from nbexplain.tables.labels import fold
-from nbexplain.tables.numbers import as_floats
+from nbexplain.tables.numbers import as_floats, is_unknown
 
 EPSILON = float(np.finfo(float).eps)
 
@@ -90,7 +89,7 @@ def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarra
     logs = np.hstack([_logs(known.counts, known.totals, size, conventions), unseen, np.zeros_like(unseen)])
 
     def position(cell: str) -> int:
-        if (fold(cell) in problem.missing and cell not in known.values) or stands_for_unknown(
+        if (is_unknown(cell, problem.missing) and cell not in known.values) or stands_for_unknown(
             cell.strip(), known.values
         ):
             return -1

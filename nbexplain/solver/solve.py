@@ -61,7 +61,7 @@ def solve(problem: Problem) -> Sheet:
     risks = [_risk(decision, costs, posteriors) for decision, costs in problem.loss.items() if posteriors]
     decision = [risks[position].subject[0] for position in least(risks)] if risks else []
     prediction = [labels[position] for position in winners]
-    notes += caveats(problem, factors)
+    notes += [*_idle_settings(problem), *caveats(problem, factors)]
     return Sheet(
         problem,
         prior_steps,
@@ -90,6 +90,12 @@ def _factors(problem: Problem, notes: list[Note]) -> list[Factor]:
         if stated and problem.conventions.smooths:
             notes.append(Note("stated_unsmoothed", feature=factor.feature))
     return factors
+
+
+def _idle_settings(problem: Problem) -> list[Note]:
+    conventions = problem.conventions
+    notes = [Note("priors_replaced")] if conventions.priors == "uniform" and problem.model.priors else []
+    return notes + ([Note("prior_unsmoothed")] if conventions.smooth_prior and not conventions.alpha else [])
 
 
 def _leaves_classes_out(

@@ -4,7 +4,7 @@ import csv
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, pairwise, tee
 
 from nbexplain import limits
 from nbexplain.errors import InputError
@@ -14,7 +14,7 @@ from nbexplain.tables.table import Line, Table, build, find_header, no_header
 SEPARATORS = "\t;,|"
 HEADER_WITHIN = 100  # lines from the top
 _END = "\x04"  # a last line of our own, which only an unclosed quote can swallow
-_MARKDOWN_RULE = re.compile(r"(?=.*\|)[\s|:]*-[-\s|:]*")
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(--|:-|-:|\|-\|))[-\s|:]*")
 
 
 def read_delimited(lines: Iterable[str], source: str, wanted: Labels) -> Table:
@@ -58,16 +58,18 @@ def _first_row(lines: list[str], separator: str) -> list[str]:
 
 
 def _csv_rows(lines: Iterator[str], start: int, separator: str, source: str) -> Iterator[Line]:
-    reader = csv.reader(chain(lines, [_END]), delimiter=separator, skipinitialspace=True)
+    parsed, raw = tee(chain(lines, [_END]))
+    reader = csv.reader(parsed, delimiter=separator, skipinitialspace=True)
     line = start
     try:
         for cells in reader:
-            if cells and cells[-1].endswith(_END):
-                if cells == [_END]:
-                    return
+            text, end = next(raw), start + reader.line_num
+            if text == _END:
+                return
+            if end > line + 1 and not _is_well_quoted([text, *islice(raw, end - line - 1)], separator):
                 raise InputError(f'{source}, line {line}: a quote (") opens here and never closes. Close or remove it.')
             yield line, cells
-            line = start + reader.line_num
+            line = end
     except csv.Error:
         raise InputError(
             f"{source}, line {line}: a cell has more than {limits.CELL_CHARACTERS:,} characters, which is the limit. "
@@ -75,8 +77,19 @@ def _csv_rows(lines: Iterator[str], start: int, separator: str, source: str) -> 
         ) from None
 
 
+def _is_well_quoted(lines: list[str], separator: str) -> bool:
+    """A cell may hold line breaks, but a stray quote must not swallow the rows up to the next one."""
+    try:
+        return bool(list(csv.reader(map(str.rstrip, lines), delimiter=separator, skipinitialspace=True, strict=True)))
+    except csv.Error:
+        return False
+
+
 def _markdown_rows(lines: Iterator[str], start: int) -> Iterator[Line]:
-    for line, text in enumerate(takewhile(lambda text: "|" in text or not text.strip(), lines), start):
+    """Up to the first line of prose, or the header of another table."""
+    for line, (text, following) in enumerate(pairwise(chain(lines, [""])), start):
+        if (text.strip() and "|" not in text) or (line > start + 1 and _MARKDOWN_RULE.fullmatch(following)):
+            return
         if line != start + 1:
-            cells = re.split(r"(?<!\\)\|", text.strip().removeprefix("|"))
+            cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", text.strip()))
             yield line, [cell.replace("\\|", "|").strip() for cell in cells]

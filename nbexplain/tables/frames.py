@@ -34,7 +34,7 @@ class MatrixColumn(Column):
 
     def __init__(self, name: str, matrix: Any, words: Sequence[str]) -> None:
         self.name = name
-        self.matrix = matrix.tocsr()
+        self.matrix = matrix.tocsr().astype(int) if matrix.dtype == bool else matrix.tocsr()
         self.words = words
 
     def counts(self, row: int) -> dict[str, str]:
@@ -114,7 +114,7 @@ def _factorized(values: Any) -> tuple[np.ndarray, list[str]]:
         codes, distinct = pd.factorize(values)
     except TypeError:
         raise InputError("X: a cell holds a list or another container. Give one label or number per cell.") from None
-    cells = [label_of(value) for value in np.asarray(distinct)]
+    cells = [label_of(value) for value in (distinct if distinct.dtype.kind in "Mm" else np.asarray(distinct))]
     if (missing := codes < 0).any():
         codes[missing] = len(cells)
         cells.append("")

@@ -1,6 +1,7 @@
 """Columns of numbers, read exactly: integers over one denominator."""
 
 import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
@@ -19,6 +20,8 @@ from nbexplain.tables.table import Column, Table
 UNKNOWN = frozenset({"", "?"})
 UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})
 _EXACT_IN_A_FLOAT = 10**15
+_TRUTHS = {"true": "1", "false": "0", "verdadero": "1", "falso": "0"}
+_MACHINE = re.compile(r"-?[0-9]+\.[0-9]*[1-9](e[-+][0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Numbers:
     units: np.ndarray  # int64, or Python integers where those would overflow; 0 where unknown
     denominator: int
     known: np.ndarray
+    decimal_comma: bool = False
 
     def __getitem__(self, row: int) -> Rational | None:
         return Rational(int(self.units[row]), self.denominator) if self.known[row] else None
@@ -58,13 +62,24 @@ def is_number(cell: str) -> bool:
 
 
 def unknown_cells(missing: Collection[str]) -> frozenset[str]:
-    return UNKNOWN | {fold(cell) for cell in missing}
+    return UNKNOWN | {spelling(fold(cell)) for cell in missing}
+
+
+def spelling(cell: str) -> str:
+    """One way to write a number, for 2,50 and 2.5 alike."""
+    if not (cell[-1:].isdigit() and ("." in cell or "," in cell) and is_number(cell)):
+        return cell
+    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", cell.replace(",", "."))
+
+
+def is_unknown(cell: str, missing: Collection[str]) -> bool:
+    return cell in missing or (fold(cell) if missing == UNKNOWN else spelling(fold(cell))) in missing
 
 
 def unknown_codes(column: Column, missing: Collection[str]) -> set[int]:
     """The cells that stand for no value. NA is one of them only among numbers."""
     folded = [fold(cell) for cell in column.cells]
-    codes = {code for code, cell in enumerate(folded) if cell in missing}
+    codes = {code for code, cell in enumerate(folded) if is_unknown(cell, missing)}
     gaps = {code for code, cell in enumerate(folded) if cell in UNKNOWN_NUMBER}
     rest = [cell for code, cell in enumerate(folded) if code not in codes and code not in gaps] if gaps else []
     return codes | gaps if rest and all(map(is_number, rest)) else codes
@@ -72,27 +87,30 @@ def unknown_codes(column: Column, missing: Collection[str]) -> set[int]:
 
 def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numbers:
     if isinstance(column, ArrayColumn):
-        return array_numbers(_without(column.array, missing), f'{table.source}, column "{column.name}"')
+        return array_numbers(without_codes(column.array, missing), f'{table.source}, column "{column.name}"')
     cells = {
         code: cell
         for code, cell in enumerate(map(str.strip, column.cells))
-        if cell.casefold() not in UNKNOWN_NUMBER and fold(cell) not in missing
+        if cell.casefold() not in UNKNOWN_NUMBER and not is_unknown(cell, missing)
     }
-    sign = table.decimal_sign or _decimal_sign(table, column, cells)
+    # A spreadsheet's own numbers reach us with a point, whatever its cells of text have.
+    typed = {code: cell for code, cell in cells.items() if table.unit != "row" or not _MACHINE.fullmatch(cell)}
+    sign = table.decimal_sign or _decimal_sign(table, column, typed)
     fractions = [(0, 1)] * len(column.cells)
     for code, cell in cells.items():
         try:
-            fractions[code] = _fraction(cell, sign)
+            fractions[code] = _fraction(cell, sign if code in typed else ".")
         except ValueError as error:
             place = f'{table.place(column.first_row(code))}, column "{column.name}"'
             raise InputError(f"{place}: {error}, or ? if it is unknown.") from None
     known = np.zeros(len(column.cells), bool)
     known[list(cells)] = True
     units, denominator = _over_one_denominator(fractions)
-    return Numbers(units[column.codes], denominator, known[column.codes])
+    return Numbers(units[column.codes], denominator, known[column.codes], decimal_comma=sign == ",")
 
 
-def _without(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
+def without_codes(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
+    """With NaN for the numbers, such as -999, that stand for no value."""
     codes = [float(cell) for cell in missing if PATTERNS["."].fullmatch(cell) and cell[-1] != "%" and "," not in cell]
     return np.where(np.isin(array, codes), np.nan, array) if codes else array
 
@@ -150,6 +168,19 @@ def array_numbers(array: np.ndarray, place: str) -> Numbers:
     return Numbers(*_over_one_denominator([_shortest(value) for value in array.tolist()]), known)
 
 
+def truths_as_counts(column: Column) -> Column:
+    """True and False, as a one-hot table has them, are 1 and 0."""
+    if isinstance(column, ArrayColumn):
+        return column
+    return Column(column.name, column.codes, [_TRUTHS.get(fold(cell), cell) for cell in column.cells])
+
+
+def holds_counts(column: Column) -> bool:
+    if isinstance(column, ArrayColumn):
+        return True
+    return any(column.cells) and all(is_number(cell) or fold(cell) in (*UNKNOWN, *_TRUTHS) for cell in column.cells)
+
+
 def as_floats(numbers: Numbers) -> np.ndarray:
     """NaN where unknown, and infinite past the range of a float."""
     if numbers.units.dtype == object or numbers.denominator > _EXACT_IN_A_FLOAT:
@@ -160,7 +191,7 @@ def as_floats(numbers: Numbers) -> np.ndarray:
 
 
 def column_floats(table: Table, column: ArrayColumn, missing: Collection[str]) -> np.ndarray:
-    floats = widened(_without(column.array, missing))
+    floats = widened(without_codes(column.array, missing))
     if np.isinf(floats).any():
         raise InputError(
             f'{table.place(int(np.isinf(floats).argmax()))}: "{column.name}" is infinite. Use NaN if it is unknown.'

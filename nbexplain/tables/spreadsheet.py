@@ -1,6 +1,7 @@
 """Tables in xlsx, xls and ods workbooks."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,6 +15,7 @@ from nbexplain.tables.labels import Labels, label_of
 from nbexplain.tables.table import Line, Table, build, find_header, no_header
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_UNCOMPUTED = re.compile(rb'<c (r="\w+")[^>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>|(?=</c>))')
 
 
 def is_spreadsheet(content: bytes) -> bool:
@@ -25,11 +27,27 @@ def read_spreadsheet(content: bytes, source: str, wanted: Labels, sheet: str | N
 
     try:
         if content.startswith(_ZIP):
-            unpacked = sum(entry.file_size for entry in zipfile.ZipFile(io.BytesIO(content)).infolist())
+            archive = zipfile.ZipFile(io.BytesIO(content))
+            unpacked = sum(entry.file_size for entry in archive.infolist())
             limits.within(limits.SPREADSHEET_BYTES, unpacked, "bytes unpacked", source, "Save the sheet as CSV.")
+            content = _with_faults_as_text(archive) or content
         return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), source, wanted, sheet)
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{source}: this workbook cannot be read ({error}). Save it again as xlsx or CSV.") from None
+
+
+def _with_faults_as_text(archive: zipfile.ZipFile) -> bytes | None:
+    """calamine reads an xlsx error such as #NAME?, or a formula that was never computed, as an empty cell."""
+    patched = {}
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/") and (b' t="e"' in (xml := archive.read(name)) or b"<f>" in xml):
+            patched[name] = _UNCOMPUTED.sub(rb'<c \1 t="str"><v>=\2</v>', xml).replace(b' t="e"', b' t="str"')
+    if not patched:
+        return None
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
+        for name in archive.namelist():
+            copy.writestr(name, patched.get(name) or archive.read(name))
+    return content.getvalue()
 
 
 def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Table:
@@ -58,7 +76,11 @@ def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Tabl
 
 def _lines(sheet: Any, source: str) -> Iterator[Line]:
     limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "cells", source, "Save the sheet as CSV.")
-    for line, cells in enumerate(sheet.to_python(skip_empty_area=False), 1):
+    rows = sheet.to_python(skip_empty_area=False)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():  # a cell merged downwards is in each of its rows
+        for row in rows[top + 1 : bottom + 1]:
+            row[column : column + 1] = rows[top][column : column + 1]
+    for line, cells in enumerate(rows, 1):
         yield line, [_text(cell) for cell in cells]
 
 

@@ -157,9 +157,9 @@ def _check_single_header(table: Table) -> None:
 
 
 def find_header(candidates: Sequence[Line], wanted: Labels) -> Line | None:
-    """The first row that names a wanted column. A title may do so too, so a row of one cell is the last resort."""
+    """The first of the fullest rows that name a wanted column; a title may name it too."""
     holding = [line for line in candidates if any(wanted.find(cell) for cell in line[1])]
-    return min(holding, key=lambda line: (filled(line) < 2, line[0], -filled(line)), default=None)
+    return min(holding, key=lambda line: (-filled(line), line[0]), default=None)
 
 
 def filled(line: Line) -> int:
@@ -170,4 +170,5 @@ def no_header(source: str, candidates: Sequence[Line], wanted: Labels) -> InputE
     widest = max(candidates, key=filled, default=(0, []))
     if not filled(widest):
         return InputError(f"{source}: the table is empty. It needs a header and a row for each example.")
-    return InputError(f"{source}: {unknown('column', wanted[0], filter(None, map(tidy, widest[1])))}")
+    hint = " Columns must be parted by commas, semicolons, tabs or bars." * (filled(widest) == 1)
+    return InputError(f"{source}: {unknown('column', wanted[0], filter(None, map(tidy, widest[1])))}{hint}")

@@ -15,11 +15,9 @@ def is_arff(start: str) -> bool:
 def read_arff(text: str, source: str) -> Table:
     import arff
 
-    # Weka takes tabs where liac-arff wants a space.
-    lines = [re.sub(r"^\s*(@\w+)\s+", r"\1 ", line).strip() for line in text.split("\n")]
+    lines = [_plain(line) for line in text.split("\n")]
     try:
-        # It would also cut 2.5 to 2 in an integer column, which Weka reads as any other number.
-        content = arff.load(re.sub(r"(?i)^(@attribute .*\s)integer$", r"\1numeric", line) for line in lines)
+        content = arff.load(iter(lines))
     except (arff.ArffException, ValueError) as error:
         raise InputError(f"{source}: {_cause(error)} Correct that line of the ARFF file.") from None
     start = next((at for at, line in enumerate(lines, 1) if line.lower().startswith("@data")), len(lines))
@@ -30,6 +28,16 @@ def read_arff(text: str, source: str) -> Table:
         tidy(name): kind if isinstance(kind, list) else None for name, kind in content["attributes"] if kind != "STRING"
     }
     return replace(table, declared=declared)
+
+
+def _plain(line: str) -> str:
+    """Weka reads more spellings than liac-arff does."""
+    line = re.sub(r"^(@\w+)\s+", r"\1 ", line.strip())
+    if not line.lower().startswith("@attribute"):
+        return line if "," in line or line.startswith(("@", "%")) else line.replace("\t", ",")
+    line = re.sub(r"(?<=\w)\{", " {", re.sub(r"\s+%[^'\"}]*$", "", line), count=1)
+    line = re.sub(r"(?i)^(@attribute .*\s)date(\s+['\"].*|\s+[-yMd/]+)?$", r"\1string", line)
+    return re.sub(r"(?i)\sinteger$", " numeric", line)  # or 2.5 would be cut to 2
 
 
 def _cause(error: Exception) -> str:

@@ -31,7 +31,7 @@ def exam(run):
 def printed_key():
     """The cells of the answer table in key.tex, by variant."""
     rows = re.findall(r"^(V\d+) & (.*) \\\\$", Path("exam/key.tex").read_text(encoding="utf-8"), re.MULTILINE)
-    return {id: cells.split(" & ") for id, cells in rows}
+    return {id: " & ".join(cells for own, cells in rows if own == id).split(" & ") for id, _ in rows}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -114,7 +114,8 @@ def test_a_seed_repeats_and_a_folder_is_kept(exam):
     assert "--force" in exam.notes
     Path("exam/responses.csv").write_text("student\nana\n")
     assert exam(content("humedad"), 2, "--seed", 1, "--force").keys() == {"V01", "V02"}
-    assert Path("exam/responses-old-1.csv").read_text() == "student\nana\n"
+    assert Path("exam/old-1/responses.csv").read_text() == "student\nana\n"
+    assert Path("exam/old-1/variants/V03.toml").exists()
     assert exam(content("humedad"), 3, "--force") == first
 
 
@@ -167,6 +168,8 @@ def test_moodles_export_is_graded_with_carried_credit(exam, run):
     Path("moodle.csv").write_text(as_csv(rows), encoding="utf-8")
     run("grade", "exam", "moodle.csv", "-o", "out")
     assert [(row["student"], row["points"]) for row in read_csv("out/grades.csv")] == [("a@b.c", "2"), ("c@b.c", "0")]
+    Path("moodle.csv").write_text(as_csv(row[:4] + row[5:] for row in rows), encoding="utf-8")
+    assert "is the key" in run("grade", "exam", "moodle.csv", "-o", "out", status=2).stderr
 
 
 def test_another_variants_key_and_an_unknown_variant_go_to_review(exam, run):
@@ -185,7 +188,12 @@ def test_another_variants_key_and_an_unknown_variant_go_to_review(exam, run):
 @pytest.mark.needs("pdflatex", "pdftotext")
 @pytest.mark.parametrize(
     ("problem", "pages"),
-    [(content("tenis"), 2), (content("humedad", language="en"), 2), (content("risk"), 2), (awkward_problem(), None)],
+    [
+        (content("tenis"), 2),
+        (content("humedad", language="en"), 2),
+        (content("risk"), 2),
+        (awkward_problem() | {"exam": {"rows": 40}}, None),
+    ],
 )
 def test_paper_and_key_compile(exam, tmp_path, problem, pages):
     exam(problem, 2, "--pdf")

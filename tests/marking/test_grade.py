@@ -79,7 +79,7 @@ def test_a_repeated_student_keeps_both_rows_until_one_is_dropped(grade):
 
 
 def test_a_row_with_no_name_is_marked_and_set_aside(grade):
-    assert grade([HEADER, ["", "8/567", ""]]) == [("(line 2)", "1")]
+    assert grade([HEADER, ["", "8/567", ""], CLASS[1]])[0] == ("(line 2)", "1")
     assert len(read_csv("out/review.csv")) == 1
 
 
@@ -132,3 +132,24 @@ def test_students_text_stays_text(grade):
 def test_the_example_class(run):
     run("grade", EXAMPLES["exam"], Path(__file__).parents[2] / "examples/class.csv", "-o", "out")
     assert len(read_csv("out/grades.csv")) == len(list(Path("out/feedback").iterdir())) == 30
+
+
+def test_error_cells_and_uncomputed_formulas_are_not_blank(grade):
+    book = openpyxl.Workbook()
+    for row in [HEADER, ["ana", "=8/567", "#NAME?"]]:
+        book.active.append(row)
+    book.save("class.xlsx")
+    assert grade(None, "class.xlsx") == [("ana", "1")]
+    assert [row["typed"] for row in read_csv("out/review.csv")] == ["#NAME?"]
+
+
+def test_names_are_joined_to_surnames(grade):
+    rows = [["Apellido(s)", "Nombre", "score.Sí"], ["García", "Ana", "8/567"], ["López", "Ana", "1/2"]]
+    assert grade(rows) == [("Ana García", "1"), ("Ana López", "0")]
+
+
+def test_the_lecturer_can_add_rows_of_their_own(grade):
+    grade(CLASS)
+    Path("out/review.csv").write_text("student,step,decision\neva,,drop\nben,score.Sí,close\n", encoding="utf-8")
+    for _ in range(2):
+        assert grade(CLASS) == [("ana", "2"), ("ben", "0.5")]

@@ -50,7 +50,7 @@ def test_a_mistake_is_named_where_it_was_made_and_not_beside_it(mistake):
     marks = marked({step: typed}, name)
     assert (marks[step].verdict, mistake in marks[step].mistakes) == ("wrong", True)
     assert all("{" not in marks.render(language=language) for language in ("en", "es"))
-    assert marked({step: f"({typed})*1137/1000"}, name)[step].mistakes == []
+    assert marked({step: f"({typed})*7919/5003"}, name)[step].mistakes == []
 
 
 def test_feedback_names_the_figures():
@@ -140,3 +140,12 @@ def test_dotted_keys_and_bare_numbers(run):
 
 def test_an_unknown_step_is_refused(run):
     assert 'Did you mean "score.Sí"' in run("check", TENIS, "--answer", "scor.Sí=1", status=2).stderr
+
+
+def test_padding_is_no_working():
+    assert verdicts({"posterior.No": "0.6*1"}) == verdicts({"posterior.No": "0.6"}) == ["close"]
+
+
+@pytest.mark.parametrize(("step", "typed"), [("score.Sí", "0.1*0.1"), ("posterior.No", "0.03/0.04")])
+def test_rough_arithmetic_is_not_diagnosed(step, typed):
+    assert marked({step: typed})[step].mistakes == []

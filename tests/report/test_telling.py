@@ -115,3 +115,11 @@ def test_a_broken_template_gives_its_file_and_line(run, tmp_path, fault):
     (tmp_path / "html").mkdir()
     (tmp_path / "html/style.css").write_text(f"/* mine */\n{fault}\n")
     assert "style.css, line 2" in run("solve", TENIS, "--format", "html", "--templates", tmp_path, status=2).stderr
+
+
+def test_spanish_conjunctions():
+    text = nbexplain.solve(
+        {"target": "y", "table": "a,Ingreso,y\nx,z,Uno\nx,z,Otro\n"}, {"a": "x", "Ingreso": "z"}
+    ).render(language="es")
+    assert "a = x e Ingreso = z" in text
+    assert "Uno u Otro" in text

@@ -7,6 +7,7 @@ import unicodedata
 from datetime import date
 from pathlib import Path
 
+import openpyxl
 import pandas as pd
 import pytest
 import xlwt
@@ -27,7 +28,13 @@ ROWS = [
 CLEAN = as_csv(ROWS)
 SPANISH = as_csv(ROWS, delimiter=";").replace(".", ",")
 ASK = ["--target", "Jugó", "--query", "Cielo=Añil", "--query", "Presión=3,5", "--format", "json"]
-ARFF = "% a comment\n@RELATION r\n@attribute Cielo {Sol,Añil}\n@ATTRIBUTE\t'Presión'\treal\n@attribute Jugó {Sí,No}\n@data\n"
+ARFF = """% a comment
+@RELATION r
+@attribute Cielo{Sol,Añil}
+@ATTRIBUTE\t'Presión'\treal % in bars
+@attribute Jugó {Sí,No}
+@data
+"""
 
 FORMS = {
     "tabs": as_csv(ROWS, delimiter="\t").encode(),
@@ -41,6 +48,7 @@ FORMS = {
     "old Mac line ends": CLEAN.replace("\n", "\r").encode(),
     "sep line": ("sep=;\n" + SPANISH).encode(),
     "the target as a title": ("Jugó\n\n" + CLEAN).encode(),
+    "the target in a title": ("Clase:,Jugó,\n" + CLEAN).encode(),
     "empty rows": CLEAN.replace("\n", "\n\n,,\n").encode(),
     "empty columns": as_csv([["", row[0], "", *row[1:]] for row in ROWS]).encode(),
     "trailing separators": CLEAN.replace("\n", ",\n").encode(),
@@ -51,7 +59,15 @@ FORMS = {
     "NA": CLEAN.replace("?", "NA").encode(),
     "an index": as_csv([["", *ROWS[0]], *([at, *row] for at, row in enumerate(ROWS[1:]))]).encode(),
     "Markdown": "\n".join(
-        ["# Datos", "", *(f"| {' | '.join(r)} |" for r in [ROWS[0], [":-:"] * 3, *ROWS[1:]]), "", "Fin."]
+        [
+            "# Datos",
+            "",
+            *(f"| {' | '.join(r)} |" for r in [ROWS[0], [":-:"] * 3, *ROWS[1:]]),
+            "",
+            "| a | b |",
+            "|---|---|",
+            "| c | d |",
+        ]
     ).encode(),
     "ARFF": (ARFF + as_csv(ROWS[1:])).encode(),
 }
@@ -126,6 +142,8 @@ def test_arff_declares_values_that_count_in_m():
         ("Presión;Jugó\n1.234;Sí\n2.500;Sí\n", ["line 2", "ambiguous"]),
         (CLEAN.replace("Jugó", "Jugo"), ['Did you mean "Jugo"']),
         (CLEAN.replace("4.5", "1e9999"), ["line 5", "limits"]),
+        ('f\tJugó\n"a\tSí\nb\tNo\nc" d\tSí\n', ["line 2", "never closes"]),
+        ("| f | g | Jugó |\n|---|---|---|\n| a | Sí |\n", ["line 3", "2 cells"]),
         (ARFF + "Gris,1,No\n", ["Gris", "line 7"]),
         ("Presión,Jugó\n", ["no row"]),
         ("\n", ["empty"]),
@@ -198,3 +216,31 @@ def test_a_dataframe_reads_like_its_file():
     query = {"Cielo": "Añil", "Presión": 3.5}
     wanted = nbexplain.solve({"target": "Jugó", "table": CLEAN}, query)
     assert dict(nbexplain.solve(frame, query, target="Jugó").steps) == dict(wanted.steps)
+
+
+@pytest.mark.parametrize("label", ["≤30", "−5", "5 €", "✓", "a→b", "Ñ"])
+def test_utf_8_is_never_taken_for_windows_1252(run, label):
+    table = f"age,y\n{label},a\nold,b\n".encode()
+    assert f"age = {label}" in run("solve", "-", "--target", "y", "--query", f"age={label}", input=table).stdout
+
+
+def test_a_query_follows_the_tables_decimal_comma():
+    problem = {"target": "y", "table": "x;y\n1,5;A\n4,75;A\n"}
+    assert "x = 3.125" in nbexplain.solve(problem, {"x": "3,125"}).render()
+    assert "ambiguous" in refusal(problem, query={"x": "3.125"})
+
+
+def test_a_workbooks_numbers_and_merged_cells(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["f", "x", "y"], ["a", 1.125, "A"], [None, "2,5", "A"], ["b", 4, "A"]]:
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "book.xlsx")
+    steps = nbexplain.solve(tmp_path / "book.xlsx", {"f": "a", "x": 1}, target="y").steps
+    assert (str(steps["likelihood.A.f"]), str(steps["mean.A.x"])) == ("2/3", "61/24")
+
+
+def test_numbers_are_the_same_however_many_zeros_they_end_in():
+    problem = {"target": "y", "table": "f,x,y\n1,1.5,A\n1.0,2.5,A\n2,-999.0,A\n", "missing": [-999]}
+    steps = nbexplain.solve(problem, {"f": 1, "x": 2}).steps
+    assert (str(steps["likelihood.A.f"]), str(steps["mean.A.x"])) == ("2/3", "2")

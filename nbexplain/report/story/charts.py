@@ -1,9 +1,9 @@
 """The pictures of a solution. A handout with gaps has none, since they show the answer."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from math import inf, isnan, log
 
+from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import enclose
 from nbexplain.report import pictures
@@ -92,7 +92,9 @@ def _push(teller: Narrator, right: Expr, left: Expr) -> Amount:
     if abs(size) == inf:
         return Amount(size, "×∞")
     ratio = Step("ratio", (), right / left if size >= 0 else left / right)
-    return Amount(size, "×" + replace(teller.figures, digits=2).text(ratio))
+    found = significant(ratio, 3).trimmed()
+    text = found.plain() if found.magnitude < 4 else f"{found.mantissa()}e{found.magnitude}"
+    return Amount(size, "×" + text.replace(".", teller.figures.decimal_sign))
 
 
 def _ranked(teller: Narrator) -> list[int]:
