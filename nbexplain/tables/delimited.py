@@ -8,6 +8,7 @@ from itertools import chain, islice, pairwise, tee
 
 from nbexplain import limits
 from nbexplain.errors import InputError
+from nbexplain.tables.bulk import Bulk
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.table import Line, Table, build, find_header, no_header
 
@@ -38,11 +39,16 @@ def read_delimited(lines: Iterable[str], source: str, wanted: Labels) -> Table:
     rest = chain(top[start - 1 :], lines)
     if separator == "|" and start < len(top) and _MARKDOWN_RULE.fullmatch(top[start]):
         body = _markdown_rows(rest, start)
-    else:
-        body = _csv_rows(rest, start, separator, source)
-    return replace(
-        build(source, next(body), body, case_sensitive=wanted.case_sensitive), points_may_group=separator == ";"
-    )
+        return build(source, next(body), body, case_sensitive=wanted.case_sensitive)
+    header = _, names = next(_csv_rows(rest, start, separator, source))
+    bulk = Bulk(rest, start + 1 + "".join(names).count("\n"), separator, len(names))
+
+    def after_bulk() -> Iterator[Line]:
+        yield from _csv_rows(bulk.lines, bulk.line, separator, source)
+
+    blocks = bulk if names[-1].strip() else ()
+    table = build(source, header, after_bulk(), case_sensitive=wanted.case_sensitive, blocks=blocks)
+    return replace(table, points_may_group=separator == ";")
 
 
 def _clues(wanted: Labels) -> set[str]:

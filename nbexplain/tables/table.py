@@ -1,10 +1,10 @@
 """A table of text, each column stored as codes into its distinct cells."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import TypeAlias
 
 import numpy as np
@@ -42,6 +42,9 @@ class Column:
         present, first, codes = np.unique(self.codes[rows], return_index=True, return_inverse=True)
         order = np.argsort(first)
         return Column(self.name, np.argsort(order)[codes], [self.cells[code] for code in present[order]])
+
+
+Block: TypeAlias = tuple[np.ndarray, list[Column]]  # the numbers of some lines, and their cells
 
 
 @dataclass(frozen=True)
@@ -86,15 +89,24 @@ class Table:
 
 
 def build(
-    source: str, header: Line, body: Iterator[Line], unit: str = "line", *, case_sensitive: bool = False
+    source: str,
+    header: Line,
+    body: Iterator[Line],
+    unit: str = "line",
+    *,
+    case_sensitive: bool = False,
+    blocks: Iterable[Block] = (),
 ) -> Table:
-    """A table from its lines. Empty rows and columns are dropped; a ragged row or a repeated header is an error."""
+    """A table from its lines, after any `blocks` of them that are known to be regular.
+
+    Empty rows and columns are dropped. A ragged row or a repeated header is an error.
+    """
     header_line, names = header[0], [tidy(name) for name in header[1]]
     while not names[-1]:
         names.pop()
     limits.within(limits.COLUMNS, len(names), "columns", source, "Keep only the columns that you use.")
     _check_distinct(names, Labels(case_sensitive=case_sensitive), f"{source}, {unit} {header_line}")
-    columns, lines = _encode(source, names, _rectangular(body, len(names), f"{source}, {unit}"))
+    columns, lines = _encode(source, names, blocks, _rectangular(body, len(names), f"{source}, {unit}"))
     table = Table(source, {column.name: column for column in columns if column.name}, lines, unit)
     for position, column in enumerate(columns):
         if not column.name and any(map(str.strip, column.cells)):
@@ -127,21 +139,29 @@ def _rectangular(body: Iterator[Line], width: int, place: str) -> Iterator[Line]
         yield line
 
 
-def _encode(source: str, names: list[str], body: Iterator[Line]) -> tuple[list[Column], np.ndarray]:
+def _encode(
+    source: str, names: list[str], blocks: Iterable[Block], body: Iterator[Line]
+) -> tuple[list[Column], np.ndarray]:
     """Code the cells a few rows at a time, so that the text of the whole table is never held."""
     books: list[dict[str, int]] = [defaultdict(count().__next__) for _ in names]
     codes: list[list[np.ndarray]] = [[np.empty(0, np.int32)] for _ in names]
     lines, rows_read = [np.empty(0, np.int64)], 0
-    while chunk := list(islice(body, 256)):
-        numbers, rows = zip(*chunk, strict=True)
-        lines.append(np.array(numbers))
-        for book, parts, cells in zip(books, codes, zip(*rows, strict=True), strict=True):
-            parts.append(np.fromiter(map(book.__getitem__, cells), np.int32, len(cells)))
-        rows_read += len(rows)
+    for numbers, columns in chain(blocks, _blocks_of(body)):
+        lines.append(numbers)
+        for book, parts, column in zip(books, codes, columns, strict=True):
+            parts.append(np.fromiter(map(book.__getitem__, column.cells), np.int32, len(column.cells))[column.codes])
+        rows_read += len(numbers)
         limits.within(limits.CELLS, rows_read * len(names), "cells", source, "Use fewer rows or columns.")
         limits.within(limits.DISTINCT_CELLS, sum(map(len, books)), "distinct cells", source, "Round the numbers.")
     columns = [Column(name, np.concatenate(codes.pop(0)), list(book)) for name, book in zip(names, books, strict=True)]
     return columns, np.concatenate(lines)
+
+
+def _blocks_of(body: Iterator[Line]) -> Iterator[Block]:
+    while chunk := list(islice(body, 256)):
+        numbers, rows = zip(*chunk, strict=True)
+        each = np.arange(len(rows))
+        yield np.array(numbers), [Column("", each, list(cells)) for cells in zip(*rows, strict=True)]
 
 
 def _check_single_header(table: Table) -> None:

@@ -6,15 +6,20 @@ import json
 import unicodedata
 from datetime import date
 from pathlib import Path
+from unittest.mock import patch
 
 import openpyxl
 import pandas as pd
 import pytest
 import xlwt
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from support import as_csv, refusal
 
 import nbexplain
 from nbexplain import limits
+from nbexplain.tables import bulk
+from nbexplain.tables.read import Reading, read_inline
 
 ROWS = [
     ["Cielo", "Presión", "Jugó"],
@@ -84,6 +89,13 @@ def clean(run):
     return found
 
 
+@pytest.fixture(params=["line by line", "in bulk"])
+def either_reader(request, monkeypatch):
+    if request.param == "in bulk":
+        monkeypatch.setattr(bulk, "CELLS_AT_ONCE", 6)
+
+
+@pytest.mark.usefixtures("either_reader")
 @pytest.mark.parametrize("form", FORMS)
 def test_text_forms(run, clean, form):
     Path("table.txt").write_bytes(FORMS[form])
@@ -149,6 +161,7 @@ def test_arff_declares_values_that_count_in_m():
         ("\n", ["empty"]),
     ],
 )
+@pytest.mark.usefixtures("either_reader")
 def test_faults_name_their_place(table, words):
     message = refusal({"target": "Jugó", "table": table})
     assert all(word in message for word in words), message
@@ -244,3 +257,23 @@ def test_numbers_are_the_same_however_many_zeros_they_end_in():
     problem = {"target": "y", "table": "f,x,y\n1,1.5,A\n1.0,2.5,A\n2,-999.0,A\n", "missing": [-999]}
     steps = nbexplain.solve(problem, {"f": 1, "x": 2}).steps
     assert (str(steps["likelihood.A.f"]), str(steps["mean.A.x"])) == ("2/3", "2")
+
+
+CELLS = st.sampled_from(
+    ["a", "b", " a", "b ", "", "NA", "01", '"a"', '"a,b"', '"a\nb"', 'a"', '"', "#", ",", "\n", "\t", "é"]
+)
+
+
+@settings(max_examples=300)
+@given(st.lists(st.tuples(CELLS, CELLS), max_size=7))
+def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
+    def read():
+        try:
+            table = read_inline("f,y\n" + "\n".join(map(",".join, rows)), "table", ["y"], Reading())
+        except nbexplain.InputError as error:
+            return str(error)
+        return table.lines.tolist(), [(column.cells, column.codes.tolist()) for column in table.columns.values()]
+
+    careful = read()
+    with patch.object(bulk, "CELLS_AT_ONCE", 4):
+        assert read() == careful
