@@ -1,7 +1,6 @@
 """The verdicts. docs/marking.md states the rules that this file applies."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
@@ -16,7 +15,7 @@ from nbexplain.marking.carry import Basis, Figure
 from nbexplain.marking.matching import Answer, Fit, Precision, read_answer
 from nbexplain.marking.scheme import CHOICES, Scheme, Verdict
 from nbexplain.solver.sheet import Sheet
-from nbexplain.tables.labels import Labels, fold
+from nbexplain.tables.labels import Labels, unaccented
 
 Cause: TypeAlias = Literal["date", "ambiguous", "few_digits", "rounding", "dead_end", "invented", "lecturer"]
 _NOTHING = ("", "?", "-", "–", "—")
@@ -207,11 +206,7 @@ def _label(typed: str, labels: Labels) -> str | None:
         text,
         *(part.strip(" .!¡\"'“”«»") for part in (text, bare, re.split("[=:]", bare, maxsplit=1)[-1])),
     ):
-        alike = [label for label in labels if _unaccented(label) == _unaccented(spelling)]
+        alike = [label for label in labels if unaccented(label) == unaccented(spelling)]
         if found := labels.find(spelling) or (alike[0] if len(alike) == 1 else None):
             return found
     return None
-
-
-def _unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(c))

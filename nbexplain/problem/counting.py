@@ -18,9 +18,10 @@ from nbexplain.problem.counts import (
     check_size,
     exact_array,
 )
-from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind, suspicion
+from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.schema import Text
+from nbexplain.problem.suspicions import spelling_notes, suspicion
 from nbexplain.problem.toml_file import quoted
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
@@ -50,7 +51,7 @@ def count(table: Table, layout: Layout) -> Counts:
     if unlabelled.any():
         notes.append(Note("no_class", count=int(unlabelled.sum()), lines=listing(table.lines[unlabelled])))
         table, classes = table.take(~unlabelled), Categories(classes.values, classes.codes[~unlabelled])
-    notes += _merges(target.name, classes.values)
+    notes += spelling_notes(target.name, classes.values)
     weights = _weights(table, layout)
     features = _features(table, layout, described, notes)
 
@@ -59,7 +60,7 @@ def count(table: Table, layout: Layout) -> Counts:
     for name, feature in features.items():
         seen = observe(table, name, feature, missing)
         tallies[name] = _tally(seen, feature, classes, weights, f'{table.source}, column "{name}"')
-        notes += _merges(name, seen.values) if isinstance(seen, Categories) else []
+        notes += spelling_notes(name, seen.values) if isinstance(seen, Categories) else []
         decimal_comma |= isinstance(seen, Numbers) and seen.decimal_comma
         if keep:
             observed[name] = seen
@@ -128,14 +129,6 @@ def _weights(table: Table, layout: Layout) -> Numbers | None:
     if (faulty := ~weights.known | (weights.units < 0)).any():
         raise table.fault(column, column.codes[faulty.argmax()], "is not a weight. Write how many rows, 0 or more.")
     return weights
-
-
-def _merges(feature: str, values: Labels) -> list[Note]:
-    pairs = dict.fromkeys(f"{tidy(other)} → {first}" for other, first in values.merged.items() if tidy(other) != first)
-    respelt = dict.fromkeys(values.merged.values())
-    if pairs:
-        return [Note("merged", feature=feature, labels=listing(pairs))]
-    return [Note("merged_spacing", feature=feature, labels=listing(respelt))] if respelt else []
 
 
 def _tally(

@@ -1,6 +1,5 @@
 """What a problem says about a feature, and the kind that a column has when it says nothing."""
 
-import re
 from collections.abc import Collection, Mapping
 from itertools import pairwise
 from typing import Any, Literal, TypeAlias
@@ -21,9 +20,6 @@ from nbexplain.tables.table import Column, Table
 Kind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
 TEXT_KINDS = ("multinomial", "bernoulli")
 MOST_CODES = 4  # whole numbers with no more distinct values than this are read as labels
-
-_DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,10})[-/. ]\d\d(\d\d)?)([ T]\d\d?:.*)?")
-_ID_NAME = re.compile(r"(.*[ _])?id([ _].*)?|#|n[º°]|index|índice")
 
 
 class Feature(msgspec.Struct, frozen=True):
@@ -122,22 +118,3 @@ def _words_among_numbers(
             f'kind = "categorical" under [features.{as_key(column.name)}].',
         )
     return Note("mostly_numbers", feature=column.name, place=table.place(column.first_row(strays[0])))
-
-
-def suspicion(column: Column) -> Note | None:
-    """A note if the column looks like an id or a date, which make poor features."""
-    if isinstance(column, ArrayColumn):
-        cells, rows = [column.cell(row) for row in range(min(len(column.array), 50))], len(column.array)
-        distinct = len(set(cells)) == len(cells)
-    else:
-        cells, rows = [cell.strip() for cell in column.cells[:50] if cell.strip()], len(column.codes)
-        distinct = len(column.cells) == rows
-    if cells and all(map(_DATE.fullmatch, cells)):
-        return Note("looks_like_date", feature=column.name)
-    counts_up = all(cell.isdecimal() and len(cell) < 20 for cell in cells) and all(
-        int(b) - int(a) == 1 for a, b in pairwise(cells)
-    )
-    plain = rows >= 10 and (counts_up or not any(map(is_number, cells)))
-    if distinct and (plain or _ID_NAME.fullmatch(fold(column.name))):
-        return Note("looks_like_id", feature=column.name)
-    return None

@@ -76,7 +76,7 @@ class Tutor:
             if mark.verdict != "correct" or name in comments
         ]
         document = titled(self.teller, sections, "title.feedback")
-        return replace(document, title=f"{document.title}: {student}") if student else document
+        return replace(document, title=f"{document.title} — {student}") if student else document
 
     def points(self, value: Rational) -> str:
         return points_text(value).replace(".", self.teller.figures.decimal_sign)

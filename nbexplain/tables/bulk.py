@@ -15,7 +15,7 @@ import numpy as np
 from nbexplain import limits
 from nbexplain.tables.table import Block, Column
 
-CELLS_AT_ONCE = 300_000
+CELLS_AT_ONCE = 1_000_000
 _SIMPLE = re.compile(r'[^"]*|"[^"]*"')
 
 

@@ -10,15 +10,24 @@ from sympy import Rational
 
 from nbexplain.exact.decimals import as_text
 
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
+_FULL_WIDTH = {0xFF01 + at: 0x21 + at for at in range(94)}
+
 
 @lru_cache(maxsize=2048)
 def tidy(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).replace("\u200b", "").replace("\ufeff", "").split())
+    if text.isascii() and text.isprintable() and " " not in text:
+        return text
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
 
 
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
-    return tidy(text.casefold())
+    return tidy((text if text.isascii() else text.translate(_FULL_WIDTH)).casefold())
+
+
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(c))
 
 
 def label_of(value: object) -> str:
@@ -61,7 +70,7 @@ class Labels:
         position = self._positions.get(self.key(label))
         if position is None and self.case_sensitive:
             wanted = fold(label)
-            alike = [at for at, name in enumerate(self._names) if name.casefold() == wanted]
+            alike = [at for at, name in enumerate(self._names) if fold(name) == wanted]
             return alike[0] if len(alike) == 1 else None
         return position
 

@@ -130,6 +130,8 @@ def _rectangular(body: Iterator[Line], width: int, place: str) -> Iterator[Line]
         if not (cells and cells[0].strip()) and not "".join(cells).strip():
             continue
         if len(cells) != width:
+            if cells[0].strip() == "```":  # the end of a Markdown code block round the table
+                continue
             if len(cells) < width or "".join(cells[width:]).strip():
                 raise InputError(
                     f"{place} {line[0]}: this row has {len(cells)} cells, and the header has {width}. Give it one cell "

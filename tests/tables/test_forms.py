@@ -61,6 +61,7 @@ FORMS = {
     "padding": CLEAN.replace(",", " ,  ").encode(),
     "letter case": CLEAN.replace("Cielo", "CIELO").replace("Sol,3,Sí", "sol,3,SÍ").encode(),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN).encode(),
+    "a code fence": f"```csv\n{CLEAN}```\n".encode(),
     "NA": CLEAN.replace("?", "NA").encode(),
     "an index": as_csv([["", *ROWS[0]], *([at, *row] for at, row in enumerate(ROWS[1:]))]).encode(),
     "Markdown": "\n".join(
@@ -260,7 +261,29 @@ def test_numbers_are_the_same_however_many_zeros_they_end_in():
 
 
 CELLS = st.sampled_from(
-    ["a", "b", " a", "b ", "", "NA", "01", '"a"', '"a,b"', '"a\nb"', 'a"', '"', "#", ",", "\n", "\t", "é"]
+    [
+        "a",
+        "b",
+        " a",
+        "b ",
+        "",
+        "NA",
+        "01",
+        "1",
+        "1.0",
+        "TRUE",
+        "word",
+        '"a"',
+        '"a,b"',
+        '"a\nb"',
+        'a"',
+        '"',
+        "#",
+        ",",
+        "\n",
+        "\t",
+        "é",
+    ]
 )
 
 
@@ -277,3 +300,8 @@ def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
     careful = read()
     with patch.object(bulk, "CELLS_AT_ONCE", 4):
         assert read() == careful
+
+
+def test_labels_that_look_alike_get_a_note():
+    notes = nbexplain.solve({"target": "y", "table": "f,y\nSol,Sí\nSol.,Si\nＳｏｌ,No\n"}, {"f": "Sol"}).notes
+    assert all(part in " ".join(notes) for part in ("Sí / Si", "Sol / Sol.", "Ｓｏｌ → Sol"))

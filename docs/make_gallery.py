@@ -1,0 +1,74 @@
+"""Redraw the pictures in docs/gallery/. It needs the test extra, pdflatex, pdftoppm and chromium."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib.resources import files
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import sync_playwright
+
+DOCS = Path(__file__).resolve().parent
+GALLERY = DOCS / "gallery"
+
+
+def run(*command: object) -> None:
+    subprocess.run(list(map(str, command)), cwd=SCRATCH, check=True, capture_output=True)
+
+
+def nbexplain(command: str, example: str, *flags: object) -> None:
+    run(sys.executable, "-m", "nbexplain", command, files("nbexplain") / f"examples/{example}.toml", *flags)
+
+
+def pages(pdf: str, numbers: list[int], resolution: int = 80) -> list[Image.Image]:
+    for number in numbers:
+        run("pdftoppm", "-r", resolution, "-f", number, "-singlefile", "-png", pdf, f"{pdf}-{number}")
+    return [Image.open(SCRATCH / f"{pdf}-{number}.png") for number in numbers]
+
+
+def typeset(name: str, numbers: list[int], resolution: int = 80) -> list[Image.Image]:
+    for _ in range(2):
+        run("pdflatex", "-interaction=nonstopmode", f"{name}.tex")
+    return pages(f"{name}.pdf", numbers, resolution)
+
+
+def screenshot(page_file: str, height: int, pointing_at: str | None = None) -> Image.Image:
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        page = browser.new_page(viewport={"width": 800, "height": height})
+        page.goto((SCRATCH / page_file).as_uri())
+        if pointing_at:
+            page.get_by_role("heading", name="Products").evaluate("heading => heading.scrollIntoView()")
+            page.locator(pointing_at).hover()
+        page.screenshot(path=SCRATCH / "shot.png")
+    return Image.open(SCRATCH / "shot.png").copy()
+
+
+def save(name: str, images: list[Image.Image], across: int = 3) -> None:
+    width, height = (max(image.size[axis] for image in images) + 8 for axis in (0, 1))
+    sheet = Image.new("RGB", (width * min(across, len(images)), height * -(-len(images) // across)), "#c9ced6")
+    for at, image in enumerate(images):
+        sheet.paste(image, (at % across * width + 4, at // across * height + 4))
+    sheet.quantize(128, Image.Quantize.FASTOCTREE).save(GALLERY / f"{name}.png", optimize=True)
+
+
+with tempfile.TemporaryDirectory() as folder:
+    SCRATCH = Path(folder)
+    GALLERY.mkdir(exist_ok=True)
+    nbexplain("solve", "tennis", "-o", "page.html")
+    fraction = '[id="score.Yes"] [data-step="likelihood.Yes.Outlook"]'
+    save("html", [screenshot("page.html", 560), screenshot("page.html", 560, fraction)])
+    nbexplain("solve", "tenis", "--format", "beamer", "-o", "deck.tex")
+    save("beamer", typeset("deck", [3, 6, 14, 20, 24, 26]))
+    nbexplain("solve", "laplace", "-o", "laplace.tex")
+    save("latex", typeset("laplace", [1, 2, 3], 65))
+    nbexplain("solve", "humedad", "-o", "humedad.pdf")
+    save("pdf", pages("humedad.pdf", [1, 2, 3], 65))
+    nbexplain("solve", "multinomial", "--blank", "-o", "blank.pdf")
+    save("blank", pages("blank.pdf", [1, 2, 3], 65))
+    nbexplain("grade", "exam", DOCS.parent / "examples/class.csv", "-o", "grades")
+    save("grade", [screenshot("grades/summary.html", 900), screenshot("grades/feedback/s12.html", 900)])
+    nbexplain("exam", "exam", "-o", "exam")
+    save("exam", [*pages("exam/paper.pdf", [1], 65), *pages("exam/key.pdf", [2], 65), *pages("exam/key.pdf", [1], 46)])
