@@ -202,3 +202,13 @@ def test_paper_and_key_compile(exam, tmp_path, problem, pages):
         texts = [compile_latex(source, tmp_path), pdf_text(f"exam/{part}.pdf")]
         assert all("V01" in text and "V02" in text for text in texts)
     assert pages is None or [text.count("\f") for text in texts] == [pages, pages]
+
+
+def test_an_exam_folder_of_format_1_is_still_graded(run):
+    folder = Path(__file__).parents[1] / "stored/exam-1"
+    variant = tomllib.loads((folder / "variants/V02.toml").read_text(encoding="utf-8"))
+    key, asked = naive_steps(variant), variant["marking"]["steps"]
+    key["prediction"] = max(["Yes", "No"], key=lambda label: key[f"score.{label}"])
+    Path("class.csv").write_text(as_csv([["student", "variant", *asked], ["a", "V02", *map(key.get, asked)]]))
+    run("grade", folder, "class.csv", "-o", "out")
+    assert read_csv("out/grades.csv")[0]["points"] == "11"
