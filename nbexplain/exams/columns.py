@@ -55,7 +55,7 @@ def draw_measurements(own: list[Rational], column: list[Rational], rows: int, di
     """Within the range of the whole column, and with a mean that has no more decimals than they do."""
     if not (rows and column):
         return []
-    own, step = own or column, resolution(column, spread_of(column))
+    step = resolution(column, spread_of(column))
     mean, sd = float(sum(own) / len(own) / step), float(max(spread_of(own), spread_of(column) / 4) / step)
     low, high = int(min(column) / step), int(max(column) / step)
     drawn = [min(max(round(dice.gauss(mean, sd)), low), high) for _ in range(rows)]

@@ -37,6 +37,10 @@ class Collision(NamedTuple):
     mistake: str
     way: object
 
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.mistake, self.step.partition(".")[0]
+
 
 def counted_cells(sheet: Sheet) -> list[Frequency]:
     return [cell for factor in sheet.factors for row in factor.cells for cell in row if isinstance(cell, Frequency)]
@@ -81,16 +85,15 @@ def _is_coherent(sheet: Sheet) -> bool:
     return sign(rest) > 0 and (has_density or compare(rest, ONE - total(sheet.priors)) <= 0)
 
 
-def collisions(marker: Marker, *, skip: frozenset[Collision] = frozenset()) -> Iterator[Collision]:
+def collisions(marker: Marker) -> Iterator[Collision]:
     """Cheapest steps first, so that a bad variant is dropped early."""
     digits = marker.scheme.digits or USUAL_DIGITS
     steps = [marker.step(name) for name in marker.scheme.asked if name not in CHOICES]
     for step in sorted(steps, key=lambda step: len(step.sources)):
         near = _too_near(step, digits)
         for slip, value in marker.alternatives.slipped(step):
-            found = Collision(step.name, slip.name, slip.way)
-            if value and value.meets(near) and slip.name not in marker.scheme.accept and found not in skip:
-                yield found
+            if value and value.meets(near) and slip.name not in marker.scheme.accept:
+                yield Collision(step.name, slip.name, slip.way)
 
 
 def _too_near(step: Step, digits: int) -> Interval:

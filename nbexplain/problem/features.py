@@ -30,6 +30,10 @@ class Feature(msgspec.Struct, frozen=True):
     columns: list[Text] | None = None
     case_sensitive: bool = False
 
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind == "gaussian" or bool(self.bins)
+
     def but(self, **changes: Any) -> "Feature":
         return msgspec.structs.replace(self, **changes)
 

@@ -52,7 +52,7 @@ def read_query(
                 raise InputError(f"{place}: {unknown('feature', typed, names)}{misplaced(typed)}")
             require(name not in seen, place, f'"{name}" is given twice. For several observations, use a list.')
             seen.add(name)
-            numeric = name in features and (features[name].kind == "gaussian" or features[name].bins)
+            numeric = name in features and features[name].is_numeric
             given[name] = _with_comma(value, f"{place}, {name}") if numeric and model.decimal_comma else value
     for name, feature in features.items():
         columns = (tidy(column) for column in feature.columns or ())
@@ -85,7 +85,7 @@ def _with_comma(value: object, place: str) -> object:
 
 def _asked(value: object, feature: Feature, missing: Collection[str], place: str) -> Asked | None:
     def is_known(text: str) -> bool:
-        numeric = feature.kind == "gaussian" or feature.bins or feature.columns
+        numeric = feature.is_numeric or feature.columns
         declared = feature.values and text in feature.declared_values()
         return bool(declared) or not (is_unknown(text, missing) or (numeric and fold(text) in UNKNOWN_NUMBER))
 
@@ -106,4 +106,6 @@ def _asked(value: object, feature: Feature, missing: Collection[str], place: str
 def relevant(notes: Iterable[Note], features: Collection[str], query: Collection[str]) -> tuple[Note, ...]:
     """Without the notes on how a column was read, where the query does not use it."""
     unused = set(features) - set(query)
-    return tuple(note for note in notes if note.key.startswith("looks_") or note.details.get("feature") not in unused)
+    return tuple(
+        note for note in notes if note.key.startswith("looks_like_") or note.details.get("feature") not in unused
+    )

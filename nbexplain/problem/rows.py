@@ -35,8 +35,7 @@ class Queries:
                 self.table, column if name in features else truths_as_counts(column), self.problem.missing
             )
             for name, column in self.columns.items()
-            if not isinstance(column, ArrayColumn)
-            and (name not in features or features[name].kind == "gaussian" or features[name].bins)
+            if not isinstance(column, ArrayColumn) and (name not in features or features[name].is_numeric)
         }
 
     def floats(self, name: str) -> np.ndarray:

@@ -8,8 +8,8 @@ from typing import Any
 from sympy import Rational
 
 from nbexplain.exact.expr import Step
-from nbexplain.exams.search import Variant
 from nbexplain.exams.settings import USUAL_DIGITS
+from nbexplain.exams.variant import Variant
 from nbexplain.marking.scheme import CHOICES
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.features import TEXT_KINDS

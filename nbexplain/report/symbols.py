@@ -121,6 +121,6 @@ class Symbols:
     def spelled(self, feature: str, value: str) -> str:
         """Labels stay as typed; numbers and bins, which we name, take the report's decimal sign."""
         settings = self.sheet.problem.model.features[feature]
-        if self.figures.decimal_sign == "." or not (settings.bins or settings.kind == "gaussian"):
+        if self.figures.decimal_sign == "." or not settings.is_numeric:
             return value
         return value.replace(",", ";").replace(".", ",")
