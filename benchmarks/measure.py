@@ -50,10 +50,8 @@ def row(work: str, ours: float, peer: str, theirs: float, most: float | None, un
     """`most` is the target, as a share of the peer's figure."""
     ratio = ours / theirs
     target = "" if most is None else f"≤ {most:.3g}, {'met' if ratio <= most else '**missed**'}"
-    print(
-        f"| {work} | {ours:.{3 + (ours >= 1000)}g} {unit} | {peer} | {theirs:.{3 + (theirs >= 1000)}g} {unit} | {ratio:.3g} | {target} |",
-        flush=True,
-    )
+    own, other = (f"{cost:.{3 + (cost >= 1000)}g} {unit}" for cost in (ours, theirs))
+    print(f"| {work} | {own} | {peer} | {other} | {ratio:.3g} | {target} |", flush=True)
 
 
 def agree(condition: object, work: str) -> None:

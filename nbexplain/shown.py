@@ -1,5 +1,6 @@
 """What every result can do: write itself in any format, save itself, and show itself in a notebook."""
 
+import warnings
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -31,6 +32,8 @@ class Shown:
         if format not in FORMATS:
             raise InputError(f"format: {unknown('format', format, FORMATS)}")
         chosen = Options(**options)
+        if chosen.theme and (format != "beamer" or chosen.fragment):
+            warnings.warn("A theme is for a whole beamer deck, so it has no effect here.", stacklevel=2)
         look = chosen.look(self._sheet.problem.wording)
         teller = chosen.narrator(self._sheet, look)
         if format != "json":
@@ -41,7 +44,7 @@ class Shown:
 
     def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
         """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
-        files.write(Path(path), self.render(format or format_of(Path(path)), **options))
+        files.write(Path(path), self.render(format_of(Path(path), format), **options))
 
     @property
     def notes(self) -> list[str]:

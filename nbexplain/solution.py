@@ -98,15 +98,11 @@ class Solution(Shown):
 
         return Marks(self._sheet, [("answers", answers)])
 
-    def _chosen(self, options: Options) -> list[Step]:
-        only = [options.only] if isinstance(options.only, str) else options.only
-        return self._sheet.matching(only, "--only") if only else list(self._sheet.steps.values())
-
     def _document(self, teller: Narrator, options: Options) -> Document:
-        return tell_steps(teller, self._chosen(options)) if options.only else tell(teller)
+        return tell_steps(teller, _chosen(teller.sheet, options)) if options.only else tell(teller)
 
     def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
-        return solution_data(self._sheet, self._chosen(options), teller.notes)
+        return solution_data(self._sheet, _chosen(self._sheet, options), teller.notes)
 
     def _repr_html_(self) -> str:
         teller = Options().narrator(self._sheet)  # a notebook has no standard error, so the report has every note
@@ -114,6 +110,11 @@ class Solution(Shown):
 
     def __repr__(self) -> str:
         return f"<Solution: {self.outcome} {self.prediction}>"
+
+
+def _chosen(sheet: Sheet, options: Options) -> list[Step]:
+    only = [options.only] if isinstance(options.only, str) else options.only
+    return sheet.matching(only, "--only") if only else list(sheet.steps.values())
 
 
 def solve(problem: Any, query: Mapping[Any, Any] | None = None, **settings: Any) -> Solution:

@@ -125,8 +125,8 @@ def open_problem(path: Path, arguments: dict[str, Any]) -> "Problem":
 def show(result: "Shown", arguments: dict[str, Any], inputs: list[Path | None], **options: Any) -> None:
     from nbexplain.shown import notes_of
 
-    path = arguments["output"]
-    chosen = arguments["format"] or (format_of(path) if path and str(path) != "-" else "text")
+    path, chosen = arguments["output"], arguments["format"]
+    chosen = format_of(path, chosen) if path and str(path) != "-" else chosen or "text"
     content = result.render(chosen, **wording.given(arguments), **form.given(arguments), **options)
     deliver(content, path, inputs)
     for text in notes_of(result, **wording.given(arguments)):

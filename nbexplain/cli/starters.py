@@ -9,6 +9,7 @@ from nbexplain.cli.console import deliver, note
 from nbexplain.cli.flags import PATH
 from nbexplain.errors import InputError, unknown
 from nbexplain.files import staged
+from nbexplain.formats import template_folders
 
 
 @click.command()
@@ -32,7 +33,7 @@ def example(name: str | None, output: Path | None) -> None:
 @click.argument("folder", type=PATH)
 def templates(folder: Path) -> None:
     """Copy the built-in templates and languages into FOLDER, for --templates."""
-    ours = [part for part in files("nbexplain.templates").iterdir() if part.is_dir() and not part.name.startswith("_")]
+    ours = template_folders()
     if taken := [part.name for part in ours if (folder / part.name).exists()]:
         raise InputError(
             f"{folder}: it already has {taken[0]}/. Choose a new folder, so that your changes are not lost."

@@ -68,6 +68,11 @@ class Table:
     keys: int = 1  # leading columns that each part repeats if the table is split
     is_data: bool = False
 
+    @property
+    def is_short(self) -> bool:
+        """Whether it surely fits on one page, and so should not be broken across two."""
+        return len(self.rows) <= 20 and not any(column.share for column in self.columns)
+
 
 @dataclass(frozen=True)
 class Bar:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from nbexplain.report.document import Block, Document, Paragraph, Styled, Table, TableColumn, Text
+from nbexplain.report.document import CLASS_COLUMN, Block, Document, Paragraph, Styled, Table, TableColumn, Text
 from nbexplain.report.maths import Maths, text_width, width
 
 GUTTER = 1.25  # ems between columns
@@ -29,21 +29,22 @@ def only_columns(table: Table, kept: list[int]) -> Table:
 
 
 def split_table(table: Table, line: float) -> list[Table]:
+    """Every part has the table's keys and, in the data, the class, without which no row could be counted."""
     natural = column_widths(table)
     if sum(natural) + GUTTER * len(natural) <= line:
         return [table]
-    widths = _wrapped(_with_headings_wrapped(table), table.keys, line)
+    keys = [at for at, column in enumerate(table.columns) if at < table.keys or column.name == CLASS_COLUMN]
+    widths = _wrapped(_with_headings_wrapped(table), len(keys), line)
     columns = (
         replace(column, share=given / line) if given < wanted else column
         for column, given, wanted in zip(table.columns, widths, natural, strict=True)
     )
-    table, keys = replace(table, columns=tuple(columns)), list(range(table.keys))
-    parts = [keys.copy()]
-    for at in range(table.keys, len(widths)):
+    table, parts = replace(table, columns=tuple(columns)), [keys.copy()]
+    for at in (at for at in range(len(widths)) if at not in keys):
         if parts[-1] != keys and sum(widths[kept] + GUTTER for kept in [*parts[-1], at]) > line:
             parts.append(keys.copy())
         parts[-1].append(at)
-    return [only_columns(table, kept) for kept in parts]
+    return [only_columns(table, sorted(kept)) for kept in parts]
 
 
 def _with_headings_wrapped(table: Table) -> list[float]:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Pi, Power, Product, Quotient, Rounded, Sum
 from nbexplain.report.maths import (
+    WIDEST,
+    Break,
     Digits,
     Fenced,
     Fraction,
@@ -18,9 +20,10 @@ from nbexplain.report.maths import (
     Word,
     fenced,
     joined,
-    over,
     row,
+    slashed,
     untraced,
+    width,
 )
 
 MINUS = Operator("−", unary=True)
@@ -39,7 +42,7 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
                 found = [_factor(of(factor)) for factor in factors]
                 return row(*found) if is_juxtaposed(found) else joined("·", found)
             case Quotient(top, bottom):
-                return over(of(top), of(bottom))
+                return _over(of(top), of(bottom))
             case Power(base, exponent):
                 return Script(_base(of(base)), above=of(exponent))
             case Call("sqrt", inner):
@@ -71,6 +74,16 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
 
 def applied(function: str, argument: Maths) -> Maths:
     return row(Function(function), fenced(argument))
+
+
+def _over(top: Maths, bottom: Maths) -> Maths:
+    """A fraction, or where that would be too wide for a line, a form that can wrap."""
+    if max(width(slashed(top)), width(slashed(bottom))) <= WIDEST:
+        return Fraction(slashed(top), slashed(bottom))
+    if width(slashed(bottom)) <= WIDEST and _is_sum(top):
+        return row(Fraction(Digits("1"), slashed(bottom)), "·", fenced(top))
+    bottom = fenced(bottom) if isinstance(bottom, Row | Fraction) else bottom
+    return row(_factor(top), Break(space=False), "/", bottom)
 
 
 def _factor(maths: Maths) -> Maths:

@@ -129,15 +129,6 @@ def slashed(maths: Maths) -> Maths:
     return maths
 
 
-def over(top: Maths, bottom: Maths) -> Maths:
-    if max(width(slashed(top)), width(slashed(bottom))) <= WIDEST:
-        return Fraction(slashed(top), slashed(bottom))
-    if width(slashed(bottom)) <= WIDEST:
-        return row(Fraction(Digits("1"), slashed(bottom)), "·", fenced(top))
-    top, bottom = (fenced(part) if isinstance(part, Row | Fraction) else part for part in (top, bottom))
-    return row(top, Break(space=False), "/", bottom)
-
-
 def together(*items: Maths | str) -> Maths:
     whole = row(*items)
     return Group(whole) if width(whole) <= WIDEST else whole

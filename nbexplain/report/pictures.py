@@ -25,10 +25,12 @@ class Amount(NamedTuple):
 
 
 def shortened(text: str, room: float) -> str:
-    text = text[:200]
-    while text_width(text) * _TYPE > room and len(text) > 2:
-        text = text[:-2] + "…"
-    return text
+    """Cut in the middle, since long labels often differ only at one end."""
+    short, kept = text, min(len(text), 200)
+    while text_width(short) * _TYPE > room and kept > 2:
+        kept -= 1
+        short = f"{text[: kept - kept // 2]}…{text[-(kept // 2) :]}"
+    return short
 
 
 def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], legend: Sequence[str], caption: Text) -> Picture:

@@ -73,7 +73,7 @@ class Working:
 
     def values(self, step: Step, *, after: Figure) -> list[Figure]:
         """The exact value, if it is short and follows from what comes before it; then the decimal."""
-        exact = self._exact(step) if after.exact else None
+        exact = self._exact(step) if after.exact and not isinstance(step.formula, Number) else None
         return [*([exact] if exact else []), self.figures.decimal(step)]
 
     def value(self, step: Step) -> Maths:

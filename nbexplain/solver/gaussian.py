@@ -125,7 +125,7 @@ def _normal(
     stated: StatedGaussian | None = None,
 ) -> Normal:
     floor, places = problem.conventions.variance_floor, problem.conventions.round_parameters
-    if floor is not None and rational(spread) < floor:
+    if floor is not None:
         spread = AtLeast(spread, given("floor", floor))
     variance = Step("variance", subject, spread, mean.rows)
     root: Expr = Call("sqrt", variance)

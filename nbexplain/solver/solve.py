@@ -1,9 +1,12 @@
 """Bayes' rule with conditionally independent features."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from nbexplain.errors import InputError, Note
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import ONE, Call, Expr, Step, number, product, total
+from nbexplain.exact.expr import ONE, Call, Step, number, product, total
 from nbexplain.exact.order import compare, greatest, least, sign
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.schema import require
@@ -37,7 +40,7 @@ def solve(problem: Problem) -> Sheet:
     scores = [
         Step("score", prior.subject, given * prior) for given, prior in zip(likelihoods, prior_steps, strict=True)
     ]
-    log_scores = {s.subject[0]: Step("log_score", s.subject, Call("ln", s)) for s in scores if sign(s) > 0}
+    log_scores = _log_scores(score for score in scores if sign(score) > 0)
 
     bulky = problem.evidence is None and sum(map(_bits, scores)) > _BULKY_BITS
     evidence = Step("evidence", (), problem.evidence or total(scores), bulky=bulky)
@@ -58,7 +61,7 @@ def solve(problem: Problem) -> Sheet:
     if miss and outcome != "partial":
         notes.append(Note("priors_miss", total=1 - miss))
 
-    risks = [_risk(decision, costs, posteriors) for decision, costs in problem.loss.items() if posteriors]
+    risks = _risks(problem, posteriors) if posteriors else []
     decision = [risks[position].subject[0] for position in least(risks)] if risks else []
     prediction = [labels[position] for position in winners]
     notes += [*_idle_settings(problem), *caveats(problem, factors)]
@@ -77,6 +80,19 @@ def solve(problem: Problem) -> Sheet:
         decision,
         notes,
     )
+
+
+def as_posed(sheet: Sheet) -> Sheet:
+    """Every step that a student would attempt, also those that turn out to have no value. It is for handouts."""
+    posteriors = sheet.posteriors or [Step("posterior", s.subject, s / sheet.evidence) for s in sheet.scores]
+    log_scores = _log_scores(sheet.scores) | sheet.log_scores
+    return replace(
+        sheet, log_scores=log_scores, posteriors=posteriors, risks=sheet.risks or _risks(sheet.problem, posteriors)
+    )
+
+
+def _log_scores(scores: Iterable[Step]) -> dict[str, Step]:
+    return {score.subject[0]: Step("log_score", score.subject, Call("ln", score)) for score in scores}
 
 
 def _factors(problem: Problem, notes: list[Note]) -> list[Factor]:
@@ -116,9 +132,12 @@ def _leaves_classes_out(
     return False
 
 
-def _risk(decision: str, costs: list[Expr], posteriors: list[Step]) -> Step:
-    formula = total(cost * posterior for cost, posterior in zip(costs, posteriors, strict=True))
-    return Step("risk", (decision,), formula, bulky=any(posterior.bulky for posterior in posteriors))
+def _risks(problem: Problem, posteriors: list[Step]) -> list[Step]:
+    bulky = any(posterior.bulky for posterior in posteriors)
+    return [
+        Step("risk", (decision,), total(cost * p for cost, p in zip(costs, posteriors, strict=True)), bulky=bulky)
+        for decision, costs in problem.loss.items()
+    ]
 
 
 def _bits(score: Step) -> int:

@@ -108,8 +108,34 @@ def test_a_factor_appears_with_the_rows_that_it_counts():
     solution = nbexplain.solve(TENIS)
     frame = next(frame for frame in solution.render("beamer").split(r"\begin{frame}") if "en la clase Sí}" in frame)
     rows = frame.split(r"\midrule")[1].split(r"\\")[:14]
-    assert [at for at, row in enumerate(rows, 1) if re.search(r"\\only<1[,>]", row)] == [9, 11]
+    assert [at for at, row in enumerate(rows, 1) if re.search(r"\\only<1[,|]", row)] == [9, 11]
     assert not re.search(r"\\only|\\visible", solution.render("beamer", overlays=False))
+
+
+@tex
+def test_beamers_handout_mode_lights_no_row(tmp_path):
+    source = nbexplain.solve(TENIS).render("beamer").replace("aspectratio=169", "aspectratio=169,handout")
+    assert "243" in compile_latex(source.replace(r"\cellcolor[rgb]{1,0.89,0.54}", r"\undefined"), tmp_path)
+
+
+@tex
+def test_a_fragment_fits_one_of_two_columns(tmp_path):
+    fragment = nbexplain.solve(EXAMPLES["gaussians"]).render("latex", fragment=True)
+    packages = fragment.splitlines()[0].removeprefix("% Needs: ")
+    host = [r"\documentclass[twocolumn]{article}\usepackage[margin=1.5cm]{geometry}", packages, r"\begin{document}"]
+    assert "apple" in compile_latex("\n".join([*host, fragment, r"\end{document}"]), tmp_path)
+
+
+def test_each_part_of_a_split_table_has_the_class():
+    text = nbexplain.solve(large_problem(Random(0), rows=12, features=20, classes=2)).render()
+    headings = re.findall(r"^ +#  .*", text, re.MULTILINE)
+    assert len(headings) > 2
+    assert all(heading.endswith("  y") for heading in headings)
+
+
+def test_long_labels_stay_apart_in_a_picture():
+    page = nbexplain.solve(large_problem(Random(0), rows=12, features=2, classes=3, word=LONG)).render("html")
+    assert len(set(re.findall(r">(Extra[^<]*…[^<]*class \d)</text>", page))) == 3
 
 
 def test_a_script_that_a_format_lacks_is_named():

@@ -85,6 +85,47 @@ def test_a_handout_does_not_depend_on_the_answer(format):
     assert sum(a != b for a, b in zip(first, second, strict=True)) == 1
 
 
+@pytest.mark.parametrize(
+    ("settings", "rows", "other_rows"),
+    [
+        ({"loss": {"act": {"A": 0, "B": 1}}}, "u,u,A\nv,v,B\nu,v,B", "u,u,A\nv,v,B\nv,v,B"),  # every score is 0
+        ({"features": {"f": {"kind": "multinomial"}}}, "u,v,A\nv,v,B\nu,v,B", "u,v,A\nv,v,B\nv,v,B"),  # no logarithm
+    ],
+)
+def test_a_handout_does_not_show_that_a_step_has_no_value(settings, rows, other_rows):
+    problems = [{"target": "y", "table": f"f,g,y\n{r}", "query": {"f": "u", "g": "v"}} for r in (rows, other_rows)]
+    first, second = (nbexplain.solve(p | settings).render(blank=True).splitlines() for p in problems)
+    assert sum(a != b for a, b in zip(first, second, strict=True)) == 1
+
+
+def test_a_handout_does_not_show_which_variance_is_floored():
+    problem = {"target": "y", "table": "x,y\n1.5,A\n1.5,A\n2.5,B\n9.5,B\n", "query": {"x": 2}}
+    text = nbexplain.solve(problem, variance_floor=0.1).render(blank=True)
+    assert "σ²[A] = max" in text
+    assert "σ²[B] = max" in text
+
+
+def test_a_class_of_one_row_is_told_in_the_singular():
+    solution = nbexplain.solve({"target": "y", "table": "f,y\nu,Sí\nv,No\nu,No\n", "query": {"f": "v"}})
+    assert "The only row of class Sí does not have f = v." in solution.render()
+    assert "En la clase No, 1 de las 2 filas tiene f = v." in solution.render(language="es")
+
+
+def test_a_stated_deviation_is_not_derived_from_its_own_square():
+    text = nbexplain.solve(EXAMPLES["gaussians"]).render()
+    assert "Standard deviation of Weight in class apple: given." in text
+    assert "√400" not in text
+    assert "√625 = 25" in text
+
+
+def test_a_setting_that_has_no_effect_gets_a_note(run, tmp_path):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine/style.css").write_text("")
+    assert run("solve", TENIS, "--templates", tmp_path / "mine").stderr.count("html/style.css") == 1
+    assert "no effect" in run("solve", TENIS, "--theme", "Madrid").stderr
+    assert "not a PDF" in run("solve", TENIS, "--format", "beamer", "-o", tmp_path / "deck.pdf").stderr
+
+
 def test_a_handout_has_no_figure_of_a_gaussian():
     text = nbexplain.solve(EXAMPLES["humedad"]).render("html", blank=True)
     assert not re.findall(r"86,2|9,73|0,0187|0,7685|<svg|data-rows=", text)

@@ -1,4 +1,4 @@
-"""Products retold for the page: a long document by its weightiest words, and a logarithm as a sum."""
+"""Formulas retold for the page: a long document by its weightiest words, a logarithm as a sum, σ as stated."""
 
 from collections.abc import Iterator
 from math import inf, log
@@ -8,6 +8,7 @@ from nbexplain.exact.expr import Call, Expr, Power, Product, Step, product, tota
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.order import sign
 from nbexplain.solver.factor import Factor
+from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
 
 MOST_OBSERVATIONS = 12  # of one feature, that are worked one by one
@@ -21,6 +22,8 @@ class Abridged:
         self.in_logarithms = any(seen.times.q != 1 for factor in sheet.factors for seen in factor.observations)
         for factor in sheet.factors:
             self._abridge(factor, blank)
+        self.stated_deviations = dict(_stated_deviations(sheet))
+        self.formulas |= self.stated_deviations
         for log_score in sheet.log_scores.values():
             (score,) = log_score.inputs
             self.formulas[log_score] = total(map(_logarithm, self._factors(score)))
@@ -49,6 +52,14 @@ class Abridged:
             yield from self._factors(formula)
         else:
             yield expr
+
+
+def _stated_deviations(sheet: Sheet) -> Iterator[tuple[Step, Expr]]:
+    """The sheet takes the root of σ², which would read as a circle where the problem gave σ and nothing changed it."""
+    conventions = sheet.problem.conventions
+    if conventions.variance_floor is None and conventions.round_parameters is None:
+        normals = (normal for f in sheet.factors if isinstance(f, GaussianFactor) for normal in f.normals)
+        yield from ((normal.sd, normal.stated.sd) for normal in normals if normal.stated and normal.stated.sd)
 
 
 def _logarithm(factor: Expr) -> Expr:

@@ -23,9 +23,9 @@ def shift(teller: Narrator) -> Iterator[Picture]:
     if teller.blank or not sheet.posteriors:
         return
     shown = sorted(_ranked(teller)[:_MOST_CLASSES])
-    groups = [
-        (sheet.classes[at], [_amount(teller, sheet.priors[at]), _amount(teller, sheet.posteriors[at])]) for at in shown
-    ]
+    pairs = {sheet.classes[at]: [_amount(teller, s[at]) for s in (sheet.priors, sheet.posteriors)] for at in shown}
+    longest = max(bar.size for pair in pairs.values() for bar in pair) or 1  # so that a rare class's bars can be seen
+    groups = [(name, [Amount(bar.size / longest, bar.text) for bar in pair]) for name, pair in pairs.items()]
     legend = [teller.language.word("column.prior"), teller.language.word("column.posterior")]
     caption = teller.say("picture.shift") + _left_out(teller, "classes", len(sheet.classes) - len(shown))
     yield pictures.bar_chart(groups, legend, caption)

@@ -38,7 +38,7 @@ def scores(teller: Narrator) -> Section:
 
 def normalisation(teller: Narrator) -> Iterator[Section]:
     sheet = teller.sheet
-    lead = "given" if teller.problem.evidence else "lead" if sheet.posteriors or teller.blank else "undefined"
+    lead = "given" if teller.problem.evidence else "lead" if sheet.posteriors else "undefined"
     steps = (sheet.evidence, *sheet.posteriors)
     yield Section(
         teller.say("heading.posteriors"), (teller.paragraph(f"posteriors.{lead}"), *map(teller.equation, steps))

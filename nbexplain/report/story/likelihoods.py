@@ -55,7 +55,8 @@ def factor_steps(teller: Narrator, factor: Factor, position: int) -> Iterator[St
     if isinstance(factor, GaussianFactor):
         normal = factor.normals[position]
         yield from (step for step in normal.mean.inputs if step.role == "exact_mean")
-        yield from (normal.mean, normal.variance, normal.sd)
+        sd_first = normal.sd in teller.abridged.stated_deviations
+        yield from (normal.mean, *((normal.sd, normal.variance) if sd_first else (normal.variance, normal.sd)))
     yield from (factor.cells[position][at] for at in teller.abridged.shown[factor.feature])
     if factor.feature in teller.abridged.rests:
         yield teller.abridged.rests[factor.feature][position]

@@ -17,13 +17,14 @@ from nbexplain.report.writers.plain import PlainWriter
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.solve import as_posed
 
 
 class Narrator:
     def __init__(
         self, sheet: Sheet, language: Language, figures: Figures, wording: Wording, *, blank: bool = False
     ) -> None:
-        self.sheet = sheet
+        self.sheet = sheet = as_posed(sheet) if blank else sheet
         self.problem = sheet.problem
         self.model = sheet.problem.model
         self.language = language
@@ -105,7 +106,7 @@ class Narrator:
             return self.say(
                 "why.uniform" if self.problem.conventions.priors == "uniform" else "why.rest_prior", **subject
             )
-        if not step.inputs and sort not in ("product", "rest"):
+        if (not step.inputs and sort not in ("product", "rest")) or step in self.abridged.stated_deviations:
             return self.say("why.stated", step=self.title_of(step))
         if sort == "mean" and step.role == "mean" and self.problem.conventions.round_parameters is not None:
             return self.say("why.rounded", places=self.problem.conventions.round_parameters)
@@ -117,13 +118,14 @@ class Narrator:
             "matching": self.worked_out(step.count),
             "total": self.worked_out(step.total),
         }
+        why = "why_single" if counts["count"] in (0, 1) and rational(step.total) == 1 else "why"
         if step.role == "prior":
-            return self.say("why.counted_prior", **subject, **counts)
+            return self.say(f"{why}.counted_prior", **subject, **counts)
         label, feature, value = *step.subject[:2], step.value
         kind = self.model.features[feature].kind
         sort = "known_rows" if kind == "categorical" and self._has_unknown_cells(label, step.total) else kind
         event = self.symbols.equality(feature, value)
-        return self.say(f"why.{sort}", **subject | {"value": named(value)}, event=event, **counts)
+        return self.say(f"{why}.{sort}", **subject | {"value": named(value)}, event=event, **counts)
 
     def _has_unknown_cells(self, label: str, known: Expr) -> bool:
         sizes = self.model.sizes

@@ -19,7 +19,7 @@ def question(teller: Narrator) -> Section:
     blocks = statement(teller)
     if problem.query:
         blocks.append(teller.paragraph("question.observed", query=observed(teller)))
-    if teller.sheet.outcome == "partial":
+    if teller.sheet.outcome == "partial" or (len(teller.sheet.classes) == 1 and not problem.loss):
         blocks.append(teller.paragraph("question.probability", labels=teller.names(teller.sheet.classes)))
     else:
         key = "question.decision" if problem.loss else "question.class"
