@@ -64,11 +64,11 @@ def explain(model: Any, row: Any) -> Solution:
     stated = last.priors if sort == "GaussianNB" else last.class_prior
     priors = {} if stated is None else dict(zip(classes, _shares(stated), strict=True))
     uniform = stated is None and not getattr(last, "fit_prior", True)
-    features, knowledge, query = ({name: part[at] for name, part in parts.items()} for at in range(3))
-    known = Model(classes, _exact(last.class_count_), features, knowledge, priors)  # type: ignore[arg-type]
+    features, knowledge, query = (dict(zip(parts, column, strict=True)) for column in zip(*parts.values(), strict=True))
+    known = Model(classes, _exact(last.class_count_), features, knowledge, priors)
     conventions = Conventions(alpha=_alpha(last), priors="uniform" if uniform else "counted")
     _check_unchanged(last, conventions.alpha)
-    problem = Problem(sort, "class", known, query, conventions, notes=tuple(notes))  # type: ignore[arg-type]
+    problem = Problem(sort, "class", known, query, conventions, notes=tuple(notes))
     return Solution(solve(problem), last.classes_.tolist())
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import floor, log10
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, SupportsFloat
 
 from sympy import Rational
 
@@ -31,9 +31,9 @@ class Dice(Random):
         found[found.index(max(found))] += total - sum(found)
         return found
 
-    def blend(self, counts: Sequence[object]) -> list[float]:
+    def blend(self, counts: Sequence[SupportsFloat]) -> list[float]:
         """Weights halfway between the original counts and even ones, so that the story survives."""
-        sizes = [float(count) for count in counts]  # type: ignore[arg-type]
+        sizes = [float(count) for count in counts]
         return [size / (sum(sizes) or 1) + 1 / len(sizes) for size in sizes]
 
     def probability(self, near: Rational, spread: float) -> Rational:

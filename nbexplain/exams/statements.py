@@ -1,6 +1,6 @@
 """Variants of a problem that states its figures: round numbers near the original ones, and a new query."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from sympy import Rational
 
@@ -18,6 +18,12 @@ from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
 
 
+class _Feature(NamedTuple):
+    way: str  # the key that a class states it under
+    figures: list[dict[str, Any]]  # by class
+    query: Any
+
+
 class StatementSampler:
     def __init__(self, sheet: Sheet, settings: Settings, dice: Dice) -> None:
         self.sheet, self.problem, self.settings, self.dice = sheet, sheet.problem, settings, dice
@@ -32,26 +38,14 @@ class StatementSampler:
         for own, prior, size in zip(classes, self._priors(aim), sizes, strict=True):
             own |= {key: value for key, value in [("prior", prior), ("count", size)] if value is not None}
         query = {}
-        zero = (
-            (self.dice.choice(self.sheet.factors or [None]), self.dice.randrange(len(classes)))
-            if aim.wants_zero
-            else None
-        )
+        zeroed = self.dice.choice(self.sheet.factors or [None]) if aim.wants_zero else None
+        zero_class = self.dice.randrange(len(classes)) if aim.wants_zero else None
         for factor in self.sheet.factors:
-            name, known = factor.feature, self.problem.model.knowledge[factor.feature]
+            name = factor.feature
             if isinstance(factor, GaussianFactor):
-                way, (figures, query[name]) = "gaussians", self._gaussians(factor, aim)
+                way, figures, query[name] = self._gaussians(factor, aim)
             else:
-                query[name], value = self._asked(factor)
-                if isinstance(known, Frequencies):
-                    way = "counts"
-                    figures = [
-                        self._counts(factor, known, at, size, value if zero == (factor, at) else None)
-                        for at, size in enumerate(sizes)
-                    ]
-                else:
-                    assert isinstance(known, Probabilities)
-                    way, figures = "likelihoods", [self._likelihoods(listed, aim) for listed in known.by_class]
+                way, figures, query[name] = self._discrete(factor, aim, sizes, zero_class if factor is zeroed else None)
             for own, stated in zip(classes, figures, strict=True):
                 own.setdefault(way, {})[name] = stated
         content: dict[str, Any] = {"classes": dict(zip(self.sheet.classes, classes, strict=True)), "query": query}
@@ -88,6 +82,17 @@ class StatementSampler:
             int(sizes.sum()) // step, self.dice.blend(sizes.tolist()), least=int(min(2, sizes.min() // step))
         )
         return [step * share for share in shares]
+
+    def _discrete(self, factor: Factor, aim: Aim, sizes: list[int | None], zero_class: int | None) -> _Feature:
+        known = self.problem.model.knowledge[factor.feature]
+        asked, value = self._asked(factor)
+        if isinstance(known, Probabilities):
+            return _Feature("likelihoods", [self._likelihoods(listed, aim) for listed in known.by_class], asked)
+        assert isinstance(known, Frequencies)
+        counts = [
+            self._counts(factor, known, at, size, value if at == zero_class else None) for at, size in enumerate(sizes)
+        ]
+        return _Feature("counts", counts, asked)
 
     def _asked(self, factor: Factor) -> tuple[Any, str]:
         """The query, and one value in it."""
@@ -127,7 +132,7 @@ class StatementSampler:
             counts = self.dice.shares(total, weights)
         return dict(zip(known.values, counts, strict=True))
 
-    def _gaussians(self, factor: GaussianFactor, aim: Aim) -> tuple[list[dict[str, Any]], Any]:
+    def _gaussians(self, factor: GaussianFactor, aim: Aim) -> _Feature:
         means = [rational(normal.mean) for normal in factor.normals]
         sds = [significant(normal.sd, 2).value for normal in factor.normals]
         step = min(resolution([*means, *sds], min(sds)), unit(min(sds)) / (2 if min(sds) < 4 * unit(min(sds)) else 1))
@@ -146,5 +151,5 @@ class StatementSampler:
                 | ({"count": normal.count} if normal.count else {})
             )
         if self.settings.keeps_query(factor.feature) or not factor.is_single:
-            return figures, as_stated(self.problem.query[factor.feature])
-        return figures, as_text(point_between(means, sds, aim.winner, step, self.dice))
+            return _Feature("gaussians", figures, as_stated(self.problem.query[factor.feature]))
+        return _Feature("gaussians", figures, as_text(point_between(means, sds, aim.winner, step, self.dice)))

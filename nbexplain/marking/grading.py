@@ -1,7 +1,7 @@
 """A whole class marked, with the lecturer's decisions applied and the doubtful cases set aside."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from sympy import Rational
@@ -52,7 +52,7 @@ def grade(
     grader = _Grader(responses, markers, decisions)
     scripts, items = [], []
     for response in responses.rows:
-        script = grader.script(response)
+        script = _Row(response, grader).script()
         items += script.items
         if not any(item.decision and fold(item.decision["decision"]) == "drop" for item in script.items):
             scripts.append(script)
@@ -62,6 +62,8 @@ def grade(
 
 
 class _Grader:
+    """What the rows of one class share."""
+
     def __init__(self, responses: Responses, markers: Mapping[str, Marker], decisions: Decisions) -> None:
         self.markers = markers
         self.decisions = decisions
@@ -70,106 +72,111 @@ class _Grader:
         self.rows_of = Counter(fold(response.student) for response in responses.rows)
         self.seen: Counter[object] = Counter()
 
-    def script(self, response: Response) -> Script:
-        student = response.student or f"({response.place})"
-        items: list[Item] = []
+
+class _Row:
+    """One response on its way to a script. Each doubt becomes an item to review, which may bring a decision."""
+
+    def __init__(self, response: Response, grader: _Grader) -> None:
+        self.response, self.grader = response, grader
+        self.student = response.student or f"({response.place})"
+        self.items: list[Item] = []
         # Rows of one name are told apart by their answers, so that sorting the file does not move a decision.
-        row = (fold(response.student), tuple(response.answers.values()))
-        self.seen[row] += 1
+        self.identity = (fold(response.student), tuple(response.answers.values()))
+        grader.seen[self.identity] += 1
 
-        def flag(reason: str, typed: str = "", **details: object) -> Item:
-            id = item_id(row, self.seen[row], reason)
-            items.append(Item(id, student, "", typed, reason, details, self.decisions.take(id, student, "")))
-            return items[-1]
-
-        if not response.student:
-            student = self._row_decision(flag("unnamed", place=response.place)) or student
-        elif self.rows_of[row[0]] > 1:
-            student = self._row_decision(flag("repeated", place=response.place, count=self.rows_of[row[0]])) or student
-        elif self.decisions.has_row(student):
-            student = self._row_decision(flag("added")) or student
-        if student != response.student and (renamed := items[-1].decision) and self.rows_of[fold(student)]:
-            raise renamed.fault(f'another row is already "{student}". Give another name, or decide drop.')
-        variant = variant_id(response.variant, self.markers)
-        if variant is None:
-            variant = self._variant(flag("variant", response.variant))
-        if variant is None:
-            return Script(student, None, {}, items)
-        marks = self.markers[variant].mark(response.answers)
-        if len(self.markers) > 1 and (other := self.keys.followed(variant, marks)):
-            meant = self._variant(flag("other_variant", response.variant, variant=other[0], steps=listing(other[1])))
+    def script(self) -> Script:
+        markers, response = self.grader.markers, self.response
+        self._settle_name()
+        variant = variant_id(response.variant, markers)
+        if variant is None and (variant := self._meant_variant("variant")) is None:
+            return Script(self.student, None, {}, self.items)
+        marks = markers[variant].mark(response.answers)
+        if len(markers) > 1 and (other := self.grader.keys.followed(variant, marks)):
+            meant = self._meant_variant("other_variant", variant=other[0], steps=listing(other[1]))
             if meant not in (None, variant):
-                variant, marks = meant, self.markers[meant].mark(response.answers)
+                variant, marks = meant, markers[meant].mark(response.answers)
         if all(mark.verdict == "blank" for mark in marks.values()):
-            self._row_decision(flag("all_blank"))
-        return Script(student, variant, self._reviewed(response, student, self.markers[variant], marks, items), items)
+            self._flag("all_blank")
+        return Script(self.student, variant, self._reviewed(markers[variant], marks), self.items)
 
-    def _row_decision(self, item: Item) -> str:
-        """Checks it, and gives the name to use if the lecturer has supplied one."""
-        if item.decision and fold(item.decision["decision"]) not in ("", "keep", "drop"):
-            raise item.decision.fault(
-                "the decision about a whole row is keep or drop. A name or a variant goes in read_as."
-            )
-        return item.decision["read_as"] if item.decision else ""
+    def _flag(self, reason: str, typed: str = "", **details: object) -> Decision | None:
+        """Send the whole row to review."""
+        id = item_id(self.identity, self.grader.seen[self.identity], reason)
+        decision = self.grader.decisions.take(id, self.student, "")
+        self.items.append(Item(id, self.student, "", typed, reason, details, decision))
+        if decision and fold(decision["decision"]) not in ("", "keep", "drop"):
+            raise decision.fault("the decision about a whole row is keep or drop. A name or a variant goes in read_as.")
+        return decision
 
-    def _variant(self, item: Item) -> str | None:
-        meant = self._row_decision(item)
-        if item.decision and meant and variant_id(meant, self.markers) is None:
-            raise item.decision.fault(f'"{meant}" is not a variant. Choose from: {listing(self.markers)}.')
-        return variant_id(meant, self.markers) if meant else None
+    def _settle_name(self) -> None:
+        rows_of, decision = self.grader.rows_of, None
+        if not self.response.student:
+            decision = self._flag("unnamed", place=self.response.place)
+        elif (count := rows_of[fold(self.student)]) > 1:
+            decision = self._flag("repeated", place=self.response.place, count=count)
+        elif self.grader.decisions.has_row(self.student):
+            decision = self._flag("added")
+        if decision and (name := decision["read_as"]) not in ("", self.student):
+            if rows_of[fold(name)]:
+                raise decision.fault(f'another row is already "{name}". Give another name, or decide drop.')
+            self.student = name
 
-    def _reviewed(
-        self, response: Response, student: str, marker: Marker, marks: dict[str, Mark], items: list[Item]
-    ) -> dict[str, Mark]:
-        def id_of(mark: Mark) -> str:
-            identity = fold(response.student) or tuple(response.answers.values())
-            return item_id(identity, mark.name, response.answers.get(mark.name, ""))
+    def _meant_variant(self, reason: str, **details: object) -> str | None:
+        markers, decision = self.grader.markers, self._flag(reason, self.response.variant, **details)
+        if not decision or not (meant := decision["read_as"]):
+            return None
+        if (variant := variant_id(meant, markers)) is None:
+            raise decision.fault(f'"{meant}" is not a variant. Choose from: {listing(markers)}.')
+        return variant
 
-        taken = (
-            (name, self.decisions.take(id_of(mark), student, name)) for name, mark in marks.items() if self.decisions
-        )
-        decided = {name: decision for name, decision in taken if decision}
-        for decision in decided.values():
-            if not decision["item"] and self.rows_of[fold(student)] > 1:
-                raise decision.fault(f'several rows are "{student}". Tell them apart in the responses first.')
+    def _reviewed(self, marker: Marker, marks: dict[str, Mark]) -> dict[str, Mark]:
+        """What the lecturer has read anew is marked again, so that it carries; then their verdicts go on top."""
+        answers, decided = self.response.answers, self._decided(marks)
         doubts = {name: self._doubt(mark, marker) for name, mark in marks.items()}
         if meant := {name: decision["read_as"] for name, decision in decided.items() if decision["read_as"]}:
-            marks = marker.mark(response.answers | meant)
+            marks = marker.mark(answers | meant)
+            doubts |= {
+                name: self._doubt(mark, marker)
+                for name, mark in marks.items()
+                if not doubts[name] and name not in meant
+            }
         for name, mark in marks.items():
             if name in meant and mark.verdict == "unreadable":
                 raise decided[name].fault(f'read_as, "{meant[name]}", cannot be read either. Type a fraction as \'2/9.')
-            reason = doubts[name] or (name not in meant and self._doubt(mark, marker))
-            if reason or name in decided:
-                items.append(
-                    Item(
-                        id_of(mark),
-                        student,
-                        name,
-                        response.answers.get(name, ""),
-                        reason or "added",
-                        {},
-                        decided.get(name),
-                    )
-                )
+            if doubts[name] or name in decided:
+                typed, reason = answers.get(name, ""), doubts[name] or "added"
+                self.items.append(Item(self._answer_id(name), self.student, name, typed, reason, {}, decided.get(name)))
         return marks | {name: _overruled(marks[name], d, marker) for name, d in decided.items() if d["decision"]}
+
+    def _decided(self, names: Iterable[str]) -> dict[str, Decision]:
+        decisions, decided = self.grader.decisions, {}
+        for name in names if decisions else ():
+            if decision := decisions.take(self._answer_id(name), self.student, name):
+                if not decision["item"] and self.grader.rows_of[fold(self.student)] > 1:
+                    raise decision.fault(f'several rows are "{self.student}". Tell them apart in the responses first.')
+                decided[name] = decision
+        return decided
+
+    def _answer_id(self, name: str) -> str:
+        student, answers = self.identity
+        return item_id(student or answers, name, self.response.answers.get(name, ""))
 
     def _doubt(self, mark: Mark, marker: Marker) -> str | None:
         if mark.verdict == "unreadable":
             return mark.cause or "unreadable"
         if mark.cause == "invented":
             return "invented"
-        if (
-            mark.verdict == "wrong"
-            and len(mark.typed) == 5
-            and mark.typed.isdecimal()
-            and int(mark.typed) in _DAY_NUMBERS
-        ):
+        if mark.verdict == "wrong" and _is_day_number(mark.typed):
             return "date"
-        if self.from_spreadsheet and mark.verdict in ("close", "wrong") and mark.figure and not mark.slips:
+        if self.grader.from_spreadsheet and mark.verdict in ("close", "wrong") and mark.figure and not mark.slips:
             padded = mark.typed + ("0" if "." in mark.typed else ".00")
             if marker.mark({mark.name: padded})[mark.name].verdict == "correct":
                 return "lost_zero"
         return None
+
+
+def _is_day_number(typed: str) -> bool:
+    return len(typed) == 5 and typed.isdecimal() and int(typed) in _DAY_NUMBERS
 
 
 def _overruled(mark: Mark, decision: Decision, marker: Marker) -> Mark:

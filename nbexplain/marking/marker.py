@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from sympy import Rational, S
 
@@ -89,10 +89,10 @@ class Marker:
         step = self.step(mark.name)
         key, precision = self.alternatives.key(step), self.precision(step)
 
-        def found(verdict: Verdict, held: Interval | None = None, **details: object) -> Mark:
+        def found(verdict: Verdict, held: Interval | None = None, **details: Any) -> Mark:
             unexplained = verdict == "wrong" and not details.get("slips")
             figure = Figure(step, answer, verdict == "correct", held, unexplained)
-            return replace(mark, verdict=verdict, figure=figure, **details)  # type: ignore[arg-type]
+            return replace(mark, verdict=verdict, figure=figure, **details)
 
         if (fit := answer.fit(key, precision)) is Fit.MATCH:
             return found("correct", key)

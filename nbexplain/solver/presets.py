@@ -21,8 +21,9 @@ def _is_text(problem: Problem, factor: Factor) -> bool:
 
 def _has_unknown_cells(problem: Problem, factor: Factor) -> bool:
     known, sizes = problem.model.knowledge[factor.feature], problem.model.sizes
-    counted = isinstance(known, Frequencies | Moments) and sizes is not None and factor.kind != "multinomial"
-    return counted and bool((known.totals != sizes).any())  # type: ignore[union-attr]
+    if not isinstance(known, Frequencies | Moments) or sizes is None or factor.kind == "multinomial":
+        return False
+    return bool((known.totals != sizes).any())
 
 
 def _has_value_with_no_rows(problem: Problem, factor: Factor) -> bool:
