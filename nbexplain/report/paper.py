@@ -140,7 +140,7 @@ def legend(paper: Paper) -> Paragraph:
     """What each column of the answer table is."""
     entries = (
         (
-            f"{q.number}: ",
+            f"{q.number}:\u00a0",
             *((paper.teller.symbols.heading(q.step),) if q.step and q.step.role != "likelihood" else q.title),
         )
         for q in paper.questions

@@ -70,6 +70,13 @@ def test_awkward_labels_read_back_from_pdf(tmp_path):
     assert [label for label in AWKWARD if label not in pdf_text(tmp_path / "out.pdf")] == []
 
 
+@pytest.mark.needs("pdftotext")
+def test_a_long_label_has_no_gap_inside_a_formula(tmp_path):
+    problem = {"classes": {"Extraordinarily_long_label": {"prior": 0.25}, "B": {}}}
+    nbexplain.solve(problem).save(tmp_path / "out.pdf", only="prior.Extra*")
+    assert "(Extraordinarily_long_label)" in pdf_text(tmp_path / "out.pdf")
+
+
 def test_awkward_labels_read_back_from_markdown_and_text():
     solution = nbexplain.solve(awkward_problem())
     page = MarkdownIt().enable("table").render(solution.render("markdown"))

@@ -10,7 +10,7 @@ from nbexplain.problem.problem import Wording
 from nbexplain.report.document import CLASS_COLUMN, Equation, Paragraph, TableColumn, Text
 from nbexplain.report.figures import Figures
 from nbexplain.report.language import Language, named
-from nbexplain.report.maths import Gap, Maths
+from nbexplain.report.maths import Gap, Maths, together
 from nbexplain.report.story.abridged import Abridged
 from nbexplain.report.working import Working
 from nbexplain.report.writers.plain import PlainWriter
@@ -124,7 +124,7 @@ class Narrator:
         label, feature, value = *step.subject[:2], step.value
         kind = self.model.features[feature].kind
         sort = "known_rows" if kind == "categorical" and self._has_unknown_cells(label, step.total) else kind
-        event = self.symbols.equality(feature, value)
+        event = together(self.symbols.equality(feature, value))
         return self.say(f"{why}.{sort}", **subject | {"value": named(value)}, event=event, **counts)
 
     def _has_unknown_cells(self, label: str, known: Expr) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import ClassVar
 
 from nbexplain.report.maths import (
@@ -56,12 +57,15 @@ class TypstWriter(Writer):
 
     def _spaced(self, maths: Maths, *, first: bool) -> str:
         """An empty string before a leading operator gives it the space that it has between operands."""
-        return self.maths(maths) if first else f'"" {self.maths(maths)}'
+        leads_with_break = isinstance(maths, Row) and isinstance(maths.items[0], Break)
+        return self.maths(maths) if first or leads_with_break else f'"" {self.maths(maths)}'
 
     def maths(self, maths: Maths) -> str:
         match maths:
             case Row(items):
-                return " ".join(map(self.maths, items))
+                # Typst keeps a space that stands beside text, and that would split a long label.
+                gaps = ("" if isinstance(a, Break) or isinstance(b, Break) else " " for a, b in pairwise(items))
+                return "".join(gap + self.maths(item) for gap, item in zip(["", *gaps], items, strict=False))
             case Digits(text, power):
                 digits = f"#figures({literal(text)});"
                 return digits if power is None else f"{digits} times 10^({power})"
@@ -87,5 +91,5 @@ class TypstWriter(Writer):
             case Gap():
                 return "#gap;"
             case Break(space):
-                return "space" if space else '""'
+                return "#h(0.33em);" if space else ""
         raise TypeError(f"no Typst for {maths!r}")
