@@ -97,14 +97,16 @@ def _documents(table: Table, column: Column, feature: Feature, missing: Collecti
     bags = [Counter(words_of(cell) if given else ()) for cell, given in zip(column.cells, known, strict=True)]
     entries = [np.array([[book[word] for word in bag], list(bag.values())], np.int64) for bag in bags]
     limits.within(limits.DISTINCT_VALUES, len(book), f'words in "{column.name}"', table.source, "Use fewer documents.")
-    vocabulary = feature.declared_values()
-    for word in book if feature.values else ():
-        if word not in vocabulary:
-            raise _undeclared(table, column, next(at for at, bag in enumerate(bags) if word in bag), vocabulary, word)
-    positions = np.array([vocabulary.add(word) for word in book], np.int64)
     words, times = np.concatenate([np.empty((2, 0), np.int64), *(entries[code] for code in column.codes)], axis=1)
     rows = np.repeat(np.arange(len(table)), np.array([len(bag) for bag in bags], np.int64)[column.codes])
-    return Bags(vocabulary, rows, positions[words], array_numbers(times, column.name), known[column.codes])
+    if feature.values:
+        vocabulary = feature.declared_values()
+        if stray := next((word for word in book if word not in vocabulary), None):
+            raise _undeclared(table, column, next(at for at, bag in enumerate(bags) if stray in bag), vocabulary, stray)
+        words = np.array([vocabulary.add(word) for word in book], np.int64)[words]
+    else:
+        vocabulary = Labels.of_folded(book, case_sensitive=feature.case_sensitive)
+    return Bags(vocabulary, rows, words, array_numbers(times, column.name), known[column.codes])
 
 
 def _count_columns(table: Table, feature: Feature, missing: Collection[str]) -> Bags:

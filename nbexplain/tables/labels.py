@@ -57,6 +57,14 @@ class Labels:
         for label in labels:
             self.add(label)
 
+    @classmethod
+    def of_folded(cls, words: Iterable[str], *, case_sensitive: bool) -> "Labels":
+        """Distinct words that are their own keys, which spares folding each again."""
+        labels = cls(case_sensitive=case_sensitive)
+        labels._names = list(words)
+        labels._positions = {word: at for at, word in enumerate(labels._names)}
+        return labels
+
     def add(self, label: str) -> int:
         position = self._positions.setdefault(self.key(label), len(self._names))
         if position == len(self._names):
