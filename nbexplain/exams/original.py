@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-import numpy as np
 from sympy import Rational
 
 from nbexplain.exact.decimals import as_text
@@ -31,9 +30,10 @@ class Original:
 
     @cached_property
     def numbers(self) -> dict[str, list[Rational | None]]:
-        features = self.problem.model.features
-        names = [name for name, feature in features.items() if feature.is_numeric] + [self.weight] * bool(self.weight)
-        read = {name: read_numbers(self.table, self.table.column(name), self.problem.missing) for name in names if name}
+        names = [name for name, feature in self.problem.model.features.items() if feature.is_numeric]
+        if self.weight:
+            names.append(self.weight)
+        read = {name: read_numbers(self.table, self.table.column(name), self.problem.missing) for name in names}
         return {name: [numbers[row] for row in range(len(self))] for name, numbers in read.items()}
 
     @cached_property
@@ -56,4 +56,4 @@ class Original:
         return known
 
     def rows_of(self, position: int) -> list[int]:
-        return np.flatnonzero(np.array(self.classes) == position).tolist()
+        return [row for row, own in enumerate(self.classes) if own == position]

@@ -66,6 +66,7 @@ class _Search:
             self.sampler = TableSampler(sheet, original, self.settings, self.dice)
         self.shared = shared_content(draft, sheet)
         self.every_class = range(len(sheet.classes))
+        self.wants_zero = wants_zero(sheet, self.settings)
         self.failures: Counter[str] = Counter()  # since the last success
         self.answers: set[object] = set()  # of the variants found
         self.scheme = exam_scheme(self._candidate(self.every_class)[1])  # the original may have no posteriors
@@ -120,9 +121,9 @@ class _Search:
 
     def _candidate(self, wanted: Sequence[int]) -> tuple[dict[str, Any], Sheet]:
         """A variant whose own figures are sound."""
-        source, zero = self.original.problem.source, wants_zero(self.original, self.settings)
+        source = self.original.problem.source
         while (failed := self.failures.total()) < self.settings.attempts:
-            aim = Aim(self.dice.choice(wanted), zero, spread=min(2.5 + failed / 20, 15))
+            aim = Aim(self.dice.choice(wanted), self.wants_zero, spread=min(2.5 + failed / 20, 15))
             content = self.shared | self.sampler.sample(aim)
             try:
                 sheet = solve(load(Draft(source, content)))

@@ -49,10 +49,10 @@ def added(points: list[Rational]) -> Rational:
 def grade(
     responses: Responses, markers: Mapping[str, Marker], decisions: Decisions, advance: Callable[[], None]
 ) -> Gradebook:
-    grader = _Grader(responses, markers, decisions)
+    cohort = _Cohort(responses, markers, decisions)
     scripts, items = [], []
     for response in responses.rows:
-        script = _Row(response, grader).script()
+        script = _Row(response, cohort).script()
         items += script.items
         if not any(item.decision and fold(item.decision["decision"]) == "drop" for item in script.items):
             scripts.append(script)
@@ -61,7 +61,7 @@ def grade(
     return Gradebook(scripts, names, responses.unused, items, list(decisions.unused.values()))
 
 
-class _Grader:
+class _Cohort:
     """What the rows of one class share."""
 
     def __init__(self, responses: Responses, markers: Mapping[str, Marker], decisions: Decisions) -> None:
@@ -76,22 +76,22 @@ class _Grader:
 class _Row:
     """One response on its way to a script. Each doubt becomes an item to review, which may bring a decision."""
 
-    def __init__(self, response: Response, grader: _Grader) -> None:
-        self.response, self.grader = response, grader
+    def __init__(self, response: Response, cohort: _Cohort) -> None:
+        self.response, self.cohort = response, cohort
         self.student = response.student or f"({response.place})"
         self.items: list[Item] = []
         # Rows of one name are told apart by their answers, so that sorting the file does not move a decision.
         self.identity = (fold(response.student), tuple(response.answers.values()))
-        grader.seen[self.identity] += 1
+        cohort.seen[self.identity] += 1
 
     def script(self) -> Script:
-        markers, response = self.grader.markers, self.response
+        markers, response = self.cohort.markers, self.response
         self._settle_name()
         variant = variant_id(response.variant, markers)
         if variant is None and (variant := self._meant_variant("variant")) is None:
             return Script(self.student, None, {}, self.items)
         marks = markers[variant].mark(response.answers)
-        if len(markers) > 1 and (other := self.grader.keys.followed(variant, marks)):
+        if len(markers) > 1 and (other := self.cohort.keys.followed(variant, marks)):
             meant = self._meant_variant("other_variant", variant=other[0], steps=listing(other[1]))
             if meant not in (None, variant):
                 variant, marks = meant, markers[meant].mark(response.answers)
@@ -101,20 +101,20 @@ class _Row:
 
     def _flag(self, reason: str, typed: str = "", **details: object) -> Decision | None:
         """Send the whole row to review."""
-        id = item_id(self.identity, self.grader.seen[self.identity], reason)
-        decision = self.grader.decisions.take(id, self.student, "")
+        id = item_id(self.identity, self.cohort.seen[self.identity], reason)
+        decision = self.cohort.decisions.take(id, self.student, "")
         self.items.append(Item(id, self.student, "", typed, reason, details, decision))
         if decision and fold(decision["decision"]) not in ("", "keep", "drop"):
             raise decision.fault("the decision about a whole row is keep or drop. A name or a variant goes in read_as.")
         return decision
 
     def _settle_name(self) -> None:
-        rows_of, decision = self.grader.rows_of, None
+        rows_of, decision = self.cohort.rows_of, None
         if not self.response.student:
             decision = self._flag("unnamed", place=self.response.place)
         elif (count := rows_of[fold(self.student)]) > 1:
             decision = self._flag("repeated", place=self.response.place, count=count)
-        elif self.grader.decisions.has_row(self.student):
+        elif self.cohort.decisions.has_row(self.student):
             decision = self._flag("added")
         if decision and (name := decision["read_as"]) not in ("", self.student):
             if rows_of[fold(name)]:
@@ -122,7 +122,7 @@ class _Row:
             self.student = name
 
     def _meant_variant(self, reason: str, **details: object) -> str | None:
-        markers, decision = self.grader.markers, self._flag(reason, self.response.variant, **details)
+        markers, decision = self.cohort.markers, self._flag(reason, self.response.variant, **details)
         if not decision or not (meant := decision["read_as"]):
             return None
         if (variant := variant_id(meant, markers)) is None:
@@ -149,10 +149,10 @@ class _Row:
         return marks | {name: _overruled(marks[name], d, marker) for name, d in decided.items() if d["decision"]}
 
     def _decided(self, names: Iterable[str]) -> dict[str, Decision]:
-        decisions, decided = self.grader.decisions, {}
+        decisions, decided = self.cohort.decisions, {}
         for name in names if decisions else ():
             if decision := decisions.take(self._answer_id(name), self.student, name):
-                if not decision["item"] and self.grader.rows_of[fold(self.student)] > 1:
+                if not decision["item"] and self.cohort.rows_of[fold(self.student)] > 1:
                     raise decision.fault(f'several rows are "{self.student}". Tell them apart in the responses first.')
                 decided[name] = decision
         return decided
@@ -168,7 +168,7 @@ class _Row:
             return "invented"
         if mark.verdict == "wrong" and _is_day_number(mark.typed):
             return "date"
-        if self.grader.from_spreadsheet and mark.verdict in ("close", "wrong") and mark.figure and not mark.slips:
+        if self.cohort.from_spreadsheet and mark.verdict in ("close", "wrong") and mark.figure and not mark.slips:
             padded = mark.typed + ("0" if "." in mark.typed else ".00")
             if marker.mark({mark.name: padded})[mark.name].verdict == "correct":
                 return "lost_zero"

@@ -78,10 +78,12 @@ def applied(function: str, argument: Maths) -> Maths:
 
 def _over(top: Maths, bottom: Maths) -> Maths:
     """A fraction, or where that would be too wide for a line, a form that can wrap."""
-    if max(width(slashed(top)), width(slashed(bottom))) <= WIDEST:
-        return Fraction(slashed(top), slashed(bottom))
-    if width(slashed(bottom)) <= WIDEST and _is_sum(top):
-        return row(Fraction(Digits("1"), slashed(bottom)), "·", fenced(top))
+    above, below = slashed(top), slashed(bottom)
+    if width(below) <= WIDEST:
+        if width(above) <= WIDEST:
+            return Fraction(above, below)
+        if _is_sum(top):
+            return row(Fraction(Digits("1"), below), "·", fenced(top))
     bottom = fenced(bottom) if isinstance(bottom, Row | Fraction) else bottom
     return row(_factor(top), Break(space=False), "/", bottom)
 
