@@ -20,12 +20,12 @@ def read_bytes(path: Path, limit: int) -> bytes:
         if path == STANDARD_INPUT:
             content = sys.stdin.buffer.read(limit + 1)
         else:
-            limits.within(limit, path.stat().st_size, "bytes", str(path), "Use a smaller file.")
+            limits.within(limit, path.stat().st_size, "bytes", str(path))
             with path.open("rb") as file:
                 content = file.read(path.stat().st_size or limit + 1)  # a pipe has no size
     except OSError as error:
         raise InputError(f"{path}: cannot be read ({error.strerror}). Check the name and the folder.") from None
-    limits.within(limit, len(content), "bytes", str(path), "Use a smaller file.")
+    limits.within(limit, len(content), "bytes", str(path))
     return content
 
 

@@ -1,6 +1,6 @@
 """The sizes past which input is refused. docs/data.md lists them."""
 
-from nbexplain.errors import InputError
+from nbexplain.errors import Phrase, Place, fault
 
 TABLE_BYTES = 500_000_000
 SPREADSHEET_BYTES = 200_000_000  # unpacked
@@ -21,6 +21,8 @@ VARIANTS = 5_000
 STUDENTS = 100_000
 
 
-def within(limit: int, amount: int, what: str, place: str, remedy: str) -> None:
+def within(limit: int, amount: int, what: str, place: Place, /, **details: object) -> None:
+    """`what` is a key under [limit], whose phrase names the things counted and the remedy."""
     if amount > limit:
-        raise InputError(f"{place}: more than {limit:,} {what}, which is the limit. {remedy}")
+        shown = Phrase("thousands", commas=f"{limit:,}", spaces=f"{limit:,}".replace(",", "\u00a0"))
+        raise fault(place, "limit", excess=Phrase(f"limit.{what}", limit=shown, **details))

@@ -1,6 +1,7 @@
 """nbexplain example and nbexplain templates: files to start from."""
 
-from importlib.resources import files
+import shutil
+from importlib.resources import as_file, files
 from pathlib import Path
 
 import click
@@ -40,7 +41,6 @@ def templates(folder: Path) -> None:
         )
     with staged(folder, [part.name for part in ours]) as scratch:
         for part in ours:
-            (scratch / part.name).mkdir()
-            for file in part.iterdir():
-                (scratch / part.name / file.name).write_bytes(file.read_bytes())
+            with as_file(part) as source:
+                shutil.copytree(source, scratch / part.name, copy_function=shutil.copyfile)
     note(f"Keep the files that you change, delete the rest, and pass --templates {folder}")

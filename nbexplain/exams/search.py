@@ -32,7 +32,7 @@ class Exam:
 
 
 def make_exam(draft: Draft, query: Sequence[str], count: int, seed: int, advance: Callable[[], None]) -> Exam:
-    limits.within(limits.VARIANTS, count, "variants", "--variants", "Students can share variants.")
+    limits.within(limits.VARIANTS, count, "variants", draft.source)
     search = _Search(draft, query, seed)
     unavoidable = search.unavoidable() if search.settings.separate_mistakes else frozenset()
     found = []

@@ -66,7 +66,7 @@ def read_responses(path: Path, markers: Mapping[str, Marker], id_column: str | N
         hint = " Name the column that identifies students with --id." if "there is no column" in str(error) else ""
         raise InputError(f"{error}{hint}") from None
     require(len(table), table.source, "there are no responses. Add a row for each student.")
-    limits.within(limits.STUDENTS, len(table), "students", table.source, "Grade them in groups.")
+    limits.within(limits.STUDENTS, len(table), "students", table.source)
     students = table.column(id_column) if id_column else _students(table)
     variants = next((table.column(name) for name in _VARIANTS if table.names.find(name)), None)
     is_exam = "" not in markers

@@ -45,7 +45,7 @@ def count(table: Table, layout: Layout) -> Counts:
     described = _described(table, layout)
     target = table.column(layout.target)
     classes = categories(table, target, described.get(target.name, Feature()), missing)
-    limits.within(limits.CLASSES, len(classes.values), "classes", table.source, f'Is "{target.name}" the right target?')
+    limits.within(limits.CLASSES, len(classes.values), "classes", table.source, target=target.name)
     if (unlabelled := classes.codes < 0).all():
         raise InputError(f'{table.source}: no row has a class in "{target.name}". Add a row for each example.')
     if unlabelled.any():

@@ -80,7 +80,7 @@ class Counts:
 
     def plus(self, other: "Counts") -> "Counts":
         classes = Labels([*self.classes, *other.classes], case_sensitive=self.classes.case_sensitive)
-        limits.within(limits.CLASSES, len(classes), "classes", "y", "Check that it holds classes and not numbers.")
+        limits.within(limits.CLASSES, len(classes), "classes", "y", target="y")
         own, theirs = self.over(classes), other.over(classes)
         rows = None if own.rows is None or theirs.rows is None else own.rows + theirs.rows
         return replace(
@@ -99,7 +99,7 @@ def exact_array(values: Iterable[Any]) -> np.ndarray:
 
 
 def check_size(classes: int, values: int, place: str) -> None:
-    limits.within(limits.COUNTS, classes * values, "pairs of a class and a value", place, "Leave that feature out.")
+    limits.within(limits.COUNTS, classes * values, "counts", place)
 
 
 def _placed(array: np.ndarray, positions: list[int], size: int) -> np.ndarray:

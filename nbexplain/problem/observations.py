@@ -64,8 +64,7 @@ def observe(table: Table, name: str, feature: Feature, missing: Collection[str])
 
 
 def categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
-    remedy = "Leave the column out, or cut it into bins."
-    limits.within(limits.DISTINCT_VALUES, len(column.cells), f'values in "{column.name}"', table.source, remedy)
+    limits.within(limits.DISTINCT_VALUES, len(column.cells), "values", table.source, column=column.name)
     values, unknown = feature.declared_values(), unknown_codes(column, missing)
     positions = np.full(len(column.cells), -1, np.int32)
     wholes = {cell for cell in column.cells if cell.isdecimal()}
@@ -96,7 +95,7 @@ def _documents(table: Table, column: Column, feature: Feature, missing: Collecti
     known = np.array([fold(cell) not in missing for cell in column.cells], bool)
     bags = [Counter(words_of(cell) if given else ()) for cell, given in zip(column.cells, known, strict=True)]
     entries = [np.array([[book[word] for word in bag], list(bag.values())], np.int64) for bag in bags]
-    limits.within(limits.DISTINCT_VALUES, len(book), f'words in "{column.name}"', table.source, "Use fewer documents.")
+    limits.within(limits.DISTINCT_VALUES, len(book), "words", table.source, column=column.name)
     words, times = np.concatenate([np.empty((2, 0), np.int64), *(entries[code] for code in column.codes)], axis=1)
     rows = np.repeat(np.arange(len(table)), np.array([len(bag) for bag in bags], np.int64)[column.codes])
     if feature.values:

@@ -94,10 +94,10 @@ def _asked(value: object, feature: Feature, missing: Collection[str], place: str
         texts = {word: convert(n, Text, place) for word, n in table_of(value, place).items()}
         counts = {word: convert(n, Rational, f"{place}, {word}") for word, n in texts.items() if is_known(n)}
         require(all(n >= 0 for n in counts.values()), place, "a count is negative. Give 0 or more.")
-        limits.within(limits.OBSERVATIONS, sum(counts.values()), "observations", place, "Use a shorter document.")
+        limits.within(limits.OBSERVATIONS, sum(counts.values()), "observations", place)
         return None if texts and not counts else counts if feature.kind in TEXT_KINDS else counts or None
     if isinstance(value, list | tuple):
-        limits.within(limits.OBSERVATIONS, len(value), "observations", place, "Use fewer.")
+        limits.within(limits.OBSERVATIONS, len(value), "observations", place)
         return [tidy(text) for text in convert(value, list[Text], place) if is_known(text)] or None
     text = convert(value, Text, place)
     return tidy(text) if is_known(text) else None

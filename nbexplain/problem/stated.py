@@ -57,7 +57,7 @@ class Stated:
 
 def read_classes(data: Mapping[str, Any], source: str) -> dict[str, StatedClass]:
     tables = table_of(data, f"{source}, classes")
-    limits.within(limits.CLASSES, len(tables), "classes", source, "Merge some of them.")
+    limits.within(limits.CLASSES, len(tables), "stated_classes", source)
     classes = {}
     for name, table in tables.items():
         place = _place(source, name)

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from nbexplain.errors import InputError, unknown
-from nbexplain.problem.toml_file import parse_toml, read_toml
+from nbexplain.errors import Phrase, require, told, unknown_name
+from nbexplain.phrases import Phrases, built_in, every_phrase, flattened
+from nbexplain.problem.toml_file import read_toml
 from nbexplain.report.document import Inline, Styled, Text
 from nbexplain.report.maths import Maths, Symbol
 
@@ -18,14 +18,14 @@ _SYMBOLS = {letter: Symbol(letter) for letter in "kKnNMmpCXRx"} | {
 
 
 class Language:
-    def __init__(self, code: str, phrases: dict[str, Any], source: str) -> None:
-        self.code = code
+    def __init__(self, phrases: Phrases, source: str) -> None:
+        self.code = phrases.code
         self.source = source
         self.phrases = phrases
 
     def say(self, key: str, /, **details: Any) -> Text:
         """A phrase with its {places} filled in. `count` picks between its forms `one` and `other`."""
-        phrase = self.phrases.get(key) or self.phrases[f"{key}.{'one' if details.get('count') == 1 else 'other'}"]
+        phrase = self.phrases.phrase(key, details.get("count"))
         text: list[Inline] = []
         for position, part in enumerate(_split(phrase)):
             if position % 2 == 0:
@@ -33,16 +33,20 @@ class Language:
             elif part.startswith("*"):
                 text.append(Styled(part.strip("*"), "strong"))
             elif (value := details.get(part[1:-1], _SYMBOLS.get(part[1:-1]))) is None:
-                raise InputError(f"{self.source}, {key}: {unknown('place', part[1:-1], details)}")
+                raise unknown_name((self.source, key), "place", part[1:-1], details)
+            elif isinstance(value, tuple):
+                text += value
             else:
-                text += (
-                    value if isinstance(value, tuple) else [value if isinstance(value, Maths | Styled) else str(value)]
-                )
+                text.append(value if isinstance(value, Maths | Styled) else self.told(value))
         return tuple(text)
 
     def word(self, key: str, /, **details: Any) -> str:
         """A phrase that has no maths."""
         return "".join(getattr(part, "text", str(part)) for part in self.say(key, **details))
+
+    def told(self, words: object) -> str:
+        """An error, a place or a phrase that the library has left unworded."""
+        return told(words, self.phrases)
 
     def listed(self, items: Sequence[Text], conjunction: str = "and") -> Text:
         if len(items) < 2:
@@ -60,41 +64,27 @@ def named(text: str) -> Styled:
     return Styled(text, "label")
 
 
-def load_language(code: str, templates: Path | None = None) -> Language:
-    """A user's own file needs only the phrases that it changes: the rest are ours, or else English."""
+def load_language(code: str, templates: Path | None = None, *, flags: bool = False) -> Language:
+    """A user's own files need only the phrases that they change: the rest are ours, or else English."""
     own = {path.stem.casefold(): path for path in (templates / "languages").glob("*.toml")} if templates else {}
     code = code.casefold()
-    if code not in own and code not in _built_in():
-        codes = sorted({*own, *_built_in()})
-        raise InputError(f"language: {unknown('language', code, codes)} To add one, see --templates.")
-    phrases = {**_phrases("en"), **(_phrases(code) if code in _built_in() else {})}
-    if code not in own:
-        return Language(code, phrases, f"languages/{code}.toml")
-    changes = _flat(read_toml(own[code]))
-    for key, phrase in changes.items():
-        if key not in phrases:
-            raise InputError(f"{own[code]}: {unknown('phrase', key, phrases)}")
-        if not isinstance(phrase, str) or not phrase:
-            raise InputError(f"{own[code]}, {key}: a phrase is text in quotes. Write one, or remove the line.")
-    return Language(code, phrases | changes, str(own[code]))
+    if code not in own and code not in built_in():
+        codes = sorted({*own, *built_in()})
+        raise unknown_name("language", "language", code, codes, Phrase("advice.add_language"))
+    paths = sorted((templates / "languages" / code).glob("*.toml")) if templates else []
+    if code in own:
+        paths.append(own[code])
+    changes = {key: phrase for path in paths for key, phrase in _own_phrases(path).items()}
+    return Language(Phrases(code, changes, flags), str(own.get(code, f"languages/{code}.toml")))
 
 
-@cache
-def _built_in() -> dict[str, Any]:
-    folder = files("nbexplain.templates") / "languages"
-    return {file.name.removesuffix(".toml"): file for file in folder.iterdir() if file.name.endswith(".toml")}
-
-
-@cache
-def _phrases(code: str) -> dict[str, str]:
-    return _flat(parse_toml(_built_in()[code].read_text(encoding="utf-8"), f"languages/{code}.toml"))
-
-
-def _flat(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-    return flat
+def _own_phrases(path: Path) -> dict[str, str]:
+    known, phrases = every_phrase("en"), dict(flattened(read_toml(path)))
+    for key, phrase in phrases.items():
+        if key not in known:
+            raise unknown_name(str(path), "phrase", key, known)
+        require(isinstance(phrase, str) and phrase, (str(path), key), "phrase_text")
+    return phrases
 
 
 @cache

@@ -42,7 +42,7 @@ def confusion(queries: Queries, found: Predictions) -> Confusion | None:
     seen = categories(
         table, table.column(problem.target), Feature(case_sensitive=classes.case_sensitive), problem.missing
     )
-    limits.within(limits.CLASSES, len(seen.values), "classes", table.source, f'Is "{problem.target}" the class column?')
+    limits.within(limits.CLASSES, len(seen.values), "classes", table.source, target=problem.target)
     positions, known = np.array([classes.add(label) for label in seen.values], int), seen.codes >= 0
     counts = np.zeros((len(classes), len(problem.model.classes) + 1), int)
     np.add.at(counts, (positions[seen.codes[known]], found.winners[known]), 1)

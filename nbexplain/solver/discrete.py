@@ -54,7 +54,7 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
 def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
     asked, feature, table = problem.query[name], problem.model.features[name], likelihoods_of(problem, name)
     words = words_of(asked) if isinstance(asked, str) else asked
-    limits.within(limits.OBSERVATIONS, len(words), "words", f"{problem.source}, [query]", "Use a shorter document.")
+    limits.within(limits.OBSERVATIONS, len(words), "observations", (problem.source, "[query]"))
     times: Counter[str] = Counter()
     dropped = []
     for typed, n in _times(words).items():

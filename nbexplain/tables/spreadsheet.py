@@ -29,7 +29,7 @@ def read_spreadsheet(content: bytes, source: str, wanted: Labels, sheet: str | N
         if content.startswith(_ZIP):
             archive = zipfile.ZipFile(io.BytesIO(content))
             unpacked = sum(entry.file_size for entry in archive.infolist())
-            limits.within(limits.SPREADSHEET_BYTES, unpacked, "bytes unpacked", source, "Save the sheet as CSV.")
+            limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
             content = _with_faults_as_text(archive) or content
         return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), source, wanted, sheet)
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -75,7 +75,7 @@ def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Tabl
 
 
 def _lines(sheet: Any, source: str) -> Iterator[Line]:
-    limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "cells", source, "Save the sheet as CSV.")
+    limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", source)
     rows = sheet.to_python(skip_empty_area=False)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():  # a cell merged downwards is in each of its rows
         for row in rows[top + 1 : bottom + 1]:

@@ -104,7 +104,7 @@ def build(
     header_line, names = header[0], [tidy(name) for name in header[1]]
     while not names[-1]:
         names.pop()
-    limits.within(limits.COLUMNS, len(names), "columns", source, "Keep only the columns that you use.")
+    limits.within(limits.COLUMNS, len(names), "columns", source)
     _check_distinct(names, Labels(case_sensitive=case_sensitive), f"{source}, {unit} {header_line}")
     columns, lines = _encode(source, names, blocks, _rectangular(body, len(names), f"{source}, {unit}"))
     table = Table(source, {column.name: column for column in columns if column.name}, lines, unit)
@@ -153,8 +153,8 @@ def _encode(
         for book, parts, column in zip(books, codes, columns, strict=True):
             parts.append(np.fromiter(map(book.__getitem__, column.cells), np.int32, len(column.cells))[column.codes])
         rows_read += len(numbers)
-        limits.within(limits.CELLS, rows_read * len(names), "cells", source, "Use fewer rows or columns.")
-        limits.within(limits.DISTINCT_CELLS, sum(map(len, books)), "distinct cells", source, "Round the numbers.")
+        limits.within(limits.CELLS, rows_read * len(names), "cells", source)
+        limits.within(limits.DISTINCT_CELLS, sum(map(len, books)), "distinct_cells", source)
     columns = [Column(name, np.concatenate(codes.pop(0)), list(book)) for name, book in zip(names, books, strict=True)]
     return columns, np.concatenate(lines)
 

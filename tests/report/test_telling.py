@@ -1,38 +1,12 @@
 """What a report says, whatever its format."""
 
 import re
-import tomllib
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
 from support import EXAMPLES, TENIS, content
 
 import nbexplain
-from nbexplain.marking.mistakes import CATALOGUE
-
-
-def phrases(code):
-    def flat(table, prefix):
-        for key, value in table.items():
-            yield from flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
-
-    return dict(flat(tomllib.loads((files("nbexplain.templates") / f"languages/{code}.toml").read_text("utf-8")), ""))
-
-
-def test_both_languages_have_the_same_phrases_and_places():
-    english, spanish = phrases("en"), phrases("es")
-    assert english.keys() == spanish.keys()
-    for key in english:
-        assert set(re.findall(r"{\w+}", english[key])) == set(re.findall(r"{\w+}", spanish[key])), key
-
-
-def test_every_note_and_mistake_has_its_wording():
-    source = "".join(path.read_text("utf-8") for path in Path(nbexplain.__file__).parent.rglob("*.py"))
-    wanted = {f"note.{key}" for key in re.findall(r'Note\(\s*"(\w+)"', source)}
-    wanted |= {f"{table}.{name}" for name in CATALOGUE for table in ("mistake", "meaning")}
-    assert len(wanted) > 60
-    assert not wanted - {key.removesuffix(".other") for key in phrases("en")}
 
 
 def test_the_answer_comes_first_and_counts_stay_unreduced():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, Literal
 
-from nbexplain.errors import Note
+from nbexplain.errors import Note, Phrase
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.problem.problem import Wording
@@ -67,11 +67,13 @@ class Narrator:
         return [PlainWriter().text(self.note(note)) for note in self.sheet.notes]
 
     def note(self, note: Note) -> Text:
-        details = {
-            name: value if isinstance(value, str) or name == "count" else self.figures.text(value)
-            for name, value in note.details.items()
-        }
+        details = {name: self._detail(name, value) for name, value in note.details.items()}
         return self.say(f"note.{note.key}", **details)
+
+    def _detail(self, name: str, value: Any) -> Any:
+        if isinstance(value, str | tuple | Phrase):
+            return self.language.told(value)
+        return value if name == "count" else self.figures.text(value)
 
     def equation(self, step: Step) -> Equation:
         if step not in self._equations:
