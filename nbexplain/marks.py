@@ -11,14 +11,14 @@ from nbexplain.marking.answer_sheet import read_answers
 from nbexplain.marking.grading import totals
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Verdict, read_scheme, usual_steps
-from nbexplain.problem.toml_file import quoted
-from nbexplain.report.document import Document
-from nbexplain.report.feedback import Tutor, marks_data
+from nbexplain.report.marked.feedback import Tutor, marks_data
 from nbexplain.report.options import Options
 from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.writers.plain import PlainWriter
-from nbexplain.shown import Shown
+from nbexplain.results.result import Result
 from nbexplain.solver.sheet import Sheet
+from nbexplain.toml_file import quoted
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.writers.plain import PlainWriter
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class MarkedAnswer:
     out_of: Rational
 
 
-class Marks(Shown):
+class Marks(Result):
     """`answers` by step name, and the `points` that they earn `out_of` the possible ones. It renders as feedback."""
 
     def __init__(self, sheet: Sheet, layers: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
@@ -51,21 +51,21 @@ class Marks(Shown):
     def __getitem__(self, name: str) -> MarkedAnswer:
         return self.answers[name]
 
-    def _document(self, teller: Narrator, options: Options) -> Document:
-        return Tutor(teller, self._marker).feedback(self._marks)
+    def _document(self, narrator: Narrator, options: Options) -> Document:
+        return Tutor(narrator, self._marker).feedback(self._marks)
 
-    def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
-        return marks_data(Tutor(teller, self._marker), self._marks) | {"notes": teller.notes}
+    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
+        return marks_data(Tutor(narrator, self._marker), self._marks) | {"notes": narrator.notes}
 
     def __repr__(self) -> str:
         return f"<Marks: {self.points} out of {self.out_of}>"
 
 
-def answer_template(teller: Narrator) -> str:
+def answer_template(narrator: Narrator) -> str:
     """A blank answer sheet, in TOML."""
-    scheme = read_scheme(teller.sheet)
-    tutor = Tutor(teller, Marker(teller.sheet, scheme))
-    lines = [f"# {teller.language.word('feedback.template')}"]
-    for name in scheme.asked or usual_steps(teller.sheet):
+    scheme = read_scheme(narrator.sheet)
+    tutor = Tutor(narrator, Marker(narrator.sheet, scheme))
+    lines = [f"# {narrator.language.word('feedback.template')}"]
+    for name in scheme.asked or usual_steps(narrator.sheet):
         lines += ["", f"# {PlainWriter().text(tutor.title(name))}", f'{quoted(name)} = ""']
     return "\n".join(lines) + "\n"

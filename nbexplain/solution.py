@@ -11,18 +11,18 @@ from nbexplain.exact.expr import Step
 from nbexplain.exact.symbolic import exact_text, symbolic
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.load import Draft, load
-from nbexplain.report.document import Document
 from nbexplain.report.json_form import decimal_text, solution_data
 from nbexplain.report.options import Options
-from nbexplain.report.render import Look, render
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.tell import tell, tell_steps
-from nbexplain.report.writers.latex import LatexWriter
-from nbexplain.shown import Shown
+from nbexplain.results.result import Result
 from nbexplain.solver import solve as solver
 from nbexplain.solver.sheet import Outcome, Sheet
 from nbexplain.tables.frames import as_frame, frame_table
 from nbexplain.tables.labels import Labels, label_of
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.render import Look, render
+from nbexplain.typeset.writers.latex import LatexWriter
 
 if TYPE_CHECKING:
     from nbexplain.marks import Marks
@@ -53,7 +53,7 @@ class Values(Mapping[Any, sympy.Expr]):
         return "{" + ", ".join(shown) + "}"
 
 
-class Solution(Shown):
+class Solution(Result):
     """A worked problem. Values are sympy Rationals, or sympy expressions once a density or a logarithm is involved.
 
     `prior`, `likelihood`, `score`, `log_score` and `posterior` are by class, and `risk` by decision. `prediction` and
@@ -88,8 +88,8 @@ class Solution(Shown):
 
     def latex(self, step: str, **options: Any) -> str:
         """One step's formula, substitution and value, to go between dollar signs."""
-        teller, writer = Options(**options).narrator(self._sheet), LatexWriter(guest=True)
-        chains = (teller.equation(found).members for found in self._sheet.matching([step], "step"))
+        narrator, writer = Options(**options).narrator(self._sheet), LatexWriter(guest=True)
+        chains = (narrator.equation(found).members for found in self._sheet.matching([step], "step"))
         return r" \qquad ".join(" ".join(map(writer.maths, members)) for members in chains)
 
     def check(self, answers: Mapping[str, Any]) -> "Marks":
@@ -98,15 +98,15 @@ class Solution(Shown):
 
         return Marks(self._sheet, [("answers", answers)])
 
-    def _document(self, teller: Narrator, options: Options) -> Document:
-        return tell_steps(teller, _chosen(teller.sheet, options)) if options.only else tell(teller)
+    def _document(self, narrator: Narrator, options: Options) -> Document:
+        return tell_steps(narrator, _chosen(narrator.sheet, options)) if options.only else tell(narrator)
 
-    def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
-        return solution_data(self._sheet, _chosen(self._sheet, options), teller.notes)
+    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
+        return solution_data(self._sheet, _chosen(self._sheet, options), narrator.notes)
 
     def _repr_html_(self) -> str:
-        teller = Options().narrator(self._sheet)  # a notebook has no standard error, so the report has every note
-        return str(render(tell(teller, every_note=True), "html", Look(teller.language, fragment=True)))
+        narrator = Options().narrator(self._sheet)  # a notebook has no standard error, so the report has every note
+        return str(render(tell(narrator, every_note=True), "html", Look(narrator.language, fragment=True)))
 
     def __repr__(self) -> str:
         return f"<Solution: {self.outcome} {self.prediction}>"

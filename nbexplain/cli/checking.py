@@ -27,9 +27,9 @@ def check(problem: Path, answers: Path | None, answer: tuple[str, ...], template
     from nbexplain.marking.scheme import answerable
     from nbexplain.marks import Marks, answer_template
     from nbexplain.problem.query import split_assignment
-    from nbexplain.problem.toml_file import read_toml
     from nbexplain.report.options import Options
     from nbexplain.solver.solve import solve
+    from nbexplain.toml_file import read_toml
 
     sheet = solve(open_problem(problem, arguments))
     if template:
@@ -61,7 +61,6 @@ def grade(
     PROBLEM is a problem file, or the folder of an exam. RESPONSES has a row per student; --sheet and --encoding are
     about it. Fill in DIR/review.csv and run again to settle the doubtful answers.
     """
-    from nbexplain import gradebook
     from nbexplain.exams.folder import variant_files
     from nbexplain.marking import grading
     from nbexplain.marking.marker import Marker
@@ -69,6 +68,7 @@ def grade(
     from nbexplain.marking.review import read_decisions
     from nbexplain.marking.scheme import read_scheme
     from nbexplain.report.options import Options
+    from nbexplain.results import grades as gradebook
     from nbexplain.solver.solve import solve
     from nbexplain.tables.read import Reading
 

@@ -21,9 +21,9 @@ from nbexplain.cli.flags import PATH, open_draft, with_flags
 @click.option("--pdf/--no-pdf", default=True, help="Whether to compile paper.pdf and key.pdf.")
 def exam(problem: Path, output: Path, variants: int, seed: int, force: bool, pdf: bool, **arguments: Any) -> None:
     """Make fair variants of a problem, with a paper, a key and a Moodle quiz."""
-    from nbexplain import exambook
     from nbexplain.exams.search import make_exam
     from nbexplain.report.options import Options
+    from nbexplain.results import exam as exambook
 
     exambook.check_folder(output, force=force)
     wording = flags.wording.given(arguments)

@@ -13,7 +13,7 @@ from nbexplain.formats import FORMATS, format_of
 if TYPE_CHECKING:
     from nbexplain.problem.load import Draft
     from nbexplain.problem.problem import Problem
-    from nbexplain.shown import Shown
+    from nbexplain.results.result import Result
 
 PATH = click.Path(path_type=Path, readable=False)  # our own messages say what is wrong with a file
 _SIGN = click.Choice([".", ","])
@@ -122,8 +122,8 @@ def open_problem(path: Path, arguments: dict[str, Any]) -> "Problem":
     return load_with_row(draft, source, row, assignments) if row else load(draft, assignments=assignments)
 
 
-def show(result: "Shown", arguments: dict[str, Any], inputs: list[Path | None], **options: Any) -> None:
-    from nbexplain.shown import notes_of
+def show(result: "Result", arguments: dict[str, Any], inputs: list[Path | None], **options: Any) -> None:
+    from nbexplain.results.result import notes_of
 
     path, chosen = arguments["output"], arguments["format"]
     chosen = format_of(path, chosen) if path and str(path) != "-" else chosen or "text"

@@ -33,9 +33,9 @@ def predict(train: Path, test: Path, output: Path | None, format: str | None, **
     from nbexplain.problem.rows import Queries, read_rows
     from nbexplain.report import predictions
     from nbexplain.report.json_form import as_json
-    from nbexplain.report.language import load_language
     from nbexplain.report.spreadsheets import as_csv
     from nbexplain.solver import predict as predictor
+    from nbexplain.typeset.language import load_language
 
     if output and format is None and output.suffix.lower() not in ("", ".csv", ".txt", ".json"):
         raise InputError(f"{output}: predictions are written as CSV or JSON. End the name in .csv or .json.")

@@ -35,7 +35,7 @@ def solve(problem: Path, only: tuple[str, ...], blank: bool, **arguments: Any) -
 @click.argument("problem", type=PATH)
 def compare(problem: Path, **arguments: Any) -> None:
     """Solve a problem under each preset, and say why they differ."""
-    from nbexplain.comparison import Comparison
+    from nbexplain.results.comparison import Comparison
 
     with progress("Solving"):
         comparison = Comparison(open_problem(problem, arguments))

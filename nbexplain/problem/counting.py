@@ -22,11 +22,11 @@ from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.schema import Text
 from nbexplain.problem.suspicions import spelling_notes, suspicion
-from nbexplain.problem.toml_file import quoted
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.numbers import UNKNOWN, Numbers, holds_counts, read_numbers
 from nbexplain.tables.table import Table
+from nbexplain.toml_file import quoted
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,11 @@ from sympy import Rational
 from nbexplain.errors import Note
 from nbexplain.exact.decimals import as_text
 from nbexplain.problem.schema import Text, require, section, table_of
-from nbexplain.problem.toml_file import as_key
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, read_numbers, unknown_codes, without_codes
 from nbexplain.tables.table import Column, Table
+from nbexplain.toml_file import as_key
 
 Kind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
 TEXT_KINDS = ("multinomial", "bernoulli")

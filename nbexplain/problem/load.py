@@ -19,11 +19,11 @@ from nbexplain.problem.problem import Model, Problem, Wording
 from nbexplain.problem.query import assigned, read_query, relevant
 from nbexplain.problem.schema import Text, require, section, stated_number, table_of
 from nbexplain.problem.stated import StatedClass, read_classes, read_statements
-from nbexplain.problem.toml_file import as_key, read_toml
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import unknown_cells
 from nbexplain.tables.read import Reading, read_inline, read_table
 from nbexplain.tables.table import Table
+from nbexplain.toml_file import as_key, read_toml
 
 
 class ProblemFile(msgspec.Struct, frozen=True):

@@ -14,8 +14,8 @@ from nbexplain.exact.expr import Expr
 from nbexplain.problem.counts import Frequencies, check_size, exact_array
 from nbexplain.problem.features import Feature
 from nbexplain.problem.schema import require, section, stated_number, table_of
-from nbexplain.problem.toml_file import as_key
 from nbexplain.tables.labels import Labels
+from nbexplain.toml_file import as_key
 
 
 class StatedClass(msgspec.Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""Results told as a Document, and Documents written in each format."""
+"""What is told of a solution, of marks and of an exam, as Documents and JSON."""

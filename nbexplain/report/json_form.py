@@ -6,10 +6,10 @@ from typing import Any
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import Step
 from nbexplain.exact.symbolic import exact_text
-from nbexplain.report.figures import Figures
 from nbexplain.report.working import Working
-from nbexplain.report.writers.plain import AsciiWriter
 from nbexplain.solver.sheet import Sheet
+from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.writers.plain import AsciiWriter
 
 FORMAT = 1
 _DIGITS = 15

@@ -11,11 +11,11 @@ from nbexplain.exact.numerals import DecimalSign
 from nbexplain.formats import template_folders
 from nbexplain.problem.problem import Wording
 from nbexplain.problem.schema import require
-from nbexplain.report.figures import Figures
-from nbexplain.report.language import load_language
-from nbexplain.report.render import Look
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.sheet import Sheet
+from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.language import load_language
+from nbexplain.typeset.render import Look
 
 MOST_DIGITS = 30
 

@@ -10,10 +10,10 @@ from nbexplain import limits
 from nbexplain.problem.features import Feature
 from nbexplain.problem.observations import categories
 from nbexplain.problem.rows import Queries
-from nbexplain.report.document import Table, TableColumn, table_row
-from nbexplain.report.language import Language
-from nbexplain.report.terminal import grid
 from nbexplain.solver.predict import Predictions
+from nbexplain.typeset.document import Table, TableColumn, table_row
+from nbexplain.typeset.language import Language
+from nbexplain.typeset.terminal import grid
 
 _MOST_CLASSES = 40  # in a printed confusion matrix
 

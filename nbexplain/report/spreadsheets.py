@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from nbexplain.errors import clipped
 from nbexplain.marking.grading import Gradebook, totals
 from nbexplain.marking.review import OURS, THEIRS
-from nbexplain.report.feedback import points_text
-from nbexplain.report.language import Language
+from nbexplain.report.marked.feedback import points_text
+from nbexplain.typeset.language import Language
 
 _NUMBER = re.compile(r"-[0-9]+(\.[0-9]+)?")
 

@@ -1,9 +1,12 @@
 """The symbol that stands for each step in a formula."""
 
 from nbexplain.exact.expr import Step
-from nbexplain.report.figures import Figures
-from nbexplain.report.layout import applied
-from nbexplain.report.maths import (
+from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.sheet import Sheet
+from nbexplain.tables.numbers import is_number
+from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.layout import applied
+from nbexplain.typeset.maths import (
     Digits,
     Fenced,
     Function,
@@ -18,9 +21,6 @@ from nbexplain.report.maths import (
     text_width,
     together,
 )
-from nbexplain.solver.gaussian import GaussianFactor
-from nbexplain.solver.sheet import Sheet
-from nbexplain.tables.numbers import is_number
 
 C, X = Symbol("C"), Symbol("X")
 SIGMA, PRODUCT = Operator("Σ", unary=True), Operator("Π", unary=True)

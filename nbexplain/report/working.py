@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import Expr, Number, Product, Quotient, Step, Sum, leaves
-from nbexplain.report.figures import Figure, Figures
-from nbexplain.report.layout import lay_out
-from nbexplain.report.maths import Fraction, Gap, Maths, Row, Script, Traced, row, untraced
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.sheet import Sheet
+from nbexplain.typeset.figures import Figures, Printed
+from nbexplain.typeset.layout import lay_out
+from nbexplain.typeset.maths import Fraction, Gap, Maths, Row, Script, Traced, row, untraced
 
 _PARAMETERS = ("mean", "exact_mean", "variance", "sd")
 _RESULTS = ("prior", "likelihood", "score", "log_score", "evidence", "posterior", "risk", "rest", *_PARAMETERS)
@@ -36,12 +36,12 @@ class Working:
         self.blank = blank
         self.retold = retold or {}
         self.exact_parameters = exact_parameters
-        self._references: dict[Step, Figure] = {}
+        self._references: dict[Step, Printed] = {}
 
     def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
         """The members of the step's equation, and which of them is the formula."""
         heading, formula = self.symbols.heading(step), self.formula(step)
-        found = [Figure(heading), *([Figure(formula)] if formula else [])]
+        found = [Printed(heading), *([Printed(formula)] if formula else [])]
         if self.blank:
             found += [] if _is_literal(step.formula) or step.role == "rest" else [self.substitution(step)]
             members = [heading, *(row("=", figure.maths) for figure in found[1:]), row("=", Gap())]
@@ -65,13 +65,13 @@ class Working:
             return None
         return lay_out(expr, self.symbol, in_symbols=True)
 
-    def substitution(self, step: Step) -> Figure:
+    def substitution(self, step: Step) -> Printed:
         if step.role == "rest":
             return self.figures.decimal(step)
         found = self.substituted(self.retold.get(step, step.formula))
         return found._replace(maths=self._traced(found.maths, step)) if isinstance(step, Frequency) else found
 
-    def values(self, step: Step, *, after: Figure) -> list[Figure]:
+    def values(self, step: Step, *, after: Printed) -> list[Printed]:
         """The exact value, if it is short and follows from what comes before it; then the decimal."""
         exact = self._exact(step) if after.exact and not isinstance(step.formula, Number) else None
         return [*([exact] if exact else []), self.figures.decimal(step)]
@@ -90,18 +90,18 @@ class Working:
         starts_with_relation = isinstance(value, Row) and value.items[0] == row("≈").items[0]
         return row(self.symbols.heading(step), *([] if starts_with_relation else ["="]), value)
 
-    def reference(self, step: Step) -> Figure:
+    def reference(self, step: Step) -> Printed:
         """How a step appears inside later ones. A count stays unreduced, so that it can be traced to its rows."""
         if step not in self._references:
             self._references[step] = self._reference(step)
         return self._references[step]
 
-    def _reference(self, step: Step) -> Figure:
+    def _reference(self, step: Step) -> Printed:
         expr = self.retold.get(step, step.formula)
         if step.role == "likelihood" and (len(step.subject) == 1 or step in self._combined):
             return self.substituted(expr)
         if self.blank:
-            return Figure(Gap())
+            return Printed(Gap())
         if step.role not in _RESULTS or _is_literal(expr):
             return self.substituted(expr)
         if isinstance(step, Frequency) and (counted := self._totalled(step)) and counted.exact:
@@ -122,7 +122,7 @@ class Working:
     def _combined(self) -> set[Step]:
         return {step for factor in self.sheet.factors if not factor.is_single for step in factor.likelihoods}
 
-    def _exact(self, step: Step) -> Figure | None:
+    def _exact(self, step: Step) -> Printed | None:
         """As a decimal for a parameter, or where the problem itself speaks in decimals; else as a fraction."""
         in_decimals = step.role in _PARAMETERS or self._speaks_in_decimals
         return (in_decimals and self.figures.in_full(step)) or self.figures.reduced(step)
@@ -132,7 +132,7 @@ class Working:
         cells = (cell for factor in self.sheet.factors for row in factor.cells for cell in row)
         return not any(isinstance(step.formula, Quotient) for step in (*self.sheet.priors, *cells))
 
-    def _totalled(self, step: Step) -> Figure | None:
+    def _totalled(self, step: Step) -> Printed | None:
         """A quotient with its top and its bottom each worked out: the 6/14 between (5+1)/(8+6) and 3/7."""
         if not isinstance(step.formula, Quotient) or step.role == "posterior":
             return None
@@ -140,9 +140,9 @@ class Working:
         if isinstance(step, Frequency) and not all(map(self.figures.in_full, halves)):
             return None
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
-        return Figure(self._traced(Fraction(top.maths, bottom.maths), step), top.exact and bottom.exact)
+        return Printed(self._traced(Fraction(top.maths, bottom.maths), step), top.exact and bottom.exact)
 
-    def substituted(self, expr: Expr) -> Figure:
+    def substituted(self, expr: Expr) -> Printed:
         exact = True
 
         def leaf(part: Expr) -> Maths:
@@ -152,7 +152,7 @@ class Working:
             return figure.maths
 
         maths = lay_out(expr if self.blank else without_unit_alpha(expr), leaf)
-        return Figure(maths, exact)
+        return Printed(maths, exact)
 
     def symbol(self, part: Expr) -> Maths:
         return self.symbols.of(part) if isinstance(part, Step) else self.figures.number(part).maths

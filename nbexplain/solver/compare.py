@@ -25,30 +25,30 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Variant:
+class Attempt:
     preset: str  # or "stated", for the problem's own conventions
     sheet: Sheet | None
     error: str | None
     changes: list[Change]  # that lead here from the textbook's conventions
 
 
-def compare(problem: Problem) -> list[Variant]:
+def compare(problem: Problem) -> list[Attempt]:
     """The textbook comes first. Conventions that no preset sets stay as the problem has them."""
     stated = problem.conventions
     plain = stated.but(preset="textbook", **{key: getattr(Conventions(), key) for key in _DISPUTED})
     rivals = {name: plain.but(preset=name, **settings) for name, settings in PRESETS.items()}
     if stated not in rivals.values():
         rivals["stated"] = stated
-    variants = [
-        Variant(name, *_attempt(problem, conventions), _changes(problem, plain, conventions))
+    attempts = [
+        Attempt(name, *_solved(problem, conventions), _changes(problem, plain, conventions))
         for name, conventions in rivals.items()
     ]
-    if not any(variant.sheet for variant in variants):
-        raise InputError(variants[0].error)
-    return variants
+    if not any(attempt.sheet for attempt in attempts):
+        raise InputError(attempts[0].error)
+    return attempts
 
 
-def _attempt(problem: Problem, conventions: Conventions) -> tuple[Sheet | None, str | None]:
+def _solved(problem: Problem, conventions: Conventions) -> tuple[Sheet | None, str | None]:
     try:
         return solve(replace(problem, conventions=conventions)), None
     except InputError as error:
@@ -57,11 +57,11 @@ def _attempt(problem: Problem, conventions: Conventions) -> tuple[Sheet | None, 
 
 def _changes(problem: Problem, current: Conventions, goal: Conventions) -> list[Change]:
     changes = []
-    before, _ = _attempt(problem, current)
+    before, _ = _solved(problem, current)
     for key in Conventions.__struct_fields__:
         if key in _DISPUTED and (value := getattr(goal, key)) != getattr(current, key):
             current = current.but(**{key: value})
-            after, _ = _attempt(problem, current)
+            after, _ = _solved(problem, current)
             moves_class = bool(before and after and before.prediction != after.prediction)
             changes.append(Change(key, value, after, not _same_figures(before, after), moves_class))
             before = after

@@ -10,9 +10,9 @@ from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.stated import Probabilities
-from nbexplain.problem.toml_file import as_key
 from nbexplain.solver.estimates import Frequency, Smoothing, given
 from nbexplain.tables.labels import Labels
+from nbexplain.toml_file import as_key
 
 
 class Likelihoods:

@@ -7,7 +7,12 @@ from typing import Any
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.counts import DataRow, Frequencies, Moments
 from nbexplain.problem.stated import Gaussians, Probabilities
-from nbexplain.report.document import (
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.symbols import LETTERS, C, probability
+from nbexplain.solver.discrete import DiscreteFactor
+from nbexplain.solver.factor import Factor
+from nbexplain.tables.numbers import is_number
+from nbexplain.typeset.document import (
     CLASS_COLUMN,
     Block,
     Cell,
@@ -20,51 +25,46 @@ from nbexplain.report.document import (
     Text,
     table_row,
 )
-from nbexplain.report.language import named
-from nbexplain.report.layout import lay_out
-from nbexplain.report.maths import Maths, Word, row, slashed
-from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.symbols import LETTERS, C, probability
-from nbexplain.solver.discrete import DiscreteFactor
-from nbexplain.solver.factor import Factor
-from nbexplain.tables.numbers import is_number
+from nbexplain.typeset.language import named
+from nbexplain.typeset.layout import lay_out
+from nbexplain.typeset.maths import Maths, Word, row, slashed
 
 MOST_VALUES = 15  # of one feature, in a table
 
 
-def data(teller: Narrator) -> Section:
-    blocks = [*(_rows(teller) if teller.working.shows_rows else _summary(teller)), *_extras(teller)]
-    return Section(teller.say("heading.data"), tuple(blocks))
+def data(narrator: Narrator) -> Section:
+    blocks = [*(_rows(narrator) if narrator.working.shows_rows else _summary(narrator)), *_extras(narrator)]
+    return Section(narrator.say("heading.data"), tuple(blocks))
 
 
-def listed_values(teller: Narrator, factor: DiscreteFactor) -> list[str]:
+def listed_values(narrator: Narrator, factor: DiscreteFactor) -> list[str]:
     """The values that a table shows: all of a few, or else those that are worked."""
     values = factor.table.values
-    worked = [factor.observations[at].value for at in teller.abridged.shown[factor.feature]]
+    worked = [factor.observations[at].value for at in narrator.abridged.shown[factor.feature]]
     if len(values) <= MOST_VALUES:
         return list(values)
     return list(dict.fromkeys([*worked, *(islice(values, 6) if factor.kind == "categorical" else ())]))
 
 
-def unlisted(teller: Narrator, factors: list[DiscreteFactor]) -> Iterator[Block]:
+def unlisted(narrator: Narrator, factors: list[DiscreteFactor]) -> Iterator[Block]:
     for factor in factors:
-        if left_out := len(factor.table.values) - len(listed_values(teller, factor)):
-            yield teller.paragraph("data.unlisted", "aside", count=left_out, feature=named(factor.feature))
+        if left_out := len(factor.table.values) - len(listed_values(narrator, factor)):
+            yield narrator.paragraph("data.unlisted", "aside", count=left_out, feature=named(factor.feature))
 
 
-def _rows(teller: Narrator) -> Iterator[Block]:
-    rows, target = teller.model.rows or (), teller.problem.target
+def _rows(narrator: Narrator) -> Iterator[Block]:
+    rows, target = narrator.model.rows or (), narrator.problem.target
     names = [name for name in rows[0].cells if name != target] + [target] * (target in rows[0].cells)
-    pooled = {column.casefold() for feature in teller.model.features.values() for column in feature.columns or ()}
+    pooled = {column.casefold() for feature in narrator.model.features.values() for column in feature.columns or ()}
     wanted = {
         factor.feature: {factor.table.values.key(seen.value) for seen in factor.observations}
-        for factor in teller.sheet.factors
-        if isinstance(factor, DiscreteFactor) and factor.kind == "categorical" and not teller.blank
+        for factor in narrator.sheet.factors
+        if isinstance(factor, DiscreteFactor) and factor.kind == "categorical" and not narrator.blank
     }
 
     def column(name: str) -> TableColumn:
         numeric = all(is_number(row.cells[name]) or len(row.cells[name]) < 2 for row in rows)
-        own = name in teller.model.features or name.casefold() in pooled
+        own = name in narrator.model.features or name.casefold() in pooled
         return TableColumn((name,), "right" if numeric else "left", name=name if own else CLASS_COLUMN)
 
     def cell(row: DataRow, name: str) -> Cell:
@@ -73,69 +73,70 @@ def _rows(teller: Narrator) -> Iterator[Block]:
     body = tuple(
         TableRow((Cell((str(at + 1),)), *(cell(row, name) for name in names)), number=at) for at, row in enumerate(rows)
     )
-    sentence = teller.say("data.weighted" if any(row.weight != 1 for row in rows) else "data.rows", count=len(rows))
-    yield Paragraph(sentence + ((" ", *teller.say("data.marked")) if wanted else ()))
+    sentence = narrator.say("data.weighted" if any(row.weight != 1 for row in rows) else "data.rows", count=len(rows))
+    yield Paragraph(sentence + ((" ", *narrator.say("data.marked")) if wanted else ()))
     yield Table((TableColumn(("#",), "right"), *map(column, names)), body, is_data=True)
 
 
-def _summary(teller: Narrator) -> Iterator[Block]:
-    model = teller.model
+def _summary(narrator: Narrator) -> Iterator[Block]:
+    model = narrator.model
     rows = []
     if model.sizes is not None:
-        rows.append(table_row(teller.say("data.class_rows"), "", *map(teller.number, model.sizes)))
-    if model.priors and not model.from_table and teller.problem.conventions.priors != "uniform":
-        rows.append(table_row(probability(C), "", *(_stated(teller, model.priors.get(c)) for c in model.classes)))
-    for factor in teller.sheet.factors:
-        for at, (name, cells) in enumerate(_feature_rows(teller, factor)):
+        rows.append(table_row(narrator.say("data.class_rows"), "", *map(narrator.number, model.sizes)))
+    if model.priors and not model.from_table and narrator.problem.conventions.priors != "uniform":
+        rows.append(table_row(probability(C), "", *(_stated(narrator, model.priors.get(c)) for c in model.classes)))
+    for factor in narrator.sheet.factors:
+        for at, (name, cells) in enumerate(_feature_rows(narrator, factor)):
             rows.append(table_row("" if at else factor.feature, name, *cells, ruled=bool(rows) and not at))
     if model.from_table and model.sizes is not None:
-        yield teller.paragraph("data.counts", total=teller.number(model.sizes.sum()))
+        yield narrator.paragraph("data.counts", total=narrator.number(model.sizes.sum()))
     else:
-        ways = {type(model.knowledge[factor.feature]) for factor in teller.sheet.factors}
-        yield teller.paragraph("data.stated_likelihoods" if Probabilities in ways else "data.stated")
+        ways = {type(model.knowledge[factor.feature]) for factor in narrator.sheet.factors}
+        yield narrator.paragraph("data.stated_likelihoods" if Probabilities in ways else "data.stated")
     if rows:
-        yield Table((TableColumn(()), TableColumn(()), *teller.class_columns()), tuple(rows), keys=2)
-    yield from unlisted(teller, [factor for factor in teller.sheet.factors if isinstance(factor, DiscreteFactor)])
+        yield Table((TableColumn(()), TableColumn(()), *narrator.class_columns()), tuple(rows), keys=2)
+    yield from unlisted(narrator, [factor for factor in narrator.sheet.factors if isinstance(factor, DiscreteFactor)])
 
 
-def _feature_rows(teller: Narrator, factor: Factor) -> Iterator[tuple[Inline | Text, list[Any]]]:
-    known = teller.model.knowledge[factor.feature]
+def _feature_rows(narrator: Narrator, factor: Factor) -> Iterator[tuple[Inline | Text, list[Any]]]:
+    known = narrator.model.knowledge[factor.feature]
     if isinstance(known, Moments):
         for symbol, sums in [("total", known.totals), ("sum", known.sums), ("squares", known.squares)]:
-            yield LETTERS[symbol], [slashed(teller.number(amount)) for amount in sums]
+            yield LETTERS[symbol], [slashed(narrator.number(amount)) for amount in sums]
     elif isinstance(known, Gaussians):
         for symbol in ("mean", "sd", "variance"):
             if any(figures := [getattr(stated, symbol) for stated in known.by_class]):
-                yield LETTERS[symbol], [_stated(teller, figure) for figure in figures]
+                yield LETTERS[symbol], [_stated(narrator, figure) for figure in figures]
     elif isinstance(factor, DiscreteFactor):
-        for value in listed_values(teller, factor):
-            name = teller.symbols.spelled(factor.feature, value)
+        for value in listed_values(narrator, factor):
+            name = narrator.symbols.spelled(factor.feature, value)
             if isinstance(known, Probabilities):
-                yield name, [_stated(teller, listed.get(value)) for listed in known.by_class]
+                yield name, [_stated(narrator, listed.get(value)) for listed in known.by_class]
             elif value in known.values:
-                yield name, list(map(teller.number, known.counts[:, known.values.position(value)]))
+                yield name, list(map(narrator.number, known.counts[:, known.values.position(value)]))
         if isinstance(known, Frequencies) and (len(known.values) > MOST_VALUES or factor.kind == "bernoulli"):
-            yield LETTERS["total"], list(map(teller.number, known.totals))
+            yield LETTERS["total"], list(map(narrator.number, known.totals))
 
 
-def _stated(teller: Narrator, figure: Expr | None) -> Maths:
-    return Word("–") if figure is None else slashed(lay_out(figure, teller.number))
+def _stated(narrator: Narrator, figure: Expr | None) -> Maths:
+    return Word("–") if figure is None else slashed(lay_out(figure, narrator.number))
 
 
-def _extras(teller: Narrator) -> Iterator[Block]:
-    problem = teller.problem
+def _extras(narrator: Narrator) -> Iterator[Block]:
+    problem = narrator.problem
     given = [
-        (probability(teller.symbols.event(c)), prior)
-        for c, prior in teller.model.priors.items()
-        if teller.model.from_table
+        (probability(narrator.symbols.event(c)), prior)
+        for c, prior in narrator.model.priors.items()
+        if narrator.model.from_table
     ]
-    given += [(teller.symbols.of(teller.sheet.evidence), problem.evidence)] if problem.evidence else []
+    given += [(narrator.symbols.of(narrator.sheet.evidence), problem.evidence)] if problem.evidence else []
     if given:
-        statements: list[Text] = [(row(symbol, "=", _stated(teller, figure)),) for symbol, figure in given]
-        yield teller.paragraph("data.also_given", figures=teller.language.listed(statements))
+        statements: list[Text] = [(row(symbol, "=", _stated(narrator, figure)),) for symbol, figure in given]
+        yield narrator.paragraph("data.also_given", figures=narrator.language.listed(statements))
     if problem.loss:
-        yield teller.paragraph("data.loss")
+        yield narrator.paragraph("data.loss")
         rows = (
-            table_row(decision, *(_stated(teller, cost) for cost in costs)) for decision, costs in problem.loss.items()
+            table_row(decision, *(_stated(narrator, cost) for cost in costs))
+            for decision, costs in problem.loss.items()
         )
-        yield Table((TableColumn(teller.say("column.decision")), *teller.class_columns()), tuple(rows))
+        yield Table((TableColumn(narrator.say("column.decision")), *narrator.class_columns()), tuple(rows))

@@ -7,17 +7,17 @@ from nbexplain.errors import Note, Phrase
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.problem.problem import Wording
-from nbexplain.report.document import CLASS_COLUMN, Equation, Paragraph, TableColumn, Text
-from nbexplain.report.figures import Figures
-from nbexplain.report.language import Language, named
-from nbexplain.report.maths import Gap, Maths, together
 from nbexplain.report.story.abridged import Abridged
 from nbexplain.report.working import Working
-from nbexplain.report.writers.plain import PlainWriter
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import as_posed
+from nbexplain.typeset.document import CLASS_COLUMN, Equation, Paragraph, TableColumn, Text
+from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.language import Language, named
+from nbexplain.typeset.maths import Gap, Maths, together
+from nbexplain.typeset.writers.plain import PlainWriter
 
 
 class Narrator:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from math import ceil, exp, floor, log10
 from typing import Literal, NamedTuple
 
-from nbexplain.report.document import Bar, Lettering, Line, Picture, Shape, Text
-from nbexplain.report.maths import text_width
+from nbexplain.typeset.document import Bar, Lettering, Line, Picture, Shape, Text
+from nbexplain.typeset.maths import text_width
 
 WIDTH = 300.0
 _TYPE = 8.6  # points to an em, with room for a wide typeface

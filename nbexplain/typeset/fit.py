@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from nbexplain.report.document import CLASS_COLUMN, Block, Document, Paragraph, Styled, Table, TableColumn, Text
-from nbexplain.report.maths import Maths, text_width, width
+from nbexplain.typeset.document import CLASS_COLUMN, Block, Document, Paragraph, Styled, Table, TableColumn, Text
+from nbexplain.typeset.maths import Maths, text_width, width
 
 GUTTER = 1.25  # ems between columns
 

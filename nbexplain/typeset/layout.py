@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Pi, Power, Product, Quotient, Rounded, Sum
-from nbexplain.report.maths import (
+from nbexplain.typeset.maths import (
     WIDEST,
     Break,
     Digits,

@@ -8,9 +8,9 @@ from typing import Any
 
 from nbexplain.errors import Phrase, require, told, unknown_name
 from nbexplain.phrases import Phrases, built_in, every_phrase, flattened
-from nbexplain.problem.toml_file import read_toml
-from nbexplain.report.document import Inline, Styled, Text
-from nbexplain.report.maths import Maths, Symbol
+from nbexplain.toml_file import read_toml
+from nbexplain.typeset.document import Inline, Styled, Text
+from nbexplain.typeset.maths import Maths, Symbol
 
 _SYMBOLS = {letter: Symbol(letter) for letter in "kKnNMmpCXRx"} | {
     name: Symbol(letter) for name, letter in {"alpha": "α", "mu": "μ", "sigma": "σ", "epsilon": "ε"}.items()

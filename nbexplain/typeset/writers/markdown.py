@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar
 
-from nbexplain.report.maths import Break, Maths, Word, parts, pieces, width
-from nbexplain.report.writers.latex import LatexWriter
-from nbexplain.report.writers.plain import PlainWriter, printable
-from nbexplain.report.writers.writer import Writer
+from nbexplain.typeset.maths import Break, Maths, Word, parts, pieces, width
+from nbexplain.typeset.writers.latex import LatexWriter
+from nbexplain.typeset.writers.plain import PlainWriter, printable
+from nbexplain.typeset.writers.writer import Writer
 
 _SAFE_IN_MATHS = re.compile(r"(?:[^\W_]|[ .,?!¿¡+/=()]|-(?!-))*")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>\\$</span>", "[": "&#91;", "]": "&#93;", "\\": "&#92;"}

@@ -7,15 +7,15 @@ from typing import Any, Literal, overload
 from nbexplain import files
 from nbexplain.errors import InputError, unknown
 from nbexplain.formats import FORMATS, format_of
-from nbexplain.report.document import Document
 from nbexplain.report.json_form import as_json
 from nbexplain.report.options import Options
-from nbexplain.report.render import render
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.sheet import Sheet
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.render import render
 
 
-class Shown:
+class Result:
     def __init__(self, sheet: Sheet) -> None:
         self._sheet = sheet
 
@@ -35,12 +35,12 @@ class Shown:
         if chosen.theme and (format != "beamer" or chosen.fragment):
             warnings.warn("A theme is for a whole beamer deck, so it has no effect here.", stacklevel=2)
         look = chosen.look(self._sheet.problem.wording)
-        teller = chosen.narrator(self._sheet, look)
+        narrator = chosen.narrator(self._sheet, look)
         if format != "json":
-            return render(self._document(teller, chosen), format, look)
+            return render(self._document(narrator, chosen), format, look)
         if chosen.blank or chosen.fragment:
             raise InputError("json has no blank or fragment form. Choose a document format, such as html or latex.")
-        return as_json(self._data(teller, chosen))
+        return as_json(self._data(narrator, chosen))
 
     def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
         """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
@@ -51,10 +51,10 @@ class Shown:
         """Remarks on how the problem was read and solved."""
         return notes_of(self)
 
-    def _document(self, teller: Narrator, options: Options) -> Document:
+    def _document(self, narrator: Narrator, options: Options) -> Document:
         raise NotImplementedError
 
-    def _data(self, teller: Narrator, options: Options) -> dict[str, Any]:
+    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
         raise NotImplementedError
 
     def _repr_html_(self) -> str:
@@ -64,6 +64,6 @@ class Shown:
         return self.render()
 
 
-def notes_of(result: Shown, **options: Any) -> list[str]:
+def notes_of(result: Result, **options: Any) -> list[str]:
     """In the language, and with the figures, that the options choose."""
     return Options(**options).narrator(result._sheet).notes

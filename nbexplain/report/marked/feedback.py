@@ -14,7 +14,11 @@ from nbexplain.marking.grading import totals
 from nbexplain.marking.marker import Mark, Marker
 from nbexplain.marking.mistakes import counted_table
 from nbexplain.marking.scheme import CHOICES
-from nbexplain.report.document import (
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.story.question import answer
+from nbexplain.report.story.tell import titled
+from nbexplain.solver.estimates import Frequency
+from nbexplain.typeset.document import (
     Block,
     Document,
     Inline,
@@ -26,13 +30,9 @@ from nbexplain.report.document import (
     Text,
     table_row,
 )
-from nbexplain.report.language import named
-from nbexplain.report.maths import slashed
-from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.story.question import answer
-from nbexplain.report.story.tell import titled
-from nbexplain.report.writers.plain import PlainWriter
-from nbexplain.solver.estimates import Frequency
+from nbexplain.typeset.language import named
+from nbexplain.typeset.maths import slashed
+from nbexplain.typeset.writers.plain import PlainWriter
 
 _LONGEST_QUOTE = 200
 
@@ -40,10 +40,10 @@ _LONGEST_QUOTE = 200
 class Tutor:
     """Explains marks on one problem. What is the same for every student is worded once."""
 
-    def __init__(self, teller: Narrator, marker: Marker) -> None:
-        self.teller = teller
+    def __init__(self, narrator: Narrator, marker: Marker) -> None:
+        self.narrator = narrator
         self.marker = marker
-        self.say = teller.say
+        self.say = narrator.say
         self._keys: dict[str, tuple[Text, Text]] = {}
 
     def feedback(
@@ -64,7 +64,7 @@ class Tutor:
             for mark in marks.values()
         )
         table = Table((*columns, TableColumn(self.say("column.points"), "right")), rows)
-        score = self.teller.paragraph("feedback.total", "answer", points=Styled(points, "strong"), out_of=out_of)
+        score = self.narrator.paragraph("feedback.total", "answer", points=Styled(points, "strong"), out_of=out_of)
         sections = [Section((), (score, table))]
         sections += [
             Section(
@@ -75,11 +75,11 @@ class Tutor:
             for name, mark in marks.items()
             if mark.verdict != "correct" or name in comments
         ]
-        document = titled(self.teller, sections, "title.feedback")
+        document = titled(self.narrator, sections, "title.feedback")
         return replace(document, title=f"{document.title} — {student}") if student else document
 
     def points(self, value: Rational) -> str:
-        return points_text(value).replace(".", self.teller.figures.decimal_sign)
+        return points_text(value).replace(".", self.narrator.figures.decimal_sign)
 
     def title(self, name: str) -> Text:
         return self._worded(name)[0]
@@ -89,27 +89,27 @@ class Tutor:
 
     def _worded(self, name: str) -> tuple[Text, Text]:
         if name not in self._keys:
-            sheet = self.teller.sheet
+            sheet = self.narrator.sheet
             if name in CHOICES:
                 labels = sheet.prediction if name == "prediction" else sheet.decision
                 self._keys[name] = (
                     self.say(f"step.{name}"),
-                    self.teller.language.listed([(label,) for label in labels], "or"),
+                    self.narrator.language.listed([(label,) for label in labels], "or"),
                 )
             else:
                 step = self.marker.step(name)
-                self._keys[name] = self.teller.title_of(step), (slashed(self.teller.working.value(step)),)
+                self._keys[name] = self.narrator.title_of(step), (slashed(self.narrator.working.value(step)),)
         return self._keys[name]
 
     def _explained(self, mark: Mark, comment: str | None) -> Iterator[Block]:
         wrote = self.say("feedback.wrote", typed=Styled(clipped(mark.typed, _LONGEST_QUOTE), "typed"))
         yield Paragraph((*(() if mark.verdict == "blank" else (*wrote, " ")), *self.why(mark)))
         if comment:
-            yield self.teller.paragraph("feedback.comment", comment=comment)
+            yield self.narrator.paragraph("feedback.comment", comment=comment)
         if mark.name in CHOICES:
-            yield replace(answer(self.teller)[CHOICES.index(mark.name)], tone="plain")
+            yield replace(answer(self.narrator)[CHOICES.index(mark.name)], tone="plain")
         else:
-            yield self.teller.equation(self.marker.step(mark.name))
+            yield self.narrator.equation(self.marker.step(mark.name))
 
     def why(self, mark: Mark) -> Text:
         if mark.slips:
@@ -122,23 +122,23 @@ class Tutor:
         if mark.verdict == "carried":
             return self.say(
                 "feedback.carried",
-                steps=self.teller.language.listed([self._symbol(name) for name in mark.carried_from]),
+                steps=self.narrator.language.listed([self._symbol(name) for name in mark.carried_from]),
             )
         return self.say(
             "feedback.other_label" if mark.verdict == "wrong" and mark.name in CHOICES else f"feedback.{mark.verdict}"
         )
 
     def _symbol(self, name: str) -> Text:
-        return (self.teller.symbols.heading(self.marker.step(name)),)
+        return (self.narrator.symbols.heading(self.marker.step(name)),)
 
     def mistake(self, slip: Slip, step: Step) -> Text:
         """A sentence with the figures of one place where the mistake was made, in the answer's own class if it can."""
         site = min(slip.changes, key=lambda site: site.subject[:1] != step.subject[:1])
         details: dict[str, Inline] = {"label": named(site.subject[0])} if site.subject else {}
-        key, number = slip.name, self.teller.number
+        key, number = slip.name, self.narrator.number
         if isinstance(site, Frequency):
             details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
-        if table := counted_table(self.teller.sheet, site):
+        if table := counted_table(self.narrator.sheet, site):
             details |= {"feature": named(table.feature), "all": number(total(table.totals))}
             key += "-words" * (slip.name == "all-rows-denominator" and table.kind == "multinomial")
         return self.say(f"mistake.{key}", **details)

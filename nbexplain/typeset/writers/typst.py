@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import ClassVar
 
-from nbexplain.report.maths import (
+from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
@@ -24,8 +24,8 @@ from nbexplain.report.maths import (
     pieces,
     width,
 )
-from nbexplain.report.writers.plain import printable
-from nbexplain.report.writers.writer import Writer
+from nbexplain.typeset.writers.plain import printable
+from nbexplain.typeset.writers.writer import Writer
 
 _OPERATORS = {"·": "dot.op", "Σ": "sum", "Π": "product"} | {character: "\\" + character for character in "(),;/"}
 _LONGEST_BOX = 30  # ems

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import ClassVar
 
-from nbexplain.report.maths import (
+from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
@@ -23,8 +23,8 @@ from nbexplain.report.maths import (
     Word,
     levels,
 )
-from nbexplain.report.writers.plain import printable
-from nbexplain.report.writers.writer import Writer
+from nbexplain.typeset.writers.plain import printable
+from nbexplain.typeset.writers.writer import Writer
 
 
 def _greek() -> dict[str, str]:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
-from nbexplain.report.document import Inline, Styled
-from nbexplain.report.maths import Maths
+from nbexplain.typeset.document import Inline, Styled
+from nbexplain.typeset.maths import Maths
 
 
 class Writer:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from nbexplain.report.maths import (
+from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
@@ -23,7 +23,7 @@ from nbexplain.report.maths import (
     pieces,
     untraced,
 )
-from nbexplain.report.writers.writer import Writer
+from nbexplain.typeset.writers.writer import Writer
 
 LINE = 96
 _RAISED = str.maketrans("0123456789−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from html import escape
 from typing import ClassVar
 
-from nbexplain.report.maths import (
+from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
@@ -23,8 +23,8 @@ from nbexplain.report.maths import (
     levels,
     pieces,
 )
-from nbexplain.report.writers.plain import printable
-from nbexplain.report.writers.writer import Writer
+from nbexplain.typeset.writers.plain import printable
+from nbexplain.typeset.writers.writer import Writer
 
 
 class HtmlWriter(Writer):

@@ -8,12 +8,12 @@ from sympy import Rational
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals, in_full, significant, to_places
 from nbexplain.exact.expr import Expr, Number, terminates
-from nbexplain.report.maths import Digits, Fraction, Maths
+from nbexplain.typeset.maths import Digits, Fraction, Maths
 
 _SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # powers of ten
 
 
-class Figure(NamedTuple):
+class Printed(NamedTuple):
     maths: Maths
     exact: bool = True
 
@@ -25,7 +25,7 @@ class Figures:
     least: int = 2  # significant digits
     longest: int = 12  # digits in a number, or in half a fraction, that is still worth showing in full
 
-    def decimal(self, expr: Expr, *, reused: bool = False) -> Figure:
+    def decimal(self, expr: Expr, *, reused: bool = False) -> Printed:
         """To `digits` places, and to more where a small number would be left with too few significant digits.
 
         One that is `reused` in a later step keeps more still, so that a calculator agrees with that step's result.
@@ -36,7 +36,7 @@ class Figures:
             return self._written(to_places(expr, max(self.digits, least - 1 - magnitude)))
         return self._written(significant(expr, max(self.digits, least)))
 
-    def in_full(self, expr: Expr) -> Figure | None:
+    def in_full(self, expr: Expr) -> Printed | None:
         """Every decimal, if they end soon."""
         value = fraction(expr)
         if value is None or max(value.p.bit_length(), value.q.bit_length()) > 3000 or not terminates(value):
@@ -45,20 +45,20 @@ class Figures:
         longest = max(self.longest, _LARGEST_PLAIN + 1) if value.q == 1 else self.longest
         return self._written(found) if abs(found.trimmed().units) < 10**longest else None
 
-    def reduced(self, expr: Expr) -> Figure | None:
+    def reduced(self, expr: Expr) -> Printed | None:
         """The fraction in lowest terms, if it is short."""
         value = fraction(expr)
         if value is None or max(abs(value.p), value.q) >= 10**self.longest:
             return None
         top = Digits(str(value.p).replace("-", "−"))
-        return Figure(top if value.q == 1 else Fraction(top, Digits(str(value.q))))
+        return Printed(top if value.q == 1 else Fraction(top, Digits(str(value.q))))
 
-    def number(self, expr: Expr | Rational | int) -> Figure:
+    def number(self, expr: Expr | Rational | int) -> Printed:
         """A count or a datum."""
         if not isinstance(expr, Expr):
             expr = Number(expr if isinstance(expr, Rational) else Rational(int(expr)))
         if (value := fraction(expr)) is not None and value.q == 1 and 0 <= value.p < 10**_LARGEST_PLAIN:
-            return Figure(Digits(str(value.p)))
+            return Printed(Digits(str(value.p)))
         return self.in_full(expr) or self.reduced(expr) or self.decimal(expr, reused=True)
 
     def text(self, expr: Expr | Rational | int) -> str:
@@ -67,8 +67,8 @@ class Figures:
         assert isinstance(digits, Digits)
         return digits.text if digits.power is None else f"{digits.text}e{digits.power}".replace("-", "−")
 
-    def _written(self, found: Decimals) -> Figure:
+    def _written(self, found: Decimals) -> Printed:
         found = found.trimmed() if found.exact else found
         plain = _SMALLEST_PLAIN <= found.magnitude <= _LARGEST_PLAIN
         text = (found.plain() if plain else found.mantissa()).replace(".", self.decimal_sign).replace("-", "−")
-        return Figure(Digits(text, None if plain else found.magnitude), found.exact)
+        return Printed(Digits(text, None if plain else found.magnitude), found.exact)

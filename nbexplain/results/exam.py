@@ -12,14 +12,14 @@ from nbexplain import files
 from nbexplain.errors import InputError, Note
 from nbexplain.exams.folder import VARIANTS
 from nbexplain.exams.search import Exam
-from nbexplain.report.document import Document
-from nbexplain.report.fit import fit_blocks
-from nbexplain.report.moodle import Cloze, weight_scale
 from nbexplain.report.options import Options
-from nbexplain.report.paper import Paper, answer_table, legend
-from nbexplain.report.render import fill
+from nbexplain.report.papers.moodle import Cloze, weight_scale
+from nbexplain.report.papers.paper import Paper, answer_table, legend
 from nbexplain.report.spreadsheets import as_csv
 from nbexplain.report.story.tell import titled
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.fit import fit_blocks
+from nbexplain.typeset.render import fill
 
 RESPONSES = "responses.csv"
 _OWNED = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "moodle.xml", RESPONSES]
@@ -35,11 +35,13 @@ def write_exam(exam: Exam, folder: Path, options: Options, *, pdf: bool, advance
     """Returns the notes."""
     first = exam.variants[0]
     look = options.look(first.sheet.problem.wording)
-    voice = options.narrator(first.sheet, look)
-    voice.figures = replace(voice.figures, least=Paper(first, voice).digits)  # so that the key earns full marks
-    papers = [Paper(variant, voice) for variant in exam.variants]
-    document: Document = titled(voice, [], "title.exam")
-    continued = voice.say("continued")
+    narrator = options.narrator(first.sheet, look)
+    narrator.figures = replace(
+        narrator.figures, least=Paper(first, narrator).digits
+    )  # so that the key earns full marks
+    papers = [Paper(variant, narrator) for variant in exam.variants]
+    document: Document = titled(narrator, [], "title.exam")
+    continued = narrator.say("continued")
     values = {
         "document": document,
         "papers": papers,

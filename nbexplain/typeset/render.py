@@ -12,17 +12,17 @@ import jinja2
 from markupsafe import Markup
 
 from nbexplain.errors import InputError, listing
-from nbexplain.report import slides, terminal
-from nbexplain.report.document import Document, Equation, Styled
-from nbexplain.report.fit import fit
-from nbexplain.report.language import Language
-from nbexplain.report.maths import Maths
-from nbexplain.report.writers import latex, typst
-from nbexplain.report.writers.html import HtmlWriter
-from nbexplain.report.writers.markdown import MarkdownWriter
-from nbexplain.report.writers.moodle import MoodleWriter
-from nbexplain.report.writers.plain import PlainWriter
-from nbexplain.report.writers.writer import Writer
+from nbexplain.typeset import slides, terminal
+from nbexplain.typeset.document import Document, Equation, Styled
+from nbexplain.typeset.fit import fit
+from nbexplain.typeset.language import Language
+from nbexplain.typeset.maths import Maths
+from nbexplain.typeset.writers import latex, typst
+from nbexplain.typeset.writers.html import HtmlWriter
+from nbexplain.typeset.writers.markdown import MarkdownWriter
+from nbexplain.typeset.writers.moodle import MoodleWriter
+from nbexplain.typeset.writers.plain import PlainWriter
+from nbexplain.typeset.writers.writer import Writer
 
 # Braces are TeX's and Typst's own, and {# would open a Jinja comment.
 _ANGLES = {"block": ("<%", "%>"), "variable": ("<<", ">>"), "comment": ("<#", "#>")}
@@ -86,7 +86,7 @@ def fill(template: str, format: str, look: Look, **values: Any) -> str | bytes:
             f"{_fault_place(error, look.templates)}: {error}. Correct the template, or remove it."
         ) from None
     if format == "pdf":
-        from nbexplain.report.pdf import compiled
+        from nbexplain.typeset.pdf import compiled
 
         return compiled(text, look.templates)
     if isinstance(_FORMATS[format].writer, latex.LatexWriter) and (lacking := latex.unsupported(text)):

@@ -9,16 +9,16 @@ from sympy import Rational
 from nbexplain.errors import listing
 from nbexplain.marking.grading import Gradebook, Script, added, totals
 from nbexplain.marking.scheme import VERDICTS
-from nbexplain.report.document import Block, Document, Section, Table, TableColumn, table_row
-from nbexplain.report.feedback import Tutor
-from nbexplain.report.pictures import Amount, bar_chart
+from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.story.tell import titled
+from nbexplain.typeset.document import Block, Document, Section, Table, TableColumn, table_row
+from nbexplain.typeset.pictures import Amount, bar_chart
 
 _BANDS = 10
 
 
 def summary(book: Gradebook, tutor: Tutor) -> Document:
-    teller = tutor.teller
+    narrator = tutor.narrator
     scripts = [script for script in book.scripts if script.marks]
     sections = [Section((), tuple(_overview(book, scripts, tutor)))]
     if scripts:
@@ -27,13 +27,13 @@ def summary(book: Gradebook, tutor: Tutor) -> Document:
             "steps": _steps(book, scripts, tutor),
             "mistakes": _mistakes(scripts, tutor),
         }
-        sections += [Section(teller.say(f"heading.{name}"), tuple(blocks)) for name, blocks in parts.items()]
-    document, own = titled(teller, sections, "title.summary"), teller.language.word("title.summary")
+        sections += [Section(narrator.say(f"heading.{name}"), tuple(blocks)) for name, blocks in parts.items()]
+    document, own = titled(narrator, sections, "title.summary"), narrator.language.word("title.summary")
     return document if document.title == own else replace(document, title=f"{own}: {document.title}")
 
 
 def _overview(book: Gradebook, scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
-    teller = tutor.teller
+    narrator = tutor.narrator
     if points := sorted(totals(script.marks)[0] for script in scripts):
         figures = {
             "mean": added(points) / len(points),
@@ -43,13 +43,13 @@ def _overview(book: Gradebook, scripts: list[Script], tutor: Tutor) -> Iterator[
             "out_of": totals(scripts[0].marks)[1],
         }
         written = {name: tutor.points(Rational(round(value * 100), 100)) for name, value in figures.items()}
-        yield teller.paragraph("summary.overview", "answer", count=len(scripts), **written)
+        yield narrator.paragraph("summary.overview", "answer", count=len(scripts), **written)
     if waiting := sum(item.is_open for item in book.items):
-        yield teller.paragraph("summary.review", count=waiting)
+        yield narrator.paragraph("summary.review", count=waiting)
     if unmarked := [script.student for script in book.scripts if not script.marks]:
-        yield teller.paragraph("summary.unmarked", students=listing(unmarked))
+        yield narrator.paragraph("summary.unmarked", students=listing(unmarked))
     if book.unused_columns:
-        yield teller.paragraph("summary.unused", columns=listing(book.unused_columns, 50))
+        yield narrator.paragraph("summary.unused", columns=listing(book.unused_columns, 50))
 
 
 def _spread(scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
@@ -84,7 +84,7 @@ def _mistakes(scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
         name for script in scripts for name in sorted({n for mark in script.marks.values() for n in mark.mistakes})
     )
     if not made:
-        yield tutor.teller.paragraph("summary.no_mistakes")
+        yield tutor.narrator.paragraph("summary.no_mistakes")
         return
     most = max(made.values())
     bars = [(name, [Amount(count / most, str(count))]) for name, count in made.most_common()]

@@ -4,9 +4,9 @@ import re
 from html import escape
 from typing import ClassVar
 
-from nbexplain.report.writers.html import HtmlWriter
-from nbexplain.report.writers.markdown import MarkdownWriter
-from nbexplain.report.writers.plain import printable
+from nbexplain.typeset.writers.html import HtmlWriter
+from nbexplain.typeset.writers.markdown import MarkdownWriter
+from nbexplain.typeset.writers.plain import printable
 
 
 def _as_entities(text: str, special: str) -> str:

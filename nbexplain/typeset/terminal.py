@@ -8,9 +8,9 @@ from typing import Any
 
 from markupsafe import Markup
 
-from nbexplain.report.document import Inline, Table, TableRow, Text
-from nbexplain.report.maths import Maths, width
-from nbexplain.report.writers.plain import LINE, PlainWriter
+from nbexplain.typeset.document import Inline, Table, TableRow, Text
+from nbexplain.typeset.maths import Maths, width
+from nbexplain.typeset.writers.plain import LINE, PlainWriter
 
 _MARK = " *"
 _GLUE = "\x00"  # stands for a space at which no line may break

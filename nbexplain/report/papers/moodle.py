@@ -7,11 +7,11 @@ from markupsafe import Markup
 
 from nbexplain.exact.decimals import Decimals, of_interval, significant
 from nbexplain.exact.expr import Step
-from nbexplain.report.document import Text
-from nbexplain.report.feedback import Tutor
-from nbexplain.report.paper import Paper, Question
-from nbexplain.report.writers.moodle import in_gap
-from nbexplain.report.writers.plain import PlainWriter
+from nbexplain.report.marked.feedback import Tutor
+from nbexplain.report.papers.paper import Paper, Question
+from nbexplain.typeset.document import Text
+from nbexplain.typeset.writers.moodle import in_gap
+from nbexplain.typeset.writers.plain import PlainWriter
 
 _GUARD = 4  # digits beyond those asked for
 _SMALLEST = -290  # Moodle computes in doubles
@@ -21,7 +21,7 @@ class Cloze:
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
         self.scheme = paper.marker.scheme
-        self.tutor = Tutor(paper.teller, paper.marker)
+        self.tutor = Tutor(paper.narrator, paper.marker)
         self.scale = weight_scale(paper)
 
     def gap(self, question: Question) -> Markup:
@@ -34,7 +34,7 @@ class Cloze:
 
     def _answers(self, step: Step) -> Iterator[str]:
         """The first that matches wins, so the key leads, and then the mistakes that the course accepts."""
-        say, digits = self.paper.teller.say, self.paper.digits + _GUARD
+        say, digits = self.paper.narrator.say, self.paper.digits + _GUARD
         yield f"={_window(significant(step, digits))}#{_feedback(say('feedback.correct'))}"
         slips: dict[str, dict[str, Text]] = {}
         for (slip,), value in self.paper.marker.alternatives.mistaken(step):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar, Literal, TypeAlias
 
-from nbexplain.report.maths import Maths
+from nbexplain.typeset.maths import Maths
 
 CLASS_COLUMN = ""  # the name that the data's class and weight columns go by, which no feature can have
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import ceil
 
-from nbexplain.report.document import CLASS_COLUMN, Block, Document, Equation, Paragraph, Picture, Section, Table, Text
-from nbexplain.report.fit import column_widths, fit_blocks, only_columns, span
-from nbexplain.report.maths import WIDEST, levels, pieces, width
+from nbexplain.typeset.document import CLASS_COLUMN, Block, Document, Equation, Paragraph, Picture, Section, Table, Text
+from nbexplain.typeset.fit import column_widths, fit_blocks, only_columns, span
+from nbexplain.typeset.maths import WIDEST, levels, pieces, width
 
 # In points. These are the sizes that templates/beamer/frames.j2 asks for.
 _BODY, _TABLE, _BESIDE, _SMALL = 10.0, 9.0, 9.0, 8.0

@@ -8,11 +8,11 @@ from nbexplain import files
 from nbexplain.errors import InputError
 from nbexplain.marking.grading import Gradebook
 from nbexplain.marking.marker import Marker
-from nbexplain.report.feedback import Tutor
+from nbexplain.report.marked.feedback import Tutor
+from nbexplain.report.marked.summary import summary
 from nbexplain.report.options import Options
-from nbexplain.report.render import render
 from nbexplain.report.spreadsheets import as_csv, grade_rows, review_rows
-from nbexplain.report.summary import summary
+from nbexplain.typeset.render import render
 
 REVIEW = "review.csv"
 _OWNED = ["grades.csv", REVIEW, "summary.html", "feedback"]

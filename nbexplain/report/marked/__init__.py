@@ -1,0 +1,1 @@
+"""Marks told to a student, and to the lecturer."""

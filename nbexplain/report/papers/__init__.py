@@ -1,0 +1,1 @@
+"""An exam told as a paper, a key and a quiz."""

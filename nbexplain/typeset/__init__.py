@@ -1,0 +1,1 @@
+"""Documents into pages, slides and files. Nothing here knows of Bayes."""
