@@ -10,15 +10,22 @@ import msgspec
 import numpy as np
 
 from nbexplain import files, limits
-from nbexplain.errors import InputError, listing, unknown
+from nbexplain.errors import (
+    Phrase,
+    fault,
+    listing,
+    placed,
+    require,
+    unknown_name,
+)
 from nbexplain.problem.batches import Learned, learn, table_like
 from nbexplain.problem.conventions import Conventions, read_conventions
 from nbexplain.problem.features import Kind, read_features
 from nbexplain.problem.problem import Model, Problem
 from nbexplain.problem.query import read_query, relevant
 from nbexplain.problem.rows import Queries
-from nbexplain.problem.saved import SavedCounts, restored_counts, saved_counts
-from nbexplain.problem.schema import Text, convert, require
+from nbexplain.problem.saved import SavedCounts, damaged, restored_counts, saved_counts
+from nbexplain.problem.schema import Text, convert
 from nbexplain.solution import Solution
 from nbexplain.solver.predict import Predictions, predict
 from nbexplain.solver.solve import solve
@@ -105,11 +112,7 @@ class NaiveBayes:
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The share of rows whose class is predicted."""
         predicted, truth = self.predict(X).astype(object), np.asarray(y, dtype=object).ravel()
-        require(
-            len(truth) == len(predicted) > 0,
-            "y",
-            f"it has {len(truth)} values for {len(predicted)} rows. Give one each.",
-        )
+        require(len(truth) == len(predicted) > 0, "y", "model_length", given=len(truth), rows=len(predicted))
         return float(np.average(predicted == truth, weights=sample_weight))
 
     def explain(self, row: Any) -> Solution:
@@ -119,7 +122,7 @@ class NaiveBayes:
             query = read_query([row], problem.model, problem.missing, "row")
         else:
             table = table_like(as_one_row(row), self._learned)
-            require(len(table) == 1, "row", f"this is {len(table)} rows. Explain one at a time.")
+            require(len(table) == 1, "row", "model_one_row", rows=len(table))
             query = Queries(problem, table)[0].query
         notes = relevant(self._learned.counts.notes, problem.model.features, query)
         return Solution(solve(replace(problem, query=query, notes=notes)), self._learned.classes)
@@ -128,7 +131,7 @@ class NaiveBayes:
         """Write the model as JSON."""
         learned = self._fitted()
         odd = [value for value in learned.classes if not isinstance(value, str | int | float)]
-        require(not odd, str(path), f"JSON cannot hold these classes: {listing(odd)}. Fit with text or numbers.")
+        require(not odd, str(path), "model_odd_classes", classes=listing(odd))
         parameters = {name: value for name, value in self.get_params().items() if value is not None}
         model = _SavedModel(
             _FORMAT,
@@ -146,18 +149,15 @@ class NaiveBayes:
         """A model that `save` wrote. It can go on learning."""
         content = files.read_bytes(Path(path), limits.TABLE_BYTES)
         try:
-            if (version := msgspec.json.decode(content, type=_Version).format) != _FORMAT:
-                raise InputError(
-                    f"{path}: this model has format {version}, and this release reads {_FORMAT}. Upgrade nbexplain."
-                )
+            version = msgspec.json.decode(content, type=_Version).format
+            require(version == _FORMAT, "", "model_format", found=version, known=_FORMAT)
             saved = msgspec.json.decode(content, type=_SavedModel)
-            counts = restored_counts(saved.counts, str(path))
+            counts = restored_counts(saved.counts)
             if len(saved.classes) != len(counts.classes):
-                raise ValueError("its classes are inconsistent")
-        except InputError:
-            raise
+                raise damaged("classes")
         except (msgspec.DecodeError, ValueError) as error:
-            raise InputError(f"{path}: this is not a whole saved model ({error}). Fit and save it again.") from None
+            cause = getattr(error, "cause", None) or Phrase("error.model_damaged", damage=Phrase("model_damage.form"))
+            raise placed(str(path), cause) from None
         model = cls().set_params(**saved.parameters)
         return model._adopt(Learned(counts, saved.classes, saved.target, saved.columns, saved.named))
 
@@ -166,7 +166,8 @@ class NaiveBayes:
 
     def set_params(self, **parameters: Any) -> Self:
         for name in parameters:
-            require(name in self.get_params(), "NaiveBayes", unknown("parameter", name, self.get_params()))
+            if name not in self.get_params():
+                raise unknown_name("NaiveBayes", "parameter", name, self.get_params())
         vars(self).update(parameters)
         return self
 
@@ -183,7 +184,7 @@ class NaiveBayes:
     def _learn(self, X: Any, y: Any, weights: Any, before: Learned | None, *, incremental: bool) -> Self:
         self._conventions()  # a bad one is reported now, and not at the first prediction
         features = read_features(self.features or {}, "NaiveBayes")
-        kind = None if self.kind is None else convert(self.kind, Kind, "NaiveBayes, kind")
+        kind = None if self.kind is None else convert(self.kind, Kind, ("NaiveBayes", "kind"))
         return self._adopt(
             learn(X, y, weights, before, features=features, kind=kind, missing=self._missing(), incremental=incremental)
         )
@@ -199,7 +200,7 @@ class NaiveBayes:
         return self
 
     def _fitted(self) -> Learned:
-        require(hasattr(self, "_learned"), "NaiveBayes", "this model is not fitted yet. Call fit first.")
+        require(hasattr(self, "_learned"), "NaiveBayes", "model_unfitted")
         return self._learned
 
     def _conventions(self) -> Conventions:
@@ -207,7 +208,7 @@ class NaiveBayes:
         return read_conventions(given, "NaiveBayes")
 
     def _missing(self) -> frozenset[str]:
-        return unknown_cells(convert(self.missing, list[Text], "NaiveBayes, missing"))
+        return unknown_cells(convert(self.missing, list[Text], ("NaiveBayes", "missing")))
 
     def _problem(self) -> Problem:
         target = self._fitted().target
@@ -216,10 +217,7 @@ class NaiveBayes:
     def _predictions(self, X: Any) -> Predictions:
         found = predict(Queries(self._problem(), table_like(X, self._learned)))
         if len(undefined := np.flatnonzero(found.winners < 0)):
-            raise InputError(
-                f"X, rows {listing(undefined)}: every class scores 0, so there is no prediction. Smooth the counts "
-                "with alpha=1; explain(row) names the zero factors."
-            )
+            raise fault(("X", Phrase("place.model_rows", numbers=listing(undefined))), "model_all_zero")
         return found
 
 

@@ -5,7 +5,12 @@ from typing import Any
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import InputError, Note, listing
+from nbexplain.errors import (
+    Note,
+    fault,
+    listing,
+    require,
+)
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, number, total
 from nbexplain.exact.numerals import read_number
@@ -14,7 +19,6 @@ from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Frequencies, exact_array
 from nbexplain.problem.features import Feature
 from nbexplain.problem.problem import Asked, Model, Problem
-from nbexplain.problem.schema import require
 from nbexplain.problem.stated import Gaussians, StatedGaussian
 from nbexplain.solution import Solution
 from nbexplain.solver.solve import solve
@@ -45,11 +49,9 @@ def explain(model: Any, row: Any) -> Solution:
     *before, last = steps
     sort = _is(last, *_MODELS)
     if sort is None or tuple(_is(step, *_ENCODERS) for step in before) not in _PIPELINES:
-        raise InputError(
-            f"{_PLACE}: {' → '.join(type(step).__name__ for step in steps)} cannot be explained. Give one of "
-            f"{listing(_MODELS)}, alone or after a CountVectorizer (with or without tf-idf) or an OrdinalEncoder."
-        )
-    require(hasattr(last, "class_count_"), _PLACE, f"this {sort} is not fitted yet. Call fit first.")
+        given = " → ".join(type(step).__name__ for step in steps)
+        raise fault(_PLACE, "model_unsupported", given=given, models=listing(_MODELS))
+    require(hasattr(last, "class_count_"), _PLACE, "model_unfitted")
     notes: list[Note] = []
     names, x = _encoded(before, last, row, notes)
     if sort == "GaussianNB":
@@ -81,7 +83,7 @@ def _encoded(before: list[Any], last: Any, row: Any, notes: list[Note]) -> tuple
     """The names of the model's features, and the row as the model sees it."""
     if before and _is(before[0], "CountVectorizer"):
         X: Any = [row] if isinstance(row, str) else list(row)
-        require(len(X) == 1 and isinstance(X[0], str), _PLACE, "this pipeline reads text. Give one document.")
+        require(len(X) == 1 and isinstance(X[0], str), _PLACE, "model_one_document")
         names = list(before[0].get_feature_names_out())
         if dropped := [
             word for word in dict.fromkeys(before[0].build_analyzer()(X[0])) if word not in before[0].vocabulary_
@@ -96,31 +98,21 @@ def _encoded(before: list[Any], last: Any, row: Any, notes: list[Note]) -> tuple
             X = step.transform(X)
         x = np.asarray(X.toarray() if is_sparse(X) else X, float)[0]
     except (ValueError, TypeError) as error:
-        raise InputError(
-            f"{_PLACE}: the model cannot read this row ({error}). Give values like those it was fitted on."
-        ) from None
+        raise fault(_PLACE, "model_refuses_row", reason=str(error)) from None
     if (faulty := ~np.isfinite(x)).any():
-        raise InputError(
-            f'{_PLACE}: "{names[faulty.argmax()]}" is unknown or infinite, which this model refuses. Give a value.'
-        )
+        raise fault(_PLACE, "model_needs_value", name=names[faulty.argmax()])
     return _distinct(names), x
 
 
 def _ordered(row: Any, names: list[str], *, by_name: bool) -> Any:
     one = as_one_row(row)
     frame = as_frame(one.toarray() if is_sparse(one) else one, names)
-    require(len(frame) == 1, _PLACE, f"this is {len(frame)} rows. Explain one at a time.")
+    require(len(frame) == 1, _PLACE, "model_one_row", rows=len(frame))
     if by_name or not set(frame.columns).isdisjoint(names):
         for name in names:
-            require(
-                name in frame.columns, _PLACE, f'the row has no "{name}". Give a value for each of: {listing(names)}.'
-            )
+            require(name in frame.columns, _PLACE, "model_row_lacks", name=name, names=listing(names))
         frame = frame[names]
-    require(
-        frame.shape[1] == len(names),
-        _PLACE,
-        f"the row has {frame.shape[1]} values, and the model {len(names)} features.",
-    )
+    require(frame.shape[1] == len(names), _PLACE, "model_row_width", given=frame.shape[1], wanted=len(names))
     return frame if by_name else frame.to_numpy()
 
 
@@ -142,11 +134,7 @@ def _categorical(model: Any, names: Labels, x: np.ndarray, encoder: Any) -> Part
     for at, (name, counts) in enumerate(zip(names, model.category_count_, strict=True)):
         labels = [] if encoder is None else _categories(encoder, at)
         values = _distinct(labels[code] if code < len(labels) else str(code) for code in range(counts.shape[1]))
-        require(
-            0 <= x[at] < len(values),
-            _PLACE,
-            f'"{name}" has a value that the model never saw. Use one of: {listing(values)}.',
-        )
+        require(0 <= x[at] < len(values), _PLACE, "model_unseen", name=name, values=listing(values))
         parts[name] = (
             Feature("categorical"),
             Frequencies(values, _exact(counts), _exact(counts).sum(axis=1)),
@@ -166,11 +154,8 @@ def _words(model: Any, names: Labels, x: np.ndarray, *, bernoulli: bool) -> Part
     if bernoulli and model.binarize is not None:
         x = (x > model.binarize).astype(float)
     allowed = np.isin(x, (0, 1)) if bernoulli else x >= 0
-    require(
-        allowed.all(),
-        _PLACE,
-        f'"{names[int(allowed.argmin())]}" must be {"0 or 1" if bernoulli else "0 or more"} for this model.',
-    )
+    if not allowed.all():
+        raise fault(_PLACE, "model_binary" if bernoulli else "model_negative", name=names[int(allowed.argmin())])
     counts = _exact(model.feature_count_)
     totals = _exact(model.class_count_) if bernoulli else counts.sum(axis=1)
     asked = {names[at]: rational(_number(x[at])) for at in np.flatnonzero(x).tolist()}
@@ -179,7 +164,7 @@ def _words(model: Any, names: Labels, x: np.ndarray, *, bernoulli: bool) -> Part
 
 def _alpha(model: Any) -> Rational:
     alphas = np.unique(getattr(model, "alpha", 0))
-    require(len(alphas) == 1, _PLACE, "this model has another alpha for each feature. Fit it with one alpha.")
+    require(len(alphas) == 1, _PLACE, "model_many_alphas")
     return rational(_number(alphas[0] if getattr(model, "force_alpha", True) else max(alphas[0], _LEAST_ALPHA)))
 
 
@@ -198,7 +183,7 @@ def _check_unchanged(model: Any, alpha: Rational) -> None:
         totals = model.class_count_ + 2 * float(alpha) if _is(model, "BernoulliNB") else counts.sum(axis=1)
         own = model.feature_log_prob_[0] if _is(model, "CategoricalNB") else model.feature_log_prob_
         same = np.allclose(np.log(counts / totals[:, None]), own, atol=1e-5)
-        require(same, _PLACE, "this model's alpha has changed since it was fitted. Fit it again.")
+        require(same, _PLACE, "model_alpha_changed")
 
 
 def _number(value: Any) -> Expr:

@@ -6,7 +6,10 @@ from typing import Literal, NamedTuple, TypeAlias
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import clipped
+from nbexplain.errors import (
+    clipped,
+    fault,
+)
 from nbexplain.exact.expr import Expr, Number
 
 DecimalSign: TypeAlias = Literal[".", ","]
@@ -33,28 +36,25 @@ class Numeral(NamedTuple):
 
 
 def numeral(text: str, decimal_sign: DecimalSign) -> Numeral | None:
-    """None if the text is not a number with that decimal sign; ValueError if it is one past the limits."""
+    """None if the text is not a number with that decimal sign; InputError if it is one past the limits."""
     match = PATTERNS[decimal_sign].fullmatch(text)
     if match is None:
         return None
     sign, whole, decimals, exponent, percent = match.groups("")
     digits = (whole if whole.isdigit() else _SEPARATORS.sub("", whole)) + decimals
     if len(digits) > limits.DIGITS or len(exponent) > 6 or abs(power := int(exponent or 0)) > limits.EXPONENT:
-        raise ValueError(
-            f'"{clipped(text, 30)}" is past the limits of {limits.DIGITS} digits and an exponent of {limits.EXPONENT}. '
-            "Round it, or change its unit"
-        )
+        raise fault("", "number_limits", text=clipped(text, 30), digits=limits.DIGITS, exponent=limits.EXPONENT)
     return Numeral(-int(digits) if sign in ("-", "−") else int(digits), power - len(decimals) - 2 * len(percent))
 
 
 def read_number(text: str, decimal_sign: DecimalSign | None = None) -> Expr:
-    """A number or a fraction, unreduced. ValueError says why the text is neither."""
+    """A number or a fraction, unreduced. An InputError with no place says why the text is neither."""
     top, slash, bottom = text.partition("/")
     if not slash:
         return Number(_read_decimal(text, text, decimal_sign))
     divisor = _read_decimal(bottom, text, decimal_sign)
     if divisor == 0:
-        raise ValueError(f'"{clipped(text)}" divides by zero. Correct the denominator')
+        raise fault("", "number_over_zero", text=clipped(text))
     return Number(_read_decimal(top, text, decimal_sign)) / Number(divisor)
 
 
@@ -64,8 +64,8 @@ def _read_decimal(part: str, text: str, decimal_sign: DecimalSign | None) -> Rat
     if point and comma and point != comma and "," in part:
         if decimal_sign is None:
             plain, decimal = part.replace(",", ""), part.replace(",", ".").rstrip("0").rstrip(".")
-            raise ValueError(f'"{part}" is ambiguous, as the comma may mark thousands. Write {decimal} or {plain}')
+            raise fault("", "number_ambiguous", text=part, decimal=decimal, plain=plain)
         return (comma if decimal_sign == "," else point).value
     if found := point or comma:
         return found.value
-    raise ValueError(f'"{clipped(text)}" is not a number. Write one like 0.5, "0,5", "9/14" or "25%"')
+    raise fault("", "number_unreadable", text=clipped(text))

@@ -8,11 +8,15 @@ from typing import Any
 import numpy as np
 
 from nbexplain import limits
-from nbexplain.errors import InputError, listing
+from nbexplain.errors import (
+    fault,
+    listing,
+    require,
+)
 from nbexplain.problem.counting import Layout, count
 from nbexplain.problem.counts import Counts
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
-from nbexplain.problem.schema import Text, require
+from nbexplain.problem.schema import Text
 from nbexplain.tables.frames import (
     MatrixColumn,
     as_column,
@@ -68,11 +72,7 @@ def learn(
     layout = Layout(target, {**features, target: Feature(case_sensitive=True)}, weight, missing, kind)
     counts = count(replace(table, columns=table.columns | extra), layout)
     if before:
-        require(
-            counts.features.keys() == features.keys(),
-            "X",
-            f"this batch lacks a column. The model has: {listing(columns)}.",
-        )
+        require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=listing(columns))
         counts = before.counts.plus(counts)
         objects |= dict(zip(before.counts.classes, before.classes, strict=True))
     try:
@@ -88,11 +88,8 @@ def table_like(X: Any, learned: Learned) -> Table:
     """X with the columns that the model knows."""
     words = learned.counts.features.get(WORDS)
     if is_sparse(X) and words and words.columns and len(learned.counts.features) == 1:
-        require(
-            X.shape[-1] == len(words.columns),
-            "X",
-            f"it has {X.shape[-1]} columns, and the model has {len(words.columns)}.",
-        )
+        width = len(words.columns)
+        require(X.shape[-1] == width, "X", "frame_width", given=X.shape[-1], wanted=width)
         return _matrix_table(X, words.columns)
     frame = as_frame(X.toarray() if is_sparse(X) else X, learned.columns)
     if not learned.named and frame.shape[1] == len(learned.columns) and set(frame.columns).isdisjoint(learned.columns):
@@ -144,10 +141,7 @@ def _require_kinds(table: Table, features: Mapping[str, Feature], kind: Kind | N
                 for code, cell in enumerate(column.cells)
                 if code not in unknown
             ):
-                raise InputError(
-                    f'X: "{name}" has only whole numbers or unknown cells so far, and the first batch fixes its kind. '
-                    f'Give features={{"{name}": {{"kind": "gaussian"}}}}, or "categorical", or kind= for all columns.'
-                )
+                raise fault("X", "model_first_batch", name=name)
 
 
 def _classes(y: Any, name: str, rows: int) -> tuple[Column, dict[str, Any]]:
@@ -162,9 +156,9 @@ def _series(values: Any, name: str, rows: int) -> Any:
 
     if getattr(values, "ndim", 1) == 2 and values.shape[1] == 1:
         values = np.asarray(values)[:, 0]
-    require(values is not None and getattr(values, "ndim", 1) == 1, name, "give one value for each row of X.")
+    require(values is not None and getattr(values, "ndim", 1) == 1, name, "model_one_each")
     series = pd.Series(values)
-    require(len(series) == rows, name, f"it has {len(series)} values, and X has {rows} rows. Give one for each row.")
+    require(len(series) == rows, name, "model_length", given=len(series), rows=rows)
     return series
 
 

@@ -7,7 +7,11 @@ import msgspec
 from sympy import Rational, S
 
 from nbexplain import limits
-from nbexplain.problem.schema import require, section, table_of
+from nbexplain.errors import (
+    Place,
+    require,
+)
+from nbexplain.problem.schema import section, table_of
 from nbexplain.tables.labels import fold
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -39,15 +43,15 @@ class Conventions(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, **changes)
 
 
-def read_conventions(data: Mapping[str, Any], place: str) -> Conventions:
+def read_conventions(data: Mapping[str, Any], place: Place) -> Conventions:
     stated = section(Conventions, data, place)
     keys = set(map(fold, table_of(data, place)))
-    require(stated.m is None or not stated.alpha, place, "alpha and m are two ways to smooth. Keep one of them.")
-    require(stated.p is None or stated.m is not None, place, "p belongs to the m-estimate. Set m too, or remove p.")
-    require(stated.p is None or 0 <= stated.p <= 1, place, "p is a probability. Give one from 0 to 1.")
+    require(stated.m is None or not stated.alpha, place, "convention_alpha_and_m")
+    require(stated.p is None or stated.m is not None, place, "convention_p_alone")
+    require(stated.p is None or 0 <= stated.p <= 1, place, "convention_p_range")
     for key in ("alpha", "m", "variance_smoothing"):
-        require((getattr(stated, key) or 0) >= 0, place, f"{key} is negative. Give 0 or more.")
+        require((getattr(stated, key) or 0) >= 0, place, "convention_negative", name=key)
     floor, places = stated.variance_floor, stated.round_parameters or 0
-    require(floor is None or floor > 0, place, "variance_floor must be above 0. Try 0.01.")
-    require(0 <= places <= limits.DIGITS, place, f"round_parameters counts decimals. Give 0 to {limits.DIGITS}.")
+    require(floor is None or floor > 0, place, "convention_floor")
+    require(0 <= places <= limits.DIGITS, place, "convention_rounding", most=limits.DIGITS)
     return stated.but(**{key: value for key, value in PRESETS[stated.preset].items() if key not in keys})

@@ -7,7 +7,13 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, listing, unknown
+from nbexplain.errors import (
+    Note,
+    Place,
+    fault,
+    listing,
+    unknown_name,
+)
 from nbexplain.problem.counts import (
     MOST_ROWS_KEPT,
     Counts,
@@ -25,7 +31,7 @@ from nbexplain.problem.suspicions import spelling_notes, suspicion
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.numbers import UNKNOWN, Numbers, holds_counts, read_numbers
-from nbexplain.tables.table import Table
+from nbexplain.tables.table import Table, column_of
 from nbexplain.toml_file import quoted
 
 
@@ -47,7 +53,7 @@ def count(table: Table, layout: Layout) -> Counts:
     classes = categories(table, target, described.get(target.name, Feature()), missing)
     limits.within(limits.CLASSES, len(classes.values), "classes", table.source, target=target.name)
     if (unlabelled := classes.codes < 0).all():
-        raise InputError(f'{table.source}: no row has a class in "{target.name}". Add a row for each example.')
+        raise fault(table.source, "table_no_class", target=target.name)
     if unlabelled.any():
         notes.append(Note("no_class", count=int(unlabelled.sum()), lines=listing(table.lines[unlabelled])))
         table, classes = table.take(~unlabelled), Categories(classes.values, classes.codes[~unlabelled])
@@ -59,7 +65,7 @@ def count(table: Table, layout: Layout) -> Counts:
     tallies, observed, decimal_comma = {}, {}, table.decimal_sign == ","
     for name, feature in features.items():
         seen = observe(table, name, feature, missing)
-        tallies[name] = _tally(seen, feature, classes, weights, f'{table.source}, column "{name}"')
+        tallies[name] = _tally(seen, feature, classes, weights, column_of(table.source, name))
         notes += spelling_notes(name, seen.values) if isinstance(seen, Categories) else []
         decimal_comma |= isinstance(seen, Numbers) and seen.decimal_comma
         if keep:
@@ -88,9 +94,10 @@ def _described(table: Table, layout: Layout) -> dict[str, Feature]:
     for name, feature in layout.features.items():
         found = name if feature.columns else table.names.find(name)
         if found is None:
-            raise InputError(f"{table.source}: features names a column, but {unknown('column', name, table.names)}")
+            cause = unknown_name("", "column", name, table.names).cause
+            raise fault(table.source, "feature_no_column", cause=cause)
         if feature.columns and name in table.names and not isinstance(table.column(name), MatrixColumn):
-            raise InputError(f'{table.source}: "{name}" is a column, and a feature over columns. Rename the feature.')
+            raise fault(table.source, "feature_is_column", name=name)
         inherits = found in described and feature.kind in (None, described[found].kind) and not feature.bins
         described[found] = (
             feature.but(kind=described[found].kind, values=feature.values or described[found].values)
@@ -113,10 +120,7 @@ def _features(table: Table, layout: Layout, described: dict[str, Feature], notes
                 kind, note = infer_kind(table, column, layout.missing)
             notes += filter(None, [note, None if kind in TEXT_KINDS else suspicion(column)])
             if kind in TEXT_KINDS and not feature.columns and len(table) > 3 and holds_counts(column):
-                raise InputError(
-                    f'{table.source}: "{name}" holds numbers, and a {kind} column holds documents. Make it '
-                    f"categorical, or make it a word of a feature: [features.words] with columns = [{quoted(name)}]."
-                )
+                raise fault(table.source, "feature_not_documents", name=name, kind=kind, quoted=quoted(name))
             features[name] = feature.but(kind=kind)
     return features | pooled
 
@@ -127,12 +131,12 @@ def _weights(table: Table, layout: Layout) -> Numbers | None:
     column = table.column(layout.weight)
     weights = read_numbers(table, column, layout.missing)
     if (faulty := ~weights.known | (weights.units < 0)).any():
-        raise table.fault(column, column.codes[faulty.argmax()], "is not a weight. Write how many rows, 0 or more.")
+        raise table.fault(column, column.codes[faulty.argmax()], "cell_not_weight")
     return weights
 
 
 def _tally(
-    seen: Categories | Bags | Numbers, feature: Feature, classes: Categories, weights: Numbers | None, place: str
+    seen: Categories | Bags | Numbers, feature: Feature, classes: Categories, weights: Numbers | None, place: Place
 ) -> Tally:
     size = len(classes.values)
     if isinstance(seen, Numbers):

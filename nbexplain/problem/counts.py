@@ -8,7 +8,10 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import Note
+from nbexplain.errors import (
+    Note,
+    Place,
+)
 from nbexplain.problem.features import Feature
 from nbexplain.tables.labels import Labels
 
@@ -98,7 +101,7 @@ def exact_array(values: Iterable[Any]) -> np.ndarray:
     return np.array(found, np.int64 if small else object)
 
 
-def check_size(classes: int, values: int, place: str) -> None:
+def check_size(classes: int, values: int, place: Place) -> None:
     limits.within(limits.COUNTS, classes * values, "counts", place)
 
 

@@ -8,9 +8,13 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import Note
+from nbexplain.errors import (
+    Note,
+    Place,
+    require,
+)
 from nbexplain.exact.decimals import as_text
-from nbexplain.problem.schema import Text, require, section, table_of
+from nbexplain.problem.schema import Text, section, table_of
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, read_numbers, unknown_codes, without_codes
@@ -46,29 +50,25 @@ def intervals(cuts: list[Rational]) -> list[str]:
     return [f"< {edges[0]}", *(f"[{low}, {high})" for low, high in pairwise(edges)), f"≥ {edges[-1]}"]
 
 
-def read_features(data: Mapping[str, Any], source: str) -> dict[str, Feature]:
-    tables = table_of(data, f"{source}, features")
-    return {tidy(name): _read_feature(value, f"{source}, [features.{as_key(name)}]") for name, value in tables.items()}
+def read_features(data: Mapping[str, Any], source: Place) -> dict[str, Feature]:
+    tables = table_of(data, (source, "features"))
+    return {tidy(name): _read_feature(value, (source, f"[features.{as_key(name)}]")) for name, value in tables.items()}
 
 
-def _read_feature(data: object, place: str) -> Feature:
+def _read_feature(data: object, place: Place) -> Feature:
     feature = section(Feature, data, place)
     implied = "multinomial" if feature.columns or feature.binarize else "categorical" if feature.bins else None
     kind = feature.kind or implied or ("categorical" if feature.values else None)
     if feature.bins is not None:
-        require(kind == "categorical", place, 'bins make categories. Remove them, or set kind = "categorical".')
-        require(feature.bins, place, "bins is empty. Give at least one cut, as in bins = [30, 40].")
-        require(all(a < b for a, b in pairwise(feature.bins)), place, "bins must rise. Sort them, with no repeats.")
-        require(feature.values is None, place, "bins already sets the values. Remove values.")
+        require(kind == "categorical", place, "feature_bins_kind")
+        require(feature.bins, place, "feature_bins_empty")
+        require(all(a < b for a, b in pairwise(feature.bins)), place, "feature_bins_order")
+        require(feature.values is None, place, "feature_bins_values")
     if feature.values is not None:
-        require(kind != "gaussian", place, 'a gaussian feature has no values. Remove them, or use "categorical".')
-        require(
-            len(feature.declared_values()) == len(feature.values) > 0,
-            place,
-            "values must list each value once. If letter case tells them apart, set case_sensitive = true.",
-        )
-    require(not feature.columns or kind in TEXT_KINDS, place, 'columns needs kind = "multinomial" or "bernoulli".')
-    require(not feature.binarize or kind == "multinomial", place, 'binarize needs kind = "multinomial".')
+        require(kind != "gaussian", place, "feature_gaussian_values")
+        require(len(feature.declared_values()) == len(feature.values) > 0, place, "feature_values_once")
+    require(not feature.columns or kind in TEXT_KINDS, place, "feature_columns_kind")
+    require(not feature.binarize or kind == "multinomial", place, "feature_binarize_kind")
     return feature.but(kind=kind)
 
 
@@ -115,10 +115,5 @@ def _words_among_numbers(
         return None
     strays = [code for code in words if fold(column.cells[code]) not in UNKNOWN_NUMBER] or words
     if len({fold(column.cells[code]) for code in strays}) == 1:
-        raise table.fault(
-            column,
-            strays[0],
-            "is not a number, and the rest of the column is. Correct it, list it under missing, or set "
-            f'kind = "categorical" under [features.{as_key(column.name)}].',
-        )
+        raise table.fault(column, strays[0], "cell_stray_word", feature=as_key(column.name))
     return Note("mostly_numbers", feature=column.name, place=table.place(column.first_row(strays[0])))

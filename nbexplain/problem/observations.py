@@ -10,7 +10,12 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import InputError, listing, suggestion
+from nbexplain.errors import (
+    InputError,
+    fault,
+    listing,
+    suggestion,
+)
 from nbexplain.problem.features import Feature
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, fold
@@ -79,8 +84,8 @@ def categories(table: Table, column: Column, feature: Feature, missing: Collecti
 
 
 def _undeclared(table: Table, column: Column, code: int, values: Labels, label: str) -> InputError:
-    cause = f"is outside the declared values ({listing(values)}).{suggestion(label, values)}"
-    return table.fault(column, code, f'{cause} Correct it, or add "{label}" to values.')
+    nearest = suggestion(label, values)
+    return table.fault(column, code, "cell_undeclared", values=listing(values), suggestion=nearest, label=label)
 
 
 def _binned(numbers: Numbers, feature: Feature) -> Categories:
@@ -115,15 +120,13 @@ def _count_columns(table: Table, feature: Feature, missing: Collection[str]) -> 
     for column, numbers in zip(columns, counts, strict=True):
         faulty = (numbers.units < 0) | (known & ~numbers.known & (feature.kind == "bernoulli"))
         if faulty.any():
-            raise table.fault(column, column.codes[faulty.argmax()], "is not a count. Write 0 or more.")
+            raise table.fault(column, column.codes[faulty.argmax()], "cell_not_count")
     rows = [np.flatnonzero(numbers.units) for numbers in counts]
     times = Numbers.joined([numbers.take(present) for numbers, present in zip(counts, rows, strict=True)])
     words = np.repeat(np.arange(len(columns)), [len(present) for present in rows])
     vocabulary = Labels((column.name for column in columns), case_sensitive=table.names.case_sensitive)
     if len(vocabulary) < len(columns):
-        raise InputError(
-            f"{table.source}: columns lists a column twice ({listing(feature.columns or ())}). Remove one."
-        )
+        raise fault(table.source, "feature_columns_twice", columns=listing(feature.columns or ()))
     return Bags(vocabulary, np.concatenate(rows), words, times, known)
 
 
@@ -132,6 +135,6 @@ def _matrix(table: Table, column: MatrixColumn) -> Bags:
     entries.sum_duplicates()
     entries.eliminate_zeros()
     if (faulty := ~(entries.data > 0)).any():
-        raise InputError(f"{table.place(entries.row[faulty.argmax()])}: a count is negative or NaN. Give 0 or more.")
+        raise fault(table.place(entries.row[faulty.argmax()]), "frame_negative_count")
     times = array_numbers(entries.data, table.source)
     return Bags(Labels(column.words, case_sensitive=True), entries.row, entries.col, times, np.ones(len(table), bool))

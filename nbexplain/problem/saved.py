@@ -7,6 +7,12 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
+from nbexplain.errors import (
+    InputError,
+    Phrase,
+    clipped,
+    fault,
+)
 from nbexplain.problem.counts import Counts, DataRow, Frequencies, Moments, Tally, exact_array
 from nbexplain.problem.features import Feature, read_features
 from nbexplain.tables.labels import Labels, label_of
@@ -45,18 +51,23 @@ def saved_counts(counts: Counts) -> SavedCounts:
     return SavedCounts(list(counts.classes), _saved(counts.sizes), features, tallies, rows or None)
 
 
-def restored_counts(saved: SavedCounts, source: str) -> Counts:
-    """ValueError if the parts do not fit together."""
-    classes, features = Labels(saved.classes, case_sensitive=True), read_features(saved.features, source)
+def restored_counts(saved: SavedCounts) -> Counts:
+    """If the parts do not fit together: an InputError, or numpy's ValueError for an array of the wrong size."""
+    classes, features = Labels(saved.classes, case_sensitive=True), read_features(saved.features, "")
     if len(classes) != len(saved.classes) or features.keys() != saved.tallies.keys():
-        raise ValueError("its classes or features are inconsistent")
+        raise damaged("classes")
     tallies = {name: _restored_tally(tally, features[name], len(classes)) for name, tally in saved.tallies.items()}
     rows = tuple(
         DataRow(row.cells, row.label, _restored(row.weight), _restored(row.observed)) for row in saved.rows or ()
     )
     if any(row.observed.keys() != features.keys() or row.cells.keys() != rows[0].cells.keys() for row in rows):
-        raise ValueError("its rows do not fit its features")
+        raise damaged("rows")
     return Counts(classes, _counts(saved.sizes, len(classes)), features, tallies, rows or None)
+
+
+def damaged(part: str, **details: object) -> InputError:
+    """`part` is a key under [model_damage]. Whoever opened the file adds the place."""
+    return fault("", "model_damaged", damage=Phrase(f"model_damage.{part}", **details))
 
 
 def feature_settings(feature: Feature) -> dict[str, Any]:
@@ -76,20 +87,20 @@ def _restored_tally(saved: _SavedTally, feature: Feature, classes: int) -> Tally
     if feature.kind == "gaussian":
         moments = Moments(totals, exact_array(_restored(saved.sums)).reshape(classes), _counts(saved.squares, classes))
         if (moments.sums.astype(object) ** 2 > moments.squares.astype(object) * totals).any():
-            raise ValueError("a variance is negative")
+            raise damaged("variance")
         return moments
     values = Labels(saved.values, case_sensitive=saved.case_sensitive)
     counts = _counts([count for row in saved.counts for count in row], classes, len(values))
     fits = counts.max(axis=1, initial=0) <= totals if feature.kind == "bernoulli" else counts.sum(axis=1) == totals
     if feature.kind is None or not fits.all():
-        raise ValueError("its counts do not add up to their totals")
+        raise damaged("totals")
     return Frequencies(values, counts, totals)
 
 
 def _counts(saved: list[Exact], *shape: int) -> np.ndarray:
     counts = exact_array(_restored(saved)).reshape(shape)
     if (counts < 0).any():
-        raise ValueError("a count is negative")
+        raise damaged("count")
     return counts
 
 
@@ -111,5 +122,5 @@ def _restored(value: Any) -> Any:
     if not isinstance(value, str):
         return None if value is None else Rational(value)
     if not (parts := re.fullmatch(r"(-?[0-9]+)/([1-9][0-9]*)", value)):
-        raise ValueError(f'"{value[:40]}" is not a fraction')
+        raise damaged("fraction", text=clipped(value))
     return Rational(int(parts[1]), int(parts[2]))

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplain.errors import InputError, listing
+from nbexplain.errors import (
+    fault,
+    listing,
+)
 from nbexplain.exact.expr import Call
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.rows import Queries
@@ -31,10 +34,7 @@ def predict(queries: Queries) -> Predictions:
     for name, feature in problem.model.features.items():
         needed = () if name in queries.columns else feature.columns or (name,)
         if lacking := [column for column in needed if not table.names.find(column)]:
-            raise InputError(
-                f"{table.source}: the model uses {listing(lacking)}, which this table lacks. Add the column, "
-                "with ? where it is unknown, or leave it out of training."
-            )
+            raise fault(table.source, "table_lacks_features", columns=listing(lacking))
     step = max(1, _CELLS_AT_ONCE // len(problem.model.classes))
     if len(table) <= step:
         return _predict(queries)

@@ -7,7 +7,11 @@ from dataclasses import replace
 from itertools import chain, islice, pairwise, tee
 
 from nbexplain import limits
-from nbexplain.errors import InputError
+from nbexplain.errors import (
+    Place,
+    fault,
+    line_of,
+)
 from nbexplain.tables.bulk import Bulk
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.table import Line, Table, build, find_header, no_header
@@ -18,7 +22,7 @@ _END = "\x04"  # a last line of our own, which only an unclosed quote can swallo
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(--|:-|-:|\|-\|))[-\s|:]*")
 
 
-def read_delimited(lines: Iterable[str], source: str, wanted: Labels) -> Table:
+def read_delimited(lines: Iterable[str], source: Place, wanted: Labels) -> Table:
     """We know more than a sniffer does: the header is the row that, under some separator, names a wanted column."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
     lines = iter(lines)
@@ -63,7 +67,7 @@ def _first_row(lines: list[str], separator: str) -> list[str]:
         return []
 
 
-def _csv_rows(lines: Iterator[str], start: int, separator: str, source: str) -> Iterator[Line]:
+def _csv_rows(lines: Iterator[str], start: int, separator: str, source: Place) -> Iterator[Line]:
     parsed, raw = tee(chain(lines, [_END]))
     reader = csv.reader(parsed, delimiter=separator, skipinitialspace=True)
     line = start
@@ -73,14 +77,11 @@ def _csv_rows(lines: Iterator[str], start: int, separator: str, source: str) -> 
             if text == _END:
                 return
             if end > line + 1 and not _is_well_quoted([text, *islice(raw, end - line - 1)], separator):
-                raise InputError(f'{source}, line {line}: a quote (") opens here and never closes. Close or remove it.')
+                raise fault(line_of(source, line), "table_open_quote")
             yield line, cells
             line = end
     except csv.Error:
-        raise InputError(
-            f"{source}, line {line}: a cell has more than {limits.CELL_CHARACTERS:,} characters, which is the limit. "
-            'Look for a quote (") that never closes.'
-        ) from None
+        raise fault(line_of(source, line), "table_long_cell", limit=limits.CELL_CHARACTERS) from None
 
 
 def _is_well_quoted(lines: list[str], separator: str) -> bool:

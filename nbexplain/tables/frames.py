@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain.errors import InputError
+from nbexplain.errors import (
+    Place,
+    fault,
+)
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import Column, Table
 
@@ -59,17 +62,15 @@ def as_frame(data: Any, names: Sequence[str] | None = None) -> Any:
 
     rows = data if isinstance(data, list | tuple) else ()
     if len({len(row) for row in rows if isinstance(row, list | tuple | np.ndarray)}) > 1:
-        raise InputError("X: the rows are not all of one length. Give each a value per column, None if unknown.")
+        raise fault("X", "frame_ragged")
     try:
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
-    except (ValueError, TypeError) as error:
-        raise InputError(
-            f"X: this is not a table ({error}). Give a DataFrame, a 2-D array or a list of rows."
-        ) from None
+    except (ValueError, TypeError):
+        raise fault("X", "frame_not_table", given=type(data).__name__) from None
     if has_names(frame):
         return frame
     if names is not None and len(names) != frame.shape[1]:
-        raise InputError(f"X has {frame.shape[1]} columns, and the model has {len(names)}. Give one value per feature.")
+        raise fault("X", "frame_width", given=frame.shape[1], wanted=len(names))
     return frame.set_axis(names or positional_names(frame.shape[1]), axis=1)
 
 
@@ -92,10 +93,10 @@ def positional_names(width: int) -> list[str]:
     return [f"x{position}" for position in range(width)]
 
 
-def frame_table(frame: Any, source: str = "X") -> Table:
+def frame_table(frame: Any, source: Place = "X") -> Table:
     columns = {tidy(label_of(name)): as_column(tidy(label_of(name)), series) for name, series in frame.items()}
     if len(columns) < frame.shape[1]:
-        raise InputError(f"{source}: two columns have the same name. Rename or remove one of them.")
+        raise fault(source, "frame_same_name")
     return Table(source, columns, np.arange(len(frame)), unit="row")
 
 
@@ -113,7 +114,7 @@ def _factorized(values: Any) -> tuple[np.ndarray, list[str]]:
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
-        raise InputError("X: a cell holds a list or another container. Give one label or number per cell.") from None
+        raise fault("X", "frame_container") from None
     cells = [label_of(value) for value in (distinct if distinct.dtype.kind in "Mm" else np.asarray(distinct))]
     if (missing := codes < 0).any():
         codes[missing] = len(cells)

@@ -10,12 +10,17 @@ from functools import cached_property
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import InputError
+from nbexplain.errors import (
+    InputError,
+    Place,
+    fault,
+    line_of,
+)
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold
-from nbexplain.tables.table import Column, Table
+from nbexplain.tables.table import Column, Table, column_of
 
 UNKNOWN = frozenset({"", "?"})
 UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})
@@ -87,7 +92,7 @@ def unknown_codes(column: Column, missing: Collection[str]) -> set[int]:
 
 def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numbers:
     if isinstance(column, ArrayColumn):
-        return array_numbers(without_codes(column.array, missing), f'{table.source}, column "{column.name}"')
+        return array_numbers(without_codes(column.array, missing), column_of(table.source, column.name))
     cells = {
         code: cell
         for code, cell in enumerate(map(str.strip, column.cells))
@@ -100,9 +105,9 @@ def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numb
     for code, cell in cells.items():
         try:
             fractions[code] = _fraction(cell, sign if code in typed else ".")
-        except ValueError as error:
-            place = f'{table.place(column.first_row(code))}, column "{column.name}"'
-            raise InputError(f"{place}: {error}, or ? if it is unknown.") from None
+        except InputError as error:
+            place = column_of(table.place(column.first_row(code)), column.name)
+            raise fault(place, "column_number", cause=error.cause) from None
     known = np.zeros(len(column.cells), bool)
     known[list(cells)] = True
     units, denominator = _over_one_denominator(fractions)
@@ -119,7 +124,7 @@ def _fraction(cell: str, sign: DecimalSign) -> tuple[int, int]:
     if found := numeral(cell, sign):
         return found.units * 10 ** max(found.exponent, 0), 10 ** max(-found.exponent, 0)
     if is_number(cell):
-        raise ValueError(f'"{cell}" does not have the decimal sign of its column, "{sign}". Write it as the rest are')
+        raise fault("", "number_other_sign", text=cell, sign=sign)
     value = rational(read_number(cell, sign))
     return value.p, value.q
 
@@ -133,12 +138,7 @@ def _decimal_sign(table: Table, column: Column, cells: dict[int, str]) -> Decima
             return "." if point else ","
     for code, cell in marked.items():
         if is_number(cell) and ("," in cell or table.points_may_group):
-            raise table.fault(
-                column,
-                code,
-                "is ambiguous: its mark may be a decimal sign or part thousands. Name the table's decimal sign with "
-                'table_decimal = "," or "." in the problem file, or with --table-decimal.',
-            )
+            raise table.fault(column, code, "cell_ambiguous")
     return "."
 
 
@@ -148,7 +148,7 @@ def _over_one_denominator(fractions: list[tuple[int, int]]) -> tuple[np.ndarray,
     return np.array(units, np.int64 if max(map(abs, units), default=0) < 2**62 else object), denominator
 
 
-def array_numbers(array: np.ndarray, place: str) -> Numbers:
+def array_numbers(array: np.ndarray, place: Place) -> Numbers:
     """Machine numbers as their shortest decimals."""
     if array.dtype.kind != "f":
         return Numbers(array.astype(object if array.dtype == np.uint64 else np.int64), 1, np.ones(len(array), bool))
@@ -156,7 +156,7 @@ def array_numbers(array: np.ndarray, place: str) -> Numbers:
     known = np.isfinite(array)
     if not known.all():
         if np.isinf(array).any():
-            raise InputError(f"{place}: row {np.isinf(array).argmax()} is infinite. Use NaN if it is unknown.")
+            raise fault(line_of(place, int(np.isinf(array).argmax()), "row"), "number_infinite")
         array = np.where(known, array, 0)
     # A decimal of up to 15 digits that gives the float back is its shortest one. A sample finds the places to try.
     largest = max(array.max(initial=0), -array.min(initial=0))
@@ -193,9 +193,7 @@ def as_floats(numbers: Numbers) -> np.ndarray:
 def column_floats(table: Table, column: ArrayColumn, missing: Collection[str]) -> np.ndarray:
     floats = widened(without_codes(column.array, missing))
     if np.isinf(floats).any():
-        raise InputError(
-            f'{table.place(int(np.isinf(floats).argmax()))}: "{column.name}" is infinite. Use NaN if it is unknown.'
-        )
+        raise fault(column_of(table.place(int(np.isinf(floats).argmax())), column.name), "number_infinite")
     return floats
 
 

@@ -5,6 +5,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbexplain import files, limits
+from nbexplain.errors import (
+    Phrase,
+    Place,
+)
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.delimited import read_delimited
 from nbexplain.tables.labels import Labels
@@ -27,7 +31,7 @@ class Reading:
 def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
     """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
     wanted = wanted if isinstance(wanted, Labels) else Labels(wanted)
-    source = "standard input" if path == files.STANDARD_INPUT else str(path)
+    source: Place = Phrase("place.standard_input") if path == files.STANDARD_INPUT else str(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
         table = read_spreadsheet(content, source, wanted, reading.sheet)
@@ -40,7 +44,7 @@ def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
     return replace(table, decimal_sign=reading.decimal_sign)
 
 
-def read_inline(text: str, source: str, wanted: Iterable[str], reading: Reading) -> Table:
+def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Reading) -> Table:
     lines = (line + "\n" for line in text.split("\n"))
     table = read_arff(text, source) if is_arff(text[:_PREAMBLE]) else read_delimited(lines, source, Labels(wanted))
     return replace(table, decimal_sign=reading.decimal_sign)

@@ -9,7 +9,13 @@ from itertools import chain, islice
 from typing import Any
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, listing, unknown
+from nbexplain.errors import (
+    Note,
+    Place,
+    fault,
+    listing,
+    unknown_name,
+)
 from nbexplain.tables.delimited import HEADER_WITHIN
 from nbexplain.tables.labels import Labels, label_of
 from nbexplain.tables.table import Line, Table, build, find_header, no_header
@@ -22,7 +28,7 @@ def is_spreadsheet(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
-def read_spreadsheet(content: bytes, source: str, wanted: Labels, sheet: str | None) -> Table:
+def read_spreadsheet(content: bytes, source: Place, wanted: Labels, sheet: str | None) -> Table:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -32,8 +38,8 @@ def read_spreadsheet(content: bytes, source: str, wanted: Labels, sheet: str | N
             limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
             content = _with_faults_as_text(archive) or content
         return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), source, wanted, sheet)
-    except (CalamineError, zipfile.BadZipFile) as error:
-        raise InputError(f"{source}: this workbook cannot be read ({error}). Save it again as xlsx or CSV.") from None
+    except (CalamineError, zipfile.BadZipFile):
+        raise fault(source, "workbook_unreadable") from None
 
 
 def _with_faults_as_text(archive: zipfile.ZipFile) -> bytes | None:
@@ -50,13 +56,13 @@ def _with_faults_as_text(archive: zipfile.ZipFile) -> bytes | None:
     return content.getvalue()
 
 
-def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Table:
+def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Table:
     """The named sheet, or else the first that has a wanted column."""
     names = workbook.sheet_names
     if sheet is not None:
         position = Labels(names).position(sheet)
         if position is None:
-            raise InputError(f"{source}: {unknown('sheet', sheet, names)}")
+            raise unknown_name(source, "sheet", sheet, names)
         names = [names[position]]
     found, seen = [], []
     for name in names:
@@ -74,7 +80,7 @@ def _read(workbook: Any, source: str, wanted: Labels, sheet: str | None) -> Tabl
     return table
 
 
-def _lines(sheet: Any, source: str) -> Iterator[Line]:
+def _lines(sheet: Any, source: Place) -> Iterator[Line]:
     limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", source)
     rows = sheet.to_python(skip_empty_area=False)
     for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():  # a cell merged downwards is in each of its rows

@@ -10,7 +10,16 @@ from typing import TypeAlias
 import numpy as np
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, clipped, unknown
+from nbexplain.errors import (
+    InputError,
+    Note,
+    Phrase,
+    Place,
+    clipped,
+    fault,
+    line_of,
+    unknown_name,
+)
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.labels import Labels, fold, tidy
 
@@ -49,7 +58,7 @@ Block: TypeAlias = tuple[np.ndarray, list[Column]]  # the numbers of some lines,
 
 @dataclass(frozen=True)
 class Table:
-    source: str
+    source: Place
     columns: dict[str, Column]
     lines: np.ndarray  # where each row is in the source
     unit: str = "line"
@@ -68,16 +77,16 @@ class Table:
     def column(self, name: str) -> Column:
         found = self.names.find(name)
         if found is None:
-            raise InputError(f"{self.source}: {unknown('column', name, self.names)}")
+            raise unknown_name(self.source, "column", name, self.names)
         return self.columns[found]
 
-    def place(self, row: int) -> str:
-        return f"{self.source}, {self.unit} {self.lines[row]}"
+    def place(self, row: int) -> Place:
+        return line_of(self.source, int(self.lines[row]), self.unit)
 
-    def fault(self, column: Column, code: int, cause: str) -> InputError:
-        """An error about a cell, placed where it first appears."""
+    def fault(self, column: Column, code: int, key: str, /, **details: object) -> InputError:
+        """An error about a cell, placed where it first appears. Its phrase may use {cell} and {column}."""
         cell = clipped(tidy(column.cells[code]))
-        return InputError(f'{self.place(column.first_row(code))}: "{cell}" in column "{column.name}" {cause}')
+        return fault(self.place(column.first_row(code)), key, cell=cell, column=column.name, **details)
 
     def without(self, names: Sequence[str]) -> "Table":
         dropped = {self.column(name).name for name in names}
@@ -88,8 +97,12 @@ class Table:
         return replace(self, columns=columns, lines=self.lines[rows])
 
 
+def column_of(place: Place, name: str) -> Place:
+    return place, Phrase("place.column", name=name)
+
+
 def build(
-    source: str,
+    source: Place,
     header: Line,
     body: Iterator[Line],
     unit: str = "line",
@@ -105,26 +118,26 @@ def build(
     while not names[-1]:
         names.pop()
     limits.within(limits.COLUMNS, len(names), "columns", source)
-    _check_distinct(names, Labels(case_sensitive=case_sensitive), f"{source}, {unit} {header_line}")
-    columns, lines = _encode(source, names, blocks, _rectangular(body, len(names), f"{source}, {unit}"))
+    _check_distinct(names, Labels(case_sensitive=case_sensitive), line_of(source, header_line, unit))
+    columns, lines = _encode(source, names, blocks, _rectangular(body, len(names), source, unit))
     table = Table(source, {column.name: column for column in columns if column.name}, lines, unit)
     for position, column in enumerate(columns):
         if not column.name and any(map(str.strip, column.cells)):
             if any(names[:position]):
-                raise InputError(f"{source}, {unit} {header_line}: column {position + 1} has no name. Give it one.")
+                raise fault(line_of(source, header_line, unit), "column_unnamed", number=position + 1)
             table = replace(table, notes=(Note("unnamed_column", source=source),))
     _check_single_header(table)
     return table
 
 
-def _check_distinct(names: list[str], seen: Labels, place: str) -> None:
+def _check_distinct(names: list[str], seen: Labels, place: Place) -> None:
     for name in filter(None, names):
         if name in seen:
-            raise InputError(f'{place}: the header has "{clipped(name)}" twice. Rename or remove one of the columns.')
+            raise fault(place, "column_twice", name=clipped(name))
         seen.add(name)
 
 
-def _rectangular(body: Iterator[Line], width: int, place: str) -> Iterator[Line]:
+def _rectangular(body: Iterator[Line], width: int, source: Place, unit: str) -> Iterator[Line]:
     for line in body:
         cells = line[1]
         if not (cells and cells[0].strip()) and not "".join(cells).strip():
@@ -133,16 +146,13 @@ def _rectangular(body: Iterator[Line], width: int, place: str) -> Iterator[Line]
             if cells[0].strip() == "```":  # the end of a Markdown code block round the table
                 continue
             if len(cells) < width or "".join(cells[width:]).strip():
-                raise InputError(
-                    f"{place} {line[0]}: this row has {len(cells)} cells, and the header has {width}. Give it one cell "
-                    "per column (? if unknown), put quotes round a cell that holds the separator, or remove the row."
-                )
+                raise fault(line_of(source, line[0], unit), "table_ragged", cells=len(cells), width=width)
             del cells[width:]
         yield line
 
 
 def _encode(
-    source: str, names: list[str], blocks: Iterable[Block], body: Iterator[Line]
+    source: Place, names: list[str], blocks: Iterable[Block], body: Iterator[Line]
 ) -> tuple[list[Column], np.ndarray]:
     """Code the cells a few rows at a time, so that the text of the whole table is never held."""
     books: list[dict[str, int]] = [defaultdict(count().__next__) for _ in names]
@@ -175,7 +185,7 @@ def _check_single_header(table: Table) -> None:
             return
         again &= np.isin(column.codes, codes)
     if again.any() and len(table.columns) > 1:
-        raise InputError(f"{table.place(int(again.argmax()))}: the header is repeated here. Remove this row.")
+        raise fault(table.place(int(again.argmax())), "table_header_again")
 
 
 def find_header(candidates: Sequence[Line], wanted: Labels) -> Line | None:
@@ -188,9 +198,9 @@ def filled(line: Line) -> int:
     return sum(bool(cell.strip()) for cell in line[1])
 
 
-def no_header(source: str, candidates: Sequence[Line], wanted: Labels) -> InputError:
+def no_header(source: Place, candidates: Sequence[Line], wanted: Labels) -> InputError:
     widest = max(candidates, key=filled, default=(0, []))
     if not filled(widest):
-        return InputError(f"{source}: the table is empty. It needs a header and a row for each example.")
-    hint = " Columns must be parted by commas, semicolons, tabs or bars." * (filled(widest) == 1)
-    return InputError(f"{source}: {unknown('column', wanted[0], filter(None, map(tidy, widest[1])))}{hint}")
+        return fault(source, "table_empty")
+    advice = Phrase("advice.table_separators") if filled(widest) == 1 else None
+    return unknown_name(source, "column", wanted[0], filter(None, map(tidy, widest[1])), advice)

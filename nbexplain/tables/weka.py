@@ -2,24 +2,42 @@
 
 import re
 from dataclasses import replace
+from operator import length_hint
 
-from nbexplain.errors import InputError
+from nbexplain.errors import (
+    Place,
+    clipped,
+    fault,
+    line_of,
+)
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import Table, build
+
+_FAULTS = {  # by liac-arff's exception
+    "BadAttributeFormat": "arff_attribute",
+    "BadAttributeType": "arff_attribute",
+    "BadAttributeName": "arff_attribute_twice",
+    "BadDataFormat": "arff_width",
+    "BadNominalValue": "arff_undeclared",
+    "BadNumericalValue": "arff_number",
+}
 
 
 def is_arff(start: str) -> bool:
     return re.search(r"^\s*@relation\b", start, re.IGNORECASE | re.MULTILINE) is not None
 
 
-def read_arff(text: str, source: str) -> Table:
+def read_arff(text: str, source: Place) -> Table:
     import arff
 
     lines = [_plain(line) for line in text.split("\n")]
+    feed = iter(lines)
     try:
-        content = arff.load(iter(lines))
-    except (arff.ArffException, ValueError) as error:
-        raise InputError(f"{source}: {_cause(error)} Correct that line of the ARFF file.") from None
+        content = arff.load(feed)
+    except (arff.ArffException, ValueError, IndexError) as error:
+        line = len(lines) - length_hint(feed)  # liac-arff stops at the faulty line, and does not always name it
+        key = _FAULTS.get(type(error).__name__, "arff_layout")
+        raise fault(line_of(source, line), key, text=clipped(lines[line - 1])) from None
     start = next((at for at, line in enumerate(lines, 1) if line.lower().startswith("@data")), len(lines))
     numbers = [at for at, line in enumerate(lines, 1) if at > start and line and not line.startswith("%")]
     rows = ([label_of(cell) for cell in row] for row in content["data"])
@@ -38,10 +56,3 @@ def _plain(line: str) -> str:
     line = re.sub(r"(?<=\w)\{", " {", re.sub(r"\s+%[^'\"}]*$", "", line), count=1)
     line = re.sub(r"(?i)^(@attribute .*\s)date(\s+['\"].*|\s+[-yMd/]+)?$", r"\1string", line)
     return re.sub(r"(?i)\sinteger$", " numeric", line)  # or 2.5 would be cut to 2
-
-
-def _cause(error: Exception) -> str:
-    try:
-        return str(error)
-    except (TypeError, ValueError):  # liac-arff formats its message with the line, which may hold a %
-        return f"Line {getattr(error, 'line', '?')} does not fit the declared attributes."
