@@ -1,6 +1,7 @@
 """NaiveBayes: an exact classifier with scikit-learn's interface, and no need of scikit-learn."""
 
 import inspect
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,18 +11,11 @@ import msgspec
 import numpy as np
 
 from nbexplain import files, limits
-from nbexplain.errors import (
-    Phrase,
-    fault,
-    listing,
-    placed,
-    require,
-    unknown_name,
-)
+from nbexplain.errors import InputError, Phrase, fault, listing, placed, require, unknown_name
 from nbexplain.problem.batches import Learned, learn, table_like
 from nbexplain.problem.conventions import Conventions, read_conventions
 from nbexplain.problem.features import Kind, read_features
-from nbexplain.problem.problem import Model, Problem
+from nbexplain.problem.problem import Model, Problem, Wording
 from nbexplain.problem.query import read_query, relevant
 from nbexplain.problem.rows import Queries
 from nbexplain.problem.saved import SavedCounts, damaged, restored_counts, saved_counts
@@ -115,9 +109,12 @@ class NaiveBayes:
         require(len(truth) == len(predicted) > 0, "y", "model_length", given=len(truth), rows=len(predicted))
         return float(np.average(predicted == truth, weights=sample_weight))
 
-    def explain(self, row: Any) -> Solution:
-        """The worked solution of one row: a dict of the features that are known, or a whole row as X has them."""
-        problem = self._problem()
+    def explain(self, row: Any, *, language: str = "en") -> Solution:
+        """The worked solution of one row: a dict of the features that are known, or a whole row as X has them.
+
+        It shows itself in `language`, "en" or "es".
+        """
+        problem = replace(self._problem(), wording=Wording(language=language))
         if isinstance(row, Mapping):
             query = read_query([row], problem.model, problem.missing, "row")
         else:
@@ -200,7 +197,8 @@ class NaiveBayes:
         return self
 
     def _fitted(self) -> Learned:
-        require(hasattr(self, "_learned"), "NaiveBayes", "model_unfitted")
+        if not hasattr(self, "_learned"):
+            raise placed("NaiveBayes", Phrase("error.model_unfitted"), _not_fitted_error())
         return self._learned
 
     def _conventions(self) -> Conventions:
@@ -219,6 +217,12 @@ class NaiveBayes:
         if len(undefined := np.flatnonzero(found.winners < 0)):
             raise fault(("X", Phrase("place.model_rows", numbers=listing(undefined))), "model_all_zero")
         return found
+
+
+def _not_fitted_error() -> type[InputError]:
+    """Where scikit-learn is in use, the error is also the one that its users catch."""
+    theirs = sys.modules.get("sklearn.exceptions")
+    return type("NotFittedError", (InputError, theirs.NotFittedError), {}) if theirs else InputError
 
 
 def _plain(value: object) -> object:

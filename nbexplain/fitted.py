@@ -5,12 +5,7 @@ from typing import Any
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import (
-    Note,
-    fault,
-    listing,
-    require,
-)
+from nbexplain.errors import Note, fault, listing, require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, number, total
 from nbexplain.exact.numerals import read_number
@@ -18,7 +13,7 @@ from nbexplain.problem.batches import WORDS
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Frequencies, exact_array
 from nbexplain.problem.features import Feature
-from nbexplain.problem.problem import Asked, Model, Problem
+from nbexplain.problem.problem import Asked, Model, Problem, Wording
 from nbexplain.problem.stated import Gaussians, StatedGaussian
 from nbexplain.solution import Solution
 from nbexplain.solver.solve import solve
@@ -35,14 +30,14 @@ _LEAST_ALPHA = 1e-10  # to which scikit-learn raises alpha, unless force_alpha i
 Parts = dict[str, tuple[Feature, Any, Asked]]  # by feature: its settings, what is known of it, and the row's value
 
 
-def explain(model: Any, row: Any) -> Solution:
+def explain(model: Any, row: Any, *, language: str = "en") -> Solution:
     """Derive a fitted model's prediction for one row, from the model's own counts and settings.
 
     The model is scikit-learn's MultinomialNB, GaussianNB, CategoricalNB or BernoulliNB: alone, or in a pipeline after
-    a CountVectorizer (with or without tf-idf) or an OrdinalEncoder.
+    a CountVectorizer (with or without tf-idf) or an OrdinalEncoder. The solution shows itself in `language`.
     """
     if type(model).__module__.startswith("nbexplain.") and hasattr(model, "explain"):
-        return model.explain(row)
+        return model.explain(row, language=language)
     steps = (
         [step for _, step in model.steps if step not in (None, "passthrough")] if _is(model, "Pipeline") else [model]
     )
@@ -70,7 +65,7 @@ def explain(model: Any, row: Any) -> Solution:
     known = Model(classes, _exact(last.class_count_), features, knowledge, priors)
     conventions = Conventions(alpha=_alpha(last), priors="uniform" if uniform else "counted")
     _check_unchanged(last, conventions.alpha)
-    problem = Problem(sort, "class", known, query, conventions, notes=tuple(notes))
+    problem = Problem(sort, "class", known, query, conventions, wording=Wording(language=language), notes=tuple(notes))
     return Solution(solve(problem), last.classes_.tolist())
 
 
@@ -92,7 +87,7 @@ def _encoded(before: list[Any], last: Any, row: Any, notes: list[Note]) -> tuple
     else:
         first = [*before, last][0]
         names = list(getattr(first, "feature_names_in_", positional_names(first.n_features_in_)))
-        X = _ordered(row, names, by_name=hasattr(first, "feature_names_in_"))
+        X = _ordered(row, names, type(first).__name__, by_name=hasattr(first, "feature_names_in_"))
     try:
         for step in before:
             X = step.transform(X)
@@ -104,9 +99,9 @@ def _encoded(before: list[Any], last: Any, row: Any, notes: list[Note]) -> tuple
     return _distinct(names), x
 
 
-def _ordered(row: Any, names: list[str], *, by_name: bool) -> Any:
+def _ordered(row: Any, names: list[str], model: str, *, by_name: bool) -> Any:
     one = as_one_row(row)
-    frame = as_frame(one.toarray() if is_sparse(one) else one, names)
+    frame = as_frame(one.toarray() if is_sparse(one) else one, names, model)
     require(len(frame) == 1, _PLACE, "model_one_row", rows=len(frame))
     if by_name or not set(frame.columns).isdisjoint(names):
         for name in names:

@@ -15,9 +15,10 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
+from sklearn.utils.estimator_checks import check_estimator
 from sympy import Rational
 
-from nbexplain import InputError, NaiveBayes
+from nbexplain import InputError, NaiveBayes, explain
 
 TEXT = {"note": {"kind": "multinomial"}, "tags": {"kind": "bernoulli"}}
 
@@ -207,3 +208,52 @@ def test_booleans_are_present_or_absent_words():
     model, wanted = NaiveBayes(1, kind="bernoulli").fit(X, y), BernoulliNB().fit(X, y).predict_proba(X)
     assert model.predict_proba(X) == pytest.approx(wanted)
     assert float(model.explain(X[0]).posterior[0]) == pytest.approx(wanted[0, 0])
+
+
+EXCEPTIONS = {
+    "check_fit1d": "a list of documents or labels is one column",
+    "check_supervised_y_2d": "a y of one column is taken with no warning",
+    "check_n_features_in_after_fitting": "partial_fit asks for the kind of whole numbers",
+    "check_estimators_partial_fit_n_features": "partial_fit asks for the kind of whole numbers",
+    "check_sample_weight_equivalence_on_dense_data": "a class with no spread has no density",
+}
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("model", "exceptions"),
+    [(NaiveBayes(), list(EXCEPTIONS)), (NaiveBayes(preset="sklearn", kind="gaussian"), list(EXCEPTIONS)[:2])],
+    ids=["default", "as GaussianNB"],
+)
+def test_scikit_learns_own_checks(model, exceptions):
+    results = check_estimator(model, on_fail=None)
+    assert len(results) > 50
+    assert {result["check_name"] for result in results if result["status"] == "failed"} == set(exceptions)
+    manual = (Path(__file__).parents[1] / "docs/other-tools.md").read_text(encoding="utf-8")
+    assert all(name in manual for name in exceptions)
+
+
+@pytest.mark.parametrize(
+    "y", [[0.5, 1.5, 0.5], np.array([1, 2.5, 1], np.float32), np.array([1, "a", 0.1], object), [1, np.inf, 1]]
+)
+def test_a_continuous_y_is_refused(y):
+    with pytest.raises(InputError, match="continuous"):
+        NaiveBayes().fit([["a"], ["b"], ["a"]], y)
+
+
+def test_whole_floats_are_classes():
+    assert NaiveBayes().fit([["a"], ["b"], ["a"]], [1.0, 2.0, np.nan]).classes_.tolist() == [1, 2]
+
+
+def test_an_explanation_shows_itself_in_spanish():
+    model = NaiveBayes().fit([["a"], ["b"]], [1, 2])
+    assert "a priori" in model.explain(["a"], language="es")._repr_html_()
+    assert "a priori" in str(explain(model, ["a"], language="es"))
+    assert "a priori" not in model.explain(["a"])._repr_html_()
+
+
+def test_a_model_saved_with_the_two_turkish_spellings_apart_still_opens(tmp_path):
+    NaiveBayes().fit([["İyi"], ["other"]], [1, 2]).save(tmp_path / "model.json")
+    text = (tmp_path / "model.json").read_text(encoding="utf-8").replace("other", "iyi")
+    (tmp_path / "model.json").write_text(text, encoding="utf-8")
+    assert NaiveBayes.load(tmp_path / "model.json").predict([["iyi"], ["İyi"]]).tolist() == [2, 1]

@@ -83,3 +83,9 @@ def test_an_encoder_pipeline_shows_its_labels():
 def test_other_models_are_refused(model, cause):
     with pytest.raises(InputError, match=cause):
         explain(model, [1, 1])
+
+
+def test_an_explanation_shows_itself_in_spanish():
+    model = make_pipeline(CountVectorizer(), MultinomialNB()).fit(DOCUMENTS, LABELS)
+    assert "a priori" in explain(model, "Tokyo", language="es")._repr_html_()
+    assert "a priori" not in explain(model, "Tokyo")._repr_html_()

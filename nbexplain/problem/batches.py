@@ -8,17 +8,14 @@ from typing import Any
 import numpy as np
 
 from nbexplain import limits
-from nbexplain.errors import (
-    fault,
-    listing,
-    require,
-)
+from nbexplain.errors import fault, listing, require
 from nbexplain.problem.counting import Layout, count
 from nbexplain.problem.counts import Counts
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
 from nbexplain.problem.schema import Text
 from nbexplain.tables.frames import (
     MatrixColumn,
+    as_array,
     as_column,
     as_frame,
     frame_table,
@@ -59,6 +56,7 @@ def learn(
         table = table.without([name for name in table.columns if name not in features and name not in columns])
     else:
         table, columns, named, features = _first_table(X, features, kind)
+        require(columns, "X", "model_no_features", rows=len(table))
         target = _fresh(tidy(label_of(getattr(y, "name", None))) or "class", table)
         if incremental:
             _require_kinds(table, features, kind, missing)
@@ -75,6 +73,7 @@ def learn(
         require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=listing(columns))
         counts = before.counts.plus(counts)
         objects |= dict(zip(before.counts.classes, before.classes, strict=True))
+    require(incremental or counts.sizes.any(), "sample_weight", "model_zero_weights")
     try:
         order = sorted(counts.classes, key=objects.__getitem__)
     except TypeError:  # classes of mixed types
@@ -89,7 +88,7 @@ def table_like(X: Any, learned: Learned) -> Table:
     words = learned.counts.features.get(WORDS)
     if is_sparse(X) and words and words.columns and len(learned.counts.features) == 1:
         width = len(words.columns)
-        require(X.shape[-1] == width, "X", "frame_width", given=X.shape[-1], wanted=width)
+        require(X.shape[-1] == width, "", "frame_width", given=X.shape[-1], wanted=width, model="NaiveBayes", advice="")
         return _matrix_table(X, words.columns)
     frame = as_frame(X.toarray() if is_sparse(X) else X, learned.columns)
     if not learned.named and frame.shape[1] == len(learned.columns) and set(frame.columns).isdisjoint(learned.columns):
@@ -148,15 +147,24 @@ def _classes(y: Any, name: str, rows: int) -> tuple[Column, dict[str, Any]]:
     series = _series(y, "y", rows)
     column = as_column(name, series)
     distinct = series.iloc[[column.first_row(code) for code in range(min(len(column.cells), limits.CLASSES + 2))]]
+    _refuse_measurements(distinct.tolist())
     return column, dict(reversed(list(zip(map(tidy, column.cells), distinct.tolist(), strict=False))))
+
+
+def _refuse_measurements(distinct: list[Any]) -> None:
+    """Whole floats are classes, as NaN makes floats of a column of integers."""
+    for value in distinct:
+        if isinstance(value, float | np.floating) and value == value and not value.is_integer():
+            raise fault("y", "model_continuous", value=value)
 
 
 def _series(values: Any, name: str, rows: int) -> Any:
     import pandas as pd
 
+    values = as_array(values)
     if getattr(values, "ndim", 1) == 2 and values.shape[1] == 1:
         values = np.asarray(values)[:, 0]
-    require(values is not None and getattr(values, "ndim", 1) == 1, name, "model_one_each")
+    require(values is not None and getattr(values, "ndim", 1) == 1, name, "model_one_each", name=name)
     series = pd.Series(values)
     require(len(series) == rows, name, "model_length", given=len(series), rows=rows)
     return series

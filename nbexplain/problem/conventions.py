@@ -7,10 +7,7 @@ import msgspec
 from sympy import Rational, S
 
 from nbexplain import limits
-from nbexplain.errors import (
-    Place,
-    require,
-)
+from nbexplain.errors import Place, require
 from nbexplain.problem.schema import section, table_of
 from nbexplain.tables.labels import fold
 
@@ -32,12 +29,17 @@ class Conventions(msgspec.Struct, frozen=True):
     variance_smoothing: Rational = S.Zero  # the share of the largest whole-column variance added to each variance
     variance_floor: Rational | None = None
     round_parameters: int | None = None
-    unseen: Literal["error", "skip", "count"] = "error"
+    unseen: Literal["error", "skip", "count"] | None = None
     preset: Literal["textbook", "sklearn", "weka", "nltk"] = "textbook"
 
     @property
     def smooths(self) -> bool:
         return bool(self.alpha if self.m is None else self.m)
+
+    @property
+    def if_unseen(self) -> Literal["error", "skip", "count", "zero"]:
+        """NLTK's own rule is "zero": a count of 0, with the number of values left as it is."""
+        return self.unseen or ("zero" if self.preset == "nltk" else "error")
 
     def but(self, **changes: Any) -> "Conventions":
         return msgspec.structs.replace(self, **changes)

@@ -1,19 +1,14 @@
 """From a table to its Counts."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import (
-    Note,
-    Place,
-    fault,
-    listing,
-    unknown_name,
-)
+from nbexplain.errors import Note, Place, fault, listing, unknown_name
 from nbexplain.problem.counts import (
     MOST_ROWS_KEPT,
     Counts,
@@ -60,6 +55,8 @@ def count(table: Table, layout: Layout) -> Counts:
     notes += spelling_notes(target.name, classes.values)
     weights = _weights(table, layout)
     features = _features(table, layout, described, notes)
+    if any(feature.kind == "gaussian" for feature in features.values()):
+        classes = _with_rows(classes, notes)
 
     keep = len(table) <= MOST_ROWS_KEPT and len(table.columns) <= MOST_ROWS_KEPT
     tallies, observed, decimal_comma = {}, {}, table.decimal_sign == ","
@@ -81,6 +78,17 @@ def count(table: Table, layout: Layout) -> Counts:
     )
     sizes = _add_up(classes.codes, len(classes.values), weights)
     return Counts(classes.values, sizes, features, tallies, rows or None, tuple(notes), decimal_comma)
+
+
+def _with_rows(classes: Categories, notes: list[Note]) -> Categories:
+    """Without the classes that are declared and have no rows, for those have no mean."""
+    present = np.bincount(classes.codes, minlength=len(classes.values)) > 0
+    if present.all():
+        return classes
+    absent = list(compress(classes.values, ~present))
+    notes.append(Note("class_without_rows", count=len(absent), classes=listing(absent)))
+    kept = Labels(compress(classes.values, present), case_sensitive=classes.values.case_sensitive)
+    return Categories(kept, (np.cumsum(present) - 1)[classes.codes])
 
 
 def _described(table: Table, layout: Layout) -> dict[str, Feature]:
@@ -141,11 +149,13 @@ def _tally(
     size = len(classes.values)
     if isinstance(seen, Numbers):
         weighted = seen.times(weights)
-        return Moments(
+        moments = Moments(
             _add_up(classes.codes, size, weights, seen.known),
             _add_up(classes.codes, size, weighted),
             _add_up(classes.codes, size, weighted.times(seen)),
         )
+        # It takes a sort, so it is found only where it can be needed.
+        return replace(moments, precision=_precision(seen)) if any(map(moments.is_flat, range(size))) else moments
     width = len(seen.values)
     check_size(size, width, place)
     if isinstance(seen, Categories):
@@ -158,6 +168,14 @@ def _tally(
     counts = _add_up(classes.codes[seen.rows] * width + seen.words, size * width, amounts).reshape(size, width)
     totals = counts.sum(axis=1) if feature.kind == "multinomial" else _add_up(classes.codes, size, weights, seen.known)
     return Frequencies(seen.values, counts, totals)
+
+
+def _precision(numbers: Numbers) -> Rational:
+    """As Weka has it: the mean gap between the column's distinct values, or 0.01 if there is only one."""
+    distinct = np.unique(numbers.units[numbers.known])
+    if len(distinct) < 2:
+        return Rational(1, 100)
+    return Rational(int(distinct[-1]) - int(distinct[0]), numbers.denominator * (len(distinct) - 1))
 
 
 def _add_up(slots: np.ndarray, size: int, amounts: Numbers | None, where: np.ndarray | None = None) -> np.ndarray:

@@ -8,10 +8,7 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import (
-    Note,
-    Place,
-)
+from nbexplain.errors import Note, Place
 from nbexplain.problem.features import Feature
 from nbexplain.tables.labels import Labels
 
@@ -44,9 +41,16 @@ class Moments:
     totals: np.ndarray
     sums: np.ndarray
     squares: np.ndarray
+    precision: Rational | None = None  # Weka's, where a class has no spread. It is no sum, so merging loses it
+
+    def is_flat(self, position: int) -> bool:
+        """Whether the class has values, and they are all the same."""
+        n, x, squares = (Rational(part[position]) for part in (self.totals, self.sums, self.squares))
+        return bool(n) and n * squares == x**2
 
     def placed(self, classes: list[int], size: int) -> "Moments":
-        return Moments(*(_placed(array, classes, size) for array in (self.totals, self.sums, self.squares)))
+        totals, sums, squares = (_placed(array, classes, size) for array in (self.totals, self.sums, self.squares))
+        return Moments(totals, sums, squares, self.precision)
 
     def plus(self, other: "Moments") -> "Moments":
         return Moments(self.totals + other.totals, self.sums + other.sums, self.squares + other.squares)

@@ -8,13 +8,10 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import (
-    Note,
-    Place,
-    require,
-)
+from nbexplain.errors import Note, Place, require
 from nbexplain.exact.decimals import as_text
 from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.problem.suspicions import amounts_note
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, read_numbers, unknown_codes, without_codes
@@ -82,9 +79,9 @@ def infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple[
         numeric = np.array([code not in unknown and is_number(cell) for code, cell in enumerate(column.cells)], bool)
         words = [code for code in np.flatnonzero(~numeric).tolist() if code not in unknown]
         if not numeric.any():
-            return "categorical", None
+            return "categorical", amounts_note(column)
         if words:
-            return "categorical", _words_among_numbers(table, column, numeric, words, missing)
+            return "categorical", _words_among_numbers(table, column, numeric, words, missing) or amounts_note(column)
         varied = _looks_measured(table, column, numeric, missing)
     kind: Kind = "gaussian" if varied else "categorical"
     return kind, Note(f"numbers_{kind}", feature=column.name)
@@ -116,4 +113,4 @@ def _words_among_numbers(
     strays = [code for code in words if fold(column.cells[code]) not in UNKNOWN_NUMBER] or words
     if len({fold(column.cells[code]) for code in strays}) == 1:
         raise table.fault(column, strays[0], "cell_stray_word", feature=as_key(column.name))
-    return Note("mostly_numbers", feature=column.name, place=table.place(column.first_row(strays[0])))
+    return Note("mostly_numbers", feature=column.name, place=table.place_in_note(column.first_row(strays[0])))

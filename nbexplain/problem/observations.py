@@ -4,23 +4,21 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 
 import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import (
-    InputError,
-    fault,
-    listing,
-    suggestion,
-)
+from nbexplain.errors import InputError, fault, listing, suggestion
 from nbexplain.problem.features import Feature
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, fold
 from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, spelling, truths_as_counts, unknown_codes
 from nbexplain.tables.table import Column, Table
+
+_UNPRINTED = dict.fromkeys(map(ord, "\u00ad\u2060\ufe0e\ufe0f"))  # a soft hyphen, a word joiner, the styles of an emoji
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,18 @@ class Bags:
 
 
 def words_of(document: str) -> list[str]:
-    return re.findall(r"\w+", fold(document))
+    folded = fold(document)
+    if folded.isascii():
+        return re.findall(r"\w+", folded)
+    return _word_pattern().findall(folded.translate(_UNPRINTED))
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    """A word keeps its combining marks and the joiners inside it, at which the re module would cut it."""
+    import regex  # type: ignore[import-untyped]
+
+    return regex.compile(r"[\p{L}\p{N}_](?:[\u200c\u200d]*[\p{L}\p{N}\p{M}_])*")
 
 
 def observe(table: Table, name: str, feature: Feature, missing: Collection[str]) -> Categories | Bags | Numbers:

@@ -7,12 +7,7 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import (
-    InputError,
-    Phrase,
-    clipped,
-    fault,
-)
+from nbexplain.errors import InputError, Phrase, clipped, fault
 from nbexplain.problem.counts import Counts, DataRow, Frequencies, Moments, Tally, exact_array
 from nbexplain.problem.features import Feature, read_features
 from nbexplain.tables.labels import Labels, label_of
@@ -27,6 +22,7 @@ class _SavedTally(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
     counts: list[list[Exact]] = []
     sums: list[Exact] = []
     squares: list[Exact] = []
+    precision: Exact | None = None
 
 
 class _SavedRow(msgspec.Struct, forbid_unknown_fields=True):
@@ -78,18 +74,22 @@ def feature_settings(feature: Feature) -> dict[str, Any]:
 
 def _saved_tally(tally: Tally) -> _SavedTally:
     if isinstance(tally, Moments):
-        return _SavedTally(_saved(tally.totals), sums=_saved(tally.sums), squares=_saved(tally.squares))
+        sums, squares = _saved(tally.sums), _saved(tally.squares)
+        return _SavedTally(_saved(tally.totals), sums=sums, squares=squares, precision=_saved(tally.precision))
     return _SavedTally(_saved(tally.totals), list(tally.values), tally.values.case_sensitive, _saved(tally.counts))
 
 
 def _restored_tally(saved: _SavedTally, feature: Feature, classes: int) -> Tally:
     totals = _counts(saved.totals, classes)
     if feature.kind == "gaussian":
-        moments = Moments(totals, exact_array(_restored(saved.sums)).reshape(classes), _counts(saved.squares, classes))
+        sums = exact_array(_restored(saved.sums)).reshape(classes)
+        moments = Moments(totals, sums, _counts(saved.squares, classes), _restored(saved.precision))
         if (moments.sums.astype(object) ** 2 > moments.squares.astype(object) * totals).any():
             raise damaged("variance")
         return moments
     values = Labels(saved.values, case_sensitive=saved.case_sensitive)
+    if len(values) < len(saved.values):  # it was saved when İyi and iyi were two values
+        values = Labels(saved.values, case_sensitive=True)
     counts = _counts([count for row in saved.counts for count in row], classes, len(values))
     fits = counts.max(axis=1, initial=0) <= totals if feature.kind == "bernoulli" else counts.sum(axis=1) == totals
     if feature.kind is None or not fits.all():

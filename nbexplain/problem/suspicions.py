@@ -7,11 +7,15 @@ from itertools import islice, pairwise
 from nbexplain.errors import Note, listing
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import Labels, fold, tidy, unaccented
-from nbexplain.tables.numbers import is_number
+from nbexplain.tables.numbers import UNKNOWN, UNKNOWN_NUMBER, is_number
 from nbexplain.tables.table import Column
 
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,10})[-/. ]\d\d(\d\d)?)([ T]\d\d?:.*)?")
 _ID_NAME = re.compile(r"(.*[ _])?id([ _].*)?|#|n[º°]|index|índice")
+_CURRENCY = r"[A-Z]{0,2}[$¢£¥₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|MXN|ARS|BRL|CLP|COP|PEN|UYU|S/\.?|Bs\.?|Rs\.?"
+_UNIT = r"(?!(?:st|nd|rd|th|º|ª)$)(?:[^\W\d]|[$¢£¥₠-₿°℃℉'\"′″])(?:[^\W\d]|[$€°/.²³]|(?<=m)[23]){0,11}"
+_AMOUNT = re.compile(rf"[-+−(]?(?:({_CURRENCY}) ?)?[-+−]?([.,]?\d[\d.,' ]*?) ?({_UNIT})?\)?")
+_MOST_UNITS = 3  # g, kg and t may share a column; more are likelier to be codes such as 12A
 
 
 def suspicion(column: Column) -> Note | None:
@@ -33,6 +37,17 @@ def suspicion(column: Column) -> Note | None:
     return None
 
 
+def amounts_note(column: Column) -> Note | None:
+    """A note if a column of labels is mostly numbers with a currency or a unit."""
+    cells = [tidy(cell) for cell in column.cells[:50] if fold(cell) not in UNKNOWN | UNKNOWN_NUMBER]
+    found = [match for cell in cells if (match := _AMOUNT.fullmatch(cell)) and is_number(match[2])]
+    marked = [match for match in found if match[1] or match[3]]
+    units = dict.fromkeys(match[1] or match[3] for match in marked)
+    if len({match[2] for match in found}) < 2 or 2 * len(found) <= len(cells) or not 0 < len(units) <= _MOST_UNITS:
+        return None
+    return Note("numbers_with_units", feature=column.name, cell=marked[0][0], units=listing(units))
+
+
 def spelling_notes(feature: str, values: Labels) -> list[Note]:
     """On the labels that were merged, and on those that were not but look like one."""
     notes = []
@@ -43,7 +58,7 @@ def spelling_notes(feature: str, values: Labels) -> list[Note]:
         notes.append(Note("merged_spacing", feature=feature, labels=listing(dict.fromkeys(values.merged.values()))))
     alike: dict[str, dict[str, str]] = defaultdict(dict)
     for value in islice(values, 1000):
-        alike[unaccented(value).rstrip(".,;:").replace(" ", "")].setdefault(fold(value), value)
+        alike[unaccented(value).rstrip(".,;:").strip('"').replace(" ", "")].setdefault(fold(value), value)
     if twins := [" / ".join(group.values()) for group in alike.values() if len(group) > 1]:
         notes.append(Note("looks_alike", feature=feature, labels=listing(twins)))
     return notes

@@ -37,8 +37,8 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
         value = look_up(typed, known.values, problem.model.features[name], f"{problem.source}, [query], {name}")
         if value is None and not stands_for_unknown(typed, known.values):
             _allow_unseen(problem, name, typed, known)
-            notes.append(Note(f"unseen_{problem.conventions.unseen}", feature=name, value=typed))
-            value = unseen[unseen.add(typed)] if problem.conventions.unseen == "count" else None
+            notes.append(Note(f"unseen_{problem.conventions.if_unseen}", feature=name, value=typed))
+            value = unseen[unseen.add(typed)] if problem.conventions.unseen != "skip" else None
         if value is not None and n:
             times[value] += n
     if not times:
@@ -48,7 +48,8 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
             cause = f'the likelihoods of "{name}" in class "{label}" add up to more than 1. Correct them.'
             require(rational(total(listed.values())) <= 1 + TOLERANCE, problem.source, cause)
     observations = [Observation(value, Rational(n)) for value, n in times.items()]
-    return _factor(likelihoods_of(problem, name, list(unseen)), observations, single=isinstance(asked, str))
+    more_values = list(unseen) if problem.conventions.unseen == "count" else []
+    return _factor(likelihoods_of(problem, name, more_values), observations, single=isinstance(asked, str))
 
 
 def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
@@ -91,7 +92,7 @@ def _times(asked: Asked) -> dict[str, Rational]:
 
 def _allow_unseen(problem: Problem, name: str, typed: str, known: Frequencies | Probabilities) -> None:
     counted = isinstance(known, Frequencies)
-    if problem.conventions.unseen == "skip" or (problem.conventions.unseen == "count" and counted):
+    if problem.conventions.unseen == "skip" or (problem.conventions.if_unseen != "error" and counted):
         return
     source, ways = ("the data", '"skip" or "count"') if counted else ("the stated likelihoods", '"skip"')
     raise InputError(

@@ -16,6 +16,7 @@ from nbexplain.problem.schema import convert
 from nbexplain.problem.stated import Gaussians, StatedGaussian
 from nbexplain.solver.estimates import given
 from nbexplain.solver.factor import Factor, Observation, combined
+from nbexplain.solver.presets import with_weka_floor
 
 _MOST_TERMS = 30  # a longer sum is told by its total
 _FAR = 10  # standard deviations
@@ -81,6 +82,7 @@ def _estimated(
     problem: Problem, subject: tuple[str, str], moments: Moments, position: int, epsilon: Expr | None
 ) -> Normal:
     label, name = subject
+    problem = with_weka_floor(problem, moments, position)
     conventions = problem.conventions
     n = given("total", moments.totals[position], *subject)
     sample = conventions.variance == "sample"

@@ -83,9 +83,10 @@ def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarra
     feature, conventions, size = problem.model.features[name], problem.conventions, len(known.values)
     unseen = {
         "count": _logs(np.zeros((len(known.totals), 1)), known.totals, size + 1, conventions),
+        "zero": _logs(np.zeros((len(known.totals), 1)), known.totals, size, conventions),
         "skip": np.zeros((len(known.totals), 1)),
         "error": np.full((len(known.totals), 1), np.nan),  # the exact solver words the error
-    }[conventions.unseen]
+    }[conventions.if_unseen]
     logs = np.hstack([_logs(known.counts, known.totals, size, conventions), unseen, np.zeros_like(unseen)])
 
     def position(cell: str) -> int:

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplain.errors import (
-    fault,
-    listing,
-)
+from nbexplain.errors import fault, listing
 from nbexplain.exact.expr import Call
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.rows import Queries

@@ -6,10 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain.errors import (
-    Place,
-    fault,
-)
+from nbexplain.errors import Phrase, Place, fault, require, sentence
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import Column, Table
 
@@ -56,10 +53,16 @@ def is_sparse(data: Any) -> bool:
     return hasattr(data, "tocsr")
 
 
-def as_frame(data: Any, names: Sequence[str] | None = None) -> Any:
-    """A DataFrame. Columns with no names of their own take `names`, or x0, x1, … as in scikit-learn."""
+def as_array(data: Any) -> Any:
+    """An object that can only turn itself into an array is given as one. Any other stays as it is."""
+    return np.asarray(data) if hasattr(data, "__array__") and not hasattr(data, "__iter__") else data
+
+
+def as_frame(data: Any, names: Sequence[str] | None = None, model: str = "NaiveBayes") -> Any:
+    """A DataFrame. Unnamed columns take the `names` that a `model` has, or x0, x1, … as in scikit-learn."""
     import pandas as pd
 
+    data = as_array(data)
     rows = data if isinstance(data, list | tuple) else ()
     if len({len(row) for row in rows if isinstance(row, list | tuple | np.ndarray)}) > 1:
         raise fault("X", "frame_ragged")
@@ -67,10 +70,12 @@ def as_frame(data: Any, names: Sequence[str] | None = None) -> Any:
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
     except (ValueError, TypeError):
         raise fault("X", "frame_not_table", given=type(data).__name__) from None
+    require(all(kind.kind != "c" for kind in frame.dtypes), "X", "frame_complex")
     if has_names(frame):
         return frame
     if names is not None and len(names) != frame.shape[1]:
-        raise fault("X", "frame_width", given=frame.shape[1], wanted=len(names))
+        advice = sentence(Phrase("advice.frame_reshape") if frame.shape[1] == 1 else None)
+        raise fault("", "frame_width", given=frame.shape[1], wanted=len(names), model=model, advice=advice)
     return frame.set_axis(names or positional_names(frame.shape[1]), axis=1)
 
 

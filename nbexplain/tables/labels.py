@@ -23,7 +23,9 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
-    return tidy((text if text.isascii() else text.translate(_FULL_WIDTH)).casefold())
+    if text.isascii():
+        return tidy(text.casefold())
+    return tidy(text.translate(_FULL_WIDTH).casefold().replace("i\u0307", "i"))  # Turkish İ folds to i and a second dot
 
 
 def unaccented(text: str) -> str:
@@ -90,6 +92,12 @@ class Labels:
         twin = Labels(case_sensitive=self.case_sensitive)
         twin._names, twin._positions = self._names.copy(), self._positions.copy()
         return twin
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        """A pickle may come from a release that folded labels otherwise."""
+        vars(self).update(state)
+        for position, name in enumerate(self._names):
+            self._positions.setdefault(self.key(name), position)
 
     def __contains__(self, label: str) -> bool:
         return self.key(label) in self._positions

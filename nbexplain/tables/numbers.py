@@ -10,12 +10,7 @@ from functools import cached_property
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import (
-    InputError,
-    Place,
-    fault,
-    line_of,
-)
+from nbexplain.errors import InputError, Place, fault, line_of
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
 from nbexplain.tables.frames import ArrayColumn

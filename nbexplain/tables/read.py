@@ -1,19 +1,18 @@
 """From a file to a Table, by what the file holds and not by its name."""
 
+import codecs
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbexplain import files, limits
-from nbexplain.errors import (
-    Phrase,
-    Place,
-)
+from nbexplain.errors import Note, Phrase, Place
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.delimited import read_delimited
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.spreadsheet import is_spreadsheet, read_spreadsheet
 from nbexplain.tables.table import Table
+from nbexplain.tables.totals import without_totals
 from nbexplain.tables.weka import is_arff, read_arff
 
 _PREAMBLE = 100_000  # characters of comments that may come before an ARFF header
@@ -41,10 +40,19 @@ def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
             weka = is_arff(stream.read(_PREAMBLE))
             stream.seek(start)
             table = read_arff(stream.read(), source) if weka else read_delimited(stream, source, wanted)
-    return replace(table, decimal_sign=reading.decimal_sign)
+            if reading.encoding is None and not codecs.lookup(stream.encoding).name.startswith("utf"):
+                table = replace(table, notes=(Note("encoding", source=source, encoding="Windows-1252"), *table.notes))
+    return _finished(table, reading)
 
 
-def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Reading) -> Table:
+def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Reading, first_line: int = 1) -> Table:
+    """A table inside another file, whose line `first_line` is the first of the text."""
+    if is_arff(text[:_PREAMBLE]):
+        return _finished(read_arff(text, source, first_line), reading)
     lines = (line + "\n" for line in text.split("\n"))
-    table = read_arff(text, source) if is_arff(text[:_PREAMBLE]) else read_delimited(lines, source, Labels(wanted))
-    return replace(table, decimal_sign=reading.decimal_sign)
+    return _finished(read_delimited(lines, source, Labels(wanted), first_line), reading)
+
+
+def _finished(table: Table, reading: Reading) -> Table:
+    table = replace(table, decimal_sign=reading.decimal_sign)
+    return table if table.declared else without_totals(table)  # ARFF has no totals

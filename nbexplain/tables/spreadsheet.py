@@ -4,18 +4,13 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
 from nbexplain import limits
-from nbexplain.errors import (
-    Note,
-    Place,
-    fault,
-    listing,
-    unknown_name,
-)
+from nbexplain.errors import InputError, Note, Place, fault, listing, unknown_name
 from nbexplain.tables.delimited import HEADER_WITHIN
 from nbexplain.tables.labels import Labels, label_of
 from nbexplain.tables.table import Line, Table, build, find_header, no_header
@@ -29,17 +24,30 @@ def is_spreadsheet(content: bytes) -> bool:
 
 
 def read_spreadsheet(content: bytes, source: Place, wanted: Labels, sheet: str | None) -> Table:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook
 
-    try:
+    with _faults_told(source):
         if content.startswith(_ZIP):
             archive = zipfile.ZipFile(io.BytesIO(content))
             unpacked = sum(entry.file_size for entry in archive.infolist())
             limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
             content = _with_faults_as_text(archive) or content
-        return _read(CalamineWorkbook.from_filelike(io.BytesIO(content)), source, wanted, sheet)
-    except (CalamineError, zipfile.BadZipFile):
-        raise fault(source, "workbook_unreadable") from None
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return _read(workbook, source, wanted, sheet)
+
+
+@contextmanager
+def _faults_told(source: Place) -> Iterator[None]:
+    """zipfile and calamine fail on a damaged file in many ways, and a panic in Rust is not even an Exception."""
+    try:
+        yield
+    except InputError:
+        raise
+    except BaseException as error:
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        key = "workbook_password" if type(error).__name__ == "PasswordError" else "workbook_unreadable"
+        raise fault(source, key) from None
 
 
 def _with_faults_as_text(archive: zipfile.ZipFile) -> bytes | None:
@@ -66,7 +74,7 @@ def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Ta
         names = [names[position]]
     found, seen = [], []
     for name in names:
-        lines = _lines(workbook.get_sheet_by_name(name), source)
+        lines = _lines(workbook, name, source)
         top = list(islice(lines, HEADER_WITHIN))
         seen += top
         if header := find_header(top, wanted):
@@ -80,10 +88,12 @@ def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Ta
     return table
 
 
-def _lines(sheet: Any, source: Place) -> Iterator[Line]:
-    limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", source)
-    rows = sheet.to_python(skip_empty_area=False)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():  # a cell merged downwards is in each of its rows
+def _lines(workbook: Any, name: str, source: Place) -> Iterator[Line]:
+    with _faults_told(source):
+        sheet = workbook.get_sheet_by_name(name)
+        limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", source)
+        rows, merged = sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges
+    for (top, column), (bottom, _) in merged or ():  # a cell merged downwards is in each of its rows
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
     for line, cells in enumerate(rows, 1):

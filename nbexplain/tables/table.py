@@ -10,16 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from nbexplain import limits
-from nbexplain.errors import (
-    InputError,
-    Note,
-    Phrase,
-    Place,
-    clipped,
-    fault,
-    line_of,
-    unknown_name,
-)
+from nbexplain.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, unknown_name
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.labels import Labels, fold, tidy
 
@@ -82,6 +73,10 @@ class Table:
 
     def place(self, row: int) -> Place:
         return line_of(self.source, int(self.lines[row]), self.unit)
+
+    def place_in_note(self, row: int) -> Phrase:
+        """As one phrase, since a report takes a tuple for text that is already worded."""
+        return Phrase("place.table_whole", place=self.place(row))
 
     def fault(self, column: Column, code: int, key: str, /, **details: object) -> InputError:
         """An error about a cell, placed where it first appears. Its phrase may use {cell} and {column}."""

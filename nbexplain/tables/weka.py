@@ -1,15 +1,14 @@
-"""Tables in Weka's ARFF, whose header declares each column's values."""
+"""Tables in Weka's ARFF, whose header declares each column's values.
+
+Weka reads more spellings than liac-arff does, so each line is first put into the plainest one.
+"""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from operator import length_hint
 
-from nbexplain.errors import (
-    Place,
-    clipped,
-    fault,
-    line_of,
-)
+from nbexplain.errors import Place, clipped, fault, line_of
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import Table, build
 
@@ -21,38 +20,87 @@ _FAULTS = {  # by liac-arff's exception
     "BadNominalValue": "arff_undeclared",
     "BadNumericalValue": "arff_number",
 }
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_TOKEN = re.compile(rf"{_QUOTED}|[^\s,{{}}]+")
+_VALUE = re.compile(rf"((?:{_QUOTED}|[^\s,])*)(?:\s*,\s*|\s+|$)")
+_ATTRIBUTE = re.compile(rf"@attribute\s*({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}'\"])*)\}}\s*(%.*)?")
+_NEEDS_CARE = re.compile(r"[\s%]|,$")
 
 
 def is_arff(start: str) -> bool:
     return re.search(r"^\s*@relation\b", start, re.IGNORECASE | re.MULTILINE) is not None
 
 
-def read_arff(text: str, source: Place) -> Table:
+def read_arff(text: str, source: Place, first_line: int = 1) -> Table:
     import arff
 
-    lines = [_plain(line) for line in text.split("\n")]
+    typed = [line.strip() for line in text.split("\n")]
+    lines = list(_plain_lines(iter(typed)))
     feed = iter(lines)
     try:
         content = arff.load(feed)
     except (arff.ArffException, ValueError, IndexError) as error:
-        line = len(lines) - length_hint(feed)  # liac-arff stops at the faulty line, and does not always name it
+        at = len(lines) - length_hint(feed) - 1  # liac-arff stops at the faulty line, and does not always name it
         key = _FAULTS.get(type(error).__name__, "arff_layout")
-        raise fault(line_of(source, line), key, text=clipped(lines[line - 1])) from None
-    start = next((at for at, line in enumerate(lines, 1) if line.lower().startswith("@data")), len(lines))
-    numbers = [at for at, line in enumerate(lines, 1) if at > start and line and not line.startswith("%")]
+        raise fault(line_of(source, first_line + at), key, text=clipped(typed[at])) from None
+    start = first_line + lines.index("@data")
+    numbers = [at for at, line in enumerate(lines, first_line) if at > start and line]
     rows = ([label_of(cell) for cell in row] for row in content["data"])
-    table = build(source, (start, [name for name, _ in content["attributes"]]), zip(numbers, rows, strict=True))
+    attributes = [(tidy(bytes.fromhex(name).decode()), kind) for name, kind in content["attributes"]]
+    table = build(source, (start, [name for name, _ in attributes]), zip(numbers, rows, strict=True))
     declared = {
-        tidy(name): kind if isinstance(kind, list) else None for name, kind in content["attributes"] if kind != "STRING"
+        name: list(filter(None, kind)) if isinstance(kind, list) else None
+        for name, kind in attributes
+        if kind != "STRING"
     }
     return replace(table, declared=declared)
 
 
-def _plain(line: str) -> str:
-    """Weka reads more spellings than liac-arff does."""
-    line = re.sub(r"^(@\w+)\s+", r"\1 ", line.strip())
-    if not line.lower().startswith("@attribute"):
-        return line if "," in line or line.startswith(("@", "%")) else line.replace("\t", ",")
-    line = re.sub(r"(?<=\w)\{", " {", re.sub(r"\s+%[^'\"}]*$", "", line), count=1)
-    line = re.sub(r"(?i)^(@attribute .*\s)date(\s+['\"].*|\s+[-yMd/]+)?$", r"\1string", line)
-    return re.sub(r"(?i)\sinteger$", " numeric", line)  # or 2.5 would be cut to 2
+def _plain_lines(lines: Iterator[str]) -> Iterator[str]:
+    """One for each line, and empty for a comment."""
+    width, declared = 0, set()
+    for line in lines:
+        keyword = line.lower()
+        if keyword.startswith("@data"):
+            yield "@data"
+            break
+        if keyword.startswith("@attribute"):
+            yield (attribute := _plain_attribute(line))
+            declared.update(_TOKEN.findall(attribute))
+            width += 1
+        else:
+            yield "@relation table" if keyword.startswith("@relation") else ""
+    for line in lines:
+        yield _plain_row(line, width, declared) if _NEEDS_CARE.search(line) else line
+
+
+def _plain_attribute(line: str) -> str:
+    found = _ATTRIBUTE.fullmatch(line)
+    if found is None or not (name := found[1].strip("'\"").strip()):
+        return "@attribute ?"
+    kind = found[2]
+    if nominal := _NOMINAL.fullmatch(kind):
+        kind = "{" + ",".join(filter(None, _VALUE.findall(nominal[1]))) + "}"
+    elif re.match(r"(?i)(integer|real|numeric)\b", kind):  # with any range; as an integer, 2.5 would be cut to 2
+        kind = "numeric"
+    else:
+        kind = "string" if re.match(r"(?i)(string|date)\b", kind) else "?"
+    # In hexadecimal, since liac-arff takes a quoted name to run up to the last quote of the line.
+    return f"@attribute {name.encode().hex()} {kind}"
+
+
+def _plain_row(line: str, width: int, declared: set[str]) -> str:
+    """With no comment, and with commas where spaces part the values. A declared value may be 50%."""
+    for token in _TOKEN.finditer(line) if "%" in line else ():
+        if "%" in token[0] and token[0][0] not in "'\"" and token[0] not in declared:
+            line = line[: line.index("%", token.start())].rstrip()
+            break
+    if not line or line.startswith("{"):  # a sparse row
+        return line
+    values = _VALUE.findall(line)
+    if not line.endswith(","):
+        values.pop()  # the pattern also matches at the end of the line
+    while len(values) > width and not values[-1]:
+        values.pop()
+    return ",".join(values)

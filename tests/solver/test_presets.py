@@ -9,10 +9,11 @@ import nltk
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.naive_bayes import CategoricalNB, GaussianNB
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import CategoricalNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
-from support import EXAMPLES, TENIS, random_problem
+from support import EXAMPLES, TENIS, as_csv, random_problem, refusal
 
 import nbexplain
 
@@ -81,3 +82,66 @@ def test_compare_says_when_the_class_changes(run):
 
 def test_a_preset_says_where_it_cannot_follow(run):
     assert "Weka snaps numbers to a grid" in run("compare", EXAMPLES["humedad"], "--lang", "en").stdout
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_nltk_on_a_value_that_it_never_saw(seed):
+    problem = unsmoothed(seed)
+    problem["query"]["f0"] = "new"
+    frame = pd.read_csv(io.StringIO(problem["table"]))
+    X, y = frame.drop(columns="y"), frame["y"]
+    model = nltk.NaiveBayesClassifier.train(list(zip(X.to_dict("records"), y, strict=True)))
+    classes = sorted(model.labels())
+    wanted = pytest.approx([model.prob_classify(problem["query"]).prob(label) for label in classes], abs=1e-9)
+    assert posteriors(problem, "nltk", classes) == wanted
+    assert nbexplain.NaiveBayes(preset="nltk").fit(X, y).predict_proba([problem["query"]])[0] == wanted
+
+
+def test_unseen_overrides_the_nltk_preset():
+    problem = {"target": "y", "table": "f,y\na,A\nb,B\n", "query": {"f": "c"}}
+    assert "f = c" in nbexplain.solve(problem, preset="nltk").render("html")
+    assert "not in the data" in refusal(problem, preset="nltk", unseen="error")
+    for rule in ("skip", "count"):
+        assert "remove it to follow NLTK" in " ".join(nbexplain.solve(problem, preset="nltk", unseen=rule).notes)
+
+
+def test_compare_on_an_unseen_value(run):
+    found = run("compare", TENIS, "--query", "Clima=Nieve", "--format", "json", "--lang", "en")
+    presets = json.loads(found.stdout)["presets"]
+    assert [name for name, preset in presets.items() if not preset["error"]] == ["nltk"]
+    assert "never saw" in presets["nltk"]["notes"][0]
+
+
+@pytest.mark.parametrize(("first", "differs"), [("win a prize", True), ("दिन win", True), ("win the prize", False)])
+def test_sklearn_on_words_agrees_or_says_why_not(first, differs):
+    documents, y = [first, "win cash", "see you", "see the notes"], ["spam", "spam", "ham", "ham"]
+    problem = {"target": "y", "table": as_csv([["text", "y"], *zip(documents, y, strict=True)])}
+    problem |= {"features": {"text": {"kind": "multinomial"}}, "query": {"text": first}}
+    ours = pytest.approx(posteriors(problem, "sklearn", ["ham", "spam"]), abs=1e-9)
+
+    def theirs(**settings):
+        model = make_pipeline(CountVectorizer(**settings), MultinomialNB()).fit(documents, y)
+        return model.predict_proba([first])[0].tolist()
+
+    assert theirs(token_pattern=r"\S+") == ours
+    assert (theirs() != ours) == differs
+    assert ("one-letter words" in " ".join(nbexplain.solve(problem, preset="sklearn").notes)) == differs
+
+
+GAUSSIAN = {name: {"kind": "gaussian"} for name in "xc"}
+FLAT = pd.DataFrame({"x": [1, 1, 1, 4, 10, 7], "c": [5] * 6, "y": list("AAABBC")})
+
+
+def test_weka_on_classes_with_no_spread():
+    """Weka 3.6.14 prints a precision of 3 and 0.01 for these columns, and deviations of 0.5 and 0.0017."""
+    solution = nbexplain.solve(FLAT, {"x": 7, "c": 5}, target="y", preset="weka", features=GAUSSIAN)
+    assert [str(solution.steps[f"sd.{name}"]) for name in ("A.x", "C.x", "B.c")] == ["1/2", "1/2", "1/600"]
+    assert solution.steps["variance.B.x"] == 18
+    assert solution.prediction == ["C"]
+    assert "no spread (x, c)" in " ".join(solution.render().split())
+    assert "no spread" in refusal(FLAT, query={"x": 7}, target="y", features=GAUSSIAN)
+
+
+def test_a_saved_model_keeps_wekas_precision(tmp_path):
+    nbexplain.NaiveBayes(preset="weka", kind="gaussian").fit(FLAT[["x", "c"]], FLAT["y"]).save(tmp_path / "model.json")
+    assert "".join(nbexplain.NaiveBayes.load(tmp_path / "model.json").predict(FLAT)) == "AAABBC"
