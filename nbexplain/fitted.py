@@ -9,6 +9,7 @@ from nbexplain.errors import Note, fault, listing, require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, number, total
 from nbexplain.exact.numerals import read_number
+from nbexplain.phrases import Phrases
 from nbexplain.problem.batches import WORDS
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Frequencies, exact_array
@@ -65,7 +66,8 @@ def explain(model: Any, row: Any, *, language: str = "en") -> Solution:
     known = Model(classes, _exact(last.class_count_), features, knowledge, priors)
     conventions = Conventions(alpha=_alpha(last), priors="uniform" if uniform else "counted")
     _check_unchanged(last, conventions.alpha)
-    problem = Problem(sort, "class", known, query, conventions, wording=Wording(language=language), notes=tuple(notes))
+    target = Phrases(language).phrase("noun.model_target")
+    problem = Problem(sort, target, known, query, conventions, wording=Wording(language=language), notes=tuple(notes))
     return Solution(solve(problem), last.classes_.tolist())
 
 

@@ -14,7 +14,7 @@ from nbexplain import limits
 from nbexplain.errors import InputError, fault, listing, suggestion
 from nbexplain.problem.features import Feature
 from nbexplain.tables.frames import MatrixColumn
-from nbexplain.tables.labels import Labels, fold
+from nbexplain.tables.labels import Labels, fold, label_key
 from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, spelling, truths_as_counts, unknown_codes
 from nbexplain.tables.table import Column, Table
 
@@ -48,7 +48,7 @@ class Bags:
 
 
 def words_of(document: str) -> list[str]:
-    folded = fold(document)
+    folded = label_key(document)
     if folded.isascii():
         return re.findall(r"\w+", folded)
     return _word_pattern().findall(folded.translate(_UNPRINTED))

@@ -23,9 +23,12 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
-    if text.isascii():
-        return tidy(text.casefold())
-    return tidy(text.translate(_FULL_WIDTH).casefold().replace("i\u0307", "i"))  # Turkish İ folds to i and a second dot
+    return tidy((text if text.isascii() else text.translate(_FULL_WIDTH)).casefold())
+
+
+def label_key(text: str) -> str:
+    """Folded, and without the second dot that folding gives a Turkish İ, so that İyi is iyi."""
+    return fold(text).replace("i\u0307", "i")
 
 
 def unaccented(text: str) -> str:
@@ -52,7 +55,7 @@ class Labels:
 
     def __init__(self, labels: Iterable[str] = (), *, case_sensitive: bool = False) -> None:
         self.case_sensitive = case_sensitive
-        self.key = tidy if case_sensitive else fold
+        self.key = tidy if case_sensitive else label_key
         self.merged: dict[str, str] = {}  # another spelling → the first
         self._names: list[str] = []
         self._positions: dict[str, int] = {}
@@ -79,8 +82,8 @@ class Labels:
         """Where the label is. If case tells labels apart, another case serves only while it fits one alone."""
         position = self._positions.get(self.key(label))
         if position is None and self.case_sensitive:
-            wanted = fold(label)
-            alike = [at for at, name in enumerate(self._names) if fold(name) == wanted]
+            wanted = label_key(label)
+            alike = [at for at, name in enumerate(self._names) if label_key(name) == wanted]
             return alike[0] if len(alike) == 1 else None
         return position
 
@@ -92,12 +95,6 @@ class Labels:
         twin = Labels(case_sensitive=self.case_sensitive)
         twin._names, twin._positions = self._names.copy(), self._positions.copy()
         return twin
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        """A pickle may come from a release that folded labels otherwise."""
-        vars(self).update(state)
-        for position, name in enumerate(self._names):
-            self._positions.setdefault(self.key(name), position)
 
     def __contains__(self, label: str) -> bool:
         return self.key(label) in self._positions

@@ -63,7 +63,7 @@ class Table:
 
     @cached_property
     def names(self) -> Labels:
-        return Labels(self.columns, case_sensitive=len({fold(name) for name in self.columns}) < len(self.columns))
+        return Labels(self.columns, case_sensitive=len(Labels(self.columns)) < len(self.columns))
 
     def column(self, name: str) -> Column:
         found = self.names.find(name)

@@ -19,6 +19,8 @@ from nbexplain.tables.labels import tidy, unaccented
 from nbexplain.tables.table import Column, Table
 
 _LAST_ROWS = 200  # that are looked at
+_LONGEST_LABEL = 60
+_FEWEST_MEASUREMENTS = 5  # distinct numbers; fewer may be codes, beside which a word is one more code
 _SUMMARY = re.compile(
     r"((grand?|overall|column|class|group|sub)[ -]?)?"
     r"(total(s|es)?|sum(s|as?|atori[ao])?|σ|∑|promedios?|averages?|avg|means?|medias?)"
@@ -63,17 +65,25 @@ def without_totals(table: Table) -> Table:
 
 def _suspects(table: Table) -> dict[int, Column]:
     """The rows that have a label such as Total and no other word, each with the column of its label."""
-    first = max(0, len(table) - _LAST_ROWS)
+    suspects = _labelled(table, _SUMMARY, first=max(0, len(table) - _LAST_ROWS))
+    if suspects:
+        below = _labelled(table, _STATISTIC, first=min(suspects))
+        suspects |= {row: column for row, column in below.items() if not _is_repeated(column, row)}
+    return dict(sorted(suspects.items()))
+
+
+def _labelled(table: Table, labels: re.Pattern[str], first: int) -> dict[int, Column]:
     texts = [column for column in table.columns.values() if not isinstance(column, ArrayColumn)]
-    labelled: dict[int, Column] = {}
+    found: dict[int, Column] = {}
     for column in texts:
         codes = column.codes[first:]
-        if labels := [code for code in set(codes.tolist()) if _is_label(column.cells[code])]:
-            labelled = dict.fromkeys((first + np.flatnonzero(np.isin(codes, labels))).tolist(), column) | labelled
+        if matching := [code for code in set(codes.tolist()) if _is_label(column.cells[code], labels)]:
+            for row in (first + np.flatnonzero(np.isin(codes, matching))).tolist():
+                found.setdefault(row, column)
     return {
-        row: labelled[row]
-        for row in sorted(labelled)
-        if all(_is_label(column.cell(row)) or not _is_word(column.cell(row)) for column in texts)
+        row: labelled
+        for row, labelled in found.items()
+        if all(_is_label(column.cell(row), labels) or not _is_word(column.cell(row)) for column in texts)
     }
 
 
@@ -123,7 +133,7 @@ class _Row:
         self.typed = tidy(labelled.cell(at))
         self.label = _plain(self.typed)
         self.is_summary = _SUMMARY.fullmatch(self.label) is not None
-        self.is_repeated = int(np.count_nonzero(labelled.codes == labelled.codes[at])) > 1
+        self.is_repeated = _is_repeated(labelled, at)
         self.own = body[labelled.name]
         cells = [(column.cell(at).strip(), body[name]) for name, column in table.columns.items()]
         self.others = [(cell, above) for cell, above in cells if not _is_label(cell)]
@@ -151,7 +161,9 @@ class _Row:
     @property
     def is_misshapen(self) -> bool:
         """It has no word where every other row has one, or its label stands among numbers."""
-        among_numbers = len(self.own.spellings) > 4 and not any(map(_is_word, self.own.column.cells))
+        among_numbers = len(self.own.spellings) >= _FEWEST_MEASUREMENTS and not any(
+            map(_is_word, self.own.column.cells)
+        )
         return among_numbers or any(above.is_words for _, above in self.others)
 
     @property
@@ -165,11 +177,12 @@ def _plain(cell: str) -> str:
     return unaccented(cell).strip("*_:. ")
 
 
-def _is_label(cell: str) -> bool:
-    if len(cell) > 60 or cell[:1].isdigit():
-        return False
-    label = _plain(cell)
-    return bool(_SUMMARY.fullmatch(label) or _STATISTIC.fullmatch(label))
+def _is_label(cell: str, labels: re.Pattern[str] = _SUMMARY) -> bool:
+    return len(cell) < _LONGEST_LABEL and not cell[:1].isdigit() and labels.fullmatch(_plain(cell)) is not None
+
+
+def _is_repeated(column: Column, row: int) -> bool:
+    return int(np.count_nonzero(column.codes == column.codes[row])) > 1
 
 
 def _is_word(cell: str) -> bool:

@@ -6,10 +6,12 @@ import json
 import zipfile
 from pathlib import Path
 from random import Random
+from unittest.mock import patch
 
 import openpyxl
 import pytest
 import xlwt
+from python_calamine import PasswordError
 from support import as_csv, refusal
 
 import nbexplain
@@ -64,6 +66,7 @@ MARKS = "student,prior,prediction\nAna,0.64,Sí\nLeo,0.36,No\nEva,9/14,Sí\n"
         (COUNTED, "Total,=SUM(B2:B4),"),
         (COUNTED, ",6,Total\n,2,Media\n,3,Máximo"),
         ("x,y\n1,A\n2,A\n4,B\n", "7,Total"),
+        ("x,y\n1,Y\n2,N\n4,N\n", "7,Total"),
         ("x,y\n1,A\n2,A\n4,B\n", "2.33,Mean"),
         ("t,x,y\nAlta,1,A\nMedia,2,A\nBaja,6,B\n", "Media,3,"),
         ("| f | n | y |\n|---|---|---|\n| a | 1 | A |\n| b | 2 | A |\n| a | 3 | B |\n", "| | **6** | **Total** |"),
@@ -275,3 +278,13 @@ def test_a_zip_that_is_no_workbook_is_refused(tmp_path):
     with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
         archive.writestr("word/document.xml", "<document/>")
     assert outcome(content.getvalue(), tmp_path) == "workbook_unreadable"
+
+
+@pytest.mark.parametrize(
+    ("failure", "key"),
+    [(type("PanicException", (BaseException,), {}), "workbook_unreadable"), (PasswordError, "workbook_password")],
+)
+def test_calamines_panics_and_passwords_are_told(tmp_path, failure, key):
+    with patch("python_calamine.CalamineWorkbook") as workbook:
+        workbook.from_filelike.side_effect = failure
+        assert outcome(workbooks()[0], tmp_path) == key
