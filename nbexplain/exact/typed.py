@@ -1,251 +1,107 @@
-"""What a student types, read by a small grammar and never evaluated as code.
-
-sum     = product (("+" | "-") product)*
-product = signed (("*" | "/" | nothing) signed)*
-signed  = ("-" | "+")* power
-power   = atom ("^" signed)?
-atom    = number | "pi" | "e" | "(" sum ")" | function atom | "frac" atom atom
-"""
+"""What a student types for a figure: a chain a = b ≈ c, perhaps after a name, which may read in several ways."""
 
 import re
-import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import lru_cache
-from itertools import chain
-from typing import NamedTuple
+from itertools import combinations
 
 from nbexplain import limits
-from nbexplain.exact.expr import ONE, PI, Call, Expr, Negative, Power, product, total
+from nbexplain.exact.grammar import Literal, Member, Parser
+from nbexplain.exact.running import continued
+from nbexplain.exact.spelling import spellings
+from nbexplain.exact.words import LETTER, pattern
 
-_DIGITS = r"[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+"
-_TOKEN = re.compile(
-    rf"\s*(?:(?P<digits>{_DIGITS})"
-    r"(?:e(?P<e>[-+]?[0-9]{1,9})(?![0-9])"
-    r"|(?P<ten>\s*\*\s*10\s*\^\s*(?:\(\s*[-+]?\s*[0-9]{1,9}\s*\)|[-+]?\s*[0-9]{1,9})(?![0-9.,]|\s*\^)))?"
-    r"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|log|frac|pi|e|[-+*/^()]))"
-)
-_SPELLINGS = [
-    (r"\\(?:left|right|displaystyle|[bB]igg?)|\\[,;:! ()\[\]]|\$", " "),
-    (r"\\(?:text|mathrm|mathbf|boxed|operatorname)\s*\{([^{}]*)\}", r"\1"),
-    (r"\{([.,])\}", r"\1"),
-    (r"\\[dt]?frac\s*([0-9])\s*([0-9])", r"frac(\1)(\2)"),
-    (r"\\[dt]?frac", "frac"),
-    (r"\*\*", "^"),
-    (r"\\cdot|\\times|[×·⋅∙•∗]|(?<=[0-9)%])\s*x\s*(?=[0-9(.,])", "*"),
-    (r"(?<=[0-9])['’](?=[0-9])", ","),
-    (r"=>|->|[→⇒∝]|\\propto|(?<!\\)\bap+rox\w*\.?", "="),
-    (r"\\div|[÷⁄∕]", "/"),
-    (r"\\approx|\\simeq|\\sim|~=|=~|==|[≈≃≅]|(?<![^\W\d])~(?=\s*[-0-9.,])|(?<=[^0-9\s])\s*:(?=\s*[-0-9.,(])", "="),
-    (r"[−–—]", "-"),
-    (r"(?<=[.,])([0-9]+\s*\*\s*10)(-[0-9]{1,3})(?=\s*(=|$))", r"\1^\2"),  # a pasted exponent loses its height
-    (r"\\sqrt|√|ra[ií]z", "sqrt"),
-    (r"\\pi|π", "pi"),
-    (r"\\(exp|ln|log|%)", r"\1"),
-    (r"[{\[]", "("),
-    (r"[}\]]", ")"),
-    (r"(?<=[0-9)%])\s*\.+(?=\s*(=|$))", ""),
-]
-_RAISED = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺]+")
-_DATE = re.compile(r"\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|\d\d?[-/ ][^\W\d]{3}\.?")
-_ASIDE = re.compile(r"(?<=[0-9%])\s+\(([^()]*)\)$")  # 9/14 (0.64)
-_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
-
-
-@dataclass(eq=False)
-class Literal(Expr):
-    """A number as it was written, units × 10^exponent, so that 0.50 is not 0.5."""
-
-    units: int
-    exponent: int
-    is_decimal: bool  # it may be a rounded figure; in arithmetic, a whole number is exact
-
-    @property
-    def digits(self) -> int:
-        return len(str(abs(self.units))) if self.units else 0
-
-
-class Member(NamedTuple):
-    """One side of a chain a = b ≈ c."""
-
-    expr: Expr
-    literals: tuple[Literal, ...]
-
+__all__ = ["Literal", "Member", "Reading", "looks_like_date", "readings"]
 
 Reading = tuple[Member, ...]
+
+_FIGURE = r"[0-9]++[.,/][0-9]++"
+_PLAIN = re.compile(rf"-?[0-9]+|-?{_FIGURE}(?: ?[*=] ?{_FIGURE})*")  # needs no respelling
+_DATE = re.compile(
+    r"\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|[0-3]?\d([-/])[0-3]?\d\6[2-9]\d"
+)
+_DAY_AND_MONTH = re.compile(r"\d\d?[-/ ][^\W\d]{3}\.?")
+_FUNCTION = re.compile(r"sqrt|exp|frac|ln|log(?:ten|two)?|pi|e")
+_ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)[0-9_]{{0,3}}\s?\((?:[^()]|\([^()]*+\))*+\)")
 
 
 def looks_like_date(typed: str) -> bool:
     """A spreadsheet turns 2/9 into one, and 2026-09-02 would pass for a subtraction."""
-    return _DATE.fullmatch(typed.strip()) is not None
+    return any(date.fullmatch(typed.strip()) for date in (_DATE, _DAY_AND_MONTH))
 
 
 @lru_cache(maxsize=20_000)
-def readings(typed: str) -> tuple[Reading, ...]:
+def readings(typed: str, *, measured: bool = False) -> tuple[Reading, ...]:
     """Each way to read an answer, the likeliest first; none if it is unreadable.
 
-    There is a second where 1,234 may be over a thousand, 1/2π may be 1/(2π), or 9/14 (0.64) may be a product.
+    A `measured` figure may have a unit, and its % is first taken for one.
     """
-    if len(typed) > limits.ANSWER_CHARACTERS or looks_like_date(typed):
+    if len(typed) > limits.ANSWER_CHARACTERS or _DATE.fullmatch(typed.strip()):
         return ()
-    text = _plain(typed)
-    return tuple(chain.from_iterable(map(_readings, dict.fromkeys([_ASIDE.sub(r"=\1", text), text]))))
+    texts = [typed] if _PLAIN.fullmatch(typed) else spellings(typed, measured=measured)
+    return tuple(reading for text in texts for sides in _chains(text) for reading in _readings(sides))
 
 
-def _readings(text: str) -> tuple[Reading, ...]:
-    sides = [side for side in text.split("=") if side.strip()]
+def _chains(text: str) -> list[list[str]]:
+    """The sides that are arithmetic, provided that what comes before them only names the answer."""
+    sides = [side.strip() for side in text.split("=") if side.strip()]
+    if len(sides) <= 1:
+        return [sides] if sides else []
+    start = len(sides)
+    while start and _is_arithmetic(sides[start - 1]):
+        start -= 1
+    if start == len(sides) or (start and not _is_name("=".join(sides[:start]))):
+        return []
+    return [*continued(sides[start:]), sides[start:]]
+
+
+def _readings(sides: list[str]) -> Iterator[Reading]:
     doubts: set[str] = set()
-    first = _chain(sides, frozenset(), doubts)
-    others = (_chain(sides, frozenset({doubt}), set()) for doubt in sorted(doubts))
-    return tuple(filter(None, (first, *others))) if first else ()
+    if not (first := _members(sides, frozenset(), doubts)):
+        return
+    yield first
+    for count in (1, 2):
+        for choices in combinations(sorted(doubts), count):
+            if other := _members(sides, frozenset(choices), set()):
+                yield other
 
 
-def _plain(typed: str) -> str:
-    text = _RAISED.sub(lambda raised: f"^({raised[0]})", typed.replace("´", "'"))
-    text = re.sub(r"[¼-¾⅐-⅞]", lambda vulgar: f" {vulgar[0]} ", text)
-    text = unicodedata.normalize("NFKC", text).lower().strip()
-    for spelling, plain in _SPELLINGS:
-        text = re.sub(spelling, plain, text)
-    return text
+def _members(sides: list[str], choices: frozenset[str], doubts: set[str]) -> Reading:
+    last_percent = max((at for at, side in enumerate(sides) if side.endswith("%")), default=0)
+    try:
+        return tuple(
+            Parser(side, choices, doubts).member(before_percent=at < last_percent and "%" not in side)
+            for at, side in enumerate(sides)
+        )
+    except ValueError:
+        return ()
 
 
-def _chain(sides: list[str], choices: frozenset[str], doubts: set[str]) -> Reading:
-    members: list[Member] = []
-    for position in reversed(range(len(sides))):
-        try:
-            members.append(_Parser(sides[position], choices, doubts).member())
-        except ValueError:
-            return tuple(reversed(members)) if _is_name("=".join(sides[: position + 1])) else ()
-    return tuple(reversed(members))
+def _is_arithmetic(side: str) -> bool:
+    return bool(_members([side], frozenset(), set()))
 
 
 def _is_name(text: str) -> bool:
-    """Such as P(Clima = Soleado | Sí), σ² or k/n: letters, and no figure that could be another answer."""
-    outside = re.sub(r"(?<=[^\W\d])(?<!sqrt)(?<!exp)(?<!frac)\s*\(.*\)", "", text)
-    return all(re.match(r"[\s(\\]*(?!sqrt|exp|frac)[^\W\d]", side) for side in outside.split("=")) and not re.search(
-        r"(?<![\w.])[0-9]*[.,][0-9]", outside
-    )
+    """Such as P(Clima = Soleado | Sí), σ² or 1 - p: nothing that could be another answer, a bound or a denial."""
+    outside = _ARGUMENTS.sub("", text)
+    if pattern(r"[<>≤≥≠]|!\s?(?:=|$)|<hedges,denials,bounds>").search(outside):
+        return False
+    return all(_is_wording(side) or _is_formula(side) for side in outside.split("="))
 
 
-class _Parser:
-    def __init__(self, text: str, choices: frozenset[str], doubts: set[str]) -> None:
-        self.text = text.strip()
-        self.choices = choices
-        self.doubts = doubts
-        self.literals: list[Literal] = []
-        self.position = self.depth = 0
+def _is_wording(side: str) -> bool:
+    starts_with_letter = re.match(r"[\s(\\¿]*+(?!sqrt|exp(?![a-z])|frac)[^\W\d]", side)
+    return bool(starts_with_letter) and not re.search(r"(?<![\w.])[0-9]*+[.,][0-9]", side)
 
-    def member(self) -> Member:
-        expr = self.sum()
-        if self.position < len(self.text) or not self.literals:
-            raise ValueError
-        return Member(expr, tuple(self.literals))
 
-    def chooses(self, doubt: str) -> bool:
-        self.doubts.add(doubt)
-        return doubt in self.choices
+def _is_formula(side: str) -> bool:
+    """Whether it has symbols, and would be arithmetic with numbers in their place."""
 
-    def peek(self) -> str | None:
-        token = _TOKEN.match(self.text, self.position)
-        return token and (token["word"] or "number")
+    def filled(symbol: re.Match[str]) -> str:
+        if _FUNCTION.fullmatch(symbol[0]):
+            return symbol[0]
+        # Only a letter that touches its neighbour multiplies it: 2σ does, and "2 y" does not.
+        return "1" if side[: symbol.start()].endswith(" ") else "(1)"
 
-    def take(self, *words: str) -> str | None:
-        token = _TOKEN.match(self.text, self.position)
-        if token is None or token["word"] not in words:
-            return None
-        self.position = token.end()
-        return token["word"]
-
-    def sum(self) -> Expr:
-        terms = [self.product()]
-        while sign := self.take("+", "-"):
-            terms.append(self.product() if sign == "+" else -self.product())
-        return total(terms)
-
-    def product(self) -> Expr:
-        factors = [self.signed()]
-        while (sign := self.take("*", "/")) or self.continues():
-            factors.append(ONE / self.divisor() if sign == "/" else self.signed())
-        return product(factors)
-
-    def divisor(self) -> Expr:
-        factors = [self.signed(divides=True)]
-        while self.continues() and self.chooses("binding"):
-            factors.append(self.signed())
-        return product(factors)
-
-    def continues(self) -> bool:
-        """Whether a factor follows with no sign. Two numbers in a row are no product."""
-        if (word := self.peek()) == "number":
-            return self.text[: self.position].endswith(")")
-        return word in ("(", "sqrt", "exp", "ln", "log", "frac", "pi", "e")
-
-    def signed(self, *, divides: bool = False) -> Expr:
-        self.depth += 1
-        if self.depth > limits.ANSWER_NESTING:
-            raise ValueError
-        if sign := self.take("-", "+"):
-            expr = self.signed()
-            if sign == "-" and isinstance(expr, Literal):
-                expr.units = -expr.units
-            elif sign == "-":
-                expr = Negative(expr)
-        elif self.take("e"):
-            expr = Call("exp", self.signed() if self.take("^") else ONE)
-        else:
-            expr = self.atom(divides=divides)
-            expr = Power(expr, self.signed()) if self.take("^") else expr
-        self.depth -= 1
-        return expr
-
-    def atom(self, *, divides: bool = False) -> Expr:
-        match self.take("(", "pi", "frac", "sqrt", "exp", "ln", "log"):
-            case "(":
-                inner = self.sum()
-                if not self.take(")"):
-                    raise ValueError
-                return inner
-            case "pi":
-                return PI
-            case "frac":
-                return self.argument() / self.argument()
-            case "sqrt":
-                root = self.argument()
-                joined = self.peek() == "pi" and not self.chooses("root")  # √2π is nearly always √(2π)
-                return Call("sqrt", root * self.atom() if joined and isinstance(root, Literal) else root)
-            case "exp":
-                return Call("exp", self.argument())
-            case "ln" | "log":
-                return Call("ln", self.argument())
-        return self.number(divides)
-
-    def argument(self) -> Expr:
-        if self.peek() not in ("(", "number", "pi"):
-            raise ValueError
-        return self.atom()
-
-    def number(self, divides: bool) -> Literal:
-        token = _TOKEN.match(self.text, self.position)
-        if token is None or token["digits"] is None:
-            raise ValueError
-        whole, decimals = self.parts(token["digits"])
-        self.position = token.end()
-        power = token["e"] or ""
-        if token["ten"] and divides and not decimals and not self.chooses("binding"):
-            self.position = token.end("digits")  # 1/2·10^-3 is half a thousandth
-        elif token["ten"]:
-            power = re.sub(r"[\s()]", "", token["ten"].partition("^")[2])
-        percent = token["percent"] is not None and self.position == token.end()
-        exponent = int(power or 0) - len(decimals) - 2 * percent
-        self.literals.append(Literal(int(whole + decimals), exponent, bool(decimals or power or percent)))
-        return self.literals[-1]
-
-    def parts(self, digits: str) -> tuple[str, str]:
-        """The digits before and after the decimal sign."""
-        groups = re.split("[.,]", digits)
-        if len(digits) > limits.DIGITS:
-            raise ValueError
-        if _THOUSANDS.fullmatch(digits) and (len(groups) > 2 or self.chooses("thousands")):
-            return "".join(groups), ""
-        if len(groups) > 2 and not _THOUSANDS.fullmatch(digits[: -len(groups[-1]) - 1]):
-            raise ValueError
-        return ("".join(groups[:-1]), groups[-1]) if len(groups) > 1 else (digits, "")
+    arithmetic = re.sub(rf"sqrt|\\?(?:(?!sqrt){LETTER})+(?:_\w+)?", filled, side)
+    return arithmetic != side and _is_arithmetic(arithmetic)

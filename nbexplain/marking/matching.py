@@ -117,10 +117,13 @@ class Answer:
 
 
 @lru_cache(maxsize=20_000)
-def read_answer(typed: str) -> tuple[Answer, ...]:
-    """Each reading that has a value, the likeliest first; none if the answer is unreadable."""
+def read_answer(typed: str, *, measured: bool = False) -> tuple[Answer, ...]:
+    """Each reading that has a value, the likeliest first; none if the answer is unreadable.
+
+    A `measured` step has a unit, as a mean, a variance, a deviation and a risk do.
+    """
     found = []
-    for reading in readings(typed):
+    for reading in readings(typed, measured=measured):
         try:
             found.append(Answer(tuple(map(Side, reading))))
         except ArithmeticError:
