@@ -1,0 +1,152 @@
+"""What a student types for a class or an action. It is read only where it can mean one thing."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from nbexplain import limits
+from nbexplain.exact.words import folded, pattern
+from nbexplain.tables.labels import Labels, fold, unaccented
+
+_DRESSING = " \n.,;!¡\"'“”«»*_$✓✔✅"
+# "No 66%" and "No: 0.027 > 0.014" choose; "No: 0.34" and "No < 0.5" may only report a figure.
+_FIGURES = re.compile(r"(?:(?<![:=]) (?:- )?|: (?=.*[<>]))(?=.*[0-9](?:[.,/][0-9]| ?%))[0-9][-0-9.,/%<>=≈~ ]*$")
+_MOST_FIGURES = 80  # characters
+
+
+@dataclass(frozen=True)
+class Choice:
+    kind: Literal["label", "tie", "blank", "unreadable"]
+    labels: tuple[str, ...] = ()  # the one that is chosen, or those that a tie names, if any
+
+
+def is_blank(typed: str) -> bool:
+    """Nothing that shows, or a sign that there is no answer."""
+    if typed[:1].isdigit() or len(typed) > limits.ANSWER_CHARACTERS:
+        return not typed.strip()
+    text = folded(typed)
+    return not text.strip("-?¿. ") or pattern("<nothing>").fullmatch(text) is not None
+
+
+def read_label(typed: str, labels: Labels, target: str) -> Choice:
+    """`target` is the name of what is predicted, as in "Jugar = No"."""
+    if label := labels.find(typed):
+        return Choice("label", (label,))
+    if len(typed) > limits.ANSWER_CHARACTERS:
+        return Choice("blank" if is_blank(typed) else "unreadable")
+    reader = _Reader(typed, labels, target)
+    if label := reader.label(folded(typed)):
+        return Choice("label", (label,))
+    if is_blank(typed):
+        return Choice("blank")
+    text = re.sub(r"\\(?:text|textbf|mathrm|boxed)\{([^{}]*)\}", r"\1", folded(typed))
+    claimed = ((reader.choice(claim.strip()), grounds) for claim, grounds in _claims(text))
+    standing = {choice for choice, grounds in claimed if choice and reader.stands(choice, grounds)}
+    if (
+        len({choice.kind for choice in standing}) > 1
+        or len({choice.labels for choice in standing if choice.labels}) > 1
+    ):
+        return Choice("unreadable")
+    return max(standing, key=lambda choice: choice.labels, default=Choice("unreadable"))
+
+
+def _claims(text: str) -> Iterator[tuple[str, str]]:
+    """Each way to part an answer into what it claims and its grounds."""
+    yield text, ""
+    text = text.rstrip(". ")
+    if reason := pattern(r"(?<=\S)(?: -)?[ \n]\(?<because>").search(text):
+        yield text[: reason.start()], text[reason.start() :]
+    for opening in re.finditer(r"(?<=\S)[ \n]?\((?=(?:[^()]|\([^()]*+\))*+\)$)", text):
+        yield text[: opening.start()], text[opening.end() : -1]
+    if figures := _FIGURES.search(text, max(0, len(text) - _MOST_FIGURES)):
+        yield text[: figures.start()], figures[0]
+    if links := list(pattern(r"=>|->|[→⇒∴]|<therefore>").finditer(text)):
+        yield text[links[-1].end() :], text[: links[-1].start()]
+
+
+def _key(text: str) -> str:
+    """The class 1 may come back from a spreadsheet as 1.0, or be written +1."""
+    number = re.fullmatch(r"(?:\+|(-))?([0-9]+)(?:[.,]0)?", text)
+    return "".join(number.groups("")) if number else unaccented(text)
+
+
+class _Reader:
+    """Finds the labels in parts of one answer, which are folded."""
+
+    def __init__(self, typed: str, labels: Labels, target: str) -> None:
+        self.typed = typed
+        self.target = folded(target)
+        self.alike: dict[str, list[str]] = {}
+        for label in labels:
+            self.alike.setdefault(_key(folded(label)), []).append(label)
+
+    def label(self, text: str) -> str | None:
+        bare = text.strip(_DRESSING)
+        unbracketed = bare[1:-1] if bare[:1] + bare[-1:] in ("()", "[]", "{}") else bare
+        for spelling in (text, text.strip(" ."), bare, unbracketed):
+            alike = self.alike.get(_key(spelling), [])
+            if len(alike) > 1:  # only an accent or a capital tells them apart
+                exact = [label for label in alike if _holds(self.typed, label)]
+                alike = exact or [label for label in alike if _holds(fold(self.typed), fold(label))]
+            if alike:
+                return alike[0] if len(alike) == 1 else None
+        return None
+
+    def choice(self, claim: str) -> Choice | None:
+        longest = max(map(len, self.alike), default=0) + len(_DRESSING)
+        starts = [0, *(gap.end() for gap in re.finditer(r"[\s=:]", claim) if len(claim) - gap.end() <= longest)]
+        for start in starts:
+            if (label := self.label(claim[start:])) and self.introduces(claim[:start], label):
+                return Choice("label", (label,))
+        return self.tie(claim)
+
+    def introduces(self, lead: str, label: str) -> bool:
+        """Whether the words before a label only say that it is the answer."""
+        if self.is_filler(lead):
+            return True
+        named = re.fullmatch(r"([^=:]*)[=:]([^=:]*)", lead)
+        if not named or not self.is_filler(named[2]):
+            return False
+        name = named[1].strip()
+        is_figure = name.startswith("p(") and _key(label).isdigit()  # P(x) = 1
+        return not (is_figure or self.label(name) or pattern(r"[!<>/¬]$|^no\b|<hedges,denials,tie>").search(name))
+
+    def is_filler(self, lead: str) -> bool:
+        if self.target and (re.search("[=:]", lead) or not self.label(self.target)):
+            lead = re.sub(rf"(?<!\w){re.escape(self.target)}(?!\w)", " ", lead, count=1)
+        if self.label(lead.strip(" =:")):
+            return False
+        return not pattern("<choosing,equals>").sub("", lead).strip(" \n=:,*_\"'“«¡$")
+
+    def tie(self, claim: str) -> Choice | None:
+        word = pattern("<tie>").search(claim)
+        if word is None:
+            return None
+        before, after = claim[: word.start()], claim[word.end() :].strip(_DRESSING + ":()")
+        if not self.is_filler(before):
+            listed = "" if after else pattern("<equals> $").sub("", before)
+        elif after:
+            listed = pattern("^<between>").sub("", after)
+        else:  # with a class Draw, "tie" may mean that class
+            return None if any(map(pattern("<tie>").fullmatch, self.alike)) else Choice("tie")
+        named = [self.label(part.strip()) for part in pattern(r",? <and> |[,&/]").split(listed.strip())]
+        tied = tuple(dict.fromkeys(filter(None, named)))
+        return Choice("tie", tied) if len(tied) == len(named) > 1 else None
+
+    def stands(self, choice: Choice, grounds: str) -> bool:
+        """Whether nothing in the grounds takes the claim back."""
+        if pattern(r"\?|<hedges>").search(grounds):
+            return False
+        if choice.kind == "tie":
+            return True
+        if pattern("<tie>").search(grounds):
+            return False
+        if pattern("[0-9<>]|<because,bounds>").search(grounds) and not self.label(grounds.strip()):
+            return True  # a comparison names the rivals too
+        rivals = (key for key, alike in self.alike.items() if alike != list(choice.labels))
+        return not pattern("<denials>").search(grounds) and not any(_holds(grounds, rival) for rival in rivals)
+
+
+def _holds(text: str, label: str) -> bool:
+    return label in text and re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text) is not None
