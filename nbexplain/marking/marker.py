@@ -1,6 +1,5 @@
 """The verdicts. docs/marking.md states the rules that this file applies."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeAlias
@@ -12,13 +11,13 @@ from nbexplain.exact.interval import Interval
 from nbexplain.exact.typed import looks_like_date
 from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.carry import Basis, Figure
+from nbexplain.marking.choosing import is_blank, read_label
 from nbexplain.marking.matching import Answer, Fit, Precision, read_answer
 from nbexplain.marking.scheme import CHOICES, Scheme, Verdict
 from nbexplain.solver.sheet import Sheet
-from nbexplain.tables.labels import Labels, unaccented
+from nbexplain.tables.labels import Labels
 
 Cause: TypeAlias = Literal["date", "ambiguous", "few_digits", "rounding", "dead_end", "invented", "lecturer"]
-_NOTHING = ("", "?", "-", "–", "—")
 
 
 @dataclass(frozen=True)
@@ -75,9 +74,10 @@ class Marker:
         return replace(mark, points=worth * self.scheme.credit[mark.verdict], out_of=worth)
 
     def _number(self, name: str, typed: str, figures: dict[Step, Figure]) -> Mark:
-        if typed.strip() in _NOTHING:
+        if is_blank(typed):
             return Mark(name, typed, "blank")
-        marks = (self._judge(Mark(name, typed, "wrong"), answer, figures) for answer in read_answer(typed))
+        answers = read_answer(typed, measured=self.step(name).role in ("mean", "variance", "sd", "risk"))
+        marks = (self._judge(Mark(name, typed, "wrong"), answer, figures) for answer in answers)
         first = next(marks, None)
         if first is None:
             return Mark(name, typed, "unreadable", "date" if looks_like_date(typed) else None)
@@ -170,10 +170,13 @@ class Marker:
         sheet = self.sheet
         predicts = name == "prediction"
         labels = sheet.classes if predicts else Labels(sheet.problem.loss, case_sensitive=True)
-        label = _label(typed, labels)
-        if label is None:
-            return Mark(name, typed, "blank" if typed.strip() in _NOTHING else "unreadable")
-        if label in (sheet.prediction if predicts else sheet.decision):
+        choice = read_label(typed, labels, sheet.problem.target)
+        winners = sheet.prediction if predicts else sheet.decision
+        if choice.kind in ("blank", "unreadable"):
+            return Mark(name, typed, "blank" if choice.kind == "blank" else "unreadable")
+        if choice.kind == "tie":
+            return Mark(name, typed, "correct" if len(winners) > 1 and set(choice.labels) <= set(winners) else "wrong")
+        if (label := choice.labels[0]) in winners:
             return Mark(name, typed, "correct")
         levels = [sheet.posteriors, list(sheet.log_scores.values()), sheet.scores] if predicts else [sheet.risks]
         # The last figures written are the ones that a choice follows from.
@@ -196,17 +199,3 @@ class Marker:
 
 def _refusal(basis: Basis) -> Cause | None:
     return "dead_end" if basis.is_dead_end else "invented" if basis.is_invented else None
-
-
-def _label(typed: str, labels: Labels) -> str | None:
-    """Forgives a leading name, a figure in brackets, punctuation and a lost accent, while one label alone fits."""
-    text = typed[:1000]
-    bare = re.sub(r"(?i)^(la |the )?clas[es] |\([^()]*\d[^()]*\)$", "", text.strip())
-    for spelling in (
-        text,
-        *(part.strip(" .!¡\"'“”«»") for part in (text, bare, re.split("[=:]", bare, maxsplit=1)[-1])),
-    ):
-        alike = [label for label in labels if unaccented(label) == unaccented(spelling)]
-        if found := labels.find(spelling) or (alike[0] if len(alike) == 1 else None):
-            return found
-    return None

@@ -72,6 +72,17 @@ def test_a_comma_that_may_part_thousands():
     assert verdict("1,092", "mean.A.x", solution) == "correct"
 
 
+def test_a_mean_may_have_a_unit():
+    assert verdict("79,1 %", "mean.Sí.Humedad", HUMIDITY) == "correct"
+
+
+def test_a_tie_is_right_only_where_there_is_one():
+    same = {"prior": 0.5, "gaussians": {"x": {"mean": 0, "variance": 1}}}
+    tied = nbexplain.solve({"classes": {"A": same, "B": same}, "query": {"x": 1}})
+    assert verdict("empate", "prediction", tied) == "correct"
+    assert verdict("empate", "prediction") == "wrong"
+
+
 PIECES = [*"0123456789.,+-*/^()=%e ", "10^", "√", "π", r"\frac", "{", "}", "exp", "ln", "²", "**", "99999", "e-", "x"]
 
 
