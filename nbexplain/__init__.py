@@ -8,12 +8,23 @@ from nbexplain.errors import InputError
 if TYPE_CHECKING:
     from nbexplain.estimator import NaiveBayes
     from nbexplain.fitted import explain
+    from nbexplain.results.comparison import compare
+    from nbexplain.results.exam import exam
+    from nbexplain.results.grades import grade
     from nbexplain.solution import Solution, solve
 
-__all__ = ["InputError", "NaiveBayes", "Solution", "explain", "solve"]
+__all__ = ["InputError", "NaiveBayes", "Solution", "compare", "exam", "explain", "grade", "solve"]
 
 # Loaded on first use, so that `nbexplain --help` waits for neither sympy nor numpy.
-_HOMES = {"NaiveBayes": "estimator", "explain": "fitted", "Solution": "solution", "solve": "solution"}
+_HOMES = {
+    "NaiveBayes": "estimator",
+    "Solution": "solution",
+    "compare": "results.comparison",
+    "exam": "results.exam",
+    "explain": "fitted",
+    "grade": "results.grades",
+    "solve": "solution",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -138,8 +138,3 @@ def clipped(text: str, most: int = 60) -> str:
 def listing(names: Iterable[object], most: int = 12) -> str:
     shown = [clipped(str(name)) for name in islice(names, most + 1)]
     return ", ".join([*shown[:most], "…"] if len(shown) > most else shown)
-
-
-def unknown(what: str, typed: str, known: Iterable[str]) -> str:
-    names = list(known)
-    return f'there is no {what} "{clipped(typed)}".{suggestion(typed, names)} Choose from: {listing(names, 30)}.'

@@ -1,33 +1,71 @@
-"""The output formats, the file endings that pick them, and the folders of their templates."""
+"""Each output format as one record: its endings, templates and writer, and how it is paged and finished."""
 
-import warnings
+from dataclasses import dataclass
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
+from typing import Literal
 
-from nbexplain.errors import InputError, listing
+from nbexplain.errors import Note, fault, listing, unknown_name, warn
 
-FORMATS = ("text", "json", "html", "latex", "beamer", "pdf", "markdown")
-_ENDINGS = {
-    ".txt": "text",
-    ".json": "json",
-    ".html": "html",
-    ".htm": "html",
-    ".tex": "latex",
-    ".pdf": "pdf",
-    ".md": "markdown",
-    ".qmd": "markdown",
+
+@dataclass(frozen=True)
+class Format:
+    """It names its writer and does not import it, so that --help can list the formats at once."""
+
+    name: str
+    endings: tuple[str, ...] = ()
+    templates: str = ""  # their folder; JSON has none
+    writer: str = ""
+    line: float = 0  # ems across a page
+    fragment_line: float | None = None  # the same in someone else's document, if it can go in one
+    paging: Literal["pages", "slides"] = "pages"
+    finish: Literal["", "latex", "pdf"] = ""  # what is done with the filled template
+
+    @property
+    def is_binary(self) -> bool:
+        return self.finish == "pdf"
+
+
+FORMATS = {
+    format.name: format
+    for format in [
+        Format("text", (".txt",), "text", "plain", line=54),
+        Format("json", (".json",)),
+        Format("html", (".html", ".htm"), "html", "html", line=46, fragment_line=46),
+        Format("latex", (".tex",), "latex", "latex", line=46, fragment_line=33, finish="latex"),
+        Format("beamer", (), "beamer", "latex", line=398, fragment_line=307, paging="slides", finish="latex"),
+        Format("pdf", (".pdf",), "typst", "typst", line=48, finish="pdf"),
+        Format("markdown", (".md", ".qmd"), "markdown", "markdown", line=70),
+    ]
 }
+MOODLE = Format("moodle", (), "moodle", "moodle", line=70)  # for exams alone
+_ENDINGS = {ending: format for format in FORMATS.values() for ending in format.endings}
+_NEVER_OURS = (".toml", ".xlsx", ".xls", ".ods", ".arff")
 
 
-def format_of(path: Path, chosen: str | None = None) -> str:
+def format_named(name: str) -> Format:
+    if name not in FORMATS:
+        raise unknown_name("format", "format", name, FORMATS)
+    return FORMATS[name]
+
+
+def format_of(path: Path, chosen: str | None = None) -> Format:
     """The format that was chosen, or else the one that the file's ending names."""
+    keep_sources(path)
     named = _ENDINGS.get(path.suffix.lower())
-    if named == "pdf" and chosen in ("latex", "beamer"):
-        warnings.warn(f"{path} gets {chosen} source, and not a PDF. Name it .tex, and compile that.", stacklevel=3)
-    if not (found := chosen or named):
-        raise InputError(f"{path}: the ending names no format. Use one of {listing(_ENDINGS)}, or give the format.")
+    found = format_named(chosen) if chosen else named
+    if found is None:
+        raise fault(str(path), "no_format", endings=listing(_ENDINGS, 20))
+    if named and named.finish == "pdf" and found.finish == "latex":
+        warn(Note("source_as_pdf", path=str(path), format=found.name))
     return found
+
+
+def keep_sources(path: Path) -> None:
+    """No result is a problem file or a workbook, so one that is there is the user's own."""
+    if path.suffix.lower() in _NEVER_OURS and path.is_file():
+        raise fault(str(path), "not_ours")
 
 
 def template_folders() -> list[Traversable]:

@@ -17,6 +17,9 @@ EXPONENT = 400
 OBSERVATIONS = 100_000  # of one feature, in one query
 ANSWER_CHARACTERS = 1_000
 ANSWER_NESTING = 30
+ITEMS = 200  # of an assignment
+PARTS = 40  # of a problem
+ASKED = 1_000  # steps that one pattern or part reaches in the likelihood tables
 VARIANTS = 5_000
 STUDENTS = 100_000
 

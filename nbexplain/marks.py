@@ -2,20 +2,21 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from sympy import Rational
 
-from nbexplain.errors import InputError
+from nbexplain.errors import Place, require
 from nbexplain.marking.answer_sheet import read_answers
-from nbexplain.marking.grading import totals
+from nbexplain.marking.mark import totals
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.scheme import Verdict, read_scheme, usual_steps
+from nbexplain.marking.scheme import Verdict, read_scheme
 from nbexplain.report.marked.feedback import Tutor, marks_data
-from nbexplain.report.options import Options
-from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.telling import Telling
 from nbexplain.results.result import Result
-from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.solve import solve
+from nbexplain.solver.workbook import Workbook
 from nbexplain.toml_file import quoted
 from nbexplain.typeset.document import Document
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -33,16 +34,16 @@ class MarkedAnswer:
 class Marks(Result):
     """`answers` by step name, and the `points` that they earn `out_of` the possible ones. It renders as feedback."""
 
-    def __init__(self, sheet: Sheet, layers: Iterable[tuple[str, Mapping[str, Any]]]) -> None:
-        super().__init__(sheet)
-        self._marker = Marker(sheet, read_scheme(sheet))
-        typed, spelled = read_answers(sheet, layers)
+    def __init__(
+        self, workbook: Workbook, layers: Iterable[tuple[Place, Mapping[str, Any]]], inputs: Iterable[Path] = ()
+    ) -> None:
+        super().__init__(workbook, inputs)
+        require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
+        self._marker = Marker(workbook, read_scheme(workbook))
+        typed, spelled = read_answers(workbook, layers)
         self._marks = {spelled.get(name, name): mark for name, mark in self._marker.mark(typed).items()}
-        if not self._marks:
-            raise InputError(
-                'there are no answers. Give lines like "score.NAME" = "0.0141"; --template prints a sheet.'
-            )
-        self.points, self.out_of = totals(self._marks)
+        require(self._marks, "", "no_answers")
+        self.points, self.out_of = totals(self._marks.values())
         self.answers = {
             name: MarkedAnswer(mark.typed, mark.verdict, mark.mistakes, mark.points, mark.out_of)
             for name, mark in self._marks.items()
@@ -51,21 +52,26 @@ class Marks(Result):
     def __getitem__(self, name: str) -> MarkedAnswer:
         return self.answers[name]
 
-    def _document(self, narrator: Narrator, options: Options) -> Document:
-        return Tutor(narrator, self._marker).feedback(self._marks)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_sheet" in state:  # format 1, whose problem and answers are worked again
+            typed = {name: answer.typed for name, answer in state["answers"].items()}
+            state = vars(Marks(Workbook.of(solve(state["_sheet"].problem)), [("answers", typed)]))
+        vars(self).update(state)
 
-    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
-        return marks_data(Tutor(narrator, self._marker), self._marks) | {"notes": narrator.notes}
+    def _document(self, telling: Telling) -> Document:
+        return Tutor(telling, self._marker).feedback(self._marks)
+
+    def _data(self, telling: Telling) -> dict[str, Any]:
+        return marks_data(Tutor(telling, self._marker), self._marks) | {"notes": telling.notes}
 
     def __repr__(self) -> str:
         return f"<Marks: {self.points} out of {self.out_of}>"
 
 
-def answer_template(narrator: Narrator) -> str:
+def answer_template(telling: Telling) -> str:
     """A blank answer sheet, in TOML."""
-    scheme = read_scheme(narrator.sheet)
-    tutor = Tutor(narrator, Marker(narrator.sheet, scheme))
-    lines = [f"# {narrator.language.word('feedback.template')}"]
-    for name in scheme.asked or usual_steps(narrator.sheet):
+    tutor = Tutor(telling, Marker(telling.workbook, telling.scheme))
+    lines = [f"# {telling.voice.language.word('feedback.template')}"]
+    for name in telling.scheme.numbers:
         lines += ["", f"# {PlainWriter().text(tutor.title(name))}", f'{quoted(name)} = ""']
     return "\n".join(lines) + "\n"

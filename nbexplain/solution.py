@@ -1,27 +1,27 @@
 """`solve`, and the Solution that it gives."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from os import PathLike
-from pathlib import Path
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import sympy
 
+from nbexplain.errors import fault
 from nbexplain.exact.expr import Step
 from nbexplain.exact.symbolic import exact_text, symbolic
-from nbexplain.problem.conventions import Conventions
-from nbexplain.problem.load import Draft, load
-from nbexplain.report.json_form import decimal_text, solution_data
+from nbexplain.formats import FORMATS
+from nbexplain.report.json_form import choices_of, decimal_text, outcomes_of, solution_data, steps_of
 from nbexplain.report.options import Options
-from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.tell import tell, tell_steps
+from nbexplain.report.telling import Telling
+from nbexplain.results.opening import open_problem
 from nbexplain.results.result import Result
 from nbexplain.solver import solve as solver
 from nbexplain.solver.sheet import Outcome, Sheet
-from nbexplain.tables.frames import as_frame, frame_table
+from nbexplain.solver.workbook import Askable, Workbook, matching, work
 from nbexplain.tables.labels import Labels, label_of
 from nbexplain.typeset.document import Document
-from nbexplain.typeset.render import Look, render
+from nbexplain.typeset.render import render
 from nbexplain.typeset.writers.latex import LatexWriter
 
 if TYPE_CHECKING:
@@ -57,78 +57,134 @@ class Solution(Result):
     """A worked problem. Values are sympy Rationals, or sympy expressions once a density or a logarithm is involved.
 
     `prior`, `likelihood`, `score`, `log_score` and `posterior` are by class, and `risk` by decision. `prediction` and
-    `decision` are lists, since there may be a tie or no answer; `outcome` says which.
+    `decision` are lists, since there may be a tie or no answer; `outcome` says which. Where there are parts or several
+    problems, those are found under `parts`, as in `solution.parts["b"].posterior`.
     """
 
-    def __init__(self, sheet: Sheet, classes: Iterable[Any] | None = None) -> None:
-        super().__init__(sheet)
-        own = dict(zip(sheet.classes, sheet.classes if classes is None else classes, strict=True))
+    def __init__(self, worked: Sheet | Workbook, classes: Iterable[Any] | None = None) -> None:
+        """`classes` are the caller's own objects for the labels of a lone sheet."""
+        super().__init__(worked if isinstance(worked, Workbook) else Workbook.of(worked))
+        self._classes = None if classes is None else list(classes)
 
-        def by_class(steps: Iterable[Step]) -> Values:
-            return Values({own[step.subject[0]]: step for step in steps})
+    @property
+    def outcome(self) -> Outcome:
+        return self._lone("outcome").outcome
 
-        self.outcome: Outcome = sheet.outcome
-        self.prediction = [own[label] for label in sheet.prediction]
-        self.decision = list(sheet.decision)
-        self.prior = by_class(sheet.priors)
-        self.likelihood = by_class(sheet.likelihoods)
-        self.score = by_class(sheet.scores)
-        self.log_score = by_class(sheet.log_scores.values())
-        self.posterior = by_class(sheet.posteriors)
-        self.risk = Values({step.subject[0]: step for step in sheet.risks})
+    @property
+    def prediction(self) -> list[Any]:
+        return [self._own[label] for label in self._lone("prediction").prediction]
+
+    @property
+    def decision(self) -> list[str]:
+        return list(self._lone("decision").decision)
+
+    @property
+    def prior(self) -> Values:
+        return self._by_class(self._lone("prior").priors)
+
+    @property
+    def likelihood(self) -> Values:
+        return self._by_class(self._lone("likelihood").likelihoods)
+
+    @property
+    def score(self) -> Values:
+        return self._by_class(self._lone("score").scores)
+
+    @property
+    def log_score(self) -> Values:
+        return self._by_class(self._lone("log_score").log_scores.values())
+
+    @property
+    def posterior(self) -> Values:
+        return self._by_class(self._lone("posterior").posteriors)
+
+    @property
+    def risk(self) -> Values:
+        return Values({step.subject[0]: step for step in self._lone("risk").risks})
 
     @property
     def evidence(self) -> sympy.Expr:
-        return symbolic(self._sheet.evidence)
+        return symbolic(self._lone("evidence").evidence)
 
     @property
     def steps(self) -> Values:
-        """Every step's value by its name, such as "likelihood.Sí.Clima"."""
-        return Values(self._sheet.steps)
+        """Every step's value by its full name, such as "likelihood.Sí.Clima" or "2.b.score.No"."""
+        return Values({askable.name: askable.step for askable in steps_of(self._workbook) if askable.step})
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
+        """The answers that are labels, by full name."""
+        return choices_of(self._workbook)
+
+    @property
+    def outcomes(self) -> dict[str, Outcome]:
+        """By the label of each part that has a query."""
+        return outcomes_of(self._workbook)
+
+    @cached_property
+    def parts(self) -> dict[str, "Solution"]:
+        """Each part or problem by its label, such as "b", "1" or "2.b", as a solution of its own."""
+        return {part.label: Solution(part.sheet) for part in self._workbook.parts if part.label and part.sheet}
 
     def latex(self, step: str, **options: Any) -> str:
         """One step's formula, substitution and value, to go between dollar signs."""
-        narrator, writer = Options(**options).narrator(self._sheet), LatexWriter(guest=True)
-        chains = (narrator.equation(found).members for found in self._sheet.matching([step], "step"))
+        telling, writer = Telling(self._workbook, Options(**options)), LatexWriter(guest=True)
+        found = [askable for askable in matching(self._workbook.parts, step, "step") if askable.step]
+        if not found:
+            raise self._workbook.no_such_step(step, "step")
+        chains = (telling.narrator(one.part).equation(one.step).members for one in found if one.step)
         return r" \qquad ".join(" ".join(map(writer.maths, members)) for members in chains)
 
     def check(self, answers: Mapping[str, Any]) -> "Marks":
         """Mark an answer sheet: what was typed, by step name."""
         from nbexplain.marks import Marks
 
-        return Marks(self._sheet, [("answers", answers)])
+        given: Any = answers
+        return Marks(self._workbook, [("answers", given.to_dict() if hasattr(given, "to_dict") else answers)])
 
-    def _document(self, narrator: Narrator, options: Options) -> Document:
-        return tell_steps(narrator, _chosen(narrator.sheet, options)) if options.only else tell(narrator)
+    def _lone(self, name: str) -> Sheet:
+        if (sheet := self._workbook.lone) is None:
+            raise fault("Solution", "no_single_result", name=name, example=next(iter(self.parts), "a"))
+        return sheet
 
-    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
-        return solution_data(self._sheet, _chosen(self._sheet, options), narrator.notes)
+    @cached_property
+    def _own(self) -> dict[str, Any]:
+        labels = self._lone("classes").classes
+        return dict(zip(labels, labels if self._classes is None else self._classes, strict=True))
+
+    def _by_class(self, steps: Iterable[Step]) -> Values:
+        return Values({self._own[step.subject[0]]: step for step in steps})
+
+    def _chosen(self, options: Options) -> list[Askable]:
+        found = (askable for pattern in options.patterns for askable in matching(self._workbook.parts, pattern, "only"))
+        return list(dict.fromkeys(found))
+
+    def _document(self, telling: Telling) -> Document:
+        return tell_steps(telling, self._chosen(telling.options)) if telling.options.only else tell(telling)
+
+    def _data(self, telling: Telling) -> dict[str, Any]:
+        return solution_data(self._workbook, self._chosen(telling.options) or steps_of(self._workbook), telling.notes)
 
     def _repr_html_(self) -> str:
-        narrator = Options().narrator(self._sheet)  # a notebook has no standard error, so the report has every note
-        return str(render(tell(narrator, every_note=True), "html", Look(narrator.language, fragment=True)))
+        telling = Telling(self._workbook, Options(fragment=True))
+        document = tell(telling, every_note=True)  # a notebook has no standard error, so the report has every note
+        return str(render(document, FORMATS["html"], telling.look))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_sheet" in state:  # format 1, whose problem is worked again
+            state = vars(Solution(solver.solve(state["_sheet"].problem), state["prior"]))
+        vars(self).update(state)
 
     def __repr__(self) -> str:
-        return f"<Solution: {self.outcome} {self.prediction}>"
+        if self._workbook.lone:
+            return f"<Solution: {self.outcome} {self.prediction}>"
+        return f"<Solution: {self.choices}>"
 
 
-def _chosen(sheet: Sheet, options: Options) -> list[Step]:
-    only = [options.only] if isinstance(options.only, str) else options.only
-    return sheet.matching(only, "--only") if only else list(sheet.steps.values())
+def solve(problem: Any, query: Any = None, **settings: Any) -> Solution:
+    """Work a problem or an assignment: its path, its content as a dict, a table's path, a DataFrame, or several paths.
 
-
-def solve(problem: Any, query: Mapping[Any, Any] | None = None, **settings: Any) -> Solution:
-    """Work a problem: the path of a problem file or a table, a problem file's content as a dict, or a DataFrame.
-
-    `query` and `settings` override the file. A setting is any top-level key (target, features, language, …) or any
-    convention (alpha, preset, …). Bad input raises InputError.
+    `query` (a dict, or a row of a DataFrame) and `settings` override the file. A setting is any top-level key (target,
+    features, language, …) or any convention (alpha, preset, …). Bad input raises InputError.
     """
-    if isinstance(problem, str | PathLike):
-        draft = Draft.open(Path(problem), settings.get("encoding"))
-    elif isinstance(problem, Mapping):
-        draft = Draft("problem", problem)
-    else:
-        draft = Draft("table", {}, table=frame_table(as_frame(problem), "table"))
-    conventions = {**settings.pop("conventions", {})}
-    conventions |= {key: settings.pop(key) for key in Conventions.__struct_fields__ if key in settings}
-    return Solution(solver.solve(load(draft.overridden(settings, conventions), query)))
+    return Solution(work(open_problem(problem, query, **settings).load()))

@@ -5,29 +5,67 @@ import re
 import tomllib
 from decimal import Decimal, InvalidOperation
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbexplain import files, limits
-from nbexplain.errors import InputError, clipped
+from nbexplain.errors import InputError, Note, Place, clipped, fault, line_of
 
 _QUOTED = r"""\"(?:[^"\\]|\\.)*"|'[^']*'"""
 _CURLY = str.maketrans("“”„«»‘’\u00a0", '"""""\'\' ')
+_STRINGS = re.compile(
+    r"""#.*|\'\'\'[\s\S]*?\'\'\'|'[^'\n]*'"""
+    r'|(?P<key>\b\w+[ \t]*=[ \t]*)?(?P<basic>"""(?:[^\\]|\\[\s\S])*?"""|"(?:[^"\\\n]|\\.)*")'
+)
+_BACKSLASHED = re.compile(r"\\(?:\\|(?P<word>[A-Za-z]+)|(?P<sign>[,;:!{}%()\[\]|]))|(?P<dollars>\$+)")
+_UNICODE_ESCAPE = re.compile(r"\\(u[0-9A-Fa-f]{4}|U[0-9A-Fa-f]{8})")
+_PLAINLY_TEX = ("times", "theta", "tfrac", "textbf", "textit", "right", "rightarrow", "rho", "neq", "nabla")
 
 
-def read_toml(path: Path, encoding: str | None = None) -> dict[str, Any]:
-    with files.as_text(files.read_bytes(path, limits.TOML_BYTES), str(path), encoding) as stream:
-        return parse_toml(stream.read(), str(path))
+class Toml(NamedTuple):
+    content: dict[str, Any]
+    text: str
+    notes: tuple[Note, ...]
 
 
-def parse_toml(text: str, source: str) -> dict[str, Any]:
+def read_toml(path: Path, encoding: str | None = None) -> Toml:
+    source = files.name_of(path)
+    with files.as_text(files.read_bytes(path, limits.TOML_BYTES), source, encoding) as stream:
+        text = stream.read()
+        guessed = encoding is None and not stream.encoding.startswith("utf")
+    notes = (Note("encoding", source=source, encoding="Windows-1252"),) if guessed else ()
+    return Toml(parse_toml(text, source), text, notes)
+
+
+def parse_toml(text: str, source: Place) -> dict[str, Any]:
+    _check_backslashes(text, source)
     try:
         return tomllib.loads(text, parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(_explained(str(error), text.split("\n"), source)) from None
+        raise _explained(str(error), text.split("\n"), source) from None
     except (ValueError, InvalidOperation):
-        raise InputError(f"{source}: a number is past the limit of {limits.DIGITS} digits. Round it.") from None
+        raise fault(source, "toml_digits", limit=limits.DIGITS) from None
     except RecursionError:
-        raise InputError(f"{source}: brackets are nested too deeply. No key takes more than three levels.") from None
+        raise fault(source, "toml_nesting") from None
+
+
+def _check_backslashes(text: str, source: Place) -> None:
+    r"""Between double quotes TOML reads \frac as a form feed and "rac", with no error."""
+    for string in _STRINGS.finditer(text) if "\\" in text else ():
+        key = (string["key"] or "").rstrip("= \t").lower()
+        if not string["basic"] or key == "table":  # where \t and \n are meant
+            continue
+        in_maths = False
+        for found in _BACKSLASHED.finditer(string["basic"]):
+            in_maths ^= bool(found["dollars"])
+            word = found["word"]
+            if word and _UNICODE_ESCAPE.match(string["basic"], found.start()):
+                continue
+            is_white_space = word and word[0] in "tnr" and word not in _PLAINLY_TEX
+            closes = "$" in string["basic"][found.end() :]
+            may_be_meant = is_white_space and key not in ("data", "file") and not (in_maths and closes and word[1:])
+            if (word or found["sign"]) and not may_be_meant:
+                number = text.count("\n", 0, string.start("basic") + found.start()) + 1
+                raise fault(line_of(source, number), "toml_backslash", command=clipped(found[0]))
 
 
 def quoted(text: str) -> str:
@@ -38,20 +76,19 @@ def as_key(name: str) -> str:
     return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
 
 
-def _explained(error: str, lines: list[str], source: str) -> str:
-    cause = re.sub(r" \(at .*\)$", "", error)
+def _explained(error: str, lines: list[str], source: Place) -> InputError:
+    """tomllib says what is wrong only in the text of its message."""
     at = re.search(r"at line (\d+)", error)
-    if at is None and any(mark in cause for mark in ("'''", '"""', "Unterminated", "Unclosed")):
-        return f"{source}: the file ends inside a text or a list ({cause}). Close its quotes or its bracket."
+    if at is None and any(mark in error for mark in ("'''", '"""', "Unterminated", "Unclosed")):
+        return fault(source, "toml_unclosed")
     number = int(at[1]) if at else len(lines)
-    line = lines[number - 1].strip()
-    start = f"{source}, line {number}: "
-    if cause.startswith("Cannot"):
-        return f"{start}this is set twice. Remove it here or above:\n    {clipped(line, 200)}"
+    line, place = lines[number - 1].strip(), line_of(source, number)
+    if error.startswith("Cannot"):
+        return fault(place, "toml_twice", line=clipped(line, 200))
     corrected = _corrected(line.translate(_CURLY)) if len(line) < 2000 else line
     if corrected == line or not _parses(corrected):
-        return f'{start}this is not TOML ({cause}). A line is name = "value", or a [heading]:\n    {clipped(line, 200)}'
-    return f"{start}TOML cannot read\n    {line}\nWrite it as\n    {corrected}"
+        return fault(place, "toml_line", line=clipped(line, 200))
+    return fault(place, "toml_corrected", line=line, corrected=corrected)
 
 
 def _parses(text: str) -> bool:

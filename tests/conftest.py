@@ -26,10 +26,11 @@ def pytest_runtest_setup(item):
 def run(tmp_path, monkeypatch):
     """The command, in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("LANGUAGE", "en")
 
     def invoke(*arguments, status=0, input=None):
         result = CliRunner().invoke(main, list(map(str, arguments)), input=input, catch_exceptions=False)
-        assert result.exit_code == status, result.stderr
+        assert result.exit_code in (status if isinstance(status, tuple) else [status]), result.stderr
         return result
 
     return invoke

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import EXAMPLES, TENIS, TENIS_CSV, TENIS_QUERY, as_csv
 
-from nbexplain import files
+from nbexplain.folders import write_folder
 
 COMMAND = [sys.executable, "-m", "nbexplain"]
 QUERY = [part for name, value in TENIS_QUERY.items() for part in ("--query", f"{name}={value}")]
@@ -61,7 +61,7 @@ def test_a_failure_leaves_the_old_output(run, tenis):
     Path("old.html").write_text("old")
     run("solve", TENIS, "-o", "old.html", "--query", "Clima=Nieve", status=2)
     run("solve", *tenis, "-o", "tenis.csv", "--format", "text", status=2)
-    assert "cannot be written" in run("solve", TENIS, "-o", "nowhere/a.html", status=2).stderr
+    assert "no se puede escribir" in run("solve", TENIS, "-o", "nowhere/a.html", status=2).stderr
     assert {path.name: path.read_text("utf-8") for path in Path().iterdir()} == {
         "old.html": "old",
         "tenis.csv": TENIS_CSV,
@@ -70,9 +70,13 @@ def test_a_failure_leaves_the_old_output(run, tenis):
 
 def test_an_interrupted_folder_is_left_as_it_was(tmp_path):
     (tmp_path / "a").write_text("old")
-    with pytest.raises(KeyboardInterrupt), files.staged(tmp_path, ["a"]) as scratch:
-        (scratch / "a").write_text("new")
+
+    def interrupted():
+        yield "a", b"new"
         raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        write_folder(tmp_path, interrupted(), ["a"])
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a", "old")]
 
 

@@ -20,7 +20,7 @@ def worded_calls():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in WORDED:
                 table, position = WORDED[node.func.id]
-                if isinstance(key := node.args[position], ast.Constant) and " " not in key.value:
+                if isinstance(key := node.args[position], ast.Constant):
                     yield table + key.value, {keyword.arg for keyword in node.keywords}
 
 
@@ -32,7 +32,7 @@ def test_both_languages_have_the_same_phrases_and_places():
 def test_every_error_and_note_has_its_phrase_and_fills_its_places():
     letters = {*"kKnNMmpCXRx", "alpha", "mu", "sigma", "epsilon"}
     calls = list(worded_calls())
-    assert len(calls) > 20
+    assert len(calls) > 200
     for key, details in calls:
         wanted = places(ENGLISH.get(key) or ENGLISH[f"{key}.other"])
         assert None in details or wanted <= details | (letters if key.startswith("note.") else set()), key

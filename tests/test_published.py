@@ -20,6 +20,8 @@ def test_figures(run, name):
     wanted, got = CASES[name], json.loads(run("solve", problem(name), "--format", "json").stdout)
     for key in wanted.keys() & {"outcome", "prediction", "decision"}:
         assert got[key] == wanted[key]
+    for key in wanted.keys() & {"outcomes", "choices"}:
+        assert {name: got[key].get(name) for name in wanted[key]} == wanted[key]
     for step, value in wanted["steps"].items():
         assert abs(Fraction(got["steps"][step]["decimal"]) - Fraction(value)) <= abs(Fraction(value)) / 10**13
         assert "e" in value or got["steps"][step]["exact"] == value
@@ -37,8 +39,10 @@ def test_refusals(run, name):
 def test_verdicts(run, name, title):
     sheet = CASES[name]["sheets"][title]
     Path("answers.toml").write_text(tomli_w.dumps({step: row[0] for step, row in sheet.items()}), encoding="utf-8")
-    status = int(any(row[1] != "correct" for row in sheet.values()))
-    marks = json.loads(run("check", problem(name), "answers.toml", "--format", "json", status=status).stdout)["answers"]
+    result = run("check", problem(name), "answers.toml", "--format", "json", status=(0, 1))
+    marks = json.loads(result.stdout)["answers"]
+    assert result.exit_code == any(mark["verdict"] != "correct" for mark in marks.values())
     for step, (_, verdicts, *mistakes) in sheet.items():
         assert marks[step]["verdict"] in verdicts.split("|"), step
-        assert set(mistakes) <= set(marks[step]["mistakes"])
+        for mistake in mistakes:  # or "!mistake", which must not be named
+            assert (mistake.lstrip("!") in marks[step]["mistakes"]) != mistake.startswith("!"), step

@@ -1,45 +1,79 @@
 """The command line: arguments in, files and messages out. Commands import their work only when they run."""
 
 import os
+import signal
 import sys
+import threading
+import traceback
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import click
 
 from nbexplain.cli import checking, examining, predicting, solving, starters
-from nbexplain.cli.console import note
-from nbexplain.errors import InputError
+from nbexplain.cli.console import Console
+from nbexplain.cli.usage import Worded, usage_error
+from nbexplain.errors import InputError, fault
+
+BAD_INPUT, CRASHED = 2, 70  # 1 is for an answer that is not correct
+_BY_SIGNAL = 128
 
 
-class _Commands(click.Group):
+class _Commands(Worded, click.Group):
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **settings: Any) -> Any:
+        console = Console(sys.argv[1:] if args is None else args)
+        try:
+            with _ending_in_order(), warnings.catch_warnings():
+                warnings.showwarning = lambda message, *_, **__: console.warn(message)
+                settings |= {"standalone_mode": False, "obj": console}
+                status: int | None = super().main(console.arguments, *rest, **settings)
+        except click.UsageError as error:
+            status = usage_error(error, console)
+        except InputError as error:
+            status = console.fail(error, BAD_INPUT)
+        except MemoryError:
+            status = console.fail(fault("", "memory"), BAD_INPUT)
+        except Exception:
+            traceback.print_exc()
+            status = console.fail(fault("", "crash"), CRASHED)
+        raise SystemExit(status or 0)
+
     def invoke(self, ctx: click.Context) -> object:
         try:
-            with warnings.catch_warnings():
-                warnings.showwarning = lambda message, *_, **__: note(str(message))
-                return super().invoke(ctx)
-        except InputError as error:
-            click.echo(f"error: {error}", err=True)
-            status = 2
-        except MemoryError:
-            click.echo("error: there is not enough memory for this input. Use fewer rows or columns.", err=True)
-            status = 2
+            return super().invoke(ctx)
         except KeyboardInterrupt:
-            status = 130
+            raise SystemExit(_BY_SIGNAL + signal.SIGINT) from None
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-            status = 141
-        raise SystemExit(status)
+            raise SystemExit(141) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@contextmanager
+def _ending_in_order() -> Iterator[None]:
+    """A signal to stop unwinds as Ctrl-C does, so that no scratch file is left."""
+
+    def leave(number: int, _: object) -> None:
+        raise SystemExit(_BY_SIGNAL + number)
+
+    stopping = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main = threading.current_thread() is threading.main_thread()
+    heeded = [number for number in stopping if is_main and signal.getsignal(number) == signal.SIG_DFL]
+    for number in heeded:
+        signal.signal(number, leave)
+    try:
+        yield
+    finally:
+        for number in heeded:
+            signal.signal(number, signal.SIG_DFL)
+
+
+@click.group(
+    "nbexplain", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+)
 @click.version_option(package_name="nbexplain")
 def main() -> None:
-    """Work naive Bayes problems exactly, show every step, and mark the answers.
-
-    \b
-    To start:  nbexplain example tennis > tennis.toml
-               nbexplain solve tennis.toml
-    """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and each thread reserves memory
 
 

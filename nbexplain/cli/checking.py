@@ -1,90 +1,95 @@
 """nbexplain check and nbexplain grade."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+import nbexplain
+from nbexplain import files
 from nbexplain.cli import flags
-from nbexplain.cli.console import deliver, note, progress
-from nbexplain.cli.flags import PATH, open_problem, show, with_flags
-from nbexplain.errors import listing
+from nbexplain.cli.console import Console, deliver, is_file
+from nbexplain.cli.flags import PATH, settings, show, source, with_flags
+from nbexplain.cli.usage import command
+from nbexplain.errors import InputError, Note, fault, require
+from nbexplain.phrases import flattened
+from nbexplain.toml_file import read_toml
 
 
-@with_flags(
-    flags.output, flags.table, flags.kinds, flags.query, flags.reading, flags.conventions, flags.wording, flags.form
-)
-@click.command()
+@with_flags(flags.output, *flags.PROBLEM, flags.wording, flags.form)
+@command()
 @click.argument("problem", type=PATH)
 @click.argument("answers", type=PATH, required=False)
-@click.option("--answer", metavar="STEP=TYPED", multiple=True, help="An answer, such as score.Sí=0,0141.")
-@click.option("--template", is_flag=True, help="Print a blank answer sheet.")
-def check(problem: Path, answers: Path | None, answer: tuple[str, ...], template: bool, **arguments: Any) -> None:
-    """Mark one student's answers.
-
-    ANSWERS is a TOML file of step names and what was typed. The exit status is 1 if any answer is not correct.
-    """
-    from nbexplain.marking.scheme import answerable
+@click.option("--answer", metavar="STEP=TYPED", multiple=True)
+@click.option("--template", is_flag=True)
+@click.pass_obj
+def check(
+    console: Console, /, problem: Path, answers: Path | None, answer: tuple[str, ...], template: bool, **arguments: Any
+) -> None:
     from nbexplain.marks import Marks, answer_template
     from nbexplain.problem.query import split_assignment
     from nbexplain.report.options import Options
-    from nbexplain.solver.solve import solve
-    from nbexplain.toml_file import read_toml
+    from nbexplain.report.telling import Telling
+    from nbexplain.results.opening import open_problem
+    from nbexplain.solver.workbook import work
 
-    sheet = solve(open_problem(problem, arguments))
+    workbook = work(open_problem(source(problem, arguments, console), **settings(arguments)).load())
+    inputs = [answers] if answers else []
     if template:
+        options = Options(**flags.wording.given(arguments))
+        _keep_answers(arguments["output"])
         deliver(
-            answer_template(Options(**flags.wording.given(arguments)).narrator(sheet)),
+            answer_template(Telling(workbook, options)),
             arguments["output"],
-            [problem, answers],
+            [*workbook.inputs, *inputs, *options.inputs],
         )
         return
-    typed = dict(split_assignment(text, lambda name: answerable(sheet, name), "--answer") for text in answer)
-    layers = [(str(answers), read_toml(answers, arguments["encoding"]))] if answers else []
-    marks = Marks(sheet, [*layers, ("--answer", typed)])
-    show(marks, arguments, [problem, answers])
+    sheets = {path: read_toml(path, arguments["encoding"]) for path in inputs}
+    typed = dict(split_assignment(text, workbook.find, "--answer") for text in answer)
+    layers = [(files.name_of(path), sheet.content) for path, sheet in sheets.items()]
+    marks = Marks(workbook, [*layers, ("--answer", typed)], inputs)
+    show(marks, arguments, console)
+    console.notes(note for sheet in sheets.values() for note in sheet.notes)
     click.get_current_context().exit(int(any(mark.verdict != "correct" for mark in marks.answers.values())))
 
 
+def _keep_answers(output: Path | None) -> None:
+    """A blank sheet replaces only a blank sheet."""
+    if output and is_file(output) and output.is_file():
+        with suppress(InputError):
+            if all(typed == "" for _, typed in flattened(read_toml(output).content)):
+                return
+        raise fault(str(output), "filled_sheet")
+
+
 @with_flags(flags.reading, flags.conventions, flags.wording)
-@click.command()
+@command()
 @click.argument("problem", type=PATH)
 @click.argument("responses", type=PATH)
-@click.option("-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder for the results.")
-@click.option("--id", "id_column", metavar="COLUMN", help="The column that identifies students.")
-@click.option("--semicolons", is_flag=True, help="Write CSV as a Spanish Excel expects it, with decimal commas.")
-def grade(
-    problem: Path, responses: Path, output: Path, id_column: str | None, semicolons: bool, **arguments: Any
-) -> None:
-    """Mark a whole class.
+@click.option("-o", "--output", type=PATH, required=True, metavar="DIR")
+@click.option("--id", "id_column", metavar="COLUMN")
+@click.option("--variant", "variant_column", metavar="COLUMN")
+@click.option("--column", metavar="HEADING=STEP", multiple=True)
+@click.option("--out-of", metavar="NUMBER")
+@click.option("--semicolons", is_flag=True)
+@click.pass_obj
+def grade(console: Console, /, problem: Path, responses: Path, output: Path, **arguments: Any) -> None:
+    from nbexplain.results.grades_folder import REVIEW
 
-    PROBLEM is a problem file, or the folder of an exam. RESPONSES has a row per student; --sheet and --encoding are
-    about it. Fill in DIR/review.csv and run again to settle the doubtful answers.
-    """
-    from nbexplain.exams.folder import variant_files
-    from nbexplain.marking import grading
-    from nbexplain.marking.marker import Marker
-    from nbexplain.marking.responses import read_responses
-    from nbexplain.marking.review import read_decisions
-    from nbexplain.marking.scheme import read_scheme
-    from nbexplain.report.options import Options
-    from nbexplain.results import grades as gradebook
-    from nbexplain.solver.solve import solve
-    from nbexplain.tables.read import Reading
-
-    gradebook.check_folder(output, responses)
-    paths = variant_files(problem) if problem.is_dir() else {"": problem}
-    sheets = {id: solve(open_problem(path, flags.conventions.given(arguments))) for id, path in paths.items()}
-    markers = {id: Marker(sheet, read_scheme(sheet)) for id, sheet in sheets.items()}
-    found = read_responses(responses, markers, id_column, Reading(**flags.reading.given(arguments)))
-    decisions = read_decisions(output / gradebook.REVIEW)
-    with progress("Grading", 2 * len(found.rows)) as advance:
-        book = grading.grade(found, markers, decisions, advance)
-        gradebook.write_gradebook(book, markers, output, Options(**flags.wording.given(arguments)), semicolons, advance)
-    if book.unused_columns:
-        note(f"These columns map to no step, and were not marked: {listing(book.unused_columns, 50)}")
-    if book.orphans:
-        note(f"{len(book.orphans)} decisions in {gradebook.REVIEW} match no answer. They are kept, and not applied.")
-    note(
-        f"Graded: {len(book.scripts)}. To review in {output / gradebook.REVIEW}: {sum(i.is_open for i in book.items)}."
+    for text in arguments["column"]:
+        require("=" in text, "--column", "no_equals", text=text)
+    grades = nbexplain.grade(
+        source(problem, {}, console),
+        responses,
+        id_column=arguments["id_column"],
+        variant_column=arguments["variant_column"],
+        columns={heading: step for heading, _, step in (text.rpartition("=") for text in arguments["column"])},
+        out_of=arguments["out_of"],
+        flags=True,
+        **settings(arguments, flags.reading, flags.conventions, flags.wording),
     )
+    with console.progress("grading", 2 * len(grades)) as advance:
+        grades.save(output, semicolons=arguments["semicolons"], advance=advance)
+    console.notes(grades._notes())
+    console.note(Note("graded", scripts=len(grades._book.scripts), path=str(output / REVIEW), items=grades.to_review))

@@ -7,59 +7,58 @@ from typing import Any
 import click
 
 from nbexplain.cli import flags
-from nbexplain.cli.console import deliver, note, progress
-from nbexplain.cli.flags import PATH, open_draft, with_flags
-from nbexplain.errors import InputError, listing
+from nbexplain.cli.console import Console, deliver
+from nbexplain.cli.flags import PATH, settings, source, with_flags
+from nbexplain.cli.usage import command
+from nbexplain.errors import Phrase, listing, require
+from nbexplain.formats import keep_sources
 
 
-@with_flags(flags.table, flags.kinds, flags.reading, flags.conventions)
-@click.command()
+@with_flags(flags.table, flags.kinds, flags.reading, flags.conventions, flags.language)
+@command()
 @click.argument("train", type=PATH)
 @click.argument("test", type=PATH)
-@click.option("-o", "--output", type=PATH, help="Write this file.")
-@click.option("--format", type=click.Choice(["csv", "json"]), help="By default csv, unless the file ends in .json.")
-@click.option("--test-sheet", metavar="NAME", help="The sheet of TEST; --sheet is that of TRAIN.")
-@click.option("--lang", "language", metavar="CODE", help="Of the notes and the accuracy report.")
-def predict(train: Path, test: Path, output: Path | None, format: str | None, **arguments: Any) -> None:
-    """Give each row of TEST a class and its posteriors.
-
-    TRAIN is a table with --target, or a problem file that has a table. If TEST has the class column too, the accuracy
-    and the confusion matrix are reported. To see why row 7 got its class:
-
-    \b
-    nbexplain solve TRAIN --target COLUMN --query-from TEST --row 7
-    """
+@click.option("-o", "--output", type=PATH)
+@click.option("--format", type=click.Choice(["csv", "json"]))
+@click.option("--test-sheet", metavar="NAME")
+@click.pass_obj
+def predict(
+    console: Console, /, train: Path, test: Path, output: Path | None, format: str | None, **arguments: Any
+) -> None:
     from nbexplain.problem.load import load
     from nbexplain.problem.rows import Queries, read_rows
     from nbexplain.report import predictions
     from nbexplain.report.json_form import as_json
-    from nbexplain.report.spreadsheets import as_csv
+    from nbexplain.results.opening import open_problem
     from nbexplain.solver import predict as predictor
+    from nbexplain.solver.confusion import confusion
     from nbexplain.typeset.language import load_language
+    from nbexplain.typeset.spreadsheet import as_csv
 
-    if output and format is None and output.suffix.lower() not in ("", ".csv", ".txt", ".json"):
-        raise InputError(f"{output}: predictions are written as CSV or JSON. End the name in .csv or .json.")
-    with progress("Predicting"):
-        draft = open_draft(train, arguments).overridden({"query": {}, "loss": {}}, {})
+    ending = output.suffix.lower() if output else ""
+    trained = source(train, arguments, console)
+    require(format or ending in ("", ".csv", ".txt", ".json"), str(output), "predict_ending")
+    with console.progress("predicting"):
+        outline = open_problem(trained, **settings(arguments)).outline
+        require(outline.top is None, str(train), "predict_source")
+        draft = outline.problems[0].without("query", "loss")
         problem = load(draft)
-        if not problem.model.from_table or problem.evidence:
-            raise InputError(
-                f"{train}: predict learns from a table, with no given evidence. Use solve for this problem."
-            )
-        language = load_language(arguments["language"] or problem.wording.language)
+        require(problem.model.from_table and not problem.evidence, str(train), "predict_source")
+        language = load_language(arguments["language"] or console.phrases.code, flags=True)
         table = read_rows(test, problem, replace(draft.checked().reading, sheet=arguments["test_sheet"]))
         queries, classes = Queries(problem, table), list(problem.model.classes)
         found = predictor.predict(queries)
-        matrix = predictions.confusion(queries, found)
-        if format == "json" or (format is None and output and output.suffix.lower() == ".json"):
+        matrix = confusion(queries, found)
+        if format == "json" or (format is None and ending == ".json"):
             content = as_json(predictions.prediction_data(classes, found, matrix))
         else:
             content = as_csv(predictions.prediction_rows(classes, found), numbers=True)
-    deliver(content if output else content.removeprefix("\ufeff"), output, [train, test])
-    for remark in (*problem.notes, *table.notes):
-        note(language.word(f"note.{remark.key}", **remark.details))
+    if output:
+        keep_sources(output)
+    deliver(content if output else content.removeprefix("\ufeff"), output, [*problem.inputs, test])
+    console.notes([*problem.notes, *table.notes])
     for key, rows in [("tied", found.tied), ("undefined", found.winners < 0)]:
         if rows.any():
-            note(language.word(f"predict.{key}", rows=listing(rows.nonzero()[0] + 1)))
+            console.note(Phrase(f"predict.{key}", rows=listing(rows.nonzero()[0] + 1)))
     if matrix:
         click.echo(predictions.accuracy_report(matrix, language), nl=False, err=output is None)

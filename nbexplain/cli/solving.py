@@ -5,38 +5,29 @@ from typing import Any
 
 import click
 
+import nbexplain
 from nbexplain.cli import flags
-from nbexplain.cli.console import progress
-from nbexplain.cli.flags import PATH, open_problem, show, with_flags
+from nbexplain.cli.console import Console
+from nbexplain.cli.flags import PATH, settings, show, source, with_flags
+from nbexplain.cli.usage import command
 
-_PROBLEM = (flags.table, flags.kinds, flags.query, flags.reading, flags.conventions)
+
+@with_flags(flags.output, flags.extent, *flags.PROBLEM, flags.wording, flags.form)
+@command()
+@click.argument("problem", type=PATH, nargs=-1, required=True)
+@click.pass_obj
+def solve(console: Console, /, problem: tuple[Path, ...], **arguments: Any) -> None:
+    problems = [source(path, arguments, console) for path in problem]
+    with console.progress("solving"):
+        solution = nbexplain.solve(problems, **settings(arguments))
+    show(solution, arguments, console)
 
 
-@with_flags(flags.output, *_PROBLEM, flags.wording, flags.form)
-@click.command()
+@with_flags(flags.output, *flags.PROBLEM, flags.wording, flags.form)
+@command()
 @click.argument("problem", type=PATH)
-@click.option("--only", metavar="STEP", multiple=True, help="Just this step; * is a wildcard, as in 'score.*'.")
-@click.option("--blank", is_flag=True, help="The student's handout, with gaps for the figures.")
-def solve(problem: Path, only: tuple[str, ...], blank: bool, **arguments: Any) -> None:
-    """Write the worked solution of a problem.
-
-    PROBLEM is a problem file, or a table with --target and --query. A dash reads standard input.
-    """
-    from nbexplain.solution import Solution
-    from nbexplain.solver import solve as solver
-
-    with progress("Solving"):
-        solution = Solution(solver.solve(open_problem(problem, arguments)))
-    show(solution, arguments, [problem, arguments["query_from"]], only=only, blank=blank)
-
-
-@with_flags(flags.output, *_PROBLEM, flags.wording, flags.form)
-@click.command()
-@click.argument("problem", type=PATH)
-def compare(problem: Path, **arguments: Any) -> None:
-    """Solve a problem under each preset, and say why they differ."""
-    from nbexplain.results.comparison import Comparison
-
-    with progress("Solving"):
-        comparison = Comparison(open_problem(problem, arguments))
-    show(comparison, arguments, [problem, arguments["query_from"]])
+@click.pass_obj
+def compare(console: Console, /, problem: Path, **arguments: Any) -> None:
+    with console.progress("solving"):
+        comparison = nbexplain.compare(source(problem, arguments, console), **settings(arguments))
+    show(comparison, arguments, console)

@@ -85,6 +85,8 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
             top, bottom = parts
             if isinstance(top, Rational) and isinstance(bottom, Rational):
                 return Rational(top.p * bottom.q, top.q * bottom.p)
+            if isinstance(top, Ratio) and isinstance(bottom, Ratio) and top.bottom == bottom.bottom:
+                return _settle(Ratio(top.top, bottom.top))  # or each update of a posterior would square its terms
             return _multiply([top, _invert(bottom)])
         case Product():
             return _multiply(parts)

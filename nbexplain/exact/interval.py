@@ -93,12 +93,12 @@ class _Evaluation:
         self.changes = changes
         self.changed = frozenset(changes)
         self.known: dict[Step, Any] = {}
+        self.under_way: set[Expr] = set()
 
     def of(self, expr: Expr) -> Any:
         bits = self.bits
         if expr in self.changed:
-            change = self.changes[expr]
-            return change if isinstance(change, Interval) else self.of(change)
+            return self.of_changed(expr)
         match expr:
             case Step():
                 return self.of_step(expr)
@@ -123,6 +123,17 @@ class _Evaluation:
             case AtLeast(inner, floor):
                 return [b if libmp.mpf_lt(a, b) else a for a, b in zip(self.of(inner), self.of(floor), strict=True)]
         raise TypeError(f"no interval for {expr!r}")
+
+    def of_changed(self, expr: Expr) -> Any:
+        change = self.changes[expr]
+        if isinstance(change, Interval):
+            return change
+        if expr in self.under_way:  # the new formula uses the step itself, as 1 − P(A) does in place of P(A)
+            return enclose(expr, self.bits)
+        self.under_way.add(expr)
+        value = self.of(change)
+        self.under_way.remove(expr)
+        return value
 
     def of_step(self, step: Step) -> Any:
         if self.changed and not self.changed.isdisjoint(step.sources):

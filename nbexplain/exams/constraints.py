@@ -1,6 +1,5 @@
 """What makes a variant a fair question. Each check gives the name of the constraint that fails, or None."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,21 +12,9 @@ from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import compare, sign
 from nbexplain.exams.settings import USUAL_DIGITS, Settings
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.scheme import CHOICES
 from nbexplain.problem.counts import Frequencies
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.sheet import Sheet
-
-REMEDIES = {
-    "solvable": "every variant must have an answer. Give it more rows",
-    "zeros": 'zero counts, of which there are none without smoothing and some with it. Add rows, or set zeros = "any"',
-    "work": "every variant takes the same work, so it has all the values and no factor of 1. Add rows",
-    "margin": "a clear winner. Lower margin, or fix less",
-    "distinct": "variants must have different answers. Ask for fewer, add rows, or fix less",
-    "balance": "each class wins equally often. Set balance = false, or fix less",
-    "separate_mistakes": "mistakes must give other answers than the key. Ask for fewer steps or more digits under "
-    "[marking], or set separate_mistakes = false",
-}
 
 
 class Collision(NamedTuple):
@@ -87,13 +74,13 @@ def _is_coherent(sheet: Sheet) -> bool:
 
 def collisions(marker: Marker) -> Iterator[Collision]:
     """Cheapest steps first, so that a bad variant is dropped early."""
-    digits = marker.scheme.digits or USUAL_DIGITS
-    steps = [marker.step(name) for name in marker.scheme.asked if name not in CHOICES]
-    for step in sorted(steps, key=lambda step: len(step.sources)):
-        near = _too_near(step, digits)
-        for slip, value in marker.alternatives.slipped(step):
-            if value and value.meets(near) and slip.name not in marker.scheme.accept:
-                yield Collision(step.name, slip.name, slip.way)
+    asked = ((askable, askable.step) for askable in map(marker.askable, marker.scheme.asked) if askable.step)
+    for askable, step in sorted(asked, key=lambda pair: len(pair[1].sources)):
+        judge = marker.judges[askable.part]
+        near = _too_near(step, judge.rules.digits or USUAL_DIGITS)
+        for slip, value in judge.alternatives.slipped(step):
+            if value and value.meets(near) and slip.name not in judge.rules.accept:
+                yield Collision(askable.name, slip.name, slip.way)
 
 
 def _too_near(step: Step, digits: int) -> Interval:
@@ -101,8 +88,3 @@ def _too_near(step: Step, digits: int) -> Interval:
     units, exponent, _ = significant(step, digits)
     around = Interval.around(Rational(units - 2)).hull(Interval.around(Rational(units + 2)))
     return around.times(power_of_ten(exponent)) if units else Interval.around(Rational(0))
-
-
-def most_failed(failures: Counter[str]) -> str:
-    name, count = failures.most_common(1)[0]
-    return f'The constraint that failed most ({count} of {failures.total()} attempts) is "{name}": {REMEDIES[name]}.'

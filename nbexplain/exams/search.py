@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, listing
+from nbexplain.errors import InputError, Note, Phrase, fault, listing, require
 from nbexplain.exact.decimals import significant
-from nbexplain.exams.constraints import Collision, collisions, figures_fault, most_failed, wants_zero
+from nbexplain.exams.constraints import Collision, collisions, figures_fault, wants_zero
 from nbexplain.exams.dice import Aim, Dice
 from nbexplain.exams.original import Original
 from nbexplain.exams.settings import read_settings
@@ -16,24 +17,31 @@ from nbexplain.exams.statements import StatementSampler
 from nbexplain.exams.tables import TableSampler
 from nbexplain.exams.variant import Variant, exam_scheme, shared_content, stored_marking
 from nbexplain.marking.marker import Marker
-from nbexplain.problem.load import Draft, load, table_of_draft
-from nbexplain.problem.schema import require
+from nbexplain.problem.assignment import Outline
+from nbexplain.problem.draft import Draft
+from nbexplain.problem.load import load
+from nbexplain.problem.problem import Problem
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
+from nbexplain.solver.workbook import Workbook
 
 _PILOT = 40  # samples in all of which a mistake must land on the key, before we call that unavoidable
 _LONG_PILOT = 200
 
 
 @dataclass(frozen=True)
-class Exam:
+class Found:
     variants: list[Variant]
     notes: list[Note]
+    inputs: tuple[Path, ...]
 
 
-def make_exam(draft: Draft, query: Sequence[str], count: int, seed: int, advance: Callable[[], None]) -> Exam:
+def make_exam(
+    outline: Outline, load_query: Callable[[Draft], Problem] | None, count: int, seed: int, advance: Callable[[], None]
+) -> Found:
+    draft = outline.problems[0]
     limits.within(limits.VARIANTS, count, "variants", draft.source)
-    search = _Search(draft, query, seed)
+    search = _Search(draft, load_query or load, seed)
     unavoidable = search.unavoidable() if search.settings.separate_mistakes else frozenset()
     found = []
     for variant in search.fair(count, unavoidable):
@@ -47,15 +55,17 @@ def make_exam(draft: Draft, query: Sequence[str], count: int, seed: int, advance
     for collision in unavoidable:
         steps[collision.mistake].add(collision.step)
     notes = [Note("inseparable", mistake=name, steps=listing(sorted(steps[name]), 6)) for name in sorted(steps)]
-    return Exam(variants, notes + [Note("statement_copied")] * bool(search.original.problem.wording.statement))
+    if search.original.problem.wording.statement:
+        notes.append(Note("statement_copied"))
+    return Found(variants, notes, search.original.problem.inputs)
 
 
 class _Search:
-    def __init__(self, draft: Draft, query: Sequence[str], seed: int) -> None:
+    def __init__(self, draft: Draft, load_query: Callable[[Draft], Problem], seed: int) -> None:
         file = draft.checked()
-        draft = replace(draft, table=table_of_draft(draft, file))
-        self.original = sheet = solve(load(draft, assignments=query))
-        require(sheet.factors, draft.source, "an exam needs a query. Give the observed values under [query].")
+        draft = draft.with_table()
+        self.original = sheet = solve(load_query(draft))
+        require(sheet.factors, draft.source, "exam_needs_query")
         self.settings = read_settings(file.exam, sheet.problem)
         self.dice = Dice(seed)
         self.sampler: TableSampler | StatementSampler
@@ -81,7 +91,7 @@ class _Search:
         while len(samples) < _LONG_PILOT:
             _, sheet = self._candidate(self.every_class)
             self.failures.clear()
-            samples.append(frozenset(collisions(Marker(sheet, self.scheme))))
+            samples.append(frozenset(collisions(Marker(Workbook.of(sheet), self.scheme))))
             always = frozenset.intersection(*samples)
             if always in samples and (not always or len(samples) >= _PILOT):
                 return always
@@ -94,7 +104,7 @@ class _Search:
             wanted = self._may_win(count, wins)
             content, sheet = self._candidate(wanted)
             winner = sheet.classes.position(sheet.prediction[0]) if sheet.prediction else None
-            marker, answers = Marker(sheet, self.scheme), self._final_answers(sheet)
+            marker, answers = Marker(Workbook.of(sheet), self.scheme), self._final_answers(sheet)
             if answers in self.answers:
                 self.failures["distinct"] += 1
             elif winner is not None and winner not in wanted:
@@ -130,8 +140,16 @@ class _Search:
             except InputError:
                 self.failures["solvable"] += 1
                 continue
-            if (fault := figures_fault(sheet, self.original, self.settings)) is None:
+            if (broken := figures_fault(sheet, self.original, self.settings)) is None:
                 return content, sheet
-            self.failures[fault] += 1
-        found = f"the search ended with {len(self.answers)} fair variants"
-        raise InputError(f"{source}, [exam]: {found}. {most_failed(self.failures)}")
+            self.failures[broken] += 1
+        name, count = self.failures.most_common(1)[0]
+        raise fault(
+            (source, "[exam]"),
+            "search_ended",
+            found=len(self.answers),
+            failed=count,
+            attempts=self.failures.total(),
+            name=name,
+            remedy=Phrase(f"constraint.{name}"),
+        )

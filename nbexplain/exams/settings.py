@@ -5,9 +5,9 @@ from typing import Literal
 import msgspec
 from sympy import Rational
 
-from nbexplain.errors import unknown
+from nbexplain.errors import require, unknown_name
 from nbexplain.problem.problem import Problem
-from nbexplain.problem.schema import Text, require, section
+from nbexplain.problem.schema import Text, section
 from nbexplain.tables.labels import Labels
 
 MOST_ROWS = 1_000
@@ -29,12 +29,13 @@ class Settings(msgspec.Struct, frozen=True):
 
 
 def read_settings(data: object, problem: Problem) -> Settings:
-    place = f"{problem.source}, [exam]"
+    place = problem.source, "[exam]"
     settings = section(Settings, data, place)
     names = Labels([*_PARTS, *problem.query])
     for name in settings.fixed:
-        require(name in names, f"{place}, fixed", unknown("part or queried feature", name, names))
-    require(0 <= settings.margin < 1, place, "margin is a difference of posteriors. Give one from 0 to below 1.")
-    require(settings.rows is None or settings.rows > 0, place, "rows must be 1 or more.")
-    require(1 <= settings.attempts <= 1_000_000, place, "attempts must be from 1 to 1,000,000.")
+        if name not in names:
+            raise unknown_name((place, "fixed"), "fixed", name, names)
+    require(0 <= settings.margin < 1, place, "margin_range")
+    require(settings.rows is None or settings.rows > 0, place, "at_least_one", key="rows")
+    require(1 <= settings.attempts <= 1_000_000, place, "attempts_range")
     return msgspec.structs.replace(settings, fixed=[Text(names.find(name)) for name in settings.fixed])

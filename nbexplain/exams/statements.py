@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from sympy import Rational
 
+from nbexplain.errors import require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text, significant
 from nbexplain.exact.expr import Expr, Quotient
@@ -11,7 +12,6 @@ from nbexplain.exams.dice import Aim, Dice, resolution, round_figure, unit
 from nbexplain.exams.queries import as_stated, point_between, repeats_varied
 from nbexplain.exams.settings import Settings
 from nbexplain.problem.counts import Frequencies
-from nbexplain.problem.schema import require
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import GaussianFactor
@@ -27,7 +27,7 @@ class _Feature(NamedTuple):
 class StatementSampler:
     def __init__(self, sheet: Sheet, settings: Settings, dice: Dice) -> None:
         self.sheet, self.problem, self.settings, self.dice = sheet, sheet.problem, settings, dice
-        require(settings.rows is None, f"{self.problem.source}, [exam]", "this problem has no table. Remove rows.")
+        require(settings.rows is None, (self.problem.source, "[exam]"), "rows_without_table")
         self.keeps_figures = "table" in settings.fixed
         self.keeps_priors = self.keeps_figures or "priors" in settings.fixed
 

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from sympy import Rational
 
+from nbexplain.errors import require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.numerals import read_number
@@ -19,7 +20,6 @@ from nbexplain.exams.original import Original
 from nbexplain.exams.queries import as_stated, point_between, repeats_varied
 from nbexplain.exams.settings import MOST_ROWS, Settings
 from nbexplain.problem.observations import Bags, Categories
-from nbexplain.problem.schema import require
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.numbers import Numbers, as_floats
@@ -43,16 +43,16 @@ class TableSampler:
         self.original = original
         self.settings = settings
         self.dice = dice
-        self.place = f"{sheet.problem.source}, [exam]"
+        self.place = sheet.problem.source, "[exam]"
         self.positions = range(len(sheet.classes))
         self.keeps_rows = "table" in settings.fixed or bool(original.weight)
         self.rows = settings.rows or len(original)
-        require(self.rows <= MOST_ROWS, self.place, f"a variant has at most {MOST_ROWS} rows. Set rows = 14, say.")
+        require(self.rows <= MOST_ROWS, self.place, "too_many_rows", most=MOST_ROWS)
         fewest = 3 if any(factor.kind == "gaussian" for factor in sheet.factors) else 1  # in a class
         if self.rows != len(original):
             needed = fewest * len(self.positions)
-            require(not self.keeps_rows, self.place, "a fixed or weighted table keeps its lines. Remove rows.")
-            require(self.rows >= needed, self.place, f"rows is too few for these classes. Give {needed} or more.")
+            require(not self.keeps_rows, self.place, "rows_of_fixed_table")
+            require(self.rows >= needed, self.place, "too_few_rows", least=needed)
         each = self.rows // len(self.positions)
         self.smallest_class = min(max(fewest, 2 if each >= 4 else 1), each)
 
@@ -83,8 +83,7 @@ class TableSampler:
         sizes = [self.original.classes.count(at) for at in self.positions]
         if "priors" in self.settings.fixed:
             sizes = [size * self.rows // len(self.original) for size in sizes]
-            cause = f"fixed priors need rows in the proportions of the table's {len(self.original)}. Change rows."
-            require(sum(sizes) == self.rows, self.place, cause)
+            require(sum(sizes) == self.rows, self.place, "rows_for_fixed_priors", rows=len(self.original))
         else:
             draws = [self.dice.shares(self.rows, self.dice.blend(sizes), self.smallest_class) for _ in range(3)]
             sizes = max(draws, key=lambda draw: len(set(draw)))  # equal priors would hide a forgotten prior

@@ -3,18 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
+from nbexplain.errors import require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.scheme import Scheme, read_scheme, usual_steps
-from nbexplain.problem.load import Draft
+from nbexplain.marking.scheme import Scheme, read_scheme
+from nbexplain.problem.draft import Draft
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.saved import feature_settings
-from nbexplain.problem.schema import require
 from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.workbook import Workbook
 from nbexplain.tables.labels import fold
 
-_WORDING = ("title", "statement", "author", "course", "language", "decimal_sign", "digits")
+_WORDING = ("title", "statement", "text", "author", "course", "language", "decimal_sign", "digits")
 _COPIED = (*_WORDING, "weight", "missing", "conventions", "loss", "marking")
 
 
@@ -23,10 +24,6 @@ class Variant:
     id: str
     content: dict[str, Any]  # its problem file
     marker: Marker
-
-    @property
-    def sheet(self) -> Sheet:
-        return self.marker.sheet
 
 
 def shared_content(draft: Draft, sheet: Sheet) -> dict[str, Any]:
@@ -48,11 +45,9 @@ def shared_content(draft: Draft, sheet: Sheet) -> dict[str, Any]:
 
 def exam_scheme(sheet: Sheet) -> Scheme:
     """Variants name their steps alike, so the scheme of any one serves them all."""
-    scheme = read_scheme(sheet)
-    scheme = replace(scheme, asked=scheme.asked or list(dict.fromkeys([*usual_steps(sheet), *scheme.points])))
+    scheme = replace(read_scheme(Workbook.of(sheet)), is_fixed=True)
     for name in scheme.asked:
-        cause = f'"{name}" is asked, and is worth 0 points. Give it some, or take it out of steps.'
-        require(scheme.worth(name), f"{sheet.problem.source}, [marking]", cause)
+        require(scheme.worth(name), (sheet.problem.source, "[marking]"), "asked_for_nothing", name=name)
     return scheme
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
@@ -92,8 +93,7 @@ class Alternatives:
         """What the step comes to if its factors are rounded, or cut off, to a few decimals."""
         if step not in self._roundings:
             sources = self._named_sources(step)
-            cells = {cell for factor in self.sheet.factors for row in factor.cells for cell in row}
-            factors = [source for source in sources if source in cells]
+            factors = [source for source in sources if source in self._homes.get(source, self.sheet).cells]
             priors, parameters, scores, posteriors = (
                 [source for source in sources if source.role in roles]
                 for roles in [("prior",), ("mean", "sd"), ("score", "evidence"), ("posterior",)]
@@ -116,11 +116,22 @@ class Alternatives:
         return self.value(step, changes)
 
     def _named_sources(self, step: Step) -> list[Step]:
-        return [source for source in self.sheet.steps.values() if source in step.sources]
+        unqueried = [source for source in step.sources if source not in self._homes and source.role == "variance"]
+        return [*unqueried, *(source for source in self._homes if source in step.sources)]
+
+    @cached_property
+    def _homes(self) -> dict[Step, Sheet]:
+        """Each named step, after those that it uses, and its sheet: an update rests on the steps of earlier ones."""
+        sheets = [self.sheet]
+        while sheets[0].after:
+            sheets.insert(0, sheets[0].after)
+        return {step: sheet for sheet in sheets for step in sheet.steps.values()}
 
     def _ways(self, step: Step) -> list[tuple[str, Ways]]:
         if step not in self._rewrites:
             self._rewrites[step] = [
-                (name, ways) for name, rewrite in CATALOGUE.items() if (ways := rewrite(self.sheet, step))
+                (name, ways)
+                for name, rewrite in CATALOGUE.items()
+                if (ways := rewrite(self._homes.get(step, self.sheet), step))
             ]
         return self._rewrites[step]

@@ -1,6 +1,6 @@
 """A student's own figures, and what later steps come to when they are used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import product
@@ -12,7 +12,7 @@ from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives
 from nbexplain.marking.matching import Answer
-from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.roles import is_density, role_of
 
 _MOST_COMBINATIONS = 256
 _MOST_RANGES = 12
@@ -28,6 +28,7 @@ class Figure:
     correct: bool
     held: Interval | None  # the value that it matched, which the calculator may have gone on with
     unexplained: bool = False
+    is_asked: bool = True  # so that a slip in it has cost points
 
     @cached_property
     def offers(self) -> list[Interval]:
@@ -51,29 +52,35 @@ class Figure:
 
 
 def _is_possible(step: Step, value: Interval) -> bool:
-    if step.role in ("mean", "risk"):
-        return value.sign != 0
-    density = step.role in ("variance", "sd") or any(source.role == "x" for source in step.sources)
-    if step.role == "log_score":
-        return value.sign < 0 or (density and value.sign > 0)
-    return value.sign > 0 and ((density and step.role != "posterior") or not _ONE.below(value))
+    is_probability = value.sign > 0 and not _ONE.below(value)
+    match role_of(step).range:
+        case "real":
+            return value.sign != 0
+        case "positive":
+            return value.sign > 0
+        case "logarithm":
+            return value.sign < 0 or (is_density(step) and value.sign > 0)
+        case "likelihood":
+            return is_probability or (is_density(step) and value.sign > 0)
+        case "probability":
+            return is_probability
 
 
 class Basis:
-    """The figures nearest before some steps. A step that the student left out is itself recomputed."""
+    """The student's figures for some steps. A step that the student left out is itself recomputed."""
 
-    def __init__(self, sheet: Sheet, steps: list[Step], figures: dict[Step, Figure]) -> None:
+    def __init__(self, steps: Iterable[Step], figures: dict[Step, Figure]) -> None:
         self.figures: list[Figure] = []
-        self.between: set[Step] = set(steps)  # recomputed on the way
+        self.between: set[Step] = set()  # recomputed on the way
         self.uses_data = False
-        waiting = [source for step in steps for source in step.inputs]
+        waiting = list(steps)
         seen = set(waiting)
         while waiting:
             step = waiting.pop()
             if step in figures:
                 self.figures.append(figures[step])
             elif step.sources.isdisjoint(figures):
-                self.uses_data |= sheet.steps.get(step.name) is step
+                self.uses_data |= not role_of(step).is_given
             else:
                 self.between.add(step)
                 waiting += (source for source in step.inputs if source not in seen)

@@ -16,7 +16,7 @@ _MOST_FIGURES = 80  # characters
 
 
 @dataclass(frozen=True)
-class Choice:
+class Chosen:
     kind: Literal["label", "tie", "blank", "unreadable"]
     labels: tuple[str, ...] = ()  # the one that is chosen, or those that a tie names, if any
 
@@ -29,17 +29,17 @@ def is_blank(typed: str) -> bool:
     return not text.strip("-?¿. ") or pattern("<nothing>").fullmatch(text) is not None
 
 
-def read_label(typed: str, labels: Labels, target: str) -> Choice:
+def read_label(typed: str, labels: Labels, target: str) -> Chosen:
     """`target` is the name of what is predicted, as in "Jugar = No"."""
     if label := labels.find(typed):
-        return Choice("label", (label,))
+        return Chosen("label", (label,))
     if len(typed) > limits.ANSWER_CHARACTERS:
-        return Choice("blank" if is_blank(typed) else "unreadable")
+        return Chosen("blank" if is_blank(typed) else "unreadable")
     reader = _Reader(typed, labels, target)
     if label := reader.label(folded(typed)):
-        return Choice("label", (label,))
+        return Chosen("label", (label,))
     if is_blank(typed):
-        return Choice("blank")
+        return Chosen("blank")
     text = re.sub(r"\\(?:text|textbf|mathrm|boxed)\{([^{}]*)\}", r"\1", folded(typed))
     claimed = ((reader.choice(claim.strip()), grounds) for claim, grounds in _claims(text))
     standing = {choice for choice, grounds in claimed if choice and reader.stands(choice, grounds)}
@@ -47,8 +47,8 @@ def read_label(typed: str, labels: Labels, target: str) -> Choice:
         len({choice.kind for choice in standing}) > 1
         or len({choice.labels for choice in standing if choice.labels}) > 1
     ):
-        return Choice("unreadable")
-    return max(standing, key=lambda choice: choice.labels, default=Choice("unreadable"))
+        return Chosen("unreadable")
+    return max(standing, key=lambda choice: choice.labels, default=Chosen("unreadable"))
 
 
 def _claims(text: str) -> Iterator[tuple[str, str]]:
@@ -93,12 +93,12 @@ class _Reader:
                 return alike[0] if len(alike) == 1 else None
         return None
 
-    def choice(self, claim: str) -> Choice | None:
+    def choice(self, claim: str) -> Chosen | None:
         longest = max(map(len, self.alike), default=0) + len(_DRESSING)
         starts = [0, *(gap.end() for gap in re.finditer(r"[\s=:]", claim) if len(claim) - gap.end() <= longest)]
         for start in starts:
             if (label := self.label(claim[start:])) and self.introduces(claim[:start], label):
-                return Choice("label", (label,))
+                return Chosen("label", (label,))
         return self.tie(claim)
 
     def introduces(self, lead: str, label: str) -> bool:
@@ -119,7 +119,7 @@ class _Reader:
             return False
         return not pattern("<choosing,equals>").sub("", lead).strip(" \n=:,*_\"'“«¡$")
 
-    def tie(self, claim: str) -> Choice | None:
+    def tie(self, claim: str) -> Chosen | None:
         word = pattern("<tie>").search(claim)
         if word is None:
             return None
@@ -129,12 +129,12 @@ class _Reader:
         elif after:
             listed = pattern("^<between>").sub("", after)
         else:  # with a class Draw, "tie" may mean that class
-            return None if any(map(pattern("<tie>").fullmatch, self.alike)) else Choice("tie")
+            return None if any(map(pattern("<tie>").fullmatch, self.alike)) else Chosen("tie")
         named = [self.label(part.strip()) for part in pattern(r",? <and> |[,&/]").split(listed.strip())]
         tied = tuple(dict.fromkeys(filter(None, named)))
-        return Choice("tie", tied) if len(tied) == len(named) > 1 else None
+        return Chosen("tie", tied) if len(tied) == len(named) > 1 else None
 
-    def stands(self, choice: Choice, grounds: str) -> bool:
+    def stands(self, choice: Chosen, grounds: str) -> bool:
         """Whether nothing in the grounds takes the claim back."""
         if pattern(r"\?|<hedges>").search(grounds):
             return False

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from nbexplain.marking.carry import Figure
+from nbexplain.exact.interval import Interval, enclose
 from nbexplain.marking.marker import Mark, Marker
 from nbexplain.marking.matching import Fit, Precision
 
@@ -20,9 +20,9 @@ class Keys:
         """The other variant, and the steps, if most of what misses the own key matches that one's."""
         missed = [mark for mark in marks.values() if mark.figure and mark.verdict != "correct"]
         matching: dict[str, list[str]] = {}
-        near = Counter(id for mark in missed if mark.figure for id in self._near(mark.figure) if id != own)
+        near = Counter(id for mark in missed for id in self._near(mark) if id != own)
         for id, _ in near.most_common(5):
-            matching[id] = [mark.name for mark in missed if mark.figure and self._matches(id, mark.figure)]
+            matching[id] = [mark.name for mark in missed if self._matches(id, mark)]
         best = max(matching, key=lambda id: len(matching[id]), default=None)
         if best is None or 2 * len(matching[best]) <= len(missed):
             return None
@@ -31,12 +31,13 @@ class Keys:
             return None
         return best, matching[best]
 
-    def _near(self, figure: Figure) -> list[str]:
+    def _near(self, mark: Mark) -> list[str]:
         """A quick sieve in floats; `_matches` decides."""
-        name = figure.step.name
+        name, figure = mark.name, mark.figure
+        assert figure
         if name not in self._floats:
-            steps = ((marker, marker.sheet.find(name)) for marker in self.markers.values())
-            self._floats[name] = np.array([float(m.alternatives.key(step)) if step else np.nan for m, step in steps])
+            keys = (self._key(id, name) for id in self.ids)
+            self._floats[name] = np.array([float(key) if key else np.nan for key in keys])
         low, high = map(float, figure.answer.sides[-1].window.ends)
         slack = 1e-12 * max(abs(low), abs(high))
         return [
@@ -44,13 +45,16 @@ class Keys:
             for at in np.flatnonzero((self._floats[name] >= low - slack) & (self._floats[name] <= high + slack))
         ]
 
-    def _matches(self, id: str, figure: Figure) -> bool:
-        marker = self.markers[id]
-        step = marker.sheet.find(figure.step.name)
-        return step is not None and figure.answer.fit(marker.alternatives.key(step), Precision()) is Fit.MATCH
+    def _matches(self, id: str, mark: Mark) -> bool:
+        key = self._key(id, mark.name)
+        return bool(key and mark.figure and mark.figure.answer.fit(key, Precision()) is Fit.MATCH)
+
+    def _key(self, id: str, name: str) -> Interval | None:
+        found = self.markers[id].workbook.find(name)
+        return enclose(found.step, found.part.sheet.bits) if found and found.step and found.part.sheet else None
 
 
 def _is_telling(mark: Mark) -> bool:
     literals = [n for side in mark.figure.answer.sides for n in side.member.literals] if mark.figure else []
-    late = mark.name.startswith(("score.", "log_score.", "posterior.", "risk.", "evidence"))
+    late = bool(mark.figure and mark.figure.step.role in ("score", "log_score", "posterior", "risk", "evidence"))
     return late and mark.verdict != "carried" and not mark.slips and sum(n.digits for n in literals) >= 3

@@ -1,15 +1,19 @@
 """A whole class marked, with the lecturer's decisions applied and the doubtful cases set aside."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from sympy import Rational
 
 from nbexplain.errors import InputError, listing
+from nbexplain.exact.decimals import to_places
+from nbexplain.exact.expr import Number
 from nbexplain.marking.copying import Keys
-from nbexplain.marking.marker import Mark, Marker
-from nbexplain.marking.responses import Response, Responses, variant_id
+from nbexplain.marking.mark import Mark
+from nbexplain.marking.marker import Marker
+from nbexplain.marking.markers import MIXED, Markers
+from nbexplain.marking.responses import Response, Responses
 from nbexplain.marking.review import Decision, Decisions, Item, item_id
 from nbexplain.marking.scheme import VERDICTS, Verdict
 from nbexplain.problem.schema import convert
@@ -27,28 +31,25 @@ class Script:
     marks: dict[str, Mark]
     items: list[Item]
 
+    @property
+    def comments(self) -> dict[str, str]:
+        """The lecturer's, by step."""
+        return {
+            item.step: item.decision["comment"] for item in self.items if item.decision and item.decision["comment"]
+        }
+
 
 @dataclass(frozen=True)
 class Gradebook:
     scripts: list[Script]
     names: list[str]  # of the steps that count
+    subtotals: dict[str, list[str]]  # the names under each problem and part
     unused_columns: list[str]
     items: list[Item]
     orphans: list[Decision]  # decisions about answers that are no longer there
 
 
-def totals(marks: Mapping[str, Mark]) -> tuple[Rational, Rational]:
-    """The points, and what they are out of."""
-    return added([mark.points for mark in marks.values()]), added([mark.out_of for mark in marks.values()])
-
-
-def added(points: list[Rational]) -> Rational:
-    return sum((value * times for value, times in Counter(points).items()), Rational(0))
-
-
-def grade(
-    responses: Responses, markers: Mapping[str, Marker], decisions: Decisions, advance: Callable[[], None]
-) -> Gradebook:
+def grade(responses: Responses, markers: Markers, decisions: Decisions, advance: Callable[[], None]) -> Gradebook:
     cohort = _Cohort(responses, markers, decisions)
     scripts, items = [], []
     for response in responses.rows:
@@ -57,14 +58,16 @@ def grade(
         if not any(item.decision and fold(item.decision["decision"]) == "drop" for item in script.items):
             scripts.append(script)
         advance()
-    names = next(iter(markers.values())).scheme.asked or responses.names
-    return Gradebook(scripts, names, responses.unused, items, list(decisions.unused.values()))
+    names = markers.first.scheme.asked or responses.names
+    return Gradebook(
+        scripts, names, markers.first.scheme.subtotals, responses.unused, items, list(decisions.unused.values())
+    )
 
 
 class _Cohort:
     """What the rows of one class share."""
 
-    def __init__(self, responses: Responses, markers: Mapping[str, Marker], decisions: Decisions) -> None:
+    def __init__(self, responses: Responses, markers: Markers, decisions: Decisions) -> None:
         self.markers = markers
         self.decisions = decisions
         self.from_spreadsheet = responses.from_spreadsheet
@@ -87,17 +90,17 @@ class _Row:
     def script(self) -> Script:
         markers, response = self.cohort.markers, self.response
         self._settle_name()
-        variant = variant_id(response.variant, markers)
+        variant = markers.id_of(response.variant)
         if variant is None and (variant := self._meant_variant("variant")) is None:
             return Script(self.student, None, {}, self.items)
         marks = markers[variant].mark(response.answers)
-        if len(markers) > 1 and (other := self.cohort.keys.followed(variant, marks)):
+        if len(markers) > 1 and MIXED not in variant and (other := self.cohort.keys.followed(variant, marks)):
             meant = self._meant_variant("other_variant", variant=other[0], steps=listing(other[1]))
             if meant not in (None, variant):
                 variant, marks = meant, markers[meant].mark(response.answers)
         if all(mark.verdict == "blank" for mark in marks.values()):
             self._flag("all_blank")
-        return Script(self.student, variant, self._reviewed(markers[variant], marks), self.items)
+        return Script(self.student, variant, self._reviewed(variant, marks), self.items)
 
     def _flag(self, reason: str, typed: str = "", **details: object) -> Decision | None:
         """Send the whole row to review."""
@@ -105,7 +108,7 @@ class _Row:
         decision = self.cohort.decisions.take(id, self.student, "")
         self.items.append(Item(id, self.student, "", typed, reason, details, decision))
         if decision and fold(decision["decision"]) not in ("", "keep", "drop"):
-            raise decision.fault("the decision about a whole row is keep or drop. A name or a variant goes in read_as.")
+            raise decision.fault("row_decision")
         return decision
 
     def _settle_name(self) -> None:
@@ -118,20 +121,20 @@ class _Row:
             decision = self._flag("added")
         if decision and (name := decision["read_as"]) not in ("", self.student):
             if rows_of[fold(name)]:
-                raise decision.fault(f'another row is already "{name}". Give another name, or decide drop.')
+                raise decision.fault("name_taken", name=name)
             self.student = name
 
     def _meant_variant(self, reason: str, **details: object) -> str | None:
         markers, decision = self.cohort.markers, self._flag(reason, self.response.variant, **details)
         if not decision or not (meant := decision["read_as"]):
             return None
-        if (variant := variant_id(meant, markers)) is None:
-            raise decision.fault(f'"{meant}" is not a variant. Choose from: {listing(markers)}.')
+        if (variant := markers.id_of(meant)) is None:
+            raise decision.fault("not_a_variant", typed=meant, known=listing(markers))
         return variant
 
-    def _reviewed(self, marker: Marker, marks: dict[str, Mark]) -> dict[str, Mark]:
+    def _reviewed(self, variant: str, marks: dict[str, Mark]) -> dict[str, Mark]:
         """What the lecturer has read anew is marked again, so that it carries; then their verdicts go on top."""
-        answers, decided = self.response.answers, self._decided(marks)
+        marker, answers, decided = self.cohort.markers[variant], self.response.answers, self._decided(marks)
         doubts = {name: self._doubt(mark, marker) for name, mark in marks.items()}
         if meant := {name: decision["read_as"] for name, decision in decided.items() if decision["read_as"]}:
             marks = marker.mark(answers | meant)
@@ -142,10 +145,11 @@ class _Row:
             }
         for name, mark in marks.items():
             if name in meant and mark.verdict == "unreadable":
-                raise decided[name].fault(f'read_as, "{meant[name]}", cannot be read either. Type a fraction as \'2/9.')
+                raise decided[name].fault("read_as_unreadable", typed=meant[name])
             if doubts[name] or name in decided:
                 typed, reason = answers.get(name, ""), doubts[name] or "added"
-                self.items.append(Item(self._answer_id(name), self.student, name, typed, reason, {}, decided.get(name)))
+                item = Item(self._answer_id(name), self.student, name, typed, reason, {}, decided.get(name), variant)
+                self.items.append(item)
         return marks | {name: _overruled(marks[name], d, marker) for name, d in decided.items() if d["decision"]}
 
     def _decided(self, names: Iterable[str]) -> dict[str, Decision]:
@@ -153,7 +157,7 @@ class _Row:
         for name in names if decisions else ():
             if decision := decisions.take(self._answer_id(name), self.student, name):
                 if not decision["item"] and self.cohort.rows_of[fold(self.student)] > 1:
-                    raise decision.fault(f'several rows are "{self.student}". Tell them apart in the responses first.')
+                    raise decision.fault("several_rows", name=self.student)
                 decided[name] = decision
         return decided
 
@@ -164,8 +168,8 @@ class _Row:
     def _doubt(self, mark: Mark, marker: Marker) -> str | None:
         if mark.verdict == "unreadable":
             return mark.cause or "unreadable"
-        if mark.cause == "invented":
-            return "invented"
+        if mark.needs_review:
+            return mark.cause or mark.verdict
         if mark.verdict == "wrong" and _is_day_number(mark.typed):
             return "date"
         if self.cohort.from_spreadsheet and mark.verdict in ("close", "wrong") and mark.figure and not mark.slips:
@@ -182,16 +186,15 @@ def _is_day_number(typed: str) -> bool:
 def _overruled(mark: Mark, decision: Decision, marker: Marker) -> Mark:
     """The decision is a verdict, or a number of points."""
     text = fold(decision["decision"])
-    if text in VERDICTS:
+    if text in VERDICTS and text != "open":
         return marker.credited(replace(mark, verdict=text, cause="lecturer", slips=mark.slips * (text == "wrong")))
     try:
         points = convert(text, Rational, decision.place)
     except InputError:
         points = -1
+    if points in (to_places(Number(mark.out_of), places).value for places in (2, 4)):  # full marks, as they are printed
+        points = mark.out_of
     if not 0 <= points <= mark.out_of:
-        raise decision.fault(
-            f'the decision "{text}" is neither a verdict (correct, carried, close, wrong) nor points from 0 to '
-            f"{mark.out_of}. To mark what the student meant, write that under read_as."
-        )
+        raise decision.fault("bad_decision", typed=text, most=str(to_places(Number(mark.out_of), 4).trimmed()))
     verdict: Verdict = "wrong" if points == 0 else "correct" if points == mark.out_of else "close"
     return replace(mark, verdict=verdict, cause="lecturer", slips=mark.slips * (points == 0), points=points)

@@ -9,8 +9,9 @@ from nbexplain.exact.expr import ONE, Call, Expr, Power, Product, Step, number, 
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.estimates import Frequency, lidstone
 from nbexplain.solver.factor import Factor
-from nbexplain.solver.gaussian import GaussianFactor, Normal, density
+from nbexplain.solver.gaussian import Normal, density
 from nbexplain.solver.likelihoods import CountedLikelihoods
+from nbexplain.solver.roles import class_of, feature_of
 from nbexplain.solver.sheet import Sheet
 
 Ways: TypeAlias = dict[Hashable, Expr]  # steps that are changed in the same way are changed together
@@ -53,8 +54,8 @@ def _several(sheet: Sheet, step: Step) -> tuple[Factor, list[Step]] | None:
 
 
 def _normal(sheet: Sheet, step: Step) -> Normal | None:
-    factor = sheet.factor(step.subject[1]) if len(step.subject) > 1 else None
-    return factor.normals[_position(sheet, step)] if isinstance(factor, GaussianFactor) else None
+    feature = feature_of(step)
+    return sheet.normals(feature)[_position(sheet, step)] if feature and feature not in sheet.tables else None
 
 
 def _terms(sheet: Sheet, step: Step) -> tuple[Expr, ...]:
@@ -117,23 +118,26 @@ def reversed_conditional(sheet: Sheet, step: Frequency, table: CountedLikelihood
 
 @mistake
 def other_class(sheet: Sheet, step: Step) -> Ways:
-    if step.role in ("evidence", "risk"):
+    if class_of(step) is None:
         return {}
-    rest = (
-        (*step.subject[1:2], step.value)
-        if counted_table(sheet, step) and isinstance(step, Frequency)
-        else step.subject[1:]
-    )
+    rest = sheet.name_of(step).removeprefix(f"{step.role}.{step.subject[0]}")
     others = (label for label in sheet.classes if label != step.subject[0])
-    found = {label: sheet.find(".".join((step.role, label, *rest))) for label in islice(others, _MOST_WAYS)}
+    found = {label: sheet.find(f"{step.role}.{label}{rest}") for label in islice(others, _MOST_WAYS)}
     return {label: other for label, other in found.items() if other}
+
+
+def _with_or_without_priors(step: Step, formula: Expr) -> Ways:
+    """Whoever smooths the likelihoods wrongly may do the same to the priors, or not."""
+    if step.role == "prior":
+        return {"with the priors": formula}
+    return {"with the priors": formula, "alone": formula}
 
 
 @mistake
 def no_smoothing(sheet: Sheet, step: Step) -> Ways:
     if not isinstance(step, Frequency) or not any(source.role in ("alpha", "m") for source in step.inputs):
         return {}
-    return dict.fromkeys(["with the priors", *["alone"] * (step.role != "prior")], step.count / step.total)
+    return _with_or_without_priors(step, step.count / step.total)
 
 
 @mistake
@@ -141,8 +145,7 @@ def unasked_smoothing(sheet: Sheet, step: Step) -> Ways:
     conventions = sheet.problem.conventions
     if not isinstance(step, Frequency) or (conventions.alpha == 1 and conventions.m is None):
         return {}
-    laplace = lidstone(step.count, step.total, step.values, ONE)
-    return dict.fromkeys(["with the priors", *["alone"] * (step.role != "prior")], laplace)
+    return _with_or_without_priors(step, lidstone(step.count, step.total, step.values, ONE))
 
 
 @mistake

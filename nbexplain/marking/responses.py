@@ -1,20 +1,24 @@
 """A class's responses: a row per student, from a spreadsheet, a form's export or Moodle's."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from nbexplain import limits
-from nbexplain.errors import InputError, listing
-from nbexplain.marking.marker import Marker
-from nbexplain.marking.scheme import answerable
-from nbexplain.problem.schema import require
+from nbexplain.errors import InputError, Note, Phrase, fault, listing, placed, require, sentence
+from nbexplain.marking.headings import Headings
+from nbexplain.marking.markers import FINGERPRINT, Markers
+from nbexplain.marking.moodle_export import moodle_rows
+from nbexplain.tables.frames import as_frame, frame_table
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.read import Reading, read_table
 from nbexplain.tables.table import Column, Table
+from nbexplain.tables.totals import without_totals
 
 _FIRST_NAMES = ("name", "nombre", "first name")
 _SURNAMES = ("apellido(s)", "apellidos", "apellido", "last name", "surname")
@@ -36,7 +40,7 @@ _BOOKKEEPING = re.compile(
 @dataclass(frozen=True)
 class Response:
     student: str  # empty if the row names no one
-    place: str
+    place: Phrase
     variant: str  # as typed
     answers: dict[str, str]
 
@@ -47,67 +51,73 @@ class Responses:
     names: list[str]  # of the steps that have a column
     unused: list[str]  # the columns that map to nothing
     from_spreadsheet: bool
+    notes: tuple[Note, ...] = ()
 
 
-def variant_id(typed: str, ids: Mapping[str, object]) -> str | None:
-    """V07, also as v7 or 7."""
-    if typed in ids:
-        return typed
-    number = re.fullmatch(r"(?:v|variante?)?[\s.-]*0*([0-9]{1,9})", fold(typed))
-    return next((id for id in ids if fold(id) == fold(typed) or (number and id.lstrip("V0") == number[1])), None)
-
-
-def read_responses(path: Path, markers: Mapping[str, Marker], id_column: str | None, reading: Reading) -> Responses:
-    """`markers` is by variant; a lone problem has the variant ""."""
-    marker = next(iter(markers.values()))
+def response_table(responses: Any, id_column: str | None, reading: Reading) -> Table:
+    """Of a file or a DataFrame."""
+    if not isinstance(responses, str | PathLike):
+        frame = as_frame(responses)
+        return without_totals(frame_table(frame.reset_index() if frame.index.name else frame, "responses"))
     try:
-        table = read_table(path, Labels([id_column] if id_column else _IDS, case_sensitive=True), reading)
+        return read_table(Path(responses), Labels([id_column] if id_column else _IDS, case_sensitive=True), reading)
     except InputError as error:
-        hint = " Name the column that identifies students with --id." if "there is no column" in str(error) else ""
-        raise InputError(f"{error}{hint}") from None
-    require(len(table), table.source, "there are no responses. Add a row for each student.")
-    limits.within(limits.STUDENTS, len(table), "students", table.source)
-    students = table.column(id_column) if id_column else _students(table)
-    variants = next((table.column(name) for name in _VARIANTS if table.names.find(name)), None)
-    is_exam = "" not in markers
-    if is_exam and variants is None:
-        return Responses(list(_moodle(table, students, markers)), marker.scheme.asked, [], from_spreadsheet=False)
+        if error.key != "unknown" or error.cause is None:
+            raise
+        details = error.cause.details | {"advice": sentence(Phrase("advice.id_column"))}
+        raise placed(error.place, Phrase(error.cause.key, **details)) from None
 
-    columns = _step_columns(table, marker, skip=students)
-    used = {
-        students.name,
-        *(column.name for column in columns.values()),
-        *([variants.name] if variants and is_exam else []),
-    }
-    unused = [
-        name
-        for name in table.columns
-        if name not in used and fold(name) not in _IDS and not _BOOKKEEPING.fullmatch(fold(name))
-    ]
-    remedy = f"Head a column with its name, or map one under [marking.columns]. Not used: {listing(unused) or 'none'}."
-    require(columns, table.source, f"no column is a step. {remedy}")
-    for name in marker.scheme.asked:
-        require(name in columns, table.source, f'"{name}" is asked, and has no column. {remedy}')
+
+def read_responses(
+    table: Table, markers: Markers, headings: Headings, *, id_column: str | None, variant_column: str | None
+) -> Responses:
+    require(len(table), table.source, "no_responses")
+    limits.within(limits.STUDENTS, len(table), "students", table.source)
+    _check_fingerprints(table, markers)
+    students = table.column(id_column) if id_column else _students(table)
+    variants = _variants(table, variant_column) if markers.is_exam else None
+    unused: list[str] = []
+    if is_moodle := markers.is_exam and variants is None:
+        scripts, names = moodle_rows(table, students, markers), markers.first.scheme.asked
+    else:
+        columns, unused = _step_columns(table, markers, headings, skipped=[students, *filter(None, [variants])])
+        scripts, names = _plain_rows(table, columns, variants), list(columns)
     rows = [
-        Response(
-            tidy(students.cell(row)),
-            f"{table.unit} {table.lines[row]}",
-            tidy(variants.cell(row)) if variants and is_exam else "",
-            {name: _unquoted(column.cell(row)) for name, column in columns.items()},
-        )
-        for row in range(len(table))
+        Response(tidy(students.cell(row)), Phrase(f"place.{table.unit}", number=int(table.lines[row])), *script)
+        for row, script in enumerate(scripts)
     ]
     # A line of responses.csv that was never filled in is no student.
     rows = [row for row in rows if row.student or any(map(str.strip, row.answers.values()))]
-    require(rows, table.source, "there are no responses. Fill in a row for each student.")
-    return Responses(rows, list(columns), unused, from_spreadsheet=table.unit == "row")
+    require(rows, table.source, "no_responses")
+    return Responses(rows, names, unused, from_spreadsheet=table.unit == "row" and not is_moodle, notes=table.notes)
+
+
+def _plain_rows(
+    table: Table, columns: dict[str, Column], variants: Column | None
+) -> Iterator[tuple[str, dict[str, str]]]:
+    for row in range(len(table)):
+        answers = {name: _unquoted(column.cell(row)) for name, column in columns.items()}
+        yield tidy(variants.cell(row)) if variants else "", answers
+
+
+def _variants(table: Table, named: str | None) -> Column | None:
+    return table.column(named) if named else next((table.column(n) for n in _VARIANTS if table.names.find(n)), None)
+
+
+def _check_fingerprints(table: Table, markers: Markers) -> None:
+    """Answers to one exam would score next to nothing against another."""
+    for column in table.columns.values() if markers.is_exam else ():
+        for code, cell in enumerate(column.cells):
+            if (found := FINGERPRINT.search(cell)) and found[0].upper() != markers.fingerprint:
+                place = table.place(column.first_row(code))
+                raise fault(place, "other_exam", theirs=found[0], ours=markers.fingerprint or "–")
 
 
 def _students(table: Table) -> Column:
     columns = [table.columns[found] for name in _IDS if (found := table.names.find(name))]
     named = next((c for c in columns if any(fold(cell) not in ("", "anonymous", "anónimo") for cell in c.cells)), None)
     if named is None:
-        raise InputError(f'{table.source}: "{columns[0].name}" names no student. Name a column that does with --id.')
+        raise fault(table.source, "no_students", column=columns[0].name if columns else _IDS[0])
     surname = next((table.column(name) for name in _SURNAMES if table.names.find(name)), None)
     if surname is None or fold(named.name) not in _FIRST_NAMES:
         return named
@@ -116,62 +126,38 @@ def _students(table: Table) -> Column:
     )
 
 
-def _step_columns(table: Table, marker: Marker, skip: Column) -> dict[str, Column]:
+def _step_columns(
+    table: Table, markers: Markers, headings: Headings, skipped: list[Column]
+) -> tuple[dict[str, Column], list[str]]:
+    """The column of each step, and the headings that map to none."""
+    others = [name for name in table.columns if name not in [column.name for column in skipped]]
+    named = {heading: name for heading in others if (name := headings.named(heading))}
+    others = [heading for heading in others if heading not in named and not _is_bookkeeping(table.columns[heading])]
+    printed = {heading: headings.printed(heading) for heading in others}
+    settled = {heading: names[0] for heading, names in printed.items() if len(names) == 1}
+    named |= {heading: name for heading, name in settled.items() if name not in named.values()}
     columns: dict[str, Column] = {}
-    for heading, column in table.columns.items():
-        name = marker.scheme.columns.get(fold(heading)) or answerable(marker.sheet, heading)
-        if name and column.name != skip.name:
-            if name in columns:
-                raise InputError(f'{table.source}: "{columns[name].name}" and "{heading}" are both {name}. Remove one.')
-            columns[name] = column
-    return columns
+    for heading in (heading for heading in table.columns if heading in named):
+        if (name := named[heading]) in columns:
+            raise fault(table.source, "same_column", first=columns[name].name, second=heading, name=name)
+        columns[name] = table.columns[heading]
+    unused = [heading for heading in others if heading not in named]
+    scheme = markers.first.scheme
+    remedy = Phrase("advice.exam_columns" if markers.is_exam else "advice.columns", unused=listing(unused) or "–")
+    for name in (name for name in scheme.asked or scheme.numbers if name not in columns):
+        if vague := next((heading for heading in unused if name in printed[heading]), None):
+            numbers = listing(scheme.numbers[rival] for rival in printed[vague])
+            raise fault(table.source, "vague_column", heading=vague, numbers=numbers)
+        require(not scheme.asked, table.source, "no_column", name=name, number=scheme.numbers[name], remedy=remedy)
+    require(columns, table.source, "no_step_columns", remedy=remedy)
+    return columns, unused
+
+
+def _is_bookkeeping(column: Column) -> bool:
+    heading = fold(column.name)
+    return heading in _IDS or bool(_BOOKKEEPING.fullmatch(heading)) or any(map(FINGERPRINT.fullmatch, column.cells))
 
 
 def _unquoted(cell: str) -> str:
     """People type '2/9 to stop a spreadsheet making a date of it."""
     return cell.strip().removeprefix("'")
-
-
-def _moodle(table: Table, students: Column, markers: Mapping[str, Marker]) -> Iterator[Response]:
-    """Moodle translates its headings, so the question is found by the variant id that it holds."""
-
-    def id_in(question: str) -> str:
-        return next((found for found in re.findall(r"\bV[0-9]+\b", question) if found in markers), "")
-
-    columns = [column for column in table.columns.values() if column.name != students.name]
-    at = next(
-        (at for at, column in enumerate(columns[:-1]) if any(id_in(c) and len(c) > 20 for c in column.cells)), None
-    )
-    if at is None:
-        raise InputError(
-            f"{table.source}: nothing says which variant each student had. Add a column headed variant or, in "
-            "Moodle's Responses report, also show the question text."
-        )
-    answered = fold(columns[at + 1].name)
-    cause = (
-        f'"{columns[at + 1].name}" follows the question, and is the key. Export the report with the responses shown.'
-    )
-    require(not re.search("right|corre[ct]|richtig|juste", answered), table.source, cause)
-    for row in range(len(table)):
-        variant, response = id_in(columns[at].cell(row)), columns[at + 1].cell(row).strip()
-        asked = (markers.get(variant) or next(iter(markers.values()))).scheme.asked
-        parts = _parts(response, len(asked))
-        if parts is None:
-            raise InputError(
-                f'{table.place(row)}: "{columns[at + 1].name}" does not have the {len(asked)} parts of this exam. '
-                "Export the responses of the quiz made from its moodle.xml."
-            )
-        place = f"{table.unit} {table.lines[row]}"
-        yield Response(tidy(students.cell(row)), place, variant, dict(zip(asked, parts, strict=True)))
-
-
-def _parts(response: str, count: int) -> list[str] | None:
-    """Of "part 1: 2/9; part 2: 0,0141", in any language."""
-    if response in ("", "-"):
-        return [""] * count
-    word = re.match(r"(\D+?)\s*1\s*:", response)
-    if word is None:
-        return None
-    pieces = re.split(rf"(?:^|;\s*){re.escape(word[1])}\s*([0-9]+)\s*:", response)
-    parts = {int(number): text.strip() for number, text in zip(pieces[1::2], pieces[2::2], strict=True)}
-    return [parts.get(number, "") for number in range(1, count + 1)] if max(parts) <= count else None

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbexplain.errors import InputError
+from nbexplain.errors import InputError, Place, fault, require
 from nbexplain.tables.labels import fold
 from nbexplain.tables.read import Reading, read_table
 
@@ -16,14 +16,14 @@ THEIRS = ("decision", "read_as", "comment")
 class Decision:
     """A row of review.csv in which the lecturer has written."""
 
-    place: str
+    place: Place
     cells: dict[str, str]
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
-    def fault(self, cause: str) -> InputError:
-        return InputError(f"{self.place}: {cause}")
+    def fault(self, key: str, **details: object) -> InputError:
+        return fault(self.place, key, **details)
 
 
 @dataclass
@@ -37,6 +37,7 @@ class Item:
     reason: str  # a key of [review] in the language files
     details: dict[str, object] = field(default_factory=dict)
     decision: Decision | None = None
+    variant: str | None = None
 
     @property
     def is_open(self) -> bool:
@@ -55,11 +56,11 @@ class Decisions:
         for at, row in self.unused.items():
             key = (fold(row["item"]),) if row["item"] else (fold(row["student"]), fold(row["step"]))
             if self._keys.setdefault(key, at) != at:
-                raise row.fault("this is decided twice. Remove one of the two rows.")
-        self._rows = rows
+                raise row.fault("decided_twice")
+        self.rows = rows
 
     def __bool__(self) -> bool:
-        return bool(self._rows)
+        return bool(self.rows)
 
     def has_row(self, student: str) -> bool:
         """Whether the lecturer has added a decision about this student's whole row."""
@@ -71,13 +72,18 @@ class Decisions:
         if at is None:
             return None
         self.unused.pop(at, None)
-        return self._rows[at]
+        return self.rows[at]
 
 
 def read_decisions(path: Path) -> Decisions:
     if not path.exists():
         return Decisions([])
-    table = read_table(path, ["decision"], Reading())
+    try:
+        table = read_table(path, ["decision"], Reading())
+    except InputError as error:
+        require(error.key != "unknown", str(path), "not_ours")
+        raise
+    require(all(name in table.names for name in ("student", "step")), str(path), "not_ours")
     rows = []
     for row in range(len(table)):
         cells = {

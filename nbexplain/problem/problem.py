@@ -1,15 +1,17 @@
-"""A problem, whether it came from a file, a table or a fitted model."""
+"""One query on one model, whether it came from a file, a part of one, a table or a fitted model."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeAlias
+from pathlib import Path
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import Note
-from nbexplain.exact.expr import Expr
+from nbexplain.errors import Note, Place
+from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.numerals import DecimalSign
+from nbexplain.exact.pool import AnyStep, Pool
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Counts, DataRow, Moments
 from nbexplain.problem.features import Feature
@@ -18,6 +20,10 @@ from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import UNKNOWN
 
 Asked: TypeAlias = str | list[str] | dict[str, Rational]  # one value or document, several, or a count for each
+Detail: TypeAlias = Literal["brief", "full"]
+Topic: TypeAlias = Literal[
+    "question", "data", "rule", "priors", "likelihoods", "scores", "posteriors", "decision", "charts", "remarks"
+]
 
 
 @dataclass(frozen=True)
@@ -65,11 +71,15 @@ class Wording:
     language: str = "en"
     decimal_sign: DecimalSign | None = None
     digits: int = 4
+    text: str | None = None  # Markdown
+    detail: Detail | None = None
+    questions: bool = False
+    show: tuple[Topic, ...] = ()
 
 
 @dataclass(frozen=True)
 class Problem:
-    source: str
+    source: Place
     target: str
     model: Model
     query: dict[str, Asked]
@@ -80,3 +90,9 @@ class Problem:
     notes: tuple[Note, ...] = ()
     missing: frozenset[str] = UNKNOWN  # the cells that stand for no value, folded
     marking: dict[str, Any] = field(default_factory=dict)  # read by the marking layer
+    inputs: tuple[Path, ...] = ()  # the files that it was read from, which no output may replace
+    pool: Pool | None = None  # of the steps that it shares with the other parts of its exercise
+    updates: tuple[Step, ...] = ()  # an earlier part's posteriors, which are its priors
+
+    def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
+        return self.pool.shared(step, model) if self.pool else step

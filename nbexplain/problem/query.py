@@ -7,11 +7,11 @@ from typing import Any
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, unknown
+from nbexplain.errors import Note, Phrase, Place, listing, require, unknown_name
 from nbexplain.exact.numerals import numeral
 from nbexplain.problem.features import TEXT_KINDS, Feature
 from nbexplain.problem.problem import Asked, Model
-from nbexplain.problem.schema import Text, convert, misplaced, require, table_of
+from nbexplain.problem.schema import Text, convert, misplaced, table_of
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_unknown
 
@@ -22,25 +22,25 @@ def query_names(features: Mapping[str, Feature]) -> Labels:
     return Labels([*features, *columns], case_sensitive=True)
 
 
-def split_assignment(text: str, is_known: Callable[[str], object], flag: str) -> tuple[str, str]:
+def split_assignment(text: str, is_known: Callable[[str], object], place: Place) -> tuple[str, str]:
     """NAME=VALUE, where both sides may hold =: the name is the longest known one that fits."""
     cuts = [at for at, character in enumerate(text[:2000]) if character == "="]
-    require(cuts, flag, f'"{text}" has no =. Write it as NAME=VALUE.')
+    require(cuts, place, "no_equals", text=text)
     cut = next((at for at in reversed(cuts) if is_known(text[:at])), cuts[0])
     return text[:cut], text[cut + 1 :]
 
 
 def assigned(assignments: Iterable[str], features: Mapping[str, Feature]) -> dict[str, Any]:
-    """--query flags as a query. A name that is repeated has several observations."""
+    """NAME=VALUE texts as a query. A name that is repeated has several observations."""
     names, found = query_names(features), defaultdict(list)
     for assignment in assignments:
-        name, value = split_assignment(assignment, names.find, "--query")
+        name, value = split_assignment(assignment, names.find, Phrase("place.query"))
         found[names.find(name) or name].append(value)
     return {name: values if len(values) > 1 else values[0] for name, values in found.items()}
 
 
 def read_query(
-    layers: Iterable[Mapping[Any, Any]], model: Model, missing: Collection[str], place: str
+    layers: Iterable[Mapping[Any, Any]], model: Model, missing: Collection[str], place: Place
 ) -> dict[str, Asked]:
     """The observed features. Each layer overrides those before it, as flags override a file."""
     features, names, given = model.features, query_names(model.features), {}
@@ -49,16 +49,16 @@ def read_query(
         for typed, value in _undotted(table_of(layer, place), names):
             name = names.find(typed)
             if name is None:
-                raise InputError(f"{place}: {unknown('feature', typed, names)}{misplaced(typed)}")
-            require(name not in seen, place, f'"{name}" is given twice. For several observations, use a list.')
+                raise unknown_name(place, "feature", typed, names, misplaced(typed))
+            require(name not in seen, place, "query_twice", name=name)
             seen.add(name)
             numeric = name in features and features[name].is_numeric
-            given[name] = _with_comma(value, f"{place}, {name}") if numeric and model.decimal_comma else value
+            given[name] = _with_comma(value, (place, name)) if numeric and model.decimal_comma else value
     for name, feature in features.items():
         columns = (tidy(column) for column in feature.columns or ())
         if counts := {column: given.pop(column) for column in columns if column in given}:
             given[name] = counts
-    asked = {name: _asked(value, features[name], missing, f"{place}, {name}") for name, value in given.items()}
+    asked = {name: _asked(value, features[name], missing, (place, name)) for name, value in given.items()}
     return {name: value for name, value in asked.items() if value is not None}
 
 
@@ -71,29 +71,35 @@ def _undotted(table: dict[str, Any], names: Labels) -> Iterator[tuple[str, Any]]
             yield name, value
 
 
-def _with_comma(value: object, place: str) -> object:
+def _with_comma(value: object, place: Place) -> object:
     """Beside a table with decimal commas, 3,125 is a decimal and 3.125 is in doubt."""
     point, comma = (
         numeral(value.strip(), sign) if isinstance(value, str) and len(value) < 20 else None for sign in (".", ",")
     )
     if not (point and comma) or point == comma:
         return value
-    either = f"Write {comma.units} or {str(value).replace('.', ',')}."
-    require("," in str(value), place, f'"{value}" is ambiguous, as the table has decimal commas. {either}')
+    require(
+        "," in str(value),
+        place,
+        "query_ambiguous",
+        typed=value,
+        whole=comma.units,
+        decimal=str(value).replace(".", ","),
+    )
     return comma.value
 
 
-def _asked(value: object, feature: Feature, missing: Collection[str], place: str) -> Asked | None:
+def _asked(value: object, feature: Feature, missing: Collection[str], place: Place) -> Asked | None:
     def is_known(text: str) -> bool:
         numeric = feature.is_numeric or feature.columns
         declared = feature.values and text in feature.declared_values()
         return bool(declared) or not (is_unknown(text, missing) or (numeric and fold(text) in UNKNOWN_NUMBER))
 
     if isinstance(value, Mapping):
-        require(feature.kind != "gaussian", place, "a gaussian feature takes a number, or a list of numbers.")
+        require(feature.kind != "gaussian", place, "query_gaussian")
         texts = {word: convert(n, Text, place) for word, n in table_of(value, place).items()}
-        counts = {word: convert(n, Rational, f"{place}, {word}") for word, n in texts.items() if is_known(n)}
-        require(all(n >= 0 for n in counts.values()), place, "a count is negative. Give 0 or more.")
+        counts = {word: convert(n, Rational, (place, word)) for word, n in texts.items() if is_known(n)}
+        require(all(n >= 0 for n in counts.values()), place, "query_negative")
         limits.within(limits.OBSERVATIONS, sum(counts.values()), "observations", place)
         return None if texts and not counts else counts if feature.kind in TEXT_KINDS else counts or None
     if isinstance(value, list | tuple):
@@ -101,6 +107,19 @@ def _asked(value: object, feature: Feature, missing: Collection[str], place: str
         return [tidy(text) for text in convert(value, list[Text], place) if is_known(text)] or None
     text = convert(value, Text, place)
     return tidy(text) if is_known(text) else None
+
+
+def left_out(layers: Iterable[Mapping[Any, Any]], model: Model, notes: Iterable[Note]) -> tuple[Note, ...]:
+    """A note on the features that a query does not mention, since one forgotten can change the class."""
+    names = query_names(model.features)
+    given = {names.find(typed) for layer in layers for typed, _ in _undotted(table_of(layer, ""), names)}
+    useless = {note.details.get("feature") for note in notes if note.key.startswith("looks_like_")}
+    lacking = [
+        name
+        for name, feature in model.features.items()
+        if name not in useless and given.isdisjoint([name, *map(tidy, feature.columns or ())])
+    ]
+    return (Note("not_queried", count=len(lacking), features=listing(lacking)),) if given and lacking else ()
 
 
 def relevant(notes: Iterable[Note], features: Collection[str], query: Collection[str]) -> tuple[Note, ...]:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from nbexplain.errors import InputError
-from nbexplain.problem.load import Draft, load, table_of_draft
+from nbexplain.errors import fault, require
+from nbexplain.problem.draft import Draft
+from nbexplain.problem.load import load
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.query import assigned, query_names, read_query, relevant
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
@@ -74,14 +75,14 @@ def read_rows(path: Path, problem: Problem, reading: Reading) -> Table:
 def load_with_row(draft: Draft, path: Path | None, row: int, assignments: Sequence[str]) -> Problem:
     """The problem whose query is a row, counted from 1, of the table at `path` or else of its own table."""
     file = draft.checked()
-    draft = replace(draft.overridden({"query": {}}, {}), table=table_of_draft(draft, file))
+    draft = draft.without("query").with_table()
     problem = load(draft)
     table = read_rows(path, problem, replace(file.reading, sheet=None)) if path else draft.table
     if table is None:
-        raise InputError(f"{draft.source}: --row needs a table, and this problem has none. Name one with --query-from.")
-    if row > len(table):
-        raise InputError(f"{table.source}: there is no row {row}. Give --row a number from 1 to {len(table)}.")
+        raise fault(draft.source, "row_needs_table")
+    require(1 <= row <= len(table), table.source, "no_such_row", row=row, rows=len(table))
     features = problem.model.features
     layers = [Queries(problem, table).cells(row - 1), assigned(assignments, features)]
     query = read_query(layers, problem.model, problem.missing, table.place(row - 1))
-    return replace(problem, query=query, notes=relevant(problem.notes, features, query))
+    inputs = (*problem.inputs, path.absolute()) if path else problem.inputs
+    return replace(problem, query=query, notes=relevant(problem.notes, features, query), inputs=inputs)

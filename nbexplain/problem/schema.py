@@ -1,14 +1,14 @@
 """Checking one table of a TOML file against a msgspec Struct, with errors that a lecturer can act on."""
 
-import re
 from collections.abc import Mapping
 from functools import cache
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
 import msgspec
 from sympy import Rational
 
-from nbexplain.errors import InputError, clipped, listing, unknown
+from nbexplain.errors import InputError, Phrase, Place, clipped, fault, listing, placed, require, unknown_name
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
 from nbexplain.exact.numerals import read_number
@@ -16,22 +16,11 @@ from nbexplain.tables.labels import fold, label_of
 
 Section = TypeVar("Section", bound=msgspec.Struct)
 
-_TYPE_NAMES = {
-    "object": "a table",
-    "array": "a list in [ ]",
-    "str": "text in quotes",
-    "bool": "true or false",
-    "int": "a whole number",
-    "decimal": "a decimal",
-    "decimal.Decimal": "a decimal",
-    "float": "a decimal",
-}
-
-
+_TYPE_NAMES = {dict: "table", list: "list", str: "text", bool: "truth", int: "whole"}
 _ADVICE = {
-    ("target", "data", "table", "evidence"): "That key belongs at the top of the file, above the first [heading].",
-    ("alpha", "m", "preset", "smooth_prior", "variance_floor", "unseen"): "That key belongs under [conventions].",
-    ("smoothing", "laplace", "suavizado"): "For Laplace smoothing, write alpha = 1 under [conventions].",
+    ("target", "data", "table", "evidence", "ask", "title", "language"): "at_the_top",
+    ("alpha", "m", "preset", "smooth_prior", "variance_floor", "unseen"): "under_conventions",
+    ("smoothing", "laplace", "suavizado"): "laplace",
 }
 
 
@@ -39,51 +28,51 @@ class Text(str):
     """A label, which may have been typed as a TOML number, date or boolean."""
 
 
-def section(kind: type[Section], data: object, place: str) -> Section:
+def section(kind: type[Section], data: object, place: Place) -> Section:
     fields = _fields(kind)
     values = {}
     for key, value in table_of(data, place).items():
         name = fold(key)
         if name not in fields:
-            raise InputError(f"{place}: {unknown('key', key, fields)}{misplaced(key)}")
-        if name in values:
-            raise InputError(f'{place}: "{name}" is set twice. Remove one of them.')
-        values[name] = convert(value, fields[name], f"{place}, {key}")
+            raise unknown_name(place, "key", key, fields, misplaced(key))
+        require(name not in values, place, "set_twice", key=name)
+        values[name] = convert(value, fields[name], (place, key))
     return kind(**values)
 
 
-def misplaced(key: str) -> str:
-    """A sentence on where a key belongs, if it is one that people put in the wrong place or name otherwise."""
-    return next((f" {advice}" for keys, advice in _ADVICE.items() if fold(key) in keys), "")
+def misplaced(key: str) -> Phrase | None:
+    """Where a key belongs, if it is one that people put in the wrong place or name otherwise."""
+    return next((Phrase(f"advice.{advice}") for keys, advice in _ADVICE.items() if fold(key) in keys), None)
 
 
-def table_of(data: object, place: str) -> dict[str, Any]:
+def table_of(data: object, place: Place) -> dict[str, Any]:
     if not isinstance(data, Mapping):
-        raise InputError(f"{place}: this must be a table, with lines like name = value.")
+        raise fault(place, "not_a_table")
     return {label_of(key): value for key, value in data.items()}
 
 
-def convert(value: object, kind: Any, place: str) -> Any:
-    if choices := _choices(kind):
-        require(not isinstance(value, list | dict), place, f"one word is needed here: {listing(choices)}.")
-        for choice in choices:
-            if fold(label_of(value)) == fold(str(choice)):
-                return choice
-        raise InputError(f"{place}: {unknown('choice', label_of(value), (str(choice).lower() for choice in choices))}")
+def convert(value: object, kind: Any, place: Place) -> Any:
+    if value is None and NoneType in get_args(kind):
+        return None
+    if get_origin(kind) in (Union, UnionType):
+        kind = get_args(kind)[0]
+    if get_origin(kind) is Literal:
+        return _choice(value, get_args(kind), place)
+    if get_origin(kind) is list:
+        values = [value] if isinstance(value, str) else value  # one alone needs no brackets
+        if isinstance(values, list | tuple | set | frozenset):
+            return [convert(part, get_args(kind)[0], place) for part in values]
+    if kind in (Text, Expr, Rational):
+        return _label_or_number(value, kind, place)
     try:
-        return msgspec.convert(value, kind, dec_hook=_decode, strict=False)
-    except msgspec.ValidationError as error:
-        cause = re.sub(r"`([\w.]+)(?: \| null)?`", lambda name: _TYPE_NAMES.get(name[1], name[0]), str(error))
-        raise InputError(f"{place}: {cause.partition(' - at ')[0]}.") from None
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError:
+        wanted = Phrase(f"type.{_TYPE_NAMES[get_origin(kind) or kind]}")
+        raise fault(place, "wrong_type", wanted=wanted, given=clipped(label_of(value))) from None
 
 
-def stated_number(value: object, place: str) -> Expr:
+def stated_number(value: object, place: Place) -> Expr:
     return convert(value, Expr, place)
-
-
-def require(condition: object, place: str, rule: str) -> None:
-    if not condition:
-        raise InputError(f"{place}: {rule}")
 
 
 @cache
@@ -91,15 +80,25 @@ def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
     return {field.name: field.type for field in msgspec.structs.fields(kind)}
 
 
-def _choices(kind: Any) -> tuple[Any, ...]:
-    literal = next((part for part in (kind, *get_args(kind)) if get_origin(part) is Literal), None)
-    return get_args(literal) if get_origin(kind) is not list else ()
+def _choice(value: object, choices: tuple[Any, ...], place: Place) -> Any:
+    require(not isinstance(value, list | dict), place, "one_word", choices=listing(choices))
+    for choice in choices:
+        if fold(label_of(value)) == fold(str(choice)):
+            return choice
+    raise unknown_name(place, "choice", label_of(value), (str(choice).lower() for choice in choices))
 
 
-def _decode(kind: type, value: object) -> object:
+def _label_or_number(value: object, kind: type, place: Place) -> object:
     if isinstance(value, list | tuple | dict):
-        raise ValueError(f"one value is needed here, not several ({clipped(listing(value))})")
+        raise fault(place, "one_value", values=clipped(listing(value)))
+    if isinstance(value, kind):
+        return value
     text = str(value).lower() if isinstance(value, bool) else label_of(value)
     if kind is Text:
         return Text(text)
-    return rational(read_number(text)) if kind is Rational else read_number(text)
+    try:
+        number = read_number(text)
+    except InputError as error:
+        assert error.cause
+        raise placed(place, error.cause) from None
+    return rational(number) if kind is Rational else number

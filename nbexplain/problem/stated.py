@@ -8,12 +8,12 @@ import msgspec
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, listing, unknown
+from nbexplain.errors import Note, Place, fault, listing, require, unknown_name
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.counts import Frequencies, check_size, exact_array
 from nbexplain.problem.features import Feature
-from nbexplain.problem.schema import require, section, stated_number, table_of
+from nbexplain.problem.schema import section, stated_number, table_of
 from nbexplain.tables.labels import Labels
 from nbexplain.toml_file import as_key
 
@@ -45,7 +45,7 @@ class Gaussians:
 
 
 Statement: TypeAlias = Frequencies | Probabilities | Gaussians
-_Entry: TypeAlias = tuple[str, str, Any]  # the way it is stated, its place in the file, and what the file says
+_Entry: TypeAlias = tuple[str, Place, Any]  # the way it is stated, its place in the file, and what the file says
 
 
 @dataclass
@@ -55,31 +55,32 @@ class Stated:
     notes: list[Note] = field(default_factory=list)
 
 
-def read_classes(data: Mapping[str, Any], source: str) -> dict[str, StatedClass]:
-    tables = table_of(data, f"{source}, classes")
+def read_classes(data: Mapping[str, Any], source: Place) -> dict[str, StatedClass]:
+    tables = table_of(data, (source, "classes"))
     limits.within(limits.CLASSES, len(tables), "stated_classes", source)
     classes = {}
     for name, table in tables.items():
         place = _place(source, name)
         classes[name] = stated = section(StatedClass, table, place)
-        require(stated.prior is None or 0 <= rational(stated.prior) <= 1, place, "prior must lie from 0 to 1.")
-        require((stated.count or 0) >= 0, place, "count is negative. Give the number of rows in the class.")
+        require(stated.prior is None or 0 <= rational(stated.prior) <= 1, place, "prior_range")
+        require((stated.count or 0) >= 0, place, "class_count")
     return classes
 
 
-def read_statements(classes: dict[str, StatedClass], described: dict[str, Feature], source: str) -> Stated:
+def read_statements(classes: dict[str, StatedClass], described: dict[str, Feature], source: Place) -> Stated:
     names = Labels()
     entries: dict[str, dict[str, _Entry]] = {}
     for label, stated in classes.items():
         for way in ("likelihoods", "counts", "gaussians"):
             for name, data in table_of(getattr(stated, way), source).items():
-                place = f"{_place(source, label)}, {way}.{as_key(name)}"
+                place = _place(source, label), f"{way}.{as_key(name)}"
                 by_class = entries.setdefault(names[names.add(name)], {})
-                require(label not in by_class, place, "the feature is stated twice in this class. Keep one.")
+                require(label not in by_class, place, "stated_twice")
                 by_class[label] = way, place, data
     settings = {}
     for name, feature in described.items():
-        require(name in names, f"{source}, features", unknown("feature", name, names))
+        if name not in names:
+            raise unknown_name((source, "features"), "feature", name, names)
         settings[names.find(name)] = feature
 
     result = Stated()
@@ -87,7 +88,7 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
         way = _one_way(name, by_class, classes, source)
         feature = settings.get(name, Feature())
         kind = feature.kind or ("gaussian" if way == "gaussians" else "categorical")
-        require((kind == "gaussian") == (way == "gaussians"), source, f'"{name}" has {way}, so its kind is not {kind}.')
+        require((kind == "gaussian") == (way == "gaussians"), source, "stated_kind", name=name, way=way, kind=kind)
         result.features[name] = feature = feature.but(kind=kind)
         if way == "gaussians":
             result.statements[name] = Gaussians([_gaussian(data, place) for _, place, data in by_class.values()])
@@ -101,42 +102,39 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
     return result
 
 
-def _place(source: str, label: str) -> str:
-    return f"{source}, [classes.{as_key(label)}]"
+def _place(source: Place, label: str) -> Place:
+    return source, f"[classes.{as_key(label)}]"
 
 
-def _one_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: str) -> str:
+def _one_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: Place) -> str:
     way = next(iter(by_class.values()))[0]
     for label in classes:
         if label not in by_class or by_class[label][0] != way:
-            raise InputError(
-                f"{_place(source, label)}: {way}.{as_key(name)} is missing. "
-                "State a feature in the same way in each class."
-            )
+            raise fault(_place(source, label), "stated_unevenly", key=f"{way}.{as_key(name)}")
     return way
 
 
-def _gaussian(data: object, place: str) -> StatedGaussian:
+def _gaussian(data: object, place: Place) -> StatedGaussian:
     stated = section(StatedGaussian, data, place)
     spread = stated.sd or stated.variance
     if stated.mean is None or spread is None or (stated.sd and stated.variance):
-        raise InputError(f"{place}: give mean, and one of sd and variance, as in {{ mean = 120, sd = 8 }}.")
-    require(rational(spread) >= 0, place, "the spread is negative. Give an sd or a variance above 0.")
-    require(stated.count is None or stated.count > 0, place, "count must be 1 or more.")
+        raise fault(place, "stated_gaussian")
+    require(rational(spread) >= 0, place, "negative_spread")
+    require(stated.count is None or stated.count > 0, place, "at_least_one", key="count")
     return stated
 
 
-def _cells(data: object, feature: Feature, values: Labels, way: str, place: str) -> dict[str, Expr]:
-    require(isinstance(data, Mapping), place, "give a number for each value, as in { yes = 0.8 }.")
+def _cells(data: object, feature: Feature, values: Labels, way: str, place: Place) -> dict[str, Expr]:
+    require(isinstance(data, Mapping), place, "stated_cells")
     cells = {}
     for typed, value in table_of(data, place).items():
         if (feature.values or feature.bins) and typed not in values:
-            raise InputError(f'{place}: "{typed}" is outside the declared values. Use one of: {listing(values)}.')
+            raise fault(place, "stated_undeclared", typed=typed, values=listing(values))
         label = values[values.add(typed)]
-        require(label not in cells, place, f'"{typed}" is there twice. If case matters, set case_sensitive = true.')
-        cells[label] = number = stated_number(value, f"{place}, {typed}")
-        require(rational(number) >= 0, place, f'"{typed}" is negative. Give 0 or more.')
-        require(way == "counts" or rational(number) <= 1, place, f'"{typed}" is above 1. For counts, use counts.')
+        require(label not in cells, place, "stated_value_twice", typed=typed)
+        cells[label] = number = stated_number(value, (place, typed))
+        require(rational(number) >= 0, place, "negative", typed=typed)
+        require(way == "counts" or rational(number) <= 1, place, "above_one", typed=typed)
     return cells
 
 
@@ -146,7 +144,7 @@ def _frequencies(
     values: Labels,
     cells: list[dict[str, Expr]],
     classes: dict[str, StatedClass],
-    source: str,
+    source: Place,
     notes: list[Note],
 ) -> Frequencies:
     check_size(len(classes), len(values), source)
@@ -155,18 +153,15 @@ def _frequencies(
     if feature.kind == "multinomial":
         return Frequencies(values, counts, counts.sum(axis=1))
     whole = feature.kind == "bernoulli" or len(values) > 1 or all(given.count is not None for given in classes.values())
-    require(
-        whole, source, f"counts.{as_key(name)} lists one value, so each likelihood would be 1. List the others too."
-    )
+    require(whole, source, "one_count", feature=as_key(name))
     for (label, stated), row in zip(classes.items(), counts, strict=True):
-        place = f"{_place(source, label)}, counts.{as_key(name)}"
+        place = _place(source, label), f"counts.{as_key(name)}"
         if feature.kind == "bernoulli":
             enough = stated.count is not None and max(row.tolist(), default=0) <= stated.count
-            require(enough, place, "these count documents, so the class needs a count at least as large as each.")
+            require(enough, place, "document_counts")
         elif stated.count is not None and (listed := sum(row.tolist())) != stated.count:
-            cause = f"the counts add up to {listed}, and the class has {stated.count}."
-            require(listed < stated.count, place, f"{cause} Correct one of them.")
-            require(len(values) > 1, place, f"{cause} List the other values too.")
+            require(listed < stated.count, place, "too_many_counts", listed=listed, rows=stated.count)
+            require(len(values) > 1, place, "too_few_counts", listed=listed, rows=stated.count)
             notes.append(Note("short_counts", feature=name, label=label, listed=listed, rows=stated.count))
     sizes = (stated.count for stated in classes.values())
     return Frequencies(values, counts, exact_array(sizes) if feature.kind == "bernoulli" else counts.sum(axis=1))

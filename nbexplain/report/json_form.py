@@ -7,7 +7,8 @@ from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import Step
 from nbexplain.exact.symbolic import exact_text
 from nbexplain.report.working import Working
-from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.sheet import Outcome
+from nbexplain.solver.workbook import Askable, Workbook
 from nbexplain.typeset.figures import Figures
 from nbexplain.typeset.writers.plain import AsciiWriter
 
@@ -24,19 +25,34 @@ def decimal_text(step: Step) -> str:
     return str(found.trimmed() if found.exact else found)
 
 
-def solution_data(sheet: Sheet, steps: list[Step], notes: list[str]) -> dict[str, Any]:
-    working = Working(sheet, Figures(_DIGITS + 3, longest=100), exact_parameters=True)
-    return {
-        "outcome": sheet.outcome,
-        "prediction": sheet.prediction,
-        **({"decision": sheet.decision} if sheet.problem.loss else {}),
-        "notes": notes,
-        "steps": {
-            step.name: {
-                "worked": AsciiWriter().inline(working.substitution(step).maths),
-                "exact": exact_text(step),
-                "decimal": decimal_text(step),
-            }
-            for step in steps
-        },
+def steps_of(workbook: Workbook) -> list[Askable]:
+    named = ((part, name, what) for part in workbook.parts for name, what in part.named.items())
+    return [Askable(part.full_name(name), part, what) for part, name, what in named]
+
+
+def outcomes_of(workbook: Workbook) -> dict[str, Outcome]:
+    return {part.label: part.sheet.outcome for part in workbook.parts if part.sheet and part.classifies}
+
+
+def choices_of(workbook: Workbook) -> dict[str, list[str]]:
+    return {askable.name: list(askable.choice.winners) for askable in steps_of(workbook) if askable.choice}
+
+
+def solution_data(workbook: Workbook, chosen: list[Askable], notes: list[str]) -> dict[str, Any]:
+    figures = Figures(_DIGITS + 3, longest=100)
+    workings = {part: Working(part.sheet, figures, exact_parameters=True) for part in workbook.parts if part.sheet}
+    steps = {
+        askable.name: {
+            "worked": AsciiWriter().inline(workings[askable.part].substitution(step).maths),
+            "exact": exact_text(step),
+            "decimal": decimal_text(step),
+        }
+        for askable in chosen
+        if (step := askable.step)
     }
+    result: dict[str, Any] = {"outcomes": outcomes_of(workbook)}
+    if sheet := workbook.lone:
+        result = {"outcome": sheet.outcome, "prediction": sheet.prediction}
+        if sheet.problem.loss:
+            result["decision"] = sheet.decision
+    return result | {"choices": choices_of(workbook), "notes": notes, "steps": steps}

@@ -1,23 +1,18 @@
 """The choices of presentation that a caller may make."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from re import fullmatch
+from typing import Any, Literal
 
-from nbexplain.errors import InputError, listing
+from nbexplain.errors import Note, listing, require, warn
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.formats import template_folders
-from nbexplain.problem.problem import Wording
-from nbexplain.problem.schema import require
-from nbexplain.report.story.narrator import Narrator
-from nbexplain.solver.sheet import Sheet
-from nbexplain.typeset.figures import Figures
-from nbexplain.typeset.language import load_language
-from nbexplain.typeset.render import Look
-
-MOST_DIGITS = 30
+from nbexplain.problem.problem import Detail, Topic, Wording
+from nbexplain.problem.schema import convert
+from nbexplain.typeset.language import Language, load_language
+from nbexplain.typeset.render import Aspect, Look
 
 
 @dataclass(frozen=True)
@@ -36,36 +31,51 @@ class Options:
     overlays: bool = True
     theme: str | None = None
     templates: str | Path | None = None
+    questions: bool | None = None
+    detail: Detail | None = None
+    show: str | Sequence[str] = ()
+    aspect: str | None = None
+    flags: bool = False  # set by the commands, so that notes name flags and not keywords
+
+    @property
+    def patterns(self) -> list[str]:
+        return [self.only] if isinstance(self.only, str) else list(self.only)
+
+    @property
+    def folder(self) -> Path | None:
+        return None if self.templates is None else Path(self.templates)
+
+    @property
+    def inputs(self) -> list[Path]:
+        return [path for part in template_folders() if self.folder for path in (self.folder / part.name).rglob("*")]
 
     def wording(self, stated: Wording) -> Wording:
-        names = ("language", "digits", "decimal_sign", "title", "author", "course")
+        """Of any item or part. The title and the credits are the whole document's alone."""
+        chosen: dict[str, Any] = {
+            name: getattr(self, name) for name in ("language", "digits", "decimal_sign", "questions")
+        }
+        chosen["detail"] = convert(self.detail, Literal["brief", "full"] | None, "detail")
+        chosen["show"] = tuple(convert(self.show, list[Topic], "show")) or None
+        return replace(stated, **{name: value for name, value in chosen.items() if value is not None})
+
+    def heading(self, stated: Wording) -> Wording:
+        names = ("title", "author", "course")
         return replace(stated, **{name: value for name in names if (value := getattr(self, name)) is not None})
 
-    def look(self, stated: Wording) -> Look:
-        folder = None if self.templates is None else Path(self.templates)
-        if folder:
-            _check_templates(folder)
-        require(fullmatch(r"[\w-]*", self.theme or ""), "theme", "give the name of a beamer theme, such as Madrid.")
-        language = load_language(self.wording(stated).language, folder)
-        return Look(language, folder, self.fragment, self.overlays, self.theme)
+    def spoken(self, stated: Wording) -> Language:
+        return load_language(self.language or stated.language, self.folder, flags=self.flags)
 
-    def narrator(self, sheet: Sheet, look: Look | None = None) -> Narrator:
-        look = look or self.look(sheet.problem.wording)
-        wording = self.wording(sheet.problem.wording)
-        sign = wording.decimal_sign or look.language.word("decimal_sign")
-        require(1 <= wording.digits <= MOST_DIGITS, "digits", f"give a number of decimals from 1 to {MOST_DIGITS}.")
-        require(sign in (".", ","), "decimal_sign", 'give "." or ",".')
-        return Narrator(sheet, look.language, Figures(wording.digits, sign), wording, blank=self.blank)
+    def look(self, stated: Wording) -> Look:
+        if self.folder:
+            _check_templates(self.folder)
+        require(fullmatch(r"[\w-]*", self.theme or ""), "theme", "theme_name")
+        aspect = convert(self.aspect or ("4:3" if self.fragment else "16:9"), Aspect, "aspect")
+        return Look(self.spoken(stated), self.folder, self.fragment, self.overlays, self.theme, aspect)
 
 
 def _check_templates(folder: Path) -> None:
     """A template outside its format's folder would be passed over without a word."""
-    if not folder.is_dir():
-        raise InputError(f"{folder}: this is not a folder. `nbexplain templates {folder}` makes one to start from.")
-    ours = template_folders()
-    if not any((folder / part.name).is_dir() for part in ours):
-        warnings.warn(
-            f"{folder} changes nothing: it has none of the folders {listing(sorted(part.name for part in ours), 20)}. "
-            "Put each file in the folder of its format, as in html/style.css or languages/es.toml.",
-            stacklevel=2,
-        )
+    require(folder.is_dir(), str(folder), "no_templates", folder=str(folder))
+    ours = sorted(part.name for part in template_folders())
+    if not any((folder / name).is_dir() for name in ours):
+        warn(Note("idle_templates", folder=str(folder), folders=listing(ours, 20)))

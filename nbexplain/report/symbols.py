@@ -1,7 +1,11 @@
 """The symbol that stands for each step in a formula."""
 
+import re
+from collections.abc import Iterator, Mapping
+
 from nbexplain.exact.expr import Step
 from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.roles import ROLES, class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.numbers import is_number
 from nbexplain.typeset.figures import Figures
@@ -24,34 +28,51 @@ from nbexplain.typeset.maths import (
 
 C, X = Symbol("C"), Symbol("X")
 SIGMA, PRODUCT = Operator("Σ", unary=True), Operator("Π", unary=True)
-_SQUARED = Digits("2")
-LETTERS: dict[str, Maths] = {
-    "count": Symbol("k"),
-    "total": Symbol("n"),
-    "values": Symbol("M"),
-    "alpha": Symbol("α"),
-    "m": Symbol("m"),
-    "p": Symbol("p"),
-    "rows": Symbol("N"),
-    "classes": Symbol("K"),
-    "class_rows": Script(Symbol("N"), below=C),
-    "x": Symbol("x"),
-    "sum": row(SIGMA, Symbol("x")),
-    "squares": row(SIGMA, Script(Symbol("x"), above=_SQUARED)),
-    "deviations": row(SIGMA, Script(Fenced(row(Symbol("x"), "−", Symbol("μ"))), above=_SQUARED)),
-    "epsilon": Symbol("ε"),
-    "floor": Script(Symbol("σ"), below=Function("min"), above=_SQUARED),
-    "stated_sd": Symbol("σ"),
-    "exact_mean": Symbol("μ"),
-    "mean": Symbol("μ"),
-    "sd": Symbol("σ"),
-    "variance": Script(Symbol("σ"), above=_SQUARED),
-    "rest": Symbol("R"),
-}
+_TOKEN = re.compile(r"\{\w+\}|(?:ln|[PRf])\(|min|.")
+_WIDEST_SUBSCRIPT = 8  # ems
 
 
 def probability(*inside: Maths | str, letter: str = "P") -> Maths:
     return together(Symbol(letter), "(", *inside, ")")
+
+
+def symbol_of(role: str, places: Mapping[str, Maths] | None = None, *, density: str = "P") -> Maths:
+    """A role's symbol, with its places filled in. `density` is the letter that its f stands for."""
+    return _read(iter(_TOKEN.findall(ROLES[role].symbol)), places or {}, density)
+
+
+def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> Maths:
+    """Up to the bracket that closes."""
+    items: list[Maths] = []
+    for token in tokens:
+        if token == ")":
+            break
+        if token == "²":
+            last = items.pop()
+            items.append(
+                Script(last.base, last.below, Digits("2"))
+                if isinstance(last, Script)
+                else Script(last, above=Digits("2"))
+            )
+        elif token == "_":
+            items.append(Script(items.pop(), below=_atom(next(tokens), places)))
+        elif token == "(":
+            items.append(Fenced(_read(tokens, places, density)))
+        elif token == "ln(":
+            items.append(applied("ln", _read(tokens, places, density)))
+        elif token.endswith("("):
+            items.append(probability(_read(tokens, places, density), letter=density if token == "f(" else token[0]))
+        else:
+            items.append(_atom(token, places))
+    return items[0] if len(items) == 1 else row(*items)
+
+
+def _atom(token: str, places: Mapping[str, Maths]) -> Maths:
+    if token.startswith("{"):
+        return places[token.strip("{}")]
+    if token in ("Σ", "min"):
+        return SIGMA if token == "Σ" else Function(token)
+    return Symbol(token) if token.isalpha() else Operator(token)
 
 
 class Symbols:
@@ -61,37 +82,25 @@ class Symbols:
         self.letter = "f" if any(isinstance(factor, GaussianFactor) for factor in sheet.factors) else "P"
 
     def of(self, step: Step) -> Maths:
-        if step.role in LETTERS:
-            return LETTERS[step.role]
-        if step.role == "evidence":
-            return probability(X, letter=self.letter)
-        if step.role == "risk":
-            return probability(label(step.subject[0]), "∣", X, letter="R")
-        event = self.event(step.subject[0])
-        match step.role:
-            case "prior":
-                return probability(event)
-            case "posterior":
-                return probability(event, "∣", X)
-            case "score":
-                return self.score(event)
-            case "log_score":
-                return applied("ln", self.score(event))
-        if len(step.subject) == 1:
-            return probability(X, "∣", event, letter=self.letter)
-        gaussian = isinstance(self.sheet.factor(step.subject[1]), GaussianFactor)
-        return probability(self.observed(step), "∣", event, letter="f" if gaussian else "P")
+        role, feature = role_of(step), feature_of(step)
+        if "{" not in role.symbol:
+            return symbol_of(step.role, density=self.letter)
+        places = {"class": self.event(step.subject[0]), "decision": label(step.subject[0])}
+        if feature is None:
+            return symbol_of(step.role, places | {"observed": X}, density=self.letter)
+        is_gaussian = self.sheet.problem.model.features[feature].kind == "gaussian"
+        return symbol_of(step.role, places | {"observed": self.observed(step)}, density="f" if is_gaussian else "P")
 
     def heading(self, step: Step) -> Maths:
-        """The left side of a step's own equation, where a parameter says whose it is."""
-        symbol = self.of(step)
-        if step.role not in ("mean", "exact_mean", "sd", "variance", "rest") or text_width(step.subject[0]) > 8:
+        """The left side of a step's own equation, where a bare letter says whose it is."""
+        symbol, owner = self.of(step), class_of(step)
+        if owner is None or "{" in role_of(step).symbol or text_width(owner) > _WIDEST_SUBSCRIPT:
             return symbol
         base, above = (symbol.base, symbol.above) if isinstance(symbol, Script) else (symbol, None)
-        return Script(base, Word(step.subject[0]), above)
+        return Script(base, Word(owner), above)
 
     def score(self, event: Maths) -> Maths:
-        return row(probability(X, "∣", event, letter=self.letter), "·", probability(event))
+        return symbol_of("score", {"class": event}, density=self.letter)
 
     def independence(self, event: Maths) -> Maths:
         index = Symbol("i")
@@ -103,9 +112,7 @@ class Symbols:
 
     def observed(self, step: Step) -> Maths:
         feature, *value = step.subject[1:]
-        factor, kind = self.sheet.factor(feature), self.sheet.problem.model.features[feature].kind
-        if not value and factor and factor.is_single:
-            value = [factor.observations[0].value]
+        kind = self.sheet.problem.model.features[feature].kind
         if not value:
             return label(feature)
         if kind in ("multinomial", "bernoulli"):

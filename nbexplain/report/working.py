@@ -1,6 +1,6 @@
 """A step's working: formula, substitution and value, all read off its one expression."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 
@@ -8,13 +8,14 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import Expr, Number, Product, Quotient, Step, Sum, leaves
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.typeset.figures import Figures, Printed
 from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Fraction, Gap, Maths, Row, Script, Traced, row, untraced
+from nbexplain.typeset.maths import Fraction, Gap, Maths, Row, Script, Traced, row, slashed, untraced, width
 
-_PARAMETERS = ("mean", "exact_mean", "variance", "sd")
-_RESULTS = ("prior", "likelihood", "score", "log_score", "evidence", "posterior", "risk", "rest", *_PARAMETERS)
+RESULT_GAP = Gap(6)
+_LONGEST_BRIEF = 19  # ems of a substitution that has a shorter form after it
 _MOST_SYMBOLS = 6  # a longer sum or product goes straight to its figures
 _MOST_ROWS, _MOST_CELLS, _LONGEST_CELL = 60, 600, 300
 
@@ -28,6 +29,7 @@ class Working:
         blank: bool = False,
         retold: Mapping[Step, Expr] | None = None,
         exact_parameters: bool = False,
+        label: str = "",
     ) -> None:
         """`retold` has equal formulas that read better, such as a long product with its lesser factors as one."""
         self.sheet = sheet
@@ -36,7 +38,11 @@ class Working:
         self.blank = blank
         self.retold = retold or {}
         self.exact_parameters = exact_parameters
+        self.label = label  # of its part
         self._references: dict[Step, Printed] = {}
+
+    def name(self, step: Step) -> str:
+        return ".".join(filter(None, [self.label, self.sheet.name_of(step)]))
 
     def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
         """The members of the step's equation, and which of them is the formula."""
@@ -44,15 +50,26 @@ class Working:
         found = [Printed(heading), *([Printed(formula)] if formula else [])]
         if self.blank:
             found += [] if _is_literal(step.formula) or step.role == "rest" else [self.substitution(step)]
-            members = [heading, *(row("=", figure.maths) for figure in found[1:]), row("=", Gap())]
+            members = [heading, *(row("=", figure.maths) for figure in found[1:]), row("=", RESULT_GAP)]
             return tuple(members), 1 if formula else None
         substitution = self.substitution(step)
-        for figure in [substitution, self._totalled(step), *self.values(step, after=substitution)]:
-            if figure and all(untraced(figure.maths) != untraced(known.maths) for known in found):
-                found.append(figure)
-        members = [heading]
-        members += [row("=" if a.exact and b.exact else "≈", b.maths) for a, b in pairwise(found)]
-        return tuple(members), 1 if formula else None
+        figures = [substitution, self._totalled(step), *self.values(step, after=substitution)]
+        return _related(found, figures), 1 if formula else None
+
+    def brief_chain(self, step: Step) -> tuple[Maths, ...]:
+        """As on a board: no formula in symbols, and a count as the fraction that later steps use."""
+        heading, substitution = self.symbols.heading(step), self.substitution(step)
+        if self.blank:
+            return heading, row("=", RESULT_GAP)
+        totalled = self._totalled(step)
+        if isinstance(step, Frequency) and totalled and totalled.exact:
+            is_smoothed = untraced(substitution.maths) != untraced(totalled.maths)
+            figures = [substitution, totalled] if is_smoothed else [Printed(slashed(totalled.maths))]
+        elif totalled and width(substitution.maths) > _LONGEST_BRIEF:
+            figures = [totalled, *self.values(step, after=totalled)]
+        else:
+            figures = [substitution, *self.values(step, after=substitution)]
+        return _related([Printed(heading)], figures)
 
     def formula(self, step: Step) -> Maths | None:
         expr = self.retold.get(step, step.formula)
@@ -61,9 +78,18 @@ class Working:
         if step.role == "likelihood" and len(step.subject) == 1 and len(step.inputs) > 2:
             return self.symbols.independence(self.symbols.event(step.subject[0]))
         inputs = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]
-        if not inputs or len(inputs) > _MOST_SYMBOLS or step.role in ("score", "log_score", "rest"):
+        if (
+            not inputs
+            or len(inputs) > _MOST_SYMBOLS
+            or step.role in ("score", "log_score", "rest")
+            or self.is_update(step)
+        ):
             return None
         return lay_out(expr, self.symbol, in_symbols=True)
+
+    def is_update(self, step: Step) -> bool:
+        """Whether it is a prior that an earlier part found as its posterior."""
+        return self.sheet.after is not None and step in self.sheet.priors
 
     def substitution(self, step: Step) -> Printed:
         if step.role == "rest":
@@ -79,7 +105,7 @@ class Working:
     def value(self, step: Step) -> Maths:
         """For a sentence or a table: 243/368 ≈ 0.6603."""
         if self.blank:
-            return Gap()
+            return RESULT_GAP
         first, last = self.reference(step), self.figures.decimal(step)
         if not first.exact or untraced(first.maths) == last.maths:
             return last.maths if last.exact else row("≈", last.maths)
@@ -102,12 +128,12 @@ class Working:
             return self.substituted(expr)
         if self.blank:
             return Printed(Gap())
-        if step.role not in _RESULTS or _is_literal(expr):
+        if role_of(step).is_given or _is_literal(expr):
             return self.substituted(expr)
         if isinstance(step, Frequency) and (counted := self._totalled(step)) and counted.exact:
             return counted
         exact = self._exact(step)
-        if step.role in _PARAMETERS and not self.exact_parameters:
+        if role_of(step).is_parameter and not self.exact_parameters:
             exact = self.figures.in_full(step)
         return exact or self.figures.decimal(step, reused=True)
 
@@ -124,13 +150,15 @@ class Working:
 
     def _exact(self, step: Step) -> Printed | None:
         """As a decimal for a parameter, or where the problem itself speaks in decimals; else as a fraction."""
-        in_decimals = step.role in _PARAMETERS or self._speaks_in_decimals
+        in_decimals = role_of(step).is_parameter or self._speaks_in_decimals
         return (in_decimals and self.figures.in_full(step)) or self.figures.reduced(step)
 
     @cached_property
     def _speaks_in_decimals(self) -> bool:
-        cells = (cell for factor in self.sheet.factors for row in factor.cells for cell in row)
-        return not any(isinstance(step.formula, Quotient) for step in (*self.sheet.priors, *cells))
+        first = self.sheet
+        while first.after:
+            first = first.after
+        return not any(isinstance(step.formula, Quotient) for step in (*first.priors, *self.sheet.cells))
 
     def _totalled(self, step: Step) -> Printed | None:
         """A quotient with its top and its bottom each worked out: the 6/14 between (5+1)/(8+6) and 3/7."""
@@ -159,7 +187,16 @@ class Working:
 
     def _traced(self, maths: Maths, step: Step) -> Maths:
         traceable = self.shows_rows and not self.blank and isinstance(maths, Fraction)
-        return Traced(maths, step.name, step.rows) if traceable else maths
+        return Traced(maths, self.name(step), step.rows) if traceable else maths
+
+
+def _related(first: list[Printed], figures: Iterable[Printed | None]) -> tuple[Maths, ...]:
+    """A chain with no figure twice. = is exact, and ≈ is rounded."""
+    found = list(first)
+    for figure in filter(None, figures):
+        if all(untraced(figure.maths) != untraced(known.maths) for known in found):
+            found.append(figure)
+    return found[0].maths, *(row("=" if a.exact and b.exact else "≈", b.maths) for a, b in pairwise(found))
 
 
 def without_unit_alpha(expr: Expr) -> Expr:

@@ -1,27 +1,32 @@
-"""The result of `nbexplain compare`."""
+"""`compare`: a problem under each preset."""
 
-from dataclasses import replace
 from typing import Any
 
-from nbexplain.problem.problem import Problem
+from nbexplain.errors import require
+from nbexplain.problem.assignment import Assignment
 from nbexplain.report.comparison import comparison_data, tell_comparison
-from nbexplain.report.options import Options
-from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.telling import Telling
+from nbexplain.results.opening import open_problem
 from nbexplain.results.result import Result
-from nbexplain.solver.compare import compare
+from nbexplain.solver.compare import compare_parts
 from nbexplain.typeset.document import Document
 
 
 class Comparison(Result):
-    def __init__(self, problem: Problem) -> None:
-        self._attempts = compare(problem)
-        first = next(attempt.sheet for attempt in self._attempts if attempt.sheet)
-        super().__init__(
-            replace(first, notes=[n for n in first.notes if not n.key.startswith(first.problem.conventions.preset)])
-        )
+    """It renders as a report of why the presets differ, or as JSON."""
 
-    def _document(self, narrator: Narrator, options: Options) -> Document:
-        return tell_comparison(narrator, self._attempts)
+    def __init__(self, assignment: Assignment) -> None:
+        workbook, self._attempts = compare_parts(assignment)
+        require(self._attempts, assignment.source, "nothing_to_compare")
+        super().__init__(workbook)
 
-    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
-        return comparison_data(narrator, self._attempts)
+    def _document(self, telling: Telling) -> Document:
+        return tell_comparison(telling, self._attempts)
+
+    def _data(self, telling: Telling) -> dict[str, Any]:
+        return comparison_data(telling, self._attempts)
+
+
+def compare(problem: Any, query: Any = None, **settings: Any) -> Comparison:
+    """Solve a problem under each preset, and trace each difference to its convention. It takes what `solve` takes."""
+    return Comparison(open_problem(problem, query, **settings).load())

@@ -1,83 +1,115 @@
-"""The folder that `nbexplain exam` writes."""
+"""`exam`: fair variants of a problem, and the folder of their paper, key and quiz."""
 
-import shutil
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import tomli_w
 
 from nbexplain import files
-from nbexplain.errors import InputError, Note
+from nbexplain.errors import Note, require
 from nbexplain.exams.folder import VARIANTS
-from nbexplain.exams.search import Exam
+from nbexplain.exams.search import Found, make_exam
+from nbexplain.folders import write_folder
+from nbexplain.formats import FORMATS, MOODLE
 from nbexplain.report.options import Options
 from nbexplain.report.papers.moodle import Cloze, weight_scale
 from nbexplain.report.papers.paper import Paper, answer_table, legend
-from nbexplain.report.spreadsheets import as_csv
-from nbexplain.report.story.tell import titled
-from nbexplain.typeset.document import Document
+from nbexplain.report.telling import Telling
+from nbexplain.results.opening import open_problem
+from nbexplain.typeset.document import flat
 from nbexplain.typeset.fit import fit_blocks
 from nbexplain.typeset.render import fill
+from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
-_OWNED = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "moodle.xml", RESPONSES]
+_NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "moodle.xml", RESPONSES]
 _PORTRAIT, _LANDSCAPE = 44, 70  # ems
 
 
-def check_folder(folder: Path, *, force: bool) -> None:
-    if not force and any((folder / name).exists() for name in _OWNED):
-        raise InputError(f"{folder}: there is an exam here already. Choose another folder, or replace it with --force.")
+class Exam:
+    """`variants` has each one's problem file, by id, and `save` writes the folder."""
 
+    def __init__(self, found: Found, options: Options) -> None:
+        self._found = found
+        self._options = options
+        self._kept: Path | None = None
+        self.variants = {variant.id: variant.content for variant in found.variants}
+        look = options.look(found.variants[0].marker.workbook.assignment.wording)
+        self._papers = [
+            Paper(variant, Telling(variant.marker.workbook, options, look, variant.marker.scheme))
+            for variant in found.variants
+        ]
 
-def write_exam(exam: Exam, folder: Path, options: Options, *, pdf: bool, advance: Callable[[], None]) -> list[str]:
-    """Returns the notes."""
-    first = exam.variants[0]
-    look = options.look(first.sheet.problem.wording)
-    narrator = options.narrator(first.sheet, look)
-    narrator.figures = replace(
-        narrator.figures, least=Paper(first, narrator).digits
-    )  # so that the key earns full marks
-    papers = [Paper(variant, narrator) for variant in exam.variants]
-    document: Document = titled(narrator, [], "title.exam")
-    continued = narrator.say("continued")
-    values = {
-        "document": document,
-        "papers": papers,
-        "answers": (legend(papers[0]), *fit_blocks((answer_table(papers),), _LANDSCAPE, continued)),
-        "fitted": lambda blocks: fit_blocks(blocks, _PORTRAIT, continued),
-    }
-    outputs = [("latex", "latex", "tex"), *[("pdf", "typst", "pdf")] * pdf]
-    notes = list(exam.notes)
-    with files.staged(folder, _OWNED) as scratch:
-        (scratch / VARIANTS).mkdir()
-        for variant in exam.variants:
-            text = f"# Variant {variant.id}\n" + tomli_w.dumps(variant.content, multiline_strings=True)
-            (scratch / VARIANTS / f"{variant.id}.toml").write_bytes(text.encode())
-        for format, templates, ending in outputs:
-            for part in ("paper", "key"):
-                files.write(scratch / f"{part}.{ending}", fill(f"{templates}/{part}.j2", format, look, **values))
+    @property
+    def notes(self) -> list[str]:
+        return list(map(self._papers[0].telling.voice.plain_note, self._notes()))
+
+    def save(
+        self, path: str | Path, *, force: bool = False, pdf: bool = True, advance: Callable[[], None] | None = None
+    ) -> None:
+        """Write the folder. With `force`, an exam that is there moves to old-1, old-2 and so on, inside it."""
+        folder = Path(path)
+        check_folder(folder, force=force)
+        for name in _NAMES:
+            files.keep_inputs(folder / name, [*self._found.inputs, *self._options.inputs])
+        kept = None
+        if _has_exam(folder):  # students may have sat it, and then it cannot be made again
+            kept = next(old for number in count(1) if not (old := folder / f"old-{number}").exists())
+        write_folder(folder, self._files(pdf, advance or (lambda: None)), _NAMES, keep_in=kept)
+        self._kept = kept
+
+    def __repr__(self) -> str:
+        return f"<Exam: {len(self.variants)} variants>"
+
+    def _notes(self) -> list[Note]:
+        notes = list(self._found.notes)
+        if self._kept:
+            notes.append(Note("exam_kept", path=str(self._kept)))
+        if (scale := weight_scale(self._papers[0])) > 1:
+            notes.append(Note("moodle_weights", scale=str(scale)))
+        return notes
+
+    def _files(self, pdf: bool, advance: Callable[[], None]) -> Iterator[tuple[str, bytes]]:
+        papers, telling = self._papers, self._papers[0].telling
+        for id, content in self.variants.items():
+            yield f"{VARIANTS}/{id}.toml", f"# Variant {id}\n{tomli_w.dumps(content, multiline_strings=True)}".encode()
+        continued = telling.voice.say("continued")
+        values = {
+            "document": telling.titled([], "title.exam"),
+            "papers": papers,
+            "answers": (legend(papers[0]), *fit_blocks((answer_table(papers),), _LANDSCAPE, continued)),
+            "fitted": lambda blocks: flat(fit_blocks(blocks, _PORTRAIT, continued)),
+            "Cloze": Cloze,
+        }
+        for format in [FORMATS["latex"], FORMATS["pdf"]] if pdf else [FORMATS["latex"]]:
+            for name in ("paper", "key"):
+                yield name + format.endings[0], files.as_bytes(fill(name, format, telling.look, **values))
                 advance()
-        files.write(
-            scratch / "moodle.xml",
-            fill("moodle/quiz.j2", "moodle", look, document=document, papers=papers, Cloze=Cloze),
-        )
-        files.write(scratch / RESPONSES, as_csv([["student", "variant", *first.marker.scheme.asked]]))
-        notes += _keep_responses(folder)
-    if (scale := weight_scale(papers[0])) > 1:
-        notes.append(Note("moodle_weights", scale=str(scale)))
-    return [look.language.word(f"note.{note.key}", **note.details) for note in notes]
+        yield "moodle.xml", files.as_bytes(fill("quiz", MOODLE, telling.look, **values))
+        yield RESPONSES, as_csv([["student", "variant", *telling.scheme.asked]]).encode()
 
 
-def _keep_responses(folder: Path) -> list[Note]:
-    """--force replaces an exam, but what students answered cannot be made again."""
-    old = folder / RESPONSES
-    if not old.is_file() or len(old.read_bytes().strip().splitlines()) < 2:
-        return []
-    kept = next(path for n in count(1) if not (path := folder / f"old-{n}").exists())
-    kept.mkdir()
-    shutil.copy(old, kept)
-    if (folder / VARIANTS).is_dir():
-        shutil.copytree(folder / VARIANTS, kept / VARIANTS)
-    return [Note("responses_kept", path=str(kept))]
+def check_folder(folder: Path, *, force: bool) -> None:
+    require(force or not _has_exam(folder), str(folder), "exam_exists")
+
+
+def _has_exam(folder: Path) -> bool:
+    return any((folder / name).exists() for name in _NAMES)
+
+
+def exam(
+    problem: Any,
+    query: Any = None,
+    *,
+    variants: int = 10,
+    seed: int = 0,
+    advance: Callable[[], None] | None = None,
+    **settings: Any,
+) -> Exam:
+    """Make fair variants of what `solve` takes. `advance` is called for each, for a progress bar."""
+    options = Options(templates=settings.pop("templates", None), flags=settings.pop("flags", False))
+    opened = open_problem(problem, query, **settings)  # the variants keep the wording, for `grade`
+    found = make_exam(opened.outline, opened.load_query, variants, seed, advance or (lambda: None))
+    return Exam(found, options)

@@ -1,71 +1,205 @@
-"""The folder that `nbexplain grade` writes."""
+"""`grade`: a whole class marked, and the folder that hands it back."""
 
-import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cached_property
+from os import PathLike
 from pathlib import Path
+from typing import Any
+
+from sympy import Rational
 
 from nbexplain import files
-from nbexplain.errors import InputError
-from nbexplain.marking.grading import Gradebook
+from nbexplain.errors import Note, Phrase, listing, require
+from nbexplain.exams.folder import fingerprint_of, variant_files
+from nbexplain.folders import write_folder
+from nbexplain.formats import FORMATS
+from nbexplain.marking import grading
+from nbexplain.marking.headings import Headings
 from nbexplain.marking.marker import Marker
+from nbexplain.marking.markers import Markers
+from nbexplain.marking.responses import Responses, read_responses, response_table
+from nbexplain.marking.review import Decision, Decisions, read_decisions
+from nbexplain.marking.scheme import read_scheme
+from nbexplain.phrases import built_in
+from nbexplain.problem.schema import convert
 from nbexplain.report.marked.feedback import Tutor
+from nbexplain.report.marked.spreadsheets import grade_table, review_rows, written
 from nbexplain.report.marked.summary import summary
 from nbexplain.report.options import Options
-from nbexplain.report.spreadsheets import as_csv, grade_rows, review_rows
+from nbexplain.report.telling import Telling
+from nbexplain.results import grades_folder
+from nbexplain.results.grades_folder import FEEDBACK, GRADES, REVIEW, SUMMARY
+from nbexplain.results.opening import open_problem
+from nbexplain.solver.workbook import work
+from nbexplain.tables.read import Reading
 from nbexplain.typeset.render import render
+from nbexplain.typeset.spreadsheet import as_csv
+from nbexplain.typeset.writers.plain import PlainWriter
 
-REVIEW = "review.csv"
-_OWNED = ["grades.csv", REVIEW, "summary.html", "feedback"]
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # which Windows takes for no file
-
-
-def check_folder(folder: Path, responses: Path) -> None:
-    """Refuse to replace what an earlier `grade` did not write."""
-    for path in (folder / name for name in _OWNED):
-        if responses.resolve().is_relative_to(path.resolve()):
-            raise InputError(f"{responses}: grading would replace this file. Choose another folder with -o.")
-    pages = folder / "feedback"
-    if foreign := next((path for path in pages.glob("*") if path.suffix != ".html" and path.name[0] != "."), None):
-        raise InputError(f"{foreign}: grading replaces feedback/, and this is not one of its pages. Move it out.")
+_OPTIONS = ("language", "digits", "decimal_sign", "title", "author", "course", "templates")
 
 
-def write_gradebook(
-    book: Gradebook,
-    markers: Mapping[str, Marker],
-    folder: Path,
-    options: Options,
-    semicolons: bool,
-    advance: Callable[[], None],
-) -> None:
-    first = next(iter(markers.values()))
-    look = options.look(first.sheet.problem.wording)
-    tutors = {variant: Tutor(options.narrator(marker.sheet, look), marker) for variant, marker in markers.items()}
-    separator, decimal_sign = (";", ",") if semicolons else (",", ".")
-    with files.staged(folder, _OWNED) as scratch:
-        files.write(scratch / "grades.csv", as_csv(grade_rows(book, decimal_sign), separator))
-        files.write(scratch / REVIEW, as_csv(review_rows(book, look.language), separator))
-        files.write(scratch / "summary.html", render(summary(book, next(iter(tutors.values()))), "html", look))
-        (scratch / "feedback").mkdir()
+class Grades:
+    """`points` is a DataFrame with a row for each student, and `save` writes the folder."""
+
+    def __init__(
+        self,
+        responses: Responses,
+        markers: Markers,
+        *,
+        options: Options,
+        out_of: Rational | None,
+        inputs: list[Path],
+    ) -> None:
+        self._responses = responses
+        self._markers = markers
+        self._decisions: list[Decision] = []
+        self._review: Path | None = None  # that they were read from
+        self._options = options
+        self._out_of = out_of
+        self._inputs = [*inputs, *options.inputs]
+        self._look = options.look(markers.first.workbook.assignment.wording)
+        self._tutors: dict[str, Tutor] = {}
+        self._advance: Callable[[], None] = lambda: None
+
+    @property
+    def points(self) -> Any:
+        """The columns of grades.csv, indexed by student. A student whose variant is unknown has NaN."""
+        import pandas as pd
+
+        heading, *rows = grade_table(self._book, self._out_of)
+        cells = [[float(cell) if isinstance(cell, Rational) else cell for cell in row] for row in rows]
+        return pd.DataFrame(cells, columns=heading).set_index("student", drop=False).rename_axis(None)
+
+    @property
+    def to_review(self) -> int:
+        """How many items await the lecturer's decision."""
+        return sum(item.is_open for item in self._book.items)
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(self._tutor().voice.plain_note, self._notes()))
+
+    def save(self, path: str | Path, *, semicolons: bool = False, advance: Callable[[], None] | None = None) -> None:
+        """Write the folder. The decisions in its review.csv are applied first, so that none is lost.
+
+        `advance` is called twice for each student, for a progress bar.
+        """
+        folder = Path(path)
+        self._advance = advance or self._advance
+        for name in grades_folder.NAMES:
+            files.keep_inputs(folder / name, self._inputs)
+        grades_folder.check_folder(folder)
+        self._take_decisions(folder / REVIEW)
+        write_folder(folder, grades_folder.with_record(self._files(semicolons)), grades_folder.NAMES)
+
+    def __len__(self) -> int:
+        return len(self._responses.rows)
+
+    def __repr__(self) -> str:
+        return f"<Grades: {len(self._book.scripts)} students, {self.to_review} to review>"
+
+    @cached_property
+    def _book(self) -> grading.Gradebook:
+        return grading.grade(self._responses, self._markers, Decisions(self._decisions), self._advance)
+
+    def _use(self, review: Path) -> None:
+        self._decisions, self._review = read_decisions(review).rows, review.resolve()
+        vars(self).pop("_book", None)
+
+    def _take_decisions(self, review: Path) -> None:
+        if not self._decisions or self._review == review.resolve():
+            self._use(review)
+        else:
+            used = [decision.cells for decision in self._decisions]
+            require(all(own.cells in used for own in read_decisions(review).rows), str(review), "other_decisions")
+
+    def _notes(self) -> list[Note]:
+        book, notes = self._book, list(self._responses.notes)
+        if book.unused_columns:
+            notes.append(Note("unused_columns", columns=listing(book.unused_columns, 50)))
+        if book.orphans:
+            notes.append(Note("orphans", count=len(book.orphans)))
+        return notes
+
+    def _tutor(self, variant: str | None = None) -> Tutor:
+        variant = next(iter(self._markers)) if variant is None else variant
+        if variant not in self._tutors:
+            marker = self._markers[variant]
+            self._tutors[variant] = Tutor(Telling(marker.workbook, self._options, self._look, marker.scheme), marker)
+        return self._tutors[variant]
+
+    def _files(self, semicolons: bool) -> Iterator[tuple[str, bytes]]:
+        book, html = self._book, FORMATS["html"]
+        separator, decimal_sign = (";", ",") if semicolons else (",", ".")
+        yield GRADES, as_csv(written(grade_table(book, self._out_of), decimal_sign), separator).encode()
+        yield REVIEW, as_csv(review_rows(book, self._tutor), separator).encode()
+        yield SUMMARY, str(render(summary(book, self._tutor()), html, self._look)).encode()
         taken: set[str] = set()
         for script in book.scripts:
             if script.variant is not None:
-                comments = {
-                    item.step: item.decision["comment"]
-                    for item in script.items
-                    if item.decision and item.decision["comment"]
-                }
                 student = f"{script.student} ({script.variant})" if script.variant else script.student
-                page = render(tutors[script.variant].feedback(script.marks, student, comments), "html", look)
-                (scratch / "feedback" / _page_name(script.student, taken)).write_text(str(page), encoding="utf-8")
-            advance()
+                page = self._tutor(script.variant).feedback(script.marks, student, script.comments, self._out_of)
+                name = grades_folder.page_name(script.student, taken)
+                yield f"{FEEDBACK}/{name}", str(render(page, html, self._look)).encode()
+            self._advance()
 
 
-def _page_name(student: str, taken: set[str]) -> str:
-    stem = re.sub(r"\.{2,}|[^\w@.-]+", "_", student)[:50].strip("._-") or "student"
-    name = stem = "_" + stem if _DEVICES.match(stem) else stem
-    copy = 1
-    while name.casefold() in taken:
-        copy += 1
-        name = f"{stem}-{copy}"
-    taken.add(name.casefold())
-    return f"{name}.html"
+def grade(
+    problem: Any,
+    responses: Any,
+    *,
+    review: str | Path | None = None,
+    id_column: str | None = None,
+    variant_column: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    out_of: Any = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    **settings: Any,
+) -> Grades:
+    """Mark a class. `problem` is what `solve` takes, or an exam's folder; `responses` is a path or a DataFrame.
+
+    `review` is an earlier grades folder, or its review.csv. `columns` maps headings to step names or question numbers.
+    `out_of` scales the points. `sheet` and `encoding` are about the responses.
+    """
+    options = Options(**{name: settings.pop(name) for name in (*_OPTIONS, "flags") if name in settings})
+    scale = convert(out_of, Rational | None, "out_of")
+    require(scale is None or scale > 0, "", "out_of_range")
+    markers = _markers(problem, settings)
+    table = response_table(responses, id_column, Reading(encoding, sheet))
+    mapped = {heading: name for marker in markers.values() for heading, name in marker.scheme.columns.items()}
+    headings = Headings(markers.first, _wordings(markers.first, options), {**mapped, **(columns or {})})
+    found = read_responses(table, markers, headings, id_column=id_column, variant_column=variant_column)
+    inputs = [path for marker in markers.values() for path in marker.workbook.inputs]
+    if isinstance(responses, str | PathLike):
+        inputs.append(Path(responses).absolute())
+    grades = Grades(found, markers, options=options, out_of=scale, inputs=inputs)
+    if review is not None:
+        path = Path(review) / REVIEW if Path(review).is_dir() else Path(review)
+        require(path.exists(), str(path), "unreadable", reason=Phrase("failure.ENOENT"))
+        grades._use(path)
+    return grades
+
+
+def _markers(problem: Any, settings: dict[str, Any]) -> Markers:
+    is_exam = isinstance(problem, str | PathLike) and Path(problem).is_dir()
+    sources = variant_files(Path(problem)) if is_exam else {"": problem}
+    opened = {id: open_problem(source, **settings) for id, source in sources.items()}
+    markers = {}
+    for id, one in opened.items():
+        workbook = work(one.load())
+        require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
+        markers[id] = Marker(workbook, read_scheme(workbook))
+    return Markers(markers, fingerprint_of([one.outline for one in opened.values()]) if is_exam else None)
+
+
+def _wordings(marker: Marker, options: Options) -> dict[str, list[str]]:
+    """How a paper words each question, in every language."""
+    found: dict[str, list[str]] = {name: [] for name in marker.scheme.numbers}
+    for language in dict.fromkeys([options.language, *built_in()]):
+        telling = Telling(marker.workbook, replace(options, language=language), scheme=marker.scheme)
+        for name in found:
+            found[name] += map(PlainWriter().text, Tutor(telling, marker).wordings(name))
+    return found

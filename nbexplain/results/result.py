@@ -1,61 +1,62 @@
-"""What every result can do: write itself in any format, save itself, and show itself in a notebook."""
+"""What every result that is a document can do: write itself in any format, save itself, and show itself."""
 
-import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Literal, overload
 
 from nbexplain import files
-from nbexplain.errors import InputError, unknown
-from nbexplain.formats import FORMATS, format_of
+from nbexplain.errors import Note, require, warn
+from nbexplain.formats import format_named, format_of
 from nbexplain.report.json_form import as_json
 from nbexplain.report.options import Options
-from nbexplain.report.story.narrator import Narrator
-from nbexplain.solver.sheet import Sheet
+from nbexplain.report.telling import Telling
+from nbexplain.solver.workbook import Workbook
 from nbexplain.typeset.document import Document
 from nbexplain.typeset.render import render
 
 
 class Result:
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+    def __init__(self, workbook: Workbook, inputs: Iterable[Path] = ()) -> None:
+        self._workbook = workbook
+        self._inputs = (*workbook.inputs, *inputs)
 
     @overload
-    def render(self, format: Literal["pdf"], **options: Any) -> bytes: ...
+    def render(self, format: Literal["pdf", "slides", "docx", "png"], **options: Any) -> bytes: ...
     @overload
     def render(self, format: str = "text", **options: Any) -> str: ...
     def render(self, format: str = "text", **options: Any) -> str | bytes:
-        """The result as text, json, html, latex, beamer, markdown or pdf (which is bytes).
+        """The result as text, json, html, latex, beamer, markdown or svg; or as the bytes of pdf, slides, docx or png.
 
-        Options: language, digits, decimal_sign, title, author, course, only, blank, fragment, overlays, theme and
-        templates. They mean what the command's flags do.
+        Options: language, digits, decimal_sign, title, author, course, questions, detail, show, only, blank, fragment,
+        overlays, theme, aspect and templates. They mean what the command's flags do.
         """
-        if format not in FORMATS:
-            raise InputError(f"format: {unknown('format', format, FORMATS)}")
-        chosen = Options(**options)
-        if chosen.theme and (format != "beamer" or chosen.fragment):
-            warnings.warn("A theme is for a whole beamer deck, so it has no effect here.", stacklevel=2)
-        look = chosen.look(self._sheet.problem.wording)
-        narrator = chosen.narrator(self._sheet, look)
-        if format != "json":
-            return render(self._document(narrator, chosen), format, look)
-        if chosen.blank or chosen.fragment:
-            raise InputError("json has no blank or fragment form. Choose a document format, such as html or latex.")
-        return as_json(self._data(narrator, chosen))
+        chosen, found = Options(**options), format_named(format)
+        if chosen.theme and (found.templates != "beamer" or chosen.fragment):
+            warn(Note("idle_theme"))
+        telling = Telling(self._workbook, chosen)
+        if found.templates:
+            return render(self._document(telling), found, telling.look)
+        require(not (chosen.blank or chosen.fragment or chosen.questions), "", "json_form")
+        return as_json(self._data(telling))
 
     def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
         """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
-        files.write(Path(path), self.render(format_of(Path(path), format), **options))
+        files.keep_inputs(Path(path), [*self._inputs, *Options(**options).inputs])
+        files.write(Path(path), self.render(format_of(Path(path), format).name, **options))
 
     @property
     def notes(self) -> list[str]:
         """Remarks on how the problem was read and solved."""
         return notes_of(self)
 
-    def _document(self, narrator: Narrator, options: Options) -> Document:
+    def _document(self, telling: Telling) -> Document:
         raise NotImplementedError
 
-    def _data(self, narrator: Narrator, options: Options) -> dict[str, Any]:
+    def _data(self, telling: Telling) -> dict[str, Any]:
         raise NotImplementedError
+
+    def _notes(self, telling: Telling) -> list[str]:
+        return telling.notes
 
     def _repr_html_(self) -> str:
         return self.render("html", fragment=True)
@@ -66,4 +67,4 @@ class Result:
 
 def notes_of(result: Result, **options: Any) -> list[str]:
     """In the language, and with the figures, that the options choose."""
-    return Options(**options).narrator(result._sheet).notes
+    return result._notes(Telling(result._workbook, Options(**options)))

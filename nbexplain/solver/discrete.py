@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from sympy import Rational, S
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, clipped, listing, suggestion
+from nbexplain.errors import Note, Place, clipped, fault, listing, require, sentence, suggestion
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import total
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.features import Feature
 from nbexplain.problem.observations import words_of
 from nbexplain.problem.problem import Asked, Problem
-from nbexplain.problem.schema import convert, require
+from nbexplain.problem.schema import convert
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.factor import Factor, Observation, combined
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
@@ -34,7 +34,7 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
     times: Counter[str] = Counter()
     unseen = Labels(case_sensitive=known.values.case_sensitive)
     for typed, n in _times(asked).items():
-        value = look_up(typed, known.values, problem.model.features[name], f"{problem.source}, [query], {name}")
+        value = look_up(typed, known.values, problem.model.features[name], (problem.source, "[query]", name))
         if value is None and not stands_for_unknown(typed, known.values):
             _allow_unseen(problem, name, typed, known)
             notes.append(Note(f"unseen_{problem.conventions.if_unseen}", feature=name, value=typed))
@@ -45,8 +45,8 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
         return None
     if isinstance(known, Probabilities) and isinstance(asked, str):
         for label, listed in zip(problem.model.classes, known.by_class, strict=True):
-            cause = f'the likelihoods of "{name}" in class "{label}" add up to more than 1. Correct them.'
-            require(rational(total(listed.values())) <= 1 + TOLERANCE, problem.source, cause)
+            fits = rational(total(listed.values())) <= 1 + TOLERANCE
+            require(fits, problem.source, "likelihoods_over_one", feature=name, label=label)
     observations = [Observation(value, Rational(n)) for value, n in times.items()]
     more_values = list(unseen) if problem.conventions.unseen == "count" else []
     return _factor(likelihoods_of(problem, name, more_values), observations, single=isinstance(asked, str))
@@ -72,7 +72,7 @@ def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None
     return _factor(table, observations, single=False) if observations else None
 
 
-def look_up(typed: str, values: Labels, feature: Feature, place: str) -> str | None:
+def look_up(typed: str, values: Labels, feature: Feature, place: Place) -> str | None:
     """The value that a query means: its bin, its label, or the same number spelled another way (2.50 for 2,5)."""
     if (value := values.find(typed)) is not None:
         return value
@@ -94,22 +94,26 @@ def _allow_unseen(problem: Problem, name: str, typed: str, known: Frequencies | 
     counted = isinstance(known, Frequencies)
     if problem.conventions.unseen == "skip" or (problem.conventions.if_unseen != "error" and counted):
         return
-    source, ways = ("the data", '"skip" or "count"') if counted else ("the stated likelihoods", '"skip"')
-    raise InputError(
-        f'{problem.source}: the query\'s {name} is "{clipped(typed)}", which is not in {source}.'
-        f"{suggestion(typed, known.values)}\nKnown values: {listing(known.values, 30)}. "
-        f"To go on anyway, set unseen = {ways} under [conventions], or use --unseen."
+    raise fault(
+        problem.source,
+        "unseen_value" if counted else "unstated_value",
+        feature=name,
+        typed=clipped(typed),
+        suggestion=suggestion(typed, known.values),
+        known=listing(known.values, 30),
+        units=sentence(next((note for note in problem.notes if _has_units(note, name)), None)),
     )
+
+
+def _has_units(note: Note, feature: str) -> bool:
+    return note.key == "numbers_with_units" and note.details["feature"] == feature
 
 
 def _factor(table: Likelihoods, observations: list[Observation], *, single: bool) -> DiscreteFactor:
     classes = table.problem.model.classes
-    cells = [
-        [table.cell(position, seen.value, named_for_value=not single) for seen in observations]
-        for position in range(len(classes))
-    ]
+    cells = [[table.cell(position, seen.value) for seen in observations] for position in range(len(classes))]
     likelihoods = [
-        row[0] if single else combined(label, table.feature, observations, row)
+        row[0] if single else combined(table.problem, label, table.feature, observations, row)
         for label, row in zip(classes, cells, strict=True)
     ]
     return DiscreteFactor(table.feature, table.kind or "", observations, cells, likelihoods, table)

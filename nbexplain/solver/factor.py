@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sympy import Rational, S
 
 from nbexplain.exact.expr import ONE, Expr, Step, number, product
+from nbexplain.problem.problem import Problem
 
 
 class Observation(NamedTuple):
@@ -31,6 +32,6 @@ class Factor:
         return self.cells[0] == self.likelihoods[:1]
 
 
-def combined(label: str, feature: str, observations: list[Observation], cells: list[Step]) -> Step:
+def combined(problem: Problem, label: str, feature: str, observations: list[Observation], cells: list[Step]) -> Step:
     terms = (seen.term(cell) for seen, cell in zip(observations, cells, strict=True))
-    return Step("likelihood", (label, feature), product(terms))
+    return problem.shared(Step("likelihood", (label, feature), product(terms)))

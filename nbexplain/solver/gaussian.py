@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sympy import Rational
 
-from nbexplain.errors import InputError, Note
+from nbexplain.errors import Note, fault
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.expr import ONE, PI, TWO, ZERO, AtLeast, Call, Expr, Rounded, Step, number, total
@@ -32,6 +32,10 @@ class Normal:
     count: Rational | None  # of the values behind it
     stated: StatedGaussian | None = None
 
+    @property
+    def steps(self) -> tuple[Step, Step, Step]:
+        return self.mean, self.variance, self.sd
+
 
 @dataclass(frozen=True)
 class GaussianFactor(Factor):
@@ -44,7 +48,7 @@ def density(x: Expr, mean: Expr, sd: Expr) -> Expr:
 
 
 def gaussian_factor(problem: Problem, name: str, notes: list[Note]) -> Factor:
-    asked, place = problem.query[name], f"{problem.source}, [query], {name}"
+    asked, place = problem.query[name], (problem.source, "[query]", name)
     single = isinstance(asked, str)
     times = Counter(convert(typed, Rational, place) for typed in ([asked] if single else asked))
     observations = [Observation(as_text(x), Rational(n)) for x, n in times.items()]
@@ -52,13 +56,12 @@ def gaussian_factor(problem: Problem, name: str, notes: list[Note]) -> Factor:
     found = normals(problem, name)
     cells, likelihoods = [], []
     for label, normal in zip(problem.model.classes, found, strict=True):
-        subjects = [(label, name)] if single else [(label, name, seen.value) for seen in observations]
         row = [
-            Step("likelihood", subject, density(x, normal.mean, normal.sd))
-            for subject, x in zip(subjects, points, strict=True)
+            problem.shared(Step("likelihood", (label, name, seen.value), density(x, normal.mean, normal.sd)))
+            for seen, x in zip(observations, points, strict=True)
         ]
         cells.append(row)
-        likelihoods.append(row[0] if single else combined(label, name, observations, row))
+        likelihoods.append(row[0] if single else combined(problem, label, name, observations, row))
     if any(all((x - rational(n.mean)) ** 2 > _FAR**2 * rational(n.variance) for n in found) for x in times):
         notes.append(Note("far_from_data", feature=name, deviations=_FAR))
     return GaussianFactor(name, "gaussian", observations, cells, likelihoods, points, found)
@@ -75,7 +78,8 @@ def normals(problem: Problem, name: str) -> list[Normal]:
 
 def _stated(problem: Problem, subject: tuple[str, str], stated: StatedGaussian) -> Normal:
     variance = stated.variance or given("stated_sd", stated.sd, *subject) ** TWO
-    return _normal(problem, subject, Step("mean", subject, stated.mean or ZERO), variance, stated.count, stated)
+    mean = problem.shared(Step("mean", subject, stated.mean or ZERO))
+    return _normal(problem, subject, mean, variance, stated.count, stated)
 
 
 def _estimated(
@@ -93,11 +97,8 @@ def _estimated(
     }
     rows = tuple(members)
     if rational(n) <= (1 if sample else 0):
-        remedy = 'set variance = "population" with a variance_floor, ' if rational(n) else ""
-        raise InputError(
-            f'{problem.source}: class "{label}" has {rational(n)} known values of "{name}", too few for a variance. '
-            f'Add rows, {remedy}make the feature kind = "categorical", or leave it out of the query.'
-        )
+        key = "too_few_values" if rational(n) else "no_values"
+        raise fault(problem.source, key, label=label, known=rational(n), feature=name)
 
     weighted = any(row.weight != 1 for row in members.values())
 
@@ -109,7 +110,7 @@ def _estimated(
     values = [number(row.observed[name]) for row in members.values()]
     sum_x = given("sum", summed(values) if listed else moments.sums[position], *subject)
     rounds = conventions.round_parameters is not None
-    mean = Step("exact_mean" if rounds else "mean", subject, sum_x / n, rows)
+    mean = problem.shared(Step("exact_mean" if rounds else "mean", subject, sum_x / n, rows))
     if listed:
         spread: Expr = given("deviations", summed([(x - mean) ** TWO for x in values]), *subject)
     else:
@@ -129,19 +130,16 @@ def _normal(
     floor, places = problem.conventions.variance_floor, problem.conventions.round_parameters
     if floor is not None:
         spread = AtLeast(spread, given("floor", floor))
-    variance = Step("variance", subject, spread, mean.rows)
+    variance = problem.shared(Step("variance", subject, spread, mean.rows))
     root: Expr = Call("sqrt", variance)
     if places is not None:
-        mean = Step("mean", subject, Rounded(mean if stated is None else mean.formula, places), mean.rows)
+        unrounded = mean if stated is None else mean.formula
+        mean = problem.shared(Step("mean", subject, Rounded(unrounded, places), mean.rows))
         root = Rounded(root, places)
-    sd = Step("sd", subject, root, mean.rows)
+    sd = problem.shared(Step("sd", subject, root, mean.rows))
     if sign(sd) == 0:
-        remedy = "Keep more decimals in round_parameters, set" if sign(variance) else "Set"
-        raise InputError(
-            f'{problem.source}: in class "{subject[0]}", "{subject[1]}" has no spread, so it has no density. {remedy} '
-            "variance_floor = 0.01 (or another least variance) under [conventions], make the feature "
-            'kind = "categorical", or leave it out of the query.'
-        )
+        key = "spread_rounded_away" if sign(variance) else "no_spread"
+        raise fault(problem.source, key, label=subject[0], feature=subject[1])
     return Normal(mean, variance, sd, count, stated)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sympy import Rational
 
-from nbexplain.errors import InputError
+from nbexplain.errors import fault
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
 from nbexplain.problem.counts import Frequencies
@@ -24,11 +24,11 @@ class Likelihoods:
         self.kind = problem.model.features[feature].kind
         self._cells: dict[tuple[int, str], Step] = {}
 
-    def cell(self, position: int, value: str, *, named_for_value: bool = True) -> Step:
-        """For the class at `position`. A cell is one step, under the name that it was first asked by."""
+    def cell(self, position: int, value: str) -> Step:
+        """For the class at `position`."""
         if (position, value) not in self._cells:
             subject = (self.problem.model.classes[position], self.feature, value)
-            self._cells[position, value] = self._step(position, value, subject if named_for_value else subject[:2])
+            self._cells[position, value] = self.problem.shared(self._step(position, value, subject), self.kind)
         return self._cells[position, value]
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
@@ -51,15 +51,9 @@ class CountedLikelihoods(Likelihoods):
         column = self.tally.values.position(value) if value in self.tally.values else None
         return 0 if column is None else self.tally.counts[position, column]
 
-    def check_total(self, position: int) -> None:
-        if not self.tally.totals[position] and not self.problem.conventions.smooths:
-            raise InputError(
-                f'{self.problem.source}: class "{self.problem.model.classes[position]}" has no known value of '
-                f'"{self.feature}", so its likelihood is 0/0. Smooth with alpha = 1, or leave the feature out.'
-            )
-
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
-        self.check_total(position)
+        if not self.tally.totals[position] and not self.problem.conventions.smooths:
+            raise fault(self.problem.source, "no_known_value", label=subject[0], feature=self.feature)
         key = self.values.key(value)
         rows = tuple(
             at
@@ -81,10 +75,8 @@ class StatedLikelihoods(Likelihoods):
         listed = self.stated.by_class[position]
         formula = listed.get(value) or self._implied(list(listed.values()))
         if formula is None:
-            raise InputError(
-                f"{self.problem.source}, [classes.{as_key(subject[0])}]: likelihoods.{as_key(self.feature)} has no "
-                f'probability for "{value}". Add {as_key(value)} = … to it.'
-            )
+            place = self.problem.source, f"[classes.{as_key(subject[0])}]"
+            raise fault(place, "no_probability", feature=as_key(self.feature), value=value, key=as_key(value))
         return Step("likelihood", subject, formula)
 
     def _implied(self, listed: list[Expr]) -> Expr | None:

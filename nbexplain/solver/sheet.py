@@ -1,20 +1,22 @@
 """A worked problem: named steps, each a formula over earlier ones. Reports print it and marking re-evaluates it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from typing import Literal, TypeAlias
 
-from nbexplain.errors import InputError, Note, unknown
+from nbexplain.errors import Note, fault
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import enclose, precisions
 from nbexplain.problem.problem import Problem
+from nbexplain.solver.choice import Choice
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.factor import Factor
-from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.gaussian import GaussianFactor, Normal, normals
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
+from nbexplain.solver.roles import ROLES
 from nbexplain.tables.labels import Labels, fold
 
 Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial"]
@@ -37,6 +39,7 @@ class Sheet:
     prediction: list[str]
     decision: list[str]
     notes: list[Note]
+    after: "Sheet | None" = None  # the sheet whose posteriors are its priors
 
     @property
     def classes(self) -> Labels:
@@ -47,20 +50,40 @@ class Sheet:
         """Every step that has a public name, each after those that it uses."""
         steps: dict[str, Step] = {}
         for step in self._in_order():
-            if steps.setdefault(step.name, step) is not step:
-                raise InputError(
-                    f'{self.problem.source}: two steps would both be named "{step.name}", because of the dots in '
-                    "their labels. Rename one of the classes or features."
-                )
+            if steps.setdefault(self.name_of(step), step) is not step:
+                raise fault(self.problem.source, "same_step_name", name=self.name_of(step))
         return steps
+
+    @cached_property
+    def choices(self) -> dict[str, Choice]:
+        """The answers that are labels, as far as this problem has them."""
+        rivals = [self.posteriors, list(self.log_scores.values()), self.scores]
+        decisions = Labels(self.problem.loss, case_sensitive=True)
+        found = [
+            Choice("prediction", self.classes, self.prediction, rivals),
+            Choice("decision", decisions, self.decision, [self.risks], takes_least=True),
+        ]
+        return {choice.name: choice for choice in found if choice.winners}
+
+    def name_of(self, step: Step) -> str:
+        """The one value that the query gives a feature is left out of its step's name."""
+        return ".".join((step.role, *step.subject[:2])) if step in self._lone_cells else step.name
+
+    @cached_property
+    def _lone_cells(self) -> set[Step]:
+        return {cell for factor in self.factors if factor.is_single for cell in factor.likelihoods}
+
+    @cached_property
+    def cells(self) -> set[Step]:
+        """The likelihood of each observation in each class."""
+        return {cell for factor in self.factors for row in factor.cells for cell in row}
 
     def _in_order(self) -> Iterator[Step]:
         yield from self.priors
         for position in range(len(self.classes)):
             for factor in self.factors:
                 if isinstance(factor, GaussianFactor):
-                    normal = factor.normals[position]
-                    yield from (normal.mean, normal.variance, normal.sd)
+                    yield from factor.normals[position].steps
                 yield from (*factor.cells[position], factor.likelihoods[position])
         for label, likelihood, score in zip(self.classes, self.likelihoods, self.scores, strict=True):
             yield from (likelihood, score)
@@ -96,45 +119,58 @@ class Sheet:
     def _names(self) -> Labels:
         return Labels(self.steps, case_sensitive=True)
 
+    def normals(self, feature: str) -> list[Normal]:
+        """Of a Gaussian feature, queried or not."""
+        if feature not in self._normals:
+            self._normals[feature] = normals(self.problem, feature)
+        return self._normals[feature]
+
+    @cached_property
+    def _normals(self) -> dict[str, list[Normal]]:
+        return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, GaussianFactor)}
+
     def find(self, name: str) -> Step | None:
-        """A step by its name, however it is cased or padded; any cell of a likelihood table has one."""
+        """A step by its name, however it is cased or padded. What the model estimates has one, queried or not."""
         for spelling in dict.fromkeys([name, re.sub(r"\s*\.\s*", ".", name)]):
-            found = self._names.find(spelling)
-            if step := self._cell(spelling) if found is None else self.steps[found]:
+            if (found := self._names.find(spelling)) is not None:
+                return self.steps[found]
+            if step := self._cell(spelling) or self._parameter(spelling):
                 return step
         return None
 
-    def matching(self, patterns: Sequence[str], place: str) -> list[Step]:
-        """The steps that the patterns name. Only * is wild, since labels often hold ? and brackets."""
-        found: list[Step] = []
-        for pattern in patterns:
-            wild = re.compile(".*".join(map(re.escape, re.split(r"\*+", fold(pattern)))))
-            exact = self.find(pattern)
-            steps = [exact] if exact else [step for name, step in self.steps.items() if wild.fullmatch(fold(name))]
-            if not steps:
-                raise InputError(f"{place}: {unknown('step', pattern, self.steps)}")
-            found += steps
-        return list(dict.fromkeys(found))
-
-    def cell_name(self, name: str) -> str | None:
-        """likelihood.C.F.V in our spelling, if `name` is that; the queried value's step has a shorter name too."""
-        found = self._address(name)
-        return found and ".".join(("likelihood", self.classes[found[0]], *found[1:]))
+    def estimate_names(self) -> Iterator[str]:
+        """Of every cell of every likelihood table, and of every Gaussian's parameters."""
+        for feature in self.problem.model.features:
+            for label in self.classes:
+                if feature in self.tables:
+                    yield from (f"likelihood.{label}.{feature}.{value}" for value in self.tables[feature].values)
+                else:
+                    yield from (f"{role}.{label}.{feature}" for role in ("mean", "variance", "sd"))
 
     def _cell(self, name: str) -> Step | None:
-        found = self._address(name)
-        return found and self.tables[found[1]].cell(found[0], found[2])
-
-    def _address(self, name: str) -> tuple[int, str, str] | None:
-        """Labels may hold dots, so each way to cut the name is looked up."""
         role, _, rest = name.partition(".")
-        if fold(role) != "likelihood":
-            return None
-        features = Labels(self.tables, case_sensitive=True)
-        dots = [at for at, character in enumerate(rest[:500]) if character == "."][:20]
-        for first, second in combinations(dots, 2):
-            position, feature = self.classes.position(rest[:first]), features.find(rest[first + 1 : second])
-            value = feature and self.tables[feature].values.find(rest[second + 1 :])
+        for label, typed, typed_value in _cuts(rest, 3) if fold(role) == "likelihood" else ():
+            position, feature = self.classes.position(label), self._features.find(typed)
+            value = feature in self.tables and self.tables[feature].values.find(typed_value)
             if position is not None and feature and value:
-                return position, feature, value
+                return self.tables[feature].cell(position, value)
         return None
+
+    def _parameter(self, name: str) -> Step | None:
+        role, _, rest = name.partition(".")
+        for label, typed in _cuts(rest, 2) if fold(role) in ROLES and ROLES[fold(role)].is_parameter else ():
+            position, feature = self.classes.position(label), self._features.find(typed)
+            if position is not None and feature and feature not in self.tables:
+                return next((step for step in self.normals(feature)[position].steps if step.role == fold(role)), None)
+        return None
+
+    @cached_property
+    def _features(self) -> Labels:
+        return Labels(self.problem.model.features, case_sensitive=True)
+
+
+def _cuts(name: str, pieces: int) -> Iterator[list[str]]:
+    """Labels may hold dots, so each way to cut a name is tried."""
+    dots = [at for at, character in enumerate(name[:500]) if character == "."][:20]
+    for chosen in combinations(dots, pieces - 1):
+        yield [name[start + 1 : end] for start, end in zip((-1, *chosen), (*chosen, len(name)), strict=True)]

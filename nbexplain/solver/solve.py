@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nbexplain.errors import InputError, Note
+from nbexplain.errors import Note, fault, require
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import ONE, Call, Step, number, product, total
 from nbexplain.exact.order import compare, greatest, least, sign
 from nbexplain.problem.problem import Problem
-from nbexplain.problem.schema import require
 from nbexplain.solver.discrete import DiscreteFactor, categorical_factor, text_factor
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import gaussian_factor
@@ -27,32 +26,36 @@ _FACTORS = {
 _BULKY_BITS = 150_000  # in all the scores; adding up more takes longer than everything else
 
 
-def solve(problem: Problem) -> Sheet:
-    labels, notes = list(problem.model.classes), list(problem.notes)
+def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
+    """`after` is the sheet whose posteriors this problem updates."""
+    if after:
+        problem = replace(problem, updates=tuple(after.posteriors))
+    labels, notes, shared = list(problem.model.classes), list(problem.notes), problem.shared
     prior_steps = priors(problem)
     miss = shortfall(problem, prior_steps)
     factors = _factors(problem, notes)
 
     likelihoods = [
-        Step("likelihood", (label,), product(factor.likelihoods[position] for factor in factors))
+        shared(Step("likelihood", (label,), product(factor.likelihoods[position] for factor in factors)))
         for position, label in enumerate(labels)
     ]
     scores = [
-        Step("score", prior.subject, given * prior) for given, prior in zip(likelihoods, prior_steps, strict=True)
+        shared(Step("score", prior.subject, given * prior))
+        for given, prior in zip(likelihoods, prior_steps, strict=True)
     ]
-    log_scores = _log_scores(score for score in scores if sign(score) > 0)
+    log_scores = _log_scores(problem, (score for score in scores if sign(score) > 0))
 
     bulky = problem.evidence is None and sum(map(_bits, scores)) > _BULKY_BITS
-    evidence = Step("evidence", (), problem.evidence or total(scores), bulky=bulky)
+    evidence = shared(Step("evidence", (), problem.evidence or total(scores), bulky=bulky))
     posteriors = [
-        Step("posterior", score.subject, score / evidence, bulky=bulky and sign(score) > 0) for score in scores
+        shared(Step("posterior", score.subject, score / evidence, bulky=bulky and sign(score) > 0)) for score in scores
     ]
 
     outcome: Outcome
     winners: list[int] = []
     if problem.evidence is not None and _leaves_classes_out(problem, miss > 0, miss > TOLERANCE, posteriors, notes):
         outcome = "partial"
-        require(not problem.loss, problem.source, "a risk needs every class. Add the missing ones, or remove [loss].")
+        require(not problem.loss, problem.source, "risk_needs_classes")
     elif not log_scores:
         outcome, posteriors = "undefined", []
     else:
@@ -67,32 +70,33 @@ def solve(problem: Problem) -> Sheet:
     notes += [*_idle_settings(problem), *caveats(problem, factors)]
     return Sheet(
         problem,
-        prior_steps,
-        factors,
-        likelihoods,
-        scores,
-        log_scores,
-        evidence,
-        posteriors,
-        risks,
-        outcome,
-        prediction,
-        decision,
-        notes,
+        priors=prior_steps,
+        factors=factors,
+        likelihoods=likelihoods,
+        scores=scores,
+        log_scores=log_scores,
+        evidence=evidence,
+        posteriors=posteriors,
+        risks=risks,
+        outcome=outcome,
+        prediction=prediction,
+        decision=decision,
+        notes=notes,
+        after=after,
     )
 
 
 def as_posed(sheet: Sheet) -> Sheet:
     """Every step that a student would attempt, also those that turn out to have no value. It is for handouts."""
     posteriors = sheet.posteriors or [Step("posterior", s.subject, s / sheet.evidence) for s in sheet.scores]
-    log_scores = _log_scores(sheet.scores) | sheet.log_scores
+    log_scores = _log_scores(sheet.problem, sheet.scores) | sheet.log_scores
     return replace(
         sheet, log_scores=log_scores, posteriors=posteriors, risks=sheet.risks or _risks(sheet.problem, posteriors)
     )
 
 
-def _log_scores(scores: Iterable[Step]) -> dict[str, Step]:
-    return {score.subject[0]: Step("log_score", score.subject, Call("ln", score)) for score in scores}
+def _log_scores(problem: Problem, scores: Iterable[Step]) -> dict[str, Step]:
+    return {score.subject[0]: problem.shared(Step("log_score", score.subject, Call("ln", score))) for score in scores}
 
 
 def _factors(problem: Problem, notes: list[Note]) -> list[Factor]:
@@ -118,12 +122,10 @@ def _leaves_classes_out(
     problem: Problem, short: bool, far_short: bool, posteriors: list[Step], notes: list[Note]
 ) -> bool:
     """Whether a given evidence covers classes that the problem does not state."""
-    for posterior in posteriors:
+    for posterior in posteriors if problem.query else ():  # with no query, it is the evidence of other parts
         if compare(posterior, ONE) > 0:
-            raise InputError(
-                f'{problem.source}: the posterior of "{posterior.subject[0]}" would be {significant(posterior, 3)}, '
-                "above 1. The evidence cannot be below a score: correct it, the prior or the likelihoods."
-            )
+            value = str(significant(posterior, 3))
+            raise fault(problem.source, "posterior_over_one", label=posterior.subject[0], value=value)
     added = total(posteriors)
     if far_short or (short and (len(posteriors) == 1 or compare(added, number(1 - TOLERANCE)) < 0)):
         return True
@@ -134,10 +136,11 @@ def _leaves_classes_out(
 
 def _risks(problem: Problem, posteriors: list[Step]) -> list[Step]:
     bulky = any(posterior.bulky for posterior in posteriors)
-    return [
-        Step("risk", (decision,), total(cost * p for cost, p in zip(costs, posteriors, strict=True)), bulky=bulky)
-        for decision, costs in problem.loss.items()
-    ]
+    risks = []
+    for decision, costs in problem.loss.items():
+        expected = total(cost * posterior for cost, posterior in zip(costs, posteriors, strict=True))
+        risks.append(problem.shared(Step("risk", (decision,), expected, bulky=bulky)))
+    return risks
 
 
 def _bits(score: Step) -> int:

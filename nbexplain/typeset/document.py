@@ -1,6 +1,8 @@
 """What every format is written from. Templates get these objects; docs/templates.md describes them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import ClassVar, Literal, TypeAlias
 
 from nbexplain.typeset.maths import Maths
@@ -11,18 +13,64 @@ CLASS_COLUMN = ""  # the name that the data's class and weight columns go by, wh
 @dataclass(frozen=True)
 class Styled:
     text: str
-    style: Literal["strong", "label", "typed"]
+    style: Literal["strong", "label", "typed", "stressed"]
 
 
-Inline: TypeAlias = str | Styled | Maths
+@dataclass(frozen=True)
+class LineBreak:
+    pass
+
+
+@dataclass(frozen=True)
+class Link:
+    """To a page beside this one, or to an #anchor. A format with no links has just the text."""
+
+    text: "Text"
+    target: str  # as a path, not yet quoted
+
+
+Inline: TypeAlias = str | Styled | Maths | LineBreak | Link
 Text: TypeAlias = tuple[Inline, ...]
+Tone: TypeAlias = Literal["plain", "answer", "aside", "heading", "item", "code"]
+Tint: TypeAlias = int | None  # which class's colour something takes
 
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Its text says it all whatever its tone, so a template that knows fewer tones loses nothing."""
+
     kind: ClassVar[str] = "paragraph"
     text: Text
-    tone: Literal["plain", "answer", "aside"] = "plain"
+    tone: Tone = "plain"
+    depth: int = 0  # in a list
+    body: Text = ()  # of a heading, not yet in bold; of an item, without its marker
+    tint: Tint = None
+
+    @staticmethod
+    def heading(text: Text, tint: Tint = None) -> "Paragraph":
+        return Paragraph(in_bold(text), "heading", body=text, tint=tint)
+
+    @staticmethod
+    def item(marker: str, text: Text, depth: int = 1) -> "Paragraph":
+        return Paragraph((marker, " ", *text), "item", depth, body=text)
+
+    @staticmethod
+    def code(lines: list[str]) -> "Paragraph":
+        typed = (Styled(line.replace(" ", "\u00a0"), "typed") for line in lines)
+        return Paragraph(tuple(part for line in typed for part in (LineBreak(), line))[1:], "code")
+
+    @property
+    def marker(self) -> Inline:
+        return self.text[0]
+
+    @property
+    def lines(self) -> list[str]:
+        """Of code."""
+        return [part.text.replace("\u00a0", " ") for part in self.text if isinstance(part, Styled)]
+
+
+def in_bold(text: Text) -> Text:
+    return tuple(Styled(part, "strong") if isinstance(part, str) else part for part in text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +84,8 @@ class Equation:
     rows: tuple[int, ...] = ()  # of the data, that it counts
     column: str | None = None  # of the data, that it reads
     formula: int | None = None  # which member is the formula in symbols
+    tint: Tint = None
+    is_centred: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,6 +93,8 @@ class Cell:
     text: Text
     marked: bool = False
     overlays: tuple[int, ...] = ()  # of its slide, on which its row is lit
+    tint: Tint = None
+    style: str = ""  # a class in HTML, such as a verdict
 
 
 @dataclass(frozen=True)
@@ -58,6 +110,7 @@ class TableColumn:
     align: Literal["left", "right", "center"] = "left"
     share: float | None = None  # of the line's width, if its cells must wrap
     name: str | None = None  # in the data
+    tint: Tint = None
 
 
 @dataclass(frozen=True)
@@ -82,6 +135,7 @@ class Bar:
     width: float
     height: float
     shade: Literal["dark", "light"] = "dark"
+    tint: Tint = None
 
 
 @dataclass(frozen=True)
@@ -89,6 +143,7 @@ class Line:
     kind: ClassVar[str] = "line"
     points: tuple[tuple[float, float], ...]
     stroke: Literal["axis", "guide", "solid", "dashed", "dotted", "dashdotted", "long"] = "axis"
+    tint: Tint = None
 
 
 @dataclass(frozen=True)
@@ -119,16 +174,51 @@ Block: TypeAlias = Paragraph | Equation | Table | Picture
 
 
 @dataclass(frozen=True)
+class Columns:
+    """Blocks side by side where there is room, and otherwise one column after another."""
+
+    kind: ClassVar[str] = "columns"
+    columns: tuple[tuple["Content", ...], ...]
+    shares: tuple[float, ...] = ()  # of the line, once it has been fitted to one
+
+
+Content: TypeAlias = Block | Columns
+
+
+def flat(content: Iterable[Content]) -> tuple[Block, ...]:
+    blocks: list[Block] = []
+    for part in content:
+        blocks += flat(chain(*part.columns)) if isinstance(part, Columns) else [part]
+    return tuple(blocks)
+
+
+@dataclass(frozen=True)
 class Section:
     title: Text
-    blocks: tuple[Block, ...]
+    content: tuple[Content, ...]
     level: int = 1
     number: int | None = None
     rows: tuple[int, ...] = ()  # of the data, that it is about
+    item: int = 0  # of an assignment; a slide never mixes two, and rows are counted in the item's own data
+    part: str = ""  # nor two parts
+    context: Text = ()  # what it belongs to, for a slide, which has no heading above it
+    beside_data: bool = False  # on a page, it may stand beside the table before it
+    anchor: str = ""
+    style: str = ""  # a class in HTML
+    starts_page: bool = False
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """Its content with no columns."""
+        return flat(self.content)
+
+    @property
+    def data(self) -> Table | None:
+        return next((block for block in self.blocks if isinstance(block, Table) and block.is_data), None)
 
     @property
     def is_pictures(self) -> bool:
-        return all(isinstance(block, Picture) for block in self.blocks)
+        return bool(self.content) and all(isinstance(block, Picture) for block in self.blocks)
 
 
 @dataclass(frozen=True)
@@ -139,6 +229,7 @@ class Document:
     answer: tuple[Paragraph, ...] = ()  # a page shows it after the first section; a deck keeps it for the end
     course: str = ""
     author: str = ""
+    stylesheet: str = ""  # of html/, besides the usual one
 
     @property
     def credits(self) -> list[str]:
@@ -146,9 +237,9 @@ class Document:
 
     @property
     def data(self) -> Table | None:
-        blocks = (block for section in self.sections for block in section.blocks)
-        return next((block for block in blocks if isinstance(block, Table) and block.is_data), None)
+        return next(filter(None, (section.data for section in self.sections)), None)
 
 
-def table_row(*texts: Text | Inline, ruled: bool = False, marked: bool = False) -> TableRow:
-    return TableRow(tuple(Cell(text if isinstance(text, tuple) else (text,), marked) for text in texts), ruled)
+def table_row(*texts: Text | Inline, ruled: bool = False, marked: bool = False, tint: Tint = None) -> TableRow:
+    cells = (Cell(text if isinstance(text, tuple) else (text,), marked, tint=tint) for text in texts)
+    return TableRow(tuple(cells), ruled)

@@ -1,6 +1,6 @@
 """Values as figures on a page, each knowing whether it is exact or rounded."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sympy import Rational
@@ -60,6 +60,10 @@ class Figures:
         if (value := fraction(expr)) is not None and value.q == 1 and 0 <= value.p < 10**_LARGEST_PLAIN:
             return Printed(Digits(str(value.p)))
         return self.in_full(expr) or self.reduced(expr) or self.decimal(expr, reused=True)
+
+    def percentage(self, hundredfold: Expr) -> Maths:
+        """With as many significant digits as the decimal would have."""
+        return replace(self, digits=max(self.digits - 2, 1)).decimal(hundredfold).maths
 
     def text(self, expr: Expr | Rational | int) -> str:
         """A short decimal for a place that takes no maths, such as a picture."""

@@ -1,26 +1,23 @@
-"""Making tables fit a width: long cells wrap, and the columns that are left over go to a further table."""
+"""Making blocks fit a line: long cells wrap, spare columns go to a further table, and what is narrow is paired."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from nbexplain.typeset.document import CLASS_COLUMN, Block, Document, Paragraph, Styled, Table, TableColumn, Text
-from nbexplain.typeset.maths import Maths, text_width, width
+from nbexplain.typeset.document import (
+    CLASS_COLUMN,
+    Columns,
+    Content,
+    Document,
+    Paragraph,
+    Section,
+    Table,
+    TableColumn,
+    Text,
+)
+from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, height, least_width, span, table_width
 
-GUTTER = 1.25  # ems between columns
-
-
-def span(text: Text) -> float:
-    """In ems, on one line."""
-    return sum(
-        width(part) if isinstance(part, Maths) else text_width(part.text if isinstance(part, Styled) else part)
-        for part in text
-    )
-
-
-def column_widths(table: Table) -> list[float]:
-    return [
-        max([span(column.heading), *(span(row.cells[at].text) for row in table.rows)]) * 1.08  # a mark may be bold
-        for at, column in enumerate(table.columns)
-    ]
+_MOST_ACROSS = 3
+_TALLEST_COLUMN = 34  # ems; a column cannot break across pages
 
 
 def only_columns(table: Table, kept: list[int]) -> Table:
@@ -66,14 +63,70 @@ def _wrapped(natural: list[float], keys: int, line: float) -> list[float]:
     return [min(wanted, 14, line / (keys + 1) - GUTTER) for wanted in natural]
 
 
-def fit_blocks(blocks: tuple[Block, ...], line: float, continued: Text) -> tuple[Block, ...]:
-    fitted: list[Block] = []
+def fit_blocks(blocks: Iterable[Content], line: float, continued: Text) -> tuple[Content, ...]:
+    """`line` is in ems of a table's type."""
+    fitted: list[Content] = []
     for block in blocks:
-        first, *rest = split_table(block, line) if isinstance(block, Table) else [block]
-        fitted += [first, *(part for table in rest for part in (Paragraph(continued, "aside"), table))]
+        if isinstance(block, Columns):
+            fitted += _fit_columns(block.columns, line, continued)
+        else:
+            first, *rest = split_table(block, line) if isinstance(block, Table) else [block]
+            fitted += [first, *(part for table in rest for part in (Paragraph(continued, "aside"), table))]
     return tuple(fitted)
 
 
+def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued: Text) -> Iterator[Content]:
+    room = line * SMALL
+    for across in range(min(len(columns), _MOST_ACROSS), 1, -1):
+        each = (room - BETWEEN * (across - 1)) / across
+        if all(_fits_column(column, each) for column in columns) and (len(columns), across) != (4, 3):
+            for start in range(0, len(columns), across):
+                row = [fit_blocks(column, each / SMALL, continued) for column in columns[start : start + across]]
+                yield Columns((*row, *[()] * (across - len(row))), (each / room,) * across)
+            return
+    for column in columns:
+        yield from fit_blocks(column, line, continued)
+
+
+def _fits_column(blocks: tuple[Content, ...], room: float) -> bool:
+    return least_width(blocks) <= room and height(fit_blocks(blocks, room / SMALL, ()), room) <= _TALLEST_COLUMN
+
+
+def beside(table: Table, blocks: tuple[Content, ...], line: float, continued: Text) -> Columns | None:
+    """The table with the blocks at its right, if they have room there."""
+    room = line * SMALL
+    rest = room - table_width(table) - BETWEEN
+    if not table.is_short or not _fits_column(blocks, rest):
+        return None
+    return Columns(((table,), fit_blocks(blocks, rest / SMALL, continued)), (table_width(table) / room, rest / room))
+
+
 def fit(document: Document, line: float, continued: Text) -> Document:
-    sections = (replace(section, blocks=fit_blocks(section.blocks, line, continued)) for section in document.sections)
+    sections, waiting = [], list(document.sections)
+    while waiting:
+        section = waiting.pop(0)
+        table = section.content[-1] if section.content else None
+        taken = _neighbours(table, waiting, line) if isinstance(table, Table) and table.is_data else 0
+        content = fit_blocks(section.content[:-1] if taken else section.content, line, continued)
+        if taken and isinstance(table, Table):
+            content += (beside(table, _joined(waiting[:taken]), line, continued) or table,)
+        sections.append(replace(section, content=content))
+        del waiting[:taken]
     return replace(document, sections=tuple(sections))
+
+
+def _neighbours(table: Table, following: list[Section], line: float) -> int:
+    """How many sections to set beside a table: those that take least room so."""
+    room, best, saved = line * SMALL, 0, 0.0
+    for count, section in enumerate(following, 1):
+        blocks = _joined(following[:count])
+        if not section.beside_data or section.title or not (columns := beside(table, blocks, line, ())):
+            break
+        saving = height([table, *fit_blocks(blocks, line, ())], room) - height([columns], room)
+        if saving >= saved:
+            best, saved = count, saving
+    return best
+
+
+def _joined(sections: list[Section]) -> tuple[Content, ...]:
+    return tuple(block for section in sections for block in section.content)

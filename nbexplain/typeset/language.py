@@ -9,11 +9,20 @@ from typing import Any
 from nbexplain.errors import Phrase, require, told, unknown_name
 from nbexplain.phrases import Phrases, built_in, every_phrase, flattened
 from nbexplain.toml_file import read_toml
-from nbexplain.typeset.document import Inline, Styled, Text
+from nbexplain.typeset.document import Inline, Link, Styled, Text
 from nbexplain.typeset.maths import Maths, Symbol
 
 _SYMBOLS = {letter: Symbol(letter) for letter in "kKnNMmpCXRx"} | {
     name: Symbol(letter) for name, letter in {"alpha": "α", "mu": "μ", "sigma": "σ", "epsilon": "ε"}.items()
+}
+# Copies of earlier language files still have these.
+_RETIRED = {
+    "why.rounded",
+    "note.responses_kept",
+    *(
+        f"exam.{key}"
+        for key in ("gaussian", "multinomial", "bernoulli", "values", "bins", "points.one", "points.other")
+    ),
 }
 
 
@@ -37,7 +46,7 @@ class Language:
             elif isinstance(value, tuple):
                 text += value
             else:
-                text.append(value if isinstance(value, Maths | Styled) else self.told(value))
+                text.append(value if isinstance(value, Maths | Styled | Link) else self.told(value))
         return tuple(text)
 
     def word(self, key: str, /, **details: Any) -> str:
@@ -79,9 +88,9 @@ def load_language(code: str, templates: Path | None = None, *, flags: bool = Fal
 
 
 def _own_phrases(path: Path) -> dict[str, str]:
-    known, phrases = every_phrase("en"), dict(flattened(read_toml(path)))
+    known, phrases = every_phrase("en"), dict(flattened(read_toml(path).content))
     for key, phrase in phrases.items():
-        if key not in known:
+        if key not in known and key not in _RETIRED:
             raise unknown_name(str(path), "phrase", key, known)
         require(isinstance(phrase, str) and phrase, (str(path), key), "phrase_text")
     return phrases

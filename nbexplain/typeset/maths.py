@@ -90,7 +90,19 @@ class Traced(Maths):
 
 @dataclass(frozen=True, slots=True)
 class Gap(Maths):
-    """Room for a student to write a figure."""
+    """Room for a student to write a figure: a count, or the result of a step."""
+
+    ems: float = 2.6
+
+
+@dataclass(frozen=True, slots=True)
+class Formula(Maths):
+    """A lecturer's own, in each notation. typeset/formula.py makes it."""
+
+    tex: str
+    mathml: str
+    plain: str
+    display: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +194,11 @@ def levels(maths: Maths) -> int:
     """How many lines of type it stacks."""
     if isinstance(maths, Fraction):
         return levels(maths.top) + levels(maths.bottom)
+    if isinstance(maths, Formula):
+        is_tall = maths.display and ("<mfrac" in maths.mathml or "<munder" in maths.mathml)
+        return max(maths.mathml.count("<mtr"), 1) + 2 * is_tall
+    if isinstance(maths, Gap):
+        return 2
     return max(map(levels, parts(maths)), default=1)
 
 
@@ -202,8 +219,10 @@ def width(maths: Maths) -> float:
             return width(inner) + 1.1
         case Symbol():
             return 0.8
-        case Gap():
-            return 2.8
+        case Gap(ems):
+            return ems + 0.4
+        case Formula(plain=plain):
+            return text_width(plain) * (0.75 if levels(maths) > 1 else 1)
         case Break(space):
             return 0.35 * space
     return sum(map(width, parts(maths)))

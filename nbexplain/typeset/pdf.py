@@ -6,7 +6,7 @@ from pathlib import Path
 
 import typst
 
-from nbexplain.errors import InputError
+from nbexplain.errors import fault
 
 
 def compiled(source: str, templates: Path | None) -> bytes:
@@ -15,13 +15,10 @@ def compiled(source: str, templates: Path | None) -> bytes:
         return typst.compile(source.encode(), font_paths=_fonts(), pdf_standards="a-2b")
     except typst.TypstError as error:
         if lacking := re.search(r'the text [`"]+(.+?)[`"]+ could not be displayed', str(error)):
-            raise InputError(
-                f'PDF: no font on this machine has "{lacking[1]}". Install one that does, such as a Noto font, '
-                "or use --format html."
-            ) from None
+            raise fault("PDF", "no_font", text=lacking[1]) from None
         if templates is None:
             raise
-        raise InputError(f"{templates / 'typst'}: Typst cannot compile what these templates make: {error}") from None
+        raise fault(str(templates / "typst"), "typst", cause=str(error)) from None
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import ceil, exp, floor, log10
 from typing import Literal, NamedTuple
 
-from nbexplain.typeset.document import Bar, Lettering, Line, Picture, Shape, Text
+from nbexplain.typeset.document import Bar, Lettering, Line, Picture, Shape, Text, Tint
 from nbexplain.typeset.maths import text_width
 
 WIDTH = 300.0
@@ -22,6 +22,7 @@ MOST_CURVES = len(_STROKES)
 class Amount(NamedTuple):
     size: float
     text: str
+    tint: Tint = None
 
 
 def shortened(text: str, room: float) -> str:
@@ -46,7 +47,7 @@ def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], legend: Sequence[s
         shapes.append(Lettering(left - 5, y + 5 * len(bars), shortened(name, left - 6), "end"))
         for shade, bar in zip(shades, bars, strict=True):
             shapes += [
-                Bar(left, y + 1, length * bar.size, 8, shade),
+                Bar(left, y + 1, length * bar.size, 8, shade, bar.tint),
                 Lettering(left + length * bar.size + 4, y + 5, bar.text),
             ]
             y += 10
@@ -71,11 +72,12 @@ def push_chart(sides: tuple[str, str], pushes: Sequence[tuple[str, Amount]], cap
     y = 14.0
     for name, push in pushes:
         way = 1 if push.size >= 0 else -1
+        shade: Literal["dark", "light"] = "dark" if way > 0 or push.tint is not None else "light"
         length = min(abs(push.size) / largest, 1) * reach
-        shapes.append(Bar(min(middle, middle + way * length), y + 1, length, 9, "dark" if way > 0 else "light"))
+        shapes.append(Bar(min(middle, middle + way * length), y + 1, length, 9, shade, push.tint))
         if length == reach:
             tip = middle + way * (reach + 2)
-            shapes.append(Line(((tip, y), (tip + way * 7, y + 5.5), (tip, y + 11)), "solid"))
+            shapes.append(Line(((tip, y), (tip + way * 7, y + 5.5), (tip, y + 11)), "solid", push.tint))
         words = f"{shortened(name, middle - 14 - text_width(push.text) * _TYPE)}: {push.text}"
         shapes.append(Lettering(middle - way * 4, y + 5.5, words, "end" if way > 0 else "start"))
         y += 13
@@ -96,12 +98,16 @@ def _ratio_ticks(largest: float) -> list[tuple[float, str]]:
 
 
 def curves(
-    normals: Sequence[tuple[str, float, float]], marks: Sequence[Amount], decimal_sign: str, caption: Text, told: str
+    normals: Sequence[tuple[str, float, float, Tint]],
+    marks: Sequence[Amount],
+    decimal_sign: str,
+    caption: Text,
+    told: str,
 ) -> Picture | None:
-    """The bell of each (class, mean, sd), and a line at each queried value. None if floats cannot draw them."""
-    low = min([mean - 3.2 * sd for _, mean, sd in normals] + [mark.size for mark in marks])
-    high = max([mean + 3.2 * sd for _, mean, sd in normals] + [mark.size for mark in marks])
-    narrowest = min(sd for *_, sd in normals)
+    """The bell of each (class, mean, sd, tint), and a line at each queried value. None if floats cannot draw them."""
+    low = min([mean - 3.2 * sd for _, mean, sd, _ in normals] + [mark.size for mark in marks])
+    high = max([mean + 3.2 * sd for _, mean, sd, _ in normals] + [mark.size for mark in marks])
+    narrowest = min(sd for _, _, sd, _ in normals)
     if not (narrowest > 1e-150 and high - low < 1e150 and high - low > 1e-9 * max(abs(low), abs(high))):
         return None
     low, high = low - (high - low) * 0.03, high + (high - low) * 0.03
@@ -112,11 +118,11 @@ def curves(
         return margin + (value - low) / (high - low) * (WIDTH - 2 * margin)
 
     shapes: list[Shape] = [Line(((margin, base), (WIDTH - margin, base)))]
-    for at, (name, mean, sd) in enumerate(normals):
+    for at, (name, mean, sd, tint) in enumerate(normals):
         zs = (step / 8 for step in range(-26, 27))
         points = tuple((across(mean + z * sd), base - 76 * narrowest / sd * exp(-z * z / 2)) for z in zs)
         x, y = margin + at % 2 * 135, 5 + at // 2 * 11
-        shapes += [Line(points, _STROKES[at]), Line(((x, y), (x + 22, y)), _STROKES[at])]
+        shapes += [Line(points, _STROKES[at], tint), Line(((x, y), (x + 22, y)), _STROKES[at], tint)]
         shapes.append(Lettering(x + 26, y, shortened(name, 104)))
     for mark in marks:
         shapes.append(Line(((across(mark.size), top - 2), (across(mark.size), base)), "guide"))

@@ -5,9 +5,21 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import ceil
 
-from nbexplain.typeset.document import CLASS_COLUMN, Block, Document, Equation, Paragraph, Picture, Section, Table, Text
-from nbexplain.typeset.fit import column_widths, fit_blocks, only_columns, span
+from nbexplain.typeset.document import (
+    CLASS_COLUMN,
+    Block,
+    Document,
+    Equation,
+    Paragraph,
+    Picture,
+    Section,
+    Table,
+    Text,
+    flat,
+)
+from nbexplain.typeset.fit import fit_blocks, only_columns
 from nbexplain.typeset.maths import WIDEST, levels, pieces, width
+from nbexplain.typeset.measure import column_widths, span
 
 # In points. These are the sizes that templates/beamer/frames.j2 asks for.
 _BODY, _TABLE, _BESIDE, _SMALL = 10.0, 9.0, 9.0, 8.0
@@ -59,7 +71,7 @@ def _is_roomy(blocks: Sequence[Block], line: float) -> bool:
 
 def _packed(blocks: tuple[Block, ...], line: float, continued: Text) -> Iterator[tuple[Block, ...]]:
     frame: list[Block] = []
-    for block in _short_tables(fit_blocks(blocks, line / _TABLE, continued), line):
+    for block in _short_tables(flat(fit_blocks(blocks, line / _TABLE, continued)), line):
         if frame and _height([*frame, block], line, _BODY) > _HEIGHT:
             # A sentence goes with the table that it introduces.
             lead = frame[-1:] if isinstance(frame[-1], Paragraph) and isinstance(block, Table) else []

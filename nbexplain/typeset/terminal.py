@@ -16,10 +16,11 @@ _MARK = " *"
 _GLUE = "\x00"  # stands for a space at which no line may break
 
 
-def wrapped(text: Text, indent: int = 0) -> Markup:
+def wrapped(text: Text, indent: int = 0, hang: int = 0) -> Markup:
     margin = " " * indent
     glued = "".join(_plain((part,)).replace(" ", _GLUE if _is_short_maths(part) else " ") for part in text)
-    lines = textwrap.wrap(glued, LINE, initial_indent=margin, subsequent_indent=margin, break_on_hyphens=False)
+    wrapper = textwrap.TextWrapper(LINE, margin, margin + " " * hang, break_on_hyphens=False)
+    lines = [line for part in glued.split("\n") for line in wrapper.wrap(part) or [""]]
     return Markup("\n".join(lines).replace(_GLUE, " "))
 
 

@@ -66,7 +66,7 @@ def test_a_bad_decision_changes_nothing(grade):
     grade(CLASS)
     decide(decision="7")
     before = {path: path.read_bytes() for path in Path("out").rglob("*.*")}
-    assert "review.csv, line 2" in grade(CLASS, status=2)
+    assert "review.csv, línea 2" in grade(CLASS, status=2)
     assert {path: path.read_bytes() for path in Path("out").rglob("*.*")} == before
 
 

@@ -139,7 +139,7 @@ def test_dotted_keys_and_bare_numbers(run):
 
 
 def test_an_unknown_step_is_refused(run):
-    assert 'Did you mean "score.Sí"' in run("check", TENIS, "--answer", "scor.Sí=1", status=2).stderr
+    assert '¿Quiso decir "score.Sí"' in run("check", TENIS, "--answer", "scor.Sí=1", status=2).stderr
 
 
 def test_padding_is_no_working():

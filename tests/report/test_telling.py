@@ -96,8 +96,8 @@ def test_a_setting_that_has_no_effect_gets_a_note(run, tmp_path):
     (tmp_path / "mine").mkdir()
     (tmp_path / "mine/style.css").write_text("")
     assert run("solve", TENIS, "--templates", tmp_path / "mine").stderr.count("html/style.css") == 1
-    assert "no effect" in run("solve", TENIS, "--theme", "Madrid").stderr
-    assert "not a PDF" in run("solve", TENIS, "--format", "beamer", "-o", tmp_path / "deck.pdf").stderr
+    assert "no tiene efecto" in run("solve", TENIS, "--theme", "Madrid").stderr
+    assert "no un PDF" in run("solve", TENIS, "--format", "beamer", "-o", tmp_path / "deck.pdf").stderr
 
 
 def test_a_handout_has_no_figure_of_a_gaussian():
@@ -129,7 +129,7 @@ def test_own_templates_and_language(run):
 def test_a_broken_template_gives_its_file_and_line(run, tmp_path, fault):
     (tmp_path / "html").mkdir()
     (tmp_path / "html/style.css").write_text(f"/* mine */\n{fault}\n")
-    assert "style.css, line 2" in run("solve", TENIS, "--format", "html", "--templates", tmp_path, status=2).stderr
+    assert "style.css, línea 2" in run("solve", TENIS, "--format", "html", "--templates", tmp_path, status=2).stderr
 
 
 def test_spanish_conjunctions():

@@ -21,7 +21,7 @@ class Cloze:
     def __init__(self, paper: Paper) -> None:
         self.paper = paper
         self.scheme = paper.marker.scheme
-        self.tutor = Tutor(paper.narrator, paper.marker)
+        self.tutor = Tutor(paper.telling, paper.marker)
         self.scale = weight_scale(paper)
 
     def gap(self, question: Question) -> Markup:
@@ -30,18 +30,19 @@ class Cloze:
             right = self.paper.right_labels(question)
             options = ["=" * (choice in right) + in_gap(choice) for choice in question.choices]
             return Markup(f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}")
-        return Markup(f"{{{weight}:NUMERICAL:{'~'.join(self._answers(question.step))}}}")
+        return Markup(f"{{{weight}:NUMERICAL:{'~'.join(self._answers(question.name, question.step))}}}")
 
-    def _answers(self, step: Step) -> Iterator[str]:
+    def _answers(self, name: str, step: Step) -> Iterator[str]:
         """The first that matches wins, so the key leads, and then the mistakes that the course accepts."""
         say, digits = self.paper.narrator.say, self.paper.digits + _GUARD
+        judge = self.paper.marker.judges[self.paper.marker.askable(name).part]
         yield f"={_window(significant(step, digits))}#{_feedback(say('feedback.correct'))}"
         slips: dict[str, dict[str, Text]] = {}
-        for (slip,), value in self.paper.marker.alternatives.mistaken(step):
+        for (slip,), value in judge.alternatives.mistaken(step):
             if (found := of_interval(value, digits)).magnitude > _SMALLEST:
-                slips.setdefault(_window(found), {})[slip.name] = self.tutor.mistake(slip, step)
-        for window, named in sorted(slips.items(), key=lambda item: self.scheme.accept.isdisjoint(item[1])):
-            if self.scheme.accept.isdisjoint(named):
+                slips.setdefault(_window(found), {})[slip.name] = self.tutor.mistake(slip, name)
+        for window, named in sorted(slips.items(), key=lambda item: judge.rules.accept.isdisjoint(item[1])):
+            if judge.rules.accept.isdisjoint(named):
                 lead = [say("feedback.rivals")] * (len(named) > 1)
                 yield f"%0%{window}#{_feedback(*lead, *named.values())}"
             else:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from math import inf, log
 
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.expr import Call, Expr, Power, Product, Step, product, total
+from nbexplain.exact.expr import Call, Expr, Power, Product, Rounded, Step, product, total
 from nbexplain.exact.interval import enclose
-from nbexplain.exact.order import sign
+from nbexplain.exact.order import compare, sign
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
@@ -24,6 +24,7 @@ class Abridged:
             self._abridge(factor, blank)
         self.stated_deviations = dict(_stated_deviations(sheet))
         self.formulas |= self.stated_deviations
+        self.formulas |= {} if blank else _idle_roundings(sheet)
         for log_score in sheet.log_scores.values():
             (score,) = log_score.inputs
             self.formulas[log_score] = total(map(_logarithm, self._factors(score)))
@@ -44,7 +45,11 @@ class Abridged:
             self.formulas[whole] = product([*terms, rest])
 
     def _factors(self, expr: Expr) -> Iterator[Expr]:
-        formula = self.formulas.get(expr, expr.formula) if isinstance(expr, Step) and expr.role != "rest" else expr
+        formula = (
+            self.formulas.get(expr, expr.formula)
+            if isinstance(expr, Step) and expr.role not in ("rest", "prior")
+            else expr
+        )
         if isinstance(formula, Product) and not any(isinstance(part, Call) for part in formula.factors):
             for factor in formula.factors:
                 yield from self._factors(factor)
@@ -60,6 +65,15 @@ def _stated_deviations(sheet: Sheet) -> Iterator[tuple[Step, Expr]]:
     if conventions.variance_floor is None and conventions.round_parameters is None:
         normals = (normal for f in sheet.factors if isinstance(f, GaussianFactor) for normal in f.normals)
         yield from ((normal.sd, normal.stated.sd) for normal in normals if normal.stated and normal.stated.sd)
+
+
+def _idle_roundings(sheet: Sheet) -> dict[Step, Expr]:
+    """A parameter that is round already is told as if it were not rounded."""
+    found = {}
+    for step in sheet.steps.values():
+        if isinstance(step.formula, Rounded) and compare(step, inner := step.formula.inner) == 0:
+            found[step] = inner.formula if isinstance(inner, Step) else inner
+    return found
 
 
 def _logarithm(factor: Expr) -> Expr:

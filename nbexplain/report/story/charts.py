@@ -20,12 +20,15 @@ _MOST_CLASSES, _MOST_RIVALS, _MOST_PUSHES = 6, 4, 10
 def shift(narrator: Narrator) -> Iterator[Picture]:
     """Prior against posterior."""
     sheet = narrator.sheet
-    if narrator.blank or not sheet.posteriors:
+    if narrator.blank or len(sheet.posteriors) < 2:
         return
     shown = sorted(_ranked(narrator)[:_MOST_CLASSES])
     pairs = {sheet.classes[at]: [_amount(narrator, s[at]) for s in (sheet.priors, sheet.posteriors)] for at in shown}
     longest = max(bar.size for pair in pairs.values() for bar in pair) or 1  # so that a rare class's bars can be seen
-    groups = [(name, [Amount(bar.size / longest, bar.text) for bar in pair]) for name, pair in pairs.items()]
+    groups = [
+        (name, [Amount(bar.size / longest, bar.text, narrator.tint(name)) for bar in pair])
+        for name, pair in pairs.items()
+    ]
     legend = [narrator.language.word("column.prior"), narrator.language.word("column.posterior")]
     caption = narrator.say("picture.shift") + _left_out(narrator, "classes", len(sheet.classes) - len(shown))
     yield pictures.bar_chart(groups, legend, caption)
@@ -48,7 +51,9 @@ def pushes(narrator: Narrator) -> Iterator[Picture]:
         caption += _left_out(
             narrator, "classes", len(rivals) - _MOST_RIVALS if rival == rivals[:_MOST_RIVALS][-1] else 0
         )
-        yield pictures.push_chart(sides, [found[at] for at in sorted(strongest)], caption)
+        shown = (found[at] for at in sorted(strongest))
+        tinted = [(name, push._replace(tint=narrator.tint(sides[push.size >= 0]))) for name, push in shown]
+        yield pictures.push_chart(sides, tinted, caption)
 
 
 def bells(narrator: Narrator, factor: GaussianFactor) -> Iterator[Block]:
@@ -60,7 +65,7 @@ def bells(narrator: Narrator, factor: GaussianFactor) -> Iterator[Block]:
     told = [f"{name}: μ {narrator.figures.text(mean)}, σ {narrator.figures.text(sd)}" for name, mean, sd in normals]
     caption = narrator.say("picture.curves", feature=named(factor.feature))
     picture = pictures.curves(
-        [(name, float(enclose(mean)), float(enclose(sd))) for name, mean, sd in normals],
+        [(name, float(enclose(mean)), float(enclose(sd)), narrator.tint(name)) for name, mean, sd in normals],
         marks,
         narrator.figures.decimal_sign,
         caption + _left_out(narrator, "classes", len(classes) - len(shown)),

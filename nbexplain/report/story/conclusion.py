@@ -8,68 +8,102 @@ from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.report.story import charts
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.question import answer, zero_factors
+from nbexplain.report.story.rule import has_several_observations
+from nbexplain.report.story.scope import Scope
+from nbexplain.report.working import RESULT_GAP
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.gaussian import GaussianFactor
-from nbexplain.typeset.document import Block, Inline, Paragraph, Section, Table, TableColumn, Text, table_row
+from nbexplain.typeset.document import Block, Inline, Paragraph, Section, Table, TableColumn, Text, Tone, table_row
 from nbexplain.typeset.maths import Gap, Maths, row, slashed
 
-# These are for whoever prepares the data, not for a class; they reach standard error and JSON.
-_READING_NOTES = ("numbers_", "looks_", "merged", "sheet_", "unnamed_", "mostly_")
+# These are for whoever prepares the problem, not for a class; they reach standard error and JSON.
+_READING_NOTES = ("numbers_", "looks_", "merged", "sheet_", "unnamed_", "mostly_", "not_queried", "encoding", "totals_")
 _REVEALING_NOTES = ("evidence_disagrees", "far_from_data")
 
 
-def scores(narrator: Narrator) -> Section:
-    sheet = narrator.sheet
-    logarithms = narrator.abridged.in_logarithms or any(factor.kind in TEXT_KINDS for factor in sheet.factors)
-    blocks: list[Block] = [narrator.paragraph("scores.lead")]
-    if logarithms:
-        blocks.append(
-            narrator.paragraph("scores.fractional" if narrator.abridged.in_logarithms else "scores.logarithms")
-        )
+def scores(scope: Scope) -> Iterator[Section]:
+    narrator, sheet = scope.narrator, scope.sheet
+    fractional = narrator.abridged.in_logarithms
+    logarithms = fractional or any(factor.kind in TEXT_KINDS for factor in sheet.factors)
+    equations = []
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
-        steps = [likelihood] if len(sheet.factors) > 1 and not narrator.abridged.in_logarithms else []
-        logged = [sheet.log_scores[label]] if logarithms and label in sheet.log_scores else []
-        steps += [*logged, score] if narrator.abridged.in_logarithms else [score, *logged]
-        blocks += map(narrator.equation, steps)
+        steps = [likelihood] if likelihood in scope.asked or (len(sheet.factors) > 1 and not fractional) else []
+        log = sheet.log_scores.get(label)
+        logged = [log] if log and (logarithms or log in scope.asked) else []
+        equations += scope.equations([*steps, *logged, score] if fractional else [*steps, score, *logged])
+    if not equations:
+        return
+    blocks = narrator.theory("scores.lead")
+    if logarithms:
+        blocks += narrator.theory("scores.fractional" if fractional else "scores.logarithms")
+    blocks += equations
     if not narrator.blank and (zeros := zero_factors(narrator)):
-        cells = (cell for factor in sheet.factors for cells in factor.cells for cell in cells)
-        counted = any(isinstance(cell, Frequency) and sign(cell) == 0 for cell in cells)
+        counted = any(isinstance(cell, Frequency) and sign(cell) == 0 for cell in sheet.cells)
         blocks.append(narrator.paragraph("scores.zero_counted" if counted else "scores.zero", zeros=zeros))
-    return Section(narrator.say("heading.scores"), tuple(blocks))
+    yield Section(narrator.say("heading.scores"), tuple(blocks))
 
 
-def normalisation(narrator: Narrator) -> Iterator[Section]:
-    sheet = narrator.sheet
+def normalisation(scope: Scope) -> Iterator[Section]:
+    narrator, sheet = scope.narrator, scope.sheet
     lead = "given" if narrator.problem.evidence else "lead" if sheet.posteriors else "undefined"
-    steps = (sheet.evidence, *sheet.posteriors)
-    yield Section(
-        narrator.say("heading.posteriors"), (narrator.paragraph(f"posteriors.{lead}"), *map(narrator.equation, steps))
-    )
-    if sheet.risks:
-        yield Section(
-            narrator.say("heading.risks"), (narrator.paragraph("risks.lead"), *map(narrator.equation, sheet.risks))
-        )
+    if equations := scope.equations([sheet.evidence, *sheet.posteriors]):
+        yield Section(narrator.say("heading.posteriors"), (*narrator.theory(f"posteriors.{lead}"), *equations))
+    if equations := scope.equations(sheet.risks):
+        yield Section(narrator.say("heading.risks"), (*narrator.theory("risks.lead"), *equations))
 
 
-def decision(narrator: Narrator) -> Iterator[Section]:
-    verdict = answer(narrator)
-    if narrator.blank and narrator.sheet.outcome != "partial":
-        verdict = (narrator.paragraph("answer.blank", "answer", gap=Gap()),)
-    heading = "heading.result" if narrator.sheet.outcome == "partial" else "heading.decision"
-    yield Section(narrator.say(heading), (_closing_table(narrator), *verdict))
+def decision(scope: Scope) -> Iterator[Section]:
+    narrator, sheet = scope.narrator, scope.sheet
+    is_normalised = sheet.evidence in scope.needed
+    if said := verdict(scope):
+        heading = "heading.result" if sheet.outcome == "partial" else "heading.decision"
+        table = [_closing_table(narrator)] if is_normalised and len(sheet.classes) > 1 else []
+        yield Section(narrator.say(heading), (*table, *said))
     for title, drawn in [("heading.shift", charts.shift), ("heading.push", charts.pushes)]:
-        if found := tuple(drawn(narrator)):
+        if is_normalised and scope.shows("charts") and (found := tuple(drawn(narrator))):
             yield Section(narrator.say(title), found, 2)
 
 
-def remarks(narrator: Narrator, *, every_note: bool = False) -> Section:
+def verdict(scope: Scope) -> list[Paragraph]:
+    """The answer to each choice that is asked; with no class to choose, what there is in its place."""
+    narrator, sheet = scope.narrator, scope.sheet
+    if not scope.shows("decision"):
+        return []
+    if sheet.outcome == "partial" or (sheet.outcome == "undefined" and not narrator.blank):
+        is_reached = not scope.needed.isdisjoint(sheet.posteriors or sheet.scores)
+        return list(answer(narrator)) if is_reached else []
+    return [chosen(narrator, name) for name in scope.choices if name == "prediction" or narrator.problem.loss]
+
+
+def chosen(narrator: Narrator, choice: str) -> Paragraph:
+    if narrator.blank:
+        return narrator.paragraph(
+            "answer.blank" if choice == "prediction" else "answer.blank_decision", "answer", gap=RESULT_GAP
+        )
+    return answer(narrator)[0 if choice == "prediction" else -1]
+
+
+def told_notes(narrator: Narrator, *, tone: Tone = "plain", every_note: bool = False) -> list[Block]:
+    """Those that a class should read, and that the document has not had."""
     hidden = (() if every_note else _READING_NOTES) + (_REVEALING_NOTES if narrator.blank else ())
-    blocks = [Paragraph(narrator.note(note)) for note in narrator.sheet.notes if not note.key.startswith(hidden)]
-    blocks.append(narrator.paragraph("remarks.conventions", conventions=conventions(narrator)))
-    blocks.append(narrator.paragraph("remarks.rounding", equals=row("="), about=row("≈")))
-    if sum(seen.times or 1 for factor in narrator.sheet.factors for seen in factor.observations) > 1:
-        blocks.append(narrator.paragraph("remarks.dependence"))
-    return Section(narrator.say("heading.remarks"), tuple(blocks))
+    hidden += ("no_factors",) if narrator.label else ()
+    texts = (narrator.note(note) for note in narrator.sheet.notes if not note.key.startswith(hidden))
+    found = [text for text in texts if text not in narrator.said.theory]
+    narrator.said.theory.update(found)
+    return [Paragraph(text, tone) for text in found]
+
+
+def remarks(narrator: Narrator, *, every_note: bool = False) -> list[Block]:
+    notes = told_notes(narrator, every_note=every_note)
+    return [*notes, narrator.paragraph("remarks.conventions", conventions=conventions(narrator))]
+
+
+def cautions(narrators: list[Narrator]) -> list[Block]:
+    """What holds for every solution of a document."""
+    blocks: list[Block] = [narrators[0].paragraph("remarks.rounding", equals=row("="), about=row("≈"))]
+    if any(has_several_observations(narrator.sheet) for narrator in narrators):
+        blocks.append(narrators[0].paragraph("remarks.dependence"))
+    return blocks
 
 
 def conventions(narrator: Narrator) -> Text:
@@ -104,12 +138,15 @@ def _closing_table(narrator: Narrator) -> Table:
     sheet = narrator.sheet
 
     def figure(value: Expr) -> Maths:
-        return Gap() if narrator.blank else narrator.figures.decimal(value).maths
+        return Gap(4.5) if narrator.blank else narrator.figures.decimal(value).maths
 
     columns = [sheet.priors, sheet.likelihoods, sheet.scores, *([sheet.posteriors] if sheet.posteriors else [])]
     rows = [
         table_row(
-            label, *(figure(column[at]) for column in columns), marked=label in sheet.prediction and not narrator.blank
+            label,
+            *(figure(column[at]) for column in columns),
+            marked=label in sheet.prediction and not narrator.blank,
+            tint=narrator.tint(label),
         )
         for at, label in enumerate(sheet.classes)
     ]

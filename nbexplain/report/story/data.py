@@ -8,9 +8,10 @@ from nbexplain.exact.expr import Expr
 from nbexplain.problem.counts import DataRow, Frequencies, Moments
 from nbexplain.problem.stated import Gaussians, Probabilities
 from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.symbols import LETTERS, C, probability
+from nbexplain.report.symbols import C, probability, symbol_of
+from nbexplain.report.voice import sentences
 from nbexplain.solver.discrete import DiscreteFactor
-from nbexplain.solver.factor import Factor
+from nbexplain.solver.likelihoods import Likelihoods
 from nbexplain.tables.numbers import is_number
 from nbexplain.typeset.document import (
     CLASS_COLUMN,
@@ -18,7 +19,6 @@ from nbexplain.typeset.document import (
     Cell,
     Inline,
     Paragraph,
-    Section,
     Table,
     TableColumn,
     TableRow,
@@ -32,34 +32,46 @@ from nbexplain.typeset.maths import Maths, Word, row, slashed
 MOST_VALUES = 15  # of one feature, in a table
 
 
-def data(narrator: Narrator) -> Section:
-    blocks = [*(_rows(narrator) if narrator.working.shows_rows else _summary(narrator)), *_extras(narrator)]
-    return Section(narrator.say("heading.data"), tuple(blocks))
+def data(
+    narrator: Narrator, parts: list[Narrator], features: list[str], *, marked: bool = False, introduced: bool = True
+) -> list[list[Block]]:
+    """Each table with the sentence about it. `parts` are the exercise's, and `features` all that they use."""
+    if narrator.working.shows_rows:
+        first = list(_rows(narrator, marked=marked and not narrator.blank, introduced=introduced))
+    else:
+        first = list(_summary(narrator, parts, [name for name in features if name in narrator.model.features]))
+    return [group for group in (first, list(_also_given(narrator)), list(_loss(narrator))) if group]
 
 
-def listed_values(narrator: Narrator, factor: DiscreteFactor) -> list[str]:
+def listed_values(parts: list[Narrator], table: Likelihoods) -> list[str]:
     """The values that a table shows: all of a few, or else those that are worked."""
-    values = factor.table.values
-    worked = [factor.observations[at].value for at in narrator.abridged.shown[factor.feature]]
-    if len(values) <= MOST_VALUES:
-        return list(values)
-    return list(dict.fromkeys([*worked, *(islice(values, 6) if factor.kind == "categorical" else ())]))
+    if len(table.values) <= MOST_VALUES:
+        return list(table.values)
+    worked = [
+        factor.observations[at].value
+        for narrator in parts
+        if (factor := narrator.sheet.factor(table.feature))
+        for at in narrator.abridged.shown[table.feature]
+    ]
+    return list(
+        dict.fromkeys([*worked, *(islice(table.values, 6) if table.kind == "categorical" or not worked else ())])
+    )
 
 
-def unlisted(narrator: Narrator, factors: list[DiscreteFactor]) -> Iterator[Block]:
-    for factor in factors:
-        if left_out := len(factor.table.values) - len(listed_values(narrator, factor)):
-            yield narrator.paragraph("data.unlisted", "aside", count=left_out, feature=named(factor.feature))
+def unlisted(parts: list[Narrator], tables: list[Likelihoods]) -> Iterator[Block]:
+    for table in tables:
+        if (left_out := len(table.values) - len(listed_values(parts, table))) > 0:
+            yield parts[0].paragraph("data.unlisted", "aside", count=left_out, feature=named(table.feature))
 
 
-def _rows(narrator: Narrator) -> Iterator[Block]:
+def _rows(narrator: Narrator, *, marked: bool, introduced: bool) -> Iterator[Block]:
     rows, target = narrator.model.rows or (), narrator.problem.target
     names = [name for name in rows[0].cells if name != target] + [target] * (target in rows[0].cells)
     pooled = {column.casefold() for feature in narrator.model.features.values() for column in feature.columns or ()}
     wanted = {
         factor.feature: {factor.table.values.key(seen.value) for seen in factor.observations}
         for factor in narrator.sheet.factors
-        if isinstance(factor, DiscreteFactor) and factor.kind == "categorical" and not narrator.blank
+        if isinstance(factor, DiscreteFactor) and factor.kind == "categorical" and marked
     }
 
     def column(name: str) -> TableColumn:
@@ -68,61 +80,65 @@ def _rows(narrator: Narrator) -> Iterator[Block]:
         return TableColumn((name,), "right" if numeric else "left", name=name if own else CLASS_COLUMN)
 
     def cell(row: DataRow, name: str) -> Cell:
-        return Cell((row.cells[name] or "?",), name in wanted and not wanted[name].isdisjoint(row.observed[name] or ()))
+        matches = name in wanted and not wanted[name].isdisjoint(row.observed[name] or ())
+        return Cell((row.cells[name] or "?",), matches, tint=narrator.tint(row.label) if name == target else None)
 
     body = tuple(
         TableRow((Cell((str(at + 1),)), *(cell(row, name) for name in names)), number=at) for at, row in enumerate(rows)
     )
-    sentence = narrator.say("data.weighted" if any(row.weight != 1 for row in rows) else "data.rows", count=len(rows))
-    yield Paragraph(sentence + ((" ", *narrator.say("data.marked")) if wanted else ()))
+    weighted = any(row.weight != 1 for row in rows)
+    size = narrator.say("data.weighted" if weighted else "data.rows", count=len(rows))
+    if said := sentences(size if introduced or weighted else (), narrator.say("data.marked") if wanted else ()):
+        yield Paragraph(said, "plain" if introduced or weighted else "aside")
     yield Table((TableColumn(("#",), "right"), *map(column, names)), body, is_data=True)
 
 
-def _summary(narrator: Narrator) -> Iterator[Block]:
+def _summary(narrator: Narrator, parts: list[Narrator], features: list[str]) -> Iterator[Block]:
     model = narrator.model
     rows = []
     if model.sizes is not None:
         rows.append(table_row(narrator.say("data.class_rows"), "", *map(narrator.number, model.sizes)))
     if model.priors and not model.from_table and narrator.problem.conventions.priors != "uniform":
         rows.append(table_row(probability(C), "", *(_stated(narrator, model.priors.get(c)) for c in model.classes)))
-    for factor in narrator.sheet.factors:
-        for at, (name, cells) in enumerate(_feature_rows(narrator, factor)):
-            rows.append(table_row("" if at else factor.feature, name, *cells, ruled=bool(rows) and not at))
+    for feature in features:
+        for at, (name, cells) in enumerate(_feature_rows(narrator, parts, feature)):
+            rows.append(table_row("" if at else feature, name, *cells, ruled=bool(rows) and not at))
     if model.from_table and model.sizes is not None:
         yield narrator.paragraph("data.counts", total=narrator.number(model.sizes.sum()))
     else:
-        ways = {type(model.knowledge[factor.feature]) for factor in narrator.sheet.factors}
+        ways = {type(model.knowledge[feature]) for feature in features}
         yield narrator.paragraph("data.stated_likelihoods" if Probabilities in ways else "data.stated")
+    yield from unlisted(parts, [narrator.sheet.tables[name] for name in features if name in narrator.sheet.tables])
     if rows:
         yield Table((TableColumn(()), TableColumn(()), *narrator.class_columns()), tuple(rows), keys=2)
-    yield from unlisted(narrator, [factor for factor in narrator.sheet.factors if isinstance(factor, DiscreteFactor)])
 
 
-def _feature_rows(narrator: Narrator, factor: Factor) -> Iterator[tuple[Inline | Text, list[Any]]]:
-    known = narrator.model.knowledge[factor.feature]
+def _feature_rows(narrator: Narrator, parts: list[Narrator], feature: str) -> Iterator[tuple[Inline | Text, list[Any]]]:
+    known = narrator.model.knowledge[feature]
     if isinstance(known, Moments):
         for symbol, sums in [("total", known.totals), ("sum", known.sums), ("squares", known.squares)]:
-            yield LETTERS[symbol], [slashed(narrator.number(amount)) for amount in sums]
+            yield symbol_of(symbol), [slashed(narrator.number(amount)) for amount in sums]
     elif isinstance(known, Gaussians):
         for symbol in ("mean", "sd", "variance"):
             if any(figures := [getattr(stated, symbol) for stated in known.by_class]):
-                yield LETTERS[symbol], [_stated(narrator, figure) for figure in figures]
-    elif isinstance(factor, DiscreteFactor):
-        for value in listed_values(narrator, factor):
-            name = narrator.symbols.spelled(factor.feature, value)
+                yield symbol_of(symbol), [_stated(narrator, figure) for figure in figures]
+    else:
+        table = narrator.sheet.tables[feature]
+        for value in listed_values(parts, table):
+            name = narrator.symbols.spelled(feature, value)
             if isinstance(known, Probabilities):
                 yield name, [_stated(narrator, listed.get(value)) for listed in known.by_class]
             elif value in known.values:
                 yield name, list(map(narrator.number, known.counts[:, known.values.position(value)]))
-        if isinstance(known, Frequencies) and (len(known.values) > MOST_VALUES or factor.kind == "bernoulli"):
-            yield LETTERS["total"], list(map(narrator.number, known.totals))
+        if isinstance(known, Frequencies) and (len(known.values) > MOST_VALUES or table.kind == "bernoulli"):
+            yield symbol_of("total"), list(map(narrator.number, known.totals))
 
 
 def _stated(narrator: Narrator, figure: Expr | None) -> Maths:
     return Word("–") if figure is None else slashed(lay_out(figure, narrator.number))
 
 
-def _extras(narrator: Narrator) -> Iterator[Block]:
+def _also_given(narrator: Narrator) -> Iterator[Block]:
     problem = narrator.problem
     given = [
         (probability(narrator.symbols.event(c)), prior)
@@ -133,6 +149,10 @@ def _extras(narrator: Narrator) -> Iterator[Block]:
     if given:
         statements: list[Text] = [(row(symbol, "=", _stated(narrator, figure)),) for symbol, figure in given]
         yield narrator.paragraph("data.also_given", figures=narrator.language.listed(statements))
+
+
+def _loss(narrator: Narrator) -> Iterator[Block]:
+    problem = narrator.problem
     if problem.loss:
         yield narrator.paragraph("data.loss")
         rows = (

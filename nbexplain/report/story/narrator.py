@@ -1,51 +1,64 @@
-"""What each part of the story needs: the sheet, its working, and a language to tell it in."""
+"""What each section of the story needs: a sheet, its working, and a voice to tell it in."""
 
-from collections.abc import Iterable
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any
 
-from nbexplain.errors import Note, Phrase
 from nbexplain.exact.closed import rational
-from nbexplain.exact.expr import Expr, Step
-from nbexplain.problem.problem import Wording
+from nbexplain.exact.expr import Expr, Rounded, Step
 from nbexplain.report.story.abridged import Abridged
+from nbexplain.report.voice import Voice
 from nbexplain.report.working import Working
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.roles import class_of, feature_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import as_posed
-from nbexplain.typeset.document import CLASS_COLUMN, Equation, Paragraph, TableColumn, Text
-from nbexplain.typeset.figures import Figures
-from nbexplain.typeset.language import Language, named
+from nbexplain.typeset.document import CLASS_COLUMN, Block, Equation, Paragraph, TableColumn, Text, Tint, Tone
+from nbexplain.typeset.language import named
 from nbexplain.typeset.maths import Gap, Maths, together
-from nbexplain.typeset.writers.plain import PlainWriter
+
+MOST_TINTS = 6
 
 
-class Narrator:
+@dataclass
+class Said:
+    """What a document has told so far. Theory and steps are told once."""
+
+    theory: set[object] = field(default_factory=set)
+    steps: dict[Step, str] = field(default_factory=dict)  # with the label of the part that showed each
+
+
+class Narrator(Voice):
     def __init__(
-        self, sheet: Sheet, language: Language, figures: Figures, wording: Wording, *, blank: bool = False
+        self, sheet: Sheet, voice: Voice, said: Said | None = None, *, label: str = "", blank: bool = False
     ) -> None:
+        super().__init__(voice.language, voice.figures, voice.wording)
         self.sheet = sheet = as_posed(sheet) if blank else sheet
         self.problem = sheet.problem
         self.model = sheet.problem.model
-        self.language = language
-        self.say = language.say
-        self.figures = figures
-        self.wording = wording
+        self.said = said or Said()
+        self.label = label
         self.blank = blank
         self.abridged = Abridged(sheet, blank=blank)
-        self.working = Working(sheet, figures, blank=blank, retold=self.abridged.formulas)
+        self.working = Working(sheet, self.figures, blank=blank, retold=self.abridged.formulas, label=label)
         self.symbols = self.working.symbols
         self._equations: dict[Step, Equation] = {}
 
     def about(self, sheet: Sheet, *, blank: bool = False) -> "Narrator":
         """The same voice for another sheet."""
-        return Narrator(sheet, self.language, self.figures, self.wording, blank=blank)
+        return Narrator(sheet, self, label=self.label, blank=blank)
 
-    def paragraph(self, key: str, /, tone: Literal["plain", "answer", "aside"] = "plain", **details: Any) -> Paragraph:
-        return Paragraph(self.say(key, **details), tone)
+    def theory(self, key: str, /, *then: Block, tone: Tone = "plain", **details: Any) -> list[Block]:
+        """A paragraph and the blocks that go with it, unless the document has had them."""
+        paragraph: Paragraph = self.paragraph(key, tone, **details)
+        said = key if key.startswith("rule.") else paragraph.text  # the rule is the same with P or with f
+        if said in self.said.theory:
+            return []
+        self.said.theory.add(said)
+        return [paragraph, *then]
 
-    def names(self, labels: Iterable[str], conjunction: str = "and") -> Text:
-        return self.language.listed([(named(label),) for label in labels], conjunction)
+    def tint(self, label: str | None) -> Tint:
+        classes = self.sheet.classes
+        return classes.position(label) if label is not None and 1 < len(classes) <= MOST_TINTS else None
 
     def number(self, value: Any) -> Maths:
         """A figure that the problem gives."""
@@ -56,36 +69,41 @@ class Narrator:
         return Gap() if self.blank else self.number(value)
 
     def class_columns(self) -> list[TableColumn]:
-        return [TableColumn((label,), "right") for label in self.sheet.classes]
-
-    def rows_of(self, label: str) -> tuple[int, ...]:
-        rows = self.model.rows if self.working.shows_rows and not self.blank else None
-        return tuple(at for at, row in enumerate(rows or ()) if row.label == label)
+        return [TableColumn((label,), "right", tint=self.tint(label)) for label in self.sheet.classes]
 
     @property
-    def notes(self) -> list[str]:
-        return [PlainWriter().text(self.note(note)) for note in self.sheet.notes]
-
-    def note(self, note: Note) -> Text:
-        details = {name: self._detail(name, value) for name, value in note.details.items()}
-        return self.say(f"note.{note.key}", **details)
-
-    def _detail(self, name: str, value: Any) -> Any:
-        if isinstance(value, str | tuple | Phrase):
-            return self.language.told(value)
-        return value if name == "count" else self.figures.text(value)
+    def all_rows(self) -> tuple[int, ...]:
+        """Of the table, if its counts can point at them."""
+        return tuple(range(len(self.model.rows or ()))) if self.working.shows_rows and not self.blank else ()
 
     def equation(self, step: Step) -> Equation:
+        """In full: the formula, the substitution, the value, and why."""
         if step not in self._equations:
             members, formula = self.working.chain(step)
-            column = CLASS_COLUMN if step.role == "prior" else step.subject[1] if len(step.subject) > 1 else None
-            rows = step.rows if self.working.shows_rows and not self.blank else ()
-            self._equations[step] = Equation(members, self._reason(step), step.name, rows, column, formula)
+            self._equations[step] = self._equation(step, members, self._reason(step), formula)
         return self._equations[step]
 
-    def title_of(self, step: Step) -> Text:
+    def line(self, step: Step) -> Equation:
+        """In brief."""
+        return self._equation(step, self.working.brief_chain(step))
+
+    def _equation(
+        self, step: Step, members: tuple[Maths, ...], reason: Text = (), formula: int | None = None
+    ) -> Equation:
+        return Equation(
+            members,
+            reason,
+            step=self.working.name(step),
+            rows=step.rows if self.working.shows_rows and not self.blank else (),
+            column=CLASS_COLUMN if step.role == "prior" else feature_of(step),
+            formula=formula,
+            tint=self.tint(class_of(step)),
+        )
+
+    def title_of(self, step: Step, *, with_value: bool = False) -> Text:
         """What a step is, in a few words."""
-        return self.say(f"step.{self._sort(step)}", **self._subject(step))
+        sort = self._sort(step)
+        return self.say(f"step.{'cell' if with_value and sort == 'likelihood' else sort}", **self._subject(step))
 
     def _subject(self, step: Step) -> dict[str, Any]:
         return dict(zip(("label", "feature", "value"), map(named, step.subject), strict=False))
@@ -95,23 +113,27 @@ class Narrator:
             return step.role.removeprefix("exact_")
         if len(step.subject) == 1:
             return "product"
-        factor = self.sheet.factor(step.subject[1])
-        if len(step.subject) == 2 and factor and not factor.is_single:
+        if len(step.subject) == 2:
             return "observations"
-        return "density" if isinstance(factor, GaussianFactor) else "cell" if len(step.subject) == 3 else "likelihood"
+        if self.model.features[step.subject[1]].kind == "gaussian":
+            return "density"
+        return "cell" if self.sheet.name_of(step) == step.name else "likelihood"
 
     def _reason(self, step: Step) -> Text:
         sort, subject = self._sort(step), self._subject(step)
         if isinstance(step, Frequency):
             return self._counting(step, subject)
+        if self.working.is_update(step):
+            return self.say("why.updated_prior", **subject)
         if sort == "prior" and step.inputs:
             return self.say(
                 "why.uniform" if self.problem.conventions.priors == "uniform" else "why.rest_prior", **subject
             )
         if (not step.inputs and sort not in ("product", "rest")) or step in self.abridged.stated_deviations:
             return self.say("why.stated", step=self.title_of(step))
-        if sort == "mean" and step.role == "mean" and self.problem.conventions.round_parameters is not None:
-            return self.say("why.rounded", places=self.problem.conventions.round_parameters)
+        if step.role == "mean" and isinstance(self.abridged.formulas.get(step, step.formula), Rounded):
+            places = self.problem.conventions.round_parameters
+            return self.say("why.rounded_to", count=places, places=places)
         return self.say(f"why.{sort}", **subject)
 
     def _counting(self, step: Frequency, subject: dict[str, Any]) -> Text:

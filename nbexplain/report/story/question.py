@@ -3,38 +3,25 @@
 from nbexplain.errors import clipped
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.order import sign
-from nbexplain.problem.problem import Asked
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.gaussian import GaussianFactor
-from nbexplain.tables.labels import tidy
-from nbexplain.typeset.document import Paragraph, Section, Styled, Text
+from nbexplain.typeset.document import Paragraph, Styled, Text
 from nbexplain.typeset.language import named
 
 _MOST_NAMED = 8
 _LONGEST_QUOTE = 400
 
 
-def question(narrator: Narrator) -> Section:
+def which_class(narrator: Narrator) -> Text:
     problem = narrator.problem
-    blocks = statement(narrator)
-    if problem.query:
-        blocks.append(narrator.paragraph("question.observed", query=observed(narrator)))
     if narrator.sheet.outcome == "partial" or (len(narrator.sheet.classes) == 1 and not problem.loss):
-        blocks.append(narrator.paragraph("question.probability", labels=narrator.names(narrator.sheet.classes)))
-    else:
-        key = "question.decision" if problem.loss else "question.class"
-        blocks.append(narrator.paragraph(key, target=named(problem.target), labels=_classes(narrator)))
-    return Section(narrator.say("heading.question"), tuple(blocks))
-
-
-def statement(narrator: Narrator) -> list[Paragraph]:
-    return [Paragraph((tidy(part),)) for part in (narrator.wording.statement or "").split("\n\n") if part.strip()]
+        return narrator.say("question.probability", labels=narrator.names(narrator.sheet.classes))
+    key = "question.decision" if problem.loss else "question.class"
+    return narrator.say(key, target=named(problem.target), labels=_classes(narrator))
 
 
 def observed(narrator: Narrator) -> Text:
-    return narrator.language.listed(
-        [_observation(narrator, name, asked) for name, asked in narrator.problem.query.items()]
-    )
+    return narrator.language.listed([_observation(narrator, name) for name in narrator.problem.query])
 
 
 def _classes(narrator: Narrator) -> Text:
@@ -46,16 +33,20 @@ def _classes(narrator: Narrator) -> Text:
     )
 
 
-def _observation(narrator: Narrator, name: str, asked: Asked) -> Text:
-    factor = narrator.sheet.factor(name)
+def _observation(narrator: Narrator, name: str) -> Text:
+    text = observed_value(narrator, name)
+    cut = narrator.say("question.cut", count=len(text)) if len(text) > _LONGEST_QUOTE else ()
+    return (f"{name} = ", named(clipped(text, _LONGEST_QUOTE)), *cut)
+
+
+def observed_value(narrator: Narrator, name: str) -> str:
+    asked, factor = narrator.problem.query[name], narrator.sheet.factor(name)
     if isinstance(factor, GaussianFactor) and factor.is_single:
-        return (f"{name} = ", named(narrator.symbols.spelled(name, factor.observations[0].value)))
+        return narrator.symbols.spelled(name, factor.observations[0].value)
     if isinstance(asked, dict):
         counts = {word: as_text(times) for word, times in asked.items() if times}
         asked = [word if times == "1" else f"{word} × {times}" for word, times in counts.items()] or ["∅"]
-    text = asked if isinstance(asked, str) else ", ".join(asked)
-    cut = narrator.say("question.cut", count=len(text)) if len(text) > _LONGEST_QUOTE else ()
-    return (f"{name} = ", named(clipped(text, _LONGEST_QUOTE)), *cut)
+    return asked if isinstance(asked, str) else ", ".join(asked)
 
 
 def answer(narrator: Narrator) -> tuple[Paragraph, ...]:

@@ -1,36 +1,46 @@
 """The rule, stated once, and the priors."""
 
-from nbexplain.report.story.narrator import Narrator
+from collections.abc import Iterator
+
+from nbexplain.report.story.scope import Scope
 from nbexplain.report.symbols import C, X, probability
 from nbexplain.solver.estimates import Frequency
-from nbexplain.typeset.document import Block, Equation, Section
+from nbexplain.solver.sheet import Sheet
+from nbexplain.typeset.document import Columns, Equation, Section
 from nbexplain.typeset.maths import Fraction, Maths, Symbol, row
 
 
-def rule(narrator: Narrator) -> Section:
+def rule(scope: Scope) -> Iterator[Section]:
+    narrator, sheet = scope.narrator, scope.sheet
+    if not scope.shows("rule") or scope.needed.isdisjoint(sheet.scores):
+        return
     letter = narrator.symbols.letter
 
     def of_x(*inside: Maths | str) -> Maths:
         return probability(*inside, letter=letter)
 
     posterior, score = probability(C, "∣", X), narrator.symbols.score(C)
-    blocks: list[Block] = [
-        narrator.paragraph("rule.bayes"),
-        Equation((posterior, row("=", Fraction(of_x(X, ",", C), of_x(X))), row("=", Fraction(score, of_x(X))))),
-        narrator.paragraph("rule.independence"),
-        Equation((of_x(X, "∣", C), row("=", narrator.symbols.independence(C)))),
-        narrator.paragraph("rule.score", evidence=of_x(X)),
-        Equation((posterior, row("∝", score))),
-    ]
+    bayes = (posterior, row("=", Fraction(of_x(X, ",", C), of_x(X))), row("=", Fraction(score, of_x(X))))
+    blocks = narrator.theory("rule.bayes", Equation(bayes))
+    if has_several_observations(sheet):
+        product = Equation((of_x(X, "∣", C), row("=", narrator.symbols.independence(C))))
+        blocks += narrator.theory("rule.independence", product)
+    if len(sheet.classes) > 1:
+        blocks += narrator.theory("rule.score", Equation((posterior, row("∝", score))), evidence=of_x(X))
     if letter == "f":
-        blocks.append(narrator.paragraph("rule.density", "aside", f=Symbol("f")))
-    return Section(narrator.say("heading.rule"), tuple(blocks))
+        blocks += narrator.theory("rule.density", tone="aside", f=Symbol("f"))
+    if blocks:
+        yield Section(narrator.say("heading.rule"), tuple(blocks))
 
 
-def priors(narrator: Narrator) -> Section:
-    steps = narrator.sheet.priors
-    counted = any(isinstance(step, Frequency) for step in steps)
-    smoothed = counted and narrator.problem.conventions.smooth_prior and narrator.problem.conventions.alpha
-    lead = narrator.paragraph("priors.smoothed" if smoothed else "priors.counted" if counted else "priors.given")
-    rows = tuple(at for label in narrator.sheet.classes for at in narrator.rows_of(label)) if counted else ()
-    return Section(narrator.say("heading.priors"), (lead, *map(narrator.equation, steps)), rows=rows)
+def has_several_observations(sheet: Sheet) -> bool:
+    return sum(seen.times or 1 for factor in sheet.factors for seen in factor.observations) > 1
+
+
+def priors(scope: Scope) -> Iterator[Section]:
+    narrator, conventions = scope.narrator, scope.sheet.problem.conventions
+    if equations := scope.equations(scope.sheet.priors):
+        counted = any(isinstance(step, Frequency) for step in scope.sheet.priors)
+        way = "given" if not counted else "smoothed" if conventions.smooth_prior and conventions.alpha else "counted"
+        content = (*narrator.theory(f"priors.{way}"), Columns(tuple((equation,) for equation in equations)))
+        yield Section(narrator.say("heading.priors"), content, rows=narrator.all_rows if counted else ())

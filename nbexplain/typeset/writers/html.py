@@ -3,11 +3,14 @@
 from collections.abc import Iterable
 from html import escape
 from typing import ClassVar
+from urllib.parse import quote
 
+from nbexplain.typeset.document import Link
 from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
+    Formula,
     Fraction,
     Function,
     Gap,
@@ -28,10 +31,19 @@ from nbexplain.typeset.writers.writer import Writer
 
 
 class HtmlWriter(Writer):
-    styles: ClassVar = {"strong": "<strong>%s</strong>", "label": "<i>%s</i>", "typed": "<code>%s</code>"}
+    styles: ClassVar = {
+        "strong": "<strong>%s</strong>",
+        "label": "<i>%s</i>",
+        "typed": "<code>%s</code>",
+        "stressed": "<strong><i>%s</i></strong>",
+    }
+    line_break = "<br>"
 
     def escape(self, text: str) -> str:
         return escape(printable(text))
+
+    def link(self, link: Link) -> str:
+        return f'<a href="{quote(link.target, safe="/#")}">{self.text(link.text)}</a>'
 
     def inline(self, maths: Maths) -> str:
         return self._wrapping(maths, "<math>")
@@ -78,8 +90,10 @@ class HtmlWriter(Writer):
             case Script(base, below, above):
                 tag = "msubsup" if below and above else "msub" if below else "msup"
                 return f"<{tag}>{''.join(self.maths(part) for part in (base, below, above) if part)}</{tag}>"
-            case Gap():
-                return '<mspace class="gap" width="2.6em" height="1em" depth="0.3em"></mspace>'
+            case Gap(ems):
+                return f'<mspace class="gap" width="{ems}em" height="1.3em" depth="0.5em"></mspace>'
+            case Formula(mathml=mathml):
+                return f"<mrow>{mathml.partition('>')[2].removesuffix('</math>')}</mrow>"
             case Break(space):
                 return '<mspace width="0.3em"></mspace>' * space
         raise TypeError(f"no MathML for {maths!r}")

@@ -9,6 +9,7 @@ from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
+    Formula,
     Fraction,
     Function,
     Gap,
@@ -35,7 +36,7 @@ def _greek() -> dict[str, str]:
     return letters | {"ε": r"\varepsilon"}
 
 
-_MATHS = _greek() | {
+MATHS_COMMANDS = _greek() | {
     "−": "-",
     "·": r"\cdot",
     "×": r"\times",
@@ -52,11 +53,11 @@ _MATHS = _greek() | {
     "∞": r"\infty",
     "√": r"\surd",
 }
-_OPERATORS = _MATHS | {"Σ": r"\sum", "Π": r"\prod"}
+_OPERATORS = MATHS_COMMANDS | {"Σ": r"\sum", "Π": r"\prod"}
 _RAISED = {raised: rf"\textsuperscript{{{plain}}}" for raised, plain in zip("⁰⁴⁵⁶⁷⁸⁹⁻", "0456789-", strict=True)}
 _LOWERED = {lowered: rf"\textsubscript{{{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
 _TEXT = str.maketrans(
-    {character: rf"\ensuremath{{{command}}}" for character, command in _MATHS.items() if character not in "·×"}
+    {character: rf"\ensuremath{{{command}}}" for character, command in MATHS_COMMANDS.items() if character not in "·×"}
     | _RAISED
     | _LOWERED
     | {character: "\\" + character for character in "#$%&_{}"}
@@ -85,10 +86,14 @@ def unsupported(source: str) -> list[str]:
 
 
 class LatexWriter(Writer):
-    styles: ClassVar = {"strong": r"\textbf{%s}", "label": r"\emph{%s}", "typed": r"\texttt{%s}"}
-
-    def __init__(self, *, guest: bool = False) -> None:
-        self.guest = guest  # in another's document, where Spanish babel may turn decimal points into commas
+    styles: ClassVar = {
+        "strong": r"\textbf{%s}",
+        "label": r"\emph{%s}",
+        "typed": r"\texttt{%s}",
+        "stressed": r"\textbf{\emph{%s}}",
+    }
+    line_break = r"\mbox{}\newline{}"
+    owns_braces = True
 
     def escape(self, text: str) -> str:
         text = re.sub(r"([-,<>])(?=\1)", "\\1\x01", printable(text))  # no ligatures
@@ -115,7 +120,7 @@ class LatexWriter(Writer):
             case Word(text):
                 return rf"\text{{{self.escape(text)}}}"
             case Symbol(text):
-                return _MATHS.get(text, text)
+                return MATHS_COMMANDS.get(text, text)
             case Function(name):
                 return rf"\operatorname{{{name}}}" if name == "round" else "\\" + name
             case Group(inner):
@@ -131,8 +136,10 @@ class LatexWriter(Writer):
             case Script(base, below, above):
                 scripts = (f"{mark}{{{self.maths(part)}}}" for mark, part in [("_", below), ("^", above)] if part)
                 return self.maths(base) + "".join(scripts)
-            case Gap():
-                return r"\boxed{\phantom{0000}}"
+            case Gap(ems):
+                return rf"\boxed{{\rule[-0.3em]{{0pt}}{{1.3em}}\hspace{{{ems - 0.6:g}em}}}}"
+            case Formula(tex):
+                return f"{{{tex}}}" if maths.display else tex
             case Break(space):
                 return r"\allowbreak\ " if space else r"\allowbreak"
         raise TypeError(f"no LaTeX for {maths!r}")
@@ -141,5 +148,6 @@ class LatexWriter(Writer):
         return _OPERATORS.get(text, text)
 
     def digits(self, text: str) -> str:
+        """A host's Spanish babel would turn a decimal point in maths into a comma."""
         sign, digits = "-" * text.startswith("−"), text.removeprefix("−")
         return sign + (rf"\text{{{digits}}}" if self.guest and "." in digits else digits.replace(",", "{,}"))

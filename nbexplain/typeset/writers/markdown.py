@@ -4,14 +4,19 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar
 
-from nbexplain.typeset.maths import Break, Maths, Word, parts, pieces, width
+from nbexplain.typeset.document import Styled
+from nbexplain.typeset.maths import Break, Formula, Gap, Maths, Word, parts, row
 from nbexplain.typeset.writers.latex import LatexWriter
 from nbexplain.typeset.writers.plain import PlainWriter, printable
 from nbexplain.typeset.writers.writer import Writer
 
 _SAFE_IN_MATHS = re.compile(r"(?:[^\W_]|[ .,?!¿¡+/=()]|-(?!-))*")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>\\$</span>", "[": "&#91;", "]": "&#93;", "\\": "&#92;"}
-_LONGEST_SPAN = 30  # ems
+# In a lecturer's formula, the commands that say the same with letters alone.
+_IN_LETTERS = {r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\|": r"\Vert ", "\\\\": r"\cr ", r"\,": r"\thinspace "}
+_IN_LETTERS |= {r"\;": r"\space ", r"\:": r"\space ", r"\ ": r"\space ", r"\!": "", "<": r"\lt ", ">": r"\gt "}
+_IN_LETTERS |= {"|": r"\vert ", "*": r"\ast ", r"\operatorname*": r"\operatorname"}
+_PUNCTUATION = re.compile(r"\\operatorname\*|\\text\w*\{[^{}]*\}|\\.|[<>|*]")
 
 
 class _MathJax(LatexWriter):
@@ -24,11 +29,19 @@ class _MathJax(LatexWriter):
         return {"<": r"\lt", ">": r"\gt"}.get(text) or super().operator(text)
 
     def maths(self, maths: Maths) -> str:
-        return r"\text{ }" * maths.space if isinstance(maths, Break) else super().maths(maths)
+        match maths:
+            case Break(space):
+                return r"\text{ }" * space
+            case Gap(ems):
+                return rf"\boxed{{\phantom{{{'0' * round(2 * ems)}}}}}"
+            case Formula(tex):
+                return _PUNCTUATION.sub(lambda found: _IN_LETTERS.get(found[0], found[0]), tex)
+        return super().maths(maths)
 
 
 class MarkdownWriter(Writer):
-    styles: ClassVar = {"strong": "**%s**", "label": "*%s*"}
+    styles: ClassVar = {"strong": "**%s**", "label": "*%s*", "stressed": "***%s***", "typed": "<code>%s</code>"}
+    line_break = "<br>"
     delimiters = "$", "$"
 
     def escape(self, text: str) -> str:
@@ -38,14 +51,17 @@ class MarkdownWriter(Writer):
         )
         return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", text)
 
+    def styled(self, part: Styled) -> str:
+        """A star that has a space on its inner side is no emphasis."""
+        text = part.text.strip(" ")
+        before, _, after = part.text.partition(text) if text else (part.text, "", "")
+        return before + super().styled(Styled(text, part.style)) + after
+
     def inline(self, maths: Maths) -> str:
         return self._span(maths, "")
 
     def equation(self, members: Iterable[Maths]) -> str:
-        spans = (
-            piece for member in members for piece in (pieces(member) if width(member) > _LONGEST_SPAN else [member])
-        )
-        return " ".join(self._span(span, r"\displaystyle ") for span in spans)
+        return self._span(row(*members), r"\displaystyle ")
 
     def _span(self, maths: Maths, style: str) -> str:
         """MathJax and KaTeX escape text differently, so maths that holds an awkward label is written as text."""
@@ -55,4 +71,13 @@ class MarkdownWriter(Writer):
 
 
 def _is_safe(maths: Maths) -> bool:
+    if isinstance(maths, Formula):  # where a renderer does not know maths, these would be a tag, a link or a gap
+        return not re.search(r"[<>`@]|\]\(|\\[$#]|\{\d*:[A-Z_]+:", _MathJax().maths(maths))
     return bool(_SAFE_IN_MATHS.fullmatch(maths.text)) if isinstance(maths, Word) else all(map(_is_safe, parts(maths)))
+
+
+def fenced(lines: list[str]) -> str:
+    """Code, in a fence longer than any that it holds."""
+    code = "\n".join(map(printable, lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}\n{code}\n{fence}"

@@ -7,6 +7,7 @@ from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
+    Formula,
     Fraction,
     Function,
     Gap,
@@ -78,8 +79,10 @@ class PlainWriter(Writer):
                 lowered = "ᵢ" if below == Symbol("i") else f"[{self.maths(below)}]" if below else ""
                 lowered += " " * isinstance(base, Operator)
                 return self.maths(base, tight=tight) + (self.power(above) if above else "") + lowered
-            case Gap():
-                return "____"
+            case Gap(ems):
+                return "_" * round(1.6 * ems)
+            case Formula(plain=plain):
+                return printable(plain)
             case Break(space):
                 return " " * space
         raise TypeError(f"no plain form for {maths!r}")

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import ClassVar
 
+from nbexplain.typeset.mathml import as_typst
 from nbexplain.typeset.maths import (
     Break,
     Digits,
     Fenced,
+    Formula,
     Fraction,
     Function,
     Gap,
@@ -36,7 +38,14 @@ def literal(text: str) -> str:
 
 
 class TypstWriter(Writer):
-    styles: ClassVar = {"strong": "#strong[%s];", "label": "#emph[%s];", "typed": "#typed[%s];"}
+    styles: ClassVar = {
+        "strong": "#strong[%s];",
+        "label": "#emph[%s];",
+        "typed": "#typed[%s];",
+        "stressed": "#strong(emph[%s]);",
+    }
+    line_break = "#linebreak();"
+    owns_braces = True
 
     def escape(self, text: str) -> str:
         parts = re.split(r"(\S{20,})", text)
@@ -88,8 +97,10 @@ class TypstWriter(Writer):
             case Script(base, below, above):
                 scripts = (f" , {place}: {self.maths(part)}" for place, part in [("b", below), ("t", above)] if part)
                 return f"attach({self.maths(base)}{''.join(scripts)} )"
-            case Gap():
-                return "#gap;"
+            case Gap(ems):
+                return f"#box(width: {ems}em, height: 1.8em, baseline: 0.55em, stroke: 0.4pt);"
+            case Formula(mathml=mathml):
+                return as_typst(mathml) or '""'
             case Break(space):
                 return "#h(0.33em);" if space else ""
         raise TypeError(f"no Typst for {maths!r}")

@@ -1,0 +1,48 @@
+"""One answer, marked."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from sympy import Rational, S
+
+from nbexplain.marking.alternatives import Slip
+from nbexplain.marking.carry import Figure
+from nbexplain.marking.scheme import Verdict
+
+Cause: TypeAlias = Literal[
+    "date", "ambiguous", "failed", "few_digits", "rounding", "repeated", "dead_end", "invented", "lecturer"
+]
+
+
+@dataclass(frozen=True)
+class Mark:
+    name: str
+    typed: str
+    verdict: Verdict
+    cause: Cause | None = None  # why, where the verdict alone does not say
+    slips: tuple[Slip, ...] = ()  # one for each named mistake that gives the answer
+    together: bool = False  # the slips were made together, and are not rival explanations
+    carried_from: tuple[Figure, ...] = field(default=(), compare=False)
+    figure: Figure | None = field(default=None, compare=False)
+    points: Rational = S.Zero
+    out_of: Rational = S.Zero
+
+    @property
+    def mistakes(self) -> list[str]:
+        return [slip.name for slip in self.slips]
+
+    @property
+    def needs_review(self) -> bool:
+        return self.verdict in ("unreadable", "open") or self.cause == "invented"
+
+
+def totals(marks: Iterable[Mark]) -> tuple[Rational, Rational]:
+    """The points, and what they are out of."""
+    found = list(marks)
+    return added(mark.points for mark in found), added(mark.out_of for mark in found)
+
+
+def added(points: Iterable[Rational]) -> Rational:
+    return sum((value * times for value, times in Counter(points).items()), Rational(0))

@@ -1,0 +1,125 @@
+"""A problem sheet, a midterm or a lecture: a list of exercises and prose. A lone problem is one with a single item."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from nbexplain import limits
+from nbexplain.errors import Phrase, Place, require
+from nbexplain.problem.draft import Draft, WordingKeys, merged
+from nbexplain.problem.parts import Exercise, load_exercise
+from nbexplain.problem.problem import Problem, Wording
+from nbexplain.problem.schema import convert, section, table_of
+from nbexplain.tables.labels import fold
+
+_DEFAULTS = ("language", "decimal_sign", "digits", "detail", "questions", "show", "conventions")  # of the items
+
+
+class AssignmentFile(WordingKeys, frozen=True):
+    items: list[dict[Any, Any]] = []
+    conventions: dict[Any, Any] = {}
+    marking: dict[Any, Any] = {}
+    exam: dict[Any, Any] = {}
+
+
+@dataclass(frozen=True, eq=False)
+class Prose:
+    source: Place
+    wording: Wording
+
+
+@dataclass(frozen=True, eq=False)
+class Assignment:
+    source: Place
+    wording: Wording
+    items: tuple[Exercise | Prose, ...]
+    is_numbered: bool = False  # a lone problem is not
+    marking: dict[str, Any] = field(default_factory=dict)
+    inputs: tuple[Path, ...] = ()
+
+    @staticmethod
+    def of(exercise: Exercise) -> "Assignment":
+        return Assignment(exercise.source, exercise.wording, (exercise,), inputs=exercise.inputs)
+
+
+@dataclass(frozen=True)
+class Outline:
+    """An assignment whose problems are still drafts, each with the assignment's defaults in it."""
+
+    top: Draft | None  # the assignment's own keys; None for a lone problem
+    items: tuple[Draft | Prose, ...]
+
+    @property
+    def problems(self) -> list[Draft]:
+        return [item for item in self.items if isinstance(item, Draft)]
+
+    def changed(self, change: Callable[[Draft], Draft]) -> "Outline":
+        return replace(self, items=tuple(change(item) if isinstance(item, Draft) else item for item in self.items))
+
+    def load(self, load_query: Callable[[Draft], Problem] | None = None) -> Assignment:
+        if self.top is None:
+            return Assignment.of(load_exercise(self.problems[0], load_query))
+        require(not load_query or len(self.problems) == 1, self.top.source, "query_for_several")
+        file = section(AssignmentFile, self.top.content, self.top.source)
+        items = tuple(load_exercise(item, load_query) if isinstance(item, Draft) else item for item in self.items)
+        read = (path for item in items if isinstance(item, Exercise) for path in item.inputs)
+        return Assignment(
+            self.top.source,
+            file.wording,
+            items,
+            is_numbered=True,
+            marking=file.marking,
+            inputs=(*self.top.inputs, *read),
+        )
+
+
+def outline(draft: Draft) -> Outline:
+    if draft.stated("items") is None:
+        return Outline(None, (draft,))
+    file = section(AssignmentFile, draft.content, draft.source)
+    require(file.items, draft.source, "no_items")
+    limits.within(limits.ITEMS, len(file.items), "items", draft.source)
+    defaults = {key: value for key, value in draft.content.items() if fold(key) in _DEFAULTS}
+    items: list[Draft | Prose] = []
+    inputs = list(draft.inputs)
+    for number, keys in enumerate(file.items, 1):
+        item = _item(replace(draft, source=(draft.source, Phrase("place.item", number=number)), content=keys))
+        inputs += item.inputs
+        item = replace(item, content=merged(defaults, item.content, whole=True))
+        items.append(_as_prose(item) or item)
+    return Outline(replace(draft.without("items"), inputs=tuple(inputs)), tuple(items))
+
+
+def outline_of_several(drafts: Sequence[Draft]) -> Outline:
+    """An assignment made on the spot, in the language of its first problem."""
+    limits.within(limits.ITEMS, len(drafts), "items", "")
+    for draft in drafts:
+        require(draft.stated("items") is None, draft.source, "nested_assignment")
+    shared = {key: value for key in ("language", "course", "author") if (value := drafts[0].stated(key))}
+    language = {"language": shared["language"]} if "language" in shared else {}
+    items = (replace(draft, content=merged(language, draft.content, whole=True)) for draft in drafts)
+    return Outline(Draft(drafts[0].source, shared), tuple(items))
+
+
+def _item(inline: Draft) -> Draft:
+    if inline.stated("file") is None:
+        return inline
+    path = inline.folder / convert(inline.stated("file"), str, (inline.source, "file"))
+    require(path.is_file(), inline.source, "no_item_file", path=str(path))
+    require(not any(read.is_file() and path.samefile(read) for read in inline.inputs), inline.source, "names_itself")
+    named = Draft.open(path)
+    require(named.stated("items") is None, (inline.source, str(path)), "nested_assignment")
+    keys = dict(inline.without("file").content)
+    if isinstance(data := inline.stated("data"), str):  # it is relative to the assignment, where it is written
+        keys = merged(keys, {"data": str((inline.folder / data).absolute())})
+    return named.under(keys)
+
+
+def _as_prose(item: Draft) -> Prose | None:
+    keys: Mapping[str, Any] = item.without("conventions").content
+    if any(fold(key) not in WordingKeys.__struct_fields__ for key in table_of(keys, item.source)):
+        return None
+    wording = section(WordingKeys, keys, item.source).wording
+    require(wording.title or wording.text or wording.statement, item.source, "empty_item")
+    return Prose(item.source, wording)

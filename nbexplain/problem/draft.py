@@ -1,0 +1,164 @@
+"""A problem file as TOML gives it: its keys, and other keys laid over them."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+from sympy import Rational
+
+from nbexplain import files
+from nbexplain.errors import Note, Place, fault
+from nbexplain.exact.expr import Expr
+from nbexplain.problem.problem import Detail, Topic, Wording
+from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.tables.labels import fold
+from nbexplain.tables.read import Reading, read_inline, read_table
+from nbexplain.tables.table import Table
+from nbexplain.toml_file import read_toml
+
+_MERGED = ("conventions", "features", "classes", "loss", "marking", "exam", "parts")
+# A key, and those that say the same thing in another way, which it therefore displaces.
+_RIVALS = {
+    "alpha": ("m", "p"),
+    "m": ("alpha",),
+    "sd": ("variance",),
+    "variance": ("sd",),
+    "data": ("table",),
+    "table": ("data",),
+}
+
+
+class WordingKeys(msgspec.Struct, frozen=True):
+    title: Text | None = None
+    statement: Text | None = None
+    text: Text | None = None
+    author: Text | None = None
+    course: Text | None = None
+    language: str = "en"
+    decimal_sign: Literal[".", ","] | None = None
+    digits: int = 4
+    detail: Detail | None = None
+    questions: bool = False
+    show: list[Topic] = []
+
+    @property
+    def wording(self) -> Wording:
+        stated = {name: getattr(self, name) for name in WordingKeys.__struct_fields__}
+        return replace(Wording(**stated), language=fold(self.language), show=tuple(self.show))
+
+
+class ProblemFile(WordingKeys, frozen=True):
+    data: str | None = None
+    table: str | None = None
+    sheet: Text | None = None
+    encoding: str | None = None
+    table_decimal: Literal[".", ","] | None = None
+    target: Text | None = None
+    weight: Text | None = None
+    ignore: list[Text] = []
+    missing: list[Text] = []
+    evidence: Expr | None = None
+    query: dict[Any, Any] = {}
+    features: dict[Any, Any] = {}
+    conventions: dict[Any, Any] = {}
+    classes: dict[Any, Any] = {}
+    loss: dict[Any, Any] = {}
+    marking: dict[Any, Any] = {}
+    exam: dict[Any, Any] = {}
+    parts: dict[Any, Any] = {}
+    ask: list[str] = []
+    points: Rational | None = None
+    open: bool = False
+    answer: Text | None = None
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.encoding, self.sheet, self.table_decimal)
+
+
+@dataclass(frozen=True)
+class Draft:
+    """Not yet checked."""
+
+    source: Place
+    content: Mapping[str, Any]
+    folder: Path = field(default_factory=Path)
+    table: Table | None = None  # already read, in place of `data` or `table`
+    inputs: tuple[Path, ...] = ()
+    text: str = ""  # of its file
+    notes: tuple[Note, ...] = ()
+
+    @staticmethod
+    def open(path: Path, encoding: str | None = None, *, is_table: bool = False) -> "Draft":
+        """A .toml file is a problem, and any other a table. Standard input has no name, so `is_table` says."""
+        named_toml = ".toml" in (suffix.lower() for suffix in path.suffixes[-2:])  # Notepad adds .txt
+        if not named_toml and (is_table or path != files.STANDARD_INPUT):
+            return Draft(files.name_of(path), {"data": str(path)})
+        toml = read_toml(path, encoding)
+        inputs = (path.absolute(),)
+        return Draft(files.name_of(path), toml.content, path.parent, inputs=inputs, text=toml.text, notes=toml.notes)
+
+    def stated(self, key: str) -> Any:
+        """A top-level value, whatever the case of its key; None if there is none."""
+        return next((value for own, value in self.content.items() if fold(str(own)) == key), None)
+
+    def without(self, *keys: str) -> "Draft":
+        return replace(self, content={key: value for key, value in self.content.items() if fold(key) not in keys})
+
+    def overridden(self, settings: Mapping[str, Any], conventions: Mapping[str, Any]) -> "Draft":
+        """Each setting replaces its key whole."""
+        draft = replace(self, content={**self.without(*settings).content, **settings})
+        return draft.under({"conventions": conventions}) if conventions else draft
+
+    def under(self, keys: Mapping[str, Any]) -> "Draft":
+        """With other keys laid over its own. Tables are merged key by key, but a query is replaced."""
+        return replace(self, content=merged(self.content, keys, whole=True))
+
+    def with_kinds(self, kinds: Mapping[str, str]) -> "Draft":
+        return self.under({"features": {name: {"kind": kind} for name, kind in kinds.items()}}) if kinds else self
+
+    def checked(self) -> ProblemFile:
+        return section(ProblemFile, self.content, self.source)
+
+    def with_table(self) -> "Draft":
+        """With its table read, so that its parts and variants do not read it again."""
+        file = self.checked()
+        if self.table is not None or (file.data is None and file.table is None):
+            return self
+        if file.data is not None and file.table is not None:
+            raise fault(self.source, "data_and_table")
+        if file.target is None:
+            raise fault(self.source, "no_target")
+        if file.data is not None:
+            path = self.folder / file.data
+            table = read_table(path, [file.target], file.reading)
+            return replace(self, table=table, inputs=(*self.inputs, path.absolute()))
+        line = self._line_of(file.table or "")
+        source = self.source if line else (self.source, "table")
+        return replace(self, table=read_inline(file.table or "", source, [file.target], file.reading, line or 1))
+
+    def _line_of(self, table: str) -> int | None:
+        """Where an inline table starts in the file, if its rows are lines of the file."""
+        for opening in re.finditer(r"""(?i)\btable["']?\s*=\s*('''|\"\"\")\n?""", self.text):
+            written = self.text[opening.end() : self.text.find(opening[1], opening.end())]
+            if written == table or ("\\" in written and written.count("\n") == table.count("\n")):
+                return self.text.count("\n", 0, opening.end()) + 1
+        return None
+
+
+def merged(base: Mapping[str, Any], over: Mapping[str, Any], *, whole: bool = False) -> dict[str, Any]:
+    """`whole` says that these are the keys of a whole problem or part, of which only some are merged."""
+    found, over = table_of(base, ""), table_of(over, "")
+    for key, value in over.items():
+        alike = [own for own in found if fold(own) == fold(key) and own not in over]
+        own = alike[0] if key not in found and len(alike) == 1 else key
+        for rival in [name for name in found if fold(name) in _RIVALS.get(fold(key), ()) and name not in over]:
+            del found[rival]
+        merges = fold(key) in _MERGED if whole else fold(key) != "query"
+        if merges and isinstance(value, Mapping) and isinstance(found.get(own), Mapping):
+            value = merged(found[own], value)
+        found[own] = value
+    return found

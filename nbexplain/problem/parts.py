@@ -1,0 +1,181 @@
+"""An exercise: one body of data, and the parts that ask about it. A problem with no parts has one, with no label."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import Place, fault, listing, require, unknown_name
+from nbexplain.exact.expr import Expr
+from nbexplain.exact.pool import Pool
+from nbexplain.problem.draft import Draft
+from nbexplain.problem.load import Known, load, read_known
+from nbexplain.problem.problem import Detail, Problem, Topic, Wording
+from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.tables.labels import Labels, fold, tidy
+from nbexplain.toml_file import as_key
+
+_OF_THE_PROBLEM = ("query", "evidence", "conventions", "features", "classes", "loss")  # what a part may change
+_LABEL = re.compile(r"[^\W_][\w-]{0,19}")
+
+
+class PartKeys(msgspec.Struct, frozen=True):
+    query: dict[Any, Any] | None = None
+    evidence: Expr | None = None
+    conventions: dict[Any, Any] = {}
+    features: dict[Any, Any] = {}
+    classes: dict[Any, Any] = {}
+    loss: dict[Any, Any] = {}
+    marking: dict[Any, Any] = {}
+    ask: list[str] = []
+    after: Text | None = None
+    points: Rational | None = None
+    open: bool = False
+    answer: Text | None = None
+    title: Text | None = None
+    statement: Text | None = None
+    text: Text | None = None
+    detail: Detail | None = None
+    questions: bool | None = None
+    show: list[Topic] = []
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    source: Place
+    problem: Problem | None  # an open part has one only if it has a query of its own
+    wording: Wording  # with its own title and text, and none of the exercise's
+    label: str = ""
+    ask: tuple[str, ...] = ()
+    after: str | None = None
+    points: Rational | None = None
+    is_open: bool = False
+    answer: str | None = None
+    marking: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    source: Place
+    wording: Wording
+    parts: tuple[Part, ...]
+    points: Rational | None = None
+    marking: dict[str, Any] = field(default_factory=dict)
+    inputs: tuple[Path, ...] = ()
+
+    @staticmethod
+    def of(problem: Problem) -> "Exercise":
+        part = Part(problem.source, problem, _untitled(problem.wording))
+        return Exercise(problem.source, problem.wording, (part,), marking=problem.marking, inputs=problem.inputs)
+
+
+def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = None) -> Exercise:
+    """`load_query` loads a draft that has the problem's own query, where the caller changes that query."""
+    draft = draft.with_table()
+    file = draft.checked()
+    _check_answer(draft.source, file.open, file.answer, file.points)
+    if file.parts:
+        require(not file.open, draft.source, "open_with_parts")
+        parts = _Parts(draft, load_query).read()
+    elif file.open:
+        require(file.text or file.statement, draft.source, "open_without_text")
+        problem = load(draft) if draft.table is not None or file.classes else None
+        parts = [Part(draft.source, problem, _untitled(file.wording), is_open=True, answer=file.answer)]
+    else:
+        parts = [Part(draft.source, (load_query or load)(draft), _untitled(file.wording), ask=tuple(file.ask))]
+    read = (path for part in parts if part.problem for path in part.problem.inputs)
+    inputs = tuple(dict.fromkeys([*draft.inputs, *read]))
+    return Exercise(draft.source, file.wording, tuple(parts), file.points, file.marking, inputs)
+
+
+class _Parts:
+    """Each part starts from the top level of the problem, and never from the part before it."""
+
+    def __init__(self, draft: Draft, load_query: Callable[[Draft], Problem] | None) -> None:
+        self.file = draft.checked()
+        self.top = draft.without("parts")
+        self.load_query = load_query
+        self.query_is_used = False
+        self.pool = Pool()
+        self.known: dict[str, Known] = {}  # by the keys that change the model, so that a table is counted once
+        self.tables = table_of(self.file.parts, (draft.source, "parts"))
+        self.parts: list[Part] = []
+
+    def read(self) -> list[Part]:
+        source = self.top.source
+        limits.within(limits.PARTS, len(self.tables), "parts", source)
+        require(len(Labels(self.tables)) == len(self.tables), source, "parts_alike")
+        for label, table in self.tables.items():
+            self.parts.append(self._part(tidy(label), table))
+        require(self.query_is_used or not self.load_query, source, "query_unused")
+        return self.parts
+
+    def _part(self, label: str, table: object) -> Part:
+        source = self.top.source, f"[parts.{as_key(label)}]"
+        require(_LABEL.fullmatch(label), source, "part_label")
+        keys = section(PartKeys, table, source)
+        _check_answer(source, keys.open, keys.answer, keys.points)
+        if keys.open:
+            require(keys.text or keys.statement, source, "open_without_text")
+            require(not keys.ask, source, "open_with_ask")
+        changes = {key: value for key, value in table_of(table, source).items() if fold(key) in _OF_THE_PROBLEM}
+        inherited = self.file.wording
+        wording = replace(
+            inherited,
+            title=keys.title,
+            statement=keys.statement,
+            text=keys.text,
+            detail=keys.detail or inherited.detail,
+            questions=inherited.questions if keys.questions is None else keys.questions,
+            show=tuple(keys.show) or inherited.show,
+        )
+        is_only_prose = keys.open and not changes and (self.parts or not (self.top.table or self.file.classes))
+        return Part(
+            source,
+            None if is_only_prose else self._problem(replace(self.top.under(changes), source=source), keys),
+            wording,
+            label=label,
+            ask=() if keys.open else tuple(keys.ask or self.file.ask),
+            after=None if keys.after is None else self._earlier(keys.after, source),
+            points=keys.points,
+            is_open=keys.open,
+            answer=keys.answer,
+            marking=keys.marking,
+        )
+
+    def _problem(self, draft: Draft, keys: PartKeys) -> Problem:
+        asks_anew = keys.after is not None or (keys.query and self.file.query and keys.query != self.file.query)
+        if asks_anew and keys.evidence is None:
+            draft = draft.without("evidence")  # the problem's P(X) is that of another X
+        if keys.query is None and self.load_query:
+            problem, self.query_is_used = self.load_query(draft), True
+        else:
+            model = repr((keys.features, keys.classes))
+            if model not in self.known:
+                self.known[model] = read_known(draft if keys.features or keys.classes else self.top)
+            problem = load(draft, known=self.known[model])
+        # An update names the new evidence alone, so the features that it leaves out are not forgotten.
+        notes = tuple(note for note in problem.notes if keys.after is None or note.key != "not_queried")
+        return replace(problem, pool=self.pool, notes=notes)
+
+    def _earlier(self, typed: str, source: Place) -> str:
+        earlier = Labels(part.label for part in self.parts)
+        if (label := earlier.find(typed)) is not None:
+            return label
+        if typed in Labels(self.tables):
+            raise fault(source, "after_later", part=typed, earlier=listing(earlier) or "–")
+        raise unknown_name((source, "after"), "part", typed, self.tables)
+
+
+def _check_answer(source: Place, is_open: bool, answer: str | None, points: Rational | None) -> None:
+    require(is_open or answer is None, source, "answer_not_open")
+    require(points is None or points >= 0, source, "negative", typed="points")
+
+
+def _untitled(wording: Wording) -> Wording:
+    return replace(wording, title=None, statement=None, text=None)

@@ -1,0 +1,53 @@
+"""A part as a lecturer writes it on the board: each class's fractions, a product for each class, and the answer."""
+
+from collections.abc import Iterable, Iterator
+
+from nbexplain.exact.expr import Step
+from nbexplain.report.story import charts
+from nbexplain.report.story.conclusion import told_notes, verdict
+from nbexplain.report.story.scope import Scope
+from nbexplain.typeset.document import Columns, Content, Equation, Section
+
+
+def board(scope: Scope) -> list[Section]:
+    narrator, sheet = scope.narrator, scope.sheet
+    columns = []
+    for position, prior in enumerate(sheet.priors):
+        steps = [prior, *(step for feature in scope.features for step in scope.estimates(feature, position))]
+        columns.append(tuple(_lines(scope, (step for step in steps if _is_news(scope, step)))))
+    rows = narrator.all_rows if scope.counts_rows(scope.features) else ()
+    estimates = (
+        [Section((), (Columns(tuple(filter(None, columns))),), rows=rows, beside_data=True)] if any(columns) else []
+    )
+    results = tuple(_results(scope))
+    return estimates + ([Section((), results)] if results else [])
+
+
+def _results(scope: Scope) -> Iterator[Content]:
+    narrator, sheet = scope.narrator, scope.sheet
+    if scope.shows("likelihoods") or scope.shows("remarks"):
+        yield from told_notes(narrator, tone="aside")
+    for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
+        log = sheet.log_scores.get(label)
+        steps = [likelihood] if likelihood in scope.asked else []
+        if log and (log in scope.asked or narrator.abridged.in_logarithms):
+            steps += [log, score] if narrator.abridged.in_logarithms else [score, log]
+        yield from _lines(scope, [*steps, score])
+    yield from _lines(scope, [sheet.evidence] if _is_news(scope, sheet.evidence) else [])
+    for steps in (sheet.posteriors, sheet.risks):
+        if lines := _lines(scope, steps):
+            yield Columns(tuple((line,) for line in lines))
+    yield from verdict(scope)
+    if "charts" in narrator.wording.show:
+        yield from (*charts.shift(narrator), *charts.pushes(narrator))
+
+
+def _lines(scope: Scope, steps: Iterable[Step]) -> list[Equation]:
+    return [scope.narrator.line(step) for step in scope.take(steps)]
+
+
+def _is_news(scope: Scope, step: Step) -> bool:
+    """What the problem states stands in its data already."""
+    is_stated = not step.inputs or step in scope.narrator.abridged.stated_deviations
+    only_squared = step.role == "variance" and all(source.role == "stated_sd" for source in step.inputs)
+    return step in scope.asked or not (is_stated or only_squared)

@@ -1,0 +1,55 @@
+"""Several steps named in a few words, as in "the priors and the likelihoods of Clima"."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from nbexplain.exact.expr import Step
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.solver.choice import Choice
+from nbexplain.solver.roles import class_of, feature_of
+from nbexplain.typeset.document import Text
+
+
+def in_words(narrator: Narrator, named: Iterable[Step | Choice]) -> Text:
+    """Steps that every class has go by their role, and the rest by their symbols."""
+    groups: dict[tuple[str, str | None], list[Step]] = defaultdict(list)
+    choices = []
+    for what in named:
+        if isinstance(what, Step):
+            groups[what.role, feature_of(what)].append(what)
+        else:
+            choices.append(narrator.say(f"asked.{what.name}"))
+    phrases: dict[object, Text] = {}
+    features: dict[str, list[str]] = defaultdict(list)
+    for (role, feature), steps in groups.items():
+        if not _is_whole(narrator, steps):
+            phrases |= {step: _alone(narrator, step) for step in steps}
+        elif feature is None:
+            phrases[role] = narrator.say(f"asked.{'product' if role == 'likelihood' else role}", count=len(steps))
+        else:
+            key = "table" if _is_table(narrator, feature, steps) else role
+            features[key].append(feature)
+            phrases[key, "of"] = narrator.say(f"asked.{key}", features=narrator.names(features[key]))
+    return narrator.language.listed([*phrases.values(), *choices])
+
+
+def _is_whole(narrator: Narrator, steps: list[Step]) -> bool:
+    sheet, first = narrator.sheet, steps[0]
+    if class_of(first) is None:
+        return len(steps) == (len(sheet.risks) if first.role == "risk" else 1)
+    feature = feature_of(first)
+    is_queried = feature is None or first.role != "likelihood" or all(sheet.name_of(s) in sheet.steps for s in steps)
+    in_every_class = {class_of(step) for step in steps} == set(sheet.classes)
+    return in_every_class and (is_queried or _is_table(narrator, feature or "", steps))
+
+
+def _is_table(narrator: Narrator, feature: str, steps: list[Step]) -> bool:
+    table = narrator.sheet.tables.get(feature)
+    return table is not None and len(steps) == len(table.values) * len(narrator.sheet.classes) > len(
+        narrator.sheet.classes
+    )
+
+
+def _alone(narrator: Narrator, step: Step) -> Text:
+    feature, heading = feature_of(step), narrator.symbols.heading(step)
+    return (heading,) if feature is None or step.role == "likelihood" else (heading, f" ({feature})")

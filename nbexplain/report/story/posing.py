@@ -1,0 +1,216 @@
+"""An exercise as it is put to a student: all that the answers depend on, and no hint of the method."""
+
+from collections.abc import Iterator
+
+from nbexplain.problem.counts import Frequencies, Moments
+from nbexplain.problem.features import TEXT_KINDS
+from nbexplain.report.story.data import data
+from nbexplain.report.story.naming import in_words
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.story.question import observed, which_class
+from nbexplain.report.story.text import own_words
+from nbexplain.report.telling import Telling
+from nbexplain.report.voice import sentences
+from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.roles import feature_of
+from nbexplain.solver.workbook import WorkedExercise, WorkedPart
+from nbexplain.tables.labels import tidy
+from nbexplain.typeset.document import Block, Paragraph, Styled, Table, Text
+from nbexplain.typeset.language import named
+from nbexplain.typeset.maths import slashed
+
+
+class Posing:
+    def __init__(self, telling: Telling, worked: WorkedExercise) -> None:
+        self.telling = telling
+        self.worked = worked
+        self.voice = telling.voice_of(worked.exercise.wording)
+        self.solved = [part for part in worked.parts if part.sheet]
+        self.narrators = [telling.narrator(part) for part in self.solved]
+        self._given: set[object] = set()  # of the data and the assumptions, which are told once
+
+    def heading(self) -> Text:
+        """Of a numbered problem."""
+        if self.worked.number is None:
+            return ()
+        title = tidy(self.worked.exercise.wording.title or "")
+        return self.voice.say(
+            "heading.problem_titled" if title else "heading.problem", number=self.worked.number, title=title
+        )
+
+    def statement(self) -> list[Block]:
+        exercise = self.worked.exercise
+        queried_first = sorted(self.worked.parts, key=lambda part: not part.classifies)
+        return own_words(self.telling, exercise.wording, exercise.source, queried_first)
+
+    def data(self, *, marked: bool = False, introduced: bool = True) -> list[Block]:
+        """`marked` shades the cells that match the query. `introduced` says how many rows there are."""
+        if not self.narrators:
+            return []
+        return self._new(
+            data(self.narrators[0], self.narrators, self._features(), marked=marked, introduced=introduced)
+        )
+
+    def part(self, part: WorkedPart, *, explicit: bool = False) -> list[Block]:
+        """Its own words, any data that it changes, what is observed, and what to assume.
+
+        `explicit` also states the conventions that go without saying, as an exam must.
+        """
+        blocks = self.words_of(part)
+        if part.sheet is None or (part.part.is_open and not part.sheet.problem.query):
+            return blocks
+        narrator = self.telling.narrator(part)
+        if part is not self.solved[0] and self._given:
+            blocks += self._new(data(narrator, self.narrators, self._features(), introduced=False))
+        said = sentences(*self._observed(part), *(() if part.part.is_open else self._assumptions(part, explicit)))
+        return [*blocks, Paragraph(said)] if said else blocks
+
+    def words_of(self, part: WorkedPart) -> list[Block]:
+        return own_words(self.telling, part.part.wording, part.part.source, self.near(part))
+
+    def near(self, part: WorkedPart) -> list[WorkedPart]:
+        """Whose figures a part's text may name: its own, and then those of the nearest before it."""
+        return list(dict.fromkeys([part, *part.earlier(), *self.worked.parts]))
+
+    def request(self, part: WorkedPart) -> Text:
+        """What the student is to find."""
+        if part.part.is_open:
+            return ()
+        narrator = self.telling.narrator(part)
+        if part.classifies and not part.stated:
+            return which_class(narrator)
+        asked = (askable.what for askable in part.asked if askable.what)
+        return narrator.say("question.find", things=in_words(narrator, asked))
+
+    def question(self, part: WorkedPart) -> list[Block]:
+        """A part as a sheet prints it, from its label to its request."""
+        blocks, request = self.part(part), self.request(part)
+        last = blocks[-1] if blocks else None
+        if request and isinstance(last, Paragraph) and last.tone == "plain":
+            blocks[-1] = Paragraph(sentences(last.text, request))
+        elif request:
+            blocks.append(Paragraph(request))
+        return run_in(self.label(part), blocks)
+
+    def label(self, part: WorkedPart) -> Text:
+        if not part.part.label:
+            return ()
+        title = tidy(part.part.wording.title or "")
+        label = Styled(f"({part.part.label}) {title}".strip(), "strong")
+        if part.part.points is None:
+            return (label,)
+        scheme = self.telling.scheme
+        return (label, " [", *self.voice.worth(sum(map(scheme.worth, scheme.questions[part.label]))), "]")
+
+    def _features(self) -> list[str]:
+        return list(dict.fromkeys(feature for part in self.solved for feature in _features_of(part)))
+
+    def _new(self, groups: list[list[Block]]) -> list[Block]:
+        """Each group that says what has not been said. Its last block, a table or a sentence, is what it says."""
+        found = []
+        for group in groups:
+            if _unmarked(group[-1]) not in self._given:
+                self._given.add(_unmarked(group[-1]))
+                found += group
+        return found
+
+    def _observed(self, part: WorkedPart) -> Iterator[Text]:
+        narrator = self.telling.narrator(part)
+        if part.part.after is not None:
+            yield narrator.say("question.after", part=part.part.after)
+        texts = (part.part.wording.text or "", self.worked.exercise.wording.text or "")
+        is_told = "{query}" in texts[0] or ("{query}" in texts[1] and not part.part.label)
+        if narrator.problem.query and not is_told:
+            yield narrator.say("question.observed", query=observed(narrator))
+
+    def _assumptions(self, part: WorkedPart, explicit: bool) -> Iterator[Text]:
+        narrator, features = self.telling.narrator(part), _features_of(part)
+        for feature in features:
+            said = sentences(*_feature_model(narrator, feature))
+            if any(_feature_model(other, feature) != _feature_model(narrator, feature) for other in self.narrators):
+                yield said
+            elif said not in self._given:
+                self._given.add(said)
+                yield said
+        conventions = narrator.problem.conventions
+        if any(isinstance(narrator.model.knowledge[name], Frequencies) for name in features):
+            varies = any(other.problem.conventions.smooths for other in self.narrators)
+            if conventions.smooths or varies or explicit:
+                yield _smoothing(narrator)
+        if conventions.priors == "uniform" and not narrator.sheet.after:
+            yield narrator.say("assume.uniform")
+        elif conventions.smooth_prior and conventions.alpha and isinstance(narrator.sheet.priors[0], Frequency):
+            yield narrator.say("assume.smoothed_priors", amount=slashed(narrator.number(conventions.alpha)))
+        if conventions.if_unseen != "error" and any(note.key.startswith("unseen_") for note in part.notes):
+            yield narrator.say(f"assume.unseen_{conventions.if_unseen}")
+
+
+def run_in(label: Text, blocks: list[Block]) -> list[Block]:
+    """With a label at the start of the first paragraph."""
+    first = blocks[0] if blocks else None
+    if not label:
+        return blocks
+    if isinstance(first, Paragraph) and first.tone == "plain":
+        return [Paragraph(sentences(label, first.text)), *blocks[1:]]
+    return [Paragraph(label), *blocks]
+
+
+def _features_of(part: WorkedPart) -> list[str]:
+    """Those that its query or its questions use."""
+    assert part.sheet
+    asked = (feature_of(askable.step) for askable in part.asked if askable.step)
+    return list(dict.fromkeys([*(factor.feature for factor in part.sheet.factors), *filter(None, asked)]))
+
+
+def _unmarked(block: Block) -> object:
+    """The rows are the same table, whichever of their cells a part marks."""
+    return "the rows" if isinstance(block, Table) and block.is_data else block
+
+
+def _feature_model(narrator: Narrator, name: str) -> list[Text]:
+    if name not in narrator.model.features:
+        return []
+    feature, known, conventions = (
+        narrator.model.features[name],
+        narrator.model.knowledge[name],
+        narrator.problem.conventions,
+    )
+    if feature.kind in TEXT_KINDS:
+        binarized = {True: "text.binarized", "training": "text.binarized_training"}.get(feature.binarize)
+        return [
+            narrator.say(f"assume.{feature.kind}", feature=named(name)),
+            narrator.say(binarized) if binarized else (),
+        ]
+    if isinstance(known, Frequencies) and (feature.bins or _has_value_with_no_rows(known)):
+        values = narrator.names(narrator.symbols.spelled(name, value) for value in known.values)
+        return [narrator.say("assume.bins" if feature.bins else "assume.values", feature=named(name), values=values)]
+    if feature.kind != "gaussian":
+        return []
+    way = conventions.variance if isinstance(known, Moments) else "normal"
+    found = [narrator.say(f"assume.{way}", feature=named(name))]
+    if isinstance(known, Moments) and conventions.variance_smoothing:
+        found.append(narrator.say("assume.epsilon", share=narrator.number(conventions.variance_smoothing)))
+    if conventions.variance_floor is not None:
+        found.append(narrator.say("assume.floor", floor=slashed(narrator.number(conventions.variance_floor))))
+    if (places := conventions.round_parameters) is not None:
+        found.append(narrator.say("assume.rounded", count=places, places=places))
+    return found
+
+
+def _has_value_with_no_rows(known: Frequencies) -> bool:
+    """Such a value counts in M, and a student cannot see it in the table."""
+    return not known.counts.astype(bool).any(axis=0).all()
+
+
+def _smoothing(narrator: Narrator) -> Text:
+    conventions = narrator.problem.conventions
+    if conventions.m and conventions.p is not None:
+        return narrator.say(
+            "assume.m_p", weight=narrator.number(conventions.m), share=slashed(narrator.number(conventions.p))
+        )
+    if conventions.m:
+        return narrator.say("assume.m", weight=narrator.number(conventions.m))
+    if not conventions.smooths:
+        return narrator.say("assume.unsmoothed")
+    name = "laplace" if conventions.alpha == 1 else "lidstone"
+    return narrator.say(f"assume.{name}", amount=slashed(narrator.number(conventions.alpha)))

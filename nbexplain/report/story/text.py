@@ -1,0 +1,79 @@
+"""A lecturer's own words: a plain statement, and Markdown whose placeholders print the problem's figures."""
+
+import re
+
+from nbexplain.errors import Place, fault, suggestion
+from nbexplain.exact.expr import Step, number
+from nbexplain.problem.problem import Wording
+from nbexplain.report.story.question import observed, observed_value
+from nbexplain.report.telling import Telling
+from nbexplain.solver.workbook import WorkedPart, is_estimate
+from nbexplain.tables.labels import Labels, fold, tidy
+from nbexplain.typeset.document import Block, Paragraph, Text
+from nbexplain.typeset.maths import Digits, slashed, untraced
+
+_NAME = re.compile(r"[^\W\d]\w{2,}|\w+\.[^\W\d].*")  # so that {a, b} and {0.5} are only braces
+
+
+def own_words(telling: Telling, wording: Wording, place: Place, parts: list[WorkedPart]) -> list[Block]:
+    """`parts` are those whose figures the text may name, the likeliest first."""
+    paragraphs = [Paragraph((tidy(part),)) for part in (wording.statement or "").split("\n\n") if part.strip()]
+    return [*paragraphs, *markdown(telling, wording.text, (place, "text"), parts)]
+
+
+def markdown(telling: Telling, text: str | None, place: Place, parts: list[WorkedPart]) -> list[Block]:
+    if not text:
+        return []
+    from nbexplain.typeset.prose import prose
+
+    return prose(text, place, _Placeholders(telling, place, [part for part in parts if part.sheet]).filled)
+
+
+class _Placeholders:
+    def __init__(self, telling: Telling, place: Place, parts: list[WorkedPart]) -> None:
+        self.telling = telling
+        self.place = place
+        self.parts = parts
+
+    def filled(self, placeholder: str) -> Text | None:
+        name, as_percentage = placeholder.removesuffix(":%").strip(), placeholder.endswith(":%")
+        for part, rest in self._readings(name):
+            if found := self._given(part, rest) or self._worked(part, rest, as_percentage):
+                return found
+        if not _NAME.fullmatch(name):
+            return None
+        known = ["rows", "query", *(name for part in self.parts for name in part.named)]
+        known += [f"query.{feature}" for part in self.parts if part.sheet for feature in part.sheet.problem.query]
+        raise fault(self.place, "placeholder", name=f"{{{placeholder}}}", suggestion=suggestion(name, known))
+
+    def _readings(self, name: str) -> list[tuple[WorkedPart, str]]:
+        """A name may start with the label of a part: of this exercise, or with its number, of any."""
+        labelled = [(part, part.part.label) for part in self.parts]
+        labelled += [(part, part.label) for part in self.telling.workbook.parts if part.sheet]
+        named = [(part, name[len(label) + 1 :]) for part, label in labelled if fold(name).startswith(f"{fold(label)}.")]
+        return named + [(part, name) for part in self.parts]
+
+    def _given(self, part: WorkedPart, name: str) -> Text | None:
+        narrator, (head, _, rest) = self.telling.narrator(part), name.partition(".")
+        query = narrator.problem.query
+        if fold(name) == "rows" and narrator.model.sizes is not None:
+            rows = narrator.number(narrator.model.sizes.sum())
+            return (rows.text if isinstance(rows, Digits) and rows.power is None else rows,)
+        if fold(name) == "query" and query:
+            return observed(narrator)
+        feature = Labels(query, case_sensitive=True).find(rest) if fold(head) == "query" else None
+        return (observed_value(narrator, feature),) if feature else None
+
+    def _worked(self, part: WorkedPart, name: str, as_percentage: bool) -> Text | None:
+        assert part.sheet
+        narrator = self.telling.narrator(part).about(part.sheet)  # a statement has its figures in a handout too
+        what = part.sheet.choices.get(fold(name)) or part.sheet.find(name)
+        if what is None or not (part.classifies or is_estimate(what)):
+            return None
+        if not isinstance(what, Step):
+            return narrator.names(what.winners, "or")
+        if as_percentage:
+            return (narrator.figures.percentage(what * number(100)), "\u00a0%")
+        figure = untraced(narrator.working.reference(what).maths)
+        is_short = narrator.working.reference(what).exact and (len(what.subject) != 1 or what.role != "likelihood")
+        return (slashed(figure) if is_short else narrator.figures.decimal(what).maths,)
