@@ -19,12 +19,12 @@ class Format:
     writer: str = ""
     line: float = 0  # ems across a page
     fragment_line: float | None = None  # the same in someone else's document, if it can go in one
-    paging: Literal["pages", "slides"] = "pages"
-    finish: Literal["", "latex", "pdf"] = ""  # what is done with the filled template
+    paging: Literal["pages", "slides", "cropped"] = "pages"
+    finish: Literal["", "latex", "pdf", "svg", "png"] = ""  # what is done with the filled template
 
     @property
-    def is_binary(self) -> bool:
-        return self.finish == "pdf"
+    def has_fragments(self) -> bool:
+        return self.fragment_line is not None or (self.paging == "slides" and self.finish == "latex")
 
 
 FORMATS = {
@@ -34,9 +34,12 @@ FORMATS = {
         Format("json", (".json",)),
         Format("html", (".html", ".htm"), "html", "html", line=46, fragment_line=46),
         Format("latex", (".tex",), "latex", "latex", line=46, fragment_line=33, finish="latex"),
-        Format("beamer", (), "beamer", "latex", line=398, fragment_line=307, paging="slides", finish="latex"),
+        Format("beamer", (), "beamer", "latex", paging="slides", finish="latex"),
+        Format("slides", (), "slides", "typst", paging="slides", finish="pdf"),
         Format("pdf", (".pdf",), "typst", "typst", line=48, finish="pdf"),
         Format("markdown", (".md", ".qmd"), "markdown", "markdown", line=70),
+        Format("svg", (".svg",), "picture", "typst", line=58, paging="cropped", finish="svg"),
+        Format("png", (".png",), "picture", "typst", line=58, paging="cropped", finish="png"),
     ]
 }
 MOODLE = Format("moodle", (), "moodle", "moodle", line=70)  # for exams alone

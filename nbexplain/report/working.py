@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.expr import Expr, Number, Product, Quotient, Step, Sum, leaves
+from nbexplain.exact.expr import Expr, Number, Product, Quotient, Rounded, Step, Sum, leaves
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import role_of
@@ -61,6 +61,8 @@ class Working:
         heading, substitution = self.symbols.heading(step), self.substitution(step)
         if self.blank:
             return heading, row("=", RESULT_GAP)
+        if isinstance(rounding := self.retold.get(step, step.formula), Rounded):
+            return *self._unrounded(rounding.inner, heading), row("≈", self.figures.number(step).maths)
         totalled = self._totalled(step)
         if isinstance(step, Frequency) and totalled and totalled.exact:
             is_smoothed = untraced(substitution.maths) != untraced(totalled.maths)
@@ -70,6 +72,12 @@ class Working:
         else:
             figures = [substitution, *self.values(step, after=substitution)]
         return _related([Printed(heading)], figures)
+
+    def _unrounded(self, inner: Expr, heading: Maths) -> tuple[Maths, ...]:
+        """The working of a parameter, up to where it is rounded."""
+        if isinstance(inner, Step):
+            return self.brief_chain(inner)[:2]
+        return _related([Printed(heading)], [self.substituted(inner)])
 
     def formula(self, step: Step) -> Maths | None:
         expr = self.retold.get(step, step.formula)

@@ -34,6 +34,8 @@ class Result:
         if chosen.theme and (found.templates != "beamer" or chosen.fragment):
             warn(Note("idle_theme"))
         telling = Telling(self._workbook, chosen)
+        if found.paging == "cropped":
+            require(chosen.only or telling.voice.wording.show, "", "picture_of_what", format=found.name)
         if found.templates:
             return render(self._document(telling), found, telling.look)
         require(not (chosen.blank or chosen.fragment or chosen.questions), "", "json_form")

@@ -163,6 +163,7 @@ class Picture:
     """In points from the top left corner, with lettering of 8 points."""
 
     kind: ClassVar[str] = "picture"
+    EM: ClassVar[float] = 10  # points of the picture to an em of the type round it
     width: float
     height: float
     shapes: tuple[Shape, ...]

@@ -1,6 +1,6 @@
 """Making blocks fit a line: long cells wrap, spare columns go to a further table, and what is narrow is paired."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from nbexplain.typeset.document import (
@@ -17,6 +17,7 @@ from nbexplain.typeset.document import (
 from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, height, least_width, span, table_width
 
 _MOST_ACROSS = 3
+_WORTH_PAIRING = 0.75  # of the height
 _TALLEST_COLUMN = 34  # ems; a column cannot break across pages
 
 
@@ -75,17 +76,22 @@ def fit_blocks(blocks: Iterable[Content], line: float, continued: Text) -> tuple
     return tuple(fitted)
 
 
-def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued: Text) -> Iterator[Content]:
+def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued: Text) -> list[Content]:
+    """Side by side, unless they would wrap so much that it saves little."""
     room = line * SMALL
+    stacked = [block for column in columns for block in fit_blocks(column, line, continued)]
     for across in range(min(len(columns), _MOST_ACROSS), 1, -1):
         each = (room - BETWEEN * (across - 1)) / across
-        if all(_fits_column(column, each) for column in columns) and (len(columns), across) != (4, 3):
-            for start in range(0, len(columns), across):
-                row = [fit_blocks(column, each / SMALL, continued) for column in columns[start : start + across]]
-                yield Columns((*row, *[()] * (across - len(row))), (each / room,) * across)
-            return
-    for column in columns:
-        yield from fit_blocks(column, line, continued)
+        if (len(columns), across) != (4, 3) and all(_fits_column(column, each) for column in columns):
+            fitted = [fit_blocks(column, each / SMALL, continued) for column in columns]
+            fitted += [()] * (-len(fitted) % across)
+            rows = [
+                Columns(tuple(fitted[at : at + across]), (each / room,) * across)
+                for at in range(0, len(fitted), across)
+            ]
+            if height(rows, room) <= _WORTH_PAIRING * height(stacked, room):
+                return list(rows)
+    return stacked
 
 
 def _fits_column(blocks: tuple[Content, ...], room: float) -> bool:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 WIDEST = 15.0  # ems that may stay on one line; a phone shows about 19
+_LONGEST_RUN, _SHORT_RESULT = 12.0, 7.0
 BREAKS_BEFORE = frozenset("+−·=≈∝∣<>")
 
 
@@ -173,6 +174,14 @@ def pieces(maths: Maths) -> Iterator[Row]:
     yield Row(tuple(piece))
 
 
+def runs(members: Iterable[Maths]) -> list[Maths]:
+    """A chain in the stretches that stay on one line. A short result is never left alone on the last."""
+    found = [run for member in members for run in (pieces(member) if width(member) > _LONGEST_RUN else [member])]
+    if len(found) > 2 and width(found[-1]) < _SHORT_RESULT and width(found[-2]) + width(found[-1]) <= WIDEST + 2:
+        found[-2:] = [row(*found[-2:])]
+    return found
+
+
 def untraced(maths: Maths) -> Maths:
     return maths.inner if isinstance(maths, Traced) else maths
 
@@ -195,8 +204,8 @@ def levels(maths: Maths) -> int:
     if isinstance(maths, Fraction):
         return levels(maths.top) + levels(maths.bottom)
     if isinstance(maths, Formula):
-        is_tall = maths.display and ("<mfrac" in maths.mathml or "<munder" in maths.mathml)
-        return max(maths.mathml.count("<mtr"), 1) + 2 * is_tall
+        more = 2 if "<munder" in maths.mathml else 1 if "<mfrac" in maths.mathml else 0
+        return max(maths.mathml.count("<mtr"), 1) + (more if maths.display else 0)
     if isinstance(maths, Gap):
         return 2
     return max(map(levels, parts(maths)), default=1)

@@ -15,14 +15,13 @@ from nbexplain.typeset.document import (
     Table,
     Text,
 )
-from nbexplain.typeset.maths import Maths, levels, pieces, text_width, width
+from nbexplain.typeset.maths import Maths, levels, pieces, runs, text_width, width
 
 LEADING = 1.22
 GUTTER = 1.25  # between the columns of a table
 BETWEEN = 1.2  # between columns of blocks
 SMALL = 0.9  # the type of tables, reasons and asides
 _SPACING = 0.45  # between blocks
-_POINTS = 10.0  # to an em, in a picture
 _NARROWEST_PROSE = 14.0
 
 
@@ -47,7 +46,8 @@ def column_widths(table: Table) -> list[float]:
 
 
 def table_width(table: Table) -> float:
-    return (sum(column_widths(table)) * 0.95 + 1.1 * len(table.columns)) * SMALL
+    padding = 0.7 if table.is_data else 1.1
+    return (sum(column_widths(table)) * 0.94 + padding * len(table.columns)) * SMALL
 
 
 def least_width(blocks: Sequence[Content]) -> float:
@@ -62,13 +62,13 @@ def _least_width(block: Content) -> float:
         case Table():
             return table_width(block)
         case Picture():
-            return block.width / _POINTS
+            return block.width / block.EM
         case Paragraph(tone="code"):
             return 0.53 * max(map(len, block.lines))
         case Paragraph(text):
             unbroken = (width(piece) for part in text if isinstance(part, Maths) for piece in pieces(part))
             return max([min(span(text), _NARROWEST_PROSE), *unbroken])
-    parts = [width(piece) for member in block.members for piece in pieces(member)]
+    parts = list(map(width, runs(block.members)))
     return max(max(parts) + 1.5, sum(parts) / 4, min(span(block.reason), _NARROWEST_PROSE))
 
 
@@ -83,7 +83,7 @@ def _height(block: Content, line: float) -> float:
         case Table():
             return sum(row_heights(block, line)) + 1.1
         case Picture():
-            return block.height / _POINTS + lines(block.caption, line / SMALL) * SMALL * LEADING + 0.4
+            return block.height / block.EM + lines(block.caption, line / SMALL) * SMALL * LEADING + 0.4
         case Paragraph(text, tone):
             size = SMALL if tone == "aside" else 1
             padding = 1.2 if tone in ("answer", "code") else 0
@@ -97,13 +97,12 @@ def _height(block: Content, line: float) -> float:
 def _equation_lines(equation: Equation, line: float) -> list[int]:
     """How many levels of type each of its lines stacks."""
     stacked, used = [1], 0.0
-    for member in equation.members:
-        for part in [member] if width(member) + 2 < line else pieces(member):
-            if used and used + width(part) * 0.97 > line:
-                stacked.append(1)
-                used = 1.5
-            used += width(part) * 0.97
-            stacked[-1] = max(stacked[-1], levels(part))
+    for part in runs(equation.members):
+        if used and used + width(part) * 0.97 > line:
+            stacked.append(1)
+            used = 1.5
+        used += width(part) * 0.97
+        stacked[-1] = max(stacked[-1], levels(part))
     return stacked
 
 

@@ -1,18 +1,26 @@
-"""Typst source into a PDF."""
+"""Typst source into a PDF or a picture."""
 
 import re
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import typst
 
 from nbexplain.errors import fault
 
+_PIXELS_AN_INCH = 300
 
-def compiled(source: str, templates: Path | None) -> bytes:
+
+def compiled(source: str, ending: str, templates: Path | None) -> bytes | str:
     try:
         # Under PDF/A a character that no font has is an error; otherwise it would be an empty box.
-        return typst.compile(source.encode(), font_paths=_fonts(), pdf_standards="a-2b")
+        pdf = typst.compile(source.encode(), font_paths=_fonts(), pdf_standards="a-2b")
+        if ending == "pdf":
+            return pdf
+        kind: Any = ending
+        picture: Any = typst.compile(source.encode(), font_paths=_fonts(), format=kind, ppi=_PIXELS_AN_INCH)
+        return picture.decode() if ending == "svg" else picture
     except typst.TypstError as error:
         if lacking := re.search(r'the text [`"]+(.+?)[`"]+ could not be displayed', str(error)):
             raise fault("PDF", "no_font", text=lacking[1]) from None

@@ -1,6 +1,7 @@
 """Pictures as bars, lines and lettering. Floats place the ink; every figure written on them is exact or certified."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from math import ceil, exp, floor, log10
 from typing import Literal, NamedTuple
 
@@ -16,6 +17,7 @@ _STROKES: tuple[Literal["solid", "dashed", "dotted", "dashdotted", "long"], ...]
     "dashdotted",
     "long",
 )
+_MOST_STRETCH = 2.4
 MOST_CURVES = len(_STROKES)
 
 
@@ -23,6 +25,22 @@ class Amount(NamedTuple):
     size: float
     text: str
     tint: Tint = None
+
+
+def stretched(picture: Picture, width: float, height: float) -> Picture:
+    """Grown towards a size, with its lettering as it was."""
+    across, down = max(width / picture.width, 1), min(max(height / picture.height, 1), _MOST_STRETCH)
+
+    def moved(shape: Shape) -> Shape:
+        if isinstance(shape, Line):
+            return replace(shape, points=tuple((x * across, y * down) for x, y in shape.points))
+        shape = replace(shape, x=shape.x * across, y=shape.y * down)
+        return (
+            replace(shape, width=shape.width * across, height=shape.height * down) if isinstance(shape, Bar) else shape
+        )
+
+    shapes = tuple(map(moved, picture.shapes))
+    return replace(picture, width=picture.width * across, height=picture.height * down, shapes=shapes)
 
 
 def shortened(text: str, room: float) -> str:

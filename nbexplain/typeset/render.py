@@ -54,14 +54,15 @@ _WRITERS: dict[str, type[Writer]] = {
 
 
 def render(document: Document, format: Format, look: Look) -> str | bytes:
-    line = format.fragment_line if look.fragment else format.line
-    require(line, "", "no_fragment", format=format.name)
-    assert line
+    require(format.has_fragments or not look.fragment, "", "no_fragment", format=format.name)
     template, continued = "fragment" if look.fragment else "document", look.language.say("continued")
-    if format.paging == "pages":
+    if format.paging != "slides":
+        line = (look.fragment and format.fragment_line) or format.line
         return fill(template, format, look, document=fit(document, line, continued))
-    found = slides.frames(document, line, continued, overlays=look.overlays)
-    return fill(template, format, look, document=document, frames=found, overlays=look.overlays, theme=look.theme)
+    room = slides.ROOMS[look.aspect]
+    found = slides.frames(document, room, continued, overlays=look.overlays, fragment=look.fragment)
+    shape = {"overlays": look.overlays, "theme": look.theme, "aspect": look.aspect, "room": room}
+    return fill(template, format, look, document=document, frames=found, **shape)
 
 
 def fill(template: str, format: Format, look: Look, **values: Any) -> str | bytes:
@@ -73,10 +74,10 @@ def fill(template: str, format: Format, look: Look, **values: Any) -> str | byte
         if look.templates is None or isinstance(error, InputError):
             raise
         raise fault(_fault_place(error, look.templates), "template", cause=str(error)) from None
-    if format.finish == "pdf":
+    if format.finish in ("pdf", "svg", "png"):
         from nbexplain.typeset.pdf import compiled
 
-        return compiled(text, look.templates)
+        return compiled(text, format.finish, look.templates)
     if format.finish == "latex" and (lacking := latex.unsupported(text)):
         named = listing((f"{c} (U+{ord(c):04X} {unicodedata.name(c, '')})" for c in lacking), 5)
         warn(Note("latex_fonts", characters=named))

@@ -1,105 +1,232 @@
-"""A Document cut into frames that fit, with the data beside the fractions that count it."""
+"""A Document cut into slides: as few as will hold it, as evenly full as they can be, and none with a lone line."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate
-from math import ceil
+from itertools import groupby, pairwise
+from math import ceil, inf
 
-from nbexplain.typeset.document import (
-    CLASS_COLUMN,
-    Block,
-    Document,
-    Equation,
-    Paragraph,
-    Picture,
-    Section,
-    Table,
-    Text,
-    flat,
-)
-from nbexplain.typeset.fit import fit_blocks, only_columns
-from nbexplain.typeset.maths import WIDEST, levels, pieces, width
-from nbexplain.typeset.measure import column_widths, span
+from nbexplain.typeset.document import Columns, Content, Document, Equation, Paragraph, Section, Table, Text, flat
+from nbexplain.typeset.fit import fit_blocks
+from nbexplain.typeset.frame import SIZES, Frame, Room, lit, overflowing, stacked, with_data
+from nbexplain.typeset.measure import SMALL, height, row_heights
 
-# In points. These are the sizes that templates/beamer/frames.j2 asks for.
-_BODY, _TABLE, _BESIDE, _SMALL = 10.0, 9.0, 9.0, 8.0
-_LEADING, _ROOMY = 1.22, 1.25
-_HEIGHT, _LEAD = 200.0, 32.0  # of a frame, and of the sentence that may come before a table
-_BOTH_COLUMNS = 0.97  # of the width
-DECK_WIDTH, GUEST_WIDTH = 398.0, 307.0  # a fragment may land in a 4:3 deck
+# What beamer leaves for the body under a title, by the slide's shape, less a little for a stock theme's bars.
+ROOMS = {
+    "16:9": Room(398, 203),
+    "16:10": Room(398, 231),
+    "14:9": Room(341, 203),
+    "3:2": Room(327, 203),
+    "4:3": Room(307, 220),
+    "5:4": Room(298, 231),
+}
+_SUBTITLE = 11  # points
+# In slides saved: what each fault is worth.
+_LONE_LINE, _EMPTINESS, _MIXED_TOPICS = 2.0, 0.9, 0.15
+
+
+@dataclass(frozen=True, eq=False)
+class _Piece:
+    """What stays on one slide: a section or, of one that is too long, a block with the sentence about it."""
+
+    section: Section
+    title: Text
+    content: tuple[Content, ...]
+    counts_rows: bool = False
+    is_first: bool = True
+
+
+def frames(document: Document, room: Room, continued: Text, *, overlays: bool, fragment: bool = False) -> list[Frame]:
+    data = {section.item: section.data for section in reversed(document.sections) if section.data}
+    found: list[Frame] = []
+    for sections in _topics(document.sections):
+        context = sections[-1].context
+        has_subtitles = bool(context) and any(_titled(section)[0] for section in sections[1:])
+        own = room._replace(height=room.height - _SUBTITLE) if has_subtitles or (fragment and not found) else room
+        found += _Cutter(own, data.get(sections[-1].item), continued, context or (document.title,), context).frames(
+            sections
+        )
+    if fragment and found and found[0].title != (document.title,):  # it has no title slide
+        found[0] = replace(found[0], title=(document.title,), subtitle=found[0].title)
+    return [lit(frame) if overlays else frame for frame in _numbered(found)]
+
+
+def _topics(sections: Sequence[Section]) -> Iterator[list[Section]]:
+    """The sections that may share slides: those of one item. A few untitled words go with what follows them."""
+    waiting: list[Section] = []
+    for _, group in groupby(sections, key=lambda section: section.item):
+        waiting += group
+        if any(section.title or section.context for section in waiting) or len(flat(waiting[-1].content)) > 1:
+            yield waiting
+            waiting = []
+    if waiting:
+        yield waiting
+
+
+def _titled(section: Section) -> tuple[Text, tuple[Content, ...]]:
+    """Its title, which may be its first paragraph, and the rest."""
+    first = section.content[0] if section.content else None
+    if not section.title and isinstance(first, Paragraph) and first.tone == "heading":
+        return first.body, section.content[1:]
+    return section.title, section.content
+
+
+def _numbered(found: list[Frame]) -> Iterator[Frame]:
+    for (title, _), group in groupby(found, key=lambda frame: (frame.title, frame.subtitle)):
+        alike = list(group)
+        for at, frame in enumerate(alike, 1):
+            yield replace(frame, title=(*title, f" ({at}/{len(alike)})")) if len(alike) > 1 else frame
 
 
 @dataclass(frozen=True)
-class Frame:
-    title: Text
-    blocks: tuple[Block, ...]
-    data: Table | None = None  # its cells know on which overlays they are lit
-    share: float = 0  # of the width, that the data takes
-    roomy: bool = False  # it has room for larger type and pictures
+class _Cutter:
+    room: Room
+    data: Table | None
+    continued: Text
+    untitled: Text  # the title of a slide whose section has none
+    context: Text
 
-    @property
-    def rest(self) -> float:
-        return _BOTH_COLUMNS - self.share
+    def frames(self, sections: list[Section]) -> list[Frame]:
+        """The cheapest way to cut, found from the end backwards."""
+        pieces = list(self._pieces(sections))
+        best: dict[int, tuple[float, list[Frame]]] = {len(pieces): (0, [])}
+        for start in reversed(range(len(pieces))):
+            best[start] = inf, []
+            for end in range(start + 1, len(pieces) + 1):
+                run = pieces[start:end]
+                frame = self._frame(run) or (overflowing(run[0].content, self.room) if len(run) == 1 else None)
+                if frame is None:
+                    break
+                if (cost := _cost(frame, run) + best[end][0]) < best[start][0]:
+                    best[start] = cost, [self._headed(frame, run), *best[end][1]]
+        return best[0][1]
 
-    @property
-    def appearances(self) -> list[int]:
-        return _appearances(self.blocks)
+    def _headed(self, frame: Frame, run: list[_Piece]) -> Frame:
+        title = next((piece.title for piece in run if piece.title), ()) if not self.context else run[0].title
+        part = run[-1].section.part
+        context = (*self.context, f" ({part})") if part and self.context else self.context
+        if not self._is_own(title):
+            return replace(frame, title=context or (*self.untitled, *([f" ({part})"] if part else [])))
+        return replace(frame, title=title, subtitle=context or ((f"({part})",) if part else ()))
+
+    def _is_own(self, title: Text) -> bool:
+        """Whether a title says more than which problem this is."""
+        return bool(title) and not (self.context and title[: len(self.context)] == self.context)
+
+    def _frame(self, run: list[_Piece]) -> Frame | None:
+        if len({piece.section.part for piece in run} - {""}) > 1 and not _is_prose(run[-1]):
+            return None
+        if any(piece.counts_rows for piece in run[:-1]):  # what follows the fractions needs the whole width
+            return None
+        content = list(run[0].content)
+        for before, piece in pairwise(run):
+            is_news = piece.is_first and piece.title != before.title and self._is_own(piece.title)
+            if is_news and not piece.section.data:
+                content.append(Paragraph.heading(piece.title))
+            content += piece.content
+        shown = next((block for block in content if isinstance(block, Table) and block.is_data), None)
+        others = [block for block in content if block is not shown]
+        data = shown or (self.data if run[-1].counts_rows else None)
+        if data and others and (frame := with_data(others, data, self.room, whole=shown is not None)):
+            return frame
+        return None if run[-1].counts_rows else stacked(content, self.room)
+
+    def _pieces(self, sections: list[Section]) -> Iterator[_Piece]:
+        above: Text = ()
+        for section in sections:
+            title, content = _titled(section)
+            above = title or (above if section.level > 1 else ())
+            if content or title:
+                yield from self._cut(
+                    _Piece(section, above, content, bool(section.rows and self.data), is_first=bool(title))
+                )
+
+    def _cut(self, whole: _Piece) -> list[_Piece]:
+        """Whole if it can be, and otherwise by class. Beside the data if it can be, even at the cost of the reasons."""
+        ways = [[whole], [_terse(whole)]]
+        if len(whole.content) == 1 and isinstance(columns := whole.content[0], Columns):
+            by_class = [_column(whole, column) for column in columns.columns]
+            ways = [ways[0], by_class, ways[1], list(map(_terse, by_class))]
+        for counts_rows in dict.fromkeys([whole.counts_rows, False]):
+            for way in ways if counts_rows or len(ways) > 2 or _is_working(whole) else ways[:1]:
+                pieces = [replace(piece, counts_rows=counts_rows) for piece in way]
+                if all(self._frame([piece]) for piece in pieces):
+                    return pieces
+        return [piece for part in (ways[1] if len(ways) > 2 else ways[0]) for piece in self._blocks(part)]
+
+    def _blocks(self, whole: _Piece) -> Iterator[_Piece]:
+        line, most = self.room.width / SIZES[-1], self.room.height / SIZES[-1]
+        groups: list[list[Content]] = []
+        for fitted in flat(fit_blocks(whole.content, line / SMALL, self.continued)):
+            for block in _short_tables(fitted, line, most) if isinstance(fitted, Table) else [fitted]:
+                last = groups[-1] if groups else []
+                if (
+                    last
+                    and _belong_together(last[-1], block)
+                    and (height([*last, block], line) <= most or stacked([*last, block], self.room))
+                ):
+                    last.append(block)
+                else:
+                    groups.append([block])
+        for at, group in enumerate(groups):
+            yield _Piece(whole.section, whole.title, tuple(group), is_first=whole.is_first and at == 0)
 
 
-def _appearances(blocks: Sequence[Block]) -> list[int]:
-    """The overlay on which each block appears: the steps come one by one."""
-    steps = accumulate(int(isinstance(block, Equation) and block.step is not None) for block in blocks)
-    return [max(1, shown) for shown in steps]
+def _cost(frame: Frame, run: list[_Piece]) -> float:
+    blocks = flat(frame.content)
+    is_lone = len(blocks) == 1 and isinstance(blocks[0], Paragraph | Equation)
+    topics = sum(piece.is_first and piece.section.level == 1 for piece in run[1:])
+    fill = (frame.fill + frame.text_fill) / 2 * SIZES[-1] / frame.size
+    return 1 + _LONE_LINE * is_lone + _EMPTINESS * max(1 - fill, 0) ** 2 + _MIXED_TOPICS * topics
 
 
-def frames(document: Document, line: float, continued: Text, *, overlays: bool) -> list[Frame]:
-    data, found = document.data, []
-    for section in document.sections:
-        beside = list(_beside_data(section, data, line, overlays)) if data else []
-        parts = beside or [
-            Frame((), blocks, roomy=_is_roomy(blocks, line)) for blocks in _packed(section.blocks, line, continued)
-        ]
-        for at, frame in enumerate(parts, 1):
-            found.append(replace(frame, title=section.title + ((f" ({at}/{len(parts)})",) if len(parts) > 1 else ())))
-    return found
+def _is_prose(piece: _Piece) -> bool:
+    return all(isinstance(block, Paragraph) for block in piece.content)
 
 
-def _is_roomy(blocks: Sequence[Block], line: float) -> bool:
-    widest = max((block.width for block in blocks if isinstance(block, Picture)), default=WIDEST * _BODY)
-    return widest * _ROOMY <= line and _height(blocks, line / _ROOMY, _BODY) * _ROOMY <= _HEIGHT
+def _is_working(piece: _Piece) -> bool:
+    """Whether it is steps that belong side by side, such as the scores, and would fit with no reasons."""
+    return all(isinstance(block, Paragraph | Equation) for block in flat(piece.content))
 
 
-def _packed(blocks: tuple[Block, ...], line: float, continued: Text) -> Iterator[tuple[Block, ...]]:
-    frame: list[Block] = []
-    for block in _short_tables(flat(fit_blocks(blocks, line / _TABLE, continued)), line):
-        if frame and _height([*frame, block], line, _BODY) > _HEIGHT:
-            # A sentence goes with the table that it introduces.
-            lead = frame[-1:] if isinstance(frame[-1], Paragraph) and isinstance(block, Table) else []
-            lead = lead if _height([*lead, block], line, _BODY) <= _HEIGHT else []
-            if len(frame) > len(lead):
-                yield tuple(frame[: len(frame) - len(lead)])
-            frame = lead
-        frame.append(block)
-    if frame:
-        yield tuple(frame)
+def _column(whole: _Piece, column: tuple[Content, ...]) -> _Piece:
+    title, content = _titled(Section((), column))
+    return replace(whole, title=title or whole.title, content=content, is_first=bool(title))
 
 
-def _short_tables(blocks: tuple[Block, ...], line: float) -> Iterator[Block]:
-    for block in blocks:
-        if not isinstance(block, Table):
-            yield block
-            continue
-        heading, *rows = _row_heights(block, line, _TABLE)
-        room = _HEIGHT - 14 - heading
-        room -= _LEAD * (sum(rows) > room)
-        goal = min(room, sum(rows) / max(1, ceil(sum(rows) / room)) + max(rows, default=0))
-        start, used = 0, 0.0
-        for at, height in enumerate(rows):
-            if at > start and used + height > goal:
-                yield _part(block, start, at)
-                start, used = at, 0.0
-            used += height
-        yield _part(block, start, len(rows))
+def _terse(piece: _Piece) -> _Piece:
+    def without_reason(block: Content) -> Content:
+        if isinstance(block, Columns):
+            return Columns(tuple(tuple(map(without_reason, column)) for column in block.columns))
+        return replace(block, reason=()) if isinstance(block, Equation) else block
+
+    return replace(piece, content=tuple(map(without_reason, piece.content)))
+
+
+def _belong_together(before: Content, block: Content) -> bool:
+    """A sentence and the table or formula that it introduces; a result and its answer; a table and its aside."""
+    if isinstance(before, Paragraph) and before.tone == "heading":
+        return True
+    if isinstance(block, Paragraph):
+        return block.tone == "answer" or (block.tone == "aside" and not isinstance(before, Table))
+    return isinstance(before, Paragraph) and (
+        isinstance(block, Table) or (isinstance(block, Equation) and not block.step)
+    )
+
+
+def _short_tables(table: Table, line: float, most: float) -> Iterator[Table]:
+    """In parts of about one height, each with room for a sentence above it."""
+    heading, *rows = row_heights(table, line)
+    room = most - heading - 2
+    if sum(rows) > room:
+        room -= 3.4
+    goal = min(room, sum(rows) / max(1, ceil(sum(rows) / room)) + max(rows, default=0))
+    start, used = 0, 0.0
+    for at, row in enumerate(rows):
+        if at > start and used + row > goal:
+            yield _part(table, start, at)
+            start, used = at, 0.0
+        used += row
+    yield _part(table, start, len(rows)) if rows else table
 
 
 def _part(table: Table, start: int, end: int) -> Table:
@@ -107,103 +234,3 @@ def _part(table: Table, start: int, end: int) -> Table:
     first, *rest = table.rows[start:end]
     names = (row.cells[0] for row in reversed(table.rows[: start + 1]) if any(row.cells[0].text))
     return replace(table, rows=(replace(first, cells=(next(names, first.cells[0]), *first.cells[1:])), *rest))
-
-
-def _beside_data(section: Section, data: Table, line: float, overlays: bool) -> Iterator[Frame]:
-    """Nothing if the section counts no rows, or if the rows will not fit."""
-    if not section.rows:
-        return
-    most_rows = int(_HEIGHT / (_SMALL * _LEADING)) - 3
-    if len(data.rows) > most_rows:
-        data = replace(data, rows=tuple(row for row in data.rows if row.number in section.rows))
-    blocks = [_without_formula(block) if isinstance(block, Equation) else block for block in section.blocks]
-    if len(data.rows) > most_rows or not all(_frame([block], data, line, overlays) for block in blocks):
-        return
-    while blocks:
-        taken = 1
-        while taken < len(blocks) and _frame(blocks[: taken + 1], data, line, overlays):
-            taken += 1
-        yield _frame(blocks[:taken], data, line, overlays) or Frame((), ())
-        blocks = blocks[taken:]
-
-
-def _frame(blocks: list[Block], data: Table, line: float, overlays: bool) -> Frame | None:
-    """With all the data's columns if they fit, or else with those that the steps read."""
-    every = {column.name for column in data.columns} - {None}
-    read = {CLASS_COLUMN, *(block.column for block in blocks if isinstance(block, Equation))} & every
-    tables = (
-        only_columns(data, [at for at, c in enumerate(data.columns) if c.name in names]) for names in (every, read)
-    )
-    return next(filter(None, (_frame_with(blocks, table, line, overlays) for table in tables)), None)
-
-
-def _frame_with(blocks: list[Block], table: Table, line: float, overlays: bool) -> Frame | None:
-    equations = [block for block in blocks if isinstance(block, Equation)]
-    share = (sum(column_widths(table)) + 0.5 * len(table.columns)) * _SMALL * 0.96 / line
-    rest = line * (_BOTH_COLUMNS - share)
-    unbroken = max((width(piece) for eq in equations for member in eq.members for piece in pieces(member)), default=0)
-    if share > 0.58 or (unbroken + 1) * _BESIDE > rest or _height(blocks, rest, _BESIDE) > _HEIGHT:
-        return None
-    rows, shown = [], list(zip(_appearances(blocks), blocks, strict=True))
-    for row in table.rows:
-        counting = [(at, eq) for at, eq in shown if isinstance(eq, Equation) and row.number in eq.rows]
-        cells = (
-            replace(
-                cell,
-                marked=not overlays and any(eq.column == column.name != CLASS_COLUMN for _, eq in counting),
-                overlays=tuple(at for at, _ in counting) if overlays else (),
-            )
-            for cell, column in zip(row.cells, table.columns, strict=True)
-        )
-        rows.append(replace(row, cells=tuple(cells)))
-    return Frame((), tuple(blocks), replace(table, rows=tuple(rows)), share, _is_roomy(blocks, rest))
-
-
-def _without_formula(equation: Equation) -> Equation:
-    """Beside the data there is room for the figures alone; the frame before has given the formula."""
-    if not equation.column or equation.formula is None:
-        return equation
-    return replace(equation, members=tuple(m for at, m in enumerate(equation.members) if at != equation.formula))
-
-
-def _height(blocks: Sequence[Block], line: float, size: float) -> float:
-    return sum(_block_height(block, line, size) for block in blocks)
-
-
-def _block_height(block: Block, line: float, size: float) -> float:
-    match block:
-        case Paragraph(text):
-            return _lines(text, line, size) * size * _LEADING + 6
-        case Table():
-            return sum(_row_heights(block, line, _TABLE)) + 14
-        case Picture():
-            return block.height + _lines(block.caption, line, _SMALL) * _SMALL * _LEADING + 10
-    heights, used = [1], 0.0
-    for member in block.members:
-        for part in [member] if (width(member) + 2) * size < line else pieces(member):
-            if used and used + width(part) * size > line:
-                heights.append(1)
-                used = 1.5 * size
-            used += width(part) * size
-            heights[-1] = max(heights[-1], levels(part))
-    reason = _lines(block.reason, line, _SMALL) * _SMALL * _LEADING
-    return sum(min(stacked, 3) * size * 1.2 + 3 for stacked in heights) + reason + 4
-
-
-def _lines(text: Text, line: float, size: float) -> int:
-    return ceil(span(text) * size * 0.95 / line)
-
-
-def _row_heights(table: Table, line: float, size: float) -> list[float]:
-    def lines(texts: list[Text]) -> int:
-        shares = (column.share for column in table.columns)
-        return max(
-            ceil(span(text) * size * 1.2 / (share * line)) if share else 1
-            for text, share in zip(texts, shares, strict=True)
-        )
-
-    heading = lines([column.heading for column in table.columns]) * size * _LEADING
-    return [
-        heading,
-        *(max(1, lines([c.text for c in row.cells])) * size * _LEADING + 4 * row.ruled for row in table.rows),
-    ]

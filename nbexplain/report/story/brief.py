@@ -50,4 +50,4 @@ def _is_news(scope: Scope, step: Step) -> bool:
     """What the problem states stands in its data already."""
     is_stated = not step.inputs or step in scope.narrator.abridged.stated_deviations
     only_squared = step.role == "variance" and all(source.role == "stated_sd" for source in step.inputs)
-    return step in scope.asked or not (is_stated or only_squared)
+    return step in scope.asked or not (is_stated or only_squared or step.role == "exact_mean")

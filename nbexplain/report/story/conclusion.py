@@ -95,14 +95,14 @@ def told_notes(narrator: Narrator, *, tone: Tone = "plain", every_note: bool = F
 
 def remarks(narrator: Narrator, *, every_note: bool = False) -> list[Block]:
     notes = told_notes(narrator, every_note=every_note)
-    return [*notes, narrator.paragraph("remarks.conventions", conventions=conventions(narrator))]
+    return [*notes, narrator.paragraph("remarks.conventions", "aside", conventions=conventions(narrator))]
 
 
 def cautions(narrators: list[Narrator]) -> list[Block]:
     """What holds for every solution of a document."""
-    blocks: list[Block] = [narrators[0].paragraph("remarks.rounding", equals=row("="), about=row("≈"))]
+    blocks: list[Block] = [narrators[0].paragraph("remarks.rounding", "aside", equals=row("="), about=row("≈"))]
     if any(has_several_observations(narrator.sheet) for narrator in narrators):
-        blocks.append(narrators[0].paragraph("remarks.dependence"))
+        blocks.append(narrators[0].paragraph("remarks.dependence", "aside"))
     return blocks
 
 

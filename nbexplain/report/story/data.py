@@ -27,7 +27,7 @@ from nbexplain.typeset.document import (
 )
 from nbexplain.typeset.language import named
 from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Maths, Word, row, slashed
+from nbexplain.typeset.maths import Maths, Word, row, slashed, together
 
 MOST_VALUES = 15  # of one feature, in a table
 
@@ -36,11 +36,34 @@ def data(
     narrator: Narrator, parts: list[Narrator], features: list[str], *, marked: bool = False, introduced: bool = True
 ) -> list[list[Block]]:
     """Each table with the sentence about it. `parts` are the exercise's, and `features` all that they use."""
+    if sentence := _in_a_sentence(narrator, features):
+        return [[sentence], *filter(None, [list(_loss(narrator))])]
     if narrator.working.shows_rows:
         first = list(_rows(narrator, marked=marked and not narrator.blank, introduced=introduced))
     else:
         first = list(_summary(narrator, parts, [name for name in features if name in narrator.model.features]))
     return [group for group in (first, list(_also_given(narrator)), list(_loss(narrator))) if group]
+
+
+def _in_a_sentence(narrator: Narrator, features: list[str]) -> Paragraph | None:
+    """A few stated probabilities of a single class need no table."""
+    sheet, model = narrator.sheet, narrator.model
+    known = [model.knowledge.get(feature) for feature in features]
+    if len(sheet.classes) > 1 or not model.priors or not all(isinstance(one, Probabilities) for one in known):
+        return None
+    stated = [
+        sheet.tables[feature].cell(0, value)
+        for feature, one in zip(features, known, strict=True)
+        if isinstance(one, Probabilities)
+        for value in islice(one.by_class[0], MOST_VALUES + 1)
+    ]
+    steps = [*sheet.priors, *stated, *([sheet.evidence] if narrator.problem.evidence else [])]
+    if len(steps) > MOST_VALUES:
+        return None
+    figures: list[Text] = [
+        (together(narrator.symbols.of(step), "=", _stated(narrator, step.formula)),) for step in steps
+    ]
+    return narrator.paragraph("data.given", figures=narrator.language.listed(figures))
 
 
 def listed_values(parts: list[Narrator], table: Likelihoods) -> list[str]:

@@ -19,7 +19,7 @@ from nbexplain.report.story.text import markdown, own_words
 from nbexplain.report.telling import Telling
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 from nbexplain.tables.labels import tidy
-from nbexplain.typeset.document import Block, Document, Paragraph, Section, Text
+from nbexplain.typeset.document import Block, Document, Paragraph, Section, Table, Text
 from nbexplain.typeset.maths import Gap
 
 _DEEPEST = 2  # level of heading
@@ -115,7 +115,11 @@ def _exercise(telling: Telling, worked: WorkedExercise) -> Iterator[Section]:
     marked = is_single and not wording.questions
     data = posing.data(marked=marked, introduced=not opening and wording.questions) if _shows(wording, "data") else []
     if is_single and _shows(wording, "question"):
-        opening += posing.question(first)
+        # Rows come last, so that the fractions can stand beside them. Stated figures are part of the statement.
+        is_table = any(isinstance(block, Table) and block.is_data for block in data)
+        opening, data = (
+            (opening + posing.question(first), data) if is_table else (opening, data + posing.question(first))
+        )
     points = worked.exercise.points
     worth = (" (", *posing.voice.worth(points), ")") if heading and points is not None else ()
     sections = [Section(heading + worth, (*opening, *data))] if heading or opening or data else []

@@ -23,6 +23,8 @@ from nbexplain.typeset.maths import (
     Traced,
     Word,
     levels,
+    row,
+    runs,
 )
 from nbexplain.typeset.writers.plain import printable
 from nbexplain.typeset.writers.writer import Writer
@@ -105,8 +107,10 @@ class LatexWriter(Writer):
 
     def equation(self, members: Iterable[Maths]) -> str:
         # Inline maths breaks where display maths would not; the spaces make relations the first choice.
-        first, *rest = map(self.maths, members)
-        return "\n".join([rf"$\displaystyle {first}$", *(rf"$\displaystyle {member}$" for member in rest)])
+        found = list(members)
+        if len(found) > 2 and runs(found)[-1] != found[-1]:  # its result stays with what comes before it
+            found[-2:] = [row(*found[-2:])]
+        return "\n".join(rf"$\displaystyle {self.maths(member)}$" for member in found)
 
     def maths(self, maths: Maths) -> str:
         match maths:

@@ -24,13 +24,12 @@ from nbexplain.typeset.maths import (
     Traced,
     Word,
     pieces,
-    width,
+    runs,
 )
 from nbexplain.typeset.writers.plain import printable
 from nbexplain.typeset.writers.writer import Writer
 
 _OPERATORS = {"·": "dot.op", "Σ": "sum", "Π": "product"} | {character: "\\" + character for character in "(),;/"}
-_LONGEST_BOX = 30  # ems
 
 
 def literal(text: str) -> str:
@@ -61,7 +60,7 @@ class TypstWriter(Writer):
         return "".join(f"#box(${self._spaced(piece, first=at == 0)}$);" for at, piece in enumerate(pieces(maths)))
 
     def equation(self, members: Iterable[Maths]) -> str:
-        boxes = [box for member in members for box in (pieces(member) if width(member) > _LONGEST_BOX else [member])]
+        boxes = runs(members)
         return "".join(f"#box($display({self._spaced(box, first=at == 0)})$);" for at, box in enumerate(boxes))
 
     def _spaced(self, maths: Maths, *, first: bool) -> str:
