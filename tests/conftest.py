@@ -7,6 +7,7 @@ from hypothesis import settings
 
 from nbexplain.cli import main
 
+pytest_plugins = ["browsing"]
 pytest.register_assert_rewrite("support", "moodle_reader")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")

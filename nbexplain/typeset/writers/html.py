@@ -1,12 +1,15 @@
 """HTML, with maths in MathML."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from typing import ClassVar
 from urllib.parse import quote
+from xml.etree.ElementTree import Element, fromstring, tostring
 
 from nbexplain.typeset.document import Link
+from nbexplain.typeset.mathml import as_plain
 from nbexplain.typeset.maths import (
+    WIDEST,
     Break,
     Digits,
     Fenced,
@@ -25,9 +28,12 @@ from nbexplain.typeset.maths import (
     Word,
     levels,
     pieces,
+    width,
 )
 from nbexplain.typeset.writers.plain import printable
 from nbexplain.typeset.writers.writer import Writer
+
+_FORMULA_BREAKS = frozenset("=≈∝≤≥<>≠≡⇒⟹⇔⟺+−⋅×")
 
 
 class HtmlWriter(Writer):
@@ -46,6 +52,8 @@ class HtmlWriter(Writer):
         return f'<a href="{quote(link.target, safe="/#")}">{self.text(link.text)}</a>'
 
     def inline(self, maths: Maths) -> str:
+        if isinstance(maths, Gap):  # unlike maths, a plain box can shrink to the screen
+            return f'<span class="gap" style="width: {maths.ems}em"></span>'
         return self._wrapping(maths, "<math>")
 
     def equation(self, members: Iterable[Maths]) -> str:
@@ -54,7 +62,14 @@ class HtmlWriter(Writer):
 
     def _wrapping(self, maths: Maths, opening: str) -> str:
         # A browser never breaks one <math>, so each piece gets its own.
-        return "<wbr>".join(f"{opening}{self.maths(piece)}</math>" for piece in pieces(maths))
+        if not isinstance(maths, Formula) or width(maths) <= WIDEST:
+            return "<wbr>".join(f"{opening}{self.maths(piece)}</math>" for piece in pieces(maths))
+        written = []
+        for piece in _formula_pieces(maths):
+            math = f"{opening}{self.maths(piece)}</math>"
+            # What cannot be broken scrolls in a box of its own.
+            written.append(f'<span class="wide" tabindex="0">{math}</span>' if width(piece) > WIDEST else math)
+        return "<wbr>".join(written)
 
     def maths(self, maths: Maths) -> str:
         match maths:
@@ -97,3 +112,23 @@ class HtmlWriter(Writer):
             case Break(space):
                 return '<mspace width="0.3em"></mspace>' * space
         raise TypeError(f"no MathML for {maths!r}")
+
+
+def _formula_pieces(formula: Formula) -> Iterator[Formula]:
+    """A lecturer's formula, cut before its outermost operators and after its brackets. No piece has TeX."""
+    groups = [Element("math")]
+    depth, previous = 0, None
+    for node in fromstring(formula.mathml):
+        sign = node.text if node.tag == "mo" else None
+        is_infix = sign in _FORMULA_BREAKS and (previous is None or previous == ")")
+        starts_factor = previous == ")" and node.tag != "mo"
+        if depth == 0 and len(groups[-1]) and (is_infix or starts_factor):
+            groups.append(Element("math"))
+            if is_infix:
+                node.set("form", "infix")
+        groups[-1].append(node)
+        depth += (sign == "(") - (sign == ")")
+        previous = sign
+    for group in groups:
+        mathml = tostring(group, encoding="unicode", short_empty_elements=False)
+        yield Formula("", mathml, as_plain(mathml), formula.display)
