@@ -1,0 +1,138 @@
+"""A Document as a Word file: the templates write HTML and Word's styles, and pandoc puts them together."""
+
+import os
+import subprocess
+from base64 import b64encode
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeAlias
+from zipfile import ZipFile
+
+import typst
+
+from nbexplain.errors import clipped, fault, require
+from nbexplain.formats import Format
+from nbexplain.typeset.document import Columns, Document, Equation, Paragraph, Picture, Table
+from nbexplain.typeset.maths import Digits, Formula, Fraction, Gap, Maths, parts, pieces, row, width
+from nbexplain.typeset.measure import column_widths
+
+Fill: TypeAlias = Callable[..., str | bytes]  # a template's name, its format and its values
+
+_DOTS_PER_INCH = 300
+_EQUATION_POINTS = 12  # to an em, in LibreOffice, whatever the size of the text
+_DIGIT_ALLOWANCE = 0.15  # ems; the reader's font may have wider digits than those we measure
+_TABLE_POINTS = 10
+_CELL_MARGINS = 11  # points
+# The parts of the file from which pandoc takes styles and the page, and the template of each.
+_REFERENCE = {
+    "word/styles.xml": "styles",
+    "word/document.xml": "page",
+    "word/footer1.xml": "footer",
+    "word/_rels/document.xml.rels": "relations",
+}
+# HTML cannot carry Word's XML or TeX, so they travel in attributes.
+_FILTER = """
+function Div(div)
+  if div.attributes.openxml then return pandoc.RawBlock("openxml", div.attributes.openxml) end
+end
+function Span(span)
+  if span.attributes.openxml then return pandoc.RawInline("openxml", span.attributes.openxml) end
+  if span.attributes.tex then return pandoc.Math(span.attributes.maths, span.attributes.tex) end
+end
+"""
+
+
+def as_docx(document: Document, format: Format, fill: Fill) -> bytes:
+    command = [_pandoc(), "--sandbox", "--from=html", "--to=docx", "--output=-"]  # in its sandbox it fetches nothing
+    helpers = {"wrapped": _wrapped, "is_cramped": _is_cramped, "widths": _column_points, "room": _room}
+    page = str(fill("document", format, document=document, png=partial(_png, format, fill, document), **helpers))
+    with TemporaryDirectory() as folder:
+        reference, lua = Path(folder, "reference.docx"), Path(folder, "filter.lua")
+        lua.write_text(_FILTER, encoding="utf-8")
+        with ZipFile(reference, "w") as archive:
+            for name, template in _REFERENCE.items():
+                archive.writestr(name, fill(template, format, document=document))
+        done = subprocess.run(
+            [*command, f"--reference-doc={reference}", f"--lua-filter={lua}"],
+            input=page.encode(),
+            capture_output=True,
+            env={"SOURCE_DATE_EPOCH": "315532800", **os.environ},  # a fixed date, so that the bytes are repeatable
+        )
+    require(done.returncode == 0, "Word", "pandoc", cause=clipped(done.stderr.decode(errors="replace").strip(), 300))
+    return done.stdout
+
+
+def _pandoc() -> str:
+    try:
+        import pypandoc
+
+        return pypandoc.get_pandoc_path()
+    except (ImportError, OSError):
+        raise fault("Word", "no_pandoc") from None
+
+
+def _png(format: Format, fill: Fill, document: Document, picture: Picture) -> str:
+    """As a data: address, without its caption, which Word sets as text."""
+    drawn = replace(format, writer="typst")
+    values = {"document": document, "block": replace(picture, caption=())}
+    fill("picture", replace(drawn, finish="pdf"), **values)  # only a PDF refuses a letter that no font has
+    image = typst.compile(str(fill("picture", drawn, **values)).encode(), format="png", ppi=_DOTS_PER_INCH)
+    assert isinstance(image, bytes)
+    return f"data:image/png;base64,{b64encode(image).decode()}"
+
+
+def _wrapped(equation: Equation, points: float) -> Equation:
+    """With a member for each line. Word would break a long equation by itself, but LibreOffice would not."""
+    if isinstance(equation.members[0], Formula):
+        return equation
+    line = points / _EQUATION_POINTS
+    lines: list[Maths] = []
+    for member in equation.members:
+        # A line that is mostly empty is filled with the start of the next member.
+        is_cut = _width(member) > line or (len(lines) == 1 and _width(lines[0]) < line / 3)
+        for part in pieces(member) if is_cut else [member]:
+            if lines and _width(lines[-1]) + _width(part) <= line:
+                lines[-1] = row(lines[-1], part)
+            else:
+                lines.append(part)
+    return replace(equation, members=tuple(lines))
+
+
+def _is_cramped(block: Columns, points: float) -> bool:
+    """Whether explained steps would wrap side by side, and so read better one column after another."""
+    return any(
+        isinstance(step, Equation) and step.reason and len(_wrapped(step, share * points).members) > 1
+        for column, share in zip(block.columns, block.shares, strict=True)
+        for step in column
+    )
+
+
+def _width(maths: Maths) -> float:
+    return width(maths) + _DIGIT_ALLOWANCE * _digits_across(maths)
+
+
+def _digits_across(maths: Maths) -> int:
+    if isinstance(maths, Digits):
+        return len(maths.text)
+    counts = [_digits_across(part) for part in parts(maths)]
+    return max(counts) if isinstance(maths, Fraction) else sum(counts)
+
+
+def _column_points(table: Table, points: float) -> list[float]:
+    """Of its columns, in points, and together no more than `points`."""
+    wanted = [
+        (column.share * points if column.share else natural * _TABLE_POINTS) + _CELL_MARGINS
+        for column, natural in zip(table.columns, column_widths(table), strict=True)
+    ]
+    return [each * min(1, points / sum(wanted)) for each in wanted]
+
+
+def _room(paragraph: Paragraph) -> float:
+    """The ems of a gap that is alone in its paragraph, and so asks for an area to write in; or else 0."""
+    match paragraph.text:
+        case (Gap(ems),):
+            return ems
+    return 0
