@@ -20,7 +20,7 @@ class Format:
     line: float = 0  # ems across a page
     fragment_line: float | None = None  # the same in someone else's document, if it can go in one
     paging: Literal["pages", "slides", "cropped"] = "pages"
-    finish: Literal["", "latex", "pdf", "svg", "png"] = ""  # what is done with the filled template
+    finish: Literal["", "latex", "pdf", "svg", "png", "docx"] = ""  # what is done with the filled template
 
     @property
     def has_fragments(self) -> bool:
@@ -37,6 +37,7 @@ FORMATS = {
         Format("beamer", (), "beamer", "latex", paging="slides", finish="latex"),
         Format("slides", (), "slides", "typst", paging="slides", finish="pdf"),
         Format("pdf", (".pdf",), "typst", "typst", line=48, finish="pdf"),
+        Format("docx", (".docx",), "docx", "word", line=42, finish="docx"),
         Format("markdown", (".md", ".qmd"), "markdown", "markdown", line=70),
         Format("svg", (".svg",), "picture", "typst", line=58, paging="cropped", finish="svg"),
         Format("png", (".png",), "picture", "typst", line=58, paging="cropped", finish="png"),

@@ -3,7 +3,7 @@
 import traceback
 import unicodedata
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -23,6 +23,7 @@ from nbexplain.typeset.writers.html import HtmlWriter
 from nbexplain.typeset.writers.markdown import MarkdownWriter, fenced
 from nbexplain.typeset.writers.moodle import MoodleWriter
 from nbexplain.typeset.writers.plain import PlainWriter
+from nbexplain.typeset.writers.word import WordWriter
 from nbexplain.typeset.writers.writer import Writer
 
 Aspect: TypeAlias = Literal["4:3", "16:9", "16:10", "3:2", "5:4", "14:9"]
@@ -50,12 +51,17 @@ _WRITERS: dict[str, type[Writer]] = {
     "moodle": MoodleWriter,
     "latex": latex.LatexWriter,
     "typst": typst.TypstWriter,
+    "word": WordWriter,
 }
 
 
 def render(document: Document, format: Format, look: Look) -> str | bytes:
     require(format.has_fragments or not look.fragment, "", "no_fragment", format=format.name)
     template, continued = "fragment" if look.fragment else "document", look.language.say("continued")
+    if format.finish == "docx":
+        from nbexplain.typeset.word import as_docx
+
+        return as_docx(fit(document, format.line, continued), format, partial(fill, look=look))
     if format.paging != "slides":
         line = (look.fragment and format.fragment_line) or format.line
         return fill(template, format, look, document=fit(document, line, continued))
