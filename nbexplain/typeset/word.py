@@ -123,10 +123,13 @@ def _digits_across(maths: Maths) -> int:
 
 def _column_points(table: Table, points: float) -> list[float]:
     """Of its columns, in points, and together no more than `points`."""
-    wanted = [
-        (column.share * points if column.share else natural * _TABLE_POINTS) + _CELL_MARGINS
-        for column, natural in zip(table.columns, column_widths(table), strict=True)
-    ]
+    wanted = []
+    for at, (column, natural) in enumerate(zip(table.columns, column_widths(table), strict=True)):
+        texts = [column.heading, *(each.cells[at].text for each in table.rows)]
+        # An equation is larger than the table's text, and is cut off where text would wrap.
+        equations = [_width(part) * _EQUATION_POINTS for text in texts for part in text if isinstance(part, Maths)]
+        size = column.share * points if column.share else max([natural * _TABLE_POINTS, *equations])
+        wanted.append(size + _CELL_MARGINS)
     return [each * min(1, points / sum(wanted)) for each in wanted]
 
 

@@ -25,6 +25,7 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
+    levels,
     parts,
     pieces,
     row,
@@ -98,6 +99,8 @@ class WordWriter(Writer):
                 return self.maths(inner)
             case Fraction(top, bottom):
                 return _tag("f", _tag("num", self.maths(top)), _tag("den", self.maths(bottom)))
+            case Fenced(inner) if levels(inner) == 1:  # LibreOffice's smallest growing brackets look like bars
+                return self.maths(row("(", inner, ")"))
             case Fenced(inner):
                 return _tag("d", _tag("e", self.maths(inner)))
             case Root(inner):
@@ -120,7 +123,7 @@ class WordWriter(Writer):
 def _is_text(maths: Maths) -> bool:
     """Such as 0.25, 2/9 or Clima = Soleado."""
     if isinstance(maths, Row | Group | Traced):
-        return all(part in (Operator("/"), Operator("=")) or _is_text(part) for part in parts(maths))
+        return all(part in map(Operator, "/=≈") or _is_text(part) for part in parts(maths))
     return isinstance(maths, Word) or (isinstance(maths, Digits) and maths.power is None)
 
 
