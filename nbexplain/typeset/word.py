@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TypeAlias
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 import typst
 
@@ -54,7 +54,7 @@ def as_docx(document: Document, format: Format, fill: Fill) -> bytes:
         lua.write_text(_FILTER, encoding="utf-8")
         with ZipFile(reference, "w") as archive:
             for name, template in _REFERENCE.items():
-                archive.writestr(name, fill(template, format, document=document))
+                archive.writestr(ZipInfo(name), fill(template, format, document=document))  # with no date
         done = subprocess.run(
             [*command, f"--reference-doc={reference}", f"--lua-filter={lua}"],
             input=page.encode(),

@@ -183,7 +183,9 @@ def test_the_file_is_as_word_requires(name):
 
 
 def test_the_same_problem_gives_the_same_bytes():
-    assert nbexplain.solve(TENIS).render("docx") == nbexplain.solve(TENIS).render("docx")
+    content = nbexplain.solve(TENIS).render("docx")
+    assert content == nbexplain.solve(TENIS).render("docx")
+    assert {part.date_time[0] for part in Docx(content).archive.infolist()} == {1980}
 
 
 @pytest.mark.parametrize(("language", "cause"), [("en", "needs pandoc"), ("es", "hace falta pandoc")])

@@ -38,6 +38,7 @@ from nbexplain.typeset.writers.writer import Writer
 
 _WIDEST_INLINE = 22  # ems; LibreOffice never breaks an equation
 _WIDEST_COUNT = 3  # ems; a wider gap is for a result, and is tall enough for a fraction
+_TEXT_SIGNS = (Operator("/"), Operator("="), Operator("≈"))
 _NOT_XML = re.compile("[\ud800-\udfff\ufffe\uffff]")
 _AS_TEXT = "<m:rPr><m:nor/></m:rPr>"
 _UPRIGHT = '<m:rPr><m:sty m:val="p"/></m:rPr>'
@@ -123,7 +124,7 @@ class WordWriter(Writer):
 def _is_text(maths: Maths) -> bool:
     """Such as 0.25, 2/9 or Clima = Soleado."""
     if isinstance(maths, Row | Group | Traced):
-        return all(part in map(Operator, "/=≈") or _is_text(part) for part in parts(maths))
+        return all(part in _TEXT_SIGNS or _is_text(part) for part in parts(maths))
     return isinstance(maths, Word) or (isinstance(maths, Digits) and maths.power is None)
 
 
