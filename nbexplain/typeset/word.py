@@ -11,8 +11,6 @@ from tempfile import TemporaryDirectory
 from typing import TypeAlias
 from zipfile import ZipFile, ZipInfo
 
-import typst
-
 from nbexplain.errors import clipped, fault, require
 from nbexplain.formats import Format
 from nbexplain.typeset.document import Columns, Document, Equation, Paragraph, Picture, Table
@@ -21,7 +19,6 @@ from nbexplain.typeset.measure import column_widths
 
 Fill: TypeAlias = Callable[..., str | bytes]  # a template's name, its format and its values
 
-_DOTS_PER_INCH = 300
 _EQUATION_POINTS = 12  # to an em, in LibreOffice, whatever the size of the text
 _DIGIT_ALLOWANCE = 0.15  # ems; the reader's font may have wider digits than those we measure
 _TABLE_POINTS = 10
@@ -76,10 +73,8 @@ def _pandoc() -> str:
 
 def _png(format: Format, fill: Fill, document: Document, picture: Picture) -> str:
     """As a data: address, without its caption, which Word sets as text."""
-    drawn = replace(format, writer="typst")
-    values = {"document": document, "block": replace(picture, caption=())}
-    fill("picture", replace(drawn, finish="pdf"), **values)  # only a PDF refuses a letter that no font has
-    image = typst.compile(str(fill("picture", drawn, **values)).encode(), format="png", ppi=_DOTS_PER_INCH)
+    drawn = replace(format, writer="typst", finish="png")
+    image = fill("picture", drawn, document=document, block=replace(picture, caption=()))
     assert isinstance(image, bytes)
     return f"data:image/png;base64,{b64encode(image).decode()}"
 
