@@ -8,6 +8,7 @@ from nbexplain.typeset.document import (
     Columns,
     Content,
     Document,
+    Equation,
     Paragraph,
     Section,
     Table,
@@ -80,6 +81,7 @@ def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued:
     """Side by side, unless they would wrap so much that it saves little."""
     room = line * SMALL
     stacked = [block for column in columns for block in fit_blocks(column, line, continued)]
+    columns = [tuple(map(without_formula, column)) for column in columns]
     for across in range(min(len(columns), _MOST_ACROSS), 1, -1):
         each = (room - BETWEEN * (across - 1)) / across
         if (len(columns), across) != (4, 3) and all(_fits_column(column, each) for column in columns):
@@ -92,6 +94,16 @@ def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued:
             if height(rows, room) <= _WORTH_PAIRING * height(stacked, room):
                 return list(rows)
     return stacked
+
+
+def without_formula(block: Content) -> Content:
+    """In a column there is room for a count's figures alone; its formula has been given above."""
+    if isinstance(block, Columns):
+        return Columns(tuple(tuple(map(without_formula, column)) for column in block.columns))
+    if not isinstance(block, Equation) or not block.column or block.formula is None:
+        return block
+    members = tuple(member for at, member in enumerate(block.members) if at != block.formula)
+    return replace(block, members=members, formula=None)
 
 
 def _fits_column(blocks: tuple[Content, ...], room: float) -> bool:
@@ -116,9 +128,22 @@ def fit(document: Document, line: float, continued: Text) -> Document:
         content = fit_blocks(section.content[:-1] if taken else section.content, line, continued)
         if taken and isinstance(table, Table):
             content += (beside(table, _joined(waiting[:taken]), line, continued) or table,)
+        elif isinstance(table, Table) and not table.is_data:
+            content = _beside_its_words(content, line)
         sections.append(replace(section, content=content))
         del waiting[:taken]
     return replace(document, sections=tuple(sections))
+
+
+def _beside_its_words(content: tuple[Content, ...], line: float) -> tuple[Content, ...]:
+    """A narrow table at the right of all that leads up to it, if that saves room."""
+    *words, table = content
+    if not isinstance(table, Table) or not all(isinstance(block, Paragraph | Equation) for block in words):
+        return content
+    columns = beside(table, tuple(words), line, ())
+    if not columns or height([columns], line * SMALL) > _WORTH_PAIRING * height(content, line * SMALL):
+        return content
+    return (Columns(columns.columns[::-1], columns.shares[::-1]),)
 
 
 def _neighbours(table: Table, following: list[Section], line: float) -> int:

@@ -17,8 +17,8 @@ from nbexplain.typeset.document import (
     Text,
     flat,
 )
-from nbexplain.typeset.fit import beside, fit_blocks, only_columns
-from nbexplain.typeset.measure import SMALL, height, least_width, table_width
+from nbexplain.typeset.fit import beside, fit_blocks, only_columns, without_formula
+from nbexplain.typeset.measure import SMALL, equation_lines, height, least_width, table_width
 from nbexplain.typeset.pictures import stretched
 
 # Points of body type, which the templates know by these sizes. A table is one size smaller.
@@ -117,14 +117,23 @@ def _is_prose(block: Content) -> bool:
 
 def with_data(content: Sequence[Content], data: Table, room: Room, *, whole: bool = False) -> Frame | None:
     """With all of the table or, unless it must be `whole`, with just the columns and rows that the steps read."""
-    blocks = tuple(_without_formula(block) for block in content)
+    blocks = tuple(without_formula(block) for block in content)
+    found = []
     for table in [data] if whole else _excerpts(data, flat(blocks)):
         for size in (*SIZES, BESIDE_DATA):
             line = room.width / size
             columns = beside(table, blocks, line / SMALL, ()) if table_width(table) <= _MOST_FOR_DATA * line else None
             if columns and (frame := _frame((columns,), size, room)):
-                return frame
-    return None
+                wraps = _wraps(columns.columns[1], line * columns.shares[1])
+                if not wraps:
+                    return frame
+                found.append((len(table.rows) < len(data.rows), wraps, frame))
+    return min(found, key=lambda each: each[:2])[2] if found else None
+
+
+def _wraps(content: Sequence[Content], line: float) -> int:
+    """How many times its equations run on to another line."""
+    return sum(len(equation_lines(block, line)) - 1 for block in content if isinstance(block, Equation))
 
 
 def overflowing(content: Sequence[Content], room: Room) -> Frame:
@@ -168,16 +177,6 @@ def _excerpts(data: Table, blocks: tuple[Block, ...]) -> Iterator[Table]:
     tints = {equation.tint for equation in equations}
     if len(tints) == 1 and None not in tints and all(equation.column != CLASS_COLUMN for equation in equations):
         yield replace(narrow, rows=tuple(row for row in narrow.rows if row.cells[-1].tint in tints))
-
-
-def _without_formula(block: Content) -> Content:
-    """Beside the data there is room for the figures alone; the slide before has given the formula."""
-    if isinstance(block, Columns):
-        return Columns(tuple(tuple(map(_without_formula, column)) for column in block.columns))
-    if not isinstance(block, Equation) or not block.column or block.formula is None:
-        return block
-    members = tuple(member for at, member in enumerate(block.members) if at != block.formula)
-    return replace(block, members=members, formula=None)
 
 
 def lit(frame: Frame) -> Frame:

@@ -91,10 +91,10 @@ def _height(block: Content, line: float) -> float:
             count = lines(text, (line - 1.5 * block.depth - padding) / size)
             return count * size * LEADING + padding + 0.3 * min(stacked, count)
     reason = lines(block.reason, (line - 1.5) / SMALL) * SMALL * LEADING if block.reason else 0
-    return sum(min(stacked, 3) * 1.1 + 0.15 for stacked in _equation_lines(block, line)) + reason
+    return sum(min(stacked, 3) * 1.1 + 0.15 for stacked in equation_lines(block, line)) + reason
 
 
-def _equation_lines(equation: Equation, line: float) -> list[int]:
+def equation_lines(equation: Equation, line: float) -> list[int]:
     """How many levels of type each of its lines stacks."""
     stacked, used = [1], 0.0
     for part in runs(equation.members):

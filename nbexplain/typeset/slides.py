@@ -125,6 +125,8 @@ class _Cutter:
             content += piece.content
         shown = next((block for block in content if isinstance(block, Table) and block.is_data), None)
         others = [block for block in content if block is not shown]
+        if run[-1].counts_rows and run[-1].section.level == 1 and run[-1].is_first and run[:-1] and not shown:
+            return None  # the data would stand beside another topic
         data = shown or (self.data if run[-1].counts_rows else None)
         if data and others and (frame := with_data(others, data, self.room, whole=shown is not None)):
             return frame
