@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TypeGuard
 
 from nbexplain.typeset.document import (
     CLASS_COLUMN,
@@ -19,6 +20,8 @@ from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, hei
 
 _MOST_ACROSS = 3
 _WORTH_PAIRING = 0.75  # of the height
+_WORTH_MOVING = 0.85  # the same, for a table and its sentences
+_LEAST_BESIDE = 17  # ems left on a page at a table's side
 _TALLEST_COLUMN = 34  # ems; a column cannot break across pages
 
 
@@ -124,24 +127,28 @@ def fit(document: Document, line: float, continued: Text) -> Document:
     while waiting:
         section = waiting.pop(0)
         table = section.content[-1] if section.content else None
-        taken = _neighbours(table, waiting, line) if isinstance(table, Table) and table.is_data else 0
+        taken = _neighbours(table, waiting, line) if _leaves_room(table, line) and table.is_data else 0
         content = fit_blocks(section.content[:-1] if taken else section.content, line, continued)
         if taken and isinstance(table, Table):
             content += (beside(table, _joined(waiting[:taken]), line, continued) or table,)
-        elif isinstance(table, Table) and not table.is_data:
+        elif content:
             content = _beside_its_words(content, line)
         sections.append(replace(section, content=content))
         del waiting[:taken]
     return replace(document, sections=tuple(sections))
 
 
+def _leaves_room(block: Content | None, line: float) -> TypeGuard[Table]:
+    return isinstance(block, Table) and line * SMALL - table_width(block) - BETWEEN >= _LEAST_BESIDE
+
+
 def _beside_its_words(content: tuple[Content, ...], line: float) -> tuple[Content, ...]:
     """A narrow table at the right of all that leads up to it, if that saves room."""
     *words, table = content
-    if not isinstance(table, Table) or not all(isinstance(block, Paragraph | Equation) for block in words):
+    if not _leaves_room(table, line) or not all(isinstance(block, Paragraph | Equation) for block in words):
         return content
     columns = beside(table, tuple(words), line, ())
-    if not columns or height([columns], line * SMALL) > _WORTH_PAIRING * height(content, line * SMALL):
+    if not columns or height([columns], line * SMALL) > _WORTH_MOVING * height(content, line * SMALL):
         return content
     return (Columns(columns.columns[::-1], columns.shares[::-1]),)
 

@@ -64,7 +64,7 @@ def _least_width(block: Content) -> float:
         case Picture():
             return block.width / block.EM
         case Paragraph(tone="code"):
-            return 0.53 * max(map(len, block.lines))
+            return 0.48 * max(map(len, block.lines))
         case Paragraph(text):
             unbroken = (width(piece) for part in text if isinstance(part, Maths) for piece in pieces(part))
             return max([min(span(text), _NARROWEST_PROSE), *unbroken])

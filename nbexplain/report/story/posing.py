@@ -100,7 +100,10 @@ class Posing:
         if part.part.points is None:
             return (label,)
         scheme = self.telling.scheme
-        return (label, " [", *self.voice.worth(sum(map(scheme.worth, scheme.questions[part.label]))), "]")
+        worth = sum(map(scheme.worth, scheme.questions[part.label]))
+        if worth != part.part.points and any(other.part.points is None for other in self.worked.parts):
+            return (label,)  # alone, its share of the problem's points would read as a slip
+        return (label, " [", *self.voice.worth(worth), "]")
 
     def _features(self) -> list[str]:
         return list(dict.fromkeys(feature for part in self.solved for feature in _features_of(part)))
