@@ -18,7 +18,7 @@ class Worded(click.Command):
             formatter.write_text(phrase(f"command.{self.name}"))
         options = []
         for option in self.get_params(ctx):
-            if record := option.get_help_record(ctx):
+            if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
                 options.append((record[0], phrase(f"flag.{max(option.opts, key=len).lstrip('-')}")))
         with formatter.section(phrase("help.options")):
             formatter.write_dl(options)

@@ -26,6 +26,7 @@ SIZES = (12.0, 10.95, 10.0)
 BESIDE_DATA, PROSE = 9.0, 14.4
 _WIDEST_GAP = 1.1  # ems that may be added between blocks
 _MOST_FOR_DATA = 0.6  # of the width
+_LEAST_BESIDE = 15  # ems
 
 
 class Room(NamedTuple):
@@ -118,8 +119,8 @@ def _is_prose(block: Content) -> bool:
 def with_data(content: Sequence[Content], data: Table, room: Room, *, whole: bool = False) -> Frame | None:
     """With all of the table or, unless it must be `whole`, with just the columns and rows that the steps read."""
     blocks = tuple(without_formula(block) for block in content)
-    found = []
-    for table in [data] if whole else _excerpts(data, flat(blocks)):
+    tables, found = [data] if whole else list(_excerpts(data, flat(blocks))), []
+    for table in tables:
         for size in (*SIZES, BESIDE_DATA):
             line = room.width / size
             columns = beside(table, blocks, line / SMALL, ()) if table_width(table) <= _MOST_FOR_DATA * line else None
@@ -128,7 +129,23 @@ def with_data(content: Sequence[Content], data: Table, room: Room, *, whole: boo
                 if not wraps:
                     return frame
                 found.append((len(table.rows) < len(data.rows), wraps, frame))
-    return min(found, key=lambda each: each[:2])[2] if found else None
+    if found:
+        return min(found, key=lambda each: each[:2])[2]
+    return _under_data(blocks, tables, room)
+
+
+def _under_data(blocks: tuple[Content, ...], tables: list[Table], room: Room) -> Frame | None:
+    """On a slide too narrow for the two side by side, the steps go under the data, in two columns."""
+    line = room.width / BESIDE_DATA
+    if line - table_width(tables[-1]) >= _LEAST_BESIDE:
+        return None
+    if all(isinstance(block, Equation) for block in blocks):
+        half = (len(blocks) + 1) // 2
+        blocks = (Columns((blocks[:half], blocks[half:])),)
+    below = fit_blocks(blocks, line / SMALL, ())
+    fitting = (table for table in tables if table_width(table) <= line and least_width(below) <= line)
+    frames = (_frame((Columns(((table,),), (1,)), *below), BESIDE_DATA, room) for table in fitting)
+    return next(filter(None, frames), None)
 
 
 def _wraps(content: Sequence[Content], line: float) -> int:
