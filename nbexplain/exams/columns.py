@@ -1,54 +1,53 @@
 """New cells for one column, class by class, in the likeness of the original ones."""
 
 from collections import Counter
-from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 from sympy import Rational
 
 from nbexplain.exams.dice import Dice, resolution
+from nbexplain.exams.leanings import leads
 
 _LONGEST_DOCUMENT = 200
-_TRIES = 20
 
 
-def draw_categories(
-    counts: np.ndarray, sizes: list[int], asked: int | None, winner: int, zero: int | None, dice: Dice
-) -> list[list[int]]:
-    """For each class, the value of each of its rows. `zero` is a class that must have no row with the `asked` one."""
-    present = [any(column) for column in counts.T.tolist()]
-    if not any(present):
-        return []
-    values = range(len(present))
-    weights = [
-        [weight * seen for weight, seen in zip(dice.blend(own), present, strict=True)] for own in counts.tolist()
-    ]
-    if asked is None or not present[asked] or sum(present) == 1:
-        return [dice.choices(values, own, k=size) for own, size in zip(weights, sizes, strict=True)]
+class Wishes(NamedTuple):
+    """For a column of categories. Classes and values go by their positions."""
 
-    def matches(label: int) -> int:
-        """Neither none of the rows nor all of them, since a factor of 0 or 1 is no work."""
-        draws = (
-            dice.choices(values, weights[label], k=sizes[label]).count(asked) for _ in range(1 + (label == winner))
-        )
-        return 0 if label == zero else min(max(*draws, 1), max(sizes[label] - 1, 1), sizes[label])
-
-    for _ in range(_TRIES):
-        matching = [matches(label) for label in range(len(sizes))]
-        if _is_promising(matching, sizes, len(values)):
-            break
-    drawn = []
-    for own, size, count in zip(weights, sizes, matching, strict=True):
-        others = [0 if value == asked else weight for value, weight in enumerate(own)]
-        drawn.append([asked] * count + dice.choices(values, others, k=size - count))
-        dice.shuffle(drawn[-1])
-    return drawn
+    asked: list[int]  # the values that are queried, the first part's first
+    zeros: set[tuple[int, int]]  # a class, and a value that it is to lack
+    leanings: list[tuple[int, int]]  # a class, and a value that is to favour it
+    winner: int | None  # the class that the first queried value had better favour
 
 
-def _is_promising(matching: list[int], sizes: list[int], values: int) -> bool:
-    """Saves solving the commonest bad tables: equal shares, one that smoothing keeps, or one that reads both ways."""
-    shares = [Fraction(count, size or 1) for count, size in zip(matching, sizes, strict=True)]
-    return len({*shares, Fraction(1, values)}) > len(shares) and sum(matching) not in sizes
+def draw_counts(weights: list[list[float]], sizes: list[int], wishes: Wishes, dice: Dice) -> list[list[int]]:
+    """By class, and then by value. Each class has every queried value that it is not to lack, if it has the rows."""
+    counts = []
+    for label, (own, size) in enumerate(zip(weights, sizes, strict=True)):
+        allowed = [0 if (label, value) in wishes.zeros else weight for value, weight in enumerate(own)]
+        needed = [value for value in wishes.asked if allowed[value]][:size]
+        drawn = dice.shares(size - len(needed), allowed if any(allowed) else own)
+        for value in needed:
+            drawn[value] += 1
+        counts.append(drawn)
+    return counts
+
+
+def flaws(counts: list[list[int]], sizes: list[int], values: int, wishes: Wishes) -> tuple[int, int, int]:
+    """How many there are of each sort, the gravest first. It saves solving the commonest bad tables."""
+    columns = list(zip(*counts, strict=True))
+    shares = [[count / (size or 1) for count, size in zip(column, sizes, strict=True)] for column in columns]
+    grave = sum(not leads(shares[value], label) for label, value in wishes.leanings)
+    if not wishes.asked:
+        return grave, 0, 0
+    grave += values - sum(map(any, columns))
+    grave += sum(shares[value].count(1) for value in wishes.asked)
+    hiding = 0  # equal shares, one that smoothing keeps, or one that reads both ways
+    for value in wishes.asked:
+        others = [share for share in shares[value] if share]
+        hiding += len({*others, 1 / values}) <= len(others) or sum(columns[value]) in sizes
+    return grave, hiding, wishes.winner is not None and not leads(shares[wishes.asked[0]], wishes.winner)
 
 
 def draw_measurements(own: list[Rational], column: list[Rational], rows: int, dice: Dice) -> list[Rational]:

@@ -1,68 +1,151 @@
-"""What makes a variant a fair question. Each check gives the name of the constraint that fails, or None."""
+"""What a variant's own figures must be like, part by part, for it to be fair and to keep the exercise's point."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sympy import Rational
-
-from nbexplain.exact.closed import rational
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, Step, number, total
-from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import compare, sign
-from nbexplain.exams.settings import USUAL_DIGITS, Settings
-from nbexplain.marking.marker import Marker
+from nbexplain.exams.dice import Dice
+from nbexplain.exams.leanings import holds
+from nbexplain.exams.original import Original
 from nbexplain.problem.counts import Frequencies
 from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.factor import Factor
 from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.workbook import WorkedExercise
 
 
-class Collision(NamedTuple):
-    """A mistake that gives the key's answer to a step."""
+class Fault(NamedTuple):
+    constraint: str
+    feature: str | None = None  # that is to blame, if one is
 
-    step: str
-    mistake: str
-    way: object
+
+class _Zeros(NamedTuple):
+    """What a part must have. None leaves it open."""
+
+    factor: bool | None  # that rules a class out
+    count: bool | None
+
+
+class _Cell(NamedTuple):
+    feature: str
+    position: int  # of its class
+    value: str
+    step: Step
 
     @property
-    def kind(self) -> tuple[str, str]:
-        return self.mistake, self.step.partition(".")[0]
+    def is_empty(self) -> bool:
+        return fraction(self.step.count if isinstance(self.step, Frequency) else self.step) == 0
 
 
-def counted_cells(sheet: Sheet) -> list[Frequency]:
-    return [cell for factor in sheet.factors for row in factor.cells for cell in row if isinstance(cell, Frequency)]
+class Constraints:
+    def __init__(self, original: Original) -> None:
+        self.original = original
+        self.settings = original.settings
+        self.sheets = original.worked.sheets
+        self.zeros = [self._wanted_zeros(sheet) for sheet in self.sheets]
+        self.leanings = {} if "table" in self.settings.fixed else dict(original.leanings)
+
+    def _wanted_zeros(self, sheet: Sheet) -> _Zeros:
+        counted = [cell for cell in _cells(sheet) if isinstance(cell.step, Frequency)]
+        if self.settings.zeros == "any":
+            return _Zeros(factor=None, count=None)
+        if self.settings.zeros == "none":
+            return _Zeros(factor=False, count=False)
+        if self.settings.zeros == "some":
+            return _Zeros(factor=None, count=True if counted else None)
+        needs_smoothing = any(cell.is_empty for cell in counted) or not self.original.has_parts
+        shows_smoothing = counted and sheet.problem.conventions.smooths and needs_smoothing
+        return _Zeros(factor=any(map(_rules_out, sheet.factors)), count=True if shows_smoothing else None)
+
+    def planted_zeros(self, dice: Dice) -> dict[str, list[tuple[int, str]]]:
+        """By feature, the cells that an attempt leaves empty. Parts keep the original's, with the classes shuffled."""
+        classes = range(len(self.original.classes))
+        shuffled = dict(zip(classes, dice.sample(classes, len(classes)), strict=True))
+        found: dict[str, list[tuple[int, str]]] = {}
+        for sheet, wanted in zip(self.sheets, self.zeros, strict=True):
+            cells = [cell for cell in _cells(sheet) if isinstance(cell.step, Frequency) or wanted.factor]
+            if not (cells and any(wanted)):
+                continue
+            empty = [cell for cell in cells if cell.is_empty and self.original.has_parts]
+            for cell in empty or [dice.choice(cells)]:
+                found.setdefault(cell.feature, []).append((shuffled.get(cell.position, 0), cell.value))
+        return found
+
+    def of_features(self, worked: WorkedExercise) -> Iterator[Fault]:
+        cells = [_cells(sheet) for sheet in worked.sheets]
+        emptied = {(cell.feature, cell.position) for own in cells for cell in own if cell.is_empty}
+        for sheet, old, own, wanted in zip(worked.sheets, self.sheets, cells, self.zeros, strict=True):
+            ruling = [factor.feature for factor in sheet.factors if _rules_out(factor)]
+            empty = [cell.feature for cell in own if cell.is_empty and isinstance(cell.step, Frequency)]
+            for is_wanted, features in [(wanted.factor, ruling), (wanted.count, empty)]:
+                if is_wanted is False:
+                    yield from (Fault("zeros", feature) for feature in features)
+                elif is_wanted and not features:
+                    yield Fault("zeros")
+            if "table" not in self.settings.fixed:
+                trivial = (cell for cell in own if _is_trivial(cell) and (cell.feature, cell.position) not in emptied)
+                yield from (Fault("work", cell.feature) for cell in trivial)
+                yield from (Fault("work", name) for name in old.problem.query if _size(sheet, name) != _size(old, name))
+        for name, leanings in self.leanings.items():
+            home = next(at for at, old in enumerate(self.sheets) if old.problem is self.original.homes[name])
+            if not all(holds(leaning, worked.sheets[home].problem.model, name) for leaning in leanings):
+                yield Fault("plausible", name)
+
+    def of_outcomes(self, worked: WorkedExercise) -> Iterator[Fault]:
+        for sheet, old in zip(worked.sheets, self.sheets, strict=True):
+            if not old.factors:
+                continue
+            if old.outcome == "partial":
+                if sheet.outcome != "partial" or not _is_coherent(sheet):
+                    yield Fault("solvable")
+                elif self.settings.plausible is not False and _shifts(sheet) != _shifts(old):
+                    yield Fault("plausible")
+            elif self.keeps_undefined(old):
+                if sheet.outcome != "undefined":
+                    yield Fault("zeros")
+            elif not self._is_clear(sheet):
+                yield Fault("margin")
+
+    def keeps_undefined(self, old: Sheet) -> bool:
+        """That every score is 0 may be the point of a part, which the next one mends."""
+        return old.outcome == "undefined" and self.original.has_parts
+
+    def _is_clear(self, sheet: Sheet) -> bool:
+        if sheet.outcome != "winner" or any(len(choice.winners) > 1 for choice in sheet.choices.values()):
+            return False
+        best = sheet.posteriors[sheet.classes.position(sheet.prediction[0]) or 0]
+        rivals = (rival for rival in sheet.posteriors if rival is not best)
+        return all(compare(best, rival + number(self.settings.margin)) >= 0 for rival in rivals)
 
 
-def wants_zero(sheet: Sheet, settings: Settings) -> bool:
-    automatic = settings.zeros == "auto" and sheet.problem.conventions.smooths
-    return (automatic or settings.zeros == "some") and bool(counted_cells(sheet))
+def _cells(sheet: Sheet) -> list[_Cell]:
+    """Those that its query uses, densities aside."""
+    return [
+        _Cell(factor.feature, position, seen.value, step)
+        for factor in sheet.factors
+        if factor.kind != "gaussian"
+        for position, row in enumerate(factor.cells)
+        for seen, step in zip(factor.observations, row, strict=True)
+    ]
 
 
-def figures_fault(sheet: Sheet, original: Sheet, settings: Settings) -> str | None:
-    if settings.zeros != "any":
-        has_zero = any(rational(cell.count) == 0 for cell in counted_cells(sheet))
-        ruled_out = settings.zeros != "some" and len(sheet.log_scores) < len(sheet.classes)
-        if ruled_out or has_zero != wants_zero(original, settings):
-            return "zeros"
-    if "table" not in settings.fixed and not _takes_the_same_work(sheet, original):
-        return "work"
-    if original.outcome == "partial":
-        return None if sheet.outcome == "partial" and _is_coherent(sheet) else "solvable"
-    if sheet.outcome != "winner" or len(sheet.decision) > 1:
-        return "margin"
-    best = sheet.posteriors[sheet.classes.position(sheet.prediction[0]) or 0]
-    rivals = (rival for rival in sheet.posteriors if rival is not best)
-    return "margin" if any(compare(best, rival + number(settings.margin)) < 0 for rival in rivals) else None
+def _rules_out(factor: Factor) -> bool:
+    return factor.kind != "gaussian" and any(sign(step) == 0 for step in factor.likelihoods)
 
 
-def _takes_the_same_work(sheet: Sheet, original: Sheet) -> bool:
-    def shape(of: Sheet) -> list[tuple[str, int, int]]:
-        known = (of.problem.model.knowledge[factor.feature] for factor in of.factors)
-        sizes = (len(tally.values) if isinstance(tally, Frequencies) else 0 for tally in known)
-        return [(f.feature, len(f.observations), size) for f, size in zip(of.factors, sizes, strict=True)]
+def _is_trivial(cell: _Cell) -> bool:
+    """A counted factor of 1 is no work."""
+    return isinstance(cell.step, Frequency) and fraction(cell.step) == 1 and fraction(cell.step.values) != 1
 
-    trivial = any(rational(cell) == 1 and rational(cell.values) > 1 for cell in counted_cells(sheet))
-    return not trivial and shape(sheet) == shape(original)
+
+def _size(sheet: Sheet, feature: str) -> tuple[int, int]:
+    """How many factors a feature gives, and how many values it has."""
+    factor, known = sheet.factor(feature), sheet.problem.model.knowledge[feature]
+    if factor is None:
+        return 0, 0
+    return len(factor.observations), len(known.values) if isinstance(known, Frequencies) else 0
 
 
 def _is_coherent(sheet: Sheet) -> bool:
@@ -72,19 +155,6 @@ def _is_coherent(sheet: Sheet) -> bool:
     return sign(rest) > 0 and (has_density or compare(rest, ONE - total(sheet.priors)) <= 0)
 
 
-def collisions(marker: Marker) -> Iterator[Collision]:
-    """Cheapest steps first, so that a bad variant is dropped early."""
-    asked = ((askable, askable.step) for askable in map(marker.askable, marker.scheme.asked) if askable.step)
-    for askable, step in sorted(asked, key=lambda pair: len(pair[1].sources)):
-        judge = marker.judges[askable.part]
-        near = _too_near(step, judge.rules.digits or USUAL_DIGITS)
-        for slip, value in judge.alternatives.slipped(step):
-            if value and value.meets(near) and slip.name not in judge.rules.accept:
-                yield Collision(askable.name, slip.name, slip.way)
-
-
-def _too_near(step: Step, digits: int) -> Interval:
-    """Two units in the last place either side, so that no rounding or cutting brings two answers together."""
-    units, exponent, _ = significant(step, digits)
-    around = Interval.around(Rational(units - 2)).hull(Interval.around(Rational(units + 2)))
-    return around.times(power_of_ten(exponent)) if units else Interval.around(Rational(0))
+def _shifts(sheet: Sheet) -> list[bool]:
+    """Whether what is observed makes each class more probable."""
+    return [compare(posterior, prior) > 0 for posterior, prior in zip(sheet.posteriors, sheet.priors, strict=True)]

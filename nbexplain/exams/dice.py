@@ -1,18 +1,20 @@
 """Random figures that suit a hand calculation. Floats only propose them: what is stored is exact."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import floor, log10
 from random import Random
 from typing import NamedTuple, SupportsFloat
 
 from sympy import Rational
 
+_FEW = 30  # more draws than this would come out too near their weights to differ
+
 
 class Aim(NamedTuple):
     """What one attempt is steered towards. The constraints judge the result, whatever was aimed at."""
 
     winner: int  # the position of a class
-    wants_zero: bool
+    zeros: Mapping[str, Sequence[tuple[int, str]]]  # by feature: a class, and the original's value that it is to lack
     spread: float  # the factor by which stated figures may move; it grows while attempts fail
 
 
@@ -23,10 +25,10 @@ class Dice(Random):
     def shares(self, total: int, weights: Sequence[float], least: int = 0) -> list[int]:
         """Whole numbers that add up to `total`, each at least `least`, roughly in proportion to the weights."""
         spare = total - least * len(weights)
-        if spare <= 200:
+        if spare <= _FEW:
             drawn = self.choices(range(len(weights)), weights, k=spare)
             return [least + drawn.count(at) for at in range(len(weights))]
-        noisy = [weight * self.factor(1.4) for weight in weights]
+        noisy = [weight * self.factor(1.8) for weight in weights]
         found = [least + int(spare * weight / sum(noisy)) for weight in noisy]
         found[found.index(max(found))] += total - sum(found)
         return found

@@ -1,39 +1,124 @@
-"""The problem's own table, in the forms that its variants are drawn from."""
+"""The problem as it is written, in the forms that its variants are drawn from."""
 
+from collections.abc import Iterator, Mapping
 from functools import cached_property
+from typing import Any
 
 from sympy import Rational
 
 from nbexplain.exact.decimals import as_text
+from nbexplain.exams.leanings import Leaning, leanings
+from nbexplain.exams.settings import Settings
 from nbexplain.problem.counts import Frequencies
+from nbexplain.problem.draft import Draft
 from nbexplain.problem.features import Feature
 from nbexplain.problem.observations import categories, observe
-from nbexplain.problem.problem import Problem
+from nbexplain.problem.problem import Asked, Problem
 from nbexplain.problem.schema import Text
+from nbexplain.solver.factor import Factor
+from nbexplain.solver.workbook import WorkedExercise
+from nbexplain.tables.labels import fold
 from nbexplain.tables.numbers import read_numbers
-from nbexplain.tables.table import Table
+
+_FINEST_FIRST = ("gaussian", "multinomial")  # a column is drawn as the part that reads the most from it
 
 
 class Original:
-    def __init__(self, problem: Problem, table: Table, weight: str | None) -> None:
-        model = problem.model
-        target = Feature(values=list(map(Text, model.classes)), case_sensitive=model.classes.case_sensitive)
+    """Of an exercise that has at least one sheet. `marking` is that of its assignment."""
+
+    def __init__(self, draft: Draft, worked: WorkedExercise, settings: Settings, marking: Mapping[str, Any]) -> None:
+        self.draft = draft
+        self.worked = worked
+        self.settings = settings
+        self.place = draft.source, "[exam]"
+        self.has_parts = bool(worked.parts[0].part.label)
+        self.sheet = worked.sheets[0]
+        self.classes = self.sheet.classes
+        self.homes: dict[str, Problem] = {}  # by feature
+        for sheet in worked.sheets:
+            for name, feature in sheet.problem.model.features.items():
+                if name not in self.homes or _fineness(feature) < _fineness(self.feature(name)):
+                    self.homes[name] = sheet.problem
+        tables = [marking, worked.exercise.marking, *(part.part.marking for part in worked.parts)]
+        patterns = _texts([tables, [part.part.ask for part in worked.parts]])
+        self._cell_patterns = [fold(pattern) for pattern in patterns if pattern.count(".") >= 3]
+
+    def feature(self, name: str) -> Feature:
+        return self.homes[name].model.features[name]
+
+    def tally(self, name: str) -> Frequencies:
+        known = self.homes[name].model.knowledge[name]
+        assert isinstance(known, Frequencies)
+        return known
+
+    def observed(self, name: str) -> list[tuple[Asked, Factor]]:
+        """What each part's query says of a feature, where that gives a factor."""
+        return [(sheet.problem.query[name], factor) for sheet in self.worked.sheets if (factor := sheet.factor(name))]
+
+    def keeps(self, name: str, value: str) -> bool:
+        """A value that a question names stays where it is, so that the question is the same in every variant."""
+        return self.settings.keeps_query(name) or any(text.endswith(f".{fold(value)}") for text in self._cell_patterns)
+
+    @cached_property
+    def identifiers(self) -> set[object]:
+        """The columns of ids or dates, which a variant should not shuffle."""
+        notes = self.sheet.problem.notes
+        noted = {note.details["feature"] for note in notes if note.key.startswith("looks_like_")}
+        return noted.difference(*(sheet.problem.query for sheet in self.worked.sheets))
+
+    @cached_property
+    def leanings(self) -> dict[str, list[Leaning]]:
+        """By feature; none if variants need not be plausible."""
+        is_wanted = self.settings.plausible is not False
+        return {
+            name: leanings(home.model, name) if is_wanted and name not in self.identifiers else []
+            for name, home in self.homes.items()
+        }
+
+
+def _fineness(feature: Feature) -> tuple[int, bool]:
+    rank = _FINEST_FIRST.index(feature.kind) if feature.kind in _FINEST_FIRST else len(_FINEST_FIRST)
+    return rank, bool(feature.binarize)
+
+
+def _texts(value: object, path: str = "") -> Iterator[str]:
+    """Every key and text in some TOML. An unquoted likelihood.No.Wind.Weak arrives as nested tables."""
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield f"{path}.{key}"
+            yield from _texts(inner, f"{path}.{key}")
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from _texts(inner)
+    elif isinstance(value, str):
+        yield value
+
+
+class Rows:
+    """The original's table, without the rows that have no class."""
+
+    def __init__(self, original: Original) -> None:
+        file, problem = original.draft.checked(), original.sheet.problem
+        assert original.draft.table is not None
+        table = original.draft.table.without(file.ignore)
+        target = Feature(values=list(map(Text, original.classes)), case_sensitive=original.classes.case_sensitive)
         classes = categories(table, table.column(problem.target), target, problem.missing).codes
-        self.problem = problem
+        self.missing = problem.missing
+        self.features = {name: original.feature(name) for name in original.homes}
         self.table = table.take(classes >= 0)
         self.classes: list[int] = classes[classes >= 0].tolist()  # by row
-        self.weight = weight and table.column(weight).name
-        self.seen = {name: observe(self.table, name, own, problem.missing) for name, own in model.features.items()}
+        self.weight = file.weight and table.column(file.weight).name
+        self.seen = {name: observe(self.table, name, own, self.missing) for name, own in self.features.items()}
 
     def __len__(self) -> int:
         return len(self.classes)
 
     @cached_property
     def numbers(self) -> dict[str, list[Rational | None]]:
-        names = [name for name, feature in self.problem.model.features.items() if feature.is_numeric]
+        names = [name for name, feature in self.features.items() if feature.is_numeric]
         if self.weight:
             names.append(self.weight)
-        read = {name: read_numbers(self.table, self.table.column(name), self.problem.missing) for name in names}
+        read = {name: read_numbers(self.table, self.table.column(name), self.missing) for name in names}
         return {name: [numbers[row] for row in range(len(self))] for name, numbers in read.items()}
 
     @cached_property
@@ -44,16 +129,5 @@ class Original:
         }
         return typed | {name: ["?" if x is None else as_text(x) for x in xs] for name, xs in self.numbers.items()}
 
-    @cached_property
-    def identifiers(self) -> set[object]:
-        """The columns of ids or dates, which a variant should not shuffle."""
-        noted = {note.details["feature"] for note in self.problem.notes if note.key.startswith("looks_like_")}
-        return noted - set(self.problem.query)
-
-    def tally(self, name: str) -> Frequencies:
-        known = self.problem.model.knowledge[name]
-        assert isinstance(known, Frequencies)
-        return known
-
-    def rows_of(self, position: int) -> list[int]:
+    def of_class(self, position: int) -> list[int]:
         return [row for row, own in enumerate(self.classes) if own == position]

@@ -1,34 +1,101 @@
-"""A variant's query. Where steps are named after the words or values observed, those stay, and their repeats vary."""
+"""A variant's queries. One mapping for each feature serves every part, so what is equal stays equal."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, TypeAlias
 
 from sympy import Rational
 
 from nbexplain.exact.decimals import as_text
 from nbexplain.exams.dice import Dice
+from nbexplain.exams.original import Original
+from nbexplain.problem.observations import words_of
 from nbexplain.problem.problem import Asked
-from nbexplain.solver.factor import Factor
+
+Moves: TypeAlias = dict[str, str]  # from a value of one feature to the value in its place
+Queries: TypeAlias = dict[Hashable, Any]  # what stands for each observation of one feature, by its `key_of`
+
+_TRIES = 20
+
+
+def key_of(asked: Asked) -> Hashable:
+    return asked if isinstance(asked, str) else frozenset(Counter(asked).items())
 
 
 def as_stated(asked: Asked) -> Any:
     return {word: as_text(times) for word, times in asked.items()} if isinstance(asked, dict) else asked
 
 
-def repeats_varied(asked: Asked, factor: Factor, dice: Dice) -> Any:
-    present = [seen for seen in factor.observations if seen.times]
-    if factor.kind == "gaussian" or not present or any(seen.times.q != 1 for seen in present):
-        return as_stated(asked)
-    length = sum(int(seen.times) for seen in present)
-    length += dice.randint(0, 1) if len(present) == 1 or factor.kind == "bernoulli" else 0
-    times = dict(zip((seen.value for seen in present), dice.shares(length, [1] * len(present), least=1), strict=True))
-    if isinstance(asked, dict):
-        return times
-    words = [word for word, count in times.items() for _ in range(count)]
-    dice.shuffle(words)
-    return " ".join(words) if isinstance(asked, str) else words
+def permuted(original: Original, name: str, values: Iterable[str], dice: Dice) -> Moves:
+    """Several observations of one feature have steps that are named after their values, so then none moves."""
+    if not all(factor.is_single for _, factor in original.observed(name)):
+        return {}
+    free = [value for value in values if not original.keeps(name, value)]
+    return dict(zip(free, dice.sample(free, len(free)), strict=True))
+
+
+def new_values(original: Original, name: str, moves: Moves, spelled: Callable[[str], str], dice: Dice) -> Queries:
+    """Of a categorical or text feature."""
+    if original.settings.keeps_query(name):
+        return {}
+    found: Queries = {}
+    several = {}
+    for asked, factor in original.observed(name):
+        if not factor.is_single:
+            several[key_of(asked)] = asked
+        elif (value := factor.observations[0].value) in moves:
+            found[key_of(asked)] = spelled(moves[value])
+    if original.feature(name).bins:
+        return found
+    bags = {key: frozenset(_bag(asked).items()) for key, asked in several.items()}
+    varied = _distinct(dict.fromkeys(bags.values()), lambda bag: _repeats_varied(dict(sorted(bag)), dice))
+    return found | {key: _written(varied[bag], several[key], dice) for key, bag in bags.items() if bag in varied}
+
+
+def new_points(original: Original, name: str, draw: Callable[[], Rational]) -> Queries:
+    """Of a Gaussian feature, which another part may put in bins."""
+    observed = original.observed(name)
+    if any(not factor.is_single or original.keeps(name, factor.observations[0].value) for _, factor in observed):
+        return {}
+    points = {key_of(asked): factor.observations[0].value for asked, factor in observed if factor.kind == "gaussian"}
+    points = {key_of(asked): str(asked) for asked, _ in observed} | points
+    moved = _distinct(dict.fromkeys(points.values()), lambda _: draw())
+    return {key: as_text(moved[point]) for key, point in points.items() if point in moved}
 
 
 def point_between(means: list[Rational], sds: list[Rational], winner: int, step: Rational, dice: Dice) -> Rational:
     """Near one class and not far from the rest, so that no density vanishes."""
     centre = (means[winner] + dice.choice(means)) / 2
     return round((centre + sds[winner] * Rational(dice.randint(-100, 100), 100)) / step) * step
+
+
+def _distinct(old: Iterable[Any], draw: Callable[[Any], Hashable]) -> dict[Any, Any]:
+    """Something new for each, and no two alike; or nothing, so that all stay."""
+    for _ in range(_TRIES):
+        drawn = {own: draw(own) for own in old}
+        if len(set(drawn.values())) == len(drawn):
+            return drawn
+    return {}
+
+
+def _bag(asked: Asked) -> dict[str, Any]:
+    return asked if isinstance(asked, dict) else Counter(words_of(asked) if isinstance(asked, str) else asked)
+
+
+def _repeats_varied(bag: dict[str, Any], dice: Dice) -> tuple[tuple[str, Any], ...]:
+    """The same words, since steps are named after them."""
+    present = [word for word, times in bag.items() if times]
+    if not present or any(times % 1 for times in bag.values()):
+        return tuple(bag.items())
+    length = int(sum(bag.values()))
+    if len(present) == 1:
+        length += dice.randint(0, 1)
+    return tuple((bag | dict(zip(present, dice.shares(length, [1] * len(present), least=1), strict=True))).items())
+
+
+def _written(bag: tuple[tuple[str, Any], ...], like: Asked, dice: Dice) -> Any:
+    if isinstance(like, dict):
+        return {word: as_text(Rational(dict(bag)[word])) for word in like}
+    words = [word for word, times in bag for _ in range(times)]
+    dice.shuffle(words)
+    return " ".join(words) if isinstance(like, str) else words

@@ -1,151 +1,170 @@
-"""Sample, solve, filter: most random tables make bad questions."""
+"""The variants of one problem. Most random tables make bad questions, so what is at fault is drawn again."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from nbexplain import limits
-from nbexplain.errors import InputError, Note, Phrase, fault, listing, require
+from nbexplain.errors import InputError, Note, Phrase, fault, listing
 from nbexplain.exact.decimals import significant
-from nbexplain.exams.constraints import Collision, collisions, figures_fault, wants_zero
+from nbexplain.exact.expr import Step
+from nbexplain.exams.collisions import Separation
+from nbexplain.exams.constraints import Constraints, Fault
+from nbexplain.exams.content import Blueprint, Content
 from nbexplain.exams.dice import Aim, Dice
 from nbexplain.exams.original import Original
-from nbexplain.exams.settings import read_settings
 from nbexplain.exams.statements import StatementSampler
 from nbexplain.exams.tables import TableSampler
-from nbexplain.exams.variant import Variant, exam_scheme, shared_content, stored_marking
 from nbexplain.marking.marker import Marker
-from nbexplain.problem.assignment import Outline
+from nbexplain.marking.scheme import Scheme
+from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.draft import Draft
-from nbexplain.problem.load import load
-from nbexplain.problem.problem import Problem
-from nbexplain.solver.sheet import Sheet
-from nbexplain.solver.solve import solve
-from nbexplain.solver.workbook import Workbook
+from nbexplain.problem.parts import load_exercise
+from nbexplain.solver.workbook import Workbook, WorkedExercise, work_exercise
 
-_PILOT = 40  # samples in all of which a mistake must land on the key, before we call that unavoidable
-_LONG_PILOT = 200
+_MOST_REPAIRS = 20  # of one draw of the classes
 
 
-@dataclass(frozen=True)
-class Found:
-    variants: list[Variant]
-    notes: list[Note]
-    inputs: tuple[Path, ...]
+class Candidate(NamedTuple):
+    content: Content
+    worked: WorkedExercise
+    marker: Marker | None = None  # which has worked out much of what the mistakes give
 
 
-def make_exam(
-    outline: Outline, load_query: Callable[[Draft], Problem] | None, count: int, seed: int, advance: Callable[[], None]
-) -> Found:
-    draft = outline.problems[0]
-    limits.within(limits.VARIANTS, count, "variants", draft.source)
-    search = _Search(draft, load_query or load, seed)
-    unavoidable = search.unavoidable() if search.settings.separate_mistakes else frozenset()
-    found = []
-    for variant in search.fair(count, unavoidable):
-        found.append(variant)
-        advance()
-    search.dice.shuffle(found)  # the last ones found are those of the class that is hardest to make win
-    width = max(2, len(str(count)))
-    variants = [replace(variant, id=f"V{number:0{width}}") for number, variant in enumerate(found, 1)]
-
-    steps: dict[str, set[str]] = defaultdict(set)
-    for collision in unavoidable:
-        steps[collision.mistake].add(collision.step)
-    notes = [Note("inseparable", mistake=name, steps=listing(sorted(steps[name]), 6)) for name in sorted(steps)]
-    if search.original.problem.wording.statement:
-        notes.append(Note("statement_copied"))
-    return Found(variants, notes, search.original.problem.inputs)
-
-
-class _Search:
-    def __init__(self, draft: Draft, load_query: Callable[[Draft], Problem], seed: int) -> None:
-        file = draft.checked()
-        draft = draft.with_table()
-        self.original = sheet = solve(load_query(draft))
-        require(sheet.factors, draft.source, "exam_needs_query")
-        self.settings = read_settings(file.exam, sheet.problem)
-        self.dice = Dice(seed)
-        self.sampler: TableSampler | StatementSampler
-        if draft.table is None:
-            self.sampler = StatementSampler(sheet, self.settings, self.dice)
-        else:
-            original = Original(sheet.problem, draft.table.without(file.ignore), file.weight)
-            self.sampler = TableSampler(sheet, original, self.settings, self.dice)
-        self.shared = shared_content(draft, sheet)
-        self.every_class = range(len(sheet.classes))
-        self.wants_zero = wants_zero(sheet, self.settings)
-        self.failures: Counter[str] = Counter()  # since the last success
+class Search:
+    def __init__(self, original: Original, dice: Dice) -> None:
+        self.original = original
+        self.settings = original.settings
+        self.dice = dice
+        self.blueprint = Blueprint(original)
+        self.constraints = Constraints(original)
+        self.sampler = (
+            StatementSampler(original, dice) if original.draft.table is None else TableSampler(original, dice)
+        )
+        self.separation = Separation([])
+        self.failures: Counter[Fault] = Counter()  # since the last success
+        self.waived: list[Fault] = []
         self.answers: set[object] = set()  # of the variants found
-        self.scheme = exam_scheme(self._candidate(self.every_class)[1])  # the original may have no posteriors
-        self.shared["marking"] = stored_marking(sheet.problem, self.scheme)
+        self.wanted: Sequence[int] = range(len(original.classes))  # the classes that may win the next one
+        self.repairs = _MOST_REPAIRS
+        decided = (
+            at
+            for at, sheet in enumerate(original.worked.sheets)
+            if sheet.factors and sheet.outcome != "partial" and not self.constraints.keeps_undefined(sheet)
+        )
+        self.lead = next(decided, None)  # the sheet whose winners are balanced
 
-    def unavoidable(self) -> frozenset[Collision]:
-        """The mistakes that land on the key however the problem is varied, as uniform-prior does with equal priors.
+    def sound(self) -> Candidate:
+        """A variant whose own figures meet the constraints."""
+        while True:
+            if self.failures.total() >= self.settings.attempts:
+                self._give_up()
+            if self.repairs >= _MOST_REPAIRS:
+                self._start()
+            content = self.blueprint.filled(self.sampler.data(), self.sampler.observations)
+            try:
+                exercise = load_exercise(Draft(self.original.draft.source, content))
+                worked = work_exercise(exercise, self.original.worked.number)
+            except InputError:
+                self._repair([Fault("solvable")])
+                continue
+            faults = [found for found in self.constraints.of_features(worked) if found not in self.waived]
+            faults = faults or [found for found in self.constraints.of_outcomes(worked) if found not in self.waived]
+            if not faults:
+                return Candidate(content, worked)
+            self._repair(faults)
 
-        In a very small table, avoiding one mistake may force another. Then the fewest are given up.
-        """
-        samples: list[frozenset[Collision]] = []
-        while len(samples) < _LONG_PILOT:
-            _, sheet = self._candidate(self.every_class)
-            self.failures.clear()
-            samples.append(frozenset(collisions(Marker(Workbook.of(sheet), self.scheme))))
-            always = frozenset.intersection(*samples)
-            if always in samples and (not always or len(samples) >= _PILOT):
-                return always
-        given_up = min(({collision.kind for collision in sample - always} for sample in samples), key=len)
-        return always.union(collision for sample in samples for collision in sample if collision.kind in given_up)
-
-    def fair(self, count: int, unavoidable: frozenset[Collision]) -> Iterator[Variant]:
+    def fair(self, count: int, scheme: Scheme) -> Iterator[Candidate]:
+        names = [name for part in self.original.worked.parts for name in scheme.questions[part.label]]
+        self.separation = Separation(names if self.settings.separate_mistakes else [])
         wins: Counter[int | None] = Counter()
         while len(self.answers) < count:
-            wanted = self._may_win(count, wins)
-            content, sheet = self._candidate(wanted)
-            winner = sheet.classes.position(sheet.prediction[0]) if sheet.prediction else None
-            marker, answers = Marker(Workbook.of(sheet), self.scheme), self._final_answers(sheet)
-            if answers in self.answers:
-                self.failures["distinct"] += 1
-            elif winner is not None and winner not in wanted:
-                self.failures["balance"] += 1
-            elif self.settings.separate_mistakes and any(found not in unavoidable for found in collisions(marker)):
-                self.failures["separate_mistakes"] += 1
+            self.wanted = self._may_win(count, wins)
+            content, worked, _ = self.sound()
+            workbook = Workbook(Assignment.of(worked.exercise), [worked])
+            if not all((found := workbook.find(name)) and found.name == name for name in names):
+                self._repair([Fault("solvable")])
+                continue
+            marker, winner = Marker(workbook, scheme), self._winner(worked)
+            if (answers := _final_answers(marker, names) or repr(content)) in self.answers:
+                self._repair([Fault("distinct")])
+            elif winner is not None and winner not in self._may_win(count, wins):
+                self._repair([Fault("balance")])
+            elif blame := self.separation.blame(marker):
+                self.failures[Fault("separate_mistakes")] += 1
+                self._redraw(blame.features if blame.is_each or not blame.features else self._any_of(blame.features))
             else:
                 self.failures.clear()
+                self.repairs = _MOST_REPAIRS
                 self.answers.add(answers)
                 wins[winner] += 1
-                yield Variant("", content, marker)
+                yield Candidate(content, worked, marker)
+
+    def notes(self) -> list[Note]:
+        steps: dict[str, set[str]] = defaultdict(set)
+        for collision in self.separation.found:
+            steps[collision.mistake].add(collision.step)
+        notes = [Note("inseparable", mistake=name, steps=listing(sorted(steps[name]), 6)) for name in sorted(steps)]
+        place = self.original.draft.source
+        for waived in self.waived:
+            if waived.constraint == "balance":
+                notes.append(Note("unbalanced", place=place))
+            else:
+                notes.append(Note("implausible", place=place, feature=waived.feature or "X"))
+        return notes
+
+    def _start(self) -> None:
+        spread = min(2.5 + self.failures.total() / 20, 15)
+        self.sampler.start(Aim(self.dice.choice(self.wanted), self.constraints.planted_zeros(self.dice), spread))
+        self.separation.forget()
+        self.repairs = 0
+
+    def _repair(self, faults: list[Fault]) -> None:
+        self.failures[faults[0]] += 1
+        features = [found.feature for found in faults if found.feature]
+        queried = [name for name in self.sampler.features if self.original.observed(name)]
+        self._redraw(list(dict.fromkeys(features)) or self._any_of(queried))
+
+    def _any_of(self, features: list[str]) -> list[str]:
+        """One of them, or none, since the cause may be the classes."""
+        return self.dice.choice([[], *([feature] for feature in features)])
+
+    def _redraw(self, features: list[str]) -> None:
+        """With no features, everything."""
+        if not features or not set(features) <= set(self.sampler.features):
+            self.repairs = _MOST_REPAIRS
+            return
+        self.repairs += 1
+        self.separation.forget(features)
+        for name in features:
+            self.sampler.redraw(name)
+
+    def _winner(self, worked: WorkedExercise) -> int | None:
+        if self.lead is None:
+            return None
+        return self.original.classes.position(worked.sheets[self.lead].prediction[0])
 
     def _may_win(self, count: int, wins: Counter[int | None]) -> Sequence[int]:
         """Each class gets its share, and the remainder goes one each to those that come first."""
-        if not self.settings.balance or self.original.outcome == "partial":
-            return self.every_class
-        share, remainder = divmod(count, len(self.every_class))
+        every_class = range(len(self.original.classes))
+        if self.settings.balance is False or self.lead is None or Fault("balance") in self.waived:
+            return every_class
+        share, remainder = divmod(count, len(every_class))
         spare = remainder > sum(won > share for won in wins.values())
-        return [at for at in self.every_class if wins[at] < share + spare]
+        return [at for at in every_class if wins[at] < share + spare]
 
-    def _final_answers(self, sheet: Sheet) -> object:
-        normalised = any(name.startswith(("posterior.", "risk.")) for name in self.scheme.asked)
-        return tuple(significant(step, 12)[:2] for step in (sheet.posteriors if normalised else sheet.scores))
-
-    def _candidate(self, wanted: Sequence[int]) -> tuple[dict[str, Any], Sheet]:
-        """A variant whose own figures are sound."""
-        source = self.original.problem.source
-        while (failed := self.failures.total()) < self.settings.attempts:
-            aim = Aim(self.dice.choice(wanted), self.wants_zero, spread=min(2.5 + failed / 20, 15))
-            content = self.shared | self.sampler.sample(aim)
-            try:
-                sheet = solve(load(Draft(source, content)))
-            except InputError:
-                self.failures["solvable"] += 1
-                continue
-            if (broken := figures_fault(sheet, self.original, self.settings)) is None:
-                return content, sheet
-            self.failures[broken] += 1
-        name, count = self.failures.most_common(1)[0]
+    def _give_up(self) -> None:
+        """On a constraint that the lecturer has not insisted on, or else on the search."""
+        constraints = Counter(found.constraint for found in self.failures.elements())
+        name, count = constraints.most_common(1)[0]
+        insists = {"balance": self.settings.balance, "plausible": self.settings.plausible}
+        optional = [found for found, _ in self.failures.most_common() if insists.get(found.constraint, True) is None]
+        # Once one class has run out of tables, its wins fail as repeats and the others' as unbalanced.
+        if optional and (name in insists or optional[0].constraint == "balance") and not insists.get(name):
+            self.waived.append(optional[0])
+            self.failures.clear()
+            return
         raise fault(
-            (source, "[exam]"),
+            self.original.place,
             "search_ended",
             found=len(self.answers),
             failed=count,
@@ -153,3 +172,16 @@ class _Search:
             name=name,
             remedy=Phrase(f"constraint.{name}"),
         )
+
+
+def _final_answers(marker: Marker, names: list[str]) -> object:
+    """Of each part: its posteriors, its scores if those are as far as it goes, or else all that it asks."""
+    final: list[Step] = []
+    for part in marker.workbook.parts:
+        steps = [askable.step for askable in map(marker.askable, names) if askable.part is part and askable.step]
+        if part.sheet and part.sheet.factors:
+            is_normalised = any(step.role in ("posterior", "risk") for step in steps)
+            rules_out = len(part.sheet.log_scores) < len(part.sheet.classes)
+            steps = part.sheet.posteriors if is_normalised and not rules_out else part.sheet.scores
+        final += steps
+    return tuple(significant(step, 12)[:2] for step in final)

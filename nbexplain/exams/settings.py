@@ -1,37 +1,50 @@
 """The [exam] table."""
 
+from collections.abc import Collection
 from typing import Literal
 
 import msgspec
 from sympy import Rational
 
 from nbexplain.errors import require, unknown_name
-from nbexplain.problem.problem import Problem
+from nbexplain.problem.draft import Draft, merged
 from nbexplain.problem.schema import Text, section
 from nbexplain.tables.labels import Labels
 
 MOST_ROWS = 1_000
 USUAL_DIGITS = 3  # that a paper asks for, unless [marking] has its own
-_PARTS = ("table", "query", "priors")
+HEADER = ("name", "id", "group", "date")
+_FIXABLE = ("table", "query", "priors")
 
 
 class Settings(msgspec.Struct, frozen=True):
+    """A constraint that is None is kept if it can be, and otherwise given up with a note."""
+
     rows: int | None = None
-    fixed: list[Text] = []  # table, query, priors, or a feature, whose queried value then stays
+    fixed: list[Text] = []  # table, query, priors, or a feature, whose queried values then stay
     margin: Rational = Rational(1, 10)  # by which the winner's posterior leads
     zeros: Literal["auto", "none", "some", "any"] = "auto"
-    balance: bool = True
+    balance: bool | None = None
+    plausible: bool | None = None
     separate_mistakes: bool = True
     attempts: int = 1_000  # in a row, before the search gives up
+    header: list[Text] | None = None  # what a student fills in at the top of the paper
+    date: Text | None = None
+    fingerprint: str | None = None  # of the exam that this file is a variant of
 
     def keeps_query(self, feature: str) -> bool:
         return "query" in self.fixed or feature in self.fixed
 
+    @property
+    def keeps_all(self) -> bool:
+        return "table" in self.fixed and "query" in self.fixed
 
-def read_settings(data: object, problem: Problem) -> Settings:
-    place = problem.source, "[exam]"
-    settings = section(Settings, data, place)
-    names = Labels([*_PARTS, *problem.query])
+
+def read_settings(draft: Draft, features: Collection[str]) -> Settings:
+    """Those that a problem or an assignment states itself."""
+    place = draft.source, "[exam]"
+    settings = section(Settings, draft.stated("exam") or {}, place)
+    names = Labels([*_FIXABLE, *features])
     for name in settings.fixed:
         if name not in names:
             raise unknown_name((place, "fixed"), "fixed", name, names)
@@ -39,3 +52,14 @@ def read_settings(data: object, problem: Problem) -> Settings:
     require(settings.rows is None or settings.rows > 0, place, "at_least_one", key="rows")
     require(1 <= settings.attempts <= 1_000_000, place, "attempts_range")
     return msgspec.structs.replace(settings, fixed=[Text(names.find(name)) for name in settings.fixed])
+
+
+def with_defaults(item: Draft, assignment: Settings, features: Collection[str]) -> Draft:
+    """An assignment's settings go to each item as far as they apply to it."""
+    names = Labels([*_FIXABLE, *features])
+    defaults = msgspec.structs.asdict(assignment) | {"fixed": [name for name in assignment.fixed if name in names]}
+    settings = merged(defaults, item.stated("exam") or {})
+    has_free_rows = item.table is not None and item.checked().weight is None
+    if not has_free_rows or "table" in section(Settings, settings, (item.source, "[exam]")).fixed:
+        settings = merged(defaults | {"rows": None}, item.stated("exam") or {})
+    return item.overridden({"exam": settings}, {})

@@ -1,89 +1,93 @@
-"""Variants of a problem that has a table: new rows under the same columns, and a new query."""
+"""Variants of a problem that has a table: new rows under the same columns, and new queries."""
 
 import csv
 import io
-from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 from sympy import Rational
 
 from nbexplain.errors import require
-from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
-from nbexplain.exact.numerals import read_number
-from nbexplain.exams.columns import draw_categories, draw_documents, draw_measurements, spread_of
-from nbexplain.exams.dice import Aim, Dice, resolution
-from nbexplain.exams.original import Original
-from nbexplain.exams.queries import as_stated, point_between, repeats_varied
-from nbexplain.exams.settings import MOST_ROWS, Settings
+from nbexplain.exams.columns import Wishes, draw_counts, draw_documents, draw_measurements, flaws, spread_of
+from nbexplain.exams.dice import Dice, resolution
+from nbexplain.exams.original import Original, Rows
+from nbexplain.exams.queries import Moves, new_points, new_values, permuted, point_between
+from nbexplain.exams.sampler import Sampler
+from nbexplain.exams.settings import MOST_ROWS
 from nbexplain.problem.observations import Bags, Categories
-from nbexplain.solver.factor import Factor
-from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.numbers import Numbers, as_floats
 
-Cells = dict[str, list[str]]  # by column
+Cells: TypeAlias = dict[str, list[str]]  # by column
+
+_TRIES = 40  # at a column of categories, before the best of them is taken
 
 
-@dataclass(frozen=True)
-class _Plan:
-    """What is settled before any cell is drawn. Classes and values go by their positions."""
-
-    winner: int
-    classes: list[int]  # by row
-    asked: dict[str, int | None]  # by categorical feature; None for a value that the data lack
-    zero: dict[str, int]  # a feature, and the class that must not have its asked value
+def as_table(rows: Rows, cells: Cells) -> str:
+    columns = [[name, *cells[name]] for name in rows.table.columns]
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(zip(*columns, strict=True))
+    return text.getvalue()
 
 
-class TableSampler:
-    def __init__(self, sheet: Sheet, original: Original, settings: Settings, dice: Dice) -> None:
-        self.sheet = sheet
-        self.original = original
-        self.settings = settings
-        self.dice = dice
-        self.place = sheet.problem.source, "[exam]"
-        self.positions = range(len(sheet.classes))
-        self.keeps_rows = "table" in settings.fixed or bool(original.weight)
-        self.rows = settings.rows or len(original)
-        require(self.rows <= MOST_ROWS, self.place, "too_many_rows", most=MOST_ROWS)
-        fewest = 3 if any(factor.kind == "gaussian" for factor in sheet.factors) else 1  # in a class
-        if self.rows != len(original):
+class TableSampler(Sampler):
+    def __init__(self, original: Original, dice: Dice) -> None:
+        super().__init__(original, dice)
+        self.old = Rows(original)
+        self.positions = range(len(original.classes))
+        self.keeps_rows = self.keeps_figures or bool(self.old.weight)
+        self.rows = self.settings.rows or len(self.old)
+        require(self.rows <= MOST_ROWS, original.place, "too_many_rows", most=MOST_ROWS)
+        sheets = original.worked.sheets
+        fewest = 3 if any(factor.kind == "gaussian" for sheet in sheets for factor in sheet.factors) else 1
+        if self.rows != len(self.old):
             needed = fewest * len(self.positions)
-            require(not self.keeps_rows, self.place, "rows_of_fixed_table")
-            require(self.rows >= needed, self.place, "too_few_rows", least=needed)
+            require(not self.keeps_rows, original.place, "rows_of_fixed_table")
+            require(self.rows >= needed, original.place, "too_few_rows", least=needed)
         each = self.rows // len(self.positions)
-        self.smallest_class = min(max(fewest, 2 if each >= 4 else 1), each)
-
-    def sample(self, aim: Aim) -> dict[str, Any]:
-        """The keys of a problem file that vary."""
-        single = [factor for factor in self.sheet.factors if factor.kind == "categorical" and factor.is_single]
-        asked = {factor.feature: self._value(factor) for factor in single}
-        zero = {self.dice.choice(list(asked)): self.dice.choice(self.positions)} if aim.wants_zero and asked else {}
-        plan = _Plan(aim.winner, self.original.classes if self.keeps_rows else self._classes(), asked, zero)
+        self.smallest_class = min(max(fewest, 2 if each >= 4 or original.has_parts else 1), each)
         if self.keeps_rows:
-            cells = self.original.cells | self._weights(plan)
-        else:
-            cells = {self.sheet.problem.target: [self.sheet.classes[at] for at in plan.classes]}
-            for name in self.original.seen:
-                cells |= self._column(name, plan)
-        columns = [[name, *cells[name]] for name in self.original.table.columns]
-        csv.writer(text := io.StringIO(), lineterminator="\n").writerows(zip(*columns, strict=True))
-        query = {name: self._asked(name, plan, cells) for name in self.sheet.problem.query}
-        return {"table": text.getvalue(), "query": query}
+            self.features = []
+        self.classes = self.old.classes  # by row
+        self.cells: Cells = {}
 
-    def _value(self, factor: Factor) -> int | None:
-        known = self.original.tally(factor.feature)
-        own = known.values.position(factor.observations[0].value)
-        present = np.flatnonzero(known.counts.sum(axis=0)).tolist()
-        return own if self.settings.keeps_query(factor.feature) or own not in present else self.dice.choice(present)
+    def data(self) -> dict[str, Any]:
+        return {"table": as_table(self.old, self.cells)}
+
+    def draw(self) -> None:
+        if self.keeps_rows:
+            self._reweigh()
+            return
+        self.classes = self._classes()
+        self.cells = {self.original.sheet.problem.target: [self.original.classes[at] for at in self.classes]}
+        for name in self.features:
+            self.redraw(name)
+
+    def redraw(self, name: str) -> None:
+        seen = self.old.seen[name]
+        if name in self.original.identifiers:
+            numbered = [str(row + 1) for row in range(self.rows)]
+            self.cells[name] = self.old.cells[name] if self.rows == len(self.old) else numbered
+            return
+        if isinstance(seen, Bags):
+            self.cells |= self._documents(name, seen)
+            self._ask_values(name, {})
+            return
+        known = seen.known if isinstance(seen, Numbers) else seen.codes >= 0
+        unknown = set(self.dice.sample(range(self.rows), int((~known).sum()) * self.rows // len(known)))
+        members: list[list[int]] = [[] for _ in self.positions]
+        for row, own in enumerate(self.classes):
+            if row not in unknown:
+                members[own].append(row)
+        draw = self._measurements if isinstance(seen, Numbers) else self._categories
+        cells = dict(zip(chain(*members), draw(name, list(map(len, members))), strict=False))
+        self.cells[name] = [cells.get(row, "?") for row in range(self.rows)]
 
     def _classes(self) -> list[int]:
-        sizes = [self.original.classes.count(at) for at in self.positions]
+        sizes = [self.old.classes.count(at) for at in self.positions]
         if "priors" in self.settings.fixed:
-            sizes = [size * self.rows // len(self.original) for size in sizes]
-            require(sum(sizes) == self.rows, self.place, "rows_for_fixed_priors", rows=len(self.original))
+            sizes = [size * self.rows // len(self.old) for size in sizes]
+            require(sum(sizes) == self.rows, self.original.place, "rows_for_fixed_priors", rows=len(self.old))
         else:
             draws = [self.dice.shares(self.rows, self.dice.blend(sizes), self.smallest_class) for _ in range(3)]
             sizes = max(draws, key=lambda draw: len(set(draw)))  # equal priors would hide a forgotten prior
@@ -91,80 +95,101 @@ class TableSampler:
         self.dice.shuffle(classes)
         return classes
 
-    def _weights(self, plan: _Plan) -> Cells:
-        if not self.original.weight or "table" in self.settings.fixed:
-            return {}
-        old = np.array(self.original.numbers[self.original.weight], float)
-        new = np.array([max(1, round(weight * self.dice.factor(2))) for weight in old])
-        for name, position in plan.zero.items():
-            seen = self.original.seen[name]
-            assert isinstance(seen, Categories)
-            new[(seen.codes == plan.asked[name]) & (np.array(plan.classes) == position)] = 0
-        for rows in map(self.original.rows_of, self.positions) if "priors" in self.settings.fixed else ():
-            new[rows] = self.dice.shares(round(old[rows].sum()), (new[rows] + 1e-9).tolist())
-        return {self.original.weight: list(map(str, new))}
+    def _reweigh(self) -> None:
+        """The same lines with new queries, and with new weights if they have any."""
+        self.cells = dict(self.old.cells)
+        emptied = np.zeros(len(self.old), bool)
+        for name, seen in self.old.seen.items():
+            if isinstance(seen, Numbers):
+                self._ask_points(name, self._known(name)[1])
+                continue
+            moves = permuted(self.original, name, self._present(name), self.dice)
+            self._ask_values(name, moves)
+            for label, value in self.zeros(name, moves) if isinstance(seen, Categories) else ():
+                assert isinstance(seen, Categories)
+                emptied |= (seen.codes == seen.values.position(value)) & (np.array(self.classes) == label)
+        if self.old.weight and not self.keeps_figures:
+            old = np.array(self.old.numbers[self.old.weight], float)
+            new = np.array([max(1, round(weight * self.dice.factor(2))) for weight in old]) * ~emptied
+            for rows in map(self.old.of_class, self.positions) if "priors" in self.settings.fixed else ():
+                new[rows] = self.dice.shares(round(old[rows].sum()), (new[rows] + 1e-9).tolist())
+            self.cells[self.old.weight] = list(map(str, new))
 
-    def _column(self, name: str, plan: _Plan) -> Cells:
-        original, seen = self.original, self.original.seen[name]
-        if name in original.identifiers:
-            numbered = [str(row + 1) for row in range(self.rows)]
-            return {name: original.cells[name] if self.rows == len(original) else numbered}
-        if isinstance(seen, Bags):
-            return self._documents(name, seen, plan)
-        known = seen.known if isinstance(seen, Numbers) else seen.codes >= 0
-        unknown = set(self.dice.sample(range(self.rows), int((~known).sum()) * self.rows // len(known)))
-        members = [
-            [row for row, own in enumerate(plan.classes) if own == at and row not in unknown] for at in self.positions
-        ]
-        sizes = list(map(len, members))
-        drawn: Iterable[str]
-        if isinstance(seen, Numbers):
-            column, by_class = self._known(original.numbers[name], original.classes)
-            values = (
-                draw_measurements(own, column, size, self.dice) for own, size in zip(by_class, sizes, strict=True)
-            )
-            drawn = map(as_text, chain(*values))
-        else:
-            counts, asked = original.tally(name).counts, plan.asked.get(name)
-            codes = draw_categories(counts, sizes, asked, plan.winner, plan.zero.get(name), self.dice)
-            drawn = (self._cell(name, code) for code in chain(*codes))
-        cells = dict(zip(chain(*members), drawn, strict=False))
-        return {name: [cells.get(row, "?") for row in range(self.rows)]}
+    def _present(self, name: str) -> list[str]:
+        tally = self.original.tally(name)
+        return [value for value, column in zip(tally.values, tally.counts.T.tolist(), strict=True) if any(column)]
 
-    def _cell(self, name: str, code: int) -> str:
+    def _categories(self, name: str, sizes: list[int]) -> list[str]:
+        tally, present = self.original.tally(name), self._present(name)
+        if not present:
+            return []
+        columns = [tally.values.position(value) for value in present]
+        weights = [self.dice.blend(own) for own in tally.counts[:, columns].tolist()]
+        winner = self.dice.choice([self.aim.winner, None])
+        tries = []
+        for _ in range(_TRIES):
+            moves = permuted(self.original, name, present, self.dice)
+            wishes = self._wishes(name, present, moves, winner)
+            counts = draw_counts(weights, sizes, wishes, self.dice)
+            tries.append((flaws(counts, sizes, len(present), wishes), counts, moves))
+            if not any(tries[-1][0]):
+                break
+            for label, value in wishes.leanings if tries[-1][0][0] else ():
+                weights[label][value] *= 1.05
+        _, counts, moves = min(tries, key=lambda found: found[0])
+        self._ask_values(name, moves)
+        by_class = [self.dice.sample(present, sum(own), counts=own) if any(own) else [] for own in counts]
+        return [self._cell(name, value) for value in chain(*by_class)]
+
+    def _wishes(self, name: str, present: list[str], moves: Moves, winner: int | None) -> Wishes:
+        at = {value: position for position, value in enumerate(present)}
+        observed = (seen.value for _, factor in self.original.observed(name) for seen in factor.observations)
+        asked = dict.fromkeys(moves.get(value, value) for value in observed)
+        return Wishes(
+            asked=[at[value] for value in asked if value in at],
+            zeros={(label, at[value]) for label, value in self.zeros(name, moves) if value in at},
+            leanings=[(label, at[value]) for value, label in self.original.leanings[name]],
+            winner=winner,
+        )
+
+    def _cell(self, name: str, value: str) -> str:
         """A value's label; for a bin, a number that falls in it."""
-        seen, cuts = self.original.seen[name], self.sheet.problem.model.features[name].bins
-        assert isinstance(seen, Categories)
-        if not cuts:
-            return seen.values[code]
-        if members := np.flatnonzero(seen.codes == code).tolist():
-            return self.original.cells[name][self.dice.choice(members)]
-        return as_text(cuts[code - 1] if code else cuts[0] - 1)
+        seen = self.old.seen[name]
+        if not (isinstance(seen, Categories) and self.old.features[name].bins):
+            return value
+        members = np.flatnonzero(seen.codes == seen.values.position(value)).tolist()
+        return self.old.cells[name][self.dice.choice(members)]
 
-    def _documents(self, name: str, bags: Bags, plan: _Plan) -> Cells:
-        lengths = np.bincount(bags.rows, as_floats(bags.times), len(self.original))
-        by_class = [lengths[self.original.rows_of(at)].tolist() for at in self.positions]
-        documents = draw_documents(self.original.tally(name).counts, by_class, plan.classes, self.dice)
-        if self.sheet.problem.model.features[name].columns:
-            return {word: [str(document.count(at)) for document in documents] for at, word in enumerate(bags.values)}
-        return {name: [" ".join(bags.values[word] for word in document) for document in documents]}
+    def _ask_values(self, name: str, moves: Moves) -> None:
+        self.queries[name] = new_values(self.original, name, moves, lambda value: self._cell(name, value), self.dice)
 
-    def _asked(self, name: str, plan: _Plan, cells: Cells) -> Any:
-        asked, factor = self.sheet.problem.query[name], self.sheet.factor(name)
-        if factor is None or self.settings.keeps_query(name):
-            return as_stated(asked)
-        if not factor.is_single:
-            return repeats_varied(asked, factor, self.dice)
-        if factor.kind == "categorical":
-            return asked if (value := plan.asked[name]) is None else self._cell(name, value)
-        numbers = [None if cell == "?" else rational(read_number(cell)) for cell in cells[name]]
-        column, by_class = self._known(numbers, plan.classes)
+    def _measurements(self, name: str, sizes: list[int]) -> list[str]:
+        column, old = self._known(name)
+        new = [draw_measurements(own, column, size, self.dice) for own, size in zip(old, sizes, strict=True)]
+        self._ask_points(name, [own or column for own in new])
+        return list(map(as_text, chain(*new)))
+
+    def _ask_points(self, name: str, by_class: list[list[Rational]]) -> None:
+        if not (column := list(chain(*by_class))):
+            return
         means, spreads = [sum(own) / len(own) for own in by_class], list(map(spread_of, by_class))
-        x = point_between(means, spreads, plan.winner, resolution(column, spread_of(column)), self.dice)
-        return as_text(min(max(x, min(column)), max(column)))
+        low, high, step = min(column), max(column), resolution(column, spread_of(column))
 
-    def _known(self, numbers: list[Any], classes: list[int]) -> tuple[list[Rational], list[list[Rational]]]:
-        """A column's known numbers, and those of each class; a class with none borrows the column's."""
-        pairs = [(x, own) for x, own in zip(numbers, classes, strict=True) if x is not None]
+        def point() -> Rational:
+            return min(max(point_between(means, spreads, self.aim.winner, step, self.dice), low), high)
+
+        self.queries[name] = new_points(self.original, name, point)
+
+    def _known(self, name: str) -> tuple[list[Rational], list[list[Rational]]]:
+        """An original column's known numbers, and those of each class; a class with none borrows the column's."""
+        pairs = [(x, own) for x, own in zip(self.old.numbers[name], self.old.classes, strict=True) if x is not None]
         column = [x for x, _ in pairs]
         return column, [[x for x, own in pairs if own == at] or column for at in self.positions]
+
+    def _documents(self, name: str, bags: Bags) -> Cells:
+        lengths = np.bincount(bags.rows, as_floats(bags.times), len(self.old))
+        by_class = [lengths[self.old.of_class(at)].tolist() for at in self.positions]
+        documents = draw_documents(self.original.tally(name).counts, by_class, self.classes, self.dice)
+        if self.old.features[name].columns:
+            return {word: [str(document.count(at)) for document in documents] for at, word in enumerate(bags.values)}
+        return {name: [" ".join(bags.values[word] for word in document) for document in documents]}

@@ -1,6 +1,7 @@
 """`exam`: fair variants of a problem, and the folder of their paper, key and quiz."""
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -10,35 +11,35 @@ import tomli_w
 from nbexplain import files
 from nbexplain.errors import Note, require
 from nbexplain.exams.folder import VARIANTS
-from nbexplain.exams.search import Found, make_exam
+from nbexplain.exams.variant import Found, make_exam
 from nbexplain.folders import write_folder
 from nbexplain.formats import FORMATS, MOODLE
+from nbexplain.problem.schema import convert
 from nbexplain.report.options import Options
-from nbexplain.report.papers.moodle import Cloze, weight_scale
-from nbexplain.report.papers.paper import Paper, answer_table, legend
+from nbexplain.report.papers.moodle import Category, Cloze, categories
+from nbexplain.report.papers.paper import Paper, all_answers
 from nbexplain.report.telling import Telling
 from nbexplain.results.opening import open_problem
 from nbexplain.typeset.document import flat
-from nbexplain.typeset.fit import fit_blocks
 from nbexplain.typeset.render import fill
 from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
 _NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "moodle.xml", RESPONSES]
-_PORTRAIT, _LANDSCAPE = 44, 70  # ems
 
 
 class Exam:
-    """`variants` has each one's problem file, by id, and `save` writes the folder."""
+    """`variants` has each one's problem file, by id. `fingerprint` names the exam, and `save` writes its folder."""
 
     def __init__(self, found: Found, options: Options) -> None:
         self._found = found
         self._options = options
         self._kept: Path | None = None
         self.variants = {variant.id: variant.content for variant in found.variants}
+        self.fingerprint = found.fingerprint
         look = options.look(found.variants[0].marker.workbook.assignment.wording)
         self._papers = [
-            Paper(variant, Telling(variant.marker.workbook, options, look, variant.marker.scheme))
+            Paper(variant, found, Telling(variant.marker.workbook, options, look, variant.marker.scheme))
             for variant in found.variants
         ]
 
@@ -61,13 +62,20 @@ class Exam:
         self._kept = kept
 
     def __repr__(self) -> str:
-        return f"<Exam: {len(self.variants)} variants>"
+        return f"<Exam {self.fingerprint}: {len(self.variants)} variants>"
+
+    @cached_property
+    def _categories(self) -> list[Category]:
+        return categories(self._papers)
 
     def _notes(self) -> list[Note]:
         notes = list(self._found.notes)
         if self._kept:
             notes.append(Note("exam_kept", path=str(self._kept)))
-        if (scale := weight_scale(self._papers[0])) > 1:
+        if len(self._categories) > 1:
+            marks = (self._papers[0].voice.points(category.points) for category in self._categories)
+            notes.append(Note("moodle_marks", marks="; ".join(marks)))
+        elif (scale := Cloze(self._papers[0]).scale) > 1:
             notes.append(Note("moodle_weights", scale=str(scale)))
         return notes
 
@@ -75,12 +83,12 @@ class Exam:
         papers, telling = self._papers, self._papers[0].telling
         for id, content in self.variants.items():
             yield f"{VARIANTS}/{id}.toml", f"# Variant {id}\n{tomli_w.dumps(content, multiline_strings=True)}".encode()
-        continued = telling.voice.say("continued")
         values = {
             "document": telling.titled([], "title.exam"),
             "papers": papers,
-            "answers": (legend(papers[0]), *fit_blocks((answer_table(papers),), _LANDSCAPE, continued)),
-            "fitted": lambda blocks: flat(fit_blocks(blocks, _PORTRAIT, continued)),
+            "answers": all_answers(papers),
+            "categories": self._categories,
+            "fitted": lambda blocks: flat(papers[0].fitted(blocks)),
             "Cloze": Cloze,
         }
         for format in [FORMATS["latex"], FORMATS["pdf"]] if pdf else [FORMATS["latex"]]:
@@ -109,7 +117,10 @@ def exam(
     **settings: Any,
 ) -> Exam:
     """Make fair variants of what `solve` takes. `advance` is called for each, for a progress bar."""
-    options = Options(templates=settings.pop("templates", None), flags=settings.pop("flags", False))
+    templates, flags = settings.pop("templates", None), settings.pop("flags", False)
+    options = Options(templates=templates, flags=flags, detail="brief", questions=False)
     opened = open_problem(problem, query, **settings)  # the variants keep the wording, for `grade`
-    found = make_exam(opened.outline, opened.load_query, variants, seed, advance or (lambda: None))
+    found = make_exam(
+        opened.outline, opened.load_query, convert(variants, int, "variants"), seed, advance or (lambda: None)
+    )
     return Exam(found, options)

@@ -1,96 +1,217 @@
-"""An exam's variants as the questions of a paper, and as its key."""
+"""One variant as the questions of a paper, with their answers."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from nbexplain.exact.expr import Step
-from nbexplain.exams.settings import USUAL_DIGITS
-from nbexplain.exams.variant import Variant
-from nbexplain.report.story.posing import Posing
-from nbexplain.report.story.tell import solution_of
+from nbexplain.exams.settings import HEADER, USUAL_DIGITS
+from nbexplain.exams.variant import Found, Variant
+from nbexplain.problem.assignment import Prose
+from nbexplain.report.papers.key import answer_table, worked_answers
+from nbexplain.report.papers.points import Points
+from nbexplain.report.papers.question import Question, question_of
+from nbexplain.report.story.posing import Posing, run_in
+from nbexplain.report.story.text import own_words
 from nbexplain.report.telling import Telling
-from nbexplain.solver.estimates import Frequency
-from nbexplain.typeset.document import Block, Paragraph, Table, TableColumn, Text, table_row
-from nbexplain.typeset.maths import Maths, slashed
+from nbexplain.report.voice import sentences
+from nbexplain.solver.workbook import WorkedExercise, WorkedPart
+from nbexplain.tables.labels import fold, tidy
+from nbexplain.typeset.document import Block, Content, Paragraph, Styled, Table, Text, flat
+from nbexplain.typeset.fit import beside, fit_blocks
+
+_PORTRAIT, _LANDSCAPE = 50, 70  # ems of a table's type
 
 
-@dataclass(frozen=True)
-class Question:
-    number: int
-    name: str
-    title: Text
-    formula: Maths | None  # that it asks for; a prediction or a decision has choices instead
-    choices: list[str]
-    points: Text
-    step: Step | None
+@dataclass(frozen=True, eq=False)
+class PaperPart:
+    worked: WorkedPart
+    posing: Posing
+    label: Text  # with its points; empty if the problem has no parts
+    blocks: tuple[Block, ...]  # from its label to its conventions
+    questions: list[Question]
+
+    @cached_property
+    def solution(self) -> tuple[Content, ...]:
+        """The working alone, under the paper's numbers. The paper has the data."""
+        return worked_answers(self.posing, self.worked, self.questions) if self.questions else ()
+
+    @property
+    def flat_solution(self) -> tuple[Block, ...]:
+        return flat(self.solution)
+
+    @property
+    def rows(self) -> list[list[Question]]:
+        """Two across, and those that need the same room side by side."""
+        rows: list[list[Question]] = []
+        for question in self.questions:
+            if rows and len(rows[-1]) == 1 and rows[-1][0].room == question.room:
+                rows[-1].append(question)
+            else:
+                rows.append([question])
+        return rows
+
+
+@dataclass(frozen=True, eq=False)
+class PaperItem:
+    """A problem, or with no parts, prose."""
+
+    heading: Text
+    opening: tuple[Block, ...]  # its statement and its data
+    parts: tuple[PaperPart, ...] = ()
+    number: int = 1
+    points: Text = ()
+
+    @property
+    def questions(self) -> list[Question]:
+        return [question for part in self.parts for question in part.questions]
+
+    @property
+    def titled(self) -> Text:
+        return (*self.heading, " (", *self.points, ")") if self.heading and self.points else self.heading
 
 
 class Paper:
-    """One variant, as its templates see it."""
+    """As its templates see it. `setting`, `questions` and `solution` each have the whole of it in one list."""
 
-    def __init__(self, variant: Variant, telling: Telling) -> None:
+    def __init__(self, variant: Variant, exam: Found, telling: Telling) -> None:
         self.id = variant.id
+        self.fingerprint = exam.fingerprint
         self.marker = variant.marker
         self.telling = telling
-        self.part = telling.workbook.parts[0]
-        self.posing = Posing(telling, telling.workbook.exercises[0])
-        self.narrator = telling.narrator(self.part)
-        self.digits = variant.marker.scheme.rules[self.part.label].digits or USUAL_DIGITS
-        self.narrator.figures = replace(self.narrator.figures, least=self.digits)  # so that the key earns full marks
-        self.narrator.working.figures = self.narrator.figures
+        self.voice = telling.voice
+        self.scheme = variant.marker.scheme
+        self.points = Points(self.scheme, self.voice)
+        self._settings = exam.settings
+        self.digits = max(map(self.digits_of, telling.workbook.parts))
+        for part in telling.workbook.parts:
+            if part.sheet:
+                narrator = telling.narrator(part)
+                narrator.wording = replace(narrator.wording, show=())
+                narrator.figures = replace(narrator.figures, least=self.digits_of(part))  # so the key earns full marks
+                narrator.working.figures = narrator.figures
+
+    def digits_of(self, part: WorkedPart) -> int:
+        return self.scheme.rules[part.label].digits or USUAL_DIGITS
+
+    @property
+    def out_of(self) -> Text:
+        return self.points.exactly(self.scheme.asked)
+
+    @property
+    def header(self) -> list[tuple[Text, str]]:
+        """Each field's label, and what is filled in already."""
+        stated, date = self._settings.header, self._settings.date or ""
+        fields = list(HEADER) if stated is None else [tidy(field) for field in stated]
+        if date and "date" not in map(fold, fields):
+            fields.append("date")
+        return [
+            (
+                self.voice.say(f"exam.{fold(field)}") if fold(field) in HEADER else (f"{field.rstrip(':')}:",),
+                date if fold(field) == "date" else "",
+            )
+            for field in fields
+        ]
+
+    @cached_property
+    def items(self) -> list[PaperItem]:
+        workbook, items = self.telling.workbook, list(self.telling.workbook.items)
+        if workbook.assignment.is_numbered:
+            items.insert(0, Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None)))
+        found = (self._prose(item) if isinstance(item, Prose) else self._problem(item) for item in items)
+        return [item for item in found if item.heading or item.opening or item.parts]
+
+    @property
+    def problems(self) -> list[PaperItem]:
+        return [item for item in self.items if item.parts]
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return [question for item in self.items for question in item.questions]
 
     @cached_property
     def setting(self) -> tuple[Block, ...]:
         """All that a student needs, and no hint: no cell is marked."""
-        return (*self.posing.statement(), *self.posing.data(), *self.posing.part(self.part, explicit=True))
-
-    @cached_property
-    def questions(self) -> list[Question]:
-        return [self._question(number, name) for number, name in enumerate(self.marker.scheme.asked, 1)]
-
-    @property
-    def out_of(self) -> Text:
-        return self.narrator.worth(sum(map(self.marker.scheme.worth, self.marker.scheme.asked)))
-
-    def _question(self, number: int, name: str) -> Question:
-        askable, points = self.marker.askable(name), self.narrator.worth(self.marker.scheme.worth(name))
-        formula = self.narrator.symbols.heading(askable.step) if askable.step else None
-        choices = list(askable.choice.labels) if askable.choice else []
-        return Question(number, name, self.telling.title_of(askable), formula, choices, points, askable.step)
-
-    def right_labels(self, question: Question) -> list[str]:
-        choice = self.marker.askable(question.name).choice
-        return choice.winners if choice else []
-
-    def key(self, question: Question) -> Text:
-        if question.step is None:
-            return (", ".join(self.right_labels(question)),)
-        counted = isinstance(question.step, Frequency) and self.narrator.working.reference(question.step)
-        return (
-            slashed(counted.maths if counted and counted.exact else self.narrator.figures.decimal(question.step).maths),
-        )
+        blocks: list[Block] = [Paragraph((self.fingerprint,), "aside")]
+        for item in self.items:
+            blocks += [*_heading(item.titled), *item.opening, *(block for part in item.parts for block in part.blocks)]
+        return tuple(blocks)
 
     @cached_property
     def solution(self) -> tuple[Block, ...]:
-        """The working alone; the paper has the data."""
-        self.narrator.wording = replace(self.narrator.wording, detail="brief")
-        return tuple(block for section in solution_of(self.posing, self.part) for block in section.blocks)
+        blocks: list[Block] = [Paragraph((self.fingerprint,), "aside")]
+        for item in self.problems:
+            blocks += _heading(item.titled)
+            for part in item.parts:
+                blocks += [*run_in(part.label, []), *part.flat_solution]
+        return tuple(blocks)
 
+    def passages(self, item: PaperItem) -> Iterator[tuple[tuple[Content, ...], list[list[Question]]]]:
+        """What is said, fitted to the page, and then the rows of questions that follow it."""
+        table = item.opening[-1] if item.opening else None
+        if len(item.parts) == 1 and isinstance(table, Table):
+            continued = self.voice.say("continued")
+            if columns := beside(table, item.parts[0].blocks, _PORTRAIT, continued):
+                yield (*self.fitted(item.opening[:-1]), columns), item.parts[0].rows
+                return
+        yield self.fitted(item.opening), []
+        yield from ((self.fitted(part.blocks), part.rows) for part in item.parts)
 
-def answer_table(papers: list[Paper]) -> Table:
-    first = papers[0]
-    columns = (TableColumn((str(question.number),), "right") for question in first.questions)
-    rows = (table_row(paper.id, *map(paper.key, paper.questions)) for paper in papers)
-    return Table((TableColumn(first.narrator.say("exam.variant")), *columns), tuple(rows))
+    def fitted(self, content: tuple[Content, ...]) -> tuple[Content, ...]:
+        return fit_blocks(content, _PORTRAIT, self.voice.say("continued"))
 
+    def _prose(self, prose: Prose) -> PaperItem:
+        title = tidy(prose.wording.title or "")
+        return PaperItem((title,) if title else (), tuple(own_words(self.telling, prose.wording, prose.source, [])))
 
-def legend(paper: Paper) -> Paragraph:
-    """What each column of the answer table is."""
-    entries = (
-        (
-            f"{q.number}:\u00a0",
-            *((paper.narrator.symbols.heading(q.step),) if q.step and q.step.role != "likelihood" else q.title),
+    def _problem(self, worked: WorkedExercise) -> PaperItem:
+        posing = Posing(self.telling, worked)
+        statement = posing.statement()
+        opening = (*statement, *posing.data(introduced=not statement))
+        points = self.points.of_parts([part.label for part in worked.parts])
+        parts = tuple(self._part(posing, part, points[part.label]) for part in worked.parts)
+        names = [question.name for part in parts for question in part.questions]
+        return PaperItem(posing.heading(), opening, parts, worked.number or 1, self.points.exactly(names))
+
+    def _part(self, posing: Posing, part: WorkedPart, points: Text) -> PaperPart:
+        names, say = self.scheme.questions[part.label], posing.voice.say
+        are_shared = self.points.are_shared(names)
+        shows_points = not are_shared and not (part.label and len(names) == 1)
+        questions = [
+            question_of(self.telling, self.marker.askable(name), self.points.exactly([name]), shows_points=shows_points)
+            for name in names
+        ]
+        label: Text = ()
+        if part.part.label:
+            title = f"({part.part.label}) {tidy(part.part.wording.title or '')}".strip()
+            label = (Styled(title, "strong"), " [", *points, "]")
+        blocks = posing.part(part, explicit=True)
+        has_own_digits = self.digits_of(part) != self.digits and any(question.step for question in questions)
+        remarks = sentences(
+            say("exam.own_digits", digits=self.digits_of(part)) if has_own_digits else (),
+            say("exam.alike", count=len(names)) if are_shared else (),
         )
-        for q in paper.questions
-    )
-    return Paragraph(tuple(part for entry in entries for part in ("; ", *entry))[1:], "aside")
+        return PaperPart(part, posing, label, tuple(run_in(label, _followed(blocks, remarks))), questions)
+
+
+def all_answers(papers: list[Paper]) -> tuple[Block, ...]:
+    """A table for each part, with a row for each variant."""
+    blocks: list[Content] = []
+    for problems in zip(*(paper.problems for paper in papers), strict=True):
+        for parts in zip(*(problem.parts for problem in problems), strict=True):
+            if parts[0].questions and not parts[0].worked.part.is_open:
+                label = (f"({parts[0].worked.part.label})",) if parts[0].label else ()
+                blocks += _heading(sentences(problems[0].heading, label))
+                asked = {paper.id: (paper.telling, part.questions) for paper, part in zip(papers, parts, strict=True)}
+                blocks += answer_table(asked)
+    return flat(fit_blocks(blocks, _LANDSCAPE, papers[0].voice.say("continued")))
+
+
+def _heading(text: Text) -> list[Block]:
+    return [Paragraph.heading(text)] if text else []
+
+
+def _followed(blocks: list[Block], text: Text) -> list[Block]:
+    last = blocks[-1] if blocks else None
+    if text and isinstance(last, Paragraph) and last.tone == "plain" and not last.depth:
+        return [*blocks[:-1], Paragraph(sentences(last.text, text))]
+    return [*blocks, Paragraph(text)] if text else blocks

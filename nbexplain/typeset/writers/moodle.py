@@ -4,6 +4,7 @@ import re
 from html import escape
 from typing import ClassVar
 
+from nbexplain.typeset.maths import Maths
 from nbexplain.typeset.writers.html import HtmlWriter
 from nbexplain.typeset.writers.markdown import MarkdownWriter
 from nbexplain.typeset.writers.plain import printable
@@ -21,7 +22,16 @@ class MoodleWriter(MarkdownWriter):
         """A brace could open a gap, and a backslash or a dollar could open maths."""
         return _as_entities(escape(printable(text), quote=False), r"[{}\\$@]")
 
+    def _span(self, maths: Maths, style: str) -> str:
+        """The & of an aligned formula would start an entity."""
+        span = super()._span(maths, style)
+        return span.replace("&", "&amp;") if span.startswith(self.delimiters[0]) else span
+
 
 def in_gap(text: str) -> str:
-    """Moodle decodes entities once, and then shows the result as HTML."""
-    return _as_entities(escape(escape(printable(text), quote=False), quote=False), r"[{}\\$@#~]|^[=%]")
+    """Moodle decodes entities once, then takes the backslash from \\#, and shows the result as HTML.
+
+    A bare # would end the answer, in some versions even after an &.
+    """
+    escaped = escape(escape(printable(text), quote=False), quote=False)
+    return _as_entities(escaped, r"[{}\\$@#~]|^[=%]").replace("&#", "&\\#")

@@ -1,0 +1,73 @@
+"""A variant in the making. Its classes are drawn first, and then each feature, which can be drawn again alone."""
+
+from typing import Any
+
+from sympy import Rational
+
+from nbexplain.exact.closed import rational
+from nbexplain.exact.decimals import as_text
+from nbexplain.exact.expr import Expr, Quotient
+from nbexplain.exams.dice import Aim, Dice, round_figure
+from nbexplain.exams.original import Original
+from nbexplain.exams.queries import Moves, Queries, as_stated, key_of
+from nbexplain.solver.sheet import Sheet
+
+
+class Sampler:
+    def __init__(self, original: Original, dice: Dice) -> None:
+        self.original = original
+        self.settings = original.settings
+        self.dice = dice
+        self.keeps_figures = "table" in self.settings.fixed
+        self.features = list(original.homes)  # those that can be drawn again alone
+        self.aim = Aim(0, {}, 1)
+        self.queries: dict[str, Queries] = {}
+        self._evidences: dict[Rational, str] = {}
+
+    def start(self, aim: Aim) -> None:
+        """Draw everything anew."""
+        self.aim, self._evidences = aim, {}
+        self.draw()
+
+    def draw(self) -> None:
+        raise NotImplementedError
+
+    def redraw(self, name: str) -> None:
+        raise NotImplementedError
+
+    def data(self) -> dict[str, Any]:
+        """The keys of a problem file that hold its table or its figures."""
+        raise NotImplementedError
+
+    def observations(self, sheet: Sheet) -> dict[str, Any]:
+        """The keys that say what one part observes. An evidence that can be worked out is left to the student."""
+        query = {
+            name: self.queries.get(name, {}).get(key_of(asked), as_stated(asked))
+            for name, asked in sheet.problem.query.items()
+        }
+        evidence = sheet.problem.evidence
+        if evidence is None or sheet.outcome != "partial":
+            return {"query": query}
+        if rational(evidence) not in self._evidences:
+            self._evidences[rational(evidence)] = self.like(evidence, keep=self.keeps_figures)
+        return {"query": query, "evidence": self._evidences[rational(evidence)]}
+
+    def zeros(self, name: str, moves: Moves) -> set[tuple[int, str]]:
+        """Each class that is to have no row with some value."""
+        return {(position, moves.get(value, value)) for position, value in self.aim.zeros.get(name, ())}
+
+    def like(self, stated: Expr, *, keep: bool) -> str:
+        """A probability near a stated one, and written as that is: 1/50000 stays one in so many."""
+        value = rational(stated)
+        if keep:
+            return written(stated)
+        if value > 1:  # an evidence that is a density
+            return as_text(round_figure(value * Rational(round(100 * self.dice.factor(self.aim.spread)), 100)))
+        moved = self.dice.probability(value, self.aim.spread)
+        in_so_many = isinstance(stated, Quotient) and value.p == 1 and value.q >= 20
+        return f"1/{max(2, round(round_figure(1 / moved)))}" if in_so_many else as_text(moved)
+
+
+def written(stated: Expr) -> str:
+    value = rational(stated)
+    return f"{value.p}/{value.q}" if isinstance(stated, Quotient) else as_text(value)
