@@ -17,7 +17,8 @@ from nbexplain.solver.workbook import Askable
 
 # A mistake is hopeless on a step if it has landed on the key in this share of at least so many tables.
 _HOPELESS, _TRIALS = Rational(9, 10), 24
-_PATIENCE = 120  # attempts at one variant, after which the commonest collision is put up with
+# Attempts at one variant, after which the commonest collision is put up with; fewer once that has been needed.
+_PATIENCE, _LESS_PATIENCE = 150, 25
 
 
 class Collision(NamedTuple):
@@ -45,6 +46,7 @@ class Separation:
         self._hits: Counter[Collision] = Counter()
         self._blocking: Counter[Collision] = Counter()  # since the last variant
         self._refusals = 0
+        self._patience = _PATIENCE
         self._known: dict[str, tuple[str | None, list[Collision]]] = {}  # of steps that have not been drawn again
         self._has_succeeded = False
         self.found: set[Collision] = set()  # in the variants that were taken
@@ -98,13 +100,13 @@ class Separation:
         """In a very small table, avoiding one mistake may force another."""
         self._blocking.update(blocking)
         self._refusals += 1
-        if self._refusals >= _PATIENCE:
+        if self._refusals >= self._patience:
             worst = self._blocking.most_common(1)[0][0]
             alike = [collision for collision in self._blocking if collision.mistake == worst.mistake]
             self.tolerated.update(alike)
             for collision in alike:
                 del self._blocking[collision]
-            self._refusals = _PATIENCE * 2 // 3
+            self._refusals, self._patience = 0, _LESS_PATIENCE
 
 
 def _features(step: Step) -> list[str]:

@@ -3,13 +3,13 @@
 from collections import Counter
 from typing import NamedTuple
 
-import numpy as np
 from sympy import Rational
 
 from nbexplain.exams.dice import Dice, resolution
 from nbexplain.exams.leanings import leads
 
 _LONGEST_DOCUMENT = 200
+_TRIES = 20
 
 
 class Wishes(NamedTuple):
@@ -46,8 +46,17 @@ def flaws(counts: list[list[int]], sizes: list[int], values: int, wishes: Wishes
     hiding = 0  # equal shares, one that smoothing keeps, or one that reads both ways
     for value in wishes.asked:
         others = [share for share in shares[value] if share]
-        hiding += len({*others, 1 / values}) <= len(others) or sum(columns[value]) in sizes
+        hiding += len(set(others)) < len(others) or sum(columns[value]) in sizes
+        hiding += sum(
+            not shows_smoothing(count, size, values) for count, size in zip(columns[value], sizes, strict=True)
+        )
     return grave, hiding, wishes.winner is not None and not leads(shares[wishes.asked[0]], wishes.winner)
+
+
+def shows_smoothing(count: int, total: int, values: int) -> bool:
+    """Whether Laplace's estimate is clearly not the plain share, to three digits."""
+    share = count / (total or 1)
+    return abs((count + 1) / (total + values) - share) > (0.003 if share >= 0.1 else 0.0003)
 
 
 def draw_measurements(own: list[Rational], column: list[Rational], rows: int, dice: Dice) -> list[Rational]:
@@ -57,9 +66,12 @@ def draw_measurements(own: list[Rational], column: list[Rational], rows: int, di
     step = resolution(column, spread_of(column))
     mean, sd = float(sum(own) / len(own) / step), float(max(spread_of(own), spread_of(column) / 4) / step)
     low, high = int(min(column) / step), int(max(column) / step)
-    drawn = [min(max(round(dice.gauss(mean, sd)), low), high) for _ in range(rows)]
-    for row in sorted(range(rows), key=lambda row: -drawn[row])[: sum(drawn) % rows]:
-        drawn[row] -= 1
+    for _ in range(_TRIES):
+        drawn = [min(max(round(dice.gauss(mean, max(sd, 1))), low), high) for _ in range(rows)]
+        for _ in range(sum(drawn) % rows):
+            drawn[dice.choice([row for row in range(rows) if drawn[row] > low])] -= 1
+        if len(set(drawn)) > 1:  # or it would have no density
+            break
     return [units * step for units in drawn]
 
 
@@ -68,12 +80,14 @@ def spread_of(values: list[Rational]) -> Rational:
     return (max(values) - min(values)) / 3 or Rational(1)
 
 
-def draw_documents(counts: np.ndarray, lengths: list[list[float]], classes: list[int], dice: Dice) -> list[list[int]]:
+def draw_documents(
+    weights: list[dict[str, float]], lengths: list[list[float]], classes: list[int], dice: Dice
+) -> list[list[str]]:
     """Each as long as one of its class was. Every word of the vocabulary is kept, so that M stays."""
-    words, documents = range(counts.shape[1]), []
+    words, documents = list(weights[0]), []
     for label in classes:
         length = min(max(round(dice.choice(lengths[label] or [1])), 1), _LONGEST_DOCUMENT)
-        documents.append(dice.choices(words, dice.blend(counts[label].tolist()), k=length))
+        documents.append(dice.choices(words, list(weights[label].values()), k=length))
     used = Counter(word for document in documents for word in document)
     for word in (word for word in words if not used[word]):
         document = dice.choice(documents)

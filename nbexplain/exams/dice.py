@@ -16,6 +16,7 @@ class Aim(NamedTuple):
     winner: int  # the position of a class
     zeros: Mapping[str, Sequence[tuple[int, str]]]  # by feature: a class, and the original's value that it is to lack
     spread: float  # the factor by which stated figures may move; it grows while attempts fail
+    help: float  # the factor by which the winner's prior is raised; it grows likewise
 
 
 class Dice(Random):

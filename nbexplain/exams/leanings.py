@@ -1,6 +1,6 @@
 """Which values speak for which class. A plausible variant tells the same story as its original."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -37,6 +37,15 @@ def holds(leaning: Leaning, model: Model, feature: str) -> bool:
     return leads(_by_class(model, feature, leaning.value), leaning.favoured)
 
 
+def would_hold(found: list[Leaning], shares: Sequence[Mapping[str, Any]]) -> bool:
+    """Of figures that are only proposed: for each class, each value's share."""
+    return all(leads([own.get(value, 0) for own in shares], favoured) for value, favoured in found)
+
+
+def as_shares(mean: Any) -> dict[str, Any]:
+    return {_HIGH: mean, _LOW: -mean}
+
+
 def leads(shares: Sequence[Any], position: int) -> bool:
     rivals = [*shares[:position], *shares[position + 1 :]]
     return bool(rivals) and shares[position] > max(rivals)
@@ -59,7 +68,7 @@ def _by_class(model: Model, feature: str, value: str) -> list[Fraction]:
         means = list(map(_ratio, known.sums.tolist(), known.totals.tolist()))
     else:
         means = [_ratio(rational(own.mean), 1) for own in known.by_class if own.mean]
-    return means if value == _HIGH else [-mean for mean in means]
+    return [as_shares(mean)[value] for mean in means]
 
 
 def _ratio(top: Any, bottom: Any) -> Fraction:

@@ -1,6 +1,7 @@
 """A variant in the making. Its classes are drawn first, and then each feature, which can be drawn again alone."""
 
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
 
 from sympy import Rational
 
@@ -8,9 +9,20 @@ from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.expr import Expr, Quotient
 from nbexplain.exams.dice import Aim, Dice, round_figure
+from nbexplain.exams.leanings import would_hold
 from nbexplain.exams.original import Original
 from nbexplain.exams.queries import Moves, Queries, as_stated, key_of
 from nbexplain.solver.sheet import Sheet
+
+Drawn = TypeVar("Drawn")
+Shares: TypeAlias = Sequence[Mapping[str, Any]]  # by class, and then by value
+
+_TRIES = 20
+
+
+def shares_of(counts: Mapping[str, Any], total: Any = None) -> dict[str, float]:
+    total = total or sum(counts.values()) or 1
+    return {value: count / total for value, count in counts.items()}
 
 
 class Sampler:
@@ -20,7 +32,7 @@ class Sampler:
         self.dice = dice
         self.keeps_figures = "table" in self.settings.fixed
         self.features = list(original.homes)  # those that can be drawn again alone
-        self.aim = Aim(0, {}, 1)
+        self.aim = Aim(0, {}, 1, 1)
         self.queries: dict[str, Queries] = {}
         self._evidences: dict[Rational, str] = {}
 
@@ -51,6 +63,30 @@ class Sampler:
         if rational(evidence) not in self._evidences:
             self._evidences[rational(evidence)] = self.like(evidence, keep=self.keeps_figures)
         return {"query": query, "evidence": self._evidences[rational(evidence)]}
+
+    def plausibly(self, name: str, draw: Callable[[float], Drawn], shares: Callable[[Drawn], Shares]) -> Drawn:
+        """A draw in which a feature's values favour the same classes, if one comes soon.
+
+        `draw` is given a growing factor for the weights of those values.
+        """
+        for tried in range(_TRIES):
+            drawn = draw(1 + tried / 10)
+            if self.keeps_figures or would_hold(self.original.leanings[name], shares(drawn)):
+                break
+        return drawn
+
+    def weights(self, name: str, boost: float) -> list[dict[str, float]]:
+        """For each class, of each value of a counted feature."""
+        tally = self.original.tally(name)
+        found = [dict(zip(tally.values, self.dice.blend(own), strict=True)) for own in tally.counts.tolist()]
+        for value, favoured in self.original.leanings[name]:
+            found[favoured][value] *= boost
+        return found
+
+    def class_weights(self, sizes: list[Any]) -> list[float]:
+        weights = self.dice.blend(sizes)
+        weights[self.aim.winner] *= self.aim.help
+        return weights
 
     def zeros(self, name: str, moves: Moves) -> set[tuple[int, str]]:
         """Each class that is to have no row with some value."""

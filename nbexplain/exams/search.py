@@ -114,13 +114,16 @@ class Search:
 
     def _start(self) -> None:
         spread = min(2.5 + self.failures.total() / 20, 15)
-        self.sampler.start(Aim(self.dice.choice(self.wanted), self.constraints.planted_zeros(self.dice), spread))
+        help = min(1 + self.failures[Fault("balance")] / 5, 5)
+        self.sampler.start(Aim(self.dice.choice(self.wanted), self.constraints.planted_zeros(self.dice), spread, help))
         self.separation.forget()
         self.repairs = 0
 
     def _repair(self, faults: list[Fault]) -> None:
         self.failures[faults[0]] += 1
         features = [found.feature for found in faults if found.feature]
+        if features:  # the sampler has tried to avoid these, so the classes may leave no way to
+            self.repairs += _MOST_REPAIRS // 5
         queried = [name for name in self.sampler.features if self.original.observed(name)]
         self._redraw(list(dict.fromkeys(features)) or self._any_of(queried))
 

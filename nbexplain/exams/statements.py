@@ -1,5 +1,6 @@
 """Variants of a problem that states its figures: round numbers near the original ones, and new queries."""
 
+from fractions import Fraction
 from typing import Any
 
 from sympy import Rational
@@ -9,9 +10,10 @@ from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text, significant
 from nbexplain.exact.expr import Expr
 from nbexplain.exams.dice import Dice, resolution, unit
+from nbexplain.exams.leanings import as_shares
 from nbexplain.exams.original import Original
 from nbexplain.exams.queries import new_points, new_values, permuted, point_between
-from nbexplain.exams.sampler import Sampler
+from nbexplain.exams.sampler import Sampler, Shares, shares_of
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.stated import Gaussians, Probabilities
 
@@ -55,16 +57,26 @@ class StatementSampler(Sampler):
         zeros = self.zeros(name, moves)
         lacking = [{value for label, value in zeros if label == at} for at in range(len(self.sizes))]
         if isinstance(known, Probabilities):
-            self.figures[name] = "likelihoods", list(map(self._likelihoods, listed, lacking))
+            way = "likelihoods"
+            drawn = self.plausibly(name, lambda _: list(map(self._likelihoods, listed, lacking)), _as_numbers)
         else:
-            self.figures[name] = "counts", [self._counts(name, known, at, own) for at, own in enumerate(lacking)]
+            way = "counts"
+            totals = self.sizes if self.model.features[name].kind == "bernoulli" else [None] * len(self.sizes)
+            drawn = self.plausibly(
+                name,
+                lambda boost: self._counts(name, known, lacking, boost),
+                lambda counts: list(map(shares_of, counts, totals)),
+            )
+        self.figures[name] = way, drawn
 
     def _priors(self) -> list[str | None]:
         stated = [self.model.priors.get(label) for label in self.model.classes]
         is_partial = any(sheet.outcome == "partial" for sheet in self.original.worked.sheets)
         if self.keeps_priors or is_partial or not any(stated):
             return [self.like(prior, keep=self.keeps_priors) if prior else None for prior in stated]
-        moved = self.dice.distribution([rational(prior) for prior in self.sheet.priors], self.aim.spread / 1.5)
+        near = [rational(prior) for prior in self.sheet.priors]
+        near[self.aim.winner] *= Rational(round(10 * self.aim.help), 10)
+        moved = self.dice.distribution(near, self.aim.spread / 1.5)
         return [as_text(share) if prior else None for prior, share in zip(stated, moved, strict=True)]
 
     def _sizes(self) -> list[int | None]:
@@ -74,12 +86,11 @@ class StatementSampler(Sampler):
         if self.keeps_priors:
             return [int(size) for size in sizes]
         step = 10 if all(size % 10 == 0 for size in sizes) and sizes.sum() >= 100 else 1
-        shares = self.dice.shares(
-            int(sizes.sum()) // step, self.dice.blend(sizes.tolist()), least=int(min(2, sizes.min() // step))
-        )
+        weights = self.class_weights(sizes.tolist())
+        shares = self.dice.shares(int(sizes.sum()) // step, weights, least=int(min(2, sizes.min() // step)))
         return [step * share for share in shares]
 
-    def _likelihoods(self, listed: dict[str, Expr], lacking: set[str]) -> dict[str, str]:
+    def _likelihoods(self, listed: dict[str, Expr], lacking: set[str]) -> dict[str, Any]:
         if self.keeps_figures:
             return {value: self.like(stated, keep=True) for value, stated in listed.items()}
         rest = {value: stated for value, stated in listed.items() if value not in lacking}
@@ -90,30 +101,42 @@ class StatementSampler(Sampler):
             moved = {value: self.like(stated, keep=False) for value, stated in rest.items()}
         return {value: moved.get(value, "0") for value in listed}
 
-    def _counts(self, name: str, known: Frequencies, at: int, lacking: set[str]) -> dict[str, Any]:
-        counts, size, kind = known.counts[at].tolist(), self.sizes[at], self.model.features[name].kind
+    def _counts(self, name: str, known: Frequencies, lacking: list[set[str]], boost: float) -> list[dict[str, Any]]:
         if self.keeps_figures:
-            return {value: as_text(Rational(count)) for value, count in zip(known.values, counts, strict=True)}
-        if kind == "bernoulli":
-            most = max(1, (size or 0) - 1)
-            return {value: 0 if value in lacking else self.dice.randint(1, most) for value in known.values}
-        total = size if kind == "categorical" and size is not None else int(known.totals[at])
-        weights = [
-            1e-12 if value in lacking else weight
-            for value, weight in zip(known.values, self.dice.blend(counts), strict=True)
-        ]
-        return dict(zip(known.values, self.dice.shares(total, weights), strict=True))
+            rows = ([as_text(Rational(count)) for count in own] for own in known.counts.tolist())
+            return [dict(zip(known.values, own, strict=True)) for own in rows]
+        kind, found = self.model.features[name].kind, []
+        for at, (size, weights) in enumerate(zip(self.sizes, self.weights(name, boost), strict=True)):
+            if kind == "bernoulli":
+                counts = [
+                    0 if value in lacking[at] else self.dice.randint(1, max(1, (size or 0) - 1)) for value in weights
+                ]
+            else:
+                total = size if kind == "categorical" and size is not None else int(known.totals[at])
+                counts = self.dice.shares(
+                    total, [1e-12 if value in lacking[at] else weights[value] for value in weights]
+                )
+            found.append(dict(zip(known.values, counts, strict=True)))
+        return found
 
     def _gaussians(self, name: str, known: Gaussians) -> list[dict[str, Any]]:
         normals = self.sheet.normals(name)
         means = [rational(normal.mean) for normal in normals]
         sds = [significant(normal.sd, 2).value for normal in normals]
         step = min(resolution([*means, *sds], min(sds)), unit(min(sds)) / (2 if min(sds) < 4 * unit(min(sds)) else 1))
+        if not self.keeps_figures:
+            old = list(zip(means, sds, strict=True))
+            means = self.plausibly(
+                name,
+                lambda _: [
+                    round((mean + sd * Rational(self.dice.randint(-60, 60), 100)) / step) * step for mean, sd in old
+                ],
+                lambda drawn: list(map(as_shares, drawn)),
+            )
         figures = []
         for at, own in enumerate(known.by_class):
             stated = {key: rational(value) for key in ("mean", "sd", "variance") if (value := getattr(own, key))}
             if not self.keeps_figures:
-                means[at] = round((means[at] + sds[at] * Rational(self.dice.randint(-60, 60), 100)) / step) * step
                 sds[at] = max(1, round(sds[at] * Rational(round(100 * self.dice.factor(1.5)), 100) / step)) * step
                 stated = {"mean": means[at], **({"sd": sds[at]} if "sd" in stated else {"variance": sds[at] ** 2})}
             count = {"count": own.count} if own.count else {}
@@ -122,3 +145,7 @@ class StatementSampler(Sampler):
             self.original, name, lambda: point_between(means, sds, self.aim.winner, step, self.dice)
         )
         return figures
+
+
+def _as_numbers(stated: list[dict[str, Any]]) -> Shares:
+    return [{value: Fraction(figure) for value, figure in own.items()} for own in stated]

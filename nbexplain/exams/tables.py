@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import Counter
 from itertools import chain
 from typing import Any, TypeAlias
 
@@ -10,11 +11,20 @@ from sympy import Rational
 
 from nbexplain.errors import require
 from nbexplain.exact.decimals import as_text
-from nbexplain.exams.columns import Wishes, draw_counts, draw_documents, draw_measurements, flaws, spread_of
+from nbexplain.exams.columns import (
+    Wishes,
+    draw_counts,
+    draw_documents,
+    draw_measurements,
+    flaws,
+    shows_smoothing,
+    spread_of,
+)
 from nbexplain.exams.dice import Dice, resolution
+from nbexplain.exams.leanings import as_shares
 from nbexplain.exams.original import Original, Rows
 from nbexplain.exams.queries import Moves, new_points, new_values, permuted, point_between
-from nbexplain.exams.sampler import Sampler
+from nbexplain.exams.sampler import Sampler, Shares, shares_of
 from nbexplain.exams.settings import MOST_ROWS
 from nbexplain.problem.observations import Bags, Categories
 from nbexplain.tables.numbers import Numbers, as_floats
@@ -89,8 +99,12 @@ class TableSampler(Sampler):
             sizes = [size * self.rows // len(self.old) for size in sizes]
             require(sum(sizes) == self.rows, self.original.place, "rows_for_fixed_priors", rows=len(self.old))
         else:
-            draws = [self.dice.shares(self.rows, self.dice.blend(sizes), self.smallest_class) for _ in range(3)]
-            sizes = max(draws, key=lambda draw: len(set(draw)))  # equal priors would hide a forgotten prior
+            weights = self.class_weights(sizes)
+            draws = [self.dice.shares(self.rows, weights, self.smallest_class) for _ in range(5)]
+            # Equal priors would hide a forgotten prior.
+            sizes = max(
+                draws, key=lambda draw: (len(set(draw)), sum(shows_smoothing(n, self.rows, len(draw)) for n in draw))
+            )
         classes = [at for at, size in enumerate(sizes) for _ in range(size)]
         self.dice.shuffle(classes)
         return classes
@@ -110,10 +124,22 @@ class TableSampler(Sampler):
                 emptied |= (seen.codes == seen.values.position(value)) & (np.array(self.classes) == label)
         if self.old.weight and not self.keeps_figures:
             old = np.array(self.old.numbers[self.old.weight], float)
-            new = np.array([max(1, round(weight * self.dice.factor(2))) for weight in old]) * ~emptied
+            new = np.maximum(1, np.rint(old * self._factors())).astype(int) * ~emptied
             for rows in map(self.old.of_class, self.positions) if "priors" in self.settings.fixed else ():
                 new[rows] = self.dice.shares(round(old[rows].sum()), (new[rows] + 1e-9).tolist())
             self.cells[self.old.weight] = list(map(str, new))
+
+    def _factors(self) -> np.ndarray:
+        """For each line's weight. They lean as the original does, and towards the winner."""
+        classes = np.array(self.classes)
+        factors = np.array([self.dice.factor(2) for _ in classes]) * np.where(
+            classes == self.aim.winner, self.aim.help, 1
+        )
+        for name, seen in self.old.seen.items():
+            for value, favoured in self.original.leanings[name] if isinstance(seen, Categories) else ():
+                assert isinstance(seen, Categories)
+                factors[(seen.codes == seen.values.position(value)) & (classes == favoured)] *= self.dice.uniform(1, 2)
+        return np.asarray(factors / factors.mean())
 
     def _present(self, name: str) -> list[str]:
         tally = self.original.tally(name)
@@ -165,7 +191,11 @@ class TableSampler(Sampler):
 
     def _measurements(self, name: str, sizes: list[int]) -> list[str]:
         column, old = self._known(name)
-        new = [draw_measurements(own, column, size, self.dice) for own, size in zip(old, sizes, strict=True)]
+        new = self.plausibly(
+            name,
+            lambda _: [draw_measurements(own, column, size, self.dice) for own, size in zip(old, sizes, strict=True)],
+            lambda drawn: [as_shares(sum(own) / len(own) if own else 0) for own in drawn],
+        )
         self._ask_points(name, [own or column for own in new])
         return list(map(as_text, chain(*new)))
 
@@ -189,7 +219,18 @@ class TableSampler(Sampler):
     def _documents(self, name: str, bags: Bags) -> Cells:
         lengths = np.bincount(bags.rows, as_floats(bags.times), len(self.old))
         by_class = [lengths[self.old.of_class(at)].tolist() for at in self.positions]
-        documents = draw_documents(self.original.tally(name).counts, by_class, self.classes, self.dice)
+        is_bernoulli = self.old.features[name].kind == "bernoulli"
+
+        def draw(boost: float) -> list[list[str]]:
+            return draw_documents(self.weights(name, boost), by_class, self.classes, self.dice)
+
+        def shares(documents: list[list[str]]) -> Shares:
+            counts: list[Counter[str]] = [Counter() for _ in self.positions]
+            for label, document in zip(self.classes, documents, strict=True):
+                counts[label].update(set(document) if is_bernoulli else document)
+            return [shares_of(own, self.classes.count(at) if is_bernoulli else None) for at, own in enumerate(counts)]
+
+        documents = self.plausibly(name, draw, shares)
         if self.old.features[name].columns:
-            return {word: [str(document.count(at)) for document in documents] for at, word in enumerate(bags.values)}
-        return {name: [" ".join(bags.values[word] for word in document) for document in documents]}
+            return {word: [str(document.count(word)) for document in documents] for word in bags.values}
+        return {name: list(map(" ".join, documents))}

@@ -18,8 +18,11 @@ from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 from nbexplain.tables.labels import fold, tidy
 from nbexplain.typeset.document import Block, Content, Paragraph, Styled, Table, Text, flat
 from nbexplain.typeset.fit import beside, fit_blocks
+from nbexplain.typeset.measure import height
 
 _PORTRAIT, _LANDSCAPE = 50, 70  # ems of a table's type
+_PAGE = 50  # ems that surely fit on one
+_MOST_ON_A_PAGE = 20  # questions
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +37,13 @@ class PaperPart:
     def solution(self) -> tuple[Content, ...]:
         """The working alone, under the paper's numbers. The paper has the data."""
         return worked_answers(self.posing, self.worked, self.questions) if self.questions else ()
+
+    @property
+    def worth(self) -> Text:
+        """Its label for the key, with what each answer earns if the answers do not say."""
+        if len(self.questions) == 1 or any(question.shows_points for question in self.questions):
+            return self.label
+        return sentences(self.label, self.posing.voice.say("exam.each", points=self.questions[0].points))
 
     @property
     def flat_solution(self) -> tuple[Block, ...]:
@@ -119,6 +129,12 @@ class Paper:
             items.insert(0, Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None)))
         found = (self._prose(item) if isinstance(item, Prose) else self._problem(item) for item in items)
         return [item for item in found if item.heading or item.opening or item.parts]
+
+    @cached_property
+    def is_long(self) -> bool:
+        """Whether its paper, or its key, may take more than a page."""
+        working = self.fitted(tuple(block for item in self.items for part in item.parts for block in part.solution))
+        return len(self.problems) > 1 or len(self.questions) > _MOST_ON_A_PAGE or height(working, _PORTRAIT) > _PAGE
 
     @property
     def problems(self) -> list[PaperItem]:
