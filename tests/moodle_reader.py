@@ -1,12 +1,12 @@
-"""Reads cloze questions as Moodle's documentation of embedded answers describes them."""
+"""Reads a quiz, and writes its Responses report, as Moodle's documentation and sources describe them."""
 
 import html
 import re
 from typing import NamedTuple
 from xml.etree import ElementTree
 
-_GAP = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE_V):(.*?)(?<!\\)\}", re.DOTALL)
-_ANSWER = re.compile(r"(?:(=)|%(-?\d+)%)?(.+?)(?:(?<![\\&])#(.*))?", re.DOTALL)
+_GAP = re.compile(r"\{(\d*):(NUMERICAL|MULTICHOICE_V|SHORTANSWER):(.*?)(?<!\\)\}", re.DOTALL)
+_ANSWER = re.compile(r"(?:(=)|%(-?\d+)%)?(.+?)(?:(?<!\\)#(.*))?", re.DOTALL)
 
 
 class Answer(NamedTuple):
@@ -24,7 +24,10 @@ class Gap(NamedTuple):
         """The first answer that matches."""
         for answer in self.answers:
             key, _, tolerance = answer.text.partition(":")
-            if key == "*" or abs(float(typed) - float(key)) <= float(tolerance):
+            if key == "*":
+                return answer
+            widening = 1e-14 * max(float(tolerance), abs(float(key)), 1e-14)
+            if abs(float(typed) - float(key)) <= float(tolerance) + widening:
                 return answer
         raise AssertionError("no answer matches")
 
@@ -38,16 +41,54 @@ def _answer(text):
     return Answer(100 if right else int(percent or 0), _decoded(answer), _decoded(feedback))
 
 
+class Question(NamedTuple):
+    text: str
+    gaps: list[Gap]  # none in an essay
+    solution: str
+
+    @property
+    def summary(self):
+        """As a report shows it."""
+        return html.unescape(re.sub("<[^>]*>", " ", _GAP.sub("_____", self.text)))
+
+
+def _question(element):
+    text = element.findtext("questiontext/text")
+    gaps = [
+        Gap(int(weight), kind, [_answer(part) for part in re.split(r"(?<![\\&])~", body)])
+        for weight, kind, body in _GAP.findall(text)
+    ]
+    assert element.get("type") == ("cloze" if gaps else "essay")
+    assert all(any(answer.percent == 100 for answer in gap.answers) for gap in gaps)
+    return Question(text, gaps, element.findtext("generalfeedback/text"))
+
+
+def read_categories(path):
+    categories = {}
+    for element in ElementTree.parse(path).getroot():
+        if element.get("type") == "category":
+            name = element.findtext("category/text")
+            assert name.startswith("$course$/top/")
+            assert name not in categories
+            categories[name] = []
+        else:
+            categories[name].append(_question(element))
+    return categories
+
+
 def read_quiz(path):
-    """Each question's text, gaps and general feedback."""
-    category, *questions = ElementTree.parse(path).getroot()
-    assert category.findtext("category/text").startswith("$course$/top/")
-    for question in questions:
-        assert question.get("type") == "cloze"
-        text = question.findtext("questiontext/text")
-        gaps = [
-            Gap(int(weight), kind, [_answer(part) for part in re.split(r"(?<![\\&])~", body)])
-            for weight, kind, body in _GAP.findall(text)
-        ]
-        assert all(any(answer.percent == 100 for answer in gap.answers) for gap in gaps)
-        yield text, gaps, question.findtext("generalfeedback/text")
+    return (question for questions in read_categories(path).values() for question in questions)
+
+
+def response(answers):
+    return "; ".join(f"part {number}: {answer}" for number, answer in enumerate(answers, 1))
+
+
+def report(attempts):
+    """Rows of a download. Each student's attempt is a list of questions with their responses."""
+    slots = range(1, 1 + max(map(len, attempts.values())))
+    rows = [["Email address", "State", *(f"{word} {slot}" for slot in slots for word in ("Question", "Response"))]]
+    for student, attempt in attempts.items():
+        cells = [cell for question, typed in attempt for cell in (question.summary, typed)] or ["-", "-"] * len(slots)
+        rows.append([student, "Finished", *(re.sub(r"<(?=\S)[^>]*>?", "", cell) for cell in cells)])
+    return rows

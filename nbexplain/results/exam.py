@@ -1,6 +1,8 @@
 """`exam`: fair variants of a problem, and the folder of their paper, key and quiz."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import cached_property
 from itertools import count
 from pathlib import Path
@@ -21,10 +23,11 @@ from nbexplain.report.papers.paper import Paper, all_answers
 from nbexplain.report.telling import Telling
 from nbexplain.results.opening import open_problem
 from nbexplain.typeset.document import flat
-from nbexplain.typeset.render import fill
+from nbexplain.typeset.render import Look, fill
 from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
+_PRINTED = ("paper", "key")
 _NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "moodle.xml", RESPONSES]
 
 
@@ -91,12 +94,24 @@ class Exam:
             "fitted": lambda blocks: flat(papers[0].fitted(blocks)),
             "Cloze": Cloze,
         }
-        for format in [FORMATS["latex"], FORMATS["pdf"]] if pdf else [FORMATS["latex"]]:
-            for name in ("paper", "key"):
-                yield name + format.endings[0], files.as_bytes(fill(name, format, telling.look, **values))
+        # Typst works outside the interpreter's lock, so the other files are written meanwhile.
+        with ThreadPoolExecutor() as pool:
+            pdfs = {name: _compiling(pool, name, telling.look, values) for name in _PRINTED if pdf}
+            for name in _PRINTED:
+                yield f"{name}.tex", files.as_bytes(fill(name, FORMATS["latex"], telling.look, **values))
                 advance()
-        yield "moodle.xml", files.as_bytes(fill("quiz", MOODLE, telling.look, **values))
+            yield "moodle.xml", files.as_bytes(fill("quiz", MOODLE, telling.look, **values))
+            for name, compiling in pdfs.items():
+                yield f"{name}.pdf", compiling.result()
+                advance()
         yield RESPONSES, as_csv([["student", "variant", *telling.scheme.asked]]).encode()
+
+
+def _compiling(pool: Executor, template: str, look: Look, values: dict[str, Any]) -> Future[bytes]:
+    from nbexplain.typeset.pdf import compiled
+
+    source = fill(template, replace(FORMATS["pdf"], finish=""), look, **values)
+    return pool.submit(compiled, str(source), look.templates)
 
 
 def check_folder(folder: Path, *, force: bool) -> None:

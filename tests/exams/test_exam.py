@@ -1,31 +1,18 @@
-import html
-import json
+import csv
+import io
 import re
 import tomllib
 from collections import Counter
 from fractions import Fraction
 from math import prod
 from pathlib import Path
+from statistics import mean
 
+import pandas as pd
 import pytest
-import tomli_w
-from moodle_reader import read_quiz
 from support import EXAMPLES, as_csv, awkward_problem, compile_latex, content, naive_steps, pdf_text, read_csv, written
 
 import nbexplain
-
-
-@pytest.fixture
-def exam(run):
-    """The stored variants, by id."""
-
-    def make(problem, count=6, *flags, status=0):
-        Path("p.toml").write_text(tomli_w.dumps(problem), encoding="utf-8")
-        result = run("exam", "p.toml", "--variants", count, "-o", "exam", "--no-pdf", *flags, status=status)
-        make.notes = result.stderr
-        return {path.stem: tomllib.loads(path.read_text("utf-8")) for path in sorted(Path("exam/variants").glob("*"))}
-
-    return make
 
 
 def printed_key():
@@ -77,6 +64,76 @@ def test_the_constraints_hold_by_an_independent_calculation(exam):
     assert (winners, len(answers)) == ({True: 10, False: 10}, 20)
 
 
+def test_variants_stay_plausible_unless_told_otherwise(exam):
+    def is_plausible(variant):
+        rows = list(csv.DictReader(io.StringIO(variant["table"])))
+
+        def share(feature, value, label):
+            return mean(row[feature] == value for row in rows if row["Play"] == label)
+
+        for_yes = [("Outlook", "Overcast"), ("Temperature", "Cool"), ("Humidity", "Normal"), ("Wind", "Weak")]
+        for_no = [("Outlook", "Sunny"), ("Temperature", "Hot")]
+        return all(share(*seen, "Yes") > share(*seen, "No") for seen in for_yes) and all(
+            share(*seen, "No") > share(*seen, "Yes") for seen in for_no
+        )
+
+    assert is_plausible(content("tennis"))
+    assert all(map(is_plausible, exam(content("tennis"), 10).values()))
+    assert not all(map(is_plausible, exam(content("tennis", exam={"plausible": False}), 10, "--force").values()))
+
+
+def test_a_lone_problem_keeps_its_zero_factor(exam):
+    problem = content("tennis")
+    problem["query"]["Outlook"] = "Overcast"
+    for variant in exam(problem, 4).values():
+        key = naive_steps(variant)
+        assert sorted([key["posterior.Yes"], key["posterior.No"]]) == [0, 1]
+
+
+def test_a_value_that_a_question_names_stays(exam):
+    problem = content("tennis", ask=["likelihood.*.Outlook.Sunny", "score.*"])
+    assert {variant["query"]["Outlook"] for variant in exam(problem).values()} == {"Sunny"}
+
+
+def test_a_large_table(exam):
+    variants = exam(content("exam", exam={"rows": 120}), 4)
+    assert [len(variant["table"].split()) for variant in variants.values()] == [121] * 4
+    assert not exam.notes
+
+
+def test_one_variant_is_the_problem_as_written(exam):
+    problem = content("tennis", conventions={"priors": "uniform"})
+    (variant,) = exam(problem, 1).values()
+    assert (variant["table"], variant["query"]) == (problem["table"], problem["query"])
+    assert not exam.notes
+
+
+def test_the_paper_asks_for_the_digits_that_grade_requires(exam, run):
+    key = naive_steps(exam(content("tennis", marking={"steps": ["prior.Yes"]}), 1)["V01"])
+    assert "at least 3 significant" in Path("exam/paper.tex").read_text(encoding="utf-8")
+    rows = [[digits, "V01", written(key["prior.Yes"], digits)] for digits in (2, 3)]
+    Path("class.csv").write_text(as_csv([["student", "variant", "1"], *rows]))
+    run("grade", "exam", "class.csv", "-o", "out")
+    assert [row["points"] for row in read_csv("out/grades.csv")] == ["0.5", "1"]
+
+
+def test_the_header_can_be_set_and_no_question_gives_its_formula(exam):
+    variant = exam(content("laplace", language="en", exam={"header": ["name", "Seat"], "date": "12 May"}), 2)["V01"]
+    paper = Path("exam/paper.tex").read_text(encoding="utf-8")
+    assert all(text in paper for text in ("Name:", "Seat:", "Date:~12 May", "Laplace", variant["exam"]["fingerprint"]))
+    assert not any(text in paper for text in ("Group:", r"\cdot"))
+
+
+def test_python_takes_a_data_frame(tmp_path):
+    problem = content("tennis")
+    frame = pd.read_csv(io.StringIO(problem["table"]))
+    made = nbexplain.exam(frame, problem["query"], target="Play", alpha=Fraction(1, 2), variants=2, exam={"rows": 16})
+    made.save(tmp_path / "exam", pdf=False)
+    stored = tomllib.loads((tmp_path / "exam/variants/V02.toml").read_text(encoding="utf-8"))
+    assert (stored["conventions"], stored["exam"]) == ({"alpha": "1/2"}, {"fingerprint": made.fingerprint})
+    assert len(stored["table"].split()) == 17
+
+
 def test_smoothing_matters_in_every_variant(exam):
     for variant in exam(content("laplace")).values():
         assert 0 in naive_steps(variant | {"conventions": {}}).values()
@@ -117,59 +174,7 @@ def test_a_seed_repeats_and_a_folder_is_kept(exam):
     assert Path("exam/old-1/responses.csv").read_text() == "student\nana\n"
     assert Path("exam/old-1/variants/V03.toml").exists()
     assert exam(content("humedad"), 3, "--force") == first
-
-
-@pytest.mark.parametrize("name", ["tennis", "humedad", "multinomial"])
-def test_moodle_agrees_with_our_marking(exam, name):
-    variants = exam(content(name, marking={"digits": 3}), 3)
-    for (id, variant), (text, gaps, solution) in zip(variants.items(), read_quiz("exam/moodle.xml"), strict=True):
-        ours = nbexplain.solve(variant)
-        steps = json.loads(ours.render("json"))["steps"]
-        assert id in text
-        assert r"\frac" in solution
-        for step, gap in zip(variant["marking"]["steps"], gaps, strict=True):
-            if step == "prediction":
-                assert [answer.text for answer in gap.answers if answer.percent == 100] == ours.prediction
-                continue
-            units, exponent = written(Fraction(steps[step]["decimal"]), 3).split("e")
-            for typed in (f"{int(units) + offset}e{exponent}" for offset in range(-2, 3) if int(units) + offset > 99):
-                assert (gap.mark(typed).percent == 100) == (ours.check({step: typed})[step].verdict == "correct"), typed
-            assert gap.mark(steps[step]["decimal"]).percent == 100
-
-
-def test_moodle_names_a_mistake(exam):
-    variant = exam(content("exam"), 2)["V01"]
-    _, gaps, _ = next(read_quiz("exam/moodle.xml"))
-    gap = gaps[variant["marking"]["steps"].index("score.Yes")]
-    assert gap.weight == 2
-    assert "left out the prior" in gap.mark(written(naive_steps(variant)["likelihood.Yes"], 3)).feedback
-
-
-def test_awkward_labels_survive_a_gap(exam):
-    classes = ["=a}~#b", "%5%<i>&\\"]
-    rows = [[value, classes[at % 2]] for at, value in enumerate("aabababbbaaa")]
-    exam({"target": "y", "table": as_csv([["{1:NUMERICAL:=1}", "y"], *rows]), "query": {"{1:NUMERICAL:=1}": "a"}}, 2)
-    _, gaps, _ = next(read_quiz("exam/moodle.xml"))
-    assert len(gaps) == 9
-    assert [html.unescape(answer.text) for answer in gaps[-1].answers] == classes
-
-
-def test_moodles_export_is_graded_with_carried_credit(exam, run):
-    key = naive_steps(exam(content("tennis", marking={"steps": ["score.No", "score.Yes", "posterior.Yes"]}), 2)["V02"])
-    slip = key["score.Yes"] * Fraction(7, 11)
-    parts = f"parte 1: {key['score.No']}; parte 2: {slip}; parte 3: {written(slip / (slip + key['score.No']), 3)}"
-    header = ["Apellido(s)", "Nombre", "Dirección de correo", "Pregunta 1", "Respuesta 1", "Respuesta correcta 1"]
-    question = "Variant V02 The table has 14 rows."
-    rows = [
-        header,
-        ["A", "B", "a@b.c", question, parts, "parte 1: 1"],
-        ["C", "D", "c@b.c", question, "-", "parte 1: 1"],
-    ]
-    Path("moodle.csv").write_text(as_csv(rows), encoding="utf-8")
-    run("grade", "exam", "moodle.csv", "-o", "out")
-    assert [(row["student"], row["points"]) for row in read_csv("out/grades.csv")] == [("a@b.c", "2"), ("c@b.c", "0")]
-    Path("moodle.csv").write_text(as_csv(row[:4] + row[5:] for row in rows), encoding="utf-8")
-    assert "is the key" in run("grade", "exam", "moodle.csv", "-o", "out", status=2).stderr
+    assert Path("exam/old-2/variants/V02.toml").exists()  # though no one has answered it
 
 
 def test_another_variants_key_and_an_unknown_variant_go_to_review(exam, run):

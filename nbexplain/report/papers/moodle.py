@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from math import lcm
 
 from markupsafe import Markup
@@ -58,6 +59,7 @@ def _in_reach(ranges: list[Range], power: int) -> Iterator[str]:
             yield f"{value}:{tolerance}"
 
 
+@lru_cache(maxsize=4096)  # variants make the same mistakes
 def _feedback(text: Text) -> str:
     return in_gap(PlainWriter().text(text))
 

@@ -45,6 +45,10 @@ class PaperPart:
             return self.label
         return sentences(self.label, self.posing.voice.say("exam.each", points=self.questions[0].points))
 
+    @cached_property
+    def fitted_solution(self) -> tuple[Content, ...]:
+        return fit_blocks(self.solution, _PORTRAIT, self.posing.voice.say("continued"))
+
     @property
     def flat_solution(self) -> tuple[Block, ...]:
         return flat(self.solution)
@@ -133,7 +137,7 @@ class Paper:
     @cached_property
     def is_long(self) -> bool:
         """Whether its paper, or its key, may take more than a page."""
-        working = self.fitted(tuple(block for item in self.items for part in item.parts for block in part.solution))
+        working = [block for item in self.items for part in item.parts for block in part.fitted_solution]
         return len(self.problems) > 1 or len(self.questions) > _MOST_ON_A_PAGE or height(working, _PORTRAIT) > _PAGE
 
     @property

@@ -10,7 +10,7 @@ from nbexplain.typeset.document import Text
 from nbexplain.typeset.maths import Maths
 
 # The room to work in, in ems.
-_TO_TICK, _FOR_A_FRACTION, _FOR_A_LINE, _FOR_A_SUM, _FOR_PROSE = 0.2, 0.8, 2.6, 5.0, 9.0
+_TO_TICK, _FOR_A_FRACTION, _FOR_A_LINE, _FOR_A_SUM, _FOR_PROSE = 0.2, 0.8, 2.4, 3.8, 9.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,4 +66,4 @@ def _room(step: Step) -> float:
     if step.role in ("variance", "sd") or (len(step.subject) == 3 and is_density(step)):
         return _FOR_A_SUM
     is_estimate = step.role == "prior" or (feature_of(step) is not None and len(step.subject) == 3)
-    return _FOR_A_FRACTION if is_estimate else _FOR_A_LINE
+    return _FOR_A_FRACTION if is_estimate or step.role == "mean" else _FOR_A_LINE
