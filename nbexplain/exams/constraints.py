@@ -25,7 +25,7 @@ class _Zeros(NamedTuple):
     """What a part must have. None leaves it open."""
 
     factor: bool | None  # that rules a class out
-    count: bool | None
+    empty_cell: bool | None  # a count of 0, smoothed or not
 
 
 class _Cell(NamedTuple):
@@ -50,14 +50,14 @@ class Constraints:
     def _wanted_zeros(self, sheet: Sheet) -> _Zeros:
         counted = [cell for cell in _cells(sheet) if isinstance(cell.step, Frequency)]
         if self.settings.zeros == "any":
-            return _Zeros(factor=None, count=None)
+            return _Zeros(factor=None, empty_cell=None)
         if self.settings.zeros == "none":
-            return _Zeros(factor=False, count=False)
+            return _Zeros(factor=False, empty_cell=False)
         if self.settings.zeros == "some":
-            return _Zeros(factor=None, count=True if counted else None)
+            return _Zeros(factor=None, empty_cell=True if counted else None)
         needs_smoothing = any(cell.is_empty for cell in counted) or not self.original.has_parts
         shows_smoothing = counted and sheet.problem.conventions.smooths and needs_smoothing
-        return _Zeros(factor=any(map(_rules_out, sheet.factors)), count=True if shows_smoothing else None)
+        return _Zeros(factor=any(map(_rules_out, sheet.factors)), empty_cell=True if shows_smoothing else None)
 
     def planted_zeros(self, dice: Dice) -> dict[str, list[tuple[int, str]]]:
         """By feature, the cells that an attempt leaves empty. Parts keep the original's, with the classes shuffled."""
@@ -79,7 +79,7 @@ class Constraints:
         for sheet, old, own, wanted in zip(worked.sheets, self.sheets, cells, self.zeros, strict=True):
             ruling = [factor.feature for factor in sheet.factors if _rules_out(factor)]
             empty = [cell.feature for cell in own if cell.is_empty and isinstance(cell.step, Frequency)]
-            for is_wanted, features in [(wanted.factor, ruling), (wanted.count, empty)]:
+            for is_wanted, features in [(wanted.factor, ruling), (wanted.empty_cell, empty)]:
                 if is_wanted is False:
                     yield from (Fault("zeros", feature) for feature in features)
                 elif is_wanted and not features:

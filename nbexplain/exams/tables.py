@@ -149,7 +149,7 @@ class TableSampler(Sampler):
         tally, present = self.original.tally(name), self._present(name)
         if not present:
             return []
-        columns = [tally.values.position(value) for value in present]
+        columns = [at for at, value in enumerate(tally.values) if value in present]
         weights = [self.dice.blend(own) for own in tally.counts[:, columns].tolist()]
         winner = self.dice.choice([self.aim.winner, None])
         tries = []

@@ -41,13 +41,20 @@ def _numbered(content: Iterable[Content], waiting: dict[str, Question]) -> tuple
     found: list[Content] = []
     for block in content:
         if isinstance(block, Columns):
-            found.append(Columns(tuple(_numbered(column, waiting) for column in block.columns)))
+            found.append(Columns(tuple(_numbered(_in_order(column, waiting), waiting) for column in block.columns)))
         elif isinstance(block, Equation) and (question := waiting.pop(block.step or "", None)):
             tag = Word(f"{question.number}{_worth(question)}\u00a0\u00a0")
             found.append(replace(block, members=(row(tag, block.members[0]), *block.members[1:])))
         elif not (isinstance(block, Paragraph) and block.tone == "answer"):
             found.append(block)
     return tuple(found)
+
+
+def _in_order(column: tuple[Content, ...], waiting: dict[str, Question]) -> Iterable[Content]:
+    """Counted fractions use none of each other, so they can follow the paper and not the variant's rows."""
+    counted = [name for name, question in waiting.items() if isinstance(question.step, Frequency)]
+    by_step = {block.step: block for block in column if isinstance(block, Equation) and block.step in counted}
+    return [by_step[name] for name in counted if name in by_step] if len(by_step) == len(column) else column
 
 
 def _worth(question: Question) -> str:
