@@ -135,3 +135,11 @@ def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path):
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1], process.wait()) == (b"", 130)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.parametrize("name", main.commands)
+def test_every_command_has_help(name, language):
+    result = CliRunner().invoke(main, [name, "--lang", language, "--help"])
+    assert result.exit_code == 0
+    assert f"nbexplain {name}" in result.output.replace("main ", "nbexplain ")

@@ -20,6 +20,7 @@ from nbexplain.cli.usage import command
 @click.option("--seed", type=int, default=0)
 @click.option("--force", is_flag=True)
 @click.option("--pdf/--no-pdf", default=True)
+@click.option("--docx", is_flag=True)
 @click.pass_obj
 def exam(
     console: Console,
@@ -30,6 +31,7 @@ def exam(
     seed: int,
     force: bool,
     pdf: bool,
+    docx: bool,
     **arguments: Any,
 ) -> None:
     from nbexplain.results.exam import check_folder
@@ -40,5 +42,5 @@ def exam(
     with console.progress("searching", variants) as advance:
         made = nbexplain.exam(problems, variants=variants, seed=seed, advance=advance, flags=True, **chosen)
     with console.progress("writing", 4 if pdf else 2) as advance:
-        made.save(output, force=force, pdf=pdf, advance=advance)
+        made.save(output, force=force, pdf=pdf, docx=docx, advance=advance)
     console.notes(made._notes())

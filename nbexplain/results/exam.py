@@ -18,17 +18,18 @@ from nbexplain.folders import write_folder
 from nbexplain.formats import FORMATS, MOODLE
 from nbexplain.problem.schema import convert
 from nbexplain.report.options import Options
+from nbexplain.report.papers.editable import editable
 from nbexplain.report.papers.moodle import Category, Cloze, categories
 from nbexplain.report.papers.paper import Paper, all_answers
 from nbexplain.report.telling import Telling
 from nbexplain.results.opening import open_problem
 from nbexplain.typeset.document import flat
-from nbexplain.typeset.render import Look, fill
+from nbexplain.typeset.render import Look, fill, render
 from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
 _PRINTED = ("paper", "key")
-_NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "moodle.xml", RESPONSES]
+_NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "paper.docx", "moodle.xml", RESPONSES]
 
 
 class Exam:
@@ -51,7 +52,13 @@ class Exam:
         return list(map(self._papers[0].telling.voice.plain_note, self._notes()))
 
     def save(
-        self, path: str | Path, *, force: bool = False, pdf: bool = True, advance: Callable[[], None] | None = None
+        self,
+        path: str | Path,
+        *,
+        force: bool = False,
+        pdf: bool = True,
+        docx: bool = False,
+        advance: Callable[[], None] | None = None,
     ) -> None:
         """Write the folder. With `force`, an exam that is there moves to old-1, old-2 and so on, inside it."""
         folder = Path(path)
@@ -61,7 +68,7 @@ class Exam:
         kept = None
         if _has_exam(folder):  # students may have sat it, and then it cannot be made again
             kept = next(old for number in count(1) if not (old := folder / f"old-{number}").exists())
-        write_folder(folder, self._files(pdf, advance or (lambda: None)), _NAMES, keep_in=kept)
+        write_folder(folder, self._files(pdf, docx, advance or (lambda: None)), _NAMES, keep_in=kept)
         self._kept = kept
 
     def __repr__(self) -> str:
@@ -82,10 +89,12 @@ class Exam:
             notes.append(Note("moodle_weights", scale=str(scale)))
         return notes
 
-    def _files(self, pdf: bool, advance: Callable[[], None]) -> Iterator[tuple[str, bytes]]:
+    def _files(self, pdf: bool, docx: bool, advance: Callable[[], None]) -> Iterator[tuple[str, bytes]]:
         papers, telling = self._papers, self._papers[0].telling
         for id, content in self.variants.items():
             yield f"{VARIANTS}/{id}.toml", f"# Variant {id}\n{tomli_w.dumps(content, multiline_strings=True)}".encode()
+        if docx:
+            yield "paper.docx", files.as_bytes(render(editable(papers), FORMATS["docx"], telling.look))
         values = {
             "document": telling.titled([], "title.exam"),
             "papers": papers,
@@ -102,16 +111,16 @@ class Exam:
                 advance()
             yield "moodle.xml", files.as_bytes(fill("quiz", MOODLE, telling.look, **values))
             for name, compiling in pdfs.items():
-                yield f"{name}.pdf", compiling.result()
+                yield f"{name}.pdf", files.as_bytes(compiling.result())
                 advance()
         yield RESPONSES, as_csv([["student", "variant", *telling.scheme.asked]]).encode()
 
 
-def _compiling(pool: Executor, template: str, look: Look, values: dict[str, Any]) -> Future[bytes]:
+def _compiling(pool: Executor, template: str, look: Look, values: dict[str, Any]) -> Future[bytes | str]:
     from nbexplain.typeset.pdf import compiled
 
     source = fill(template, replace(FORMATS["pdf"], finish=""), look, **values)
-    return pool.submit(compiled, str(source), look.templates)
+    return pool.submit(compiled, str(source), "pdf", look.templates)
 
 
 def check_folder(folder: Path, *, force: bool) -> None:

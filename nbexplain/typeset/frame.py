@@ -45,6 +45,7 @@ class Frame:
     gap: float = 0  # points to add between its blocks
     title: Text = ()
     subtitle: Text = ()
+    heading_height: int = 0  # the points that a stock theme may need for those two
 
     @cached_property
     def _overlays(self) -> dict[int, int]:

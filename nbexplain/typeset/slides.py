@@ -8,7 +8,7 @@ from math import ceil, inf
 from nbexplain.typeset.document import Columns, Content, Document, Equation, Paragraph, Section, Table, Text, flat
 from nbexplain.typeset.fit import fit_blocks
 from nbexplain.typeset.frame import SIZES, Frame, Room, lit, overflowing, stacked, with_data
-from nbexplain.typeset.measure import SMALL, height, row_heights
+from nbexplain.typeset.measure import SMALL, height, lines, row_heights
 
 # What beamer leaves for the body under a title, by the slide's shape, less a little for a stock theme's bars.
 ROOMS = {
@@ -19,7 +19,8 @@ ROOMS = {
     "4:3": Room(307, 220),
     "5:4": Room(298, 231),
 }
-_SUBTITLE = 11  # points
+_TITLE, _SUBTITLE, _AROUND_TITLE = 18, 11, 20  # points of height
+_TITLE_TYPE, _SUBTITLE_TYPE = 14.4, 9
 # In slides saved: what each fault is worth.
 _LONE_LINE, _EMPTINESS, _MIXED_TOPICS = 2.0, 0.9, 0.15
 
@@ -47,7 +48,13 @@ def frames(document: Document, room: Room, continued: Text, *, overlays: bool, f
         )
     if fragment and found and found[0].title != (document.title,):  # it has no title slide
         found[0] = replace(found[0], title=(document.title,), subtitle=found[0].title)
-    return [lit(frame) if overlays else frame for frame in _numbered(found)]
+    found = [replace(frame, heading_height=_heading_height(frame, room)) for frame in _numbered(found)]
+    return [lit(frame) if overlays else frame for frame in found]
+
+
+def _heading_height(frame: Frame, room: Room) -> int:
+    subtitle = lines(frame.subtitle, room.width / _SUBTITLE_TYPE) if frame.subtitle else 0
+    return _AROUND_TITLE + _TITLE * lines(frame.title, room.width / _TITLE_TYPE) + _SUBTITLE * subtitle
 
 
 def _topics(sections: Sequence[Section]) -> Iterator[list[Section]]:

@@ -72,10 +72,10 @@ def test_the_deck_is_the_same_without_tex(tmp_path):
 @pytest.mark.parametrize("detail", ["brief", "full"])
 def test_all_of_a_classs_fractions_are_with_the_data(detail, aspect):
     deck = frames("lecture-tenis", detail=detail, aspect=aspect)
-    (frame,) = [frame for frame in deck if re.search(r"P\(.*Clima.*Soleado.*Sí", frame)]
+    (frame,) = [frame for frame in deck if re.search(r"Soleado\} \\mid \\text\{Sí", frame)]
     assert r"\begin{tabular}" in frame
     for feature in ("Temperatura", "Humedad", "Viento"):
-        assert re.search(rf"P\(.*{feature}.*Sí", frame)
+        assert re.search(rf"{feature}.*\\mid \\text\{{Sí", frame)
 
 
 @pytest.mark.parametrize("detail", ["brief", "full"])

@@ -195,3 +195,11 @@ def test_without_the_extra_the_error_names_it(run, monkeypatch, language, cause)
     assert cause in error
     assert 'pip install "nbexplain[word]"' in error
     assert not Path("sheet.docx").exists()
+
+
+def test_each_exam_paper_is_in_the_word_file(tmp_path):
+    exam = nbexplain.exam(EXAMPLES["exam"], variants=2)
+    exam.save(tmp_path, pdf=False, docx=True)
+    body = ZipFile(tmp_path / "paper.docx").read("word/document.xml").decode()
+    assert [id for id in exam.variants if id not in body] == []
+    assert body.count(exam.fingerprint) == 2
