@@ -33,11 +33,12 @@ _TOKEN = re.compile(
     rf"\s*(?:(?P<digits>{_DIGITS})"
     r"(?:e(?P<e>[-+]?[0-9]{1,9})(?![0-9]|[.,][0-9])"
     r"|(?P<ten>\s*\*\s*10\s*\^\s*(?:\(\s*[-+]?\s*[0-9]{1,9}\s*\)|[-+]?\s*[0-9]{1,9})(?![0-9.,]|\s*\^)))?"
-    r"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|pi|e|[-+*/^()%]))"
+    r"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|pi|e|[-+*/^()%⫽]))"
 )
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 _BASES = {"logten": TEN, "logtwo": TWO}
 _HUNDRED = number(100)
+REPEATS = "⫽"  # divides, in the fraction that a repeating decimal is respelled as
 
 
 @dataclass(eq=False)
@@ -53,6 +54,10 @@ class Literal(Expr):
         return len(str(abs(self.units))) if self.units else 0
 
 
+class Repeating(Quotient):
+    """A repeating decimal. Nobody wrote its fraction, so its two numbers show no counts."""
+
+
 class Member(NamedTuple):
     """One side of a chain a = b ≈ c."""
 
@@ -60,7 +65,7 @@ class Member(NamedTuple):
     literals: tuple[Literal, ...]
 
 
-def _is_divisor(factor: Expr) -> bool:
+def is_divisor(factor: Expr) -> bool:
     return isinstance(factor, Quotient) and factor.top is ONE
 
 
@@ -87,7 +92,7 @@ class Parser:
         """In 2/9·100 = 22.2%, the 100 only makes the percentage."""
         if not isinstance(expr, Product):
             return expr
-        multipliers = [factor for factor in expr.factors if not _is_divisor(factor)]
+        multipliers = [factor for factor in expr.factors if not is_divisor(factor)]
         hundreds = [n for n in multipliers if isinstance(n, Literal) and (n.units, n.exponent) == (100, 0)]
         if not hundreds or len(multipliers) < 2 or self.chooses("hundred"):
             return expr
@@ -117,6 +122,8 @@ class Parser:
 
     def product(self) -> Expr:
         factors = [self.signed()]
+        if self.take(REPEATS):
+            return Repeating(factors[0], self.signed())
         while (sign := self.take("*", "/")) or self.continues():
             factors.append(ONE / self.divisor() if sign == "/" else self.signed())
         return product(factors)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from nbexplain import limits
+from nbexplain.exact.grammar import REPEATS
 from nbexplain.exact.words import LETTER, folded, pattern
 
 _Rewrite: TypeAlias = str | Callable[[re.Match[str]], str]
@@ -95,7 +96,7 @@ def _bars(found: re.Match[str]) -> str:
 def _repeating(found: re.Match[str]) -> str:
     """0.1(6) as the fraction that it is."""
     whole, fixed, period = found[1], found[2], found[3].replace(_BAR, "")
-    return f"({int(whole + fixed + period) - int(whole + fixed)}/{'9' * len(period)}{'0' * len(fixed)})"
+    return f"({int(whole + fixed + period) - int(whole + fixed)}{REPEATS}{'9' * len(period)}{'0' * len(fixed)})"
 
 
 def _mixed(found: re.Match[str]) -> str:

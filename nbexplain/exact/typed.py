@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
@@ -9,9 +10,18 @@ from nbexplain import limits
 from nbexplain.exact.grammar import Literal, Member, Parser
 from nbexplain.exact.running import continued
 from nbexplain.exact.spelling import spellings
-from nbexplain.exact.words import LETTER, pattern
+from nbexplain.exact.words import LETTER, folded, pattern
 
-__all__ = ["Literal", "Member", "Reading", "looks_like_date", "readings"]
+__all__ = [
+    "Literal",
+    "Member",
+    "Reading",
+    "looks_like_complement",
+    "looks_like_date",
+    "looks_like_range",
+    "means_one_thing",
+    "readings",
+]
 
 Reading = tuple[Member, ...]
 
@@ -21,6 +31,8 @@ _DATE = re.compile(
     r"\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|[0-3]?\d([-/])[0-3]?\d\6[2-9]\d"
 )
 _DAY_AND_MONTH = re.compile(r"\d\d?[-/ ][^\W\d]{3}\.?")
+_END_OF_RANGE = r"((?!0[0-9])[0-9]{1,20}(?:[.,][0-9]{1,20})?) ?%?"
+_RANGE = re.compile(rf"(?:^|[=:~≈] ?|[^\W\d] ){_END_OF_RANGE} ?- ?{_END_OF_RANGE}(?: ?[^\W\d]*)?\.?$")
 _FUNCTION = re.compile(r"sqrt|exp|frac|ln|log(?:ten|two)?|pi|e")
 _ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)[0-9_]{{0,3}}\s?\((?:[^()]|\([^()]*+\))*+\)")
 
@@ -28,6 +40,32 @@ _ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)[0-9_]{{0,3}}\
 def looks_like_date(typed: str) -> bool:
     """A spreadsheet turns 2/9 into one, and 2026-09-02 would pass for a subtraction."""
     return any(date.fullmatch(typed.strip()) for date in (_DATE, _DAY_AND_MONTH))
+
+
+def looks_like_range(typed: str) -> bool:
+    """0.2-0.3 would pass for a subtraction."""
+    found = "-" in (text := folded(typed[: limits.ANSWER_CHARACTERS])) and _RANGE.search(text)
+    if not found:
+        return False
+    low, high = (Fraction(end.replace(",", ".")) for end in found.groups())
+    return low < high
+
+
+@lru_cache(maxsize=20_000)
+def looks_like_complement(typed: str) -> bool:
+    """1 − 0.36, and also 1 − P(Sí) = 0.64, whose first side is no arithmetic."""
+    if "1" not in typed or len(typed) > limits.ANSWER_CHARACTERS:
+        return False
+    return pattern(r"(?:^|[=:(] ?|[^\W\d] )(?:1(?:[.,]0+)?|100 ?%?) ?(?:-|<minus>)").search(folded(typed)) is not None
+
+
+def means_one_thing(typed: str) -> bool:
+    """Whether its readings differ only in what a % is, or in how much of a running chain they keep.
+
+    A student who types one of these is not hedging, so any of its readings may stand.
+    """
+    texts = spellings(typed, measured=False)
+    return any("%" in text or len(_chains(text)) > 1 for text in texts)
 
 
 @lru_cache(maxsize=20_000)

@@ -1,4 +1,4 @@
-"""The other values that a step can come to: by a named mistake, or by rounding on the way."""
+"""The other values that a step can come to by a named mistake."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
@@ -6,16 +6,16 @@ from functools import cached_property
 from itertools import combinations
 from typing import NamedTuple, TypeAlias
 
-from sympy import Rational
-
 from nbexplain.exact.expr import Expr, Step
-from nbexplain.exact.interval import Interval, enclose, rounded
-from nbexplain.marking.mistakes import CATALOGUE, OWN_STEP_ONLY, Ways
+from nbexplain.exact.interval import Interval, enclose
+from nbexplain.marking.complements import complements
+from nbexplain.marking.mistakes import CATALOGUE, LONG_SHOTS, OWN_STEP_ONLY, Rewrite, Ways
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 
 Changes: TypeAlias = Mapping[Step, Expr | Interval]
 _MOST_SOURCES = 400  # of a step whose mistakes are tried in pairs
-_MOST_SLIPS = 25
+_MOST_SLIPS = 35
 
 
 class Slip(NamedTuple):
@@ -29,13 +29,14 @@ class Slip(NamedTuple):
 class Alternatives:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self._rewrites: dict[Step, list[tuple[str, Ways]]] = {}
+        self._ways: dict[tuple[Step, str, bool], Ways] = {}
         self._slips: dict[Step, list[Slip]] = {}
         self._slipped: dict[Step, list[Interval | None]] = {}
         self._mistaken: dict[tuple[Step, bool], list[tuple[tuple[Slip, ...], Interval]]] = {}
-        self._roundings: dict[Step, list[Interval]] = {}
+        self._complements: dict[Step, list[Step]] = {}
+        self._long_shots: dict[Step, list[Slip]] = {}
 
-    def value(self, step: Step, changes: Changes | None = None) -> Interval | None:
+    def value(self, step: Expr, changes: Changes | None = None) -> Interval | None:
         try:
             return enclose(step, self.sheet.bits, changes)
         except ArithmeticError:  # such as the posterior when a mistake makes every score 0
@@ -47,15 +48,18 @@ class Alternatives:
     def slips(self, step: Step) -> list[Slip]:
         """Each mistake that bears on a step, made wherever it can be on the way to it."""
         if step not in self._slips:
-            found: dict[tuple[str, Hashable], dict[Step, Expr]] = defaultdict(dict)
-            for site in (step, *self._named_sources(step)):
-                for name, ways in self._ways(site):
-                    for way, formula in ways.items() if site is step or name not in OWN_STEP_ONLY else ():
-                        found[name, way][site] = formula
-            order = list(CATALOGUE)
-            ranked = sorted(found.items(), key=lambda item: order.index(item[0][0]))
-            self._slips[step] = [Slip(name, way, changes) for (name, way), changes in ranked]
+            self._slips[step] = self._made(step, CATALOGUE)
         return self._slips[step]
+
+    def long_shots(self, step: Step) -> list[Slip]:
+        if step not in self._long_shots:
+            self._long_shots[step] = self._made(step, LONG_SHOTS) if len(step.sources) <= _MOST_SOURCES else []
+        return self._long_shots[step]
+
+    def again(self, slip: Slip, step: Step) -> dict[Step, Expr]:
+        """The changes of a mistake that was made elsewhere, when it is made in the same way on the way to a step."""
+        alike = (other for other in (*self.slips(step), *self.long_shots(step)) if other[:2] == slip[:2])
+        return next((other.changes for other in alike), {})
 
     def slipped(self, step: Step) -> Iterator[tuple[Slip, Interval | None]]:
         """The step's value under each mistake, worked out only as far as it is asked for."""
@@ -89,35 +93,18 @@ class Alternatives:
             if a.name != b.name and a.changes.keys().isdisjoint(b.changes):
                 yield a, b
 
-    def roundings(self, step: Step) -> list[Interval]:
-        """What the step comes to if its factors are rounded, or cut off, to a few decimals."""
-        if step not in self._roundings:
-            sources = self._named_sources(step)
-            factors = [source for source in sources if source in self._homes.get(source, self.sheet).cells]
-            priors, parameters, scores, posteriors = (
-                [source for source in sources if source.role in roles]
-                for roles in [("prior",), ("mean", "sd"), ("score", "evidence"), ("posterior",)]
-            )
-            groups = [factors, factors + priors, priors, scores, factors + priors + scores, posteriors]
-            plans = {(tuple(group), places) for group in groups for places in (2, 3, 4)}
-            plans |= {(tuple(parameters), places) for places in (1, 2, 3, 4)}
-            values = (self._rounded(step, *plan, cut) for plan in plans if plan[0] for cut in (False, True))
-            self._roundings[step] = [value for value in values if value and value.sign]
-        return self._roundings[step]
-
-    def _rounded(self, step: Step, sources: tuple[Step, ...], places: int, cut: bool) -> Interval | None:
-        changes: dict[Step, Interval] = {}
-        two_digits = Interval.around(Rational(10, 10**places))
-        for source in sources:
-            value = self.value(source, changes) if source.role in ("score", "evidence") else self.key(source)
-            if value is None or (source.role == "score" and value.sign and value.below(two_digits)):
-                return None  # a score of one digit would excuse almost any posterior
-            changes[source] = rounded(value, places, cut=cut)
-        return self.value(step, changes)
-
     def _named_sources(self, step: Step) -> list[Step]:
-        unqueried = [source for source in step.sources if source not in self._homes and source.role == "variance"]
+        named = (source for source in step.sources if source not in self._homes and not role_of(source).is_given)
+        unqueried = sorted(named, key=lambda source: source.name)
         return [*unqueried, *(source for source in self._homes if source in step.sources)]
+
+    def complements(self, step: Step) -> list[Step]:
+        if step not in self._complements:
+            self._complements[step] = complements(self.home(step), step)
+        return self._complements[step]
+
+    def home(self, step: Step) -> Sheet:
+        return self._homes.get(step, self.sheet)
 
     @cached_property
     def _homes(self) -> dict[Step, Sheet]:
@@ -127,11 +114,13 @@ class Alternatives:
             sheets.insert(0, sheets[0].after)
         return {step: sheet for sheet in sheets for step in sheet.steps.values()}
 
-    def _ways(self, step: Step) -> list[tuple[str, Ways]]:
-        if step not in self._rewrites:
-            self._rewrites[step] = [
-                (name, ways)
-                for name, rewrite in CATALOGUE.items()
-                if (ways := rewrite(self._homes.get(step, self.sheet), step))
-            ]
-        return self._rewrites[step]
+    def _made(self, step: Step, catalogue: Mapping[str, Rewrite]) -> list[Slip]:
+        found: dict[tuple[str, Hashable], dict[Step, Expr]] = defaultdict(dict)
+        sites = (step, *self._named_sources(step))
+        for name, rewrite in catalogue.items():
+            for site in sites[:1] if name in OWN_STEP_ONLY else sites:
+                if (site, name, catalogue is CATALOGUE) not in self._ways:
+                    self._ways[site, name, catalogue is CATALOGUE] = rewrite(self.home(site), site)
+                for way, formula in self._ways[site, name, catalogue is CATALOGUE].items():
+                    found[name, way][site] = formula
+        return [Slip(name, way, changes) for (name, way), changes in found.items()]

@@ -1,19 +1,21 @@
 """A student's own figures, and what later steps come to when they are used."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import product
 from math import prod
+from typing import TypeAlias
 
 from sympy import S
 
-from nbexplain.exact.expr import Step
+from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
-from nbexplain.marking.alternatives import Alternatives
+from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.matching import Answer
 from nbexplain.solver.roles import is_density, role_of
 
+Values: TypeAlias = dict[Step, Expr | Interval]
 _MOST_COMBINATIONS = 256
 _MOST_RANGES = 12
 _ONE = Interval.around(S.One)
@@ -29,6 +31,8 @@ class Figure:
     held: Interval | None  # the value that it matched, which the calculator may have gone on with
     unexplained: bool = False
     is_asked: bool = True  # so that a slip in it has cost points
+    name: str = ""  # that it was answered under
+    slips: tuple[Slip, ...] = ()  # every way of every mistake that gives it
 
     @cached_property
     def offers(self) -> list[Interval]:
@@ -40,6 +44,11 @@ class Figure:
         if self.held and self.held.is_narrow(100) and not any(self.held.meets(offer) for offer in found):
             found.append(self.held)
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def kept(self) -> Interval:
+        """What a calculator would have gone on with."""
+        return self.held if self.held and self.held.is_narrow(100) else self.answer.result.value
 
     @cached_property
     def span(self) -> Interval:
@@ -62,46 +71,85 @@ def _is_possible(step: Step, value: Interval) -> bool:
             return value.sign < 0 or (is_density(step) and value.sign > 0)
         case "likelihood":
             return is_probability or (is_density(step) and value.sign > 0)
-        case "probability":
+        case _:
             return is_probability
 
 
 class Basis:
-    """The student's figures for some steps. A step that the student left out is itself recomputed."""
+    """What some steps are made from: the student's figures, and the omitted steps, which are recomputed.
 
-    def __init__(self, steps: Iterable[Step], figures: dict[Step, Figure]) -> None:
+    `changes` are other formulas for omitted steps, and `reasons` the figures that show the student to use them.
+    """
+
+    def __init__(
+        self,
+        steps: Iterable[Step],
+        figures: Mapping[Step, Figure],
+        changes: Mapping[Step, Expr] | None = None,
+        reasons: Iterable[Figure] = (),
+    ) -> None:
+        changes = changes or {}
         self.figures: list[Figure] = []
-        self.between: set[Step] = set()  # recomputed on the way
-        self.uses_data = False
-        waiting = list(steps)
+        self.reasons = list(reasons)
+        self.changes: dict[Step, Expr] = {}  # those that are reached
+        self.from_data = 0  # how many omitted steps owe nothing to the student's figures
+        waiting = list(dict.fromkeys(steps))
         seen = set(waiting)
         while waiting:
             step = waiting.pop()
+            inputs: Iterable[Step] = ()
             if step in figures:
                 self.figures.append(figures[step])
-            elif step.sources.isdisjoint(figures):
-                self.uses_data |= not role_of(step).is_given
+            elif step in changes:
+                self.changes[step] = changes[step]
+                inputs = dict.fromkeys(references(changes[step]))
+                self.from_data += all(role_of(source).is_given for source in inputs)
+            elif step.sources.isdisjoint(figures) and step.sources.isdisjoint(changes):
+                self.from_data += not role_of(step).is_given
             else:
-                self.between.add(step)
-                waiting += (source for source in step.inputs if source not in seen)
-                seen.update(step.inputs)
+                inputs = step.inputs
+            waiting += (source for source in inputs if source not in seen)
+            seen.update(inputs)
+
+    @staticmethod
+    def of(
+        step: Step,
+        figures: Mapping[Step, Figure],
+        changes: Mapping[Step, Expr] | None = None,
+        reasons: Iterable[Figure] = (),
+    ) -> "Basis":
+        """Of one step that is being judged, whose own formula may be among the changes."""
+        if not changes or step not in changes:
+            return Basis(step.inputs, figures, changes, reasons)
+        basis = Basis((source for source in references(changes[step]) if source is not step), figures, changes, reasons)
+        basis.changes[step] = changes[step]
+        return basis
+
+    @property
+    def faulty(self) -> tuple[Figure, ...]:
+        return tuple({figure.name: figure for figure in (*self.reasons, *self.figures) if not figure.correct}.values())
 
     @property
     def is_dead_end(self) -> bool:
-        return any(figure.is_dead_end for figure in self.figures)
+        return any(figure.is_dead_end for figure in self.faulty)
 
     @property
     def is_invented(self) -> bool:
-        """Whether it is wholly two or more unexplained figures."""
-        return not self.uses_data and len(self.figures) >= 2 and all(figure.unexplained for figure in self.figures)
+        """Whether two or more, and over half, of the figures are unexplained."""
+        unexplained = sum(figure.unexplained for figure in self.figures)
+        return unexplained >= 2 and 2 * unexplained > len(self.figures) + self.from_data
 
-    def as_typed(self) -> list[dict[Step, Interval]]:
-        """With the first member of every chain, and with the last."""
-        ways = [{figure.step: figure.answer.sides[end].value for figure in self.figures} for end in (0, -1)]
-        return ways[: 1 + (ways[0] != ways[1])]
+    def as_typed(self) -> list[Values]:
+        """With the first member of every chain, with the last, and with what the calculator held."""
+        ways = [[figure.answer.sides[end].value for figure in self.figures] for end in (0, -1)]
+        ways.append([figure.kept for figure in self.figures])
+        return [self._with(way) for way in dict.fromkeys(map(tuple, ways))]
 
-    def span(self) -> dict[Step, Interval]:
-        return {figure.step: figure.span for figure in self.figures}
+    def span(self) -> Values:
+        return self._with(figure.span for figure in self.figures)
+
+    def _with(self, values: Iterable[Interval]) -> Values:
+        return {**self.changes, **{figure.step: value for figure, value in zip(self.figures, values, strict=True)}}
 
     def values(self, step: Step, alternatives: Alternatives) -> Iterator[Interval]:
         """What the step comes to, with each choice among the figures' offers."""
@@ -111,27 +159,30 @@ class Basis:
         else:
             choices = (tuple(own[min(at, len(own) - 1)] for own in offers) for at in range(max(map(len, offers))))
         for choice in choices:
-            changes = {figure.step: offer for figure, offer in zip(self.figures, choice, strict=True)}
-            if value := _range(step, changes, alternatives):
+            if value := extent(step, self._with(choice), alternatives):
                 yield value
 
 
-def _range(step: Step, changes: dict[Step, Interval], alternatives: Alternatives) -> Interval | None:
+def extent(step: Step, changes: Values, alternatives: Alternatives, most: int = _MOST_RANGES) -> Interval | None:
     """Interval arithmetic alone is too generous where a figure is used twice, as a score is in its posterior.
 
     So find which way each figure moves the step, and evaluate at the two extremes.
     """
-    wide = [source for source, value in changes.items() if not value.is_narrow(100)]
-    if not 0 < len(wide) <= _MOST_RANGES:
+    wide = {
+        source: value.ends
+        for source, value in changes.items()
+        if isinstance(value, Interval) and not value.is_narrow(100)
+    }
+    if not 0 < len(wide) <= most:
         return alternatives.value(step, changes)
-    lowest = changes | {source: changes[source].ends[0] for source in wide}
+    lowest = changes | {source: ends[0] for source, ends in wide.items()}
     found = [alternatives.value(step, lowest)]
-    found += [alternatives.value(step, lowest | {source: changes[source].ends[1]}) for source in wide]
+    found += [alternatives.value(step, lowest | {source: ends[1]}) for source, ends in wide.items()]
     rises = {
         source: bool(found[0] and value and found[0].below(value))
         for source, value in zip(wide, found[1:], strict=True)
     }
-    for up in (True, False):
-        found.append(alternatives.value(step, changes | {s: changes[s].ends[rises[s] == up] for s in wide}))
+    for up in (True, False) if len(wide) > 1 else ():
+        found.append(alternatives.value(step, changes | {s: ends[rises[s] == up] for s, ends in wide.items()}))
     values = [value for value in found if value]
     return reduce(Interval.hull, values) if values else None

@@ -6,8 +6,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from nbexplain.exact.interval import Interval, enclose
+from nbexplain.marking.depth import depth
 from nbexplain.marking.marker import Mark, Marker
 from nbexplain.marking.matching import Fit, Precision
+
+_ESTIMATES = 1  # the depth of a prior or a likelihood, which many variants share
 
 
 class Keys:
@@ -38,7 +41,7 @@ class Keys:
         if name not in self._floats:
             keys = (self._key(id, name) for id in self.ids)
             self._floats[name] = np.array([float(key) if key else np.nan for key in keys])
-        low, high = map(float, figure.answer.sides[-1].window.ends)
+        low, high = map(float, figure.answer.result.window.ends)
         slack = 1e-12 * max(abs(low), abs(high))
         return [
             self.ids[at]
@@ -56,5 +59,5 @@ class Keys:
 
 def _is_telling(mark: Mark) -> bool:
     literals = [n for side in mark.figure.answer.sides for n in side.member.literals] if mark.figure else []
-    late = bool(mark.figure and mark.figure.step.role in ("score", "log_score", "posterior", "risk", "evidence"))
+    late = bool(mark.figure and depth(mark.figure.step) > _ESTIMATES)
     return late and mark.verdict != "carried" and not mark.slips and sum(n.digits for n in literals) >= 3

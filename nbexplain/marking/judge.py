@@ -1,163 +1,293 @@
-"""The verdicts. docs/marking.md states the rules that this file applies."""
+"""The verdict on a figure. docs/marking.md states the rules that this file applies."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from nbexplain.exact.expr import Step
+from sympy import Rational
+
+from nbexplain.exact.expr import ONE, Step, total
 from nbexplain.exact.interval import Interval
-from nbexplain.exact.typed import looks_like_date
+from nbexplain.exact.typed import looks_like_complement, looks_like_date, looks_like_range, means_one_thing
 from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.carry import Basis, Figure
-from nbexplain.marking.choosing import is_blank, read_label
+from nbexplain.marking.choosing import is_blank
+from nbexplain.marking.counts import lone_fraction, shown_count
+from nbexplain.marking.diagnosis import Diagnosis
+from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.mark import Cause, Mark
-from nbexplain.marking.matching import Answer, Fit, Precision, read_answer
+from nbexplain.marking.matching import Answer, Fit, Precision, Side, read_answer
+from nbexplain.marking.mistakes import ARITHMETIC_SLIP
+from nbexplain.marking.rounding import rounding_gives
 from nbexplain.marking.scheme import Rules, Verdict
-from nbexplain.solver.choice import Choice
-from nbexplain.solver.roles import role_of
+from nbexplain.marking.work import Work, refusal
+from nbexplain.solver.roles import is_density, role_of
 from nbexplain.solver.sheet import Sheet
+
+_EARNING = ("correct", "carried", "close")  # the best first
+_TENFOLD = Interval.around(Rational(10))
 
 
 class Judge:
-    """Judges the answers to one part, each beside the student's other figures."""
+    """Judges the figures of one part, each beside the student's other work."""
 
     def __init__(self, sheet: Sheet, rules: Rules) -> None:
         self.sheet = sheet
         self.rules = rules
         self.alternatives = Alternatives(sheet)
+        self._grounds: dict[Step, Grounds] = {}
 
-    def precision(self, step: Step) -> Precision:
-        return Precision(self.rules.digits, zero_rounds=step.role == "posterior")
+    def precision(self, step: Step, basis: Basis | None = None) -> Precision:
+        """Arithmetic may use the key's figures, and those of the basis."""
+        if step not in self._grounds:
+            self._grounds[step] = Grounds(self.alternatives, step)
+        grounds = Grounds(self.alternatives, step, basis) if basis else self._grounds[step]
+        return Precision(self.rules.digits, zero_rounds=step.role == "posterior", is_grounded=grounds.hold)
 
-    def number(self, mark: Mark, step: Step, figures: dict[Step, Figure]) -> Mark:
+    def matches_key(self, name: str, typed: str, step: Step) -> Mark | None:
+        """The mark of an answer that is right whatever else the student has written."""
+        answer = next(iter(read_answer(typed, measured=role_of(step).has_unit)), None)
+        key = self.alternatives.key(step)
+        if answer is None or answer.fit(key, self.precision(step)) is not Fit.MATCH:
+            return None
+        return Mark(name, typed, "correct", figure=Figure(step, answer, correct=True, held=key, name=name))
+
+    def number(self, mark: Mark, step: Step, work: Work) -> Mark:
         if is_blank(mark.typed):
             return replace(mark, verdict="blank")
-        marks = (
-            self._judge(mark, step, answer, figures)
-            for answer in read_answer(mark.typed, measured=role_of(step).has_unit)
-        )
-        first = next(marks, None)
-        if first is None:
+        answers = read_answer(mark.typed, measured=role_of(step).has_unit)
+        if not answers:
             return replace(mark, verdict="unreadable", cause="date" if looks_like_date(mark.typed) else None)
-        if first.verdict not in ("correct", "carried") and any(other.verdict != first.verdict for other in marks):
+        first = _Case(self, mark, step, answers[0], work).verdict()
+        if first.verdict in ("correct", "carried"):
+            return first
+        marks = [first, *(_Case(self, mark, step, answer, work).verdict() for answer in answers[1:])]
+        if any(other.verdict != first.verdict for other in marks):
+            earning = [other for verdict in _EARNING for other in marks if other.verdict == verdict]
+            if means_one_thing(mark.typed):
+                return earning[0]
+            return replace(mark, verdict="unreadable", cause="ambiguous")
+        if looks_like_range(mark.typed):
             return replace(mark, verdict="unreadable", cause="ambiguous")
         return first
 
-    def _judge(self, mark: Mark, step: Step, answer: Answer, figures: dict[Step, Figure]) -> Mark:
-        key, precision = self.alternatives.key(step), self.precision(step)
 
-        def found(verdict: Verdict, held: Interval | None = None, **details: Any) -> Mark:
-            unexplained = verdict == "wrong" and not details.get("slips")
-            figure = Figure(step, answer, verdict == "correct", held, unexplained)
-            return replace(mark, verdict=verdict, figure=figure, **details)
+class _Route(NamedTuple):
+    """A way to the step from the student's own work."""
 
-        if (fit := answer.fit(key, precision)) is Fit.MATCH:
-            return found("correct", key)
-        sound = Basis(step.inputs, {source: f for source, f in figures.items() if f.correct})
-        own_fit, held = self._recomputed(step, answer, sound)
-        if own_fit is Fit.MATCH or (held := self._accepted(step, answer, sound)):
-            return found("correct", held)
+    basis: Basis
+    slip: Slip | None = None  # that has cost points already, and is made again in omitted steps
 
-        earlier = figures.get(step)  # in another part
-        if earlier and earlier.is_asked and not earlier.correct and self._repeats(answer, earlier):
-            figure = replace(earlier, answer=answer)
-            return replace(mark, verdict="carried", cause="repeated", carried_from=(earlier,), figure=figure)
 
-        own = Basis(step.inputs, figures)
-        faulty = tuple(figure for figure in own.figures if not figure.correct)
-        refusal: Cause | None = None
-        if faulty:
-            carried_fit, held = self._recomputed(step, answer, own)
-            follows = carried_fit is Fit.MATCH or (held := self._accepted(step, answer, own))
-            if follows and not (refusal := _refusal(own)):
-                return found("carried", held, carried_from=faulty)
+class _Case:
+    """One reading of one answer."""
 
-        if Fit.FEW_DIGITS in (fit, own_fit):
-            return found("close", cause="few_digits")
-        if any(answer.fit(value, precision) is Fit.MATCH for value in self.alternatives.roundings(step)):
-            return found("close", cause="rounding")
-        slips, together = self._diagnosis(step, answer, None if _refusal(own) else own)
-        return found("wrong", cause=refusal, slips=slips, together=together)
+    def __init__(self, judge: Judge, mark: Mark, step: Step, answer: Answer, work: Work) -> None:
+        self.judge = judge
+        self.alternatives = judge.alternatives
+        self.mark = mark
+        self.step = step
+        self.answer = answer
+        self.work = work
+        self.key = judge.alternatives.key(step)
+        self.own = Basis.of(step, work.figures)
+        self.refused: Cause | None = None  # why it is not carried, although it follows
 
-    def _repeats(self, answer: Answer, earlier: Figure) -> bool:
-        values = [*(side.value for side in earlier.answer.sides), *([earlier.held] if earlier.held else [])]
-        return any(answer.fit(value, self.precision(earlier.step)) is Fit.MATCH for value in values)
+    def verdict(self) -> Mark:
+        """The first rule that applies wins."""
+        fit, held = self._soundly(self.answer)
+        if fit is Fit.MATCH:
+            return self._found("correct", held)
+        if carried := self._repeated() or self._carried():
+            return carried
+        if fit is Fit.FEW_DIGITS:
+            return self._found("close", held, cause="few_digits")
+        if close := self._unsigned_percentage() or self._rounded_early():
+            return close
+        if self.refused:
+            return self._found("wrong", cause=self.refused)
+        return self._arithmetic_slip() or self._diagnosed()
 
-    def _recomputed(self, step: Step, answer: Answer, basis: Basis) -> tuple[Fit, Interval | None]:
-        precision = self.precision(step)
+    def _found(
+        self, verdict: Verdict, held: Interval | None = None, ways: tuple[Slip, ...] = (), **details: Any
+    ) -> Mark:
+        figure = Figure(
+            self.step,
+            self.answer,
+            correct=verdict == "correct",
+            held=held,
+            unexplained=verdict == "wrong" and not ways,
+            name=self.mark.name,
+            slips=ways,
+        )
+        return replace(self.mark, verdict=verdict, figure=figure, **details)
+
+    # Correct
+
+    def _soundly(self, answer: Answer) -> tuple[Fit, Interval | None]:
+        """Against the key, and the step recomputed from the student's correct figures."""
+        fit = answer.fit(self.key, self.judge.precision(self.step))
+        if fit is Fit.MATCH:
+            return fit, self.key
+        sound = self.own
+        if self.own.faulty:
+            sound = Basis.of(self.step, {step: figure for step, figure in self.work.figures.items() if figure.correct})
+        own_fit, held = self._recomputed(answer, sound) if sound.figures else (Fit.NONE, None)
+        if own_fit is not Fit.MATCH and (accepted := self._accepted(answer, sound)):
+            return Fit.MATCH, accepted
+        return (own_fit, held) if own_fit > fit else (fit, self.key)
+
+    def _recomputed(self, answer: Answer, basis: Basis) -> tuple[Fit, Interval | None]:
+        precision = self.judge.precision(self.step, basis)
         best: tuple[Fit, Interval | None] = Fit.NONE, None
-        span = self.alternatives.value(step, basis.span()) if basis.figures else None
-        if not basis.figures or (span and answer.fit(span, precision) is Fit.NONE):
+        span = self.alternatives.value(self.step, basis.span())
+        if span and answer.fit(span, precision._replace(is_grounded=None)) is Fit.NONE:
             return best  # one evaluation rules out every combination of the figures
-        for value in basis.values(step, self.alternatives):
+        for value in basis.values(self.step, self.alternatives):
             if (fit := answer.fit(value, precision)) > best[0]:
                 best = fit, value
             if fit is Fit.MATCH:
                 break
         return best
 
-    def _accepted(self, step: Step, answer: Answer, basis: Basis) -> Interval | None:
-        slips = (
-            [slip for slip in self.alternatives.slips(step) if slip.name in self.rules.accept]
-            if self.rules.accept
-            else []
+    def _accepted(self, answer: Answer, basis: Basis) -> Interval | None:
+        """The value that it matches under a mistake that the course counts as correct."""
+        accept = self.judge.rules.accept
+        for slip in (slip for slip in self.alternatives.slips(self.step) if slip.name in accept) if accept else ():
+            for figures in ({}, {figure.step: figure for figure in basis.figures}):
+                slipped = Basis.of(self.step, figures, slip.changes)
+                fit, held = self._recomputed(answer, slipped) if slipped.changes else (Fit.NONE, None)
+                if fit is Fit.MATCH:
+                    return held
+        return None
+
+    # Carried
+
+    def _repeated(self) -> Mark | None:
+        """The same slip as in another part, where it has cost points."""
+        earlier = self.work.figures.get(self.step)
+        if not earlier or not earlier.is_asked or earlier.correct:
+            return None
+        values = [*(side.value for side in earlier.answer.sides), earlier.kept]
+        precision = self.judge.precision(self.step)._replace(is_grounded=None)
+        is_same = self.answer is earlier.answer or any(self.answer.fit(v, precision) is Fit.MATCH for v in values)
+        if not is_same:
+            return None
+        if not self.work.carries:
+            self.refused = "invented"
+            return None
+        figure = replace(earlier, answer=self.answer)
+        return replace(self.mark, verdict="carried", cause="repeated", carried_from=(earlier,), figure=figure)
+
+    def _carried(self) -> Mark | None:
+        followed = list(self._followed(self.answer))
+        if not followed:
+            return None
+        route, held = followed[0]
+        ways = tuple(route.slip for route, _ in followed if route.slip)
+        cause = "same_mistake" if route.slip else None
+        return self._found("carried", held, ways, cause=cause, carried_from=route.basis.faulty)
+
+    def _followed(self, answer: Answer) -> Iterator[tuple[_Route, Interval | None]]:
+        """The first route that gives it and may be carried; or, if it takes a mistake made again, each such."""
+        for route in self._routes():
+            fit, held = self._recomputed(answer, route.basis)
+            if fit is not Fit.MATCH and not (route.basis is self.own and (held := self._accepted(answer, self.own))):
+                continue
+            if cause := refusal(route.basis, self.work):
+                self.refused = self.refused or cause
+                return
+            yield route, held
+            if route.slip is None:
+                return
+
+    def _routes(self) -> Iterator[_Route]:
+        if self.own.faulty:
+            yield _Route(self.own)
+        if self.work.faulty:
+            yield from self._other_routes
+
+    @cached_property
+    def _other_routes(self) -> list[_Route]:
+        routes = []
+        if others := self.alternatives.complements(self.step):
+            basis = Basis.of(self.step, self.work.figures, {self.step: ONE - total(others)})
+            direct = [figure for figure in basis.faulty if figure.step in others]
+            are_counts = all(shown_count(figure.step, figure.answer) for figure in direct)
+            if direct and (
+                looks_like_complement(self.mark.typed) or (are_counts and shown_count(self.step, self.answer))
+            ):
+                routes.append(_Route(basis))
+        for habit in self.work.habits([self.step], self.alternatives, judged=self.step):
+            basis = Basis.of(self.step, self.work.figures, habit.changes, habit.reasons)
+            if basis.changes:
+                routes.append(_Route(basis, habit.slip))
+        return routes
+
+    # Close
+
+    def _unsigned_percentage(self) -> Mark | None:
+        span, result = role_of(self.step).range, self.answer.result
+        if span not in ("probability", "likelihood") or not self.key.times(_TENFOLD).below(result.value):
+            return None
+        if lone_fraction(result) or _is_one(result) or is_density(self.step):
+            return None
+        for answer in read_answer(self.mark.typed.rstrip(". ") + "%")[:1]:
+            fit, held = self._soundly(answer)
+            if fit is not Fit.MATCH:
+                held = next((held for _, held in self._followed(answer)), None)
+            if held:
+                return _Case(self.judge, self.mark, self.step, answer, self.work)._found("close", held, cause="percent")
+        return None
+
+    def _rounded_early(self) -> Mark | None:
+        """Working before the result must match as it stands."""
+        answer, digits = self.answer, self.judge.rules.digits
+        result = answer.result.bare(digits) if answer.result.is_rough else answer.result
+        if result.literal is None or result.literal.digits < 2:
+            return None
+        is_own_result = all(side.is_rough and result.window.meets(side.value) for side in answer.sides[:-1])
+        if answer.working and not is_own_result and not self._holds(answer.working):
+            return None
+        if not answer.working and answer.fit(result.value, Precision()) is Fit.NONE:
+            return None
+        basis = rounding_gives(result.window, self.step, self.work.figures, self.alternatives)
+        if basis is None or (basis.faulty and refusal(basis, self.work)):
+            return None
+        # A mistake may give it too. That has then cost points, and the rest of the script may bear it out.
+        found = self._diagnosis().explanations(on_own_figures=False)
+        ways = tuple(one.slips[0] for one in found if len(one.slips) == 1)
+        return self._found("close", None, ways, cause="rounding")
+
+    # Wrong
+
+    def _holds(self, working: Answer) -> bool:
+        return self._soundly(working)[0] is Fit.MATCH or any(self._followed(working))
+
+    def _arithmetic_slip(self) -> Mark | None:
+        if self.answer.working is None or not self._holds(self.answer.working):
+            return None
+        slips = (Slip(ARITHMETIC_SLIP, 0, {}),)
+        return self._found("wrong", None, slips, slips=slips, is_evident=True)
+
+    def _diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.alternatives, self.step, self.answer, self.work)
+
+    def _diagnosed(self) -> Mark:
+        diagnosis = self._diagnosis()
+        found = diagnosis.explanations(on_own_figures=not (self.own.is_dead_end or self.own.is_invented))
+        if not found:
+            return self._found("wrong")
+        ways = tuple(slip for explanation in found for slip in explanation.slips)
+        by_name = {slip.name: slip for slip in reversed(ways)}
+        slips = tuple(by_name[name] for name in dict.fromkeys(slip.name for slip in ways))
+        together = len(found[0].slips) > 1
+        return self._found(
+            "wrong", found[0].value, ways, slips=slips, together=together, is_evident=diagnosis.is_evident
         )
-        pure = (self.alternatives.value(step, slip.changes) for slip in slips)
-        values = (*pure, *(value for _, value in self._slipped(step, slips, basis)))
-        return next((value for value in values if value and answer.fit(value, self.precision(step)) is Fit.MATCH), None)
-
-    def _slipped(self, step: Step, slips: Iterable[Slip], basis: Basis) -> Iterable[tuple[tuple[Slip], Interval]]:
-        """The step's value under each mistake, made after the student's own figures."""
-        for figures in basis.as_typed() if basis.figures else ():
-            for slip in slips:
-                bears = step in slip.changes or not basis.between.isdisjoint(slip.changes)
-                if bears and (value := self.alternatives.value(step, {**slip.changes, **figures})):
-                    yield (slip,), value
-
-    def _diagnosis(self, step: Step, answer: Answer, own: Basis | None) -> tuple[tuple[Slip, ...], bool]:
-        """Every mistake that gives the answer alone. Failing those, a pair, if the answer is specific enough."""
-        precision = Precision(
-            strict=True
-        )  # a required precision is for credit, and 0.00 is too little to tell a mistake by
-
-        def explaining(candidates: Iterable[tuple[tuple[Slip, ...], Interval]]) -> list[tuple[Slip, ...]]:
-            return [slips for slips, value in candidates if answer.fit(value, precision) is Fit.MATCH]
-
-        groups = explaining(self.alternatives.mistaken(step))
-        if not groups and own:
-            groups = explaining(self._slipped(step, self.alternatives.slips(step), own))
-        if not groups and answer.is_specific:
-            groups = explaining(self.alternatives.mistaken(step, far_fetched=True))
-            groups = [group for group in groups if len(group) == 1] or groups[:1]
-        slips = {slip.name: slip for group in reversed(groups) for slip in reversed(group)}
-        return tuple(reversed(slips.values())), any(len(group) > 1 for group in groups)
-
-    def label(self, mark: Mark, choice: Choice, figures: dict[Step, Figure]) -> Mark:
-        chosen = read_label(mark.typed, choice.labels, self.sheet.problem.target)
-        if chosen.kind == "blank" or chosen.kind == "unreadable":
-            return replace(mark, verdict=chosen.kind)
-        if chosen.kind == "tie":
-            is_right = len(choice.winners) > 1 and set(chosen.labels) <= set(choice.winners)
-            return replace(mark, verdict="correct") if is_right else mark
-        if (label := chosen.labels[0]) in choice.winners:
-            return replace(mark, verdict="correct")
-        # The last figures written are the ones that a choice follows from.
-        rivals = next((level for level in choice.rivals if any(step in figures for step in level)), choice.grounds)
-        basis = Basis(rivals, figures)
-        if not any(self._wins(label, rivals, way, least=choice.takes_least) for way in basis.as_typed()):
-            return mark
-        if refusal := _refusal(basis):
-            return replace(mark, cause=refusal)
-        faulty = [figure for figure in basis.figures if not figure.correct] or basis.figures
-        return replace(mark, verdict="carried", carried_from=tuple(faulty))
-
-    def _wins(self, label: str, rivals: list[Step], figures: dict[Step, Interval], *, least: bool) -> bool:
-        values = {step.subject[0]: self.alternatives.value(step, figures) for step in rivals}
-        own = values.get(label)
-        if own is None or all(self.alternatives.key(step).meets(value) for step, value in figures.items()):
-            return False  # the key's own figures give the key's answer, however near the rivals are
-        return not any(value and (value.below(own) if least else own.below(value)) for value in values.values())
 
 
-def _refusal(basis: Basis) -> Cause | None:
-    return "dead_end" if basis.is_dead_end else "invented" if basis.is_invented else None
+def _is_one(side: Side) -> bool:
+    """A bare 1 is a guess, or a certainty, sooner than it is 1%."""
+    return side.literal is not None and (side.literal.units, side.literal.exponent) == (1, 0)

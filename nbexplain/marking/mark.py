@@ -12,7 +12,17 @@ from nbexplain.marking.carry import Figure
 from nbexplain.marking.scheme import Verdict
 
 Cause: TypeAlias = Literal[
-    "date", "ambiguous", "failed", "few_digits", "rounding", "repeated", "dead_end", "invented", "lecturer"
+    "date",
+    "ambiguous",
+    "failed",
+    "few_digits",
+    "rounding",
+    "percent",
+    "repeated",
+    "same_mistake",
+    "dead_end",
+    "invented",
+    "lecturer",
 ]
 
 
@@ -22,16 +32,22 @@ class Mark:
     typed: str
     verdict: Verdict
     cause: Cause | None = None  # why, where the verdict alone does not say
-    slips: tuple[Slip, ...] = ()  # one for each named mistake that gives the answer
+    slips: tuple[Slip, ...] = ()  # one for each named mistake that gives the answer, the diagnosis first
     together: bool = False  # the slips were made together, and are not rival explanations
     carried_from: tuple[Figure, ...] = field(default=(), compare=False)
     figure: Figure | None = field(default=None, compare=False)
     points: Rational = S.Zero
     out_of: Rational = S.Zero
+    is_evident: bool = False  # the working shows the diagnosis, which is otherwise only likely
 
     @property
     def mistakes(self) -> list[str]:
         return [slip.name for slip in self.slips]
+
+    @property
+    def diagnosis(self) -> tuple[Slip, ...]:
+        """What the student is taken to have done."""
+        return self.slips if self.together else self.slips[:1]
 
     @property
     def needs_review(self) -> bool:

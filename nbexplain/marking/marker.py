@@ -1,15 +1,23 @@
-"""A whole script marked: each answer in its turn, with the figures of the answers before it."""
+"""A whole script marked: each answer in its turn, with the work that comes before it."""
 
-from collections import ChainMap
+from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
+from sympy import Rational
+
 from nbexplain.exact.expr import Step
+from nbexplain.exact.typed import looks_like_complement
+from nbexplain.marking.alternatives import Slip
 from nbexplain.marking.carry import Figure
-from nbexplain.marking.choosing import is_blank
+from nbexplain.marking.choosing import Chosen, is_blank, read_label
+from nbexplain.marking.depth import height
+from nbexplain.marking.diagnosis import diagnosed
 from nbexplain.marking.judge import Judge
+from nbexplain.marking.label_judge import judge_label
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.scheme import Rules, Scheme
+from nbexplain.marking.work import Work
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart
 
 __all__ = ["Mark", "Marker"]  # pickles of format 1 look for Mark here
@@ -24,6 +32,9 @@ class Marker:
         self.judges = {part: Judge(part.sheet, scheme.rules[part.label]) for part in workbook.parts if part.sheet}
         self._askables: dict[str, Askable] = {}
         self._positions = {part: position for position, part in enumerate(workbook.parts)}
+        # A class types the same few texts again and again.
+        self._right: dict[tuple[str, str], Mark | None] = {}
+        self._chosen: dict[tuple[str, str], Chosen] = {}
 
     def askable(self, name: str) -> Askable:
         if name not in self._askables:
@@ -38,36 +49,94 @@ class Marker:
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """`answers` is by the names that the workbook gives. A step that is asked and not answered is blank."""
         typed = dict.fromkeys(self.scheme.asked, "") | dict(answers)
-        own: dict[WorkedPart, dict[Step, Figure]] = {part: {} for part in self.workbook.parts}
-        marks = {}
-        for name in sorted(typed, key=self._turn):
-            askable = self.askable(name)
-            marks[name] = mark = self._judged(Mark(name, typed[name], "wrong"), askable, own)
-            if mark.figure:
-                own[askable.part][mark.figure.step] = replace(mark.figure, is_asked=bool(self.scheme.worth(name)))
-        return {name: self.credited(marks[name]) for name in typed}
+        problems: dict[int | None, dict[str, str]] = defaultdict(dict)
+        for name in sorted(typed, key=lambda name: self._turn(name, typed[name])):
+            problems[self.askable(name).part.number][name] = typed[name]
+        marks = {name: mark for own in problems.values() for name, mark in self._problem(own).items()}
+        return {name: marks[name] if marks[name].out_of else self.credited(marks[name]) for name in typed}
 
     def credited(self, mark: Mark) -> Mark:
         worth = self.scheme.worth(mark.name)
-        return replace(mark, points=worth * self.rules(mark.name).credit[mark.verdict], out_of=worth)
+        return replace(mark, points=worth * self._credit(mark), out_of=worth)
 
-    def _turn(self, name: str) -> tuple[bool, int, int, str]:
-        """A step comes after all that it rests on, and labels come last."""
+    def _credit(self, mark: Mark) -> Rational:
+        credit = self.rules(mark.name).credit
+        usual = credit[mark.verdict]
+        if mark.verdict != "wrong" or mark.cause == "lecturer":
+            return usual
+        return min((credit.get(slip.name, usual) for slip in mark.diagnosis), default=usual)
+
+    def _turn(self, name: str, typed: str) -> tuple[bool, int, int, bool, int]:
+        """A step comes after all that it rests on, and labels come last. Among equals, the sheet's order stands.
+
+        A prior shows a count that likelihoods use, and 1 − p needs its p.
+        """
         askable = self.askable(name)
-        step = askable.step
-        return step is None, len(step.sources) if step else 0, self._positions[askable.part], name
+        step, position = askable.step, self._positions[askable.part]
+        if step is None:
+            return True, 0, 0, False, position
+        return False, height(step), len(step.subject), looks_like_complement(typed), position
 
-    def _judged(self, mark: Mark, askable: Askable, own: dict[WorkedPart, dict[Step, Figure]]) -> Mark:
-        part = askable.part
+    def _problem(self, typed: dict[str, str]) -> dict[str, Mark]:
+        marks = self._in_turn(typed, carries=True)
+        figures = [mark.figure for mark in marks.values() if mark.figure]
+        unexplained = {figure.step for figure in figures if figure.unexplained}
+        if len(unexplained) >= 2 and not any(figure.correct for figure in figures):
+            marks = self._in_turn(typed, carries=False)
+        revised = diagnosed(marks, lambda slip: self._objections(slip, marks))
+        return marks | revised
+
+    def _in_turn(self, typed: dict[str, str], *, carries: bool) -> dict[str, Mark]:
+        own: dict[WorkedPart, dict[Step, Figure]] = defaultdict(dict)
+        faulty: list[Figure] = []
+        marks = {}
+        for name, text in typed.items():
+            askable = self.askable(name)
+            try:
+                mark = self._right_anyway(askable, name, text) or self._judged(
+                    Mark(name, text, "wrong"), askable, Work(_figures_of(askable.part, own), faulty, carries)
+                )
+            except Exception:  # our fault, which must not stop the marking of a whole class
+                mark = Mark(name, text, "unreadable", "failed")
+            marks[name] = mark
+            if figure := mark.figure:
+                if not figure.correct:
+                    figure = figure if self.scheme.worth(name) else replace(figure, is_asked=False)
+                    faulty.append(figure)
+                own[askable.part][figure.step] = figure
+        return marks
+
+    def _right_anyway(self, askable: Askable, name: str, typed: str) -> Mark | None:
+        if askable.step and (name, typed) not in self._right:
+            found = self.judges[askable.part].matches_key(name, typed, askable.step)
+            self._right[name, typed] = found and self.credited(found)
+        return self._right.get((name, typed))
+
+    def _judged(self, mark: Mark, askable: Askable, work: Work) -> Mark:
         if askable.what is None:
             return replace(mark, verdict="blank" if is_blank(mark.typed) else "open")
-        # Parts share steps. A part's own figure goes first, and then that of the nearest part before it.
-        others = [other for other in own if other.number == part.number and own[other]]
-        figures = dict(ChainMap(own[part], *(own[other] for other in [*part.earlier(), *others])))
-        try:
-            if askable.step:
-                return self.judges[part].number(mark, askable.step, figures)
-            assert askable.choice
-            return self.judges[part].label(mark, askable.choice, figures)
-        except Exception:  # our fault, which must not stop the marking of a whole class
-            return replace(mark, verdict="unreadable", cause="failed")
+        judge = self.judges[askable.part]
+        if askable.step:
+            return judge.number(mark, askable.step, work)
+        assert askable.choice
+        if (text := (mark.name, mark.typed)) not in self._chosen:
+            self._chosen[text] = read_label(mark.typed, askable.choice.labels, judge.sheet.problem.target)
+        return judge_label(mark, self._chosen[text], askable.choice, work, judge.alternatives)
+
+    def _objections(self, slip: Slip, marks: dict[str, Mark]) -> int:
+        """How many right answers the mistake would have spoiled."""
+        count = 0
+        for name, mark in marks.items():
+            if mark.figure and mark.figure.correct:
+                alternatives = self.judges[self.askable(name).part].alternatives
+                spoiling = alternatives.mistaken(mark.figure.step)
+                count += any(other[:2] == slip[:2] for (other,), _ in spoiling)
+        return count
+
+
+def _figures_of(part: WorkedPart, own: dict[WorkedPart, dict[Step, Figure]]) -> dict[Step, Figure]:
+    """Parts share steps. A part's own figure goes first, and then that of the nearest part before it."""
+    figures: dict[Step, Figure] = {}
+    for other in reversed([part, *part.earlier(), *own]):
+        figures |= own.get(other, {})
+    return figures

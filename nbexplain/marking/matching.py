@@ -1,11 +1,15 @@
 """Whether what was typed matches a value: equal to it, or it rounded or cut off at the precision written."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from sympy import Rational
 
+from nbexplain.exact.decimals import of_interval
+from nbexplain.exact.grammar import Repeating
 from nbexplain.exact.interval import Interval, enclose, power_of_ten
 from nbexplain.exact.typed import Literal, Member, readings
 
@@ -14,6 +18,7 @@ _WITHIN_1, _WITHIN_5, _WITHIN_10 = (
     Interval.around(Rational(100, 100 + percent)).hull(Interval.around(Rational(100, 100 - percent)))
     for percent in (1, 5, 10)
 )
+_USUAL_DIGITS = 3
 _HUGE = Interval.around(Rational(10**1000)).hull(Interval.around(Rational(-(10**1000))))
 
 
@@ -23,18 +28,18 @@ class Fit(IntEnum):
     MATCH = 2
 
 
-@dataclass(frozen=True)
-class Precision:
+class Precision(NamedTuple):
     digits: int | None = None  # the significant digits that the course requires
     zero_rounds: bool = False  # a posterior may be written 0.00
     strict: bool = False  # to name a mistake, arithmetic on rough decimals is not evidence enough
+    is_grounded: "Callable[[Side], bool] | None" = None  # whether the numbers of some arithmetic are the problem's
 
 
-def _point(literal: Literal) -> Interval:
+def point(literal: Literal) -> Interval:
     return Interval.around(Rational(literal.units)).times(power_of_ten(literal.exponent))
 
 
-def _window(literal: Literal) -> Interval:
+def window_of(literal: Literal) -> Interval:
     """The values that round, or are cut off, to a literal."""
     size = abs(literal.units)
     ends = (size - Rational(1, 2), size + _NEARLY_ONE) if size else (Rational(-1, 2), Rational(1, 2))
@@ -48,34 +53,65 @@ class Side:
     def __init__(self, member: Member) -> None:
         self.member = member
         self.literal = member.expr if isinstance(member.expr, Literal) else None
-        self.value = enclose(member.expr, changes={literal: _point(literal) for literal in member.literals})
+        self.value = enclose(member.expr, changes={literal: point(literal) for literal in member.literals})
         if not self.value.meets(_HUGE) or (self.value.sign and not self.value.is_narrow(64)):
             raise OverflowError
         decimals = [n for n in member.literals if n.is_decimal]
         if len(decimals) == 1 and all(n.units in (0, 1) for n in member.literals if not n.is_decimal):
-            self.literal = decimals[0] if _point(decimals[0]).meets(self.value) else None  # 0.6·1 shows no work
+            self.literal = decimals[0] if point(decimals[0]).meets(self.value) else None  # 0.6·1 shows no work
 
     @cached_property
     def window(self) -> Interval:
         """What it comes to with any values that round or cut to its decimals."""
         if self.literal:
-            return _window(self.literal)
-        changes = {n: _window(n) if n.is_decimal and n.units else _point(n) for n in self.member.literals}
+            return window_of(self.literal)
+        changes = {n: window_of(n) if n.is_decimal and n.units else point(n) for n in self.member.literals}
         try:
             return enclose(self.member.expr, changes=changes)
         except ArithmeticError:
             return self.value
 
+    @cached_property
+    def is_rough(self) -> bool:
+        """Whether it is arithmetic on decimals."""
+        return self.literal is None and any(n.is_decimal for n in self.member.literals)
+
+    @property
+    def is_working(self) -> bool:
+        return self.literal is None and not isinstance(self.member.expr, Repeating)
+
+    def bare(self, digits: int | None) -> "Side":
+        """Its value alone, as a student would write it: to three digits, unless the course asks for more."""
+        if self.literal or not self.value.sign:
+            return self
+        units, exponent, _ = of_interval(self.value, max(_USUAL_DIGITS, digits or 0))
+        if point(Literal(units, exponent, is_decimal=True)).meets(self.value):
+            while units % 10 == 0:
+                units, exponent = units // 10, exponent + 1
+        literal = Literal(units, exponent, is_decimal=True)
+        return Side(Member(literal, (literal,)))
+
     def fit(self, value: Interval, precision: Precision) -> Fit:
         if self.value.meets(value):
             return Fit.MATCH
-        if not self.window.meets(value):
+        if self.literal:
+            return self._literal_fit(self.literal, value, precision) if self.window.meets(value) else Fit.NONE
+        if not self.is_rough or not self.value.sign:
             return Fit.NONE
-        literal = self.literal
-        if literal is None:
-            rough = any(n.is_decimal and n.digits < 2 for n in self.member.literals)
-            margin = _WITHIN_10 if not precision.strict else _WITHIN_1 if rough else _WITHIN_5
-            return Fit.MATCH if self.value.times(margin).meets(value) else Fit.NONE
+        coarse = any(n.is_decimal and n.digits < 2 for n in self.member.literals)
+        margin = _WITHIN_10 if not precision.strict else _WITHIN_1 if coarse else _WITHIN_5
+        is_near = self.value.times(margin).meets(value) and self.window.meets(value)
+        if is_near and (precision.is_grounded is None or precision.is_grounded(self)):
+            return Fit.MATCH
+        return Fit.NONE if precision.strict else self.bare(precision.digits).fit(value, precision)
+
+    def follows(self, earlier: "Side", precision: Precision) -> bool:
+        """Whether it is an earlier member of its chain, rounded however short, or worked further."""
+        if self.literal:
+            return self.window.meets(earlier.value)
+        return earlier.is_working and self.fit(earlier.value, precision._replace(is_grounded=None)) is Fit.MATCH
+
+    def _literal_fit(self, literal: Literal, value: Interval, precision: Precision) -> Fit:
         if literal.units == 0:
             return (
                 Fit.MATCH if precision.zero_rounds and -literal.exponent >= max(2, precision.digits or 0) else Fit.NONE
@@ -94,15 +130,35 @@ class Answer:
     sides: tuple[Side, ...]
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
-        """Every member must fit the value, or else the result of arithmetic before it that does."""
-        worst, results = Fit.MATCH, [value]
+        """Every member must fit the value, or follow from a member that does."""
+        if len(self.sides) == 1:
+            return self.sides[0].fit(value, precision)
+        matched: list[Side] = []
+        worst = Fit.MATCH
         for side in self.sides:
-            found = max(side.fit(result, precision) for result in results)
+            found = side.fit(value, precision)
+            if found is not Fit.MATCH and any(side.follows(earlier, precision) for earlier in matched):
+                found = Fit.MATCH
+            if found is not Fit.MATCH and side.is_rough and not precision.strict and self._gives_result(side):
+                found = max(found, self.result.fit(value, precision))  # as if the working were not there
             if found is Fit.NONE:
                 return found
+            if found is Fit.MATCH:
+                matched.append(side)
             worst = min(worst, found)
-            results += [] if side.literal else [side.value]
-        return worst
+        return Fit.MATCH if matched else worst
+
+    @property
+    def result(self) -> Side:
+        return self.sides[-1]
+
+    def _gives_result(self, side: Side) -> bool:
+        return self.result.literal is not None and self.result.window.meets(side.value)
+
+    @cached_property
+    def working(self) -> "Answer | None":
+        """Its first member alone, if that is arithmetic and a result is written after it."""
+        return Answer(self.sides[:1]) if len(self.sides) > 1 and self.sides[0].is_working else None
 
     @property
     def is_specific(self) -> bool:

@@ -1,23 +1,29 @@
 """The catalogue of mistakes. Each is another formula for a step, by the ways in which it can be made."""
 
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import wraps
 from itertools import islice
 from typing import TypeAlias
 
-from nbexplain.exact.expr import ONE, Call, Expr, Power, Product, Step, number, product, total
+from nbexplain.errors import InputError
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import ONE, PI, TWO, Call, Expr, Power, Product, Step, number, product, total
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.estimates import Frequency, lidstone
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import Normal, density
 from nbexplain.solver.likelihoods import CountedLikelihoods
-from nbexplain.solver.roles import class_of, feature_of
+from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
 Ways: TypeAlias = dict[Hashable, Expr]  # steps that are changed in the same way are changed together
 Rewrite: TypeAlias = Callable[[Sheet, Step], Ways]
 
 CATALOGUE: dict[str, Rewrite] = {}
+# Ways so many that one of them often lands on the key. Exams do not foresee them, and it takes more to name one.
+LONG_SHOTS: dict[str, Rewrite] = {}
+MISCOUNT, ARITHMETIC_SLIP = "miscount", "arithmetic-slip"  # known from a student's working, and from no formula
 OWN_STEP_ONLY = {"other-class"}  # too many figures would be explained by swapping any earlier step
 _MOST_WAYS = 40
 
@@ -25,6 +31,12 @@ _MOST_WAYS = 40
 def mistake(rewrite: Rewrite) -> Rewrite:
     CATALOGUE[rewrite.__name__.replace("_", "-")] = rewrite
     return rewrite
+
+
+def mistake_names() -> list[str]:
+    """Of two that explain a script equally well, the earlier is the diagnosis."""
+    usual = (name for name in CATALOGUE if name not in LONG_SHOTS)
+    return [*usual, MISCOUNT, *LONG_SHOTS, ARITHMETIC_SLIP]
 
 
 def _position(sheet: Sheet, step: Step) -> int:
@@ -55,7 +67,9 @@ def _several(sheet: Sheet, step: Step) -> tuple[Factor, list[Step]] | None:
 
 def _normal(sheet: Sheet, step: Step) -> Normal | None:
     feature = feature_of(step)
-    return sheet.normals(feature)[_position(sheet, step)] if feature and feature not in sheet.tables else None
+    if feature not in sheet.problem.model.features or feature in sheet.tables or class_of(step) is None:
+        return None
+    return sheet.normals(feature)[_position(sheet, step)]
 
 
 def _terms(sheet: Sheet, step: Step) -> tuple[Expr, ...]:
@@ -160,9 +174,11 @@ def _with_values(step: Frequency, table: CountedLikelihoods, *sizes: int) -> Way
 
 
 @mistake
-@_of_counted
-def smoothing_without_m(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
-    return _with_values(step, table, 1)
+def smoothing_without_m(sheet: Sheet, step: Step) -> Ways:
+    conventions = sheet.problem.conventions
+    if not isinstance(step, Frequency) or not conventions.alpha or conventions.m is not None:
+        return {}
+    return _with_or_without_priors(step, lidstone(step.count, step.total, ONE, number(conventions.alpha)))
 
 
 @mistake
@@ -175,6 +191,15 @@ def classes_as_values(sheet: Sheet, step: Frequency, table: CountedLikelihoods) 
 @_of_counted
 def features_as_values(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
     return _with_values(step, table, len(sheet.problem.model.features), max(1, len(sheet.factors)))
+
+
+@mistake
+@_of_counted
+def class_vocabulary(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    seen = int(table.tally.counts[_position(sheet, step)].astype(bool).sum())
+    if table.kind == "bernoulli" or seen in (0, len(table.values)) or not table.smoothing.alpha:
+        return {}
+    return {0: table.smoothing.estimate(step.count, step.total, number(seen))}
 
 
 @mistake
@@ -217,6 +242,11 @@ def evidence_as_marginals(sheet: Sheet, step: Step) -> Ways:
 
 
 @mistake
+def evidence_as_product(sheet: Sheet, step: Step) -> Ways:
+    return {0: product(sheet.scores)} if step.role == "evidence" and step.inputs and len(sheet.scores) > 1 else {}
+
+
+@mistake
 def other_variance_divisor(sheet: Sheet, step: Step) -> Ways:
     normal = _normal(sheet, step)
     if step.role != "variance" or normal is None or normal.count is None or normal.count <= 1:
@@ -245,6 +275,28 @@ def sd_as_variance(sheet: Sheet, step: Step) -> Ways:
 
 
 @mistake
+def density_constant(sheet: Sheet, step: Step) -> Ways:
+    normal = _normal(sheet, step)
+    if normal is None or not any(source.role == "x" for source in step.inputs):
+        return {}
+    root = Call("sqrt", TWO * PI)
+    return {
+        "no σ": step.formula * normal.sd,
+        "no root": step.formula * root,
+        "neither": step.formula * normal.sd * root,
+        "root not taken": step.formula / root,
+        "σ under the root": step.formula * Call("sqrt", normal.sd),
+    }
+
+
+@mistake
+def log_base(sheet: Sheet, step: Step) -> Ways:
+    if role_of(step).range != "logarithm":
+        return {}
+    return {base: step.formula / Call("ln", number(base)) for base in (10, 2)}
+
+
+@mistake
 def repeats_ignored(sheet: Sheet, step: Step) -> Ways:
     found = _several(sheet, step)
     return {0: product(found[1])} if found and any(seen.times > 1 for seen in found[0].observations) else {}
@@ -256,3 +308,29 @@ def absent_words_ignored(sheet: Sheet, step: Step) -> Ways:
     if not found or found[0].kind != "bernoulli":
         return {}
     return {0: product(cell for seen, cell in zip(found[0].observations, found[1], strict=True) if seen.times)}
+
+
+@mistake
+def other_value(sheet: Sheet, step: Step) -> Ways:
+    """p for the 1 − p of each absent word."""
+    found = _several(sheet, step)
+    return {0: product(found[1])} if found and any(seen.times == 0 for seen in found[0].observations) else {}
+
+
+def _other_cell(sheet: Sheet, step: Step) -> Ways:
+    """A bare 0 or 1 is too often a guess to be put down to a neighbouring cell."""
+    if step.role != "likelihood" or len(step.subject) != 3 or step.subject[1] not in sheet.tables:
+        return {}
+    label, feature, value = step.subject
+    table = sheet.tables[feature]
+    others: Ways = {}
+    if table.kind == "bernoulli" or len(table.values) == 1:
+        others[feature, value] = ONE - step.formula
+    elif len(table.values) <= _MOST_WAYS:
+        for other in (other for other in table.values if other != value):
+            with suppress(InputError):  # a stated table may leave a value out
+                others[feature, value, other] = table.cell(sheet.classes.position(label) or 0, other).formula
+    return {way: formula for way, formula in others.items() if fraction(formula) not in (0, 1)}
+
+
+LONG_SHOTS["other-value"] = _other_cell

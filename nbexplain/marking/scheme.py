@@ -10,7 +10,7 @@ import msgspec
 from sympy import Rational, S
 
 from nbexplain.errors import Place, require, unknown_name
-from nbexplain.marking.mistakes import CATALOGUE
+from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, mistake_names
 from nbexplain.phrases import flattened
 from nbexplain.problem.schema import convert, section, table_of
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart, matching, no_such_step
@@ -20,6 +20,7 @@ Verdict: TypeAlias = Literal["blank", "unreadable", "correct", "carried", "close
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
 _CREDIT: dict[str, Rational] = dict.fromkeys(VERDICTS, S.Zero) | {"correct": S.One, "carried": S.One, "close": S.Half}
+_CREDIT[ARITHMETIC_SLIP] = S.Half
 _MOST_DIGITS = 15
 
 
@@ -36,7 +37,7 @@ class _MarkingTable(msgspec.Struct, frozen=True):
 class Rules:
     """How the answers of one part are judged."""
 
-    credit: dict[str, Rational]
+    credit: dict[str, Rational]  # by verdict, and by mistake
     digits: int | None = None
     accept: frozenset[str] = frozenset()
 
@@ -157,8 +158,8 @@ def _rules(layers: Iterable[_Layer]) -> Rules:
     for layer in layers:
         place, table = layer.place, layer.table
         for verdict, value in table_of(table.credit, place).items():
-            if fold(verdict) not in VERDICTS:
-                raise unknown_name((place, "credit"), "verdict", verdict, VERDICTS)
+            if fold(verdict) not in (known := [*VERDICTS, *mistake_names()]):
+                raise unknown_name((place, "credit"), "mistake" if "-" in verdict else "verdict", verdict, known)
             credit[fold(verdict)] = share = convert(value, Rational, (place, "credit", verdict))
             require(0 <= share <= 1, place, "credit_range")
         require(table.digits is None or 1 <= table.digits <= _MOST_DIGITS, place, "marking_digits", most=_MOST_DIGITS)

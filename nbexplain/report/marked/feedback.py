@@ -166,7 +166,7 @@ class Tutor:
         if mark.slips:
             lead = () if len(mark.slips) == 1 else self.say("feedback.together" if mark.together else "feedback.rivals")
             return sentences(lead, *(self.mistake(slip, mark.name) for slip in mark.slips))
-        if mark.cause:
+        if mark.cause and mark.cause != "same_mistake":
             return self.say(f"feedback.{mark.cause}", digits=self.marker.rules(mark.name).digits or 2)
         if mark.verdict == "carried":
             symbols = self.narrator(mark.name).symbols
@@ -180,6 +180,8 @@ class Tutor:
         """A sentence with the figures of one place where the mistake was made, in the answer's own class if it can."""
         narrator, step = self.narrator(name), self.marker.askable(name).step
         assert step
+        if not slip.changes:
+            return self.say(f"mistake.{slip.name}")
         site = min(slip.changes, key=lambda site: site.subject[:1] != step.subject[:1])
         details: dict[str, Inline] = {"label": named(site.subject[0])} if site.subject else {}
         key, number = slip.name, narrator.number
@@ -188,6 +190,9 @@ class Tutor:
         if table := counted_table(narrator.sheet, site):
             details |= {"feature": named(table.feature), "all": number(total(table.totals))}
             key += "-words" * (slip.name == "all-rows-denominator" and table.kind == "multinomial")
+        key += "-prior" * (key == "smoothing-without-m" and site.role == "prior")
+        if len(site.subject) > 1:
+            details["feature"] = named(site.subject[1])
         return self.say(f"mistake.{key}", **details)
 
 

@@ -1,0 +1,36 @@
+"""Probabilities that add up to 1, so that one of them can be had from the rest."""
+
+from sympy import S
+
+from nbexplain.errors import InputError
+from nbexplain.exact.expr import Step, total
+from nbexplain.exact.interval import Interval, enclose
+from nbexplain.solver.roles import feature_of, role_of
+from nbexplain.solver.sheet import Sheet
+
+_MOST_VALUES = 12
+_ONE = Interval.around(S.One)
+
+
+def complements(sheet: Sheet, step: Step) -> list[Step]:
+    """The other classes' priors or posteriors, or the other values' likelihoods; none unless they all add up to 1."""
+    try:
+        others = [other for other in _alike(sheet, step) if other is not step]
+    except InputError:  # a stated table may leave a value out
+        return []
+    return others if others and enclose(total([step, *others]), sheet.bits).meets(_ONE) else []
+
+
+def _alike(sheet: Sheet, step: Step) -> list[Step]:
+    role, table = role_of(step), sheet.tables.get(feature_of(step) or "")
+    if table and role.subject[-1:] == ("value",) and len(step.subject) == len(role.subject):
+        if table.kind == "bernoulli":
+            return []
+        labels = table.values
+    elif role.range == "probability" and role.subject == ("class",):
+        labels = sheet.classes
+    else:
+        return []
+    names = (".".join((step.role, *step.subject[:-1], label)) for label in labels)
+    found = list(filter(None, map(sheet.find, names))) if len(labels) <= _MOST_VALUES else []
+    return found if step in found else []

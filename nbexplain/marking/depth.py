@@ -1,0 +1,20 @@
+"""How far into a calculation a step lies."""
+
+from nbexplain.exact.expr import Step
+from nbexplain.solver.roles import role_of
+
+
+def depth(step: Step) -> int:
+    """1 for what is estimated straight from the data or its parameters, as a prior and a density are."""
+    if "depth" not in step.memo:
+        role = role_of(step)
+        is_raw = role.is_given or role.is_parameter
+        step.memo["depth"] = 0 if is_raw else 1 + max(map(depth, step.inputs), default=0)
+    return int(step.memo["depth"])
+
+
+def height(step: Step) -> int:
+    """Above that of every step that it rests on, parameters too."""
+    if "height" not in step.memo:
+        step.memo["height"] = 0 if role_of(step).is_given else 1 + max(map(height, step.inputs), default=0)
+    return int(step.memo["height"])

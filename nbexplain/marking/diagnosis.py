@@ -1,0 +1,114 @@
+"""The named mistakes that give a wrong answer, and which of them best explains a whole script."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.interval import Interval
+from nbexplain.marking.alternatives import Alternatives, Slip
+from nbexplain.marking.carry import Basis
+from nbexplain.marking.counts import lone_fraction, miscounts
+from nbexplain.marking.grounds import Grounds
+from nbexplain.marking.mark import Mark
+from nbexplain.marking.matching import Answer, Fit, Precision
+from nbexplain.marking.mistakes import OWN_STEP_ONLY, mistake_names
+from nbexplain.marking.work import Work
+from nbexplain.solver.estimates import Frequency
+
+_ANY_NUMBERS = Precision(strict=True)  # a required precision is for credit, and 0.00 is too little to tell a mistake by
+
+
+class Explanation(NamedTuple):
+    slips: tuple[Slip, ...]  # one, or two made together
+    value: Interval
+
+
+class Diagnosis:
+    """Of one wrong answer."""
+
+    def __init__(self, alternatives: Alternatives, step: Step, answer: Answer, work: Work) -> None:
+        self.alternatives = alternatives
+        self.step = step
+        self.answer = answer
+        self.work = work
+
+    def explanations(self, *, on_own_figures: bool) -> list[Explanation]:
+        """Every mistake that gives the answer alone. Failing those, a rarer cause, if the answer is specific enough."""
+        step, alternatives = self.step, self.alternatives
+        long_shots = alternatives.long_shots(step)
+        rare = [*miscounts(step, self.answer, self.work.recounts), *(s for s in long_shots if step in s.changes)]
+        found = [*self._on_the_key(alternatives.mistaken(step)), *self._on_own_figures(rare)]
+        if on_own_figures and not step.sources.isdisjoint(self.work.figures):
+            known = [slips[0][:2] for slips, _ in found]
+            found += self._on_own_figures(slip for slip in alternatives.slips(step) if slip[:2] not in known)
+        if not found and on_own_figures:
+            for habit in self.work.habits([step], alternatives, judged=step):
+                found += self._on_own_figures(alternatives.slips(step), habit.changes)
+        if not found and self.answer.is_specific:
+            found = list(self._on_own_figures(slip for slip in long_shots if step not in slip.changes))
+            found += self._on_the_key(alternatives.mistaken(step, far_fetched=True))
+            found = [one for one in found if len(one.slips) == 1] or found[:1]
+        return found
+
+    def _on_the_key(self, candidates: Iterable[tuple[tuple[Slip, ...], Interval]]) -> Iterator[Explanation]:
+        for slips, value in candidates:
+            if self.answer.fit(value, _ANY_NUMBERS) is Fit.MATCH and all(map(self._may_be_made, slips)):
+                changes = {site: formula for slip in slips for site, formula in slip.changes.items()}
+                if self._agrees(value, Basis.of(self.step, {}, changes)):
+                    yield Explanation(slips, value)
+
+    def _may_be_made(self, slip: Slip) -> bool:
+        """Not if the sheet has its own figure for each step that the mistake would be made in."""
+        return bool(Basis.of(self.step, self.work.figures, slip.changes).changes)
+
+    def _on_own_figures(self, slips: Iterable[Slip], besides: dict[Step, Expr] | None = None) -> Iterator[Explanation]:
+        for slip in slips:
+            basis = Basis.of(self.step, self.work.figures, (besides or {}) | slip.changes)
+            if basis.changes.keys().isdisjoint(slip.changes) or (besides and slip.name in OWN_STEP_ONLY):
+                continue
+            span = self.alternatives.value(self.step, basis.span())
+            if span and self.answer.fit(span, _ANY_NUMBERS) is Fit.NONE:
+                continue  # one evaluation rules out every combination of the figures
+            values = (self.alternatives.value(self.step, figures) for figures in basis.as_typed())
+            if value := next((value for value in values if value and self._agrees(value, basis)), None):
+                yield Explanation((slip,), value)
+
+    def _agrees(self, value: Interval, basis: Basis) -> bool:
+        """With the working, as well as with the result."""
+        grounds = Grounds(self.alternatives, self.step, basis)
+        fit = self.answer.fit(value, Precision(strict=True, is_grounded=grounds.hold))
+        return fit is Fit.MATCH and not grounds.are_contradicted(self.answer)
+
+    @property
+    def is_evident(self) -> bool:
+        """Whether the answer shows how it was reached. One fraction does so only where it is made of two counts."""
+        first = self.answer.sides[0]
+        return first.is_working and (isinstance(self.step, Frequency) or lone_fraction(first) is None)
+
+
+def diagnosed(marks: dict[str, Mark], objections: Callable[[Slip], int]) -> dict[str, Mark]:
+    """The marks that change when the simplest account of the whole script is put first.
+
+    The mistake that explains most answers takes them, and so on with the rest. Between two that explain as many,
+    the one with fewer `objections` wins: right answers that it would have spoiled.
+    """
+    left = {name: mark.figure.slips for name, mark in marks.items() if mark.figure and mark.figure.slips}
+    order, found = mistake_names(), {}
+    while left:
+        explained = Counter(mistake for slips in left.values() for mistake in {slip.name for slip in slips})
+        most = max(explained.values())
+        leaders = [mistake for mistake, count in explained.items() if count == most]
+        ways = [slip for slips in left.values() for slip in slips if slip.name in leaders]
+        is_contested = any(len({slip.name for slip in slips}.intersection(leaders)) > 1 for slips in left.values())
+        best = min(ways, key=lambda slip: (objections(slip) if is_contested else 0, order.index(slip.name))).name
+        for name in [name for name, slips in left.items() if any(slip.name == best for slip in slips)]:
+            mark, own = marks[name], left.pop(name)
+            if len(mark.slips) > 1 and not mark.together:
+                slips = sorted(mark.slips, key=lambda slip: (slip.name != best, order.index(slip.name)))
+                is_clear = not any(slip.name in leaders for slip in slips[1:])
+                found[name] = replace(mark, slips=tuple(slips), is_evident=mark.is_evident and is_clear)
+            elif mark.cause == "rounding" and most > 1:  # it keeps the credit that the doubt earns it
+                found[name] = replace(mark, slips=(next(slip for slip in own if slip.name == best),))
+    return found

@@ -1,0 +1,53 @@
+"""The verdict on a label. docs/marking.md states the rules that this file applies."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from nbexplain.exact.expr import Step
+from nbexplain.exact.interval import Interval
+from nbexplain.marking.alternatives import Alternatives
+from nbexplain.marking.carry import Basis, Values
+from nbexplain.marking.choosing import Chosen
+from nbexplain.marking.mark import Mark
+from nbexplain.marking.work import Work, refusal
+from nbexplain.solver.choice import Choice
+
+
+def judge_label(mark: Mark, chosen: Chosen, choice: Choice, work: Work, alternatives: Alternatives) -> Mark:
+    if chosen.kind == "blank" or chosen.kind == "unreadable":
+        return replace(mark, verdict=chosen.kind)
+    if _is_among(chosen, choice.winners):
+        return replace(mark, verdict="correct")
+    for rivals, basis in _bases(choice, work, alternatives):
+        if any(_is_among(chosen, _winners(choice, rivals, way, alternatives)) for way in basis.as_typed()):
+            if cause := refusal(basis, work):
+                return replace(mark, cause=cause)
+            return replace(mark, verdict="carried", carried_from=basis.faulty or tuple(basis.figures))
+    return mark
+
+
+def _is_among(chosen: Chosen, winners: list[str]) -> bool:
+    return set(chosen.labels) <= set(winners) and len(winners) >= (2 if chosen.kind == "tie" else 1)
+
+
+def _bases(choice: Choice, work: Work, alternatives: Alternatives) -> Iterator[tuple[list[Step], Basis]]:
+    """The last figures written are the ones that a choice follows from."""
+    written = [level for level in choice.rivals if any(step in work.figures for step in level)]
+    for rivals in written[:1] or choice.rivals[-1:]:
+        yield rivals, Basis(rivals, work.figures)
+    for rivals in written[:1] or choice.rivals:
+        for habit in work.habits(rivals, alternatives):
+            if (basis := Basis(rivals, work.figures, habit.changes, habit.reasons)).changes:
+                yield rivals, basis
+
+
+def _winners(choice: Choice, rivals: list[Step], figures: Values, alternatives: Alternatives) -> list[str]:
+    if all(isinstance(value, Interval) and alternatives.key(step).meets(value) for step, value in figures.items()):
+        return choice.winners  # the key's own figures give the key's answer, however near the rivals are
+    found = ((step.subject[0], alternatives.value(step, figures)) for step in rivals if step.subject)
+    values = {label: value for label, value in found if value}
+
+    def is_beaten(own: Interval) -> bool:
+        return any(other.below(own) if choice.takes_least else own.below(other) for other in values.values())
+
+    return [label for label, value in values.items() if not is_beaten(value)]
