@@ -13,6 +13,7 @@ from nbexplain.marking.mark import totals
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Verdict, read_scheme
 from nbexplain.report.marked.feedback import Tutor, marks_data
+from nbexplain.report.marked.pages import Pages
 from nbexplain.report.telling import Telling
 from nbexplain.results.result import Result
 from nbexplain.solver.solve import solve
@@ -59,7 +60,7 @@ class Marks(Result):
         vars(self).update(state)
 
     def _document(self, telling: Telling) -> Document:
-        return Tutor(telling, self._marker).feedback(self._marks)
+        return Pages(Tutor(telling, self._marker)).document(self._marks)
 
     def _data(self, telling: Telling) -> dict[str, Any]:
         return marks_data(Tutor(telling, self._marker), self._marks) | {"notes": telling.notes}

@@ -73,6 +73,7 @@ def _keep_answers(output: Path | None) -> None:
 @click.option("--column", metavar="HEADING=STEP", multiple=True)
 @click.option("--out-of", metavar="NUMBER")
 @click.option("--semicolons", is_flag=True)
+@click.option("--pdf", is_flag=True)
 @click.pass_obj
 def grade(console: Console, /, problem: Path, responses: Path, output: Path, **arguments: Any) -> None:
     from nbexplain.results.grades_folder import REVIEW
@@ -90,6 +91,6 @@ def grade(console: Console, /, problem: Path, responses: Path, output: Path, **a
         **settings(arguments, flags.reading, flags.conventions, flags.wording),
     )
     with console.progress("grading", 2 * len(grades)) as advance:
-        grades.save(output, semicolons=arguments["semicolons"], advance=advance)
+        grades.save(output, semicolons=arguments["semicolons"], pdf=arguments["pdf"], advance=advance)
     console.notes(grades._notes())
     console.note(Note("graded", scripts=len(grades._book.scripts), path=str(output / REVIEW), items=grades.to_review))

@@ -81,8 +81,8 @@ def _plain(expr: Expr) -> Rational | None:
         return expr.units * Rational(10) ** expr.exponent if abs(expr.exponent) <= 3 else None
     if not isinstance(expr, Sum | Product | Negative):
         return None
-    values = [_plain(part) for part in operands(expr)]
-    if any(value is None for value in values):
+    values: list[Rational] = [value for value in map(_plain, operands(expr)) if value is not None]
+    if len(values) < len(operands(expr)):
         return None
     if isinstance(expr, Product):
         return prod(values)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from math import lcm
 from typing import Literal, TypeAlias
 
 from sympy import Rational, S
@@ -39,6 +40,7 @@ class Mark:
     points: Rational = S.Zero
     out_of: Rational = S.Zero
     is_evident: bool = False  # the working shows the diagnosis, which is otherwise only likely
+    read_as: str = ""  # what the lecturer took `typed` to mean
 
     @property
     def mistakes(self) -> list[str]:
@@ -61,4 +63,9 @@ def totals(marks: Iterable[Mark]) -> tuple[Rational, Rational]:
 
 
 def added(points: Iterable[Rational]) -> Rational:
-    return sum((value * times for value, times in Counter(points).items()), Rational(0))
+    """In plain integers, since sympy takes long over each sum."""
+    tops: Counter[int] = Counter()
+    for value in points:
+        tops[value.q] += value.p
+    bottom = lcm(*tops)
+    return Rational(sum(top * (bottom // own) for own, top in tops.items()), bottom)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,16 +22,22 @@ from nbexplain.tables.totals import without_totals
 
 _FIRST_NAMES = ("name", "nombre", "first name")
 _SURNAMES = ("apellido(s)", "apellidos", "apellido", "last name", "surname")
+_FULL_NAMES = ("full name", "nombre completo", "nombre y apellidos", "nombre y apellido", "apellidos y nombre")
+_EMAILS = ("email address", "dirección de correo", "dirección de correo electrónico", "email", "correo electrónico")
+_OTHER_EMAILS = ("e-mail", "e-mail address", "correo")
 # In order of preference. Moodle imports grades by e-mail, username or id number.
 _IDS = [
     *("student", "estudiante", "alumno"),
-    *("email address", "dirección de correo", "dirección de correo electrónico", "email", "correo electrónico"),
+    *_EMAILS,
     *("username", "nombre de usuario", "id number", "número de id"),
     *_FIRST_NAMES,
+    *_OTHER_EMAILS,
+    *_FULL_NAMES,
 ]
 _VARIANTS = ("variant", "variante")
 _BOOKKEEPING = re.compile(
     r"(timestamp|marca temporal|id|total score|total points|total de puntos|score|puntuación|quiz feedback|"
+    r"puntuación total|puntos totales|comentarios del? cuestionario|"
     r"(start|completion|last modified|grade posted) time|hora de .*|(first|last) name|surname|apellido.*|"
     r".* \[(score|feedback|puntuación|comentarios)\]|(points|feedback|puntos|comentarios)( -|:) .*)"
 )
@@ -43,6 +49,7 @@ class Response:
     place: Phrase
     variant: str  # as typed
     answers: dict[str, str]
+    contacts: dict[str, str] = field(default_factory=dict)  # `name` and `email`, where `student` is something else
 
 
 @dataclass(frozen=True)
@@ -82,8 +89,14 @@ def read_responses(
     else:
         columns, unused = _step_columns(table, markers, headings, skipped=[students, *filter(None, [variants])])
         scripts, names = _plain_rows(table, columns, variants), list(columns)
+    contacts = _contacts(table, students)
     rows = [
-        Response(tidy(students.cell(row)), Phrase(f"place.{table.unit}", number=int(table.lines[row])), *script)
+        Response(
+            tidy(students.cell(row)),
+            Phrase(f"place.{table.unit}", number=int(table.lines[row])),
+            *script,
+            contacts={kind: tidy(column.cell(row)) for kind, column in contacts.items()},
+        )
         for row, script in enumerate(scripts)
     ]
     # A line of responses.csv that was never filled in is no student.
@@ -114,10 +127,24 @@ def _check_fingerprints(table: Table, markers: Markers) -> None:
 
 
 def _students(table: Table) -> Column:
-    columns = [table.columns[found] for name in _IDS if (found := table.names.find(name))]
-    named = next((c for c in columns if any(fold(cell) not in ("", "anonymous", "anónimo") for cell in c.cells)), None)
+    named = _first_filled(table, _IDS)
     if named is None:
-        raise fault(table.source, "no_students", column=columns[0].name if columns else _IDS[0])
+        raise fault(table.source, "no_students", column=next(filter(None, map(table.names.find, _IDS)), _IDS[0]))
+    return _with_surname(table, named)
+
+
+def _contacts(table: Table, students: Column) -> dict[str, Column]:
+    name = _first_filled(table, [*_FULL_NAMES, *_FIRST_NAMES]) or _first_filled(table, ["estudiante", "alumno"])
+    found = {"name": name and _with_surname(table, name), "email": _first_filled(table, [*_EMAILS, *_OTHER_EMAILS])}
+    return {kind: column for kind, column in found.items() if column and column.name != students.name}
+
+
+def _first_filled(table: Table, names: list[str]) -> Column | None:
+    columns = (table.columns[found] for name in names if (found := table.names.find(name)))
+    return next((c for c in columns if any(fold(cell) not in ("", "anonymous", "anónimo") for cell in c.cells)), None)
+
+
+def _with_surname(table: Table, named: Column) -> Column:
     surname = next((table.column(name) for name in _SURNAMES if table.names.find(name)), None)
     if surname is None or fold(named.name) not in _FIRST_NAMES:
         return named

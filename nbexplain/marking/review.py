@@ -2,14 +2,17 @@
 
 import hashlib
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-from nbexplain.errors import InputError, Place, fault, require
+from nbexplain.errors import InputError, Place, bare, fault, require
+from nbexplain.phrases import Phrases, built_in
 from nbexplain.tables.labels import fold
 from nbexplain.tables.read import Reading, read_table
 
 OURS = ("student", "step", "typed", "reason", "item")
 THEIRS = ("decision", "read_as", "comment")
+_WORDS = ("correct", "carried", "close", "wrong", "blank", "unreadable", "keep", "drop")
 
 
 @dataclass(frozen=True)
@@ -22,8 +25,24 @@ class Decision:
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")
 
+    @property
+    def settles(self) -> bool:
+        """A comment alone does not."""
+        return bool(self["decision"] or self["read_as"])
+
+    @property
+    def ruling(self) -> str:
+        """What is written under `decision`: a verdict, keep or drop under its English name, or else as it is."""
+        return _meanings().get(bare(fold(self["decision"])).rstrip("."), fold(self["decision"]))
+
     def fault(self, key: str, **details: object) -> InputError:
         return fault(self.place, key, **details)
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    lists = ((word, Phrases(code).phrase(f"decision.{word}")) for code in built_in() for word in _WORDS)
+    return {bare(spelling): word for word, listed in lists for spelling in listed.split(" | ")}
 
 
 @dataclass
@@ -38,10 +57,12 @@ class Item:
     details: dict[str, object] = field(default_factory=dict)
     decision: Decision | None = None
     variant: str | None = None
+    precedent: Decision | None = None  # about the same text from another student, which settles this one too
+    alike: int = 0  # how many other students have the same text in review
 
     @property
     def is_open(self) -> bool:
-        return not (self.decision and (self.decision["decision"] or self.decision["read_as"]))
+        return not (self.precedent or (self.decision and self.decision.settles))
 
 
 def item_id(*identity: object) -> str:
@@ -66,9 +87,10 @@ class Decisions:
         """Whether the lecturer has added a decision about this student's whole row."""
         return (fold(student), "") in self._keys
 
-    def take(self, id: str, student: str, step: str) -> Decision | None:
-        """By its item; a row that the lecturer added has none, and goes by its student and step."""
-        at = self._keys.get((id,), self._keys.get((fold(student), fold(step))))
+    def take(self, ids: list[str], student: str, step: str) -> Decision | None:
+        """By its item, under any of its ids. A row that the lecturer added has none, and goes by student and step."""
+        keys = [*((id,) for id in ids), (fold(student), fold(step))]
+        at = next((self._keys[key] for key in keys if key in self._keys), None)
         if at is None:
             return None
         self.unused.pop(at, None)

@@ -24,12 +24,14 @@ from nbexplain.marking.scheme import read_scheme
 from nbexplain.phrases import built_in
 from nbexplain.problem.schema import convert
 from nbexplain.report.marked.feedback import Tutor
+from nbexplain.report.marked.pages import Pages
+from nbexplain.report.marked.printout import printout
 from nbexplain.report.marked.spreadsheets import grade_table, review_rows, written
 from nbexplain.report.marked.summary import summary
 from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
 from nbexplain.results import grades_folder
-from nbexplain.results.grades_folder import FEEDBACK, GRADES, REVIEW, SUMMARY
+from nbexplain.results.grades_folder import FEEDBACK, GRADES, PRINTOUT, REVIEW, SUMMARY
 from nbexplain.results.opening import open_problem
 from nbexplain.solver.workbook import work
 from nbexplain.tables.read import Reading
@@ -61,6 +63,7 @@ class Grades:
         self._inputs = [*inputs, *options.inputs]
         self._look = options.look(markers.first.workbook.assignment.wording)
         self._tutors: dict[str, Tutor] = {}
+        self._pages_of: dict[str, Pages] = {}
         self._advance: Callable[[], None] = lambda: None
 
     @property
@@ -81,10 +84,17 @@ class Grades:
     def notes(self) -> list[str]:
         return list(map(self._tutor().voice.plain_note, self._notes()))
 
-    def save(self, path: str | Path, *, semicolons: bool = False, advance: Callable[[], None] | None = None) -> None:
+    def save(
+        self,
+        path: str | Path,
+        *,
+        semicolons: bool = False,
+        pdf: bool = False,
+        advance: Callable[[], None] | None = None,
+    ) -> None:
         """Write the folder. The decisions in its review.csv are applied first, so that none is lost.
 
-        `advance` is called twice for each student, for a progress bar.
+        `pdf` adds the feedback as one file to print. `advance` is called twice for each student, for a progress bar.
         """
         folder = Path(path)
         self._advance = advance or self._advance
@@ -92,7 +102,9 @@ class Grades:
             files.keep_inputs(folder / name, self._inputs)
         grades_folder.check_folder(folder)
         self._take_decisions(folder / REVIEW)
-        write_folder(folder, grades_folder.with_record(self._files(semicolons)), grades_folder.NAMES)
+        write_folder(
+            folder, grades_folder.with_record(self._files(semicolons=semicolons, pdf=pdf)), grades_folder.NAMES
+        )
 
     def __len__(self) -> int:
         return len(self._responses.rows)
@@ -130,20 +142,27 @@ class Grades:
             self._tutors[variant] = Tutor(Telling(marker.workbook, self._options, self._look, marker.scheme), marker)
         return self._tutors[variant]
 
-    def _files(self, semicolons: bool) -> Iterator[tuple[str, bytes]]:
+    def _pages(self, variant: str) -> Pages:
+        if variant not in self._pages_of:
+            self._pages_of[variant] = Pages(self._tutor(variant), posed=True, scale=self._out_of)
+        return self._pages_of[variant]
+
+    def _files(self, *, semicolons: bool, pdf: bool) -> Iterator[tuple[str, bytes]]:
         book, html = self._book, FORMATS["html"]
         separator, decimal_sign = (";", ",") if semicolons else (",", ".")
         yield GRADES, as_csv(written(grade_table(book, self._out_of), decimal_sign), separator).encode()
         yield REVIEW, as_csv(review_rows(book, self._tutor), separator).encode()
-        yield SUMMARY, str(render(summary(book, self._tutor()), html, self._look)).encode()
         taken: set[str] = set()
+        marked = [script for script in book.scripts if script.variant is not None]
+        paths = {script: f"{FEEDBACK}/{grades_folder.page_name(script.student, taken)}" for script in marked}
+        yield SUMMARY, str(render(summary(book, self._tutor, paths, self._out_of), html, self._look)).encode()
         for script in book.scripts:
             if script.variant is not None:
-                student = f"{script.student} ({script.variant})" if script.variant else script.student
-                page = self._tutor(script.variant).feedback(script.marks, student, script.comments, self._out_of)
-                name = grades_folder.page_name(script.student, taken)
-                yield f"{FEEDBACK}/{name}", str(render(page, html, self._look)).encode()
+                page = self._pages(script.variant).of_script(script)
+                yield paths[script], str(render(page, html, self._look)).encode()
             self._advance()
+        if pdf and marked:
+            yield PRINTOUT, printout(marked, self._pages, self._look)
 
 
 def grade(

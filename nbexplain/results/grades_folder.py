@@ -11,8 +11,9 @@ from nbexplain.errors import fault, require
 from nbexplain.folders import Files
 
 GRADES, REVIEW, SUMMARY, FEEDBACK = "grades.csv", "review.csv", "summary.html", "feedback"
+PRINTOUT = "feedback.pdf"
 RECORD = ".nbexplain"  # the checksum of each file as it was written
-NAMES = [GRADES, REVIEW, SUMMARY, FEEDBACK, RECORD]
+NAMES = [GRADES, REVIEW, SUMMARY, FEEDBACK, PRINTOUT, RECORD]
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # that a file manager leaves, and makes again
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # which Windows takes for no file
 

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
+from xml.etree import ElementTree
 
 from nbexplain import limits
 from nbexplain.errors import InputError, Note, Place, fault, listing, unknown_name
@@ -17,6 +18,10 @@ from nbexplain.tables.table import Line, Table, build, find_header, no_header
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _UNCOMPUTED = re.compile(rb'<c (r="\w+")[^>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>|(?=</c>))')
+_XLSX_WHOLE = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d+)(?:\.0)?</v>')
+_ODS_PADDED = re.compile(
+    rb'(<table:table-cell[^<>]*?) office:value-type="float" office:value="\d+"([^<>]*>\s*)(<text:p>0\d+</text:p>)'
+)
 
 
 def is_spreadsheet(content: bytes) -> bool:
@@ -31,7 +36,7 @@ def read_spreadsheet(content: bytes, source: Place, wanted: Labels, sheet: str |
             archive = zipfile.ZipFile(io.BytesIO(content))
             unpacked = sum(entry.file_size for entry in archive.infolist())
             limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
-            content = _with_faults_as_text(archive) or content
+            content = _as_shown(archive) or content
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
     return _read(workbook, source, wanted, sheet)
 
@@ -50,18 +55,53 @@ def _faults_told(source: Place) -> Iterator[None]:
         raise fault(source, key) from None
 
 
-def _with_faults_as_text(archive: zipfile.ZipFile) -> bytes | None:
-    """calamine reads an xlsx error such as #NAME?, or a formula that was never computed, as an empty cell."""
-    patched = {}
+def _as_shown(archive: zipfile.ZipFile) -> bytes | None:
+    """The workbook with text in the cells that calamine would read as something other than what they show."""
+    patched, widths = {}, _padded_styles(archive)
     for name in archive.namelist():
-        if name.startswith("xl/worksheets/") and (b' t="e"' in (xml := archive.read(name)) or b"<f>" in xml):
-            patched[name] = _UNCOMPUTED.sub(rb'<c \1 t="str"><v>=\2</v>', xml).replace(b' t="e"', b' t="str"')
+        if name.startswith("xl/worksheets/"):
+            shown = _with_zeros(_with_faults(xml := archive.read(name)), widths)
+        elif name == "content.xml":
+            shown = _ODS_PADDED.sub(rb'\1 office:value-type="string"\2\3', xml := archive.read(name))
+        else:
+            continue
+        if shown != xml:
+            patched[name] = shown
     if not patched:
         return None
     with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
         for name in archive.namelist():
             copy.writestr(name, patched.get(name) or archive.read(name))
     return content.getvalue()
+
+
+def _with_faults(xml: bytes) -> bytes:
+    """An error such as #NAME?, or a formula that was never computed, would be an empty cell."""
+    if b' t="e"' not in xml and b"<f>" not in xml:
+        return xml
+    return _UNCOMPUTED.sub(rb'<c \1 t="str"><v>=\2</v>', xml).replace(b' t="e"', b' t="str"')
+
+
+def _padded_styles(archive: zipfile.ZipFile) -> dict[bytes, int]:
+    """The digits that each xlsx style pads a number to, as the format 00000 does."""
+    if "xl/styles.xml" not in archive.namelist() or b'formatCode="00' not in (xml := archive.read("xl/styles.xml")):
+        return {}
+    styles = ElementTree.fromstring(xml)
+    codes = {found.get("numFmtId"): found.get("formatCode", "") for found in styles.iterfind("{*}numFmts/{*}numFmt")}
+    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {b"%d" % at: len(code) for at, code in enumerate(used) if re.fullmatch("0{2,30}", code)}
+
+
+def _with_zeros(xml: bytes, widths: dict[bytes, int]) -> bytes:
+    """An id that is shown as 00123 would be 123."""
+
+    def padded(cell: re.Match[bytes]) -> bytes:
+        place, style, digits = cell.groups()
+        if len(digits) >= widths.get(style, 0):
+            return cell[0]
+        return b'<c %s t="str"><v>%s</v>' % (place, digits.zfill(widths[style]))
+
+    return _XLSX_WHOLE.sub(padded, xml) if widths else xml
 
 
 def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Table:

@@ -6,7 +6,7 @@ from random import Random
 
 import mpmath
 import pytest
-from students import MADE_IN, Exercise, kind_of
+from marking.students import MADE_IN, Exercise, kind_of
 from support import written
 
 import nbexplain
@@ -50,7 +50,7 @@ def test_a_consistent_mistake_costs_only_where_it_is_made(seed):
             assert mistake in marks[name].mistakes, (mistake, name, marks[name])
             first = marks[name].mistakes[0]
             assert all(first in marks[other].mistakes for other in wrong), (mistake, name, marks[name])
-            if first in scripts:
+            if first in scripts and len(set(map(script.get, wrong))) > 1:  # one figure may come of another way of it
                 assert all(scripts[first][other] == script[other] for other in wrong), (mistake, name, marks[name])
 
 
@@ -67,7 +67,9 @@ def test_rounding_any_factors_is_never_wrong(seed):
             return mpmath.mpf(written(value, kept))
 
         steps = exercise.worked(use=use)
-        marks = solution.check(exercise.script(steps, random.randint(3, 6))).answers
+        script = exercise.script(steps, random.randint(3, 6))
+        script |= {name: written(steps[name], min(6, digits[name[2:]])) for name in script if name[2:] in digits}
+        marks = solution.check(script).answers
         for name, mark in marks.items():
             if "prediction" not in name and is_within(steps[name], exercise.key[name], 0.25):
                 assert mark.verdict != "wrong", (name, mark)

@@ -1,4 +1,4 @@
-"""Marks told to a student, and as JSON."""
+"""What is said of each mark, to a student and in JSON."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -6,8 +6,7 @@ from typing import Any
 
 from sympy import Rational
 
-from nbexplain.errors import clipped
-from nbexplain.exact.expr import total
+from nbexplain.exact.expr import Step, total
 from nbexplain.marking.alternatives import Slip
 from nbexplain.marking.mark import Mark, totals
 from nbexplain.marking.marker import Marker
@@ -19,26 +18,14 @@ from nbexplain.report.story.tell import model_answer
 from nbexplain.report.telling import Telling
 from nbexplain.report.voice import sentences
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.workbook import WorkedPart
-from nbexplain.typeset.document import (
-    Block,
-    Document,
-    Equation,
-    Inline,
-    Paragraph,
-    Section,
-    Styled,
-    Table,
-    TableColumn,
-    TableRow,
-    Text,
-    table_row,
-)
+from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.workbook import WorkedExercise, WorkedPart
+from nbexplain.typeset.document import Block, Equation, Inline, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.maths import slashed
 from nbexplain.typeset.writers.plain import PlainWriter
 
-_LONGEST_QUOTE = 200
+_MOST_RIVALS = 2
 
 
 class Tutor:
@@ -51,59 +38,7 @@ class Tutor:
         self.say = telling.voice.say
         self._titles: dict[str, Text] = {}
         self._keys: dict[str, Text] = {}
-
-    def feedback(
-        self,
-        marks: Mapping[str, Mark],
-        student: str = "",
-        comments: Mapping[str, str] | None = None,
-        scale: Rational | None = None,
-    ) -> Document:
-        comments = comments or {}
-        points, out_of = totals(marks.values())
-        score = self.say(
-            "feedback.total", points=Styled(self.voice.points(points), "strong"), out_of=self.voice.points(out_of)
-        )
-        if scale and out_of:
-            scaled = self.say(
-                "feedback.scaled", points=self.voice.points(points * scale / out_of), out_of=self.voice.points(scale)
-            )
-            score = sentences(score, scaled)
-        columns = [TableColumn(self.say(f"column.{name}")) for name in ("step", "typed", "key", "verdict")]
-        table = Table((*columns, TableColumn(self.say("column.points"), "right")), tuple(self._rows(marks)))
-        sections = [Section((), (Paragraph(score, "answer"), table))]
-        sections += [
-            Section(
-                (*self.title(mark.name), ": ", *self.say(f"verdict.{mark.verdict}")),
-                tuple(self._explained(mark, comments.get(name))),
-                2,
-            )
-            for name, mark in marks.items()
-            if mark.verdict != "correct" or name in comments
-        ]
-        document = self.telling.titled(sections, "title.feedback")
-        return replace(document, title=f"{document.title} — {student}") if student else document
-
-    def _rows(self, marks: Mapping[str, Mark]) -> Iterator[TableRow]:
-        """Each answer, under the points of its problem and its part."""
-        groups = subtotals(self.marker, marks)
-        by_part = sorted(marks.values(), key=lambda mark: self.marker.workbook.parts.index(self.part(mark.name)))
-        for mark in by_part:
-            part = self.part(mark.name)
-            for label in (str(part.number or ""), part.label):
-                if label in groups and label != mark.name:
-                    yield table_row(Styled(label, "strong"), "", "", "", self._share(*groups.pop(label)), ruled=True)
-            yield table_row(
-                self.title(mark.name),
-                clipped(mark.typed, 40),
-                self.key(mark.name),
-                self.say(f"verdict.{mark.verdict}"),
-                self._share(mark.points, mark.out_of),
-                marked=mark.verdict != "correct",
-            )
-
-    def _share(self, points: Rational, out_of: Rational) -> str:
-        return f"{self.voice.points(points)}/{self.voice.points(out_of)}" if out_of else "–"
+        self._right_ways: dict[str, tuple[Block, ...]] = {}
 
     def part(self, name: str) -> WorkedPart:
         return self.marker.askable(name).part
@@ -118,6 +53,9 @@ class Tutor:
             number = (self.marker.scheme.numbers.get(name, label),) if label else ()
             self._titles[name] = sentences(number, self.telling.title_of(self.marker.askable(name)))
         return self._titles[name]
+
+    def heading(self, worked: WorkedExercise) -> Text:
+        return Posing(self.telling, worked).heading()
 
     def wordings(self, name: str) -> Iterator[Text]:
         """The ways in which a paper puts a question."""
@@ -147,34 +85,51 @@ class Tutor:
     def _posing(self, part: WorkedPart) -> Posing:
         return Posing(self.telling, next(one for one in self.marker.workbook.exercises if part in one.parts))
 
-    def _explained(self, mark: Mark, comment: str | None) -> Iterator[Block]:
-        askable = self.marker.askable(mark.name)
-        typed = clipped(mark.typed, _LONGEST_QUOTE) if askable.what else mark.typed
-        wrote = () if mark.verdict == "blank" else self.say("feedback.wrote", typed=Styled(typed, "typed"))
-        yield Paragraph(sentences(wrote, self.why(mark)))
-        if comment:
-            yield self.voice.paragraph("feedback.comment", comment=comment)
-        if askable.step:
-            yield self.narrator(mark.name).equation(askable.step)
-        elif askable.choice:
-            yield replace(chosen(self.narrator(mark.name), askable.choice.name), tone="plain")
-        else:
-            yield from model_answer(self._posing(askable.part), askable.part)
+    def right_way(self, name: str) -> tuple[Block, ...]:
+        """The working of a step, the grounds of a choice, or the model answer."""
+        if name not in self._right_ways:
+            askable = self.marker.askable(name)
+            if askable.step:
+                blocks: list[Block] = [self.narrator(name).equation(askable.step)]
+            elif askable.choice:
+                blocks = [replace(chosen(self.narrator(name), askable.choice.name), tone="plain")]
+            else:
+                blocks = model_answer(self._posing(askable.part), askable.part)
+            self._right_ways[name] = tuple(blocks)
+        return self._right_ways[name]
 
     def why(self, mark: Mark) -> Text:
-        askable = self.marker.askable(mark.name)
         if mark.slips:
-            lead = () if len(mark.slips) == 1 else self.say("feedback.together" if mark.together else "feedback.rivals")
-            return sentences(lead, *(self.mistake(slip, mark.name) for slip in mark.slips))
-        if mark.cause and mark.cause != "same_mistake":
+            return self._diagnosis(mark)
+        if mark.verdict == "carried" and mark.cause in (None, "same_mistake"):
+            steps = self.voice.language.listed([self._symbol(figure.name, mark) for figure in mark.carried_from])
+            return self.say(f"feedback.{mark.cause or 'carried'}", steps=steps)
+        if mark.cause:
             return self.say(f"feedback.{mark.cause}", digits=self.marker.rules(mark.name).digits or 2)
-        if mark.verdict == "carried":
-            symbols = self.narrator(mark.name).symbols
-            steps = self.voice.language.listed([(symbols.heading(figure.step),) for figure in mark.carried_from])
-            return self.say("feedback.carried", steps=steps)
-        return self.say(
-            "feedback.other_label" if mark.verdict == "wrong" and askable.choice else f"feedback.{mark.verdict}"
-        )
+        is_label = self.marker.askable(mark.name).choice is not None
+        return self.say("feedback.other_label" if mark.verdict == "wrong" and is_label else f"feedback.{mark.verdict}")
+
+    def _symbol(self, name: str, beside: Mark) -> Text:
+        """Of an earlier answer, with its part if that is another."""
+        askable = self.marker.askable(name)
+        assert askable.step
+        symbol = (self.narrator(name).symbols.heading(askable.step),)
+        return symbol if askable.part is self.part(beside.name) else (*symbol, f" ({askable.part.label})")
+
+    def _diagnosis(self, mark: Mark) -> Text:
+        """What is known from the figure alone is only likely."""
+        told = sentences(*(self.mistake(slip, mark.name) for slip in mark.diagnosis))
+        if mark.together:
+            told = sentences(self.say("feedback.together"), told)
+        if mark.is_evident:
+            return told
+        rivals = [self.meaning(slip.name) for slip in mark.slips[len(mark.diagnosis) :][:_MOST_RIVALS]]
+        listed = tuple(part for rival in rivals for part in ("; ", *_in_mid_sentence(rival)))[1:]
+        others = self.say("feedback.or_else", causes=listed) if rivals else ()
+        return sentences(self.say("feedback.likely"), _in_mid_sentence(told), others)
+
+    def meaning(self, mistake: str) -> Text:
+        return self.say(f"meaning.{mistake}")
 
     def mistake(self, slip: Slip, name: str) -> Text:
         """A sentence with the figures of one place where the mistake was made, in the answer's own class if it can."""
@@ -182,18 +137,37 @@ class Tutor:
         assert step
         if not slip.changes:
             return self.say(f"mistake.{slip.name}")
-        site = min(slip.changes, key=lambda site: site.subject[:1] != step.subject[:1])
-        details: dict[str, Inline] = {"label": named(site.subject[0])} if site.subject else {}
-        key, number = slip.name, narrator.number
+        site = min(slip.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
+        details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
+        number = narrator.number
         if isinstance(site, Frequency):
             details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
+            details["step"] = narrator.symbols.heading(site)
         if table := counted_table(narrator.sheet, site):
-            details |= {"feature": named(table.feature), "all": number(total(table.totals))}
-            key += "-words" * (slip.name == "all-rows-denominator" and table.kind == "multinomial")
-        key += "-prior" * (key == "smoothing-without-m" and site.role == "prior")
-        if len(site.subject) > 1:
-            details["feature"] = named(site.subject[1])
-        return self.say(f"mistake.{key}", **details)
+            details["all"] = number(total(table.totals))
+        return self.say(f"mistake.{slip.name}{_form(slip, site, narrator.sheet)}", **details)
+
+
+def _form(slip: Slip, site: Step, sheet: Sheet) -> str:
+    """The ending of the phrase's key, for a mistake that is told in more than one way."""
+    conventions, table = sheet.problem.conventions, counted_table(sheet, site)
+    match slip.name:
+        case "all-rows-denominator" if table and table.kind == "multinomial":
+            return "-words"
+        case "smoothing-without-m" if table is None:
+            return "-prior"
+        case "other-value" if len(site.subject) == 2:
+            return "-absent"
+        case "smoothed-prior" if conventions.alpha and conventions.smooth_prior:
+            return "-reverse"
+        case "other-variance-divisor" if (slip.way or conventions.variance) == "population":
+            return "-reverse"
+    return ""
+
+
+def _in_mid_sentence(text: Text) -> Text:
+    first, *rest = text
+    return (first[:1].lower() + first[1:], *rest) if isinstance(first, str) else text
 
 
 def _plain(blocks: list[Block]) -> str:

@@ -7,7 +7,7 @@ from sympy import Rational
 
 from nbexplain.errors import clipped
 from nbexplain.marking.grading import Gradebook
-from nbexplain.marking.mark import totals
+from nbexplain.marking.mark import added
 from nbexplain.marking.review import OURS, THEIRS, Item
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.voice import points_text
@@ -20,15 +20,16 @@ def grade_table(book: Gradebook, out_of: Rational | None) -> Iterator[Row]:
     """The total, each problem's and part's, and then each step's. `out_of` scales them all, so they still add up."""
     variant = ["variant"] if any(script.variant != "" for script in book.scripts) else []
     groups = book.subtotals | {name: [name] for name in book.names}
-    yield ["student", "points", "out_of", *groups, *variant]
+    contacts = list(book.scripts[0].contacts) if book.scripts else []
+    yield ["student", "points", "out_of", *groups, *variant, *contacts]
     for script in book.scripts:
         points: Row = [None] * (2 + len(groups))
         if script.marks:
-            earned, possible = totals(script.marks.values())
+            earned, possible = script.totals
             scale = out_of / possible if out_of and possible else 1
-            added = (totals(script.marks[name] for name in names)[0] for names in groups.values())
-            points = [scale * value for value in (earned, possible, *added)]
-        yield [script.student, *points, *(script.variant or "" for _ in variant)]
+            own = (added(script.marks[name].points for name in names) for names in groups.values())
+            points = [value if scale == 1 else scale * value for value in (earned, possible, *own)]
+        yield [script.student, *points, *(script.variant or "" for _ in variant), *script.contacts.values()]
 
 
 def written(rows: Iterable[Row], decimal_sign: str) -> Iterator[list[str]]:
@@ -48,7 +49,7 @@ def review_rows(book: Gradebook, tutor: Callable[[str | None], Tutor]) -> Iterat
             item.student,
             item.step,
             clipped(item.typed, _LONGEST_CELL),
-            _reason(item, tutor(item.variant)),
+            reason(item, tutor(item.variant)),
             item.id,
         ]
         theirs = item.decision.cells if item.decision else {}
@@ -61,9 +62,15 @@ def review_rows(book: Gradebook, tutor: Callable[[str | None], Tutor]) -> Iterat
         yield [row.get(column, "") for column in columns]
 
 
-def _reason(item: Item, tutor: Tutor) -> str:
+def reason(item: Item, tutor: Tutor) -> str:
+    """Why an item is in review."""
+    word = tutor.voice.language.word
+    if item.precedent:
+        ruling = item.precedent["decision"] or item.precedent["read_as"]
+        return word("review.precedent", student=item.precedent["student"], ruling=ruling)
     details = dict(item.details)
     if item.reason == "open":
         worth = tutor.marker.scheme.worth(item.step)
         details |= {"out_of": tutor.voice.points(worth), "answer": tutor.plain_answer(item.step) or "–"}
-    return tutor.voice.language.word(f"review.{item.reason}", **details)
+    why = word(f"review.{item.reason}", **details)
+    return f"{why} ({word('review.alike', count=item.alike)})" if item.alike and item.is_open else why

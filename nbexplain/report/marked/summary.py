@@ -1,106 +1,203 @@
-"""How a class did: the spread of marks, the success of each step, and the commonest mistakes."""
+"""How a class did, for the lecturer. Every student that it names leads to their feedback."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
-from nbexplain.errors import listing
+from sympy import Rational, S
+
+from nbexplain.errors import clipped, listing
 from nbexplain.marking.grading import Gradebook, Script
-from nbexplain.marking.mark import added, totals
-from nbexplain.marking.scheme import VERDICTS
+from nbexplain.marking.mark import added
+from nbexplain.marking.scheme import Verdict
 from nbexplain.report.marked.feedback import Tutor, subtotals
-from nbexplain.typeset.document import Block, Document, Section, Table, TableColumn, table_row
+from nbexplain.report.marked.pages import STYLESHEET
+from nbexplain.report.marked.spreadsheets import reason
+from nbexplain.typeset.document import (
+    Block,
+    Cell,
+    Document,
+    LineBreak,
+    Link,
+    Paragraph,
+    Section,
+    Styled,
+    Table,
+    TableColumn,
+    TableRow,
+    Text,
+    in_bold,
+    table_row,
+)
 from nbexplain.typeset.pictures import Amount, bar_chart
 
 _BANDS = 10
+_VERDICTS: tuple[Verdict, ...] = ("correct", "carried", "close", "wrong", "blank", "unreadable", "open")
+_MOST_PENDING = 200
+_LONGEST_QUOTE = 120
 
 
-def summary(book: Gradebook, tutor: Tutor) -> Document:
-    voice = tutor.voice
-    scripts = [script for script in book.scripts if script.marks]
-    sections = [Section((), tuple(_overview(book, scripts, tutor)))]
-    if scripts:
-        parts = {
-            "spread": _spread(scripts, tutor),
-            "parts": _parts(scripts, tutor),
-            "steps": _steps(book, scripts, tutor),
-            "mistakes": _mistakes(scripts, tutor),
-        }
-        sections += [
-            Section(voice.say(f"heading.{name}"), found) for name, blocks in parts.items() if (found := tuple(blocks))
+def summary(
+    book: Gradebook, tutor_of: Callable[[str | None], Tutor], pages: Mapping[Script, str], scale: Rational | None
+) -> Document:
+    """`tutor_of` gives a variant's, `pages` has the path of each marked script's feedback, and `scale` is --out-of."""
+    return _Summary(book, tutor_of, pages, scale).document()
+
+
+class _Summary:
+    def __init__(
+        self,
+        book: Gradebook,
+        tutor_of: Callable[[str | None], Tutor],
+        pages: Mapping[Script, str],
+        scale: Rational | None,
+    ) -> None:
+        self.book = book
+        self.tutor_of = tutor_of
+        self.tutor = tutor_of(None)
+        self.voice = self.tutor.voice
+        self.say = self.tutor.say
+        self.scripts = list(pages)
+        self.links = {script: Link((script.name,), path) for script, path in pages.items()}
+        self.out_of = self.scripts[0].totals[1] if self.scripts else S.Zero
+        self.scale = scale / self.out_of if scale and self.out_of else S.One
+        self.by_verdict: dict[str, dict[Verdict, list[Script]]] = {name: defaultdict(list) for name in book.names}
+        for script in self.scripts:
+            for name in book.names:
+                self.by_verdict[name][script.marks[name].verdict].append(script)
+
+    def document(self) -> Document:
+        parts = {"review": self._pending()}
+        if self.scripts:
+            parts |= {
+                "spread": self._spread(),
+                "parts": self._parts(),
+                "mistakes": self._mistakes(),
+                "steps": self._steps(),
+                "students": self._students(),
+            }
+        sections = [
+            Section(self.say(f"heading.{name}"), found, anchor=name, style=name)
+            for name, blocks in parts.items()
+            if (found := tuple(blocks))
         ]
-    document, own = tutor.telling.titled(sections, "title.summary"), voice.language.word("title.summary")
-    return document if document.title == own else replace(document, title=f"{own}: {document.title}")
+        contents = tuple(part for section in sections for part in (" · ", Link(section.title, f"#{section.anchor}")))
+        sections.insert(0, Section((), (*self._overview(), Paragraph(contents[1:], "aside"))))
+        if missed := list(self._missed()):
+            sections += [Section(self.say("heading.missed"), ()), *missed]
+        document, own = self.tutor.telling.titled(sections, "title.summary"), self.voice.language.word("title.summary")
+        title = own if document.title == own else f"{own}: {document.title}"
+        return replace(document, title=title, stylesheet=STYLESHEET)
+
+    def _points(self, value: Rational) -> str:
+        return self.voice.points(value * self.scale)
+
+    def _columns(self, *names: str) -> tuple[TableColumn, ...]:
+        return tuple(TableColumn(self.say(f"column.{name}"), "right" if name == "points" else "left") for name in names)
+
+    def _listed(self, scripts: list[Script]) -> Text:
+        return tuple(part for script in scripts for part in (", ", self.links[script]))[1:]
+
+    def _overview(self) -> Iterator[Block]:
+        book, voice = self.book, self.voice
+        if points := sorted(script.totals[0] for script in self.scripts):
+            figures = {
+                "mean": added(points) / len(points),
+                "median": (points[len(points) // 2] + points[~(len(points) // 2)]) / 2,
+                "lowest": points[0],
+                "highest": points[-1],
+                "out_of": self.out_of,
+            }
+            written = {name: self._points(value) for name, value in figures.items()}
+            yield voice.paragraph("summary.overview", "answer", count=len(points), **written)
+        if unmarked := [script.name for script in book.scripts if script not in self.links]:
+            yield voice.paragraph("summary.unmarked", students=listing(unmarked))
+        if book.unused_columns:
+            yield voice.paragraph("summary.unused", columns=listing(book.unused_columns, 50))
+
+    def _pending(self) -> Iterator[Block]:
+        pending = [(script, item) for script in self.book.scripts for item in script.items if item.is_open]
+        if not pending:
+            return
+        yield self.voice.paragraph("summary.review", count=len(pending))
+        rows: list[TableRow] = []
+        for script, item in pending[:_MOST_PENDING]:
+            tutor = self.tutor_of(item.variant)
+            question = tutor.title(item.step) if item.step else self.say("summary.whole_row")
+            typed = (LineBreak(), Styled(clipped(item.typed, _LONGEST_QUOTE), "typed")) if item.typed else ()
+            why = self.say("verdict.open") if item.reason == "open" else reason(item, tutor)
+            rows.append(table_row(self.links.get(script, script.name), (*question, *typed), why, ruled=bool(rows)))
+        yield Table(self._columns("student", "wrote", "why"), tuple(rows))
+        if len(pending) > _MOST_PENDING:
+            yield self.voice.paragraph("summary.and_more", "aside", count=len(pending) - _MOST_PENDING)
+
+    def _spread(self) -> Iterator[Block]:
+        shares = (script.totals[0] / self.out_of if self.out_of else 0 for script in self.scripts)
+        bands = Counter(min(int(share * _BANDS), _BANDS - 1) for share in shares)
+        bars = [
+            (
+                f"{10 * band}–{10 * band + 9 + (band == _BANDS - 1)} %",
+                [Amount(bands[band] / max(bands.values()), str(bands[band]))],
+            )
+            for band in reversed(range(_BANDS))
+        ]
+        yield bar_chart(bars, [""], self.say("summary.spread"))
+
+    def _parts(self) -> Iterator[Block]:
+        earned = [subtotals(self.tutor.marker, script.marks) for script in self.scripts]
+        problems = {str(worked.number): worked for worked in self.tutor.marker.workbook.exercises}
+        rows: list[TableRow] = []
+        for label, (_, out_of) in earned[0].items():
+            mean = added(own[label][0] for own in earned) / len(earned)
+            heading = self.tutor.heading(problems[label]) if label in problems else ()
+            name = in_bold(heading) or f"({label.rpartition('.')[2]})"
+            rows.append(table_row(name, f"{self._points(mean)}/{self._points(out_of)}", ruled=bool(heading and rows)))
+        if rows:
+            yield Table((*self._columns("step"), TableColumn(self.say("summary.parts"), "right")), tuple(rows))
+
+    def _mistakes(self) -> Iterator[Block]:
+        made: dict[str, list[Script]] = defaultdict(list)
+        for script in self.scripts:
+            for name in _diagnoses(script):
+                made[name].append(script)
+        yield self.voice.paragraph("summary.mistakes" if made else "summary.no_mistakes", "aside")
+        for name, scripts in sorted(made.items(), key=lambda item: -len(item[1])):
+            count = self.say("summary.students", count=len(scripts))
+            yield Paragraph((*in_bold(self.tutor.meaning(name)), " (", *count, "): ", *self._listed(scripts)))
+
+    def _steps(self) -> Iterator[Block]:
+        yield self.voice.paragraph("summary.steps", "aside")
+        met = [verdict for verdict in _VERDICTS if any(verdict in found for found in self.by_verdict.values())]
+        rows: list[TableRow] = []
+        for position, (name, found) in enumerate(self.by_verdict.items(), 1):
+            title = self.tutor.title(name)
+            if found.keys() != {"correct"}:
+                title = (Link(title, f"#question-{position}"),)
+            counts = (Cell((str(len(found[v])),), style=v) if v in found else Cell(("–",)) for v in met)
+            rows.append(TableRow((Cell(title), *counts)))
+        columns = (TableColumn(self.say(f"verdict.{verdict}"), "right") for verdict in met)
+        yield Table((*self._columns("step"), *columns), tuple(rows))
+
+    def _students(self) -> Iterator[Block]:
+        has_variants = any(script.variant for script in self.scripts)
+        rows: list[TableRow] = []
+        for script in self.scripts:
+            mistakes = tuple(part for name in _diagnoses(script) for part in ("; ", *self.tutor.meaning(name)))[1:]
+            variant = [script.variant or ""] if has_variants else []
+            rows.append(table_row(self.links[script], *variant, self._points(script.totals[0]), mistakes))
+        variants = ["variant"] if has_variants else []
+        yield Table(self._columns("student", *variants, "points", "meaning"), tuple(rows))
+
+    def _missed(self) -> Iterator[Section]:
+        for position, (name, found) in enumerate(self.by_verdict.items(), 1):
+            lines = tuple(
+                Paragraph((*in_bold(self.say(f"verdict.{verdict}")), ": ", *self._listed(found[verdict])))
+                for verdict in _VERDICTS[1:]
+                if verdict in found
+            )
+            if lines:
+                yield Section(self.tutor.title(name), lines, 2, anchor=f"question-{position}", style="missed")
 
 
-def _overview(book: Gradebook, scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
-    voice = tutor.voice
-    if points := sorted(totals(script.marks.values())[0] for script in scripts):
-        figures = {
-            "mean": added(points) / len(points),
-            "median": (points[len(points) // 2] + points[~(len(points) // 2)]) / 2,
-            "lowest": points[0],
-            "highest": points[-1],
-            "out_of": totals(scripts[0].marks.values())[1],
-        }
-        written = {name: voice.points(value) for name, value in figures.items()}
-        yield voice.paragraph("summary.overview", "answer", count=len(scripts), **written)
-    if waiting := sum(item.is_open for item in book.items):
-        yield voice.paragraph("summary.review", count=waiting)
-    if unmarked := [script.student for script in book.scripts if not script.marks]:
-        yield voice.paragraph("summary.unmarked", students=listing(unmarked))
-    if book.unused_columns:
-        yield voice.paragraph("summary.unused", columns=listing(book.unused_columns, 50))
-
-
-def _spread(scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
-    shares = (
-        points / out_of if out_of else 0 for points, out_of in (totals(script.marks.values()) for script in scripts)
-    )
-    bands = Counter(min(int(share * _BANDS), _BANDS - 1) for share in shares)
-    bars = [
-        (
-            f"{10 * band}–{10 * band + 9 + (band == _BANDS - 1)} %",
-            [Amount(bands[band] / max(bands.values()), str(bands[band]))],
-        )
-        for band in reversed(range(_BANDS))
-    ]
-    yield bar_chart(bars, [""], tutor.say("summary.spread"))
-
-
-def _parts(scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
-    earned = [subtotals(tutor.marker, script.marks) for script in scripts]
-    rows = []
-    for label, (_, out_of) in earned[0].items():
-        mean = added(own[label][0] for own in earned) / len(earned)
-        rows.append(table_row(label, f"{tutor.voice.points(mean)}/{tutor.voice.points(out_of)}"))
-    if rows:
-        yield Table((TableColumn(()), TableColumn(tutor.say("summary.parts"), "right")), tuple(rows))
-
-
-def _steps(book: Gradebook, scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
-    verdicts = {name: Counter(s.marks[name].verdict for s in scripts if name in s.marks) for name in book.names}
-    earned = {name: found["correct"] + found["carried"] for name, found in verdicts.items()}
-    bars = [
-        (name, [Amount(count / len(scripts), f"{round(100 * count / len(scripts))} %")])
-        for name, count in earned.items()
-    ]
-    yield bar_chart(bars, [""], tutor.say("summary.steps"))
-    shown = sorted(VERDICTS, key=lambda verdict: verdict in ("blank", "unreadable"))
-    columns = (TableColumn(tutor.say(f"verdict.{verdict}"), "right") for verdict in shown)
-    rows = (table_row(name, *(str(found[verdict]) for verdict in shown)) for name, found in verdicts.items())
-    yield Table((TableColumn(tutor.say("column.step")), *columns), tuple(rows))
-
-
-def _mistakes(scripts: list[Script], tutor: Tutor) -> Iterator[Block]:
-    made = Counter(
-        name for script in scripts for name in sorted({n for mark in script.marks.values() for n in mark.mistakes})
-    )
-    if not made:
-        yield tutor.voice.paragraph("summary.no_mistakes")
-        return
-    most = max(made.values())
-    bars = [(name, [Amount(count / most, str(count))]) for name, count in made.most_common()]
-    yield bar_chart(bars, [""], tutor.say("summary.mistakes"))
-    columns = (TableColumn(tutor.say("column.mistake")), TableColumn(tutor.say("column.meaning")))
-    yield Table(columns, tuple(table_row(name, tutor.say(f"meaning.{name}")) for name, _ in bars))
+def _diagnoses(script: Script) -> list[str]:
+    return list(dict.fromkeys(slip.name for mark in script.marks.values() for slip in mark.diagnosis))
