@@ -33,6 +33,7 @@ class Alternatives:
         self._slips: dict[Step, list[Slip]] = {}
         self._slipped: dict[Step, list[Interval | None]] = {}
         self._mistaken: dict[tuple[Step, bool], list[tuple[tuple[Slip, ...], Interval]]] = {}
+        self._neighbours: dict[Step, list[tuple[tuple[Slip, ...], Interval]]] = {}
         self._complements: dict[Step, list[Step]] = {}
         self._long_shots: dict[Step, list[Slip]] = {}
 
@@ -55,6 +56,13 @@ class Alternatives:
         if step not in self._long_shots:
             self._long_shots[step] = self._made(step, LONG_SHOTS) if len(step.sources) <= _MOST_SOURCES else []
         return self._long_shots[step]
+
+    def neighbours(self, step: Step) -> list[tuple[tuple[Slip, ...], Interval]]:
+        """The wrong values of the long shots that are made in the step itself."""
+        if step not in self._neighbours:
+            own = ((slip, self.value(step, slip.changes)) for slip in self.long_shots(step) if step in slip.changes)
+            self._neighbours[step] = [((slip,), value) for slip, value in own if value]
+        return self._neighbours[step]
 
     def again(self, slip: Slip, step: Step) -> dict[Step, Expr]:
         """The changes of a mistake that was made elsewhere, when it is made in the same way on the way to a step."""

@@ -12,7 +12,7 @@ from sympy import S
 from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives, Slip
-from nbexplain.marking.matching import Answer
+from nbexplain.marking.matching import Answer, Side
 from nbexplain.solver.roles import is_density, role_of
 
 Values: TypeAlias = dict[Step, Expr | Interval]
@@ -33,17 +33,20 @@ class Figure:
     is_asked: bool = True  # so that a slip in it has cost points
     name: str = ""  # that it was answered under
     slips: tuple[Slip, ...] = ()  # every way of every mistake that gives it
+    is_recomputed: bool = False  # it is correct from the student's own rounded figures, and is not the key
 
     @cached_property
     def offers(self) -> list[Interval]:
         """The values that a later step may have used. A chain offers each of its members."""
-        found = [
-            side.window if not self.correct and side.literal and side.literal.digits >= 2 else side.value
-            for side in self.answer.sides
-        ]
+        found = [side.window if self._stands_for_more(side) else side.value for side in self.answer.sides]
         if self.held and self.held.is_narrow(100) and not any(self.held.meets(offer) for offer in found):
             found.append(self.held)
         return list(dict.fromkeys(found))
+
+    def _stands_for_more(self, side: Side) -> bool:
+        """Whether the calculator may have held digits that the key does not tell us."""
+        digits = side.literal.digits if side.literal else 0
+        return digits >= 2 if not self.correct else self.is_recomputed and digits >= 4
 
     @cached_property
     def kept(self) -> Interval:
@@ -93,6 +96,8 @@ class Basis:
         self.reasons = list(reasons)
         self.changes: dict[Step, Expr] = {}  # those that are reached
         self.from_data = 0  # how many omitted steps owe nothing to the student's figures
+        self._recomputed: list[Step] = []
+        self._untouched: list[Step] = []
         waiting = list(dict.fromkeys(steps))
         seen = set(waiting)
         while waiting:
@@ -106,7 +111,9 @@ class Basis:
                 self.from_data += all(role_of(source).is_given for source in inputs)
             elif step.sources.isdisjoint(figures) and step.sources.isdisjoint(changes):
                 self.from_data += not role_of(step).is_given
+                self._untouched.append(step)
             else:
+                self._recomputed.append(step)
                 inputs = step.inputs
             waiting += (source for source in inputs if source not in seen)
             seen.update(inputs)
@@ -126,6 +133,11 @@ class Basis:
         return basis
 
     @property
+    def omitted(self) -> set[Step]:
+        """The steps on the way that the student has no figure for."""
+        return {*self._recomputed, *self._untouched}.union(*(step.sources for step in self._untouched))
+
+    @cached_property
     def faulty(self) -> tuple[Figure, ...]:
         return tuple({figure.name: figure for figure in (*self.reasons, *self.figures) if not figure.correct}.values())
 

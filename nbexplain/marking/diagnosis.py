@@ -9,7 +9,7 @@ from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.carry import Basis
-from nbexplain.marking.counts import lone_fraction, miscounts
+from nbexplain.marking.counts import fractions_in, lone_fraction, miscounts
 from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.matching import Answer, Fit, Precision
@@ -38,8 +38,9 @@ class Diagnosis:
         """Every mistake that gives the answer alone. Failing those, a rarer cause, if the answer is specific enough."""
         step, alternatives = self.step, self.alternatives
         long_shots = alternatives.long_shots(step)
-        rare = [*miscounts(step, self.answer, self.work.recounts), *(s for s in long_shots if step in s.changes)]
-        found = [*self._on_the_key(alternatives.mistaken(step)), *self._on_own_figures(rare)]
+        found = list(self._on_the_key([*alternatives.mistaken(step), *alternatives.neighbours(step)]))
+        if fractions_in(self.answer):
+            found += self._on_own_figures(miscounts(step, self.answer, self.work.recounts))
         if on_own_figures and not step.sources.isdisjoint(self.work.figures):
             known = [slips[0][:2] for slips, _ in found]
             found += self._on_own_figures(slip for slip in alternatives.slips(step) if slip[:2] not in known)
@@ -64,7 +65,10 @@ class Diagnosis:
         return bool(Basis.of(self.step, self.work.figures, slip.changes).changes)
 
     def _on_own_figures(self, slips: Iterable[Slip], besides: dict[Step, Expr] | None = None) -> Iterator[Explanation]:
+        omitted = Basis.of(self.step, self.work.figures).omitted | {self.step}
         for slip in slips:
+            if omitted.isdisjoint(slip.changes):
+                continue
             basis = Basis.of(self.step, self.work.figures, (besides or {}) | slip.changes)
             if basis.changes.keys().isdisjoint(slip.changes) or (besides and slip.name in OWN_STEP_ONLY):
                 continue

@@ -19,7 +19,7 @@ from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.mark import Cause, Mark
 from nbexplain.marking.matching import Answer, Fit, Precision, Side, read_answer
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
-from nbexplain.marking.rounding import rounding_gives
+from nbexplain.marking.rounding import Roundings
 from nbexplain.marking.scheme import Rules, Verdict
 from nbexplain.marking.work import Work, refusal
 from nbexplain.solver.roles import is_density, role_of
@@ -36,6 +36,7 @@ class Judge:
         self.sheet = sheet
         self.rules = rules
         self.alternatives = Alternatives(sheet)
+        self.roundings = Roundings(self.alternatives)
         self._grounds: dict[Step, Grounds] = {}
 
     def precision(self, step: Step, basis: Basis | None = None) -> Precision:
@@ -120,6 +121,7 @@ class _Case:
             unexplained=verdict == "wrong" and not ways,
             name=self.mark.name,
             slips=ways,
+            is_recomputed=verdict == "correct" and held != self.key,
         )
         return replace(self.mark, verdict=verdict, figure=figure, **details)
 
@@ -252,7 +254,7 @@ class _Case:
             return None
         if not answer.working and answer.fit(result.value, Precision()) is Fit.NONE:
             return None
-        basis = rounding_gives(result.window, self.step, self.work.figures, self.alternatives)
+        basis = self.judge.roundings.giving(result.window, self.step, self.work.figures)
         if basis is None or (basis.faulty and refusal(basis, self.work)):
             return None
         # A mistake may give it too. That has then cost points, and the rest of the script may bear it out.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, reduce
+from itertools import product
 
 from sympy import Rational
 
@@ -20,24 +21,64 @@ _MOST_FIGURES = 60  # that are rounded one by one; more of them are only rounded
 _MOST_EXPONENT = 400
 
 
-def rounding_gives(
-    window: Interval, step: Step, figures: Mapping[Step, Figure], alternatives: Alternatives
-) -> Basis | None:
-    """The basis from which it does, if there is one: the key's figures, or else the student's own."""
-    own = Basis.of(step, figures)
-    for basis in [Basis.of(step, {}), *([own] if own.faulty else [])]:
-        fixed: Values = {figure.step: figure.answer.result.value for figure in basis.faulty}
-        exact = alternatives.value(step, fixed)
-        if not (exact and exact.times(_WITHIN_25).meets(window)):
-            continue
+class Roundings:
+    def __init__(self, alternatives: Alternatives) -> None:
+        self.alternatives = alternatives
+        self._alike: dict[tuple[Step, tuple[Step, ...]], list[Interval]] = {}
+
+    def giving(self, window: Interval, step: Step, figures: Mapping[Step, Figure]) -> Basis | None:
+        """The basis from which rounding gives a result: the key's figures, or else the student's own."""
+        if not _worked(step):
+            return None
+        own = Basis.of(step, figures)
         # A figure that is written in full was not worked from rounded ones.
-        settled = {*fixed, *(source for source, figure in figures.items() if figure.correct and _is_full(figure))}
-        layers = list(_layers(step, settled))
-        trial = _Trial(window, step, fixed, alternatives)
-        for cut in (False, True):
-            if any(trial.any_subset(layer, cut) for layer in layers) or trial.all_alike(layers, cut):
+        full = {source for source, figure in figures.items() if figure.correct and _is_full(figure)}
+        astray: Values = {
+            figure.step: _gone_on_with(figure) for figure in own.figures if not figure.correct or figure.is_recomputed
+        }
+        for basis, fixed in [(Basis.of(step, {}), {}), *([(own, astray)] if astray else [])]:
+            exact = self.alternatives.value(step, fixed)
+            if not (exact and exact.times(_WITHIN_25).meets(window)):
+                continue
+            layers = list(_layers(step, full.union(fixed)))
+            trial = _Trial(window, step, fixed, self.alternatives)
+            if any(trial.any_subset(layer, cut) for layer in layers for cut in (False, True)):
                 return basis
-    return None
+            if not fixed and any(map(window.meets, self._all_alike(step, layers))):
+                return basis
+        return None
+
+    def _all_alike(self, step: Step, layers: list[list[Step]]) -> Iterator[Interval]:
+        """Every figure of the deepest layers is rounded in one way, as it is worked out."""
+        for start in range(len(layers)):
+            sources = sorted(dict.fromkeys(source for layer in layers[start:] for source in layer), key=height)
+            for group in (tuple(sources), tuple(source for source in sources if depth(source))):
+                if (step, group) not in self._alike:
+                    ways = product(_DIGITS, (False, True), (False, True))
+                    values = (
+                        self._rounded_alike(step, group, digits, significant=significant, cut=cut)
+                        for digits, significant, cut in ways
+                    )
+                    self._alike[step, group] = [value for value in values if value]
+                yield from self._alike[step, group]
+
+    def _rounded_alike(
+        self, step: Step, sources: tuple[Step, ...], digits: int, *, significant: bool, cut: bool
+    ) -> Interval | None:
+        chosen: Values = {}
+        for source in sources:
+            value = self.alternatives.value(source, chosen)
+            if value is None or not value.sign or abs(magnitude := _magnitude(value)) > _MOST_EXPONENT:
+                continue
+            places = digits - 1 - magnitude if significant else digits
+            if places >= 0 and places + magnitude >= (0 if depth(source) <= 1 else 1):
+                chosen[source] = rounded(value, places, cut=cut)
+        return self.alternatives.value(step, chosen)
+
+
+def _gone_on_with(figure: Figure) -> Interval:
+    result = figure.answer.result
+    return result.window if result.literal and result.literal.digits >= 3 else result.value
 
 
 def _is_full(figure: Figure) -> bool:
@@ -98,31 +139,6 @@ class _Trial:
             return True
         (source, options), *rest = undecided
         return any(self._search(chosen | {source: option}, rest) for option in options)
-
-    def all_alike(self, layers: list[list[Step]], cut: bool) -> bool:
-        """Every figure of the deepest layers is rounded in one way, as it is worked out."""
-        for start in range(len(layers)):
-            sources = sorted({source for layer in layers[start:] for source in layer}, key=height)
-            for group in dict.fromkeys([tuple(sources), tuple(source for source in sources if depth(source))]):
-                if len(group) > 1 and any(
-                    self._rounded_alike(group, digits, significant=significant, cut=cut)
-                    for digits in _DIGITS
-                    for significant in (False, True)
-                ):
-                    return True
-        return False
-
-    def _rounded_alike(self, sources: tuple[Step, ...], digits: int, *, significant: bool, cut: bool) -> bool:
-        chosen = dict(self.fixed)
-        for source in sources:
-            value = self.alternatives.value(source, chosen)
-            if value is None or not value.sign or abs(magnitude := _magnitude(value)) > _MOST_EXPONENT:
-                continue
-            places = digits - 1 - magnitude if significant else digits
-            if places >= 0 and places + magnitude >= (0 if depth(source) <= 1 else 1):
-                chosen[source] = rounded(value, places, cut=cut)
-        result = self.alternatives.value(self.step, chosen)
-        return result is not None and result.meets(self.window)
 
 
 def _least_places(step: Step) -> int | None:

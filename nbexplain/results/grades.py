@@ -13,7 +13,6 @@ from nbexplain import files
 from nbexplain.errors import Note, Phrase, listing, require
 from nbexplain.exams.folder import fingerprint_of, variant_files
 from nbexplain.folders import write_folder
-from nbexplain.formats import FORMATS
 from nbexplain.marking import grading
 from nbexplain.marking.headings import Headings
 from nbexplain.marking.marker import Marker
@@ -23,6 +22,7 @@ from nbexplain.marking.review import Decision, Decisions, read_decisions
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.phrases import built_in
 from nbexplain.problem.schema import convert
+from nbexplain.report.marked.batch import Batch
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.marked.pages import Pages
 from nbexplain.report.marked.printout import printout
@@ -35,7 +35,6 @@ from nbexplain.results.grades_folder import FEEDBACK, GRADES, PRINTOUT, REVIEW, 
 from nbexplain.results.opening import open_problem
 from nbexplain.solver.workbook import work
 from nbexplain.tables.read import Reading
-from nbexplain.typeset.render import render
 from nbexplain.typeset.spreadsheet import as_csv
 from nbexplain.typeset.writers.plain import PlainWriter
 
@@ -148,18 +147,18 @@ class Grades:
         return self._pages_of[variant]
 
     def _files(self, *, semicolons: bool, pdf: bool) -> Iterator[tuple[str, bytes]]:
-        book, html = self._book, FORMATS["html"]
+        book, batch = self._book, Batch(self._look)
         separator, decimal_sign = (";", ",") if semicolons else (",", ".")
         yield GRADES, as_csv(written(grade_table(book, self._out_of), decimal_sign), separator).encode()
         yield REVIEW, as_csv(review_rows(book, self._tutor), separator).encode()
         taken: set[str] = set()
         marked = [script for script in book.scripts if script.variant is not None]
         paths = {script: f"{FEEDBACK}/{grades_folder.page_name(script.student, taken)}" for script in marked}
-        yield SUMMARY, str(render(summary(book, self._tutor, paths, self._out_of), html, self._look)).encode()
+        yield SUMMARY, batch.html(summary(book, self._tutor, paths, self._out_of)).encode()
         for script in book.scripts:
             if script.variant is not None:
                 page = self._pages(script.variant).of_script(script)
-                yield paths[script], str(render(page, html, self._look)).encode()
+                yield paths[script], batch.html(page).encode()
             self._advance()
         if pdf and marked:
             yield PRINTOUT, printout(marked, self._pages, self._look)

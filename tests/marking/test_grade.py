@@ -1,11 +1,18 @@
+import re
+import shutil
+import tomllib
 from datetime import datetime
+from itertools import zip_longest
 from pathlib import Path
 
 import openpyxl
 import pytest
 import tomli_w
-from support import EXAMPLES, TENIS, as_csv, content, read_csv
+from support import EXAMPLES, TENIS, as_csv, content, pdf_text, read_csv
 
+import nbexplain
+
+TESTS = Path(__file__).parents[1]
 HEADER = ["student", "score.Sí", "posterior.Sí"]
 CLASS = [HEADER, ["ana", "8/567", "0,34"], ["ben", "16/729", "no sé"], ["eva", "0.0141", ""]]
 
@@ -43,9 +50,8 @@ def test_the_folder(grade):
     assert [(row["student"], row["typed"]) for row in read_csv("out/review.csv")] == [("ben", "no sé")]
     assert "Omitiste la probabilidad a priori" in Path("out/feedback/ben.html").read_text(encoding="utf-8")
     summary = Path("out/summary.html").read_text(encoding="utf-8")
-    assert summary.count("<svg") == 3
-    assert "score.Sí: 67 %" in summary
-    assert "no-prior: 1" in summary
+    assert 'a priori</strong> (1 estudiante): <a href="feedback/ben.html">ben</a>' in summary
+    assert not any(name in summary for name in ("score.Sí", "no-prior"))
 
 
 @pytest.mark.parametrize(
@@ -153,3 +159,90 @@ def test_the_lecturer_can_add_rows_of_their_own(grade):
     Path("out/review.csv").write_text("student,step,decision\neva,,drop\nben,score.Sí,close\n", encoding="utf-8")
     for _ in range(2):
         assert grade(CLASS) == [("ana", "2"), ("ben", "0.5")]
+
+
+def review(*rows):
+    """Write in the rows of review.csv, from the first on."""
+    found = read_csv("out/review.csv")
+    filled = [row | columns for row, columns in zip_longest(found, rows, fillvalue={})]
+    Path("out/review.csv").write_text(as_csv([list(found[0]), *(row.values() for row in filled)]), encoding="utf-8")
+
+
+SAME_TEXT = [HEADER, ["ana", "8/567", "un tercio"], ["ben", "8/567", "un tercio"], ["eva", "0.5", "un tercio"]]
+
+
+@pytest.mark.parametrize(
+    ("decisions", "points", "left"),
+    [
+        ([{"decision": "Correcta"}], ["2", "2", "1"], 0),
+        ([{"read_as": "0.34"}], ["2", "2", "1"], 0),
+        ([{"decision": "aproximada"}], ["1.5", "1.5", "0"], 1),  # from eva's own score it might be carried
+        ([{"decision": "correct"}, {"decision": "mal"}], ["2", "1", "1"], 0),
+        ([{}, {}, {"decision": "arrastrado"}], ["1", "1", "1"], 2),
+    ],
+)
+def test_a_text_is_decided_once(grade, decisions, points, left):
+    grade(SAME_TEXT)
+    review(*decisions)
+    for _ in range(2):
+        assert [earned for _, earned in grade(SAME_TEXT)] == points
+    assert nbexplain.grade(TENIS, "class.csv", review="out").to_review == left
+
+
+def test_a_verdict_stays_within_its_variant(grade):
+    exam = TESTS / "stored/exam-1"
+    steps = tomllib.loads((exam / "variants/V01.toml").read_text(encoding="utf-8"))["marking"]["steps"]
+    rows = [["student", "variant", *steps], *([s, v, "eso", *[""] * len(steps[1:])] for s, v in ("a1", "b2", "c1"))]
+    grade(rows, problem=exam)
+    review({"decision": "correct"})
+    assert [points != "0" for _, points in grade(rows, problem=exam)] == [True, False, True]
+
+
+def test_a_row_is_dropped_in_spanish(grade):
+    rows = [HEADER, CLASS[1], ["ben", "", ""]]
+    grade(rows)
+    review({"decision": "Descartar"})
+    assert grade(rows) == [("ana", "2")]
+
+
+def test_the_decisions_of_the_first_release_still_apply(run):
+    shutil.copytree(TESTS / "stored/grades-1", "out")
+    run("grade", TENIS, TESTS / "stored/responses-1.csv", "-o", "out")
+    assert read_csv("out/grades.csv") == read_csv(TESTS / "stored/grades-1/grades.csv")
+
+
+def test_name_and_email_are_both_kept(grade):
+    heading = ["Correo electrónico", "Nombre", "Puntuación total", "Comentarios del cuestionario", "score.Sí"]
+    assert grade([heading, ["a@b.c", "Ana Gil", "", "", "8/567"]]) == [("a@b.c", "1")]
+    assert read_csv("out/grades.csv")[0]["name"] == "Ana Gil"
+    page = Path("out/feedback/a@b.c.html").read_text(encoding="utf-8")
+    assert "Ana Gil" in page
+    assert page.count("data-row=") == 14
+    assert "cuestionario" not in Path("out/summary.html").read_text(encoding="utf-8")
+
+
+def test_an_id_keeps_the_zeros_that_the_spreadsheet_shows(grade):
+    book = openpyxl.Workbook()
+    for row in [HEADER, [123, "8/567", ""], [45, "8/567", ""]]:
+        book.active.append(row)
+    book.active["A2"].number_format = "00000"
+    book.save("class.xlsx")
+    assert grade(None, "class.xlsx") == [("00123", "1"), ("45", "1")]
+
+
+def test_every_link_of_the_summary_leads_somewhere(grade):
+    grade(CLASS)
+    summary = Path("out/summary.html").read_text(encoding="utf-8")
+    links = set(re.findall(r'<a href="([^"]+)"', summary))
+    assert {link for link in links if link[0] != "#"} == {f"feedback/{name}.html" for name in ("ana", "ben", "eva")}
+    assert all(f'id="{link[1:]}"' in summary for link in links if link[0] == "#")
+
+
+@pytest.mark.needs("pdftotext")
+def test_the_pdf_starts_a_page_for_each_student_and_does_not_go_stale(grade):
+    grade([HEADER, ["Zoe", "1/2", "\U0010fffd"], ["Yago", "8/567", ""]], "--pdf")
+    pages = pdf_text("out/feedback.pdf").split("\f")
+    assert "[U+10FFFD]" in "".join(pages)
+    assert [page.split()[0] for page in pages if "Yago" in page] == ["Yago"]
+    grade(CLASS)
+    assert not Path("out/feedback.pdf").exists()

@@ -33,6 +33,11 @@ MADE = {
     "sd-as-variance": ("gaussians", "likelihood.apple.Weight", "exp(-10^2/(2*20))/sqrt(2pi*20)"),
     "repeats-ignored": ("coins", "score.B", "0.15"),
     "absent-words-ignored": ("bernoulli", "score.China", "3/4*4/5*1/5*1/5"),
+    "class-vocabulary": ("multinomial", "likelihood.China.text.chinese", "(5+1)/(8+4)"),
+    "evidence-as-product": ("tenis", "evidence", "8/567*24/875"),
+    "density-constant": ("gaussians", "likelihood.apple.Weight", "exp(-10^2/(2*400))/sqrt(2pi)"),
+    "log-base": ("tenis", "log_score.No", "log2(24/875)"),
+    "other-value": ("bernoulli", "score.China", "3/4*4/5*1/5*1/5*2/5*2/5*2/5"),
 }
 
 

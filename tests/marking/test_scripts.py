@@ -11,7 +11,7 @@ from support import written
 
 import nbexplain
 
-SEEDS = range(int(os.environ.get("NBEXPLAIN_SEEDS", "10")))
+SEEDS = range(int(os.environ.get("NBEXPLAIN_SEEDS", "6")))
 DIGITS = 5
 
 

@@ -50,6 +50,7 @@ class Pages:
         self.say = tutor.say
         self.posed = posed
         self.scale = scale
+        self._rows: dict[object, TableRow] = {}
         self._positions = {name: position for position, name in enumerate(tutor.marker.scheme.numbers)}
 
     def of_script(self, script: Script) -> Document:
@@ -112,7 +113,7 @@ class Pages:
         marks = [mark for part in worked.parts for mark in by_part.get(part, ())]
         posed, item = self._posed[worked], worked.number or 0
         if posed.heading:
-            yield Section((*posed.heading, f" ({self._share(*totals(marks))})"), posed.opening, item=item)
+            yield Section((*posed.heading, f" · {self._share(*totals(marks))}"), posed.opening, item=item)
         elif self.posed:
             yield Section(self.say("heading.posed"), posed.opening, item=item)
         for part in worked.parts:
@@ -131,7 +132,8 @@ class Pages:
         found = {}
         for worked in self.tutor.marker.workbook.exercises:
             posing = Posing(self.tutor.telling, worked)
-            opening = (*posing.statement(), *posing.data()) if self.posed else ()
+            statement = posing.statement() if self.posed else []
+            opening = (*statement, *posing.data(introduced=not statement)) if self.posed else ()
             parts = {part: tuple(posing.question(part)) if self.posed else () for part in worked.parts}
             found[worked] = _Posed(posing.heading(), opening, parts)
         return found
@@ -154,12 +156,22 @@ class Pages:
         return (*columns, TableColumn(self.say("column.points"), "right"))
 
     def _row(self, mark: Mark) -> TableRow:
+        said = mark.name, mark.typed, mark.verdict, mark.points, mark.read_as
+        if said not in self._rows:
+            self._rows[said] = self._new_row(mark)
+        return self._rows[said]
+
+    def _new_row(self, mark: Mark) -> TableRow:
         verdict = self.say(f"verdict.{mark.verdict}")
         return TableRow(
             (
                 Cell(self.tutor.title(mark.name)),
                 Cell((" ".join(mark.typed.split()),), style="typed"),
-                Cell((Link(verdict, f"#{self._anchor(mark)}"),) if _needs_words(mark) else verdict, style=mark.verdict),
+                Cell(
+                    (Link(verdict, f"#{self._anchor(mark)}"),) if _needs_words(mark) else verdict,
+                    marked=mark.verdict != "correct",
+                    style=mark.verdict,
+                ),
                 Cell((self._share(mark.points, mark.out_of),)),
             )
         )
@@ -172,7 +184,7 @@ class Pages:
 
     def _explained(self, mark: Mark, comment: str | None) -> Section:
         part, share = self.tutor.part(mark.name), self._share(mark.points, mark.out_of)
-        title = (*self.tutor.title(mark.name), ": ", *self.say(f"verdict.{mark.verdict}"), f" ({share})")
+        title = (*self.tutor.title(mark.name), ": ", *self.say(f"verdict.{mark.verdict}"), f" · {share}")
         said = [self.say("feedback.wrote", typed=_quoted(mark.typed))] if mark.typed.strip() else []
         if mark.read_as:
             said.append(self.say("feedback.read_as", meant=_quoted(mark.read_as)))
@@ -185,7 +197,10 @@ class Pages:
             blocks = [Paragraph(sentences(*said, self.tutor.why(mark)))]
         if comment:
             blocks.append(self.voice.paragraph("feedback.comment", comment=comment))
-        content = (*blocks, *self.tutor.right_way(mark.name))
+        if right_way := self.tutor.right_way(mark.name):
+            lead = "model_answer" if part.part.is_open else "with_the_key" if mark.verdict == "carried" else "solution"
+            blocks.append(self.voice.paragraph(f"feedback.{lead}", "aside"))
+        content = (*blocks, *right_way)
         return Section(
             title, content, 2, item=part.number or 0, anchor=self._anchor(mark), style=f"note {mark.verdict}"
         )

@@ -1,0 +1,47 @@
+"""A class's pages in HTML. The data is most of each page and the same on all, so it is set only once."""
+
+from dataclasses import replace
+
+from nbexplain.formats import FORMATS
+from nbexplain.typeset.document import Content, Document, Table, TableColumn
+from nbexplain.typeset.fit import fit_blocks
+from nbexplain.typeset.render import Look, fill, render
+
+_HTML = FORMATS["html"]
+
+
+class Batch:
+    def __init__(self, look: Look) -> None:
+        self.look = look
+        self._stand_ins: dict[int, tuple[Table, Table]] = {}  # by the id of a table, which is kept so that it holds
+        self._written: dict[int, tuple[str, str]] = {}  # the stand-in's HTML, and the table's
+
+    def html(self, document: Document) -> str:
+        tables = [
+            block
+            for section in document.sections
+            for block in section.content
+            if isinstance(block, Table) and block.is_data
+        ]
+        if not tables or self.look.templates:  # a user's own templates may set a table in any way
+            return str(render(document, _HTML, self.look))
+        for table in tables:
+            self._prepare(table)
+        sections = (replace(one, content=tuple(map(self._stand_in, one.content))) for one in document.sections)
+        page = str(render(replace(document, sections=tuple(sections)), _HTML, self.look))
+        for table in tables:
+            page = page.replace(*self._written[id(table)])
+        return page
+
+    def _prepare(self, table: Table) -> None:
+        if id(table) not in self._stand_ins:
+            stand_in = Table((TableColumn((str(len(self._stand_ins)),)),), (), is_data=True)
+            self._stand_ins[id(table)] = table, stand_in
+            self._written[id(table)] = self._alone(stand_in), self._alone(table)
+
+    def _stand_in(self, block: Content) -> Content:
+        return self._stand_ins[id(block)][1] if id(block) in self._stand_ins else block
+
+    def _alone(self, table: Table) -> str:
+        blocks = fit_blocks([table], _HTML.line, self.look.language.say("continued"))
+        return str(fill("content", _HTML, self.look, blocks=blocks))
