@@ -1,5 +1,6 @@
 """The counts that a student's fractions show, and what the estimates come to with those counts."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from math import prod
@@ -133,8 +134,10 @@ def recounted(steps: Iterable[Step], recounts: Recounts) -> dict[Step, Expr]:
 
 def miscounts(step: Step, answer: Answer, own: Recounts) -> Iterator[Slip]:
     """Each count that the working shows off by one: in that place alone, and wherever the count is used."""
-    shown = dict.fromkeys(fractions_in(answer))
-    for site in _estimates([step]) if shown else ():
+    sites = _estimates([step])
+    # A fraction that is rightly another factor's shows no miscount.
+    shown = Counter(fractions_in(answer)) - Counter(_terms(site, {}) for site in sites)
+    for site in sites:
         for known in [own, {}] if own else [own]:
             true = _terms(site, known)
             for fraction in shown:

@@ -36,9 +36,9 @@ def verdicts(answers, *problem, **changes):
         ({"prior.Sí": "8/14", "score.No": "48/625*6/14"}, "wrong carried"),
         ({"prior.Sí": "0.571", "likelihood.Sí.Clima": "2/8"}, "wrong wrong"),
         # Complements
-        ({"prior.Sí": "1 - 0.3", "prior.No": "0.3"}, "carried wrong"),
+        ({"prior.Sí": "1 - 0.2", "prior.No": "0.2"}, "carried wrong"),
         ({"prior.No": "6/14", "prior.Sí": "8/14"}, "wrong carried"),
-        ({"prior.No": "0.3", "prior.Sí": "0.7"}, "wrong wrong"),
+        ({"prior.No": "0.2", "prior.Sí": "0.8"}, "wrong wrong"),
         ({"prior.No": "1/2", "prior.Sí": "1/2"}, "wrong wrong"),
         ({"posterior.Sí": "0.45", "posterior.No": "1 - P(Sí|X) = 0.55", "prior.Sí": "9/14"}, "wrong carried correct"),
         ({"posterior.Sí": "0.55", "prediction": "Sí"}, "wrong carried"),
@@ -114,8 +114,8 @@ def test_the_diagnosis_explains_the_whole_script():
 
 
 def test_a_cause_is_only_likely_without_working():
-    assert "likeliest" in marked({"score.Sí": "0.0219"}).render(language="en")
-    assert "likeliest" not in marked({"score.Sí": "2/9*4/9*3/9*6/9"}).render(language="en")
+    assert "likely" in marked({"score.Sí": "0.0219"}).render(language="en")
+    assert "likely" not in marked({"score.Sí": "2/9*4/9*3/9*6/9"}).render(language="en")
 
 
 def test_a_mistake_may_earn_credit():

@@ -126,7 +126,7 @@ class Tutor:
         rivals = [self.meaning(slip.name) for slip in mark.slips[len(mark.diagnosis) :][:_MOST_RIVALS]]
         listed = tuple(part for rival in rivals for part in ("; ", *_in_mid_sentence(rival)))[1:]
         others = self.say("feedback.or_else", causes=listed) if rivals else ()
-        return sentences(self.say("feedback.likely"), _in_mid_sentence(told), others)
+        return sentences(self.say("feedback.likely"), told, others)
 
     def meaning(self, mistake: str) -> Text:
         return self.say(f"meaning.{mistake}")
