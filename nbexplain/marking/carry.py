@@ -12,6 +12,7 @@ from sympy import S
 from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives, Slip
+from nbexplain.marking.depth import height
 from nbexplain.marking.matching import Answer, Side
 from nbexplain.solver.roles import is_density, role_of
 
@@ -46,7 +47,14 @@ class Figure:
     def _stands_for_more(self, side: Side) -> bool:
         """Whether the calculator may have held digits that the key does not tell us."""
         digits = side.literal.digits if side.literal else 0
-        return digits >= 2 if not self.correct else self.is_recomputed and digits >= 4
+        if not self.correct:
+            return digits >= 2
+        return digits >= 4 and height(self.step) > 1  # it may have been worked from rounded figures
+
+    @property
+    def may_differ(self) -> bool:
+        """Whether the student may have gone on with a value that is not the key's."""
+        return not self.correct or self.is_recomputed or self._stands_for_more(self.answer.result)
 
     @cached_property
     def kept(self) -> Interval:

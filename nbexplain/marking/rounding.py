@@ -33,9 +33,7 @@ class Roundings:
         own = Basis.of(step, figures)
         # A figure that is written in full was not worked from rounded ones.
         full = {source for source, figure in figures.items() if figure.correct and _is_full(figure)}
-        astray: Values = {
-            figure.step: _gone_on_with(figure) for figure in own.figures if not figure.correct or figure.is_recomputed
-        }
+        astray: Values = {figure.step: _gone_on_with(figure) for figure in own.figures if figure.may_differ}
         for basis, fixed in [(Basis.of(step, {}), {}), *([(own, astray)] if astray else [])]:
             exact = self.alternatives.value(step, fixed)
             if not (exact and exact.times(_WITHIN_25).meets(window)):
