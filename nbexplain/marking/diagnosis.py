@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from sympy import S
+
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives, Slip
@@ -18,6 +20,8 @@ from nbexplain.marking.work import Work
 from nbexplain.solver.estimates import Frequency
 
 _ANY_NUMBERS = Precision(strict=True)  # a required precision is for credit, and 0.00 is too little to tell a mistake by
+
+_USUAL_GUESSES = (Interval.around(S.One), Interval.around(S.Half))
 
 
 class Explanation(NamedTuple):
@@ -72,12 +76,22 @@ class Diagnosis:
             basis = Basis.of(self.step, self.work.figures, (besides or {}) | slip.changes)
             if basis.changes.keys().isdisjoint(slip.changes) or (besides and slip.name in OWN_STEP_ONLY):
                 continue
+            if self._repeats_a_guess(slip):
+                continue
             span = self.alternatives.value(self.step, basis.span())
             if span and self.answer.fit(span, _ANY_NUMBERS) is Fit.NONE:
                 continue  # one evaluation rules out every combination of the figures
             values = (self.alternatives.value(self.step, figures) for figures in basis.as_typed())
             if value := next((value for value in values if value and self._agrees(value, basis)), None):
                 yield Explanation((slip,), value)
+
+    def _repeats_a_guess(self, slip: Slip) -> bool:
+        """Some mistakes give one step in place of another. 1/2 beside an unexplained 1/2 is no sign of them."""
+        given = slip.changes.get(self.step)
+        copied = self.work.figures.get(given) if isinstance(given, Step) else None
+        if copied is None or not copied.unexplained:
+            return False
+        return slip.name in OWN_STEP_ONLY or any(map(self.answer.result.value.meets, _USUAL_GUESSES))
 
     def _agrees(self, value: Interval, basis: Basis) -> bool:
         """With the working, as well as with the result."""
@@ -89,7 +103,9 @@ class Diagnosis:
     def is_evident(self) -> bool:
         """Whether the answer shows how it was reached. One fraction does so only where it is made of two counts."""
         first = self.answer.sides[0]
-        return first.is_working and (isinstance(self.step, Frequency) or lone_fraction(first) is None)
+        if fraction := lone_fraction(first):
+            return isinstance(self.step, Frequency) and fraction != (1, 2)
+        return first.is_working
 
 
 def diagnosed(marks: dict[str, Mark], objections: Callable[[Slip], int]) -> dict[str, Mark]:

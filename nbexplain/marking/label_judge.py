@@ -32,10 +32,14 @@ def _is_among(chosen: Chosen, winners: list[str]) -> bool:
 
 def _bases(choice: Choice, work: Work, alternatives: Alternatives) -> Iterator[tuple[list[Step], Basis]]:
     """The last figures written are the ones that a choice follows from."""
-    written = [level for level in choice.rivals if any(step in work.figures for step in level)]
-    for rivals in written[:1] or choice.rivals[-1:]:
+    levels: list[list[Step]] = []
+    for level in choice.rivals:
+        levels.append(level)
+        if any(step in work.figures for step in level):
+            break
+    for rivals in levels[-1:]:
         yield rivals, Basis(rivals, work.figures)
-    for rivals in written[:1] or choice.rivals:
+    for rivals in levels:  # a habit may show in omitted steps that come after those figures
         for habit in work.habits(rivals, alternatives):
             if (basis := Basis(rivals, work.figures, habit.changes, habit.reasons)).changes:
                 yield rivals, basis

@@ -49,6 +49,10 @@ def verdicts(answers, *problem, **changes):
             "wrong wrong carried correct",
         ),
         ({"score.Sí": "0.71", "score.No": "0.13", "prediction": "Sí", "prior.No": "5/14"}, "wrong wrong wrong correct"),
+        (
+            {"prior.No": "5/14", "score.Sí": "1/2", "score.No": "1/2", "posterior.Sí": "1/2", "prediction": "Sí"},
+            "correct wrong wrong wrong wrong",
+        ),
         # Ties
         ({"score.Sí": "24/875", "score.No": "24/875", "prediction": "empate"}, "wrong correct carried"),
         ({"score.Sí": "0.141", "score.No": "24/875", "prediction": "empate"}, "wrong correct wrong"),
@@ -99,6 +103,11 @@ def test_a_percent_sign_may_be_a_unit_or_a_percentage():
 def test_a_count_is_carried_into_a_part_that_smooths():
     answers = {"a.likelihood.No.Clima.Cubierto": "2/5", "d.likelihood.No.Clima": "(2+1)/(5+3)"}
     assert verdicts(answers, PARTS) == "wrong carried"
+
+
+def test_a_label_follows_a_mistake_that_another_part_has_charged():
+    answers = {"b.posterior.Sí": "9/14", "d.score.No": "225/43904", "b.score.No": "24/875", "b.prediction": "Sí"}
+    assert verdicts(answers, PARTS) == "wrong correct correct carried"
 
 
 def test_guesses_in_one_problem_do_not_stop_carrying_in_another():

@@ -176,13 +176,13 @@ class _Summary:
             counts = (Cell((str(len(found[v])),), style=v) if v in found else Cell(("–",)) for v in met)
             rows.append(TableRow((Cell(title), *counts)))
         columns = (TableColumn(self.say(f"verdict.{verdict}"), "right") for verdict in met)
-        yield Table((*self._columns("step"), *columns), tuple(rows))
+        yield Table((*self._columns("step"), *columns), tuple(rows), keys=1 + len(met))  # so that it is never split
 
     def _students(self) -> Iterator[Block]:
         has_variants = any(script.variant for script in self.scripts)
         rows: list[TableRow] = []
         for script in self.scripts:
-            mistakes = tuple(part for name in _diagnoses(script) for part in ("; ", *self.tutor.meaning(name)))[1:]
+            mistakes = tuple(part for name in _diagnoses(script) for part in (" · ", *self.tutor.meaning(name)))[1:]
             variant = [script.variant or ""] if has_variants else []
             rows.append(table_row(self.links[script], *variant, self._points(script.totals[0]), mistakes))
         variants = ["variant"] if has_variants else []
