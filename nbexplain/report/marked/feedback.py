@@ -22,7 +22,6 @@ from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 from nbexplain.typeset.document import Block, Equation, Inline, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.maths import slashed
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _MOST_RIVALS = 2
@@ -37,7 +36,6 @@ class Tutor:
         self.voice = telling.voice
         self.say = telling.voice.say
         self._titles: dict[str, Text] = {}
-        self._keys: dict[str, Text] = {}
         self._right_ways: dict[str, tuple[Block, ...]] = {}
 
     def part(self, name: str) -> WorkedPart:
@@ -67,16 +65,6 @@ class Tutor:
         elif askable.choice is None:
             posing = self._posing(askable.part)
             yield (_plain(posing.words_of(askable.part) or posing.statement()),)
-
-    def key(self, name: str) -> Text:
-        if name not in self._keys:
-            askable = self.marker.askable(name)
-            if askable.step:
-                self._keys[name] = (slashed(self.narrator(name).working.value(askable.step)),)
-            else:
-                winners = askable.choice.winners if askable.choice else ["–"]
-                self._keys[name] = self.voice.language.listed([(label,) for label in winners], "or")
-        return self._keys[name]
 
     def plain_answer(self, name: str) -> str:
         """The model answer of an open question."""
