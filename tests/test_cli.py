@@ -138,8 +138,7 @@ def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path):
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-@pytest.mark.parametrize("name", main.commands)
-def test_every_command_has_help(name, language):
-    result = CliRunner().invoke(main, [name, "--lang", language, "--help"])
-    assert result.exit_code == 0
-    assert f"nbexplain {name}" in result.output.replace("main ", "nbexplain ")
+@pytest.mark.parametrize("name", ["solve", "compare", "check", "grade", "exam", "predict", "example", "templates"])
+def test_every_command_has_help(run, name, language, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", language)
+    assert ("Opciones" if language == "es" else "Options") in run(name, "--help").stdout

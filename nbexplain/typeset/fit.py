@@ -19,6 +19,7 @@ from nbexplain.typeset.document import (
 from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, height, least_width, span, table_width
 
 _MOST_ACROSS = 3
+_SLACK = 0.3  # ems of its gutter that a wrapped column takes, in case its longest word is wider than measured
 _WORTH_PAIRING = 0.75  # of the height
 _WORTH_MOVING = 0.85  # the same, for a table and its sentences
 _LEAST_BESIDE = 17  # ems left on a page at a table's side
@@ -38,7 +39,7 @@ def split_table(table: Table, line: float) -> list[Table]:
     keys = [at for at, column in enumerate(table.columns) if at < table.keys or column.name == CLASS_COLUMN]
     widths = _wrapped(_with_headings_wrapped(table), len(keys), line)
     columns = (
-        replace(column, share=given / line) if given < wanted else column
+        replace(column, share=(given + _SLACK) / line) if given < wanted else column
         for column, given, wanted in zip(table.columns, widths, natural, strict=True)
     )
     table, parts = replace(table, columns=tuple(columns)), [keys.copy()]
