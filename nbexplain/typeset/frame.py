@@ -95,13 +95,15 @@ class Frame:
 
 
 def stacked(content: Sequence[Content], room: Room) -> Frame | None:
-    """One block under another or, failing that, a table with the rest at its side."""
+    """One block under another or, failing that, two tables side by side, or one with the rest at its side."""
     for size in (PROSE, *SIZES) if all(map(_is_prose, content)) else SIZES:
         line = room.width / size
         if least_width(content) <= line and (frame := _frame(fit_blocks(content, line / SMALL, ()), size, room)):
             return frame
     tables = [block for block in content if isinstance(block, Table)]
     others = tuple(block for block in content if not isinstance(block, Table))
+    if len(tables) == 2 and list(content[-3::2]) == tables and len(content) >= 4:  # each after its sentence
+        return stacked([*content[:-4], Columns((tuple(content[-4:-2]), tuple(content[-2:])))], room)
     for size in SIZES if len(tables) == 1 and others else ():
         columns = beside(tables[0], others, room.width / size / SMALL, ())
         if columns and content[0] is not tables[0]:  # what is said of it is read first

@@ -21,6 +21,7 @@ ROOMS = {
 }
 _TITLE, _SUBTITLE, _AROUND_TITLE = 18, 11, 20  # points of height
 _TITLE_TYPE, _SUBTITLE_TYPE = 14.4, 9
+_HALF_EMPTY = 0.6
 # In slides saved: what each fault is worth.
 _LONE_LINE, _EMPTINESS, _MIXED_TOPICS = 2.0, 0.9, 0.15
 
@@ -43,9 +44,9 @@ def frames(document: Document, room: Room, continued: Text, *, overlays: bool, f
         context = sections[-1].context
         has_subtitles = bool(context) and any(_titled(section)[0] for section in sections[1:])
         own = room._replace(height=room.height - _SUBTITLE) if has_subtitles or (fragment and not found) else room
-        found += _Cutter(own, data.get(sections[-1].item), continued, context or (document.title,), context).frames(
-            sections
-        )
+        worked = frozenset(section.part for section in sections if not _is_prose(section.content))
+        cutter = _Cutter(own, data.get(sections[-1].item), continued, context or (document.title,), context, worked)
+        found += cutter.frames(sections)
     if fragment and found and found[0].title != (document.title,):  # it has no title slide
         found[0] = replace(found[0], title=(document.title,), subtitle=found[0].title)
     found = [replace(frame, heading_height=_heading_height(frame, room)) for frame in _numbered(found)]
@@ -91,6 +92,7 @@ class _Cutter:
     continued: Text
     untitled: Text  # the title of a slide whose section has none
     context: Text
+    worked: frozenset[str]  # the parts that have more than words
 
     def frames(self, sections: list[Section]) -> list[Frame]:
         """The cheapest way to cut, found from the end backwards."""
@@ -108,8 +110,7 @@ class _Cutter:
         return best[0][1]
 
     def _headed(self, frame: Frame, run: list[_Piece]) -> Frame:
-        title = next((piece.title for piece in run if piece.title), ()) if not self.context else run[0].title
-        part = run[-1].section.part
+        title, part = run[0].title, next((piece.section.part for piece in run if piece.section.part), "")
         context = (*self.context, f" ({part})") if part and self.context else self.context
         if not self._is_own(title):
             return replace(frame, title=context or (*self.untitled, *([f" ({part})"] if part else [])))
@@ -120,7 +121,8 @@ class _Cutter:
         return bool(title) and not (self.context and title[: len(self.context)] == self.context)
 
     def _frame(self, run: list[_Piece]) -> Frame | None:
-        if len({piece.section.part for piece in run} - {""}) > 1 and not _is_prose(run[-1]):
+        parts = list(dict.fromkeys(piece.section.part for piece in run if piece.section.part))
+        if self.worked.intersection(parts[1:]):  # only a part that is all words may follow another
             return None
         if any(piece.counts_rows for piece in run[:-1]):  # what follows the fractions needs the whole width
             return None
@@ -134,7 +136,8 @@ class _Cutter:
         others = [block for block in content if block is not shown]
         if run[-1].counts_rows and run[-1].section.level == 1 and run[-1].is_first and run[:-1] and not shown:
             return None  # the data would stand beside another topic
-        data = shown or (self.data if run[-1].counts_rows else None)
+        is_question = all(piece.section.beside_data and _is_prose(piece.content) for piece in run)
+        data = shown or (self.data if run[-1].counts_rows or is_question else None)
         if data and others and (frame := with_data(others, data, self.room, whole=shown is not None)):
             return frame
         return None if run[-1].counts_rows else stacked(content, self.room)
@@ -143,7 +146,7 @@ class _Cutter:
         above: Text = ()
         for section in sections:
             title, content = _titled(section)
-            above = title or (above if section.level > 1 else ())
+            above = title or (above if section.level > 1 and not section.beside_data else ())
             if content or title:
                 yield from self._cut(
                     _Piece(section, above, content, bool(section.rows and self.data), is_first=bool(title))
@@ -156,10 +159,16 @@ class _Cutter:
             by_class = [_column(whole, column) for column in columns.columns]
             ways = [ways[0], by_class, ways[1], list(map(_terse, by_class))]
         for counts_rows in dict.fromkeys([whole.counts_rows, False]):
+            fitting = []
             for way in ways if counts_rows or len(ways) > 2 or _is_working(whole) else ways[:1]:
                 pieces = [replace(piece, counts_rows=counts_rows) for piece in way]
-                if all(self._frame([piece]) for piece in pieces):
-                    return pieces
+                fills = [_fill(frame) for piece in pieces if (frame := self._frame([piece]))]
+                if len(fills) == len(pieces):
+                    if len(pieces) == 1 or max(fills) > _HALF_EMPTY:
+                        return pieces
+                    fitting.append(pieces)
+            if fitting:
+                return fitting[0]
         return [piece for part in (ways[1] if len(ways) > 2 else ways[0]) for piece in self._blocks(part)]
 
     def _blocks(self, whole: _Piece) -> Iterator[_Piece]:
@@ -184,12 +193,16 @@ def _cost(frame: Frame, run: list[_Piece]) -> float:
     blocks = flat(frame.content)
     is_lone = len(blocks) == 1 and isinstance(blocks[0], Paragraph | Equation)
     topics = sum(piece.is_first and piece.section.level == 1 for piece in run[1:])
-    fill = (frame.fill + frame.text_fill) / 2 * SIZES[-1] / frame.size
-    return 1 + _LONE_LINE * is_lone + _EMPTINESS * max(1 - fill, 0) ** 2 + _MIXED_TOPICS * topics
+    return 1 + _LONE_LINE * is_lone + _EMPTINESS * max(1 - _fill(frame), 0) ** 2 + _MIXED_TOPICS * topics
 
 
-def _is_prose(piece: _Piece) -> bool:
-    return all(isinstance(block, Paragraph) for block in piece.content)
+def _fill(frame: Frame) -> float:
+    """The share of a slide that it would take in the smallest usual type."""
+    return (frame.fill + frame.text_fill) / 2 * SIZES[-1] / frame.size
+
+
+def _is_prose(content: Sequence[Content]) -> bool:
+    return all(isinstance(block, Paragraph) for block in content)
 
 
 def _is_working(piece: _Piece) -> bool:
