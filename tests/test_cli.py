@@ -29,7 +29,8 @@ def test_every_listed_example_solves(run):
     names = [line.split()[0] for line in run("example").stdout.splitlines()]
     assert names == sorted(EXAMPLES)
     for name in names:
-        assert "evidence" in steps(run("solve", "-", "--format", "json", input=run("example", name).stdout_bytes))
+        found = steps(run("solve", "-", "--format", "json", input=run("example", name).stdout_bytes))
+        assert any(step.rpartition(".")[2] == "evidence" for step in found), name
 
 
 def test_a_table_with_flags(run, tenis):

@@ -1,8 +1,10 @@
 import json
+import tomllib
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, TENIS, content
+import tomli_w
+from support import EXAMPLES, OPEN_PARTS, TENIS, content
 from sympy import Rational
 
 import nbexplain
@@ -127,12 +129,14 @@ def test_the_template_filled_in_with_the_key_earns_full_marks(run):
     for name, path in EXAMPLES.items():
         solution = json.loads(run("solve", path, "--format", "json").stdout)
         key = {step: found["decimal"] for step, found in solution["steps"].items()}
-        key |= {choice: solution[choice][0] for choice in ("prediction", "decision") if solution.get(choice)}
-        lines = [line for line in run("check", path, "--template").stdout.splitlines() if line.startswith('"')]
-        filled = [line.replace('""', f'"{key[line.split(chr(34))[1]]}"') for line in lines]
-        Path("answers.toml").write_text("\n".join(filled), encoding="utf-8")
-        marks = json.loads(run("check", path, "answers.toml", "--format", "json").stdout)
-        assert marks["points"] == marks["out_of"] >= len(lines) > 0, name
+        key |= {choice: labels[0] for choice, labels in solution["choices"].items() if labels}
+        template = tomllib.loads(run("check", path, "--template").stdout)
+        filled = {step: key[step] for step in template if step not in OPEN_PARTS.get(name, ())}
+        Path("answers.toml").write_text(tomli_w.dumps(filled), encoding="utf-8")
+        result = run("check", path, "answers.toml", "--format", "json", status=int(name in OPEN_PARTS))
+        answers = json.loads(result.stdout)["answers"]
+        assert answers.keys() == template.keys() != set(), name
+        assert [step for step in filled if not answers[step]["points"] == answers[step]["out_of"] > 0] == [], name
 
 
 def test_dotted_keys_and_bare_numbers(run):

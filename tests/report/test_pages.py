@@ -26,6 +26,9 @@ HARD = {
     ),
 }
 
+# These starters are brief, and so do not end in remarks.
+LAST_QUESTIONS = {"parts": "too sure", "apartados": "excesiva", "assignment": "Whose egg?", "hoja": "el huevo?"}
+
 
 def problem(name):
     return HARD[name]() if name in HARD else EXAMPLES[name]
@@ -37,7 +40,8 @@ def problem(name):
 def test_latex_compiles_and_fits(tmp_path, name, format):
     language = "es" if format == "beamer" else "en"
     source = nbexplain.solve(problem(name)).render(format, language=language, overlays=name not in HARD)
-    assert ("Convenciones" if language == "es" else "Conventions") in compile_latex(source, tmp_path)
+    ending = LAST_QUESTIONS.get(name) or ("Convenciones" if language == "es" else "Conventions")
+    assert ending in compile_latex(source, tmp_path)
 
 
 @pytest.mark.needs("pdftotext")

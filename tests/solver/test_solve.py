@@ -57,6 +57,26 @@ def test_the_lecture():
     assert round(float(nbexplain.solve(EXAMPLES["humedad"]).steps["likelihood.Sí.Humedad"]), 4) == 0.0345
 
 
+@pytest.mark.parametrize(("name", "late"), [("parts", "late"), ("apartados", "tardía")])
+def test_the_starter_with_parts(name, late):
+    parts = nbexplain.solve(EXAMPLES[name]).parts
+    # 5 parcels of 12 were late. Each smoothed factor is (k + 1)/(n + M), of the route, the size and then the season.
+    is_late = Rational(5, 12) * Rational(2 + 1, 5 + 3) * Rational(2 + 1, 5 + 2)
+    on_time = Rational(7, 12) * Rational(0 + 1, 7 + 3) * Rational(5 + 1, 7 + 2)
+    assert parts["b"].posterior[late] == 1
+    assert parts["c"].posterior[late] == is_late / (is_late + on_time)
+    is_late, on_time = is_late * Rational(1 + 1, 5 + 2), on_time * Rational(5 + 1, 7 + 2)
+    assert parts["d"].posterior[late] == is_late / (is_late + on_time)
+
+
+@pytest.mark.parametrize(("name", "smoke", "yes"), [("assignment", "smoke", "yes"), ("hoja", "humo", "sí")])
+def test_the_starter_assignment(name, smoke, yes):
+    steps = nbexplain.solve(EXAMPLES[name]).steps
+    assert steps[f"1.posterior.{smoke}"] == Rational(2 * 95, 2 * 95 + 98 * 3)
+    assert steps[f"2.a.score.{yes}"] == Rational(6, 10) * Rational(3, 6) * Rational(2, 6)
+    assert steps[f"2.b.score.{yes}"] == Rational(6, 10) * Rational(0 + 1, 6 + 3) * Rational(4 + 1, 6 + 2)
+
+
 @pytest.mark.parametrize("seed", range(60))
 def test_random_tables_agree_with_a_naive_calculation(seed):
     random = Random(seed)
