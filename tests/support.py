@@ -17,9 +17,8 @@ import pytest
 import nbexplain
 
 EXAMPLES = {path.stem: path for path in sorted(Path(str(files("nbexplain") / "examples")).glob("*.toml"))}
-# The starters that are whole exercises, with the questions of theirs that a person marks.
-OPEN_PARTS = {"apartados": ["e"], "assignment": ["2.c"], "hoja": ["2.c"], "parts": ["e"]}
-LONE_EXAMPLES = [name for name in EXAMPLES if name not in OPEN_PARTS]
+# The starters that are whole exercises, with the points of each question that a person marks.
+OPEN_PARTS = {"apartados": {"e": 2}, "assignment": {"2.c": 1}, "hoja": {"2.c": 1}, "parts": {"e": 2}}
 TENIS = EXAMPLES["tenis"]
 TENIS_CSV = tomllib.loads(TENIS.read_text(encoding="utf-8"))["table"]
 TENIS_QUERY = {"Clima": "Soleado", "Temperatura": "Media", "Humedad": "Alta", "Viento": "Débil"}

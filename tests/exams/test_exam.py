@@ -10,7 +10,18 @@ from statistics import mean
 
 import pandas as pd
 import pytest
-from support import EXAMPLES, as_csv, awkward_problem, compile_latex, content, naive_steps, pdf_text, read_csv, written
+from support import (
+    EXAMPLES,
+    OPEN_PARTS,
+    as_csv,
+    awkward_problem,
+    compile_latex,
+    content,
+    naive_steps,
+    pdf_text,
+    read_csv,
+    written,
+)
 
 import nbexplain
 
@@ -24,10 +35,16 @@ def printed_key():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_each_printed_key_earns_full_marks(exam, run, name):
     variants = exam(content(name), 4)
-    header = Path("exam/responses.csv").read_text(encoding="utf-8-sig")
-    Path("class.csv").write_text(header + as_csv([f"s{id}", id, *key] for id, key in printed_key().items()), "utf-8")
+    header = Path("exam/responses.csv").read_text(encoding="utf-8-sig").strip().split(",")
+    open_parts = OPEN_PARTS.get(name, {})
+    closed = [heading for heading in header if heading not in open_parts]
+    rows = ([f"s{id}", id, *key] for id, key in printed_key().items())
+    Path("class.csv").write_text(as_csv([closed, *rows]), "utf-8")
     run("grade", "exam", "class.csv", "-o", "out")
-    assert [row["points"] == row["out_of"] != "0" for row in read_csv("out/grades.csv")] == [True] * len(variants)
+    grades = read_csv("out/grades.csv")
+    assert all(float(row["points"]) > 0 for row in grades)
+    lost = [float(row["out_of"]) - float(row["points"]) for row in grades]
+    assert lost == [sum(open_parts.values())] * len(variants)
     assert read_csv("out/review.csv") == []
 
 
