@@ -38,8 +38,8 @@ def test_each_printed_key_earns_full_marks(exam, run, name):
     header = Path("exam/responses.csv").read_text(encoding="utf-8-sig").strip().split(",")
     open_parts = OPEN_PARTS.get(name, {})
     closed = [heading for heading in header if heading not in open_parts]
-    rows = ([f"s{id}", id, *key] for id, key in printed_key().items())
-    Path("class.csv").write_text(as_csv([closed, *rows]), "utf-8")
+    rows = ([f"s{id}", id, *key, *[""] * len(open_parts)] for id, key in printed_key().items())
+    Path("class.csv").write_text(as_csv([[*closed, *open_parts], *rows]), "utf-8")
     run("grade", "exam", "class.csv", "-o", "out")
     grades = read_csv("out/grades.csv")
     assert all(float(row["points"]) > 0 for row in grades)
