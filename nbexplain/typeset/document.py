@@ -219,7 +219,8 @@ class Section:
 
     @property
     def is_pictures(self) -> bool:
-        return bool(self.content) and all(isinstance(block, Picture) for block in self.blocks)
+        body = [block for block in self.blocks if not (isinstance(block, Paragraph) and block.tone == "heading")]
+        return bool(body) and all(isinstance(block, Picture) for block in body)
 
 
 @dataclass(frozen=True)

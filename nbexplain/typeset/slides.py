@@ -229,7 +229,7 @@ def _belong_together(before: Content, block: Content) -> bool:
     if isinstance(before, Paragraph) and before.tone == "heading":
         return True
     if isinstance(block, Paragraph):
-        return block.tone == "answer" or (block.tone == "aside" and not isinstance(before, Table))
+        return block.tone in ("answer", "code") or (block.tone == "aside" and not isinstance(before, Table))
     return isinstance(before, Paragraph) and (
         isinstance(block, Table) or (isinstance(block, Equation) and not block.step)
     )

@@ -138,3 +138,25 @@ def test_spanish_conjunctions():
     ).render(language="es")
     assert "a = x e Ingreso = z" in text
     assert "Uno u Otro" in text
+
+
+def test_an_update_recalls_nothing_that_it_does_not_use():
+    update = nbexplain.solve(EXAMPLES["parts"]).render().split("(d) ")[-1]
+    assert "Season = quiet" in update
+    assert "Route" not in update
+
+
+def test_hidden_data_stays_hidden_in_every_part():
+    assert "country" not in nbexplain.solve(EXAMPLES["parts"]).render(show="question")
+
+
+def test_chosen_questions_give_no_answer():
+    text = nbexplain.solve(TENIS).render(questions=True, only="score.*", language="en")
+    assert "Score of No" in text
+    assert "875" not in text
+
+
+def test_text_has_no_heading_for_a_chart_that_it_cannot_draw():
+    solution = nbexplain.solve(EXAMPLES["parts"])
+    assert "From prior to posterior" in solution.render("html", detail="full")
+    assert "From prior to posterior" not in solution.render(detail="full")

@@ -35,7 +35,8 @@ class Batch:
 
     def _prepare(self, table: Table) -> None:
         if id(table) not in self._stand_ins:
-            stand_in = Table((TableColumn((str(len(self._stand_ins)),)),), (), is_data=True)
+            # It takes the whole line, so that nothing is set beside a table whose width it hides.
+            stand_in = Table((TableColumn((str(len(self._stand_ins)),), share=1),), (), is_data=True)
             self._stand_ins[id(table)] = table, stand_in
             self._written[id(table)] = self._alone(stand_in), self._alone(table)
 

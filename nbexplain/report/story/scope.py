@@ -33,6 +33,7 @@ class Scope:
         if is_whole:
             ends += [sheet.evidence, *sheet.scores, *sheet.posteriors, *sheet.risks]
             self.choices = ["prediction", "decision"]
+        self._ends = ends
         self.needed = set(ends).union(*(step.sources for step in ends))
         self.needed |= {log for log in sheet.log_scores.values() if log.inputs[0] in self.needed}
         for feature, rests in narrator.abridged.rests.items():
@@ -96,6 +97,9 @@ class Scope:
 
     def recalled(self) -> dict[Step, str]:
         """The steps of earlier parts that this one's own steps use, each with the label of the part that showed it."""
-        waiting = [step for step in self.needed if step not in self.earlier or step in self.asked]
-        used = {source for step in waiting for source in step.inputs if not role_of(source).is_given}
+        waiting, used = [step for step in self._ends if step not in self.earlier or step in self.asked], set[Step]()
+        while waiting:
+            found = {source for source in waiting.pop().inputs if not role_of(source).is_given} - used
+            used |= found
+            waiting += (step for step in found if step not in self.earlier)
         return {step: label for step, label in self.earlier.items() if step in used and step not in self.asked}

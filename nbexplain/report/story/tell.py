@@ -113,7 +113,9 @@ def _exercise(telling: Telling, worked: WorkedExercise) -> Iterator[Section]:
     is_single = not first.part.label
     opening = posing.statement() if _shows(wording, "question") else []
     marked = is_single and not wording.questions
-    data = posing.data(marked=marked, introduced=not opening and wording.questions) if _shows(wording, "data") else []
+    data = posing.data(marked=marked, introduced=not opening and wording.questions)
+    if not _shows(wording, "data"):
+        data = []  # it counts as told, so no later part brings it up
     if is_single and _shows(wording, "question"):
         # Rows come last, so that the fractions can stand beside them. Stated figures are part of the statement.
         is_table = any(isinstance(block, Table) and block.is_data for block in data)
@@ -185,7 +187,10 @@ def tell_steps(telling: Telling, chosen: list[Askable]) -> Document:
         worked = next(worked for worked in telling.workbook.exercises if part in worked.parts)
         posing, blocks = Posing(telling, worked), list[Block]()
         for askable in (askable for askable in chosen if askable.part is part):
-            blocks += _alone(telling.narrator(part), askable) if askable.what else model_answer(posing, part)
+            if telling.voice_of(part.part.wording).wording.questions:
+                blocks += [Paragraph(telling.title_of(askable))] if askable.what else posing.words_of(part)
+            else:
+                blocks += _alone(telling.narrator(part), askable) if askable.what else model_answer(posing, part)
         heading = posing.heading() if not sections or sections[-1].item != (worked.number or 0) else ()
         content = tuple(run_in(posing.label(part), blocks))
         sections.append(Section(heading, content, item=worked.number or 0, context=posing.heading()))

@@ -73,7 +73,7 @@ class _Placeholders:
         if not isinstance(what, Step):
             return narrator.names(what.winners, "or")
         if as_percentage:
-            return (narrator.figures.percentage(what * number(100)), "\u00a0%")
+            return narrator.say("percentage", figure=narrator.figures.percentage(what * number(100)))
         figure = untraced(narrator.working.reference(what).maths)
         is_short = narrator.working.reference(what).exact and (len(what.subject) != 1 or what.role != "likelihood")
         return (slashed(figure) if is_short else narrator.figures.decimal(what).maths,)
