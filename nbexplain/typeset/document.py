@@ -1,5 +1,6 @@
 """What every format is written from. Templates get these objects; docs/templates.md describes them."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -56,7 +57,8 @@ class Paragraph:
 
     @staticmethod
     def code(lines: list[str]) -> "Paragraph":
-        typed = (Styled(line.replace(" ", "\u00a0"), "typed") for line in lines)
+        # A space after a word stays one, so that a line too long for the page can wrap there.
+        typed = (Styled(re.sub(r"(?<!\S) ", "\u00a0", line), "typed") for line in lines)
         return Paragraph(tuple(part for line in typed for part in (LineBreak(), line))[1:], "code")
 
     @property
