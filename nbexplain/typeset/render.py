@@ -30,6 +30,7 @@ Aspect: TypeAlias = Literal["4:3", "16:9", "16:10", "3:2", "5:4", "14:9"]
 
 # Braces are TeX's and Typst's own, and {# would open a Jinja comment.
 _ANGLES = {"block": ("<%", "%>"), "variable": ("<<", ">>"), "comment": ("<#", "#>")}
+_PRINTED_AS_IT_IS = (Markup, jinja2.Undefined)
 
 
 @dataclass(frozen=True)
@@ -94,10 +95,18 @@ def fill(template: str, format: Format, look: Look, **values: Any) -> str | byte
 def _environment(notation: str, guest: bool, templates: Path | None) -> jinja2.Environment:
     writer = _WRITERS[notation](guest=guest)
 
+    @lru_cache(maxsize=4096)  # a class's feedback pages repeat the same few words
+    def words(text: str) -> Markup:
+        return Markup(writer.text((text,)))
+
     def finalize(value: object) -> object:
         """Whatever a template prints is escaped for its format, unless it is markup already."""
-        if isinstance(value, Markup | jinja2.Undefined):
+        if isinstance(value, _PRINTED_AS_IT_IS):
             return value
+        if type(value) is str:
+            return words(value)
+        if type(value) is tuple and len(value) == 1 and type(value[0]) is str:
+            return words(value[0])
         if type(value) in (int, float):  # a coordinate or a counter
             return f"{value:.3f}".rstrip("0").removesuffix(".")
         parts = (
