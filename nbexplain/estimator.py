@@ -16,7 +16,7 @@ from nbexplain.problem.batches import Learned, learn, table_like
 from nbexplain.problem.conventions import Conventions, read_conventions
 from nbexplain.problem.features import Kind, read_features
 from nbexplain.problem.problem import Model, Problem, Wording
-from nbexplain.problem.query import read_query, relevant
+from nbexplain.problem.query import left_out, read_query, relevant
 from nbexplain.problem.rows import Queries
 from nbexplain.problem.saved import SavedCounts, damaged, restored_counts, saved_counts
 from nbexplain.problem.schema import Text, convert
@@ -115,13 +115,15 @@ class NaiveBayes:
         It shows itself in `language`, "en" or "es".
         """
         problem = replace(self._problem(), wording=Wording(language=language))
+        notes = self._learned.counts.notes
         if isinstance(row, Mapping):
+            notes = (*notes, *left_out([row], problem.model, notes))
             query = read_query([row], problem.model, problem.missing, "row")
         else:
             table = table_like(as_one_row(row), self._learned)
             require(len(table) == 1, "row", "model_one_row", rows=len(table))
             query = Queries(problem, table)[0].query
-        notes = relevant(self._learned.counts.notes, problem.model.features, query)
+        notes = relevant(notes, problem.model.features, query)
         return Solution(solve(replace(problem, query=query, notes=notes)), self._learned.classes)
 
     def save(self, path: str | Path) -> None:

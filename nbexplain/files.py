@@ -15,7 +15,7 @@ from nbexplain.errors import InputError, Phrase, Place, fault, require
 
 STANDARD_INPUT = Path("-")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_WORDED_FAILURES = ("ENOENT", "EACCES", "EISDIR", "ENOTDIR", "ENOSPC", "EROFS")
+_WORDED_FAILURES = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")
 
 
 def name_of(path: Path) -> Place:
@@ -65,8 +65,8 @@ def keep_inputs(output: Path, inputs: Iterable[Path]) -> None:
         return
     for path in inputs:
         if path != STANDARD_INPUT and path.is_file():
-            inside = path.resolve().is_relative_to(output.resolve())
-            require(not inside and not output.samefile(path), str(path if inside else output), "is_input")
+            require(not output.samefile(path), str(output), "is_input")
+            require(not path.resolve().is_relative_to(output.resolve()), str(path), "is_input")
 
 
 def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:

@@ -19,7 +19,7 @@ from nbexplain.results.result import Result
 from nbexplain.solver import solve as solver
 from nbexplain.solver.sheet import Outcome, Sheet
 from nbexplain.solver.workbook import Askable, Workbook, matching, work
-from nbexplain.tables.labels import Labels, label_of
+from nbexplain.tables.labels import Labels, fold, label_of
 from nbexplain.typeset.document import Document
 from nbexplain.typeset.render import render
 from nbexplain.typeset.writers.latex import LatexWriter
@@ -156,8 +156,13 @@ class Solution(Result):
         return Values({self._own[step.subject[0]]: step for step in steps})
 
     def _chosen(self, options: Options) -> list[Askable]:
-        found = (askable for pattern in options.patterns for askable in matching(self._workbook.parts, pattern, "only"))
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(askable for pattern in options.patterns for askable in self._named(pattern)))
+
+    def _named(self, pattern: str) -> list[Askable]:
+        """The label of a part or a problem stands for all that it asks."""
+        parts = self._workbook.parts
+        labelled = [part for part in parts if part.label and f"{fold(part.label)}.".startswith(f"{fold(pattern)}.")]
+        return [askable for part in labelled for askable in part.asked] or matching(parts, pattern, "only")
 
     def _document(self, telling: Telling) -> Document:
         return tell_steps(telling, self._chosen(telling.options)) if telling.options.only else tell(telling)

@@ -78,13 +78,16 @@ def as_key(name: str) -> str:
 
 def _explained(error: str, lines: list[str], source: Place) -> InputError:
     """tomllib says what is wrong only in the text of its message."""
-    at = re.search(r"at line (\d+)", error)
+    at = re.search(r"at line (\d+), column (\d+)", error)
     if at is None and any(mark in error for mark in ("'''", '"""', "Unterminated", "Unclosed")):
         return fault(source, "toml_unclosed")
     number = int(at[1]) if at else len(lines)
     line, place = lines[number - 1].strip(), line_of(source, number)
     if error.startswith("Cannot"):
         return fault(place, "toml_twice", line=clipped(line, 200))
+    culprit = lines[number - 1][int(at[2]) - 1 :][:1] if at else ""
+    if culprit != "\t" and not culprit.isprintable():
+        return fault(place, "toml_invisible", code=f"U+{ord(culprit):04X}", line=clipped(line, 200))
     corrected = _corrected(line.translate(_CURLY)) if len(line) < 2000 else line
     if corrected == line or not _parses(corrected):
         return fault(place, "toml_line", line=clipped(line, 200))

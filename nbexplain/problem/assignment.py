@@ -7,10 +7,10 @@ from typing import Any
 
 from nbexplain import limits
 from nbexplain.errors import Phrase, Place, require
-from nbexplain.problem.draft import Draft, WordingKeys, merged
+from nbexplain.problem.draft import Draft, ProblemFile, WordingKeys, merged
 from nbexplain.problem.parts import Exercise, load_exercise
 from nbexplain.problem.problem import Problem, Wording
-from nbexplain.problem.schema import convert, section, table_of
+from nbexplain.problem.schema import section, table_of
 from nbexplain.tables.labels import fold
 
 _DEFAULTS = ("language", "decimal_sign", "digits", "detail", "questions", "show", "conventions")  # of the items
@@ -21,6 +21,10 @@ class AssignmentFile(WordingKeys, frozen=True):
     conventions: dict[Any, Any] = {}
     marking: dict[Any, Any] = {}
     exam: dict[Any, Any] = {}
+
+
+class ItemKeys(ProblemFile, frozen=True):
+    file: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +81,7 @@ class Outline:
 def outline(draft: Draft) -> Outline:
     if draft.stated("items") is None:
         return Outline(None, (draft,))
+    _check_form(draft)
     file = section(AssignmentFile, draft.content, draft.source)
     require(file.items, draft.source, "no_items")
     limits.within(limits.ITEMS, len(file.items), "items", draft.source)
@@ -102,24 +107,38 @@ def outline_of_several(drafts: Sequence[Draft]) -> Outline:
     return Outline(Draft(drafts[0].source, shared), tuple(items))
 
 
+def _check_form(draft: Draft) -> None:
+    items = draft.stated("items")
+    is_list = isinstance(items, list | tuple) and all(isinstance(item, Mapping) for item in items)
+    require(is_list, (draft.source, "items"), "items_form")
+    of_a_problem = set(ProblemFile.__struct_fields__) - set(AssignmentFile.__struct_fields__)
+    for key in draft.content:
+        require(fold(key) not in of_a_problem, draft.source, "key_of_an_item", key=key)
+
+
 def _item(inline: Draft) -> Draft:
-    if inline.stated("file") is None:
+    require(inline.stated("items") is None, inline.source, "nested_assignment")
+    stated = section(ItemKeys, inline.content, inline.source)
+    if stated.file is None:
         return inline
-    path = inline.folder / convert(inline.stated("file"), str, (inline.source, "file"))
+    path = inline.folder / stated.file
     require(path.is_file(), inline.source, "no_item_file", path=str(path))
     require(not any(read.is_file() and path.samefile(read) for read in inline.inputs), inline.source, "names_itself")
     named = Draft.open(path)
     require(named.stated("items") is None, (inline.source, str(path)), "nested_assignment")
     keys = dict(inline.without("file").content)
-    if isinstance(data := inline.stated("data"), str):  # it is relative to the assignment, where it is written
-        keys = merged(keys, {"data": str((inline.folder / data).absolute())})
+    if stated.data is not None:  # it is relative to the assignment, where it is written
+        keys = merged(keys, {"data": str((inline.folder / stated.data).absolute())})
+    if inline.without("file", "points").content:  # a fault may then be in either file
+        named = replace(named, source=(inline.source, named.source))
     return named.under(keys)
 
 
 def _as_prose(item: Draft) -> Prose | None:
-    keys: Mapping[str, Any] = item.without("conventions").content
+    keys: Mapping[str, Any] = item.without("conventions", "points").content
     if any(fold(key) not in WordingKeys.__struct_fields__ for key in table_of(keys, item.source)):
         return None
     wording = section(WordingKeys, keys, item.source).wording
     require(wording.title or wording.text or wording.statement, item.source, "empty_item")
+    require(item.stated("points") is None, item.source, "points_for_prose")
     return Prose(item.source, wording)

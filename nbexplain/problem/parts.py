@@ -76,6 +76,7 @@ class Exercise:
 
 def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = None) -> Exercise:
     """`load_query` loads a draft that has the problem's own query, where the caller changes that query."""
+    require(not isinstance(draft.stated("parts"), list), (draft.source, "parts"), "parts_form")
     draft = draft.with_table()
     file = draft.checked()
     _check_answer(draft.source, file.open, file.answer, file.points)
@@ -123,6 +124,9 @@ class _Parts:
         if keys.open:
             require(keys.text or keys.statement, source, "open_without_text")
             require(not keys.ask, source, "open_with_ask")
+        if keys.after is not None:
+            stated = (fold(key) for given in keys.classes.values() for key in table_of(given, (source, "classes")))
+            require("prior" not in stated, source, "after_with_priors", part=keys.after)
         changes = {key: value for key, value in table_of(table, source).items() if fold(key) in _OF_THE_PROBLEM}
         inherited = self.file.wording
         wording = replace(

@@ -72,17 +72,20 @@ def read_rows(path: Path, problem: Problem, reading: Reading) -> Table:
     return replace(table, points_may_group=table.points_may_group or problem.model.decimal_comma)
 
 
-def load_with_row(draft: Draft, path: Path | None, row: int, assignments: Sequence[str]) -> Problem:
-    """The problem whose query is a row, counted from 1, of the table at `path` or else of its own table."""
+def load_with_row(draft: Draft, rows: Path | Table | None, row: int, assignments: Sequence[str]) -> Problem:
+    """The problem whose query is a row, counted from 1, of `rows` or else of its own table."""
     file = draft.checked()
     draft = draft.without("query").with_table()
     problem = load(draft)
-    table = read_rows(path, problem, replace(file.reading, sheet=None)) if path else draft.table
+    inputs = problem.inputs
+    if isinstance(rows, Path):
+        inputs += (rows.absolute(),)
+        rows = read_rows(rows, problem, replace(file.reading, sheet=None))
+    table = draft.table if rows is None else rows
     if table is None:
         raise fault(draft.source, "row_needs_table")
     require(1 <= row <= len(table), table.source, "no_such_row", row=row, rows=len(table))
     features = problem.model.features
     layers = [Queries(problem, table).cells(row - 1), assigned(assignments, features)]
     query = read_query(layers, problem.model, problem.missing, table.place(row - 1))
-    inputs = (*problem.inputs, path.absolute()) if path else problem.inputs
     return replace(problem, query=query, notes=relevant(problem.notes, features, query), inputs=inputs)

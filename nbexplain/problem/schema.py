@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cache
+from os import PathLike, fspath
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 
@@ -21,6 +22,7 @@ _ADVICE = {
     ("target", "data", "table", "evidence", "ask", "title", "language"): "at_the_top",
     ("alpha", "m", "preset", "smooth_prior", "variance_floor", "unseen"): "under_conventions",
     ("smoothing", "laplace", "suavizado"): "laplace",
+    ("item", "problem", "problems"): "several_problems",
 }
 
 
@@ -56,6 +58,8 @@ def convert(value: object, kind: Any, place: Place) -> Any:
         return None
     if get_origin(kind) in (Union, UnionType):
         kind = get_args(kind)[0]
+    if isinstance(value, PathLike):
+        value = fspath(value)
     if get_origin(kind) is Literal:
         return _choice(value, get_args(kind), place)
     if get_origin(kind) is list:
@@ -67,8 +71,12 @@ def convert(value: object, kind: Any, place: Place) -> Any:
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError:
-        wanted = Phrase(f"type.{_TYPE_NAMES[get_origin(kind) or kind]}")
-        raise fault(place, "wrong_type", wanted=wanted, given=clipped(label_of(value))) from None
+        given = _type_name(type(value)) if type(value) in (dict, list) else clipped(label_of(value))
+        raise fault(place, "wrong_type", wanted=_type_name(get_origin(kind) or kind), given=given) from None
+
+
+def _type_name(kind: type) -> Phrase:
+    return Phrase(f"type.{_TYPE_NAMES[kind]}")
 
 
 def stated_number(value: object, place: Place) -> Expr:

@@ -15,6 +15,8 @@ from nbexplain.problem.problem import Problem
 from nbexplain.problem.rows import load_with_row
 from nbexplain.problem.schema import convert, table_of
 from nbexplain.tables.frames import as_frame, frame_table
+from nbexplain.tables.labels import Labels, label_of
+from nbexplain.tables.table import Table
 from nbexplain.tables.totals import without_totals
 
 _OF_THE_WHOLE = ("title", "statement", "text", "author", "course", "marking", "exam")  # and not of each item
@@ -60,9 +62,15 @@ def _reworded(assignment: Outline, settings: Mapping[str, Any]) -> Outline:
 
 
 def _is_several(problem: Any) -> bool:
-    """A list of dicts is the rows of a table, as in pandas."""
     is_list = isinstance(problem, list | tuple) and len(problem) > 0
-    return is_list and all(isinstance(one, str | PathLike | Draft) for one in problem)
+    return is_list and all(isinstance(one, str | PathLike | Draft) or _is_content(one) for one in problem)
+
+
+def _is_content(one: Any) -> bool:
+    """Other dicts in a list are the rows of a table, as in pandas."""
+    if not isinstance(one, Mapping):
+        return False
+    return isinstance(one.get("classes"), Mapping) or ("target" in one and ("table" in one or "data" in one))
 
 
 def _draft(problem: Any, settings: Mapping[str, Any]) -> Draft:
@@ -72,7 +80,11 @@ def _draft(problem: Any, settings: Mapping[str, Any]) -> Draft:
         return Draft.open(Path(problem), settings.get("encoding"), is_table="target" in settings)
     if isinstance(problem, Mapping):
         return Draft("problem", table_of(problem, "problem"))
-    return Draft("table", {}, table=without_totals(frame_table(as_frame(problem), "table")))
+    return Draft("table", {}, table=_table(problem, "table"))
+
+
+def _table(frame: Any, name: str) -> Table:
+    return without_totals(frame_table(as_frame(frame), name))
 
 
 def _kinds(kinds: Any) -> dict[str, str]:
@@ -84,9 +96,9 @@ def _kinds(kinds: Any) -> dict[str, str]:
     return {name: kind for name, _, kind in (text.rpartition("=") for text in texts)}
 
 
-def _query_loader(query: Any, row: int | None, table: Any) -> Callable[[Draft], Problem] | None:
-    require(row or not table, "", "query_from_needs_row")
-    if hasattr(query, "iloc"):
+def _query_loader(query: Any, row: Any, table: Any) -> Callable[[Draft], Problem] | None:
+    require(row is not None or table is None, "", "query_from_needs_row")
+    if is_row := hasattr(query, "iloc"):
         require(query.ndim == 1 or len(query) == 1, "query", "query_rows", rows=len(query))
         query = (query if query.ndim == 1 else query.iloc[0]).to_dict()
     if query is None or isinstance(query, Mapping):
@@ -95,6 +107,22 @@ def _query_loader(query: Any, row: int | None, table: Any) -> Callable[[Draft], 
         values, assignments = None, list(query)
     else:
         raise fault("query", "query_form")
-    if row:
-        return lambda draft: load_with_row(draft, table and Path(table), row, assignments)
+    if row is not None:
+        require(not values, "query", "query_and_row")
+        number = convert(label_of(row), int, "row")
+        if table is not None:
+            table = Path(table) if isinstance(table, str | PathLike) else _table(table, "query_from")
+        return lambda draft: load_with_row(draft, table, number, assignments)
+    if is_row:
+        return lambda draft: load(draft, _features_of(query, draft))
     return (lambda draft: load(draft, values, assignments)) if values or assignments else None
+
+
+def _features_of(row: Mapping[Any, Any], draft: Draft) -> dict[str, Any]:
+    """A whole row of the table has its class too, and the columns that are left out."""
+    file = draft.checked()
+    others = filter(None, [file.target, file.weight, *file.ignore])
+    cells = table_of(row, "query")
+    columns = Labels(cells, case_sensitive=True)
+    unused = {columns.find(name) for name in others}
+    return {name: cell for name, cell in cells.items() if columns.find(name) not in unused}

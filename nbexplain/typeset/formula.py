@@ -42,6 +42,8 @@ _SYNONYMS = {
     r"(?<=\d),(?=\d+(?![\d,]))(?<![\d.],\d,)": "{,}",  # a decimal comma, after which TeX would leave a space
 }
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
+_SCRIPT = re.compile(r"(?P<text>\\text\w*\s*\{[^{}]*\})|(?P<raised>[⁰¹²³⁴-⁹⁺⁻ⁿ]+)|[₀-₉ᵢⱼₖₙ]+")
+_ENVIRONMENT = re.compile(r"\\begin\b.*\\end\b")
 _TOKEN = re.compile(r"\\text\w*\s*\{[^{}]*\}|\\[A-Za-z]+|[A-Za-zÀ-ÖØ-öø-ž]+|.")
 
 
@@ -51,6 +53,7 @@ def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
     place = place, f"${clipped(' '.join(tex.split()), 40)}$"
     require(len(tex) <= _LONGEST, place, "formula_long", most=_LONGEST)
     tex = " ".join(unicodedata.normalize("NFC", tex).split())
+    tex = _SCRIPT.sub(_as_script, tex)
     for spelling, ours in _SYNONYMS.items():
         tex = re.sub(spelling, ours, tex)
     _check_commands(tex, place)
@@ -66,12 +69,20 @@ def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
 def _check_commands(tex: str, place: Place) -> None:
     require("^^" not in tex, place, "formula_command", command="^^", suggestion="")  # TeX's way to spell any character
     require("$" not in _COMMAND.sub("", tex), place, "formula_command", command="$", suggestion="")
+    require("\\" not in _COMMAND.findall(_ENVIRONMENT.sub("", tex)), place, "formula_lines")
     for command in _COMMAND.findall(tex):
         if command not in _KNOWN:
             near = suggestion(f"\\{command}", (f"\\{known}" for known in sorted(_KNOWN)))
             raise fault(place, "formula_command", command=f"\\{clipped(command)}", suggestion=near)
     for name in re.findall(r"\\begin\s*\{([^{}]*)\}", tex):
         require(name in ENVIRONMENTS, place, "formula_command", command=f"\\begin{{{clipped(name)}}}", suggestion="")
+
+
+def _as_script(found: re.Match[str]) -> str:
+    """x² is x^{2}."""
+    if found["text"]:
+        return found[0]
+    return f"{'^' if found['raised'] else '_'}{{{unicodedata.normalize('NFKC', found[0])}}}"
 
 
 def _in_ascii(token: re.Match[str]) -> str:

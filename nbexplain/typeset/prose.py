@@ -23,7 +23,15 @@ from nbexplain.typeset.formula import formula
 from nbexplain.typeset.maths import Formula
 
 _LONGEST = 50_000  # characters
-_PLACEHOLDER = re.compile(r"\{([^{}\n$]{1,300})\}")
+_TEX_COMMAND = r"\\[A-Za-z]+(?:\{[^{}\n$]*\})+"  # its braces are no placeholder
+_TIMES = r"(?<=[\w)}])\*(?=[\w({])|(?<=\d)\*\*(?=\d)"  # Markdown would print 2*3*4 as 234
+# What Markdown lacks or would misread, by the token that it becomes: \[x\], \(x\) and $ x^2 $ are maths.
+_OURS = {
+    "math_inline_double": re.compile(r"\\\[(.{1,3000}?)\\\]", re.DOTALL),
+    "math_inline": re.compile(r"\\\((.{1,3000}?)\\\)|\$ ((?=[^$]*[\\^_])[^$]+) \$(?![$\d])", re.DOTALL),
+    "text": re.compile(f"({_TEX_COMMAND}|{_TIMES})"),
+    "placeholder": re.compile(r"\{([^{}\n$]{1,300})\}"),
+}
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|\r(?!\n)")
 _STYLES: dict[frozenset[str], Any] = {
     frozenset({"strong"}): "strong",
@@ -50,18 +58,18 @@ def _parser() -> Any:
     # A text in TOML is often indented as a whole, so only fences make code.
     parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["code", "reference"])
     dollarmath_plugin(parser, allow_labels=False, allow_space=False, allow_digits=False, double_inline=True)
-    parser.inline.ruler.before("escape", "placeholder", _placeholder)
+    parser.inline.ruler.before("escape", "ours", _ours)
     return parser
 
 
-def _placeholder(state: Any, silent: bool) -> bool:
-    found = _PLACEHOLDER.match(state.src, state.pos, state.posMax)
-    if found is None:
-        return False
-    if not silent:
-        state.push("placeholder", "", 0).content = found[1]
-    state.pos = found.end()
-    return True
+def _ours(state: Any, silent: bool) -> bool:
+    for token, pattern in _OURS.items():
+        if found := pattern.match(state.src, state.pos, state.posMax):
+            if not silent:
+                state.push(token, "", 0).content = "".join(found.groups(""))
+            state.pos = found.end()
+            return True
+    return False
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A lecturer's own words: a plain statement, and Markdown whose placeholders print the problem's figures."""
 
 import re
+from collections.abc import Iterator
 
 from nbexplain.errors import Place, fault, suggestion
 from nbexplain.exact.expr import Step, number
@@ -26,14 +27,27 @@ def markdown(telling: Telling, text: str | None, place: Place, parts: list[Worke
         return []
     from nbexplain.typeset.prose import prose
 
-    return prose(text, place, _Placeholders(telling, place, [part for part in parts if part.sheet]).filled)
+    return prose(text, place, _Placeholders(telling, place, parts).filled)
+
+
+def _names(part: WorkedPart) -> Iterator[str]:
+    """The placeholders that a part can fill."""
+    if part.sheet is None:
+        return
+    problem = part.sheet.problem
+    if problem.model.sizes is not None:
+        yield "rows"
+    if problem.query:
+        yield from ("query", *(f"query.{feature}" for feature in problem.query))
+    yield from part.named
 
 
 class _Placeholders:
     def __init__(self, telling: Telling, place: Place, parts: list[WorkedPart]) -> None:
         self.telling = telling
         self.place = place
-        self.parts = parts
+        self.parts = [part for part in parts if part.sheet]
+        self.own = parts[0] if parts else None
 
     def filled(self, placeholder: str) -> Text | None:
         name, as_percentage = placeholder.removesuffix(":%").strip(), placeholder.endswith(":%")
@@ -42,8 +56,8 @@ class _Placeholders:
                 return found
         if not _NAME.fullmatch(name):
             return None
-        known = ["rows", "query", *(name for part in self.parts for name in part.named)]
-        known += [f"query.{feature}" for part in self.parts if part.sheet for feature in part.sheet.problem.query]
+        known = [known for part in self.parts for known in _names(part)]
+        known = known or [part.full_name(known) for part in self.telling.workbook.parts for known in _names(part)]
         raise fault(self.place, "placeholder", name=f"{{{placeholder}}}", suggestion=suggestion(name, known))
 
     def _readings(self, name: str) -> list[tuple[WorkedPart, str]]:
@@ -51,7 +65,10 @@ class _Placeholders:
         labelled = [(part, part.part.label) for part in self.parts]
         labelled += [(part, part.label) for part in self.telling.workbook.parts if part.sheet]
         named = [(part, name[len(label) + 1 :]) for part, label in labelled if fold(name).startswith(f"{fold(label)}.")]
-        return named + [(part, name) for part in self.parts]
+        unnamed = self.parts
+        if fold(name).startswith("prior."):  # those of an update are its own alone
+            unnamed = [part for part in unnamed if part is self.own or part.part.after is None]
+        return named + [(part, name) for part in unnamed]
 
     def _given(self, part: WorkedPart, name: str) -> Text | None:
         narrator, (head, _, rest) = self.telling.narrator(part), name.partition(".")
