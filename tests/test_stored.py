@@ -1,0 +1,118 @@
+"""What users keep from format 1 still opens. Nothing in tests/stored is ever written again."""
+
+import json
+import pickle
+import shutil
+import tomllib
+from fractions import Fraction
+from pathlib import Path
+from statistics import NormalDist
+
+import pandas as pd
+import pytest
+from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv
+
+import nbexplain
+from nbexplain.formats import FORMATS
+
+STORED = Path(__file__).parent / "stored"
+TEMPLATES = STORED / "templates-1"
+EXAM_FILES = ("latex/key.j2", "latex/paper.j2", "typst/key.j2", "typst/paper.j2", "moodle/quiz.j2")
+COPIES = sorted(path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.glob("*/*"))
+# With what format 1 had no block for, none of which may vanish.
+OPEN = {"open": True, "text": "1. *listed*\n\n> quoted\n\n```\nfenced\n```\n\n$$x + 987$$", "answer": "modelled"}
+WORDS = ("listed", "quoted", "fenced", "987", "modelled")
+PARTS = content("meningitis", parts={"a": {}, "b": OPEN})
+
+
+def unpickled(name):
+    return pickle.loads((STORED / f"{name}-1.pickle").read_bytes())
+
+
+def chance_of_going():
+    """Of the stored model, for sun, a heat of 17 and "go out out", from its six rows and with α = 1."""
+    go = 4 / 6 * NormalDist.from_samples([20.5, 25, 18]).pdf(17) * 4 / 10 * (3 / 10) ** 2
+    stay = 1 / 6 * NormalDist.from_samples([11, 9.5, 14]).pdf(17) * 1 / 10 * (2 / 10) ** 2
+    return go / (go + stay)
+
+
+@pytest.mark.parametrize(("name", "label", "posterior"), [("solution", "No", 243 / 368), ("explanation", "go", None)])
+def test_a_pickled_solution(name, label, posterior):
+    solution, posterior = unpickled(name), posterior or chance_of_going()
+    assert (solution.outcome, solution.prediction) == ("winner", [label])
+    assert float(solution.posterior[label]) == pytest.approx(posterior)
+    assert f"{posterior:.4f}" in solution.render("text", decimal_sign=".")
+    assert solution.check({f"posterior.{label}": f"{posterior:.4f}", "prediction": label}).points == 2
+    assert pickle.loads(pickle.dumps(solution)).render("html") == solution.render("html")
+
+
+def test_pickled_marks():
+    marks = unpickled("marks")
+    assert (marks.points, marks.out_of) == (2, 4)
+    assert [answer.verdict for answer in marks.answers.values()] == ["wrong", "carried", "unreadable", "correct"]
+    assert marks["likelihood.Sí.Clima"].mistakes == ["all-rows-denominator"]
+    assert "no sé" in marks.render("html")
+
+
+def test_a_pickled_model_predicts_explains_and_goes_on_learning(tmp_path):
+    model, rows = unpickled("model"), pd.DataFrame([{"sky": "sun", "heat": 17, "note": "go out out"}])
+    assert model.predict_proba(rows)[0, 0] == pytest.approx(chance_of_going())
+    assert "heat holds numbers" in model.explain(rows.iloc[0]).notes[0]
+    model.partial_fit(rows, ["stay"]).save(tmp_path / "model.json")
+    assert nbexplain.NaiveBayes.load(tmp_path / "model.json").explain({}).prior["stay"] == Fraction(4, 7)
+
+
+def test_a_copy_of_every_template_serves_every_format():
+    solution = nbexplain.solve(PARTS)
+    for name in FORMATS:
+        page = solution.render(name, templates=TEMPLATES, only="a.score.*" if name in ("svg", "png") else ())
+        assert len(page) > 1000, name
+        if name in ("text", "html", "latex", "beamer", "markdown"):
+            assert all(word in page for word in WORDS), name
+
+
+@pytest.mark.parametrize("copy", [copy for copy in COPIES if copy not in EXAM_FILES])
+def test_a_copy_of_one_template_serves_beside_ours(tmp_path, copy):
+    folder, file = copy.split("/")
+    (tmp_path / folder).mkdir()
+    shutil.copy(TEMPLATES / copy, tmp_path / copy)
+    served = {"latex": ["latex", "beamer"], "typst": ["pdf", "slides"], "languages": ["text"]}.get(folder, [folder])
+    language = "en" if file == "en.toml" else "es"
+    for name in served:
+        options = {"fragment": file == "fragment.j2", "language": language, "detail": "brief"}
+        page = nbexplain.solve(PARTS).render(name, templates=tmp_path, **options)
+        assert page.startswith(b"%PDF") if isinstance(page, bytes) else all(word in page for word in WORDS)
+
+
+@pytest.mark.parametrize("copies", [COPIES, *([copy] for copy in EXAM_FILES)], ids=["all", *EXAM_FILES])
+def test_copied_templates_set_an_exam(tmp_path, copies):
+    for copy in copies:
+        (tmp_path / copy).parent.mkdir(exist_ok=True)
+        shutil.copy(TEMPLATES / copy, tmp_path / copy)
+    has_typst = any(copy.startswith("typst") for copy in copies)
+    nbexplain.exam(EXAMPLES["exam"], variants=2, templates=tmp_path).save(tmp_path / "exam", pdf=has_typst)
+    for name in ("paper.tex", "key.tex", "moodle.xml"):
+        assert "V02" in (tmp_path / "exam" / name).read_text(encoding="utf-8")
+
+
+def test_a_grades_folder_keeps_its_decisions(run):
+    shutil.copytree(STORED / "grades-1", "grades")
+    for _ in range(2):
+        run("grade", TENIS, STORED / "responses-1.csv", "-o", "grades")
+        points = {row["student"]: row["points"] for row in read_csv("grades/grades.csv")}
+        assert points == {"ana": "3", "ben": "1.5", "eva": "2", "leo": "3", "sol": "2"}
+        assert "Lo hablamos en clase." in Path("grades/feedback/ben.html").read_text(encoding="utf-8")
+
+
+def test_a_whole_exam_folder_is_solved_and_graded_from_its_own_responses_file(run):
+    shutil.copytree(STORED / "whole-exam-1", "exam")
+    asked = Path("exam/responses.csv").read_text(encoding="utf-8-sig").strip().split(",")[2:]
+    for id in ("V01", "V02"):
+        key = naive_steps(tomllib.loads(Path(f"exam/variants/{id}.toml").read_text(encoding="utf-8")))
+        solved = json.loads(run("solve", f"exam/variants/{id}.toml", "--format", "json").stdout)
+        assert solved["steps"]["posterior.No"]["exact"] == str(key["posterior.No"])
+        key["prediction"] = max(["Yes", "No"], key=lambda label: key[f"score.{label}"])
+        with Path("exam/responses.csv").open("a", encoding="utf-8") as file:
+            file.write(as_csv([[f"student {id}", id, *map(key.get, asked)]]))
+    run("grade", "exam", "exam/responses.csv", "-o", "grades")
+    assert [row["points"] for row in read_csv("grades/grades.csv")] == ["11", "11"]
