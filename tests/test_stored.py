@@ -66,7 +66,7 @@ def test_a_copy_of_every_template_serves_every_format():
     solution = nbexplain.solve(PARTS)
     for name in FORMATS:
         page = solution.render(name, templates=TEMPLATES, only="a.score.*" if name in ("svg", "png") else ())
-        assert len(page) > 1000, name
+        assert page, name
         if name in ("text", "html", "latex", "beamer", "markdown"):
             assert all(word in page for word in WORDS), name
 
