@@ -139,8 +139,9 @@ def test_a_blank_sheet_replaces_only_a_blank_sheet(run, course):
     for _ in range(2):
         run("check", "m.toml", "--template", "-o", "a.toml")
     write({"a.toml": Path("a.toml").read_text(encoding="utf-8").replace('""', '"5/14"', 1)})
+    write({"plan.toml": "# Only a comment, which is not ours to lose\n"})
     before = everything()
-    for name in ("a.toml", "m.toml", "notes.md"):
+    for name in ("a.toml", "m.toml", "notes.md", "plan.toml"):
         assert "not a blank answer sheet" in run("check", "m.toml", "--template", "-o", name, status=2).stderr
     assert everything() == before
 

@@ -58,7 +58,8 @@ def _keep_answers(output: Path | None) -> None:
     """A blank sheet replaces only a blank sheet."""
     if output and is_file(output) and output.is_file():
         with suppress(InputError):
-            if all(typed == "" for _, typed in flattened(read_toml(output).content)):
+            answers = {str(typed) for _, typed in flattened(read_toml(output).content)}
+            if answers == {""} or not output.stat().st_size:
                 return
         raise fault(str(output), "filled_sheet")
 

@@ -83,9 +83,16 @@ def fit_blocks(blocks: Iterable[Content], line: float, continued: Text) -> tuple
 
 def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued: Text) -> list[Content]:
     """Side by side, unless they would wrap so much that it saves little."""
-    room = line * SMALL
     stacked = [block for column in columns for block in fit_blocks(column, line, continued)]
-    columns = [tuple(map(without_formula, column)) for column in columns]
+    most = _WORTH_PAIRING * height(stacked, line * SMALL)
+    shorter = [tuple(map(without_formula, column)) for column in columns]
+    found = filter(None, (_side_by_side(way, line, continued, most) for way in (columns, shorter)))
+    return min(found, key=lambda rows: height(rows, line * SMALL), default=stacked)
+
+
+def _side_by_side(columns: Sequence[tuple[Content, ...]], line: float, continued: Text, most: float) -> list[Content]:
+    """In rows no taller together than `most`, or nothing."""
+    room = line * SMALL
     for across in range(min(len(columns), _MOST_ACROSS), 1, -1):
         each = (room - BETWEEN * (across - 1)) / across
         if (len(columns), across) != (4, 3) and all(_fits_column(column, each) for column in columns):
@@ -95,9 +102,9 @@ def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued:
                 Columns(tuple(fitted[at : at + across]), (each / room,) * across)
                 for at in range(0, len(fitted), across)
             ]
-            if height(rows, room) <= _WORTH_PAIRING * height(stacked, room):
+            if height(rows, room) <= most:
                 return list(rows)
-    return stacked
+    return []
 
 
 def without_formula(block: Content) -> Content:

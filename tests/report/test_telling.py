@@ -160,3 +160,9 @@ def test_text_has_no_heading_for_a_chart_that_it_cannot_draw():
     solution = nbexplain.solve(EXAMPLES["parts"])
     assert "From prior to posterior" in solution.render("html", detail="full")
     assert "From prior to posterior" not in solution.render(detail="full")
+
+
+def test_a_part_with_nothing_to_show_has_no_label():
+    text = nbexplain.solve(EXAMPLES["parts"]).render(show="scores")
+    assert "(b)" in text
+    assert "(a)" not in text

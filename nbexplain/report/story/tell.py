@@ -128,8 +128,9 @@ def _exercise(telling: Telling, worked: WorkedExercise) -> Iterator[Section]:
     for part in worked.parts:
         asks = not is_single and _shows(telling.options.wording(part.part.wording), "question")
         question = posing.question(part) if asks else run_in(posing.label(part), [])
-        found = [Section((), tuple(question), beside_data=True)] if question else []
-        found += solution_of(posing, part, depth=bool(heading))
+        found = solution_of(posing, part, depth=bool(heading))
+        if question and (asks or any(section.blocks for section in found)):  # no label with nothing under it
+            found.insert(0, Section((), tuple(question), beside_data=True))
         sections += (replace(section, part=part.part.label) for section in found)
     return (replace(section, context=heading) for section in sections)
 
