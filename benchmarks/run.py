@@ -3,6 +3,7 @@
 python benchmarks/run.py [start] [table] [gaussian] [document] [growth]
 """
 
+import compileall
 import csv
 import json
 import math
@@ -179,6 +180,7 @@ def growth(folder: Path) -> None:
 
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (start, table, gaussian, document, growth)}
+    compileall.compile_dir(str(files("nbexplain")), quiet=1)  # as pip leaves an installed package, and the peers
     print("| Work | nbexplain | Peer | Peer's | Ratio | Target |\n|---|--:|---|--:|--:|---|")
     with tempfile.TemporaryDirectory() as scratch:
         for chosen in sys.argv[1:] or parts:

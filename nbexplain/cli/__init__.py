@@ -1,5 +1,6 @@
 """The command line: arguments in, files and messages out. Commands import their work only when they run."""
 
+import gc
 import os
 import signal
 import sys
@@ -19,6 +20,7 @@ from nbexplain.errors import InputError, fault
 
 BAD_INPUT, CRASHED = 2, 70  # 1 is for an answer that is not correct
 _BY_SIGNAL = 128
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # most are modules and steps that last to the end, so looking often is wasted
 
 
 class _Commands(Worded, click.Group):
@@ -75,6 +77,7 @@ def _ending_in_order() -> Iterator[None]:
 @click.version_option(package_name="nbexplain")
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and each thread reserves memory
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 for command in (
