@@ -80,8 +80,14 @@ class Symbols:
         self.sheet = sheet
         self.figures = figures
         self.letter = "f" if any(isinstance(factor, GaussianFactor) for factor in sheet.factors) else "P"
+        self._written: dict[Step, Maths] = {}
 
     def of(self, step: Step) -> Maths:
+        if step not in self._written:
+            self._written[step] = self._symbol(step)
+        return self._written[step]
+
+    def _symbol(self, step: Step) -> Maths:
         role, feature = role_of(step), feature_of(step)
         if "{" not in role.symbol:
             return symbol_of(step.role, density=self.letter)

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 from typing import ClassVar, Literal, TypeAlias
 
-from nbexplain.typeset.maths import Maths
+from nbexplain.typeset.maths import Maths, levels, runs, width
 
 CLASS_COLUMN = ""  # the name that the data's class and weight columns go by, which no feature can have
 
@@ -88,6 +89,11 @@ class Equation:
     formula: int | None = None  # which member is the formula in symbols
     tint: Tint = None
     is_centred: bool = False
+
+    @cached_property
+    def extents(self) -> list[tuple[float, int]]:
+        """Of each stretch that stays on one line: its width in ems, and how many levels of type it stacks."""
+        return [(width(run), levels(run)) for run in runs(self.members)]
 
 
 @dataclass(frozen=True)

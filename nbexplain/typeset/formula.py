@@ -36,6 +36,7 @@ _SYNONYMS = {
     r"\\arg(max|min)(?![A-Za-z])": r"\\operatorname*{arg\1}",
     r"\\bm(?![A-Za-z])": r"\\boldsymbol",
     r"\\(begin|end)\{align\*?\}": r"\\\1{aligned}",
+    r"([_^])\s*(\\(?:sqrt|overline|underline|boxed|phantom)\s*(?:\{[^{}]*\}|\w))": r"\1{\2}",  # TeX needs the braces
     r"\\lt(?![A-Za-z])": "<",
     r"\\gt(?![A-Za-z])": ">",
     r"(?<!\\)%": r"\\%",  # 50% is a percentage, and not the start of a comment
@@ -56,6 +57,8 @@ def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
     tex = _SCRIPT.sub(_as_script, tex)
     for spelling, ours in _SYNONYMS.items():
         tex = re.sub(spelling, ours, tex)
+    if "\\left" not in tex:
+        tex = tex.replace("\\middle", "")
     _check_commands(tex, place)
     tex = _TOKEN.sub(_in_ascii, tex)
     try:

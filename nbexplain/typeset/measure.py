@@ -15,7 +15,7 @@ from nbexplain.typeset.document import (
     Table,
     Text,
 )
-from nbexplain.typeset.maths import Maths, levels, pieces, runs, text_width, width
+from nbexplain.typeset.maths import Maths, levels, pieces, text_width, width
 
 LEADING = 1.22
 GUTTER = 1.25  # between the columns of a table
@@ -68,7 +68,7 @@ def _least_width(block: Content) -> float:
         case Paragraph(text):
             unbroken = (width(piece) for part in text if isinstance(part, Maths) for piece in pieces(part))
             return max([min(span(text), _NARROWEST_PROSE), *unbroken])
-    parts = list(map(width, runs(block.members)))
+    parts = [ems for ems, _ in block.extents]
     return max(max(parts) + 1.5, sum(parts) / 4, min(span(block.reason), _NARROWEST_PROSE))
 
 
@@ -97,12 +97,12 @@ def _height(block: Content, line: float) -> float:
 def equation_lines(equation: Equation, line: float) -> list[int]:
     """How many levels of type each of its lines stacks."""
     stacked, used = [1], 0.0
-    for part in runs(equation.members):
-        if used and used + width(part) * 0.97 > line:
+    for ems, stack in equation.extents:
+        if used and used + ems * 0.97 > line:
             stacked.append(1)
             used = 1.5
-        used += width(part) * 0.97
-        stacked[-1] = max(stacked[-1], levels(part))
+        used += ems * 0.97
+        stacked[-1] = max(stacked[-1], stack)
     return stacked
 
 

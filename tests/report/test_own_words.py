@@ -165,3 +165,8 @@ def test_a_statement_and_a_label_in_a_placeholder_stay_plain():
     page = nbexplain.solve(problem | {"statement": "*{rows}* $a$", "text": "«{query.f}»"}).render()
     assert "*{rows}* $a$" in page
     assert "«**$x$**»" in page
+
+
+@pytest.mark.needs("pdflatex", "pdftotext")
+def test_maths_that_only_tex_is_strict_about_compiles(tmp_path):
+    assert "done" in read_back(prose(r"$x^\sqrt2$ $a \middle| b$ done"), "latex", tmp_path)
