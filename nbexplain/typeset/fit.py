@@ -86,8 +86,7 @@ def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued:
     stacked = [block for column in columns for block in fit_blocks(column, line, continued)]
     most = _WORTH_PAIRING * height(stacked, line * SMALL)
     shorter = [tuple(map(without_formula, column)) for column in columns]
-    found = filter(None, (_side_by_side(way, line, continued, most) for way in (columns, shorter)))
-    return min(found, key=lambda rows: height(rows, line * SMALL), default=stacked)
+    return _side_by_side(columns, line, continued, most) or _side_by_side(shorter, line, continued, most) or stacked
 
 
 def _side_by_side(columns: Sequence[tuple[Content, ...]], line: float, continued: Text, most: float) -> list[Content]:

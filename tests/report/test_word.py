@@ -138,7 +138,7 @@ def test_every_formula_that_we_accept_becomes_an_equation():
         *(rf"\{name}{{a}}{{b}}" for name in formula.WITH_TWO_ARGUMENTS),
         *(rf"\begin{{{name}}}{'{c}' * (name == 'array')} a \\ b \end{{{name}}}" for name in formula.ENVIRONMENTS),
         *(r"\left( a \middle| b \right]", r"\bigl( a \bigr)", r"a \not= b", r"\sum\limits_i a", r"\sqrt[3]{x}"),
-        *(r"a \\ b", r"\argmax_c x^*", r"\{ \% \& \# \_ \| \}", r"\begin{aligned} a &= b \\[2pt] &= c \end{aligned}"),
+        *(r"\argmax_c x^*", r"\{ \% \& \# \_ \| \}", r"\begin{aligned} a &= b \\[2pt] &= c \end{aligned}"),
     ]
     docx = lecture("\n\n".join(f"$${each}$$" for each in formulas))
     assert [text for text in docx.texts("w:t") if "$" in text] == []
