@@ -21,7 +21,7 @@ from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, hei
 _MOST_ACROSS = 3
 _SLACK = 0.3  # ems of its gutter that a wrapped column takes, in case its longest word is wider than measured
 _WORTH_PAIRING = 0.75  # of the height
-_WORTH_MOVING = 0.85  # the same, for a table and its sentences
+_WORTH_MOVING = 3  # ems that a table must save by standing beside its sentences
 _LEAST_BESIDE = 17  # ems left on a page at a table's side
 _TALLEST_COLUMN = 34  # ems; a column cannot break across pages
 
@@ -155,7 +155,7 @@ def _beside_its_words(content: tuple[Content, ...], line: float) -> tuple[Conten
     if not _leaves_room(table, line) or not all(isinstance(block, Paragraph | Equation) for block in words):
         return content
     columns = beside(table, tuple(words), line, ())
-    if not columns or height([columns], line * SMALL) > _WORTH_MOVING * height(content, line * SMALL):
+    if not columns or height(content, line * SMALL) - height([columns], line * SMALL) < _WORTH_MOVING:
         return content
     return (Columns(columns.columns[::-1], columns.shares[::-1]),)
 
