@@ -44,7 +44,7 @@ def frames(document: Document, room: Room, continued: Text, *, overlays: bool, f
         context = sections[-1].context
         has_subtitles = bool(context) and any(_titled(section)[0] for section in sections[1:])
         own = room._replace(height=room.height - _SUBTITLE) if has_subtitles or (fragment and not found) else room
-        worked = frozenset(section.part for section in sections if not _is_prose(section.content))
+        worked = frozenset(section.part for section in sections if not _is_all_words(section.content))
         cutter = _Cutter(own, data.get(sections[-1].item), continued, context or (document.title,), context, worked)
         found += cutter.frames(sections)
     if fragment and found and found[0].title != (document.title,):  # it has no title slide
@@ -136,7 +136,7 @@ class _Cutter:
         others = [block for block in content if block is not shown]
         if run[-1].counts_rows and run[-1].section.level == 1 and run[-1].is_first and run[:-1] and not shown:
             return None  # the data would stand beside another topic
-        is_question = all(piece.section.beside_data and _is_prose(piece.content) for piece in run)
+        is_question = all(piece.section.beside_data and _is_all_words(piece.content) for piece in run)
         data = shown or (self.data if run[-1].counts_rows or is_question else None)
         if data and others and (frame := with_data(others, data, self.room, whole=shown is not None)):
             return frame
@@ -201,7 +201,7 @@ def _fill(frame: Frame) -> float:
     return (frame.fill + frame.text_fill) / 2 * SIZES[-1] / frame.size
 
 
-def _is_prose(content: Sequence[Content]) -> bool:
+def _is_all_words(content: Sequence[Content]) -> bool:
     return all(isinstance(block, Paragraph) for block in content)
 
 

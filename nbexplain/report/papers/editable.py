@@ -38,8 +38,7 @@ def _sections(paper: Paper, document: Document) -> Iterator[Section]:
 
 
 def _asked(question: Question) -> Iterator[Block]:
-    number = question.number if "." in question.number else f"{question.number}."
-    text: Text = (Styled(number, "strong"), " ", *question.wording)
+    text: Text = (Styled(question.numeral, "strong"), " ", *question.wording)
     if question.shows_points:
         text += (" (", *question.points, ")")
     if question.choices:

@@ -29,6 +29,11 @@ class Question:
         return self.askable.name
 
     @property
+    def numeral(self) -> str:
+        """Its number as it opens a line: 3. or b.3"""
+        return self.number if "." in self.number else f"{self.number}."
+
+    @property
     def step(self) -> Step | None:
         return self.askable.step
 
