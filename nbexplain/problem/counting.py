@@ -26,6 +26,7 @@ from nbexplain.problem.suspicions import spelling_notes, suspicion
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.numbers import UNKNOWN, Numbers, holds_counts, read_numbers
+from nbexplain.tables.power_sums import power_sums
 from nbexplain.tables.table import Table, column_of
 from nbexplain.toml_file import quoted
 
@@ -148,12 +149,12 @@ def _tally(
 ) -> Tally:
     size = len(classes.values)
     if isinstance(seen, Numbers):
-        weighted = seen.times(weights)
-        moments = Moments(
-            _add_up(classes.codes, size, weights, seen.known),
-            _add_up(classes.codes, size, weighted),
-            _add_up(classes.codes, size, weighted.times(seen)),
-        )
+        if weights is None and seen.digits.dtype != object:
+            sums, squares = map(exact_array, power_sums(seen, classes.codes, size))
+        else:
+            weighted = seen.times(weights)
+            sums, squares = (_add_up(classes.codes, size, amounts) for amounts in (weighted, weighted.times(seen)))
+        moments = Moments(_add_up(classes.codes, size, weights, seen.known), sums, squares)
         # It takes a sort, so it is found only where it can be needed.
         return replace(moments, precision=_precision(seen)) if any(map(moments.is_flat, range(size))) else moments
     width = len(seen.values)

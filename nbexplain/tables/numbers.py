@@ -15,21 +15,35 @@ from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold
+from nbexplain.tables.shortest import shortest_decimals
 from nbexplain.tables.table import Column, Table, column_of
 
 UNKNOWN = frozenset({"", "?"})
 UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})
 _EXACT_IN_A_FLOAT = 10**15
+_EXACT_POWERS = np.array([float(10**places) for places in range(23)])  # the powers of ten that a float holds
+_LARGEST_UNITS = 2**62  # in an int64
+_SAMPLE = 200
 _TRUTHS = {"true": "1", "false": "0", "verdadero": "1", "falso": "0"}
 _MACHINE = re.compile(r"-?[0-9]+\.[0-9]*[1-9](e[-+][0-9]+)?")
 
 
 @dataclass(frozen=True)
 class Numbers:
-    units: np.ndarray  # int64, or Python integers where those would overflow; 0 where unknown
+    digits: np.ndarray  # int64, or Python integers where those would overflow; 0 where unknown
     denominator: int
     known: np.ndarray
     decimal_comma: bool = False
+    shifts: np.ndarray | None = None  # the zeros after each row's digits, which lets floats of any size stay in int64
+
+    @cached_property
+    def units(self) -> np.ndarray:
+        """The numerators."""
+        if self.shifts is None:
+            return self.digits
+        powers = np.array([10**shift for shift in range(self.shifts.max(initial=0) + 1)], object)
+        units = self.digits * powers[self.shifts]
+        return units.astype(np.int64) if abs(units).max(initial=0) < _LARGEST_UNITS else units
 
     def __getitem__(self, row: int) -> Rational | None:
         return Rational(int(self.units[row]), self.denominator) if self.known[row] else None
@@ -140,27 +154,33 @@ def _decimal_sign(table: Table, column: Column, cells: dict[int, str]) -> Decima
 def _over_one_denominator(fractions: list[tuple[int, int]]) -> tuple[np.ndarray, int]:
     denominator = math.lcm(*{bottom for _, bottom in fractions})
     units = [top * (denominator // bottom) for top, bottom in fractions]
-    return np.array(units, np.int64 if max(map(abs, units), default=0) < 2**62 else object), denominator
+    return np.array(units, np.int64 if max(map(abs, units), default=0) < _LARGEST_UNITS else object), denominator
 
 
 def array_numbers(array: np.ndarray, place: Place) -> Numbers:
     """Machine numbers as their shortest decimals."""
     if array.dtype.kind != "f":
         return Numbers(array.astype(object if array.dtype == np.uint64 else np.int64), 1, np.ones(len(array), bool))
-    array = np.ascontiguousarray(widened(array))
+    array = np.ascontiguousarray(array, np.float64 if array.itemsize >= 8 else array.dtype.type)
     known = np.isfinite(array)
     if not known.all():
         if np.isinf(array).any():
             raise fault(line_of(place, int(np.isinf(array).argmax()), "row"), "number_infinite")
         array = np.where(known, array, 0)
-    # A decimal of up to 15 digits that gives the float back is its shortest one. A sample finds the places to try.
-    largest = max(array.max(initial=0), -array.min(initial=0))
-    for scale in (10**places for places in range(16) if largest < _EXACT_IN_A_FLOAT / 10**places):
-        if (np.rint(array[:200] * scale) / scale == array[:200]).all():
-            units = np.rint(array * scale)
-            if (units / scale == array).all():
-                return Numbers(units.astype(np.int64), scale, known)
-    return Numbers(*_over_one_denominator([_shortest(value) for value in array.tolist()]), known)
+    # A decimal of up to 15 digits (6 in a float32) that gives the float back is its shortest one.
+    largest, sure_digits = float(max(array.max(initial=0), -array.min(initial=0))), np.finfo(array.dtype).precision
+    for scale in (10**places for places in range(sure_digits + 1) if largest < 10**sure_digits / 10**places):
+        if _scaled(array[:_SAMPLE], scale) is not None and (units := _scaled(array, scale)) is not None:
+            return Numbers(units, scale, known)
+    digits, places = shortest_decimals(array)
+    most = int(places.max(initial=0))
+    return Numbers(digits, 10**most, known, shifts=most - places)
+
+
+def _scaled(array: np.ndarray, scale: int) -> np.ndarray | None:
+    """The whole numbers that, over the scale, give the floats back; None if there are none."""
+    units = np.rint(array * np.float64(scale))
+    return units.astype(np.int64) if ((units / scale).astype(array.dtype, copy=False) == array).all() else None
 
 
 def truths_as_counts(column: Column) -> Column:
@@ -194,12 +214,11 @@ def column_floats(table: Table, column: ArrayColumn, missing: Collection[str]) -
 
 def widened(array: np.ndarray) -> np.ndarray:
     """As float64. A narrower float goes by its own shortest decimal, so that 0.1 stays 0.1."""
-    narrow = array.dtype.kind == "f" and array.dtype.itemsize < 8
-    return (array.astype(str) if narrow else array).astype(np.float64, copy=False)
-
-
-def _shortest(value: float) -> tuple[int, int]:
-    digits, _, exponent = repr(value).partition("e")
-    whole, _, decimals = digits.partition(".")
-    power = int(exponent or 0) - len(decimals)
-    return (int(whole + decimals), 10**-power) if power < 0 else (int(whole + decimals) * 10**power, 1)
+    if array.dtype.kind != "f" or array.itemsize >= 8:
+        return array.astype(np.float64, copy=False)
+    finite = np.isfinite(array)
+    digits, places = shortest_decimals(np.where(finite, array, 0))
+    floats = digits / _EXACT_POWERS.take(places, mode="clip")  # one exact float over another is rounded correctly
+    others = ~finite | (places < 0) | (places >= len(_EXACT_POWERS))
+    floats[others] = array[others].astype(str).astype(np.float64)
+    return floats
