@@ -85,6 +85,17 @@ def test_ties_and_zeros_are_exact_on_every_possible_row(kind):
     assert {"winner", "tie"} <= outcomes
 
 
+def test_tied_rows_of_one_table_are_each_as_explained():
+    X = pd.DataFrame({"f": list("aabbcc"), "g": list("xyxyxx"), "h": ["p", "q", "q", "p", "p", None]})
+    model = NaiveBayes(alpha=1, unseen="count").fit(X, list("ABABCC"))
+    rows = [{"f": f, "g": g, "h": h} for f in "abcz" for g in ("x", "y", None) for h in ("p", "Q ", None)]
+    solutions = [model.explain(row) for row in rows]
+    assert sum(solution.outcome == "tie" for solution in solutions) > 5
+    assert model.predict(rows).tolist() == [solution.prediction[0] for solution in solutions]
+    exact = np.array([list(solution.posterior.values()) for solution in solutions], float)
+    assert model.predict_proba(rows) == pytest.approx(exact, abs=1e-14)
+
+
 def test_a_difference_that_floats_cannot_see():
     huge = 10**17
     model = NaiveBayes().fit([["a"], ["a"]], ["A", "B"], sample_weight=[huge, huge + 1])

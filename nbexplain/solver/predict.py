@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from sympy import Rational
 
 from nbexplain.errors import fault, listing
-from nbexplain.exact.expr import Call
+from nbexplain.exact.expr import Call, Number
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.rows import Queries
 from nbexplain.solver.log_scores import LogScores, log_scores
+from nbexplain.solver.products import Products, has_products
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
 from nbexplain.tables.frames import MatrixColumn
@@ -24,6 +27,13 @@ class Predictions:
     winners: np.ndarray  # by row: the first of the best classes, or −1 if every score is 0
     tied: np.ndarray
     log_posteriors: np.ndarray  # rows × classes
+
+
+class _Settled(NamedTuple):
+    """One row, exactly."""
+
+    winners: list[int]
+    log_posteriors: list[float]
 
 
 def predict(queries: Queries) -> Predictions:
@@ -52,11 +62,12 @@ def _predict(queries: Queries) -> Predictions:
             (behind - np.log(np.exp(behind).sum(axis=0))).T,
         )
         doubtful = np.flatnonzero(_is_doubtful(scores, behind))
+    products = Products(queries) if len(doubtful) and has_products(queries.problem) else None
     for rows in _alike(queries, doubtful):
-        sheet = solve(queries[rows[0]])
-        found.winners[rows] = sheet.classes.position(sheet.prediction[0]) if sheet.prediction else -1
-        found.tied[rows] = sheet.outcome == "tie"
-        found.log_posteriors[rows] = _log_posteriors(sheet)
+        exact = _of_scores(products.scores(rows[0])) if products else _of_sheet(solve(queries[rows[0]]))
+        found.winners[rows] = exact.winners[0] if exact.winners else -1
+        found.tied[rows] = len(exact.winners) > 1
+        found.log_posteriors[rows] = exact.log_posteriors
     return found
 
 
@@ -82,10 +93,19 @@ def _alike(queries: Queries, rows: np.ndarray) -> Iterator[np.ndarray]:
     yield from sorted(np.split(rows[order], np.flatnonzero(np.diff(groups[order])) + 1), key=lambda group: group[0])
 
 
-def _log_posteriors(sheet: Sheet) -> list[float]:
+def _of_scores(scores: list[Rational]) -> _Settled:
+    best, evidence = max(scores), sum(scores)
+    if not best:
+        return _Settled([], [np.nan] * len(scores))
+    logs = {score: float(enclose(Call("ln", Number(score / evidence)))) if score else -np.inf for score in set(scores)}
+    return _Settled([at for at, score in enumerate(scores) if score == best], [logs[score] for score in scores])
+
+
+def _of_sheet(sheet: Sheet) -> _Settled:
     if not sheet.posteriors:
-        return [np.nan] * len(sheet.classes)
-    return [
+        return _Settled([], [np.nan] * len(sheet.classes))
+    logs = [
         float(enclose(Call("ln", step), sheet.bits)) if step.subject[0] in sheet.log_scores else -np.inf
         for step in sheet.posteriors
     ]
+    return _Settled([at for at, label in enumerate(sheet.classes) if label in sheet.prediction], logs)
