@@ -20,6 +20,10 @@ ANSWER_NESTING = 30
 ITEMS = 200  # of an assignment
 PARTS = 40  # of a problem
 ASKED = 1_000  # steps that one pattern or part reaches in the likelihood tables
+UNKNOWNS = 6
+FACTORS_IN_UNKNOWNS = 60  # of one score
+JOINT_COLUMNS = 20
+COMBINATIONS = 5_000  # of values: in a joint feature, or that an error is added up over
 VARIANTS = 5_000
 STUDENTS = 100_000
 

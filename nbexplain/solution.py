@@ -49,7 +49,9 @@ class Values(Mapping[Any, sympy.Expr]):
         return len(self._steps)
 
     def __repr__(self) -> str:
-        shown = (f"{key!r}: {exact_text(step) or '≈ ' + decimal_text(step)}" for key, step in self._steps.items())
+        shown = (
+            f"{key!r}: {exact_text(step) or '≈ ' + (decimal_text(step) or '…')}" for key, step in self._steps.items()
+        )
         return "{" + ", ".join(shown) + "}"
 
 

@@ -102,6 +102,8 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
             return _settle(Ratio((Term(S.One, exponent=parts[0]),)))
         case Call("ln") if parts[0] == 1:
             return S.Zero
+        case Call("phi") if parts[0] == 0:
+            return S.Half
         case Pi():
             return Ratio((Term(S.One, pi_roots=2),))
         case Rounded(_, places):

@@ -68,7 +68,7 @@ class Power(Expr):
 
 @dataclass(eq=False)
 class Call(Expr):
-    function: Literal["sqrt", "exp", "ln"]
+    function: Literal["sqrt", "exp", "ln", "phi"]  # Φ is the standard normal distribution function
     inner: Expr
 
 
@@ -88,6 +88,20 @@ class Rounded(Expr):
 class AtLeast(Expr):
     inner: Expr
     floor: Expr
+
+
+class Free(Expr):
+    """What has no value until it is given one."""
+
+
+@dataclass(eq=False)
+class Crossing(Expr):
+    """The value of `variable`, between `low` and `high`, at which `equation` changes sign."""
+
+    equation: Expr
+    variable: Free
+    low: Rational
+    high: Rational
 
 
 @dataclass(eq=False, repr=False)
@@ -114,12 +128,45 @@ class Step(Expr):
         """Every step that this one depends on, at any remove."""
         return frozenset(self.inputs).union(*(step.sources for step in self.inputs))
 
+    @cached_property
+    def symbolic(self) -> bool:
+        """Whether its value is a formula in unknowns, and not a number."""
+        return isinstance(self, Unknown) or any(step.symbolic for step in self.inputs)
+
     def __repr__(self) -> str:
         return f"<Step {self.name}>"
 
 
+@dataclass(eq=False, repr=False)
+class Unknown(Step):
+    """A letter that a problem leaves open. Its range includes its ends."""
+
+    low: Rational | None = None
+    high: Rational | None = None
+    whole: bool = False
+
+    @property
+    def letter(self) -> str:
+        return self.subject[0]
+
+
+class Constant(Step):
+    """A figure on the way that has no name, such as a coefficient. It is printed as its value."""
+
+
+def constant(expr: Expr) -> Expr:
+    """Worked out once, however often it is used."""
+    return expr if isinstance(expr, Step | Number) else shown_constant(expr)
+
+
+def shown_constant(expr: Expr) -> Constant:
+    return expr if isinstance(expr, Constant) else Constant("constant", (), expr)
+
+
 def number(value: Any) -> Expr:
-    """A rational as people write it: in decimals if they end, else as a fraction."""
+    """A rational as people write it: in decimals if they end, else as a fraction. A formula stays as it is."""
+    if isinstance(value, Expr):
+        return value
     value = value if isinstance(value, Rational) else Rational(int(value))
     return Number(value) if terminates(value) else Number(Rational(value.p)) / Number(Rational(value.q))
 
@@ -144,7 +191,7 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
             return parts
         case Quotient(left, right) | Power(left, right) | AtLeast(left, right):
             return left, right
-        case Negative(inner) | Call(_, inner) | Rounded(inner):
+        case Negative(inner) | Call(_, inner) | Rounded(inner) | Crossing(inner):
             return (inner,)
     return ()
 
@@ -160,6 +207,10 @@ def leaves(expr: Expr) -> Iterator[Expr]:
 
 def references(expr: Expr) -> Iterator[Step]:
     return (leaf for leaf in leaves(expr) if isinstance(leaf, Step))
+
+
+def is_symbolic(expr: Expr) -> bool:
+    return any(step.symbolic for step in references(expr))
 
 
 ZERO, ONE, TWO, TEN = number(0), number(1), number(2), number(10)

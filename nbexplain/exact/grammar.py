@@ -4,10 +4,11 @@ sum     = product (("+" | "-") product)*
 product = signed (("*" | "/" | nothing) signed)*
 signed  = ("-" | "+")* power
 power   = atom ("^" signed)?
-atom    = number | "pi" | "e" | "(" sum ")" "%"? | function atom | "frac" atom atom
+atom    = number | unknown | "pi" | "e" | "(" sum ")" "%"? | function atom | "frac" atom atom
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -28,12 +29,14 @@ from nbexplain.exact.expr import (
     total,
 )
 
+# Each stands for one unknown, whatever its name, so that no rule takes it for a word, a unit or a sign.
+LETTERS = "".join(map(chr, range(0xE000, 0xE000 + limits.UNKNOWNS)))
 _DIGITS = r"[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+"
 _TOKEN = re.compile(
     rf"\s*(?:(?P<digits>{_DIGITS})"
     r"(?:e(?P<e>[-+]?[0-9]{1,9})(?![0-9]|[.,][0-9])"
     r"|(?P<ten>\s*\*\s*10\s*\^\s*(?:\(\s*[-+]?\s*[0-9]{1,9}\s*\)|[-+]?\s*[0-9]{1,9})(?![0-9.,]|\s*\^)))?"
-    r"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|pi|e|[-+*/^()%⫽]))"
+    rf"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%⫽{LETTERS}]))"
 )
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 _BASES = {"logten": TEN, "logtwo": TWO}
@@ -72,8 +75,9 @@ def is_divisor(factor: Expr) -> bool:
 class Parser:
     """Reads one side of a chain. It notes in `doubts` what reads two ways, and takes the less likely for `choices`."""
 
-    def __init__(self, text: str, choices: frozenset[str], doubts: set[str]) -> None:
+    def __init__(self, text: str, choices: frozenset[str], doubts: set[str], unknowns: Sequence[Expr] = ()) -> None:
         self.text = text.strip()
+        self.unknowns = dict(zip(LETTERS, unknowns, strict=False))
         self.choices = choices
         self.doubts = doubts
         self.literals: list[Literal] = []
@@ -84,7 +88,9 @@ class Parser:
         expr = self.sum()
         if before_percent:
             expr = self.without_hundred(expr)
-        if self.position < len(self.text) or not self.literals:
+        if self.position < len(self.text) or not (
+            self.literals or any(letter in self.text for letter in self.unknowns)
+        ):
             raise ValueError
         return Member(expr, tuple(self.literals))
 
@@ -138,7 +144,7 @@ class Parser:
         """Whether a factor follows with no sign. Two numbers in a row are no product."""
         if (word := self.peek()) == "number":
             return self.text[: self.position].endswith(")")
-        return word in ("(", "sqrt", "exp", "ln", "log", *_BASES, "frac", "pi", "e")
+        return word in ("(", "sqrt", "exp", "ln", "log", *_BASES, "frac", "phi", "pi", "e", *self.unknowns)
 
     def signed(self, *, divides: bool = False) -> Expr:
         self.depth += 1
@@ -169,7 +175,7 @@ class Parser:
         return exponent
 
     def atom(self, *, divides: bool = False) -> Expr:
-        match word := self.take("(", "pi", "frac", "sqrt", "exp", "ln", "log", *_BASES):
+        match word := self.take("(", "pi", "frac", "sqrt", "exp", "phi", "ln", "log", *_BASES, *self.unknowns):
             case "(":
                 inner = self.sum()
                 if not self.take(")"):
@@ -185,14 +191,16 @@ class Parser:
                 return Call("sqrt", root * self.atom() if joined and isinstance(root, Literal) else root)
             case "exp":
                 return Call("exp", self.argument())
+            case "phi":
+                return Call("phi", self.argument())
             case "ln" | "log":
                 return Call("ln", self.argument())
             case "logten" | "logtwo":
                 return Call("ln", self.argument()) / Call("ln", _BASES[word])
-        return self.number(divides)
+        return self.unknowns[word] if word else self.number(divides)
 
     def argument(self) -> Expr:
-        if self.peek() not in ("(", "number", "pi"):
+        if self.peek() not in ("(", "number", "pi", *self.unknowns):
             raise ValueError
         return self.atom()
 

@@ -1,7 +1,7 @@
 """Intervals that are certain to hold a value, however small it is, in mpmath's directed rounding."""
 
-from collections.abc import Mapping
-from functools import lru_cache, reduce
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, reduce
 from typing import Any, NamedTuple
 
 from mpmath import libmp
@@ -11,7 +11,9 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import (
     AtLeast,
     Call,
+    Crossing,
     Expr,
+    Free,
     Negative,
     Number,
     Pi,
@@ -25,6 +27,8 @@ from nbexplain.exact.expr import (
 
 BITS = 192
 MOST_BITS = 12_288
+_MOST_HALVED_BITS = 400  # of a root that is found by halving
+_GUARD_BITS = 30
 _LARGEST_EXPONENT_BITS = 6_000  # room for any density within the limits on numbers, and none for 9^9^9^9
 
 
@@ -94,6 +98,7 @@ class _Evaluation:
         self.changed = frozenset(changes)
         self.known: dict[Step, Any] = {}
         self.under_way: set[Expr] = set()
+        self.tried: dict[Expr, Any] = {}  # where the variable of a crossing is
 
     def of(self, expr: Expr) -> Any:
         bits = self.bits
@@ -122,7 +127,23 @@ class _Evaluation:
                 return rounded(Interval(*self.of(inner)), places, bits=bits)
             case AtLeast(inner, floor):
                 return [b if libmp.mpf_lt(a, b) else a for a, b in zip(self.of(inner), self.of(floor), strict=True)]
+            case Crossing():
+                return self.of_crossing(expr)
+            case Free():
+                if expr not in self.tried:
+                    raise ArithmeticError("an unknown has no value")
+                return self.tried[expr]
         raise TypeError(f"no interval for {expr!r}")
+
+    def of_crossing(self, crossing: Crossing) -> Interval:
+        def sign_at(x: Any) -> int:
+            self.tried[crossing.variable] = x, x
+            return Interval(*self.of(crossing.equation)).sign
+
+        low, high = Interval.around(crossing.low).low, Interval.around(crossing.high).high
+        if sign_at(low) * sign_at(high) >= 0:
+            raise ArithmeticError("no change of sign")
+        return bisected(sign_at, low, high, min(self.bits, _MOST_HALVED_BITS) - 16)
 
     def of_changed(self, expr: Expr) -> Any:
         change = self.changes[expr]
@@ -157,11 +178,40 @@ class _Evaluation:
     def call(self, function: str, argument: Any) -> Any:
         if function == "exp":
             return libmp.mpi_exp(_modest(argument), self.bits)
+        if function == "phi":
+            return _phi(_modest(argument), min(self.bits, _MOST_HALVED_BITS))
         if libmp.mpf_sign(argument[0]) < 0:
             raise ArithmeticError(f"{function} of a negative number")
         if function == "sqrt":
             return libmp.mpi_sqrt(argument, self.bits)
         return libmp.mpi_log(_nonzero(argument), self.bits)
+
+
+def _phi(z: Any, bits: int) -> Any:
+    """Φ(z) = erfc(−z/√2)/2. mpmath does not direct erfc's rounding, so it gets more bits and a margin."""
+    more = bits + _GUARD_BITS
+    low, high = libmp.mpi_div(libmp.mpi_neg(z), libmp.mpi_sqrt(_around(2, 1, more), more), more)
+    if any(exponent + length > _GUARD_BITS for _, _, exponent, length in (low, high)):
+        raise OverflowError
+    margin = _around(2**bits - 1, 2 ** (bits + 1), more).hull(_around(2**bits + 1, 2 ** (bits + 1), more))
+    return libmp.mpi_mul((libmp.mpf_erfc(high, more), libmp.mpf_erfc(low, more)), margin, bits)
+
+
+def bisected(sign_at: Callable[[Any], int], low: Any, high: Any, bits: int) -> Interval:
+    """Where a function changes sign between two ends: all that lies between its certain signs."""
+    sign_at = cache(sign_at)
+    first = sign_at(low)
+
+    def edge(is_before: Callable[[int], bool]) -> Interval:
+        found = Interval(low, high)
+        for _ in range(2 * bits + 200):  # a root at 0 never has that many leading bits
+            if found.is_narrow(bits):
+                break
+            middle = libmp.mpf_shift(libmp.mpf_add(*found), -1)
+            found = Interval(middle, found.high) if is_before(sign_at(middle)) else Interval(found.low, middle)
+        return found
+
+    return Interval(edge(lambda sign: sign == first).low, edge(lambda sign: sign != -first).high)
 
 
 @lru_cache(maxsize=4096)

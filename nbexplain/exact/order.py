@@ -6,7 +6,7 @@ from itertools import count
 from sympy import Rational
 
 from nbexplain.exact.closed import closed, fraction
-from nbexplain.exact.expr import ZERO, Expr
+from nbexplain.exact.expr import ZERO, Expr, is_symbolic
 from nbexplain.exact.interval import BITS, MOST_BITS, enclose
 
 
@@ -33,6 +33,11 @@ def compare(left: Expr, right: Expr) -> int:
 
 def sign(expr: Expr) -> int:
     return compare(expr, ZERO)
+
+
+def is_zero(expr: Expr) -> bool:
+    """Of a formula in unknowns, whether a factor of it is."""
+    return fraction(expr) == 0 if is_symbolic(expr) else sign(expr) == 0
 
 
 def greatest(values: Sequence[Expr]) -> list[int]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any, TypeVar
 
-from nbexplain.exact.expr import Call, Expr, Number, Product, Rounded, Step, Sum, operands
+from nbexplain.exact.expr import Call, Constant, Crossing, Expr, Free, Number, Product, Rounded, Step, Sum, operands
 
 AnyStep = TypeVar("AnyStep", bound=Step)
 
@@ -17,6 +17,7 @@ class Pool:
     def __init__(self) -> None:
         self._steps: dict[object, Any] = {}
         self._members: set[Step] = set()
+        self._constants: dict[Step, Step] = {}
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
         """The equal step that came first. `model` tells apart equal counts of different things."""
@@ -27,8 +28,14 @@ class Pool:
     def _shape(self, expr: Expr) -> object:
         parts = map(self._shape, operands(expr))
         match expr:
+            case Constant():  # each once, since constants use each other many times over
+                if expr not in self._constants:
+                    self._constants[expr] = self._steps.setdefault(("constant", self._shape(expr.formula)), expr)
+                return self._constants[expr]
             case Step():
                 return expr if expr in self._members else (expr.role, expr.subject, self._shape(expr.formula))
+            case Crossing() | Free():
+                return expr
             case Number(value):
                 return value.p, value.q
             case Sum() | Product():

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from nbexplain import limits
-from nbexplain.exact.grammar import REPEATS
+from nbexplain.exact.grammar import LETTERS, REPEATS
 from nbexplain.exact.words import LETTER, folded, pattern
 
 _Rewrite: TypeAlias = str | Callable[[re.Match[str]], str]
@@ -25,7 +25,7 @@ _MANTISSA = rf"{_START}([0-9][.,][0-9]++)"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _IN_EXPONENT = str.maketrans("¯·˙", "-..")
 _BAR = "\u0305"
-_FUNCTIONS = r"sqrt|exp|frac|ln|log|pi"
+_FUNCTIONS = r"sqrt|exp|frac|ln|log|phi|pi"
 
 
 class _Rule(NamedTuple):
@@ -34,15 +34,15 @@ class _Rule(NamedTuple):
     other: _Rewrite | None = None  # a less likely meaning
 
 
-def spellings(typed: str, *, measured: bool) -> list[str]:
-    """Each plain text that an answer may stand for, the likeliest first."""
-    text = folded(_levelled(typed))
+def spellings(typed: str, *, measured: bool, odds: bool = False) -> list[str]:
+    """Each plain text that an answer may stand for, the likeliest first. In `odds`, 7:5 is a quotient."""
+    text = folded(levelled(typed))
     if len(text) > 2 * limits.ANSWER_CHARACTERS:  # one character may unfold into many
         return []
     texts = _rewritten([text], _MARKUP + _SIGNS)
     if re.search(LETTER, texts[0]):
         texts = _rewritten(texts, _REMARKS + _WORDS)
-    texts = _rewritten(texts, _PUNCTUATION)
+    texts = _rewritten(texts, _ODDS + _PUNCTUATION if odds else _PUNCTUATION)
     if measured:
         texts = _rewritten(texts, _UNITS)
     return _rewritten(texts, _DIGITS + _POWERS_OF_TEN + _brackets(measured=measured) + _ARITHMETIC)
@@ -58,7 +58,7 @@ def _rewritten(texts: list[str], rules: list[_Rule]) -> list[str]:
     return texts
 
 
-def _levelled(typed: str) -> str:
+def levelled(typed: str) -> str:
     """Say what raised digits and one-character fractions mean, before folding turns them into plain digits."""
     if typed.isascii():
         return typed
@@ -116,7 +116,7 @@ _MARKUP = [
     _Rule(r"\\(?:overline|bar|dot|widehat|hat|overparen)\s?\{([0-9]+)\}", _bars),
     _Rule(r"\\(?:text|textbf|mathrm|mathbf|boxed|operatorname)\s?\{([^{}]*)\}", r"\1"),
     _Rule(r"\\[dt]?frac\s?([0-9])\s?([0-9])", r"frac(\1)(\2)"),
-    _Rule(r"\\[dt]?(frac|sqrt|pi|exp|ln|log|%)", r"\1"),
+    _Rule(r"\\[dt]?(frac|sqrt|phi|pi|exp|ln|log|%)", r"\1"),
     _Rule(r"[{\[〖]", "("),
     _Rule(r"[}\]〗]", ")"),
 ]
@@ -128,6 +128,7 @@ _SIGNS = [
     _Rule(r"^([0-9]+)[⌟┘]([0-9]+)$", r"\1/\2"),  # a calculator's fraction key
     _Rule("√", "sqrt"),
     _Rule("π", "pi"),
+    _Rule("φ", "phi"),
     _Rule("[ᴇ⏨ℯ]", "e"),
     _Rule(r"(?<=[0-9)%])\s?x\s?(?=[0-9(.,]|frac|sqrt|exp|e\^)", "*"),
     _Rule(r"(?<=[0-9])'(?=[0-9])", ","),
@@ -153,6 +154,14 @@ _WORDS = [
     _Rule(r"(?:^|(?<=[0-9)%=] ))<minus> (?=[0-9(])", "-"),
     _Rule("<root>", "sqrt"),
     _Rule(rf"{_SIDE_START}(?:<names>[ ,] ?)++(?=[-0-9(.,]|frac|sqrt)", ""),
+]
+_SHARE = rf"(?:[-0-9.,/*^()%{LETTERS}]|(?<=[0-9])e(?=-?[0-9])|(?<=[*/]) | (?=[*/%]))++"  # one side of some odds
+_ODDS = [
+    _Rule(r"(?<=[0-9)]),? <in_favour>(?=\.?$)", ""),
+    _Rule(
+        rf"(?:{_SIDE_START}|(?<=[^\W\d]:)|(?<=[^\W\d]: ))({_SHARE}) ?(?:[:∶]|<odds_against>) ?({_SHARE}){_SIDE_END}",
+        lambda found: f"({found[1]})/({found[2].rstrip('.')})",
+    ),
 ]
 _PUNCTUATION = [
     _Rule(r"=\s?(?::|,(?![0-9]))", "="),

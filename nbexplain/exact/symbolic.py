@@ -3,16 +3,46 @@
 import sympy
 
 from nbexplain.exact.closed import closed, fraction
-from nbexplain.exact.expr import Call, Expr, Negative, Pi, Power, Product, Quotient, Step, Sum, operands
+from nbexplain.exact.decimals import significant
+from nbexplain.exact.expr import (
+    Call,
+    Crossing,
+    Expr,
+    Negative,
+    Pi,
+    Power,
+    Product,
+    Quotient,
+    Step,
+    Sum,
+    Unknown,
+    is_symbolic,
+    operands,
+)
 
 LONGEST_TEXT = 1000
 
-_FUNCTIONS = {"sqrt": sympy.sqrt, "exp": sympy.exp, "ln": sympy.log}
+_ROOT_DIGITS = 30  # of a root that has no formula
+
+
+def _phi(z: sympy.Expr, *, evaluate: bool) -> sympy.Expr:
+    return sympy.Mul(sympy.S.Half, sympy.erfc(-z / sympy.sqrt(2), evaluate=False), evaluate=evaluate)
+
+
+_FUNCTIONS = {"sqrt": sympy.sqrt, "exp": sympy.exp, "ln": sympy.log, "phi": _phi}
 
 
 def symbolic(expr: Expr) -> sympy.Expr:
+    if is_symbolic(expr):
+        return _symbolic(_tidied(expr), simplify=True)
     # To simplify, sympy factors every number under a root, which a long expression would not survive.
     return _symbolic(expr, simplify=_length(expr) <= 3 * LONGEST_TEXT and closed(_logged(expr)) is not None)
+
+
+def _tidied(expr: Expr) -> Expr:
+    from nbexplain.exact.tidy import tidied
+
+    return tidied(expr)
 
 
 def _logged(expr: Expr) -> Expr:
@@ -23,6 +53,10 @@ def _logged(expr: Expr) -> Expr:
 def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
     if isinstance(value := closed(expr), sympy.Rational):
         return value
+    if isinstance(expr, Unknown):
+        return sympy.Symbol(expr.letter)
+    if isinstance(expr, Crossing):
+        return sympy.Float(str(significant(expr, _ROOT_DIGITS)), _ROOT_DIGITS)
     if isinstance(expr, Step):
         if ("symbolic", simplify) not in expr.memo:
             expr.memo["symbolic", simplify] = _symbolic(expr.formula, simplify=simplify)
@@ -47,11 +81,12 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
 
 
 def exact_text(step: Step) -> str | None:
-    """p/q, or a sympy expression; None if it is longer than anyone would read."""
-    if step.bulky or _length(step) > 3 * LONGEST_TEXT:
+    """p/q, or a sympy expression; None if it is longer than anyone would read, or rests on a root with no formula."""
+    if step.bulky or _length(_tidied(step) if step.symbolic else step) > 3 * LONGEST_TEXT:
         return None
-    text = sympy.sstr(symbolic(step), order="none")
-    return text if len(text) <= LONGEST_TEXT else None
+    value = symbolic(step)
+    text = sympy.sstr(value, order=None if step.symbolic else "none")
+    return text if len(text) <= LONGEST_TEXT and not value.has(sympy.Float) else None
 
 
 def _length(expr: Expr) -> int:

@@ -33,8 +33,8 @@ _DATE = re.compile(
 _DAY_AND_MONTH = re.compile(r"\d\d?[-/ ][^\W\d]{3}\.?")
 _END_OF_RANGE = r"((?!0[0-9])[0-9]{1,20}(?:[.,][0-9]{1,20})?) ?%?"
 _RANGE = re.compile(rf"(?:^|[=:~≈] ?|[^\W\d] ){_END_OF_RANGE} ?- ?{_END_OF_RANGE}(?: ?[^\W\d]*)?\.?$")
-_FUNCTION = re.compile(r"sqrt|exp|frac|ln|log(?:ten|two)?|pi|e")
-_ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)[0-9_]{{0,3}}\s?\((?:[^()]|\([^()]*+\))*+\)")
+_FUNCTION = re.compile(r"sqrt|exp|frac|ln|log(?:ten|two)?|phi|pi|e")
+_ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)(?<!phi)[0-9_]{{0,3}}\s?\((?:[^()]|\([^()]*+\))*+\)")
 
 
 def looks_like_date(typed: str) -> bool:
@@ -69,14 +69,14 @@ def means_one_thing(typed: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def readings(typed: str, *, measured: bool = False) -> tuple[Reading, ...]:
+def readings(typed: str, *, measured: bool = False, odds: bool = False) -> tuple[Reading, ...]:
     """Each way to read an answer, the likeliest first; none if it is unreadable.
 
     A `measured` figure may have a unit, and its % is first taken for one.
     """
     if len(typed) > limits.ANSWER_CHARACTERS or _DATE.fullmatch(typed.strip()):
         return ()
-    texts = [typed] if _PLAIN.fullmatch(typed) else spellings(typed, measured=measured)
+    texts = [typed] if _PLAIN.fullmatch(typed) else spellings(typed, measured=measured, odds=odds)
     return tuple(reading for text in texts for sides in _chains(text) for reading in _readings(sides))
 
 
@@ -128,7 +128,7 @@ def _is_name(text: str) -> bool:
 
 
 def _is_wording(side: str) -> bool:
-    starts_with_letter = re.match(r"[\s(\\¿]*+(?!sqrt|exp(?![a-z])|frac)[^\W\d]", side)
+    starts_with_letter = re.match(r"[\s(\\¿]*+(?!sqrt|exp(?![a-z])|frac|phi)[^\W\d]", side)
     return bool(starts_with_letter) and not re.search(r"(?<![\w.])[0-9]*+[.,][0-9]", side)
 
 

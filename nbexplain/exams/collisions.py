@@ -12,7 +12,7 @@ from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import sign
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.marking.marker import Marker
-from nbexplain.solver.roles import feature_of
+from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.workbook import Askable
 
 # A mistake is hopeless on a step if it has landed on the key in this share of at least so many tables.
@@ -116,7 +116,7 @@ def _features(step: Step) -> list[str]:
 def _landing(marker: Marker, askable: Askable) -> Iterator[str]:
     step, judge = askable.step, marker.judges[askable.part]
     assert step
-    if _is_settled_by_zero(step):
+    if step.symbolic or role_of(step).whole or _is_settled_by_zero(step):  # small counts cannot be kept apart
         return
     near = _too_near(step, judge.rules.digits or USUAL_DIGITS)
     for slip, value in judge.alternatives.slipped(step):

@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, Step, number, total
-from nbexplain.exact.order import compare, sign
+from nbexplain.exact.order import compare, is_zero, sign
 from nbexplain.exams.dice import Dice
 from nbexplain.exams.leanings import holds
 from nbexplain.exams.original import Original
 from nbexplain.problem.counts import Frequencies
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.factor import Factor
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
-from nbexplain.solver.workbook import WorkedExercise
+from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 
 
 class Fault(NamedTuple):
@@ -94,10 +95,20 @@ class Constraints:
                 yield Fault("plausible", name)
 
     def of_outcomes(self, worked: WorkedExercise) -> Iterator[Fault]:
-        for sheet, old in zip(worked.sheets, self.sheets, strict=True):
+        written = self.original.written
+        if list(map(_further_shape, worked.parts)) != list(map(_further_shape, written.parts)):
+            yield Fault("solvable")
+        for sheet, old in zip(worked.sheets, written.sheets, strict=True):
             if not old.factors:
                 continue
-            if old.outcome == "partial":
+            if old.problem.model.joint_columns and any(map(_rules_out, sheet.factors)) > any(
+                map(_rules_out, old.factors)
+            ):
+                yield Fault("zeros")
+            if old.unknowns:
+                if (sheet.outcome, bool(sheet.decision)) != (old.outcome, bool(old.decision)):
+                    yield Fault("solvable")
+            elif old.outcome == "partial":
                 if sheet.outcome != "partial" or not _is_coherent(sheet):
                     yield Fault("solvable")
                 elif self.settings.plausible is not False and _shifts(sheet) != _shifts(old):
@@ -120,6 +131,16 @@ class Constraints:
         return all(compare(best, rival + number(self.settings.margin)) >= 0 for rival in rivals)
 
 
+def _further_shape(part: WorkedPart) -> object:
+    """What a variant keeps of the further questions: as many boundaries, and a prediction for every row or not."""
+    asked = [what for what in part.stated.values() if role_of(what).kind]
+    if not (asked and part.sheet):
+        return None
+    has_boundaries = any(role_of(what).kind == "boundaries" for what in asked)
+    boundaries = len(list(part.sheet.kind("boundaries").subjects("boundary"))) if has_boundaries else None
+    return boundaries, any(note.key == "rows_undefined" for note in part.notes)
+
+
 def _cells(sheet: Sheet) -> list[_Cell]:
     """Those that its query uses, densities aside."""
     return [
@@ -132,7 +153,7 @@ def _cells(sheet: Sheet) -> list[_Cell]:
 
 
 def _rules_out(factor: Factor) -> bool:
-    return factor.kind != "gaussian" and any(sign(step) == 0 for step in factor.likelihoods)
+    return factor.kind != "gaussian" and any(is_zero(step) for step in factor.likelihoods)
 
 
 def _is_trivial(cell: _Cell) -> bool:

@@ -57,13 +57,16 @@ class Blueprint:
                 content["query"] = shared
         return content | {"parts": parts}
 
+    def restored(self, content: Content) -> Content:
+        return keys_of(self.original.stand_in.restored(content))
+
     def as_written(self) -> Content:
         if self.original.draft.table is None:
-            return self.filled({}, _as_observed)
+            return self.restored(self.filled({}, _as_observed))
         rows = Rows(self.original)
         table = as_table(rows, rows.cells)
         require(len(table.encode()) < limits.TOML_BYTES // 2, self.original.place, "too_many_rows", most=MOST_ROWS)
-        return self.filled({"table": table}, _as_observed)
+        return self.restored(self.filled({"table": table}, _as_observed))
 
     def _spell_features(self) -> None:
         """Kinds and the order of classes are spelled out, so that no variant's rows can change them."""

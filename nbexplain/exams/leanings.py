@@ -21,7 +21,7 @@ class Leaning(NamedTuple):
 def leanings(model: Model, feature: str) -> list[Leaning]:
     """For each class, the value with the greatest likelihood ratio against its nearest rival."""
     known = model.knowledge[feature]
-    values = [_HIGH, _LOW] if isinstance(known, Moments | Gaussians) else list(known.values)
+    values = list(known.values) if isinstance(known, Frequencies | Probabilities) else [_HIGH, _LOW]
     shares = {value: _by_class(model, feature, value) for value in values}
     found = []
     for at in range(len(model.classes)):
@@ -67,6 +67,7 @@ def _by_class(model: Model, feature: str, value: str) -> list[Fraction]:
     if isinstance(known, Moments):
         means = list(map(_ratio, known.sums.tolist(), known.totals.tolist()))
     else:
+        assert isinstance(known, Gaussians)
         means = [_ratio(rational(own.mean), 1) for own in known.by_class if own.mean]
     return [as_shares(mean)[value] for mean in means]
 

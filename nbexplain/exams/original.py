@@ -9,6 +9,7 @@ from sympy import Rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exams.leanings import Leaning, leanings
 from nbexplain.exams.settings import Settings
+from nbexplain.exams.stand_in import StandIn
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.features import Feature
@@ -27,15 +28,16 @@ class Original:
     """Of an exercise that has at least one sheet. `marking` is that of its assignment."""
 
     def __init__(self, draft: Draft, worked: WorkedExercise, settings: Settings, marking: Mapping[str, Any]) -> None:
-        self.draft = draft
-        self.worked = worked
+        self.written = worked
+        self.stand_in = StandIn(draft, worked)
+        self.draft, self.worked = self.stand_in.draft, self.stand_in.worked  # what the samplers draw
         self.settings = settings
         self.place = draft.source, "[exam]"
         self.has_parts = bool(worked.parts[0].part.label)
-        self.sheet = worked.sheets[0]
+        self.sheet = self.worked.sheets[0]
         self.classes = self.sheet.classes
         self.homes: dict[str, Problem] = {}  # by feature
-        for sheet in worked.sheets:
+        for sheet in self.worked.sheets:
             for name, feature in sheet.problem.model.features.items():
                 if name not in self.homes or _fineness(feature) < _fineness(self.feature(name)):
                     self.homes[name] = sheet.problem

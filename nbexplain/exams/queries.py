@@ -10,7 +10,7 @@ from nbexplain.exact.decimals import as_text
 from nbexplain.exams.dice import Dice
 from nbexplain.exams.original import Original
 from nbexplain.problem.observations import words_of
-from nbexplain.problem.problem import Asked
+from nbexplain.problem.problem import Asked, Together
 
 Moves: TypeAlias = dict[str, str]  # from a value of one feature to the value in its place
 Queries: TypeAlias = dict[Hashable, Any]  # what stands for each observation of one feature, by its `key_of`
@@ -19,6 +19,7 @@ _TRIES = 20
 
 
 def key_of(asked: Asked) -> Hashable:
+    assert not isinstance(asked, Together)  # a stand-in has no joint feature
     return asked if isinstance(asked, str) else frozenset(Counter(asked).items())
 
 
@@ -79,6 +80,7 @@ def _distinct(old: Iterable[Any], draw: Callable[[Any], Hashable]) -> dict[Any, 
 
 
 def _bag(asked: Asked) -> dict[str, Any]:
+    assert not isinstance(asked, Together)
     return asked if isinstance(asked, dict) else Counter(words_of(asked) if isinstance(asked, str) else asked)
 
 

@@ -19,6 +19,7 @@ from nbexplain.marking.scheme import Scheme
 from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.parts import load_exercise
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.workbook import Workbook, WorkedExercise, work_exercise
 
 _MOST_REPAIRS = 20  # of one draw of the classes
@@ -48,8 +49,11 @@ class Search:
         self.repairs = _MOST_REPAIRS
         decided = (
             at
-            for at, sheet in enumerate(original.worked.sheets)
-            if sheet.factors and sheet.outcome != "partial" and not self.constraints.keeps_undefined(sheet)
+            for at, sheet in enumerate(original.written.sheets)
+            if sheet.factors
+            and sheet.outcome != "partial"
+            and not sheet.unknowns
+            and not self.constraints.keeps_undefined(sheet)
         )
         self.lead = next(decided, None)  # the sheet whose winners are balanced
 
@@ -60,28 +64,32 @@ class Search:
                 self._give_up()
             if self.repairs >= _MOST_REPAIRS:
                 self._start()
-            content = self.blueprint.filled(self.sampler.data(), self.sampler.observations)
+            drawn = self.blueprint.filled(self.sampler.data(), self.sampler.observations)
+            content = self.blueprint.restored(drawn)
             try:
-                exercise = load_exercise(Draft(self.original.draft.source, content))
-                worked = work_exercise(exercise, self.original.worked.number)
+                worked = self._worked(content)
+                plain = self._worked(drawn) if self.original.stand_in.is_needed else worked
             except InputError:
                 self._repair([Fault("solvable")])
                 continue
-            faults = [found for found in self.constraints.of_features(worked) if found not in self.waived]
+            faults = [found for found in self.constraints.of_features(plain) if found not in self.waived]
             faults = faults or [found for found in self.constraints.of_outcomes(worked) if found not in self.waived]
             if not faults:
                 return Candidate(content, worked)
             self._repair(faults)
 
+    def _worked(self, content: Content) -> WorkedExercise:
+        return work_exercise(load_exercise(Draft(self.original.draft.source, content)), self.original.worked.number)
+
     def fair(self, count: int, scheme: Scheme) -> Iterator[Candidate]:
-        names = [name for part in self.original.worked.parts for name in scheme.questions[part.label]]
+        names = [name for part in self.original.written.parts for name in scheme.questions[part.label]]
         self.separation = Separation(names if self.settings.separate_mistakes else [])
         wins: Counter[int | None] = Counter()
         while len(self.answers) < count:
             self.wanted = self._may_win(count, wins)
             content, worked, _ = self.sound()
             workbook = Workbook(Assignment.of(worked.exercise), [worked])
-            if not all((found := workbook.find(name)) and found.name == name for name in names):
+            if not all(_has(workbook, name) for name in names):
                 self._repair([Fault("solvable")])
                 continue
             marker, winner = Marker(workbook, scheme), self._winner(worked)
@@ -177,8 +185,19 @@ class Search:
         )
 
 
+def _has(workbook: Workbook, name: str) -> bool:
+    try:
+        found = workbook.find(name)
+    except InputError:  # such as the precision of a class that is never predicted
+        return False
+    return found is not None and found.name == name
+
+
 def _final_answers(marker: Marker, names: list[str]) -> object:
-    """Of each part: its posteriors, its scores if those are as far as it goes, or else all that it asks."""
+    """Of each part: its posteriors, its scores if those are as far as it goes, or else all that it asks.
+
+    Nothing if it has formulas, or only questions about the whole model, which have too few answers to go round.
+    """
     final: list[Step] = []
     for part in marker.workbook.parts:
         steps = [askable.step for askable in map(marker.askable, names) if askable.part is part and askable.step]
@@ -186,5 +205,7 @@ def _final_answers(marker: Marker, names: list[str]) -> object:
             is_normalised = any(step.role in ("posterior", "risk") for step in steps)
             rules_out = len(part.sheet.log_scores) < len(part.sheet.classes)
             steps = part.sheet.posteriors if is_normalised and not rules_out else part.sheet.scores
-        final += steps
+        final += (step for step in steps if not role_of(step).kind)
+    if any(step.symbolic for step in final):
+        return ()
     return tuple(significant(step, 12)[:2] for step in final)

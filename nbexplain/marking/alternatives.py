@@ -125,8 +125,13 @@ class Alternatives:
     def _made(self, step: Step, catalogue: Mapping[str, Rewrite]) -> list[Slip]:
         found: dict[tuple[str, Hashable], dict[Step, Expr]] = defaultdict(dict)
         sites = (step, *self._named_sources(step))
+        for site in (site for site in sites if role_of(site).kind) if catalogue is CATALOGUE else ():
+            for name, ways in self.home(site).kind(role_of(site).kind).mistakes(site).items():
+                for way, formula in ways.items():
+                    found[name, way][site] = formula
+        usual = [site for site in sites if not role_of(site).kind]
         for name, rewrite in catalogue.items():
-            for site in sites[:1] if name in OWN_STEP_ONLY else sites:
+            for site in sites[:1] if name in OWN_STEP_ONLY else usual:
                 if (site, name, catalogue is CATALOGUE) not in self._ways:
                     self._ways[site, name, catalogue is CATALOGUE] = rewrite(self.home(site), site)
                 for way, formula in self._ways[site, name, catalogue is CATALOGUE].items():

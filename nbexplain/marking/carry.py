@@ -76,6 +76,8 @@ def _is_possible(step: Step, value: Interval) -> bool:
     match role_of(step).range:
         case "real":
             return value.sign != 0
+        case "count":
+            return value.sign >= 0
         case "positive":
             return value.sign > 0
         case "logarithm":

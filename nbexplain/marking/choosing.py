@@ -1,7 +1,7 @@
 """What a student types for a class or an action. It is read only where it can mean one thing."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -49,6 +49,18 @@ def read_label(typed: str, labels: Labels, target: str) -> Chosen:
     ):
         return Chosen("unreadable")
     return max(standing, key=lambda choice: choice.labels, default=Chosen("unreadable"))
+
+
+def read_word(typed: str, words: Sequence[str]) -> Chosen | None:
+    """Yes, no or none in any language, perhaps with grounds. None if it is no such word."""
+    text = folded(typed[: limits.ANSWER_CHARACTERS]).strip(_DRESSING)
+    for word in words:
+        if found := pattern(rf"<{word}>(?:[,.:]? <{word}>)?(?:$|[,.;:] ?(.*)| (\(.*|<because>.*))").fullmatch(text):
+            grounds = found[1] or found[2] or ""
+            is_taken_back = any(pattern(f"<{other}>").fullmatch(grounds.strip("() .")) for other in words)
+            is_unsure = pattern(r"\?|<hedges>").search(grounds)
+            return Chosen("unreadable") if is_taken_back or is_unsure else Chosen("label", (word,))
+    return None
 
 
 def _claims(text: str) -> Iterator[tuple[str, str]]:

@@ -14,9 +14,13 @@ _ONE = Interval.around(S.One)
 
 def complements(sheet: Sheet, step: Step) -> list[Step]:
     """The other classes' priors or posteriors, or the other values' likelihoods; none unless they all add up to 1."""
+    if step.symbolic or role_of(step).kind:
+        return []
     try:
         others = [other for other in _alike(sheet, step) if other is not step]
     except InputError:  # a stated table may leave a value out
+        return []
+    if any(other.symbolic for other in others):
         return []
     return others if others and enclose(total([step, *others]), sheet.bits).meets(_ONE) else []
 

@@ -108,7 +108,7 @@ def _counts(step: Frequency) -> tuple[Count, Count]:
 
 def shown_count(step: Step, answer: Answer) -> Recounts:
     """The count of an answer that is a fraction over the true total, such as the 4 of 4/10."""
-    if not isinstance(step, Frequency):
+    if not isinstance(step, Frequency) or step.symbolic:
         return {}
     true, (count, total) = _terms(step, {}), _counts(step)
     for shown in filter(None, map(lone_fraction, answer.sides)):
@@ -120,7 +120,7 @@ def shown_count(step: Step, answer: Answer) -> Recounts:
 
 def _estimates(steps: Iterable[Step]) -> list[Frequency]:
     found = {source for step in steps for source in (step, *step.sources) if isinstance(source, Frequency)}
-    return sorted(found, key=lambda source: source.name)
+    return sorted((source for source in found if not source.symbolic), key=lambda source: source.name)
 
 
 def recounted(steps: Iterable[Step], recounts: Recounts) -> dict[Step, Expr]:

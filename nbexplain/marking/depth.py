@@ -1,7 +1,8 @@
 """How far into a calculation a step lies."""
 
-from nbexplain.exact.expr import Step
-from nbexplain.solver.roles import role_of
+from nbexplain.exact.expr import ZERO, Step, references
+from nbexplain.solver.questions.kind import Derived
+from nbexplain.solver.roles import role_of, worked_inputs
 
 
 def depth(step: Step) -> int:
@@ -9,12 +10,15 @@ def depth(step: Step) -> int:
     if "depth" not in step.memo:
         role = role_of(step)
         is_raw = role.is_given or role.is_parameter
-        step.memo["depth"] = 0 if is_raw else 1 + max(map(depth, step.inputs), default=0)
+        step.memo["depth"] = 0 if is_raw else 1 + max(map(depth, worked_inputs(step)), default=0)
     return int(step.memo["depth"])
 
 
 def height(step: Step) -> int:
-    """Above that of every step that it rests on, parameters too."""
+    """Above that of every step that it rests on by any of its formulas, parameters too."""
     if "height" not in step.memo:
-        step.memo["height"] = 0 if role_of(step).is_given else 1 + max(map(height, step.inputs), default=0)
+        below = list(worked_inputs(step))
+        if isinstance(step, Derived):
+            below += (source for formula in (*step.others, step.equation or ZERO) for source in references(formula))
+        step.memo["height"] = 0 if role_of(step).is_given else 1 + max(map(height, below), default=0)
     return int(step.memo["height"])

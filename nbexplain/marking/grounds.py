@@ -29,6 +29,7 @@ from nbexplain.marking.carry import Basis
 from nbexplain.marking.counts import Fraction, fractions_of, lone_fraction
 from nbexplain.marking.matching import Answer, Side, point, window_of
 from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.questions.kind import other_formulas
 
 _MOST_PARTS = 3000  # of a calculation; among more, any number would be found
 _ALL_SUBSETS, _ALL_RUNS = 6, 20  # factors
@@ -93,7 +94,7 @@ class Grounds:
     def _parts(self) -> list[Expr]:
         """Every step, number and piece of a formula on the way."""
         found: dict[Expr, None] = {}
-        waiting = [self._formula(self.step)]
+        waiting = [self._formula(self.step), *other_formulas(self.step)]
         while waiting and len(found) <= _MOST_PARTS:
             part = waiting.pop()
             if part not in found:

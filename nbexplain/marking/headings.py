@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from nbexplain.errors import bare
+from nbexplain.errors import InputError, bare
 from nbexplain.marking.marker import Marker
+from nbexplain.solver.roles import role_of
 from nbexplain.tables.labels import fold
 
 Words: TypeAlias = tuple[str, ...]
@@ -38,7 +39,13 @@ class Headings:
 
     def named(self, heading: str) -> str | None:
         """The step that a heading names, or that the lecturer has mapped it to."""
-        found = self.marker.workbook.find(heading) if heading else None
+        try:
+            found = self.marker.workbook.find(heading) if heading else None
+        except InputError:  # a column called Error is no question of ours
+            found = None
+        is_further = found and found.what and role_of(found.what).kind
+        if found and is_further and "." not in heading and found.name not in self.marker.scheme.numbers:
+            found = None
         return self.mapped.get(fold(heading)) or (found.name if found else None)
 
     def printed(self, heading: str) -> list[str]:

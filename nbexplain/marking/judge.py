@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from sympy import Rational
 
@@ -17,13 +17,17 @@ from nbexplain.marking.counts import lone_fraction, shown_count
 from nbexplain.marking.diagnosis import Diagnosis
 from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.mark import Cause, Mark
-from nbexplain.marking.matching import Answer, Fit, Precision, Side, read_answer
+from nbexplain.marking.matching import Answer, Fit, Precision, Side, answers_to, read_answer
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.marking.rounding import Roundings
 from nbexplain.marking.scheme import Rules, Verdict
 from nbexplain.marking.work import Work, refusal
+from nbexplain.solver.questions.kind import Derived, other_formulas
 from nbexplain.solver.roles import is_density, role_of
 from nbexplain.solver.sheet import Sheet
+
+if TYPE_CHECKING:
+    from nbexplain.marking.formula_judge import FormulaJudge
 
 _EARNING = ("correct", "carried", "close")  # the best first
 _TENFOLD = Interval.around(Rational(10))
@@ -48,7 +52,9 @@ class Judge:
 
     def matches_key(self, name: str, typed: str, step: Step) -> Mark | None:
         """The mark of an answer that is right whatever else the student has written."""
-        answer = next(iter(read_answer(typed, measured=role_of(step).has_unit)), None)
+        if step.symbolic:
+            return None
+        answer = next(iter(answers_to(step, typed)), None)
         key = self.alternatives.key(step)
         if answer is None or answer.fit(key, self.precision(step)) is not Fit.MATCH:
             return None
@@ -57,7 +63,21 @@ class Judge:
     def number(self, mark: Mark, step: Step, work: Work) -> Mark:
         if is_blank(mark.typed):
             return replace(mark, verdict="blank")
-        answers = read_answer(mark.typed, measured=role_of(step).has_unit)
+        if step.symbolic:
+            return self.formulas.formula(mark, step, work)
+        found = self._figure(mark, step, work)
+        if found.verdict == "wrong" and isinstance(step, Derived) and step.equation:
+            return self.formulas.root(found, step.equation, work) or found
+        return found
+
+    @cached_property
+    def formulas(self) -> "FormulaJudge":
+        from nbexplain.marking.formula_judge import FormulaJudge
+
+        return FormulaJudge(self.alternatives, self.rules)
+
+    def _figure(self, mark: Mark, step: Step, work: Work) -> Mark:
+        answers = answers_to(step, mark.typed)
         if not answers:
             return replace(mark, verdict="unreadable", cause="date" if looks_like_date(mark.typed) else None)
         first = _Case(self, mark, step, answers[0], work).verdict()
@@ -134,11 +154,19 @@ class _Case:
             return fit, self.key
         sound = self.own
         if self.own.faulty:
-            sound = Basis.of(self.step, {step: figure for step, figure in self.work.figures.items() if figure.correct})
+            sound = Basis.of(self.step, self._correct_figures)
         own_fit, held = self._recomputed(answer, sound) if sound.figures else (Fit.NONE, None)
+        for formula in other_formulas(self.step) if own_fit is not Fit.MATCH else ():
+            basis = Basis.of(self.step, self._correct_figures, {self.step: formula})
+            if basis.figures and (other := self._recomputed(answer, basis))[0] > own_fit:
+                own_fit, held = other
         if own_fit is not Fit.MATCH and (accepted := self._accepted(answer, sound)):
             return Fit.MATCH, accepted
         return (own_fit, held) if own_fit > fit else (fit, self.key)
+
+    @property
+    def _correct_figures(self) -> dict[Step, Figure]:
+        return {step: figure for step, figure in self.work.figures.items() if figure.correct}
 
     def _recomputed(self, answer: Answer, basis: Basis) -> tuple[Fit, Interval | None]:
         precision = self.judge.precision(self.step, basis)
@@ -212,7 +240,8 @@ class _Case:
 
     @cached_property
     def _other_routes(self) -> list[_Route]:
-        routes = []
+        bases = (Basis.of(self.step, self.work.figures, {self.step: other}) for other in other_formulas(self.step))
+        routes = [_Route(basis) for basis in bases if basis.faulty]
         if others := self.alternatives.complements(self.step):
             basis = Basis.of(self.step, self.work.figures, {self.step: ONE - total(others)})
             direct = [figure for figure in basis.faulty if figure.step in others]
@@ -247,7 +276,7 @@ class _Case:
         """Working before the result must match as it stands."""
         answer, digits = self.answer, self.judge.rules.digits
         result = answer.result.bare(digits) if answer.result.is_rough else answer.result
-        if result.literal is None or result.literal.digits < 2:
+        if result.literal is None or result.literal.digits < 2 or result.exact:
             return None
         is_own_result = all(side.is_rough and result.window.meets(side.value) for side in answer.sides[:-1])
         if answer.working and not is_own_result and not self._holds(answer.working):

@@ -6,9 +6,10 @@ from dataclasses import replace
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives
-from nbexplain.marking.carry import Basis, Values
+from nbexplain.marking.carry import Basis, Figure, Values
 from nbexplain.marking.choosing import Chosen
 from nbexplain.marking.mark import Mark
+from nbexplain.marking.matching import read_answer
 from nbexplain.marking.work import Work, refusal
 from nbexplain.solver.choice import Choice
 
@@ -16,8 +17,10 @@ from nbexplain.solver.choice import Choice
 def judge_label(mark: Mark, chosen: Chosen, choice: Choice, work: Work, alternatives: Alternatives) -> Mark:
     if chosen.kind == "blank" or chosen.kind == "unreadable":
         return replace(mark, verdict=chosen.kind)
-    if _is_among(chosen, choice.winners):
+    if _is_among(chosen, choice.winners or choice.own_words):
         return replace(mark, verdict="correct")
+    if any(step.symbolic for step in choice.grounds):  # the class is the same for all values, and follows from none
+        return mark
     for rivals, basis in _bases(choice, work, alternatives):
         if any(_is_among(chosen, _winners(choice, rivals, way, alternatives)) for way in basis.as_typed()):
             if cause := refusal(basis, work):
@@ -48,10 +51,13 @@ def _bases(choice: Choice, work: Work, alternatives: Alternatives) -> Iterator[t
 def _winners(choice: Choice, rivals: list[Step], figures: Values, alternatives: Alternatives) -> list[str]:
     if all(isinstance(value, Interval) and alternatives.key(step).meets(value) for step, value in figures.items()):
         return choice.winners  # the key's own figures give the key's answer, however near the rivals are
-    found = ((step.subject[0], alternatives.value(step, figures)) for step in rivals if step.subject)
-    values = {label: value for label, value in found if value}
+    return choice.winners_with({step: value for step in rivals if (value := alternatives.value(step, figures))})
 
-    def is_beaten(own: Interval) -> bool:
-        return any(other.below(own) if choice.takes_least else own.below(other) for other in values.values())
 
-    return [label for label, value in values.items() if not is_beaten(value)]
+def indicated(mark: Mark, chosen: Chosen, choice: Choice) -> Iterator[Figure]:
+    """What a wrong label makes of the steps that count it."""
+    if mark.verdict == "wrong" and chosen.kind == "label":
+        for label, step in choice.indicators.items():
+            if (label in chosen.labels) != (label in choice.winners):
+                (answer,) = read_answer("1" if label in chosen.labels else "0", exact=True)
+                yield Figure(step, answer, correct=False, held=None, name=mark.name)

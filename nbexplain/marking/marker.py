@@ -1,7 +1,7 @@
 """A whole script marked: each answer in its turn, with the work that comes before it."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from sympy import Rational
@@ -10,11 +10,11 @@ from nbexplain.exact.expr import Step
 from nbexplain.exact.typed import looks_like_complement
 from nbexplain.marking.alternatives import Slip
 from nbexplain.marking.carry import Figure
-from nbexplain.marking.choosing import Chosen, is_blank, read_label
+from nbexplain.marking.choosing import Chosen, is_blank, read_label, read_word
 from nbexplain.marking.depth import height
 from nbexplain.marking.diagnosis import diagnosed
 from nbexplain.marking.judge import Judge
-from nbexplain.marking.label_judge import judge_label
+from nbexplain.marking.label_judge import indicated, judge_label
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.scheme import Rules, Scheme
 from nbexplain.marking.work import Work
@@ -73,6 +73,8 @@ class Marker:
         """
         askable = self.askable(name)
         step, position = askable.step, self._positions[askable.part]
+        if askable.choice and askable.choice.indicators:  # the counts rest on it
+            return False, 0, 0, False, position
         if step is None:
             return True, 0, 0, False, position
         return False, height(step), len(step.subject), looks_like_complement(typed), position
@@ -99,7 +101,7 @@ class Marker:
             except Exception:  # our fault, which must not stop the marking of a whole class
                 mark = Mark(name, text, "unreadable", "failed")
             marks[name] = mark
-            if figure := mark.figure:
+            for figure in [mark.figure] if mark.figure else self._indicated(askable, mark):
                 if not figure.correct:
                     figure = figure if self.scheme.worth(name) else replace(figure, is_asked=False)
                     faulty.append(figure)
@@ -119,15 +121,21 @@ class Marker:
         if askable.step:
             return judge.number(mark, askable.step, work)
         assert askable.choice
+        choice = askable.choice
         if (text := (mark.name, mark.typed)) not in self._chosen:
-            self._chosen[text] = read_label(mark.typed, askable.choice.labels, judge.sheet.problem.target)
-        return judge_label(mark, self._chosen[text], askable.choice, work, judge.alternatives)
+            chosen = read_label(mark.typed, choice.labels, judge.sheet.problem.target)
+            self._chosen[text] = chosen if chosen.labels else read_word(mark.typed, choice.own_words) or chosen
+        return judge_label(mark, self._chosen[text], choice, work, judge.alternatives)
+
+    def _indicated(self, askable: Askable, mark: Mark) -> Iterable[Figure]:
+        chosen = self._chosen.get((mark.name, mark.typed))
+        return indicated(mark, chosen, askable.choice) if chosen and askable.choice else ()
 
     def _objections(self, slip: Slip, marks: dict[str, Mark]) -> int:
         """How many right answers the mistake would have spoiled."""
         count = 0
         for name, mark in marks.items():
-            if mark.figure and mark.figure.correct:
+            if mark.figure and mark.figure.correct and not mark.figure.step.symbolic:
                 alternatives = self.judges[self.askable(name).part].alternatives
                 spoiling = alternatives.mistaken(mark.figure.step)
                 count += any(other[:2] == slip[:2] for (other,), _ in spoiling)

@@ -1,17 +1,19 @@
 """Whether what was typed matches a value: equal to it, or it rounded or cut off at the precision written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sympy import Rational
 
 from nbexplain.exact.decimals import of_interval
+from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.grammar import Repeating
 from nbexplain.exact.interval import Interval, enclose, power_of_ten
 from nbexplain.exact.typed import Literal, Member, readings
+from nbexplain.solver.roles import role_of
 
 _NEARLY_ONE = 1 - Rational(1, 10**40)  # cutting off never reaches the next digit
 _WITHIN_1, _WITHIN_5, _WITHIN_10 = (
@@ -50,10 +52,12 @@ def window_of(literal: Literal) -> Interval:
 class Side:
     """One member of a chain. ArithmeticError if it has no value."""
 
-    def __init__(self, member: Member) -> None:
+    def __init__(self, member: Member, *, exact: bool = False, at: Mapping[Any, Expr | Interval] | None = None) -> None:
+        """An `exact` one is no rounding of anything. A formula in unknowns takes its value `at` a point."""
         self.member = member
+        self.exact = exact
         self.literal = member.expr if isinstance(member.expr, Literal) else None
-        self.value = enclose(member.expr, changes={literal: point(literal) for literal in member.literals})
+        self.value = enclose(member.expr, changes={**(at or {}), **{n: point(n) for n in member.literals}})
         if not self.value.meets(_HUGE) or (self.value.sign and not self.value.is_narrow(64)):
             raise OverflowError
         decimals = [n for n in member.literals if n.is_decimal]
@@ -63,6 +67,8 @@ class Side:
     @cached_property
     def window(self) -> Interval:
         """What it comes to with any values that round or cut to its decimals."""
+        if self.exact:
+            return self.value
         if self.literal:
             return window_of(self.literal)
         changes = {n: window_of(n) if n.is_decimal and n.units else point(n) for n in self.member.literals}
@@ -74,7 +80,7 @@ class Side:
     @cached_property
     def is_rough(self) -> bool:
         """Whether it is arithmetic on decimals."""
-        return self.literal is None and any(n.is_decimal for n in self.member.literals)
+        return not self.exact and self.literal is None and any(n.is_decimal for n in self.member.literals)
 
     @property
     def is_working(self) -> bool:
@@ -173,15 +179,20 @@ class Answer:
 
 
 @lru_cache(maxsize=20_000)
-def read_answer(typed: str, *, measured: bool = False) -> tuple[Answer, ...]:
+def read_answer(typed: str, *, measured: bool = False, odds: bool = False, exact: bool = False) -> tuple[Answer, ...]:
     """Each reading that has a value, the likeliest first; none if the answer is unreadable.
 
     A `measured` step has a unit, as a mean, a variance, a deviation and a risk do.
     """
     found = []
-    for reading in readings(typed, measured=measured):
+    for reading in readings(typed, measured=measured, odds=odds):
         try:
-            found.append(Answer(tuple(map(Side, reading))))
+            found.append(Answer(tuple(Side(member, exact=exact) for member in reading)))
         except ArithmeticError:
             continue
     return tuple(found)
+
+
+def answers_to(step: Step, typed: str) -> tuple[Answer, ...]:
+    role = role_of(step)
+    return read_answer(typed, measured=role.has_unit, odds=role.odds, exact=role.whole)

@@ -8,12 +8,13 @@ from typing import TypeAlias
 
 from nbexplain.errors import InputError
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.expr import ONE, PI, TWO, Call, Expr, Power, Product, Step, number, product, total
+from nbexplain.exact.expr import ONE, PI, TWO, ZERO, Call, Expr, Power, Product, Step, number, product, total
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.estimates import Frequency, lidstone
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import Normal, density
 from nbexplain.solver.likelihoods import CountedLikelihoods
+from nbexplain.solver.questions.kind import MISTAKES
 from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
@@ -36,7 +37,7 @@ def mistake(rewrite: Rewrite) -> Rewrite:
 def mistake_names() -> list[str]:
     """Of two that explain a script equally well, the earlier is the diagnosis."""
     usual = (name for name in CATALOGUE if name not in LONG_SHOTS)
-    return [*usual, MISCOUNT, *LONG_SHOTS, ARITHMETIC_SLIP]
+    return [*MISTAKES, *usual, MISCOUNT, *LONG_SHOTS, ARITHMETIC_SLIP]
 
 
 def _position(sheet: Sheet, step: Step) -> int:
@@ -67,7 +68,7 @@ def _several(sheet: Sheet, step: Step) -> tuple[Factor, list[Step]] | None:
 
 def _normal(sheet: Sheet, step: Step) -> Normal | None:
     feature = feature_of(step)
-    if feature not in sheet.problem.model.features or feature in sheet.tables or class_of(step) is None:
+    if feature is None or not sheet.has_normals(feature) or class_of(step) is None:
         return None
     return sheet.normals(feature)[_position(sheet, step)]
 
@@ -132,12 +133,16 @@ def reversed_conditional(sheet: Sheet, step: Frequency, table: CountedLikelihood
 
 @mistake
 def other_class(sheet: Sheet, step: Step) -> Ways:
-    if class_of(step) is None:
+    if class_of(step) is None or role_of(step).whole:
         return {}
     rest = sheet.name_of(step).removeprefix(f"{step.role}.{step.subject[0]}")
     others = (label for label in sheet.classes if label != step.subject[0])
-    found = {label: sheet.find(f"{step.role}.{label}{rest}") for label in islice(others, _MOST_WAYS)}
-    return {label: other for label, other in found.items() if other}
+    found: Ways = {}
+    for label in islice(others, _MOST_WAYS):
+        with suppress(InputError):  # a further question may have no value there
+            if other := sheet.find(f"{step.role}.{label}{rest}"):
+                found[label] = other
+    return found
 
 
 def _with_or_without_priors(step: Step, formula: Expr) -> Ways:
@@ -236,7 +241,7 @@ def evidence_as_marginals(sheet: Sheet, step: Step) -> Ways:
                 if isinstance(table, CountedLikelihoods)
                 else weighted[-1]
             )
-    if len(weighted) > 1 or any(seen.times > 1 for factor in sheet.factors for seen in factor.observations):
+    if len(weighted) > 1 or any(seen.is_repeated for factor in sheet.factors for seen in factor.observations):
         return {"weighted": product(weighted), "counted": product(counted)}
     return {"counted": product(counted)} if counted and sheet.problem.conventions.smooths else {}
 
@@ -248,12 +253,20 @@ def evidence_as_product(sheet: Sheet, step: Step) -> Ways:
 
 @mistake
 def other_variance_divisor(sheet: Sheet, step: Step) -> Ways:
-    normal = _normal(sheet, step)
-    if step.role != "variance" or normal is None or normal.count is None or normal.count <= 1:
+    normal = _normal(sheet, step) if step.role == "variance" else None
+    count = normal.count if normal else None
+    if step.role == "covariance":
+        count = next(fraction(source) for source in step.inputs if source.role == "total")
+    if count is None or count <= 1:
         return {}
-    n = number(normal.count)
+    n = number(count)
     ways: Ways = {"sample": step.formula * (n - ONE) / n, "population": step.formula * n / (n - ONE)}
-    return ways if normal.stated else {0: ways[sheet.problem.conventions.variance]}
+    return ways if normal and normal.stated else {0: ways[sheet.problem.conventions.variance]}
+
+
+@mistake
+def covariance_ignored(sheet: Sheet, step: Step) -> Ways:
+    return {0: ZERO} if step.role == "covariance" and step.subject[1] != step.subject[2] else {}
 
 
 def _density_with(step: Step, normal: Normal | None, sd: Callable[[Normal], Expr]) -> Ways:
@@ -299,7 +312,7 @@ def log_base(sheet: Sheet, step: Step) -> Ways:
 @mistake
 def repeats_ignored(sheet: Sheet, step: Step) -> Ways:
     found = _several(sheet, step)
-    return {0: product(found[1])} if found and any(seen.times > 1 for seen in found[0].observations) else {}
+    return {0: product(found[1])} if found and any(seen.is_repeated for seen in found[0].observations) else {}
 
 
 @mistake
@@ -319,7 +332,7 @@ def other_value(sheet: Sheet, step: Step) -> Ways:
 
 def _other_cell(sheet: Sheet, step: Step) -> Ways:
     """A bare 0 or 1 is too often a guess to be put down to a neighbouring cell."""
-    if step.role != "likelihood" or len(step.subject) != 3 or step.subject[1] not in sheet.tables:
+    if step.role != "likelihood" or len(step.subject) != 3 or step.subject[1] not in sheet.tables or step.symbolic:
         return {}
     label, feature, value = step.subject
     table = sheet.tables[feature]

@@ -36,6 +36,8 @@ def as_option(label: str) -> str:
 
 def power_of(step: Step, digits: int) -> int:
     """Of ten, which the question prints after a gap whose figure Moodle could not tell from 0. Otherwise 0."""
+    if step.symbolic:
+        return 0
     magnitude = significant(step, digits + 1).magnitude
     return magnitude if magnitude - digits < _FINEST_PLACE or magnitude > _LARGEST_MAGNITUDE else 0
 

@@ -12,7 +12,7 @@ from nbexplain.exact.interval import Interval, rounded
 from nbexplain.marking.alternatives import Alternatives
 from nbexplain.marking.carry import Basis, Figure, Values, extent
 from nbexplain.marking.depth import depth, height
-from nbexplain.solver.roles import role_of
+from nbexplain.solver.roles import role_of, worked_inputs
 
 _DIGITS = (2, 3, 4)  # significant ones, or decimals
 _WITHIN_25 = Interval.around(Rational(3, 4)).hull(Interval.around(Rational(5, 4)))
@@ -98,7 +98,7 @@ def _layers(step: Step, settled: set[Step]) -> Iterator[list[Step]]:
 
 
 def _worked(step: Step) -> list[Step]:
-    return [source for source in step.inputs if not role_of(source).is_given]
+    return [source for source in worked_inputs(step) if not role_of(source).is_given]
 
 
 class _Trial:

@@ -13,6 +13,7 @@ from nbexplain.errors import Place, require, unknown_name
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, mistake_names
 from nbexplain.phrases import flattened
 from nbexplain.problem.schema import convert, section, table_of
+from nbexplain.solver.questions.kind import MISTAKES
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart, matching, no_such_step
 from nbexplain.tables.labels import fold
 
@@ -165,8 +166,8 @@ def _rules(layers: Iterable[_Layer]) -> Rules:
         require(table.digits is None or 1 <= table.digits <= _MOST_DIGITS, place, "marking_digits", most=_MOST_DIGITS)
         digits = table.digits or digits
         for name in table.accept or ():
-            if fold(name) not in CATALOGUE:
-                raise unknown_name((place, "accept"), "mistake", name, CATALOGUE)
+            if fold(name) not in (acceptable := [*CATALOGUE, *MISTAKES]):
+                raise unknown_name((place, "accept"), "mistake", name, acceptable)
         accept = accept if table.accept is None else frozenset(map(fold, table.accept))
     return Rules(credit, digits, accept)
 

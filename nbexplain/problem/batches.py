@@ -50,6 +50,7 @@ def learn(
     incremental: bool,
 ) -> Learned:
     """What `before` knew, and the batch. `before` itself is never changed."""
+    require(not any(feature.joint for feature in features.values()), "features", "model_joint")
     if before:
         table, columns, named, target = table_like(X, before), before.columns, before.named, before.target
         features = before.counts.features

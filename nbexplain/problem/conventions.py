@@ -1,6 +1,6 @@
 """The choices on which courses and tools differ, and the presets that name a tool's choices."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 import msgspec
@@ -8,7 +8,10 @@ from sympy import Rational, S
 
 from nbexplain import limits
 from nbexplain.errors import Place, require
+from nbexplain.exact.expr import Expr, Unknown
+from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.schema import section, table_of
+from nbexplain.problem.unknowns import with_formulas
 from nbexplain.tables.labels import fold
 
 PRESETS: dict[str, dict[str, Any]] = {
@@ -20,7 +23,7 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 class Conventions(msgspec.Struct, frozen=True):
-    alpha: Rational = S.Zero
+    alpha: Rational = S.Zero  # or a formula in unknowns
     m: Rational | None = None
     p: Rational | None = None
     smooth_prior: bool = False
@@ -45,7 +48,11 @@ class Conventions(msgspec.Struct, frozen=True):
         return msgspec.structs.replace(self, **changes)
 
 
-def read_conventions(data: Mapping[str, Any], place: Place) -> Conventions:
+def read_conventions(data: Mapping[str, Any], place: Place, unknowns: Sequence[Unknown] = ()) -> Conventions:
+    for key, value in table_of(data, place).items():
+        if fold(key) == "alpha" and isinstance(alpha := with_formulas(value, unknowns, (place, key)), Expr):
+            require(stays_within(alpha, 0, None), (place, key), "unknown_negative")
+            return read_conventions({**data, key: 1}, place).but(alpha=alpha)
     stated = section(Conventions, data, place)
     keys = set(map(fold, table_of(data, place)))
     require(stated.m is None or not stated.alpha, place, "convention_alpha_and_m")

@@ -8,9 +8,11 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain import limits
-from nbexplain.errors import Note, Place, fault, listing, unknown_name
+from nbexplain.errors import Note, Place, fault, listing, require, unknown_name
 from nbexplain.problem.counts import (
     MOST_ROWS_KEPT,
+    Combinations,
+    Comoments,
     Counts,
     DataRow,
     Frequencies,
@@ -20,6 +22,7 @@ from nbexplain.problem.counts import (
     exact_array,
 )
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind
+from nbexplain.problem.joint import Vectors, comoments, members_of, observe_together
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.schema import Text
 from nbexplain.problem.suspicions import spelling_notes, suspicion
@@ -54,16 +57,27 @@ def count(table: Table, layout: Layout) -> Counts:
         notes.append(Note("no_class", count=int(unlabelled.sum()), lines=listing(table.lines[unlabelled])))
         table, classes = table.take(~unlabelled), Categories(classes.values, classes.codes[~unlabelled])
     notes += spelling_notes(target.name, classes.values)
-    weights = _weights(table, layout)
+    weights = read_weights(table, layout.weight, missing)
     features = _features(table, layout, described, notes)
+    members = {name: members_of(table, name, described, missing, notes) for name in features if features[name].joint}
+    for name, columns in members.items():
+        features[name] = Feature(next(iter(columns.values())).kind, joint=list(map(Text, columns)))
     if any(feature.kind == "gaussian" for feature in features.values()):
         classes = _with_rows(classes, notes)
 
     keep = len(table) <= MOST_ROWS_KEPT and len(table.columns) <= MOST_ROWS_KEPT
-    tallies, observed, decimal_comma = {}, {}, table.decimal_sign == ","
+    tallies: dict[str, Tally | Comoments] = {}
+    observed, decimal_comma = {}, table.decimal_sign == ","
     for name, feature in features.items():
-        seen = observe(table, name, feature, missing)
-        tallies[name] = _tally(seen, feature, classes, weights, column_of(table.source, name))
+        seen = (
+            observe_together(table, members[name], missing) if feature.joint else observe(table, name, feature, missing)
+        )
+        if isinstance(seen, Vectors):
+            tallies[name] = comoments(seen, members[name], classes, weights)
+            decimal_comma |= any(column.decimal_comma for column in seen.columns)
+        else:
+            tally = _tally(seen, feature, classes, weights, column_of(table.source, name))
+            tallies[name] = Combinations(**vars(tally), columns=members[name]) if feature.joint else tally
         notes += spelling_notes(name, seen.values) if isinstance(seen, Categories) else []
         decimal_comma |= isinstance(seen, Numbers) and seen.decimal_comma
         if keep:
@@ -101,11 +115,11 @@ def _described(table: Table, layout: Layout) -> dict[str, Feature]:
         for name, values in table.declared.items()
     }
     for name, feature in layout.features.items():
-        found = name if feature.columns else table.names.find(name)
+        found = name if feature.query_columns else table.names.find(name)
         if found is None:
             cause = unknown_name("", "column", name, table.names).cause
             raise fault(table.source, "feature_no_column", cause=cause)
-        if feature.columns and name in table.names and not isinstance(table.column(name), MatrixColumn):
+        if feature.query_columns and name in table.names and not isinstance(table.column(name), MatrixColumn):
             raise fault(table.source, "feature_is_column", name=name)
         inherits = found in described and feature.kind in (None, described[found].kind) and not feature.bins
         described[found] = (
@@ -117,8 +131,13 @@ def _described(table: Table, layout: Layout) -> dict[str, Feature]:
 
 
 def _features(table: Table, layout: Layout, described: dict[str, Feature], notes: list[Note]) -> dict[str, Feature]:
-    pooled = {name: feature for name, feature in described.items() if feature.columns and name not in table.columns}
-    taken = [layout.target, layout.weight, *(name for feature in pooled.values() for name in feature.columns or ())]
+    pooled = {
+        name: feature for name, feature in described.items() if feature.query_columns and name not in table.columns
+    }
+    taken = [layout.target, layout.weight, *(name for feature in pooled.values() for name in feature.query_columns)]
+    for member in (member for feature in pooled.values() for member in feature.joint or ()):
+        uses = [other for other in taken if other and table.column(other) is table.column(member)]
+        require(len(uses) == 1, table.source, "joint_twice", columns=member)
     others = {table.column(name).name for name in taken if name}
     features = {}
     for name, column in table.columns.items():
@@ -134,11 +153,11 @@ def _features(table: Table, layout: Layout, described: dict[str, Feature], notes
     return features | pooled
 
 
-def _weights(table: Table, layout: Layout) -> Numbers | None:
-    if layout.weight is None:
+def read_weights(table: Table, name: str | None, missing: Collection[str]) -> Numbers | None:
+    if name is None:
         return None
-    column = table.column(layout.weight)
-    weights = read_numbers(table, column, layout.missing)
+    column = table.column(name)
+    weights = read_numbers(table, column, missing)
     if (faulty := ~weights.known | (weights.units < 0)).any():
         raise table.fault(column, column.codes[faulty.argmax()], "cell_not_weight")
     return weights

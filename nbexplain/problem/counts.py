@@ -56,6 +56,23 @@ class Moments:
         return Moments(self.totals + other.totals, self.sums + other.sums, self.squares + other.squares)
 
 
+@dataclass(frozen=True)
+class Combinations(Frequencies):
+    """Of categorical columns taken together. Its values are every combination of theirs, the last column's fastest."""
+
+    columns: dict[str, Feature]
+
+
+@dataclass(frozen=True)
+class Comoments:
+    """n, each Σx and each Σxy of Gaussian columns taken together, by class."""
+
+    columns: dict[str, Feature]
+    totals: np.ndarray
+    sums: np.ndarray
+    products: np.ndarray
+
+
 Tally: TypeAlias = Frequencies | Moments
 
 

@@ -1,7 +1,7 @@
 """A problem file as TOML gives it: its keys, and other keys laid over them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
@@ -19,7 +19,7 @@ from nbexplain.tables.read import Reading, read_inline, read_table
 from nbexplain.tables.table import Table
 from nbexplain.toml_file import read_toml
 
-_MERGED = ("conventions", "features", "classes", "loss", "marking", "exam", "parts")
+_MERGED = ("conventions", "features", "classes", "loss", "marking", "exam", "parts", "unknowns")
 # A key, and those that say the same thing in another way, which it therefore displaces.
 _RIVALS = {
     "alpha": ("m", "p"),
@@ -73,6 +73,8 @@ class ProblemFile(WordingKeys, frozen=True):
     points: Rational | None = None
     open: bool = False
     answer: Text | None = None
+    unknowns: dict[Any, Any] = {}
+    evaluate: Any = None
 
     @property
     def reading(self) -> Reading:
@@ -123,8 +125,11 @@ class Draft:
     def checked(self) -> ProblemFile:
         return section(ProblemFile, self.content, self.source)
 
-    def with_table(self) -> "Draft":
-        """With its table read, so that its parts and variants do not read it again."""
+    def with_table(self, features: Iterable[str] = ()) -> "Draft":
+        """With its table read, so that its parts and variants do not read it again.
+
+        A table that need not have the class column is known by any of the `features`.
+        """
         file = self.checked()
         if self.table is not None or (file.data is None and file.table is None):
             return self
@@ -132,13 +137,14 @@ class Draft:
             raise fault(self.source, "data_and_table")
         if file.target is None:
             raise fault(self.source, "no_target")
+        wanted = [file.target, *features]
         if file.data is not None:
             path = self.folder / file.data
-            table = read_table(path, [file.target], file.reading)
+            table = read_table(path, wanted, file.reading)
             return replace(self, table=table, inputs=(*self.inputs, path.absolute()))
         line = self._line_of(file.table or "")
         source = self.source if line else (self.source, "table")
-        return replace(self, table=read_inline(file.table or "", source, [file.target], file.reading, line or 1))
+        return replace(self, table=read_inline(file.table or "", source, wanted, file.reading, line or 1))
 
     def _line_of(self, table: str) -> int | None:
         """Where an inline table starts in the file, if its rows are lines of the file."""
@@ -157,7 +163,7 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any], *, whole: bool = Fa
         own = alike[0] if key not in found and len(alike) == 1 else key
         for rival in [name for name in found if fold(name) in _RIVALS.get(fold(key), ()) and name not in over]:
             del found[rival]
-        merges = fold(key) in _MERGED if whole else fold(key) != "query"
+        merges = fold(key) in _MERGED if whole else fold(key) not in ("query", "evaluate")
         if merges and isinstance(value, Mapping) and isinstance(found.get(own), Mapping):
             value = merged(found[own], value)
         found[own] = value

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
+from nbexplain import limits
 from nbexplain.errors import Note, Place, require
 from nbexplain.exact.decimals import as_text
 from nbexplain.problem.schema import Text, section, table_of
@@ -30,6 +31,12 @@ class Feature(msgspec.Struct, frozen=True):
     binarize: Literal[False, True, "training"] = False
     columns: list[Text] | None = None
     case_sensitive: bool = False
+    joint: list[Text] | None = None
+
+    @property
+    def query_columns(self) -> list[Text]:
+        """Those that a query names in its place."""
+        return self.columns or self.joint or []
 
     @property
     def is_numeric(self) -> bool:
@@ -65,6 +72,10 @@ def _read_feature(data: object, place: Place) -> Feature:
         require(kind != "gaussian", place, "feature_gaussian_values")
         require(len(feature.declared_values()) == len(feature.values) > 0, place, "feature_values_once")
     require(not feature.columns or kind in TEXT_KINDS, place, "feature_columns_kind")
+    if feature.joint is not None:
+        require(len(feature.joint) >= 2, place, "joint_size")
+        limits.within(limits.JOINT_COLUMNS, len(feature.joint), "joint_columns", place)
+        require(feature == Feature(feature.kind, joint=feature.joint) and kind not in TEXT_KINDS, place, "joint_alone")
     require(not feature.binarize or kind == "multinomial", place, "feature_binarize_kind")
     return feature.but(kind=kind)
 

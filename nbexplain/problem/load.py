@@ -1,9 +1,12 @@
 """From a draft to a Problem: its model, its conventions and its query."""
 
+import re
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
-from nbexplain.errors import Note, Place, require, unknown_name
+from nbexplain.errors import Note, Phrase, Place, fault, require, unknown_name
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.conventions import read_conventions
@@ -11,13 +14,20 @@ from nbexplain.problem.counting import Layout, count
 from nbexplain.problem.counts import exact_array
 from nbexplain.problem.draft import Draft, ProblemFile
 from nbexplain.problem.features import Feature, read_features
-from nbexplain.problem.problem import Model, Problem
-from nbexplain.problem.query import assigned, left_out, read_query, relevant
+from nbexplain.problem.problem import Evaluation, Model, Problem, Source
+from nbexplain.problem.query import assigned, left_out, query_names, read_query, relevant
 from nbexplain.problem.schema import stated_number, table_of
 from nbexplain.problem.stated import StatedClass, read_classes, read_statements
+from nbexplain.problem.unknowns import read_unknowns, with_formulas
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import unknown_cells
 from nbexplain.toml_file import as_key
+
+_EVALUATIONS: dict[str, Literal["training", "leave-one-out"]] = {
+    "training": "training",
+    "leave-one-out": "leave-one-out",
+}
+_TABLE_KEYS = ("data", "table", "sheet", "encoding", "table_decimal")
 
 
 class Known(NamedTuple):
@@ -34,12 +44,15 @@ def load(
     """`query` and then the NAME=VALUE `assignments` override the file's own query."""
     draft = draft.with_table()
     file, source = draft.checked(), draft.source
-    conventions = read_conventions(file.conventions, (source, "[conventions]"))
+    unknowns = read_unknowns(file.unknowns, source)
+    conventions = read_conventions(file.conventions, (source, "[conventions]"), unknowns)
     require(file.evidence is None or rational(file.evidence) > 0, source, "evidence_range")
     target, model, notes = known or read_known(draft)
     layers = [file.query, query or {}, assigned(assignments, model.features)]
     missing = unknown_cells(file.missing)
-    asked = read_query(layers, model, missing, (source, "[query]"))
+    asked = read_query(layers, model, missing, (source, "[query]"), unknowns)
+    training = None if draft.table is None else Source(draft.table, file.weight)
+    evaluation, read = _evaluation(draft, training, model)
     return Problem(
         source,
         target,
@@ -47,7 +60,7 @@ def load(
         asked,
         conventions,
         evidence=file.evidence,
-        loss=_loss(file.loss, model.classes, source),
+        loss=_loss(with_formulas(file.loss, unknowns, (source, "loss")), model.classes, source),
         wording=file.wording,
         notes=(
             *draft.notes,
@@ -56,17 +69,44 @@ def load(
         ),
         missing=missing,
         marking=file.marking,
-        inputs=draft.inputs,
+        inputs=(*draft.inputs, *read),
+        unknowns=unknowns,
+        training=training,
+        evaluation=evaluation,
     )
+
+
+def _evaluation(draft: Draft, training: Source | None, model: Model) -> tuple[Evaluation | None, tuple[Path, ...]]:
+    """And the file that it was read from, if any."""
+    file, place = draft.checked(), (draft.source, "evaluate")
+    if file.evaluate is None:
+        return None, ()
+    if isinstance(file.evaluate, str):
+        way = _EVALUATIONS.get(re.sub(r"[ _]", "-", fold(file.evaluate)))
+        if way is None:
+            raise unknown_name(place, "choice", file.evaluate, _EVALUATIONS, Phrase("advice.test_table"))
+        require(training, place, "evaluate_needs_table", way=way)
+        return Evaluation(way, training), ()
+    keys = table_of(file.evaluate, place)
+    for key in keys:
+        if fold(key) not in _TABLE_KEYS:
+            raise unknown_name(place, "key", key, _TABLE_KEYS)
+    own = Draft(place, {**keys, "target": file.target or "C"}, draft.folder).with_table(query_names(model.features))
+    if own.table is None:
+        raise fault(place, "evaluate_no_table")
+    table = replace(own.table, points_may_group=own.table.points_may_group or model.decimal_comma)
+    return Evaluation("test", Source(table, file.weight)), own.inputs
 
 
 def read_known(draft: Draft) -> Known:
     """Of a draft whose table, if it has one, has been read."""
     file, source, table = draft.checked(), draft.source, draft.table
-    described, stated = read_features(file.features, source), read_classes(file.classes, source)
+    classes = with_formulas(file.classes, read_unknowns(file.unknowns, source), (source, "classes"))
+    described, stated = read_features(file.features, source), read_classes(classes, source)
     if table is None:
         require(stated, source, "no_data")
         require(file.weight is None, source, "weight_without_table")
+        require(not any(feature.joint for feature in described.values()), source, "joint_without_table")
         return _stated_model(file, stated, described, source)
     require(file.target, source, "no_target")
     target = table.column(file.target or "").name

@@ -20,7 +20,8 @@ from nbexplain.problem.schema import Text, section, table_of
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.toml_file import as_key
 
-_OF_THE_PROBLEM = ("query", "evidence", "conventions", "features", "classes", "loss")  # what a part may change
+# What a part may change.
+_OF_THE_PROBLEM = ("query", "evidence", "conventions", "features", "classes", "loss", "unknowns", "evaluate")
 _LABEL = re.compile(r"[^\W_][\w-]{0,19}")
 
 
@@ -43,6 +44,8 @@ class PartKeys(msgspec.Struct, frozen=True):
     detail: Detail | None = None
     questions: bool | None = None
     show: list[Topic] = []
+    unknowns: dict[Any, Any] = {}
+    evaluate: Any = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,9 +162,9 @@ class _Parts:
         if keys.query is None and self.load_query:
             problem, self.query_is_used = self.load_query(draft), True
         else:
-            model = repr((keys.features, keys.classes))
+            model = repr((keys.features, keys.classes, keys.unknowns))
             if model not in self.known:
-                self.known[model] = read_known(draft if keys.features or keys.classes else self.top)
+                self.known[model] = read_known(draft if keys.features or keys.classes or keys.unknowns else self.top)
             problem = load(draft, known=self.known[model])
         # An update names the new evidence alone, so the features that it leaves out are not forgotten.
         notes = tuple(note for note in problem.notes if keys.after is None or note.key != "not_queried")

@@ -9,17 +9,27 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.errors import Note, Place
-from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.expr import Expr, Step, Unknown
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.exact.pool import AnyStep, Pool
 from nbexplain.problem.conventions import Conventions
-from nbexplain.problem.counts import Counts, DataRow, Moments
+from nbexplain.problem.counts import Combinations, Comoments, Counts, DataRow, Moments
 from nbexplain.problem.features import Feature
 from nbexplain.problem.stated import Statement
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import UNKNOWN
+from nbexplain.tables.table import Table
 
-Asked: TypeAlias = str | list[str] | dict[str, Rational]  # one value or document, several, or a count for each
+
+@dataclass(frozen=True)
+class Together:
+    """What a query says of the columns of a joint feature."""
+
+    values: dict[str, str]  # of those that it knows
+
+
+# One value or document, several, a count for each (which may be a formula in unknowns), or a value for each column.
+Asked: TypeAlias = str | list[str] | dict[str, Rational] | Together
 Detail: TypeAlias = Literal["brief", "full"]
 Topic: TypeAlias = Literal[
     "question", "data", "rule", "priors", "likelihoods", "scores", "posteriors", "decision", "charts", "remarks"
@@ -33,7 +43,7 @@ class Model:
     classes: Labels
     sizes: np.ndarray | None
     features: dict[str, Feature]
-    knowledge: dict[str, Statement | Moments]  # by feature
+    knowledge: dict[str, Statement | Moments | Comoments]  # by feature
     priors: dict[str, Expr] = field(default_factory=dict)  # those that are stated
     rows: tuple[DataRow, ...] | None = None
     from_table: bool = False
@@ -57,7 +67,38 @@ class Model:
         """Of any Gaussian column over all its rows, dividing by n."""
         columns = [known for known in self.knowledge.values() if isinstance(known, Moments)]
         sums = [[Rational(sum(part.tolist())) for part in (m.totals, m.sums, m.squares)] for m in columns]
+        for known in (known for known in self.knowledge.values() if isinstance(known, Comoments)):
+            added = zip(known.sums.sum(axis=0), known.products.sum(axis=0).diagonal(), strict=True)
+            sums += [[Rational(sum(known.totals.tolist())), x, squares] for x, squares in added]
         return max((squares / n - (x / n) ** 2 for n, x, squares in sums if n), default=Rational(0))
+
+    @cached_property
+    def joint_columns(self) -> dict[str, Feature]:
+        together = (known for known in self.knowledge.values() if isinstance(known, Combinations | Comoments))
+        return {column: feature for known in together for column, feature in known.columns.items()}
+
+    def feature_with(self, column: str) -> str:
+        """The feature of that name, or the joint one that has that column."""
+        if column in self.features:
+            return column
+        return next(name for name, feature in self.features.items() if column in (feature.joint or ()))
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """A table that has been read."""
+
+    table: Table
+    weight: str | None = None
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return type(None), ()  # a pickle holds what was worked out, and not the data
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    way: Literal["training", "leave-one-out", "test"]
+    rows: Source | None
 
 
 @dataclass(frozen=True)
@@ -93,6 +134,9 @@ class Problem:
     inputs: tuple[Path, ...] = ()  # the files that it was read from, which no output may replace
     pool: Pool | None = None  # of the steps that it shares with the other parts of its exercise
     updates: tuple[Step, ...] = ()  # an earlier part's posteriors, which are its priors
+    unknowns: tuple[Unknown, ...] = ()
+    training: Source | None = None
+    evaluation: Evaluation | None = None
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
         return self.pool.shared(step, model) if self.pool else step

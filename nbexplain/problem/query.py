@@ -1,25 +1,28 @@
 """The query: which features are observed, and at what."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sympy import Rational
 
 from nbexplain import limits
 from nbexplain.errors import Note, Phrase, Place, listing, require, unknown_name
+from nbexplain.exact.expr import Expr, Unknown
 from nbexplain.exact.numerals import numeral
+from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.features import TEXT_KINDS, Feature
-from nbexplain.problem.problem import Asked, Model
+from nbexplain.problem.problem import Asked, Model, Together
 from nbexplain.problem.schema import Text, convert, misplaced, table_of
+from nbexplain.problem.unknowns import with_formulas
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_unknown
 
 
 def query_names(features: Mapping[str, Feature]) -> Labels:
-    """What a query may name: the features, and each count column."""
-    columns = (column for feature in features.values() for column in feature.columns or ())
-    return Labels([*features, *columns], case_sensitive=True)
+    """What a query may name: the features, each count column, and a joint feature's columns in its place."""
+    columns = (column for feature in features.values() for column in feature.query_columns)
+    return Labels([*(name for name in features if not features[name].joint), *columns], case_sensitive=True)
 
 
 def split_assignment(text: str, is_known: Callable[[str], object], place: Place) -> tuple[str, str]:
@@ -40,10 +43,15 @@ def assigned(assignments: Iterable[str], features: Mapping[str, Feature]) -> dic
 
 
 def read_query(
-    layers: Iterable[Mapping[Any, Any]], model: Model, missing: Collection[str], place: Place
+    layers: Iterable[Mapping[Any, Any]],
+    model: Model,
+    missing: Collection[str],
+    place: Place,
+    unknowns: Sequence[Unknown] = (),
 ) -> dict[str, Asked]:
     """The observed features. Each layer overrides those before it, as flags override a file."""
     features, names, given = model.features, query_names(model.features), {}
+    described = features | model.joint_columns
     for layer in layers:
         seen = set()
         for typed, value in _undotted(table_of(layer, place), names):
@@ -52,14 +60,25 @@ def read_query(
                 raise unknown_name(place, "feature", typed, names, misplaced(typed))
             require(name not in seen, place, "query_twice", name=name)
             seen.add(name)
-            numeric = name in features and features[name].is_numeric
+            numeric = name in described and described[name].is_numeric
             given[name] = _with_comma(value, (place, name)) if numeric and model.decimal_comma else value
     for name, feature in features.items():
         columns = (tidy(column) for column in feature.columns or ())
         if counts := {column: given.pop(column) for column in columns if column in given}:
             given[name] = counts
-    asked = {name: _asked(value, features[name], missing, (place, name)) for name, value in given.items()}
-    return {name: value for name, value in asked.items() if value is not None}
+    asked: dict[str, Asked] = {}
+    for name, value in given.items():
+        if isinstance(value, Mapping):
+            value = with_formulas(value, unknowns, (place, name))
+        found = _asked(value, described[name], missing, (place, name))
+        if found is not None and name in features:
+            asked[name] = found
+        elif found is not None:
+            require(isinstance(found, str), (place, name), "joint_one_value")
+            together = asked.setdefault(model.feature_with(name), Together({}))
+            assert isinstance(together, Together)
+            together.values[name] = str(found)
+    return asked
 
 
 def _undotted(table: dict[str, Any], names: Labels) -> Iterator[tuple[str, Any]]:
@@ -97,10 +116,14 @@ def _asked(value: object, feature: Feature, missing: Collection[str], place: Pla
 
     if isinstance(value, Mapping):
         require(feature.kind != "gaussian", place, "query_gaussian")
-        texts = {word: convert(n, Text, place) for word, n in table_of(value, place).items()}
+        formulas = {word: n for word, n in table_of(value, place).items() if isinstance(n, Expr)}
+        require(all(stays_within(n, 0, None) for n in formulas.values()), place, "unknown_negative")
+        texts = {word: convert(n, Text, place) for word, n in table_of(value, place).items() if word not in formulas}
         counts = {word: convert(n, Rational, (place, word)) for word, n in texts.items() if is_known(n)}
         require(all(n >= 0 for n in counts.values()), place, "query_negative")
         limits.within(limits.OBSERVATIONS, sum(counts.values()), "observations", place)
+        if formulas:
+            return {word: (counts | formulas)[word] for word in table_of(value, place) if word in counts | formulas}
         return None if texts and not counts else counts if feature.kind in TEXT_KINDS else counts or None
     if isinstance(value, list | tuple):
         limits.within(limits.OBSERVATIONS, len(value), "observations", place)
@@ -117,7 +140,7 @@ def left_out(layers: Iterable[Mapping[Any, Any]], model: Model, notes: Iterable[
     lacking = [
         name
         for name, feature in model.features.items()
-        if name not in useless and given.isdisjoint([name, *map(tidy, feature.columns or ())])
+        if name not in useless and given.isdisjoint([name, *map(tidy, feature.query_columns)])
     ]
     return (Note("not_queried", count=len(lacking), features=listing(lacking)),) if given and lacking else ()
 

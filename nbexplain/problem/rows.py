@@ -30,7 +30,7 @@ class Queries:
     @cached_property
     def numbers(self) -> dict[str, Numbers]:
         """Numbers are read with their whole column, which settles its decimal sign."""
-        features = self.problem.model.features
+        features = self.problem.model.features | self.problem.model.joint_columns
         return {
             name: read_numbers(
                 self.table, column if name in features else truths_as_counts(column), self.problem.missing

@@ -19,7 +19,7 @@ Section = TypeVar("Section", bound=msgspec.Struct)
 
 _TYPE_NAMES = {dict: "table", list: "list", str: "text", bool: "truth", int: "whole"}
 _ADVICE = {
-    ("target", "data", "table", "evidence", "ask", "title", "language"): "at_the_top",
+    ("target", "data", "table", "evidence", "ask", "evaluate", "title", "language"): "at_the_top",
     ("alpha", "m", "preset", "smooth_prior", "variance_floor", "unseen"): "under_conventions",
     ("smoothing", "laplace", "suavizado"): "laplace",
     ("item", "problem", "problems"): "several_problems",
@@ -38,8 +38,8 @@ def section(kind: type[Section], data: object, place: Place) -> Section:
         if name not in fields:
             raise unknown_name(place, "key", key, fields, misplaced(key))
         require(name not in values, place, "set_twice", key=name)
-        values[name] = convert(value, fields[name], (place, key))
-    return kind(**values)
+        values[name] = convert(value, fields[name].type, (place, key))
+    return kind(**{fields[name].name: value for name, value in values.items()})
 
 
 def misplaced(key: str) -> Phrase | None:
@@ -58,6 +58,8 @@ def convert(value: object, kind: Any, place: Place) -> Any:
         return None
     if get_origin(kind) in (Union, UnionType):
         kind = get_args(kind)[0]
+    if kind is Any:
+        return value
     if isinstance(value, PathLike):
         value = fspath(value)
     if get_origin(kind) is Literal:
@@ -84,8 +86,8 @@ def stated_number(value: object, place: Place) -> Expr:
 
 
 @cache
-def _fields(kind: type[msgspec.Struct]) -> dict[str, Any]:
-    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+def _fields(kind: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(kind)}
 
 
 def _choice(value: object, choices: tuple[Any, ...], place: Place) -> Any:
@@ -101,6 +103,7 @@ def _label_or_number(value: object, kind: type, place: Place) -> object:
         raise fault(place, "one_value", values=clipped(listing(value)))
     if isinstance(value, kind):
         return value
+    require(not isinstance(value, Expr), place, "unknown_here")
     text = str(value).lower() if isinstance(value, bool) else label_of(value)
     if kind is Text:
         return Text(text)

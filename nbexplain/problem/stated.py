@@ -10,7 +10,8 @@ from sympy import Rational
 from nbexplain import limits
 from nbexplain.errors import Note, Place, fault, listing, require, unknown_name
 from nbexplain.exact.closed import rational
-from nbexplain.exact.expr import Expr
+from nbexplain.exact.expr import Expr, is_symbolic
+from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Frequencies, check_size, exact_array
 from nbexplain.problem.features import Feature
 from nbexplain.problem.schema import section, stated_number, table_of
@@ -62,7 +63,10 @@ def read_classes(data: Mapping[str, Any], source: Place) -> dict[str, StatedClas
     for name, table in tables.items():
         place = _place(source, name)
         classes[name] = stated = section(StatedClass, table, place)
-        require(stated.prior is None or 0 <= rational(stated.prior) <= 1, place, "prior_range")
+        if stated.prior is not None and is_symbolic(stated.prior):
+            require(stays_within(stated.prior, 0, 1), (place, "prior"), "unknown_probability")
+        else:
+            require(stated.prior is None or 0 <= rational(stated.prior) <= 1, place, "prior_range")
         require((stated.count or 0) >= 0, place, "class_count")
     return classes
 
@@ -119,6 +123,7 @@ def _gaussian(data: object, place: Place) -> StatedGaussian:
     spread = stated.sd or stated.variance
     if stated.mean is None or spread is None or (stated.sd and stated.variance):
         raise fault(place, "stated_gaussian")
+    require(not is_symbolic(stated.mean * spread), place, "unknown_here")
     require(rational(spread) >= 0, place, "negative_spread")
     require(stated.count is None or stated.count > 0, place, "at_least_one", key="count")
     return stated
@@ -133,6 +138,10 @@ def _cells(data: object, feature: Feature, values: Labels, way: str, place: Plac
         label = values[values.add(typed)]
         require(label not in cells, place, "stated_value_twice", typed=typed)
         cells[label] = number = stated_number(value, (place, typed))
+        if is_symbolic(number):
+            require(way == "likelihoods", (place, typed), "unknown_here")
+            require(stays_within(number, 0, 1), (place, typed), "unknown_probability")
+            continue
         require(rational(number) >= 0, place, "negative", typed=typed)
         require(way == "counts" or rational(number) <= 1, place, "above_one", typed=typed)
     return cells

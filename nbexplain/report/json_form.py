@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import Step
 from nbexplain.exact.symbolic import exact_text
@@ -20,7 +21,10 @@ def as_json(content: dict[str, Any]) -> str:
     return json.dumps({"format": FORMAT, **content}, ensure_ascii=False, indent=2) + "\n"
 
 
-def decimal_text(step: Step) -> str:
+def decimal_text(step: Step) -> str | None:
+    """None for a formula in unknowns."""
+    if step.symbolic and fraction(step) is None:
+        return None
     found = significant(step, _DIGITS)
     return str(found.trimmed() if found.exact else found)
 
@@ -39,7 +43,7 @@ def choices_of(workbook: Workbook) -> dict[str, list[str]]:
 
 
 def solution_data(workbook: Workbook, chosen: list[Askable], notes: list[str]) -> dict[str, Any]:
-    figures = Figures(_DIGITS + 3, longest=100)
+    figures = Figures(_DIGITS + 3, longest=100, for_programs=True)
     workings = {part: Working(part.sheet, figures, exact_parameters=True) for part in workbook.parts if part.sheet}
     steps = {
         askable.name: {

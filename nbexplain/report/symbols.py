@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from nbexplain.exact.expr import Step
-from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.exact.expr import Step, Unknown
+from nbexplain.phrases import Phrases
 from nbexplain.solver.roles import ROLES, class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.numbers import is_number
-from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.figures import Figures, letter
 from nbexplain.typeset.layout import applied
 from nbexplain.typeset.maths import (
     Digits,
@@ -28,7 +28,7 @@ from nbexplain.typeset.maths import (
 
 C, X = Symbol("C"), Symbol("X")
 SIGMA, PRODUCT = Operator("Σ", unary=True), Operator("Π", unary=True)
-_TOKEN = re.compile(r"\{\w+\}|(?:ln|[PRf])\(|min|.")
+_TOKEN = re.compile(r"\{\w+\}|(?:ln|[PRfOBn])\(|ln |min|.")
 _WIDEST_SUBSCRIPT = 8  # ems
 
 
@@ -36,9 +36,12 @@ def probability(*inside: Maths | str, letter: str = "P") -> Maths:
     return together(Symbol(letter), "(", *inside, ")")
 
 
-def symbol_of(role: str, places: Mapping[str, Maths] | None = None, *, density: str = "P") -> Maths:
+def symbol_of(
+    role: str, places: Mapping[str, Maths] | None = None, *, density: str = "P", longer: bool = False
+) -> Maths:
     """A role's symbol, with its places filled in. `density` is the letter that its f stands for."""
-    return _read(iter(_TOKEN.findall(ROLES[role].symbol)), places or {}, density)
+    described = ROLES[role].longer if longer else None
+    return _read(iter(_TOKEN.findall((described or ROLES[role]).symbol)), places or {}, density)
 
 
 def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> Maths:
@@ -60,6 +63,8 @@ def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> M
             items.append(Fenced(_read(tokens, places, density)))
         elif token == "ln(":
             items.append(applied("ln", _read(tokens, places, density)))
+        elif token == "ln ":
+            items += [Function("ln"), Word(" ")]
         elif token.endswith("("):
             items.append(probability(_read(tokens, places, density), letter=density if token == "f(" else token[0]))
         else:
@@ -70,16 +75,19 @@ def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> M
 def _atom(token: str, places: Mapping[str, Maths]) -> Maths:
     if token.startswith("{"):
         return places[token.strip("{}")]
-    if token in ("Σ", "min"):
-        return SIGMA if token == "Σ" else Function(token)
+    if token in ("Σ", "Π"):
+        return Operator(token, unary=True)
+    if token == "min" or token.isdigit():
+        return Digits(token) if token.isdigit() else Function(token)
     return Symbol(token) if token.isalpha() else Operator(token)
 
 
 class Symbols:
-    def __init__(self, sheet: Sheet, figures: Figures) -> None:
+    def __init__(self, sheet: Sheet, figures: Figures, phrases: Phrases) -> None:
         self.sheet = sheet
+        self.phrases = phrases
         self.figures = figures
-        self.letter = "f" if any(isinstance(factor, GaussianFactor) for factor in sheet.factors) else "P"
+        self.letter = "f" if any(factor.kind == "gaussian" for factor in sheet.factors) else "P"
         self._written: dict[Step, Maths] = {}
 
     def of(self, step: Step) -> Maths:
@@ -89,6 +97,14 @@ class Symbols:
 
     def _symbol(self, step: Step) -> Maths:
         role, feature = role_of(step), feature_of(step)
+        if isinstance(step, Unknown):
+            return letter(step.letter)
+        if role.kind or step.role in ("covariance", "determinant", "distance"):
+            places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
+            return together(symbol_of(step.role, places, longer=role is not ROLES[step.role]))
+        if feature in self.sheet.problem.model.joint_columns and step.role in ("mean", "x"):
+            column, owner = label(feature), class_of(step)
+            return together(Script(symbol_of(step.role), label(owner)), Fenced(column)) if owner else column
         if "{" not in role.symbol:
             return symbol_of(step.role, density=self.letter)
         places = {"class": self.event(step.subject[0]), "decision": label(step.subject[0])}
@@ -97,10 +113,29 @@ class Symbols:
         is_gaussian = self.sheet.problem.model.features[feature].kind == "gaussian"
         return symbol_of(step.role, places | {"observed": self.observed(step)}, density="f" if is_gaussian else "P")
 
+    def _place(self, step: Step, name: str) -> Maths:
+        """Of a further question's symbol. What its subject does not fill is a word of the language."""
+        subject = dict(zip(role_of(step).subject, step.subject, strict=False))
+        match name:
+            case "class" | "rival":
+                return self.event(subject[name]) if "_{class}" not in role_of(step).symbol else label(subject[name])
+            case "feature" | "other":
+                return label(subject[name])
+            case "number":
+                return Digits(subject[name])
+            case "observed":
+                return self.event_of(step)
+            case "unknown":
+                return letter(self.sheet.unknowns[0].letter.rstrip("0123456789"))
+            case "matrix":
+                return Symbol("Σ")
+        return Word(self.phrases.phrase(f"symbol.{subject.get(name, name)}"))
+
     def heading(self, step: Step) -> Maths:
         """The left side of a step's own equation, where a bare letter says whose it is."""
         symbol, owner = self.of(step), class_of(step)
-        if owner is None or "{" in role_of(step).symbol or text_width(owner) > _WIDEST_SUBSCRIPT:
+        says_whose = "{" in role_of(step).symbol or feature_of(step) in self.sheet.problem.model.joint_columns
+        if owner is None or says_whose or text_width(owner) > _WIDEST_SUBSCRIPT:
             return symbol
         base, above = (symbol.base, symbol.above) if isinstance(symbol, Script) else (symbol, None)
         return Script(base, Word(owner), above)
@@ -118,15 +153,24 @@ class Symbols:
 
     def observed(self, step: Step) -> Maths:
         feature, *value = step.subject[1:]
-        kind = self.sheet.problem.model.features[feature].kind
-        if not value:
-            return label(feature)
-        if kind in ("multinomial", "bernoulli"):
-            return label(value[0])
-        return self.equality(feature, value[0])
+        return self.value_of(feature, value[0]) if value else label(feature)
+
+    def event_of(self, step: Step) -> Maths:
+        """Of a further question about a feature: the value that it names, or else the queried one."""
+        feature, *value = step.subject
+        factor = self.sheet.factor(feature)
+        return self.value_of(feature, value[0] if value or not factor else factor.observations[0].value)
+
+    def value_of(self, feature: str, value: str) -> Maths:
+        is_word = self.sheet.problem.model.features[feature].kind in ("multinomial", "bernoulli")
+        return label(value) if is_word else self.equality(feature, value)
 
     def equality(self, feature: str, value: str) -> Maths:
         shown = label(self.spelled(feature, value))
+        if columns := self.sheet.problem.model.features[feature].joint:
+            return row(label(f"({', '.join(columns)})"), "=", label(f"({self.spelled(feature, value)})"))
+        if any(value == one.letter for one in self.sheet.unknowns) and self.sheet.has_normals(feature):
+            shown = letter(value)
         if self.sheet.problem.model.features[feature].bins:  # a bin is named "< 30", "[30, 40)" or "≥ 40"
             return row(label(feature), "∈" if value.startswith("[") else Word(" "), shown)
         return row(label(feature), "=", shown)

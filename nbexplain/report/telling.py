@@ -10,6 +10,7 @@ from nbexplain.problem.problem import Wording
 from nbexplain.report.options import Options
 from nbexplain.report.story.narrator import Narrator, Said
 from nbexplain.report.voice import Voice
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Document, Section, Text
@@ -54,6 +55,7 @@ class Telling:
             assert part.sheet
             voice = self.voice_of(part.part.wording)
             self._narrators[part] = Narrator(part.sheet, voice, self.said, label=part.label, blank=self.options.blank)
+            self._narrators[part].classifies = part.classifies
         return self._narrators[part]
 
     def questions(self, part: WorkedPart) -> list[Askable]:
@@ -65,8 +67,14 @@ class Telling:
         if askable.step:
             is_short = askable.name != askable.part.full_name(askable.step.name)
             return self.narrator(askable.part).title_of(askable.step, with_value=not is_short)
+        if askable.choice and role_of(askable.choice).kind:
+            return self.narrator(askable.part).title_of(askable.choice)
         voice = self.voice_of(askable.part.part.wording)
         return voice.say(f"step.{askable.choice.name if askable.choice else 'open'}")
+
+    def options_of(self, askable: Askable) -> dict[str, bool]:
+        """What may be chosen for a label answer, as it is printed, and whether each is right."""
+        return self.narrator(askable.part).options_of(askable.choice) if askable.choice else {}
 
     @property
     def notes(self) -> list[str]:

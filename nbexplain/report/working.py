@@ -5,14 +5,31 @@ from functools import cached_property
 from itertools import pairwise
 
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.expr import Expr, Number, Product, Quotient, Rounded, Step, Sum, leaves
+from nbexplain.exact.expr import Constant, Expr, Number, Product, Quotient, Rounded, Step, Sum, Unknown, leaves
+from nbexplain.phrases import Phrases
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.questions.kind import Derived
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.typeset.figures import Figures, Printed
 from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Fraction, Gap, Maths, Row, Script, Traced, row, slashed, untraced, width
+from nbexplain.typeset.maths import (
+    Digits,
+    Fraction,
+    Gap,
+    Maths,
+    Row,
+    Script,
+    Symbol,
+    Traced,
+    Word,
+    parts,
+    row,
+    slashed,
+    untraced,
+    width,
+)
 
 RESULT_GAP = Gap(6)
 _LONGEST_BRIEF = 19  # ems of a substitution that has a shorter form after it
@@ -30,11 +47,12 @@ class Working:
         retold: Mapping[Step, Expr] | None = None,
         exact_parameters: bool = False,
         label: str = "",
+        phrases: Phrases | None = None,
     ) -> None:
         """`retold` has equal formulas that read better, such as a long product with its lesser factors as one."""
         self.sheet = sheet
         self.figures = figures
-        self.symbols = Symbols(sheet, figures)
+        self.symbols = Symbols(sheet, figures, phrases or Phrases())
         self.blank = blank
         self.retold = retold or {}
         self.exact_parameters = exact_parameters
@@ -44,12 +62,16 @@ class Working:
     def name(self, step: Step) -> str:
         return ".".join(filter(None, [self.label, self.sheet.name_of(step)]))
 
+    def told(self, step: Step) -> Expr:
+        """The formula that is printed."""
+        return self.retold.get(step) or (isinstance(step, Derived) and step.shown) or step.formula
+
     def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
         """The members of the step's equation, and which of them is the formula."""
         heading, formula = self.symbols.heading(step), self.formula(step)
         found = [Printed(heading), *([Printed(formula)] if formula else [])]
         if self.blank:
-            found += [] if _is_literal(step.formula) or step.role == "rest" else [self.substitution(step)]
+            found += [] if _is_literal(self.told(step)) or step.role == "rest" else [self.substitution(step)]
             members = [heading, *(row("=", figure.maths) for figure in found[1:]), row("=", RESULT_GAP)]
             return tuple(members), 1 if formula else None
         substitution = self.substitution(step)
@@ -61,7 +83,7 @@ class Working:
         heading, substitution = self.symbols.heading(step), self.substitution(step)
         if self.blank:
             return heading, row("=", RESULT_GAP)
-        if isinstance(rounding := self.retold.get(step, step.formula), Rounded):
+        if isinstance(rounding := self.told(step), Rounded):
             return *self._unrounded(rounding.inner, heading), row("≈", self.figures.number(step).maths)
         totalled = self._totalled(step)
         if isinstance(step, Frequency) and totalled and totalled.exact:
@@ -80,7 +102,7 @@ class Working:
         return _related([Printed(heading)], [self.substituted(inner)])
 
     def formula(self, step: Step) -> Maths | None:
-        expr = self.retold.get(step, step.formula)
+        expr = self.told(step)
         if step.role == "evidence" and len(step.inputs) > 2:
             return row(Script(SIGMA, below=C), self.symbols.score(C))
         if step.role == "likelihood" and len(step.subject) == 1 and len(step.inputs) > 2:
@@ -89,8 +111,9 @@ class Working:
         if (
             not inputs
             or len(inputs) > _MOST_SYMBOLS
-            or step.role in ("score", "log_score", "rest")
+            or step.role in ("score", "log_score", "log_odds", "rest")
             or self.is_update(step)
+            or any(isinstance(source, Constant) for source in inputs)
         ):
             return None
         return lay_out(expr, self.symbol, in_symbols=True)
@@ -102,12 +125,16 @@ class Working:
     def substitution(self, step: Step) -> Printed:
         if step.role == "rest":
             return self.figures.decimal(step)
-        found = self.substituted(self.retold.get(step, step.formula))
+        found = self.substituted(self.told(step))
         return found._replace(maths=self._traced(found.maths, step)) if isinstance(step, Frequency) else found
 
     def values(self, step: Step, *, after: Printed) -> list[Printed]:
         """The exact value, if it is short and follows from what comes before it; then the decimal."""
-        exact = self._exact(step) if after.exact and not isinstance(step.formula, Number) else None
+        if step.symbolic:
+            tidied = self.figures.decimal(step)
+            return [] if _signs(tidied.maths) == _signs(after.maths) else [tidied]
+        follows = after.exact or role_of(step).kind
+        exact = self._exact(step) if follows and not isinstance(step.formula, Number) else None
         return [*([exact] if exact else []), self.figures.decimal(step)]
 
     def value(self, step: Step) -> Maths:
@@ -115,7 +142,7 @@ class Working:
         if self.blank:
             return RESULT_GAP
         first, last = self.reference(step), self.figures.decimal(step)
-        if not first.exact or untraced(first.maths) == last.maths:
+        if step.symbolic or not first.exact or untraced(first.maths) == last.maths:
             return last.maths if last.exact else row("≈", last.maths)
         return row(first.maths, "=" if last.exact else "≈", last.maths)
 
@@ -131,11 +158,15 @@ class Working:
         return self._references[step]
 
     def _reference(self, step: Step) -> Printed:
-        expr = self.retold.get(step, step.formula)
+        expr = self.told(step)
         if step.role == "likelihood" and (len(step.subject) == 1 or step in self._combined):
             return self.substituted(expr)
+        if isinstance(step, Unknown):
+            return self.figures.formula(step)
         if self.blank:
             return Printed(Gap())
+        if isinstance(step, Constant):
+            return self.figures.constant(step)
         if role_of(step).is_given or _is_literal(expr):
             return self.substituted(expr)
         if isinstance(step, Frequency) and (counted := self._totalled(step)) and counted.exact:
@@ -170,10 +201,12 @@ class Working:
 
     def _totalled(self, step: Step) -> Printed | None:
         """A quotient with its top and its bottom each worked out: the 6/14 between (5+1)/(8+6) and 3/7."""
-        if not isinstance(step.formula, Quotient) or step.role == "posterior":
+        if not isinstance(step.formula, Quotient) or step.role == "posterior" or step.symbolic:
             return None
         halves = [step.formula.top, step.formula.bottom]
         if isinstance(step, Frequency) and not all(map(self.figures.in_full, halves)):
+            return None
+        if role_of(step).kind and not all((value := fraction(half)) is not None and value.q == 1 for half in halves):
             return None
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
         return Printed(self._traced(Fraction(top.maths, bottom.maths), step), top.exact and bottom.exact)
@@ -205,6 +238,13 @@ def _related(first: list[Printed], figures: Iterable[Printed | None]) -> tuple[M
         if all(untraced(figure.maths) != untraced(known.maths) for known in found):
             found.append(figure)
     return found[0].maths, *(row("=" if a.exact and b.exact else "≈", b.maths) for a, b in pairwise(found))
+
+
+def _signs(maths: Maths) -> list[str]:
+    """The numbers and letters that it is written with. A formula with the same ones says nothing new."""
+    if isinstance(maths, Digits | Symbol | Word):
+        return [maths.text]
+    return sorted(sign for part in parts(maths) for sign in _signs(part))
 
 
 def without_unit_alpha(expr: Expr) -> Expr:

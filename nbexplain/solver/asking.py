@@ -6,9 +6,10 @@ from itertools import islice
 from typing import TypeAlias
 
 from nbexplain import limits
+from nbexplain.errors import InputError
 from nbexplain.exact.expr import Step
 from nbexplain.solver.choice import Choice
-from nbexplain.solver.roles import role_of
+from nbexplain.solver.roles import ROLES, is_stated, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.labels import fold
 
@@ -28,12 +29,16 @@ def named_by(pattern: str, sheet: Sheet, named: Named, *, whole_tables: bool = F
 
     With `whole_tables`, a pattern of four segments names a table's cells in any case, and by their full names.
     """
-    if fold(pattern) in sheet.choices:
-        return {fold(pattern): sheet.choices[fold(pattern)]}
-    if step := sheet.find(pattern):
+    step = sheet.look_up(pattern)
+    if isinstance(step, Choice):
+        return {step.name: step}
+    if step:
         return {step.name if whole_tables and says_value(pattern, step) else sheet.name_of(step): step}
     wild = wildcard(pattern)
     found = {name: step for name, step in named.items() if wild.fullmatch(fold(name))}
+    role = fold(pattern).partition(".")[0].strip()
+    if role in ROLES and ROLES[role].kind:
+        return found or _further(pattern, role, sheet)
     has_value = pattern.count(".") >= 3
     if found and not (whole_tables and has_value):
         return found
@@ -43,6 +48,32 @@ def named_by(pattern: str, sheet: Sheet, named: Named, *, whole_tables: bool = F
     steps: Named = dict(_steps(sheet, reached))
     taken = set(steps.values())
     return steps | {name: step for name, step in found.items() if step not in taken}
+
+
+def _further(pattern: str, role: str, sheet: Sheet) -> Named:
+    """The further questions that match, less those with no value. odds.* is each class's, and not also each pair's."""
+    kind, wild = sheet.kind(ROLES[role].kind), wildcard(pattern)
+    subjects = (own for own in kind.subjects(role) if wild.fullmatch(fold(".".join((role, *own)))))
+    matching = list(islice(subjects, limits.ASKED + 1))
+    matching = [own for own in matching if len(own) == pattern.count(".")] or matching
+    limits.within(limits.ASKED, len(matching), "asked", (sheet.problem.source, pattern))
+    found, errors = [], []
+    for subject in matching:
+        try:
+            found.append(kind.answer(role, *subject))
+        except InputError as error:
+            errors.append(error)
+    if errors and not found:
+        raise errors[0]
+    return {what.name: what for what in found}
+
+
+def further_names(pattern: str, sheet: Sheet) -> list[str]:
+    """Those that a mistyped pattern may have meant."""
+    role = fold(pattern).partition(".")[0].strip()
+    if role in ROLES and ROLES[role].kind:
+        return list(islice(sheet.kind(ROLES[role].kind).names(role), limits.ASKED))
+    return []
 
 
 def says_value(typed: str, step: Step) -> bool:
@@ -80,4 +111,4 @@ def _is_worked_out(step: Step, sheet: Sheet) -> bool:
     """A figure that the problem states, or that an earlier part has found, is not worth asking for."""
     if step.role == "sd" and any(source.role == "stated_sd" for source in step.sources):
         return False
-    return bool(step.inputs) and not (sheet.after and step in sheet.priors)
+    return not is_stated(step) and not (sheet.after and step in sheet.priors)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nbexplain.errors import InputError
+from nbexplain.errors import InputError, require
 from nbexplain.exact.order import compare as order
 from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.conventions import PRESETS, Conventions
@@ -54,6 +54,7 @@ def compare(problem: Problem, earlier: list[Attempt] | None = None) -> list[Atte
 
     An update starts from the `earlier` attempt under the same preset.
     """
+    require(not problem.unknowns, problem.source, "question_needs_numbers")
     stated = problem.conventions
     plain = stated.but(preset="textbook", **{key: getattr(Conventions(), key) for key in _DISPUTED})
     rivals = {name: plain.but(preset=name, **settings) for name, settings in PRESETS.items()}

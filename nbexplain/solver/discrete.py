@@ -3,17 +3,19 @@
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
+from itertools import product
 
 from sympy import Rational, S
 
 from nbexplain import limits
 from nbexplain.errors import Note, Place, clipped, fault, listing, require, sentence, suggestion
-from nbexplain.exact.closed import rational
-from nbexplain.exact.expr import total
-from nbexplain.problem.counts import Frequencies
+from nbexplain.exact.expr import Expr, Step, number, total
+from nbexplain.exact.unknown import stays_within
+from nbexplain.problem.counts import Combinations, Frequencies
 from nbexplain.problem.features import Feature
+from nbexplain.problem.joint import combination
 from nbexplain.problem.observations import words_of
-from nbexplain.problem.problem import Asked, Problem
+from nbexplain.problem.problem import Asked, Problem, Together
 from nbexplain.problem.schema import convert
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.factor import Factor, Observation, combined
@@ -31,7 +33,7 @@ class DiscreteFactor(Factor):
 def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
     asked, known = problem.query[name], problem.model.knowledge[name]
     assert isinstance(known, Frequencies | Probabilities)
-    times: Counter[str] = Counter()
+    times: dict[str, Rational] = {}
     unseen = Labels(case_sensitive=known.values.case_sensitive)
     for typed, n in _times(asked).items():
         value = look_up(typed, known.values, problem.model.features[name], (problem.source, "[query]", name))
@@ -40,35 +42,70 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
             notes.append(Note(f"unseen_{problem.conventions.if_unseen}", feature=name, value=typed))
             value = unseen[unseen.add(typed)] if problem.conventions.unseen != "skip" else None
         if value is not None and n:
-            times[value] += n
+            times[value] = _added(times.get(value), n)
     if not times:
         return None
     if isinstance(known, Probabilities) and isinstance(asked, str):
         for label, listed in zip(problem.model.classes, known.by_class, strict=True):
-            fits = rational(total(listed.values())) <= 1 + TOLERANCE
+            fits = stays_within(total(listed.values()), None, 1 + TOLERANCE)
             require(fits, problem.source, "likelihoods_over_one", feature=name, label=label)
-    observations = [Observation(value, Rational(n)) for value, n in times.items()]
+    observations = [Observation(value, n) for value, n in times.items()]
     more_values = list(unseen) if problem.conventions.unseen == "count" else []
     return _factor(likelihoods_of(problem, name, more_values), observations, single=isinstance(asked, str))
 
 
+def combination_factor(problem: Problem, name: str, asked: Together, notes: list[Note]) -> Factor | None:
+    """Of categorical columns taken together. The values of a column that the query does not know are added up."""
+    known = problem.model.knowledge[name]
+    assert isinstance(known, Combinations)
+    found: dict[str, str] = {}
+    for column, typed in asked.values.items():
+        member = known.columns[column]
+        values = member.declared_values()
+        if (value := look_up(typed, values, member, (problem.source, "[query]", column))) is not None:
+            found[column] = value
+        elif problem.conventions.unseen == "skip":
+            notes.append(Note("unseen_skip", feature=column, value=typed))
+        elif not stands_for_unknown(typed, values):
+            nearest, listed = suggestion(typed, values), listing(values, 30)
+            raise fault(
+                problem.source, "joint_unseen", column=column, typed=clipped(typed), suggestion=nearest, known=listed
+            )
+    if not found:
+        return None
+    table, seen = (
+        likelihoods_of(problem, name),
+        Observation(combination([found.get(own, "?") for own in known.columns])),
+    )
+    if len(found) == len(known.columns):
+        return _factor(table, [seen], single=True)
+    each = ([found[own]] if own in found else member.declared_values() for own, member in known.columns.items())
+    fitting = list(map(combination, product(*each)))
+    cells = [
+        problem.shared(Step("likelihood", (label, name, seen.value), total(table.cell(at, own) for own in fitting)))
+        for at, label in enumerate(problem.model.classes)
+    ]
+    return DiscreteFactor(name, "categorical", [seen], [[cell] for cell in cells], cells, table)
+
+
 def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
     asked, feature, table = problem.query[name], problem.model.features[name], likelihoods_of(problem, name)
+    assert not isinstance(asked, Together)
     words = words_of(asked) if isinstance(asked, str) else asked
     limits.within(limits.OBSERVATIONS, len(words), "observations", (problem.source, "[query]"))
-    times: Counter[str] = Counter()
+    times: dict[str, Rational] = {}
     dropped = []
     for typed, n in _times(words).items():
         if (word := table.values.find(typed)) is None:
             dropped.append(typed)
         elif n:
-            times[word] += n
+            times[word] = _added(times.get(word), n)
     if dropped:
         notes.append(Note("dropped_words", feature=name, count=len(dropped), words=listing(dropped)))
     if feature.kind == "bernoulli":
         observations = [Observation(word, S.One if word in times else S.Zero) for word in table.values]
     else:
-        observations = [Observation(word, Rational(1 if feature.binarize is True else n)) for word, n in times.items()]
+        observations = [Observation(word, S.One if feature.binarize is True else n) for word, n in times.items()]
     return _factor(table, observations, single=False) if observations else None
 
 
@@ -86,7 +123,15 @@ def stands_for_unknown(typed: str, values: Labels) -> bool:
     return typed.casefold() in UNKNOWN_NUMBER and all(map(is_number, values))
 
 
+def _added(earlier: Rational | None, times: Rational) -> Rational:
+    """Either may be a formula in unknowns."""
+    if earlier is None:
+        return times if isinstance(times, Expr) else Rational(times)
+    return number(earlier) + number(times) if isinstance(earlier, Expr) or isinstance(times, Expr) else earlier + times
+
+
 def _times(asked: Asked) -> dict[str, Rational]:
+    assert not isinstance(asked, Together)
     return asked if isinstance(asked, dict) else Counter([asked] if isinstance(asked, str) else asked)
 
 

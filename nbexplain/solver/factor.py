@@ -11,7 +11,11 @@ from nbexplain.problem.problem import Problem
 
 class Observation(NamedTuple):
     value: str
-    times: Rational = S.One  # 0 for a Bernoulli word that the document lacks
+    times: Rational = S.One  # 0 for a Bernoulli word that the document lacks; or a formula in unknowns
+
+    @property
+    def is_repeated(self) -> bool:
+        return isinstance(self.times, Expr) or self.times > 1
 
     def term(self, likelihood: Expr) -> Expr:
         if self.times == 0:

@@ -14,11 +14,12 @@ from nbexplain.problem.counts import Moments
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.schema import convert
 from nbexplain.problem.stated import Gaussians, StatedGaussian
+from nbexplain.problem.unknowns import stated_formula
 from nbexplain.solver.estimates import given
 from nbexplain.solver.factor import Factor, Observation, combined
 from nbexplain.solver.presets import with_weka_floor
 
-_MOST_TERMS = 30  # a longer sum is told by its total
+MOST_TERMS = 30  # a longer sum is told by its total
 _FAR = 10  # standard deviations
 
 
@@ -47,12 +48,22 @@ def density(x: Expr, mean: Expr, sd: Expr) -> Expr:
     return ONE / (sd * Call("sqrt", TWO * PI)) * Call("exp", -((x - mean) ** TWO / (TWO * sd**TWO)))
 
 
+def point_of(problem: Problem, column: str, typed: str) -> tuple[str, Step]:
+    """A queried value, or a formula in unknowns, with the name that it goes by."""
+    place = problem.source, "[query]", column
+    if formula := stated_formula(typed, problem.unknowns, place):
+        return typed, given("x", formula, column)
+    value = convert(typed, Rational, place)
+    return as_text(value), given("x", value, column)
+
+
 def gaussian_factor(problem: Problem, name: str, notes: list[Note]) -> Factor:
-    asked, place = problem.query[name], (problem.source, "[query]", name)
+    asked = problem.query[name]
+    assert isinstance(asked, str | list)
     single = isinstance(asked, str)
-    times = Counter(convert(typed, Rational, place) for typed in ([asked] if single else asked))
-    observations = [Observation(as_text(x), Rational(n)) for x, n in times.items()]
-    points = [given("x", x, name) for x in times]
+    read = [point_of(problem, name, typed) for typed in ([asked] if isinstance(asked, str) else asked)]
+    observations = [Observation(value, Rational(n)) for value, n in Counter(value for value, _ in read).items()]
+    points = list(dict(read).values())
     found = normals(problem, name)
     cells, likelihoods = [], []
     for label, normal in zip(problem.model.classes, found, strict=True):
@@ -62,7 +73,8 @@ def gaussian_factor(problem: Problem, name: str, notes: list[Note]) -> Factor:
         ]
         cells.append(row)
         likelihoods.append(row[0] if single else combined(problem, label, name, observations, row))
-    if any(all((x - rational(n.mean)) ** 2 > _FAR**2 * rational(n.variance) for n in found) for x in times):
+    values = [rational(x) for x in points if not x.symbolic]
+    if any(all((x - rational(n.mean)) ** 2 > _FAR**2 * rational(n.variance) for n in found) for x in values):
         notes.append(Note("far_from_data", feature=name, deviations=_FAR))
     return GaussianFactor(name, "gaussian", observations, cells, likelihoods, points, found)
 
@@ -72,7 +84,7 @@ def normals(problem: Problem, name: str) -> list[Normal]:
     if isinstance(known, Gaussians):
         return [_stated(problem, (label, name), stated) for label, stated in zip(classes, known.by_class, strict=True)]
     assert isinstance(known, Moments)
-    epsilon = _epsilon(problem)
+    epsilon = epsilon_of(problem)
     return [_estimated(problem, (label, name), known, position, epsilon) for position, label in enumerate(classes)]
 
 
@@ -106,7 +118,7 @@ def _estimated(
         weights = (number(row.weight) for row in members.values())
         return total([w * term for w, term in zip(weights, terms, strict=True)] if weighted else terms)
 
-    listed = 0 < len(members) <= _MOST_TERMS
+    listed = 0 < len(members) <= MOST_TERMS
     values = [number(row.observed[name]) for row in members.values()]
     sum_x = given("sum", summed(values) if listed else moments.sums[position], *subject)
     rounds = conventions.round_parameters is not None
@@ -143,7 +155,7 @@ def _normal(
     return Normal(mean, variance, sd, count, stated)
 
 
-def _epsilon(problem: Problem) -> Step | None:
+def epsilon_of(problem: Problem) -> Step | None:
     """What scikit-learn adds to every variance: a share of the largest variance of a whole column."""
     if not problem.conventions.variance_smoothing:
         return None

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from sympy import Rational
 
 from nbexplain.errors import fault
-from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
+from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.stated import Probabilities
@@ -81,12 +81,13 @@ class StatedLikelihoods(Likelihoods):
 
     def _implied(self, listed: list[Expr]) -> Expr | None:
         """The probability of an unlisted value, where the listed ones leave only one possibility."""
-        if self.kind == "bernoulli" or (added := rational(total(listed))) > 1:
+        added = total(listed)
+        if self.kind == "bernoulli" or not stays_within(added, None, 1):
             return None
         declared = self.problem.model.features[self.feature].declared_values()
         if len(declared) == len(listed) + 1:
             return Sum((ONE, *(-probability for probability in listed)))
-        return ZERO if added == 1 else None
+        return ZERO if stays_within(added, 1, 1) else None
 
 
 def likelihoods_of(problem: Problem, feature: str, unseen: Sequence[str] = ()) -> Likelihoods:

@@ -45,7 +45,9 @@ def log_scores(queries: Queries) -> LogScores:
     shortfall(problem, steps)
     start = np.array([[float(enclose(Call("ln", step))) if sign(step) else -np.inf] for step in steps])
     values = np.repeat(start, rows, axis=1)
-    scores = LogScores(values, np.zeros_like(values) + _sizes(start), np.zeros_like(values), np.ones(rows))
+    if any(feature.joint for feature in problem.model.features.values()):
+        return LogScores(values * np.nan, np.zeros_like(values), np.zeros_like(values), np.ones(rows))
+    scores = LogScores(values, np.zeros_like(values) + term_sizes(start), np.zeros_like(values), np.ones(rows))
     with np.errstate(all="ignore"):
         categorical = [name for name, feature in problem.model.features.items() if feature.kind == "categorical"]
         scores.size += sum(_add_categories(scores, queries, name) for name in categorical)
@@ -58,16 +60,17 @@ def log_scores(queries: Queries) -> LogScores:
     return scores
 
 
-def _logs(counts: np.ndarray, totals: np.ndarray, values: int, conventions: Conventions) -> np.ndarray:
-    """The logarithms of the solver's own formula for a likelihood."""
+def log_estimates(counts: np.ndarray, totals: np.ndarray, values: int, conventions: Conventions) -> np.ndarray:
+    """The logarithms of the solver's own formula for a likelihood. `totals` are by class, or one for each count."""
+    totals = totals if totals.ndim == 2 else totals[:, None]
     count, total, size = Expr(), Expr(), Expr()
     formula = Smoothing(conventions).estimate(count, total, size)
-    estimates = approximate(formula, {count: counts, total: totals[:, None], size: np.array(values)})
-    zero = (counts == 0) & (totals != 0)[:, None] & (not conventions.smooths or conventions.p == 0)
+    estimates = approximate(formula, {count: counts, total: totals, size: np.array(values)})
+    zero = (counts == 0) & (totals != 0) & (not conventions.smooths or conventions.p == 0)
     return np.where(zero, -np.inf, np.where(np.isfinite(estimates) & (estimates > 1e-290), np.log(estimates), np.nan))
 
 
-def _sizes(logs: np.ndarray) -> np.ndarray:
+def term_sizes(logs: np.ndarray) -> np.ndarray:
     return 1 + np.where(np.isfinite(logs), abs(logs), 0)
 
 
@@ -82,12 +85,12 @@ def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarra
     problem, known = queries.problem, _frequencies(queries, name)
     feature, conventions, size = problem.model.features[name], problem.conventions, len(known.values)
     unseen = {
-        "count": _logs(np.zeros((len(known.totals), 1)), known.totals, size + 1, conventions),
-        "zero": _logs(np.zeros((len(known.totals), 1)), known.totals, size, conventions),
+        "count": log_estimates(np.zeros((len(known.totals), 1)), known.totals, size + 1, conventions),
+        "zero": log_estimates(np.zeros((len(known.totals), 1)), known.totals, size, conventions),
         "skip": np.zeros((len(known.totals), 1)),
         "error": np.full((len(known.totals), 1), np.nan),  # the exact solver words the error
     }[conventions.if_unseen]
-    logs = np.hstack([_logs(known.counts, known.totals, size, conventions), unseen, np.zeros_like(unseen)])
+    logs = np.hstack([log_estimates(known.counts, known.totals, size, conventions), unseen, np.zeros_like(unseen)])
 
     def position(cell: str) -> int:
         if (is_unknown(cell, problem.missing) and cell not in known.values) or stands_for_unknown(
@@ -106,7 +109,7 @@ def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarra
         codes, logs = column.codes, logs[:, [position(cell) for cell in column.cells]]
     for values, own in zip(scores.values, logs, strict=True):
         values += own[codes]
-    return _sizes(logs).max(axis=1, keepdims=True, initial=1)
+    return term_sizes(logs).max(axis=1, keepdims=True, initial=1)
 
 
 def _add_densities(scores: LogScores, queries: Queries, name: str) -> None:
@@ -140,18 +143,18 @@ def _add_words(scores: LogScores, queries: Queries, name: str) -> None:
     if feature.kind == "multinomial":
         times = 1 if feature.binarize is True else as_floats(bags.times)[kept]
         used, again = np.unique(words, return_inverse=True)
-        logs = _logs(known.counts[:, used], known.totals, len(known.values), conventions)[:, again]
+        logs = log_estimates(known.counts[:, used], known.totals, len(known.values), conventions)[:, again]
         scores.values += by_row(times * logs)
-        scores.size += by_row(times * _sizes(logs))
+        scores.size += by_row(times * term_sizes(logs))
         return
     # Start from every word absent, and correct for those present. 1 − p is the same estimate, of absence.
     opposite = conventions.but(p=None if conventions.p is None else 1 - conventions.p)
-    present = _logs(known.counts, known.totals, 2, conventions)[:, words]
-    absent = _logs(known.totals[:, None] - known.counts, known.totals, 2, opposite)
+    present = log_estimates(known.counts, known.totals, 2, conventions)[:, words]
+    absent = log_estimates(known.totals[:, None] - known.counts, known.totals, 2, opposite)
     certain = absent == -np.inf
     absent[certain] = 0
     lacks_certain = by_row(certain[:, words]) < certain.sum(axis=1, keepdims=True)
     logs = absent.sum(axis=1, keepdims=True) + by_row(present - absent[:, words]) + np.where(lacks_certain, -np.inf, 0)
     scores.values += np.where(bags.known, logs, 0)
-    scores.size += 2 * _sizes(absent).sum(axis=1, keepdims=True) + by_row(_sizes(present))
+    scores.size += 2 * term_sizes(absent).sum(axis=1, keepdims=True) + by_row(term_sizes(present))
     scores.terms += len(known.values)

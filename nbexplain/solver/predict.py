@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import fault, listing
+from nbexplain.errors import fault, listing, require
 from nbexplain.exact.expr import Call, Number
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.rows import Queries
@@ -38,8 +38,9 @@ class _Settled(NamedTuple):
 
 def predict(queries: Queries) -> Predictions:
     problem, table = queries.problem, queries.table
+    require(not problem.unknowns or not solve(problem).model_unknowns, problem.source, "question_needs_numbers")
     for name, feature in problem.model.features.items():
-        needed = () if name in queries.columns else feature.columns or (name,)
+        needed = () if name in queries.columns else feature.query_columns or (name,)
         if lacking := [column for column in needed if not table.names.find(column)]:
             raise fault(table.source, "table_lacks_features", columns=listing(lacking))
     step = max(1, _CELLS_AT_ONCE // len(problem.model.classes))

@@ -5,7 +5,8 @@ from sympy import Rational
 from nbexplain.errors import fault, listing, require
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import ONE, Expr, Step, Sum, total
+from nbexplain.exact.expr import ONE, Expr, Step, Sum, is_symbolic, total
+from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.problem import Problem
 from nbexplain.solver.estimates import Frequency, given, lidstone
 
@@ -26,7 +27,7 @@ def priors(problem: Problem) -> list[Step]:
     rest = [label for label in model.classes if label not in steps]
     if len(rest) == 1 and (steps or (model.sizes is None and problem.evidence is None)):
         steps[rest[0]] = prior(rest[0], Sum((ONE, *(-step for step in steps.values()))) if steps else ONE)
-        require(rational(steps[rest[0]]) >= 0, problem.source, "priors_over_one")
+        require(stays_within(steps[rest[0]], 0, None), problem.source, "priors_over_one")
     elif rest:
         steps = _counted(problem, rest) | steps
     return [steps[label] for label in model.classes]
@@ -35,6 +36,10 @@ def priors(problem: Problem) -> list[Step]:
 def shortfall(problem: Problem, steps: list[Step]) -> Rational:
     """How far the priors fall below 1. Far is an error, unless the evidence is given and classes may be left out."""
     added = total(steps)
+    if is_symbolic(added):
+        is_whole = stays_within(added, 1 - TOLERANCE, 1 + TOLERANCE)
+        require(is_whole or problem.evidence is not None, problem.source, "priors_unknown_total")
+        return Rational(0 if is_whole else 1)
     exact = fraction(added) if problem.updates else rational(added)
     if exact is None:  # posteriors of densities, under an evidence that was given
         exact = significant(added, 12).value

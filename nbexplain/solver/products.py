@@ -10,7 +10,9 @@ from nbexplain.solver.priors import priors
 
 
 def has_products(problem: Problem) -> bool:
-    is_categorical = all(feature.kind == "categorical" for feature in problem.model.features.values())
+    is_categorical = all(
+        feature.kind == "categorical" and not feature.joint for feature in problem.model.features.values()
+    )
     return is_categorical and problem.evidence is None
 
 

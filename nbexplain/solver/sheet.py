@@ -4,22 +4,29 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
-from typing import Literal, TypeAlias
+from importlib import import_module
+from itertools import combinations, combinations_with_replacement
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from nbexplain.errors import Note, fault
-from nbexplain.exact.expr import Step
+from nbexplain.exact.expr import Step, Unknown, is_symbolic, number
 from nbexplain.exact.interval import enclose, precisions
+from nbexplain.exact.unknown import unknowns_in
 from nbexplain.problem.problem import Problem
+from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import GaussianFactor, Normal, normals
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
+from nbexplain.solver.multivariate import JointNormal, MultivariateFactor, joint_normals
 from nbexplain.solver.roles import ROLES
 from nbexplain.tables.labels import Labels, fold
 
-Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial"]
+if TYPE_CHECKING:
+    from nbexplain.solver.questions.kind import Kind
+
+Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial", "depends"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +89,10 @@ class Sheet:
         yield from self.priors
         for position in range(len(self.classes)):
             for factor in self.factors:
-                if isinstance(factor, GaussianFactor):
+                if isinstance(factor, GaussianFactor | MultivariateFactor):
                     yield from factor.normals[position].steps
+                if isinstance(factor, MultivariateFactor):
+                    yield from factor.on_the_way[position]
                 yield from (*factor.cells[position], factor.likelihoods[position])
         for label, likelihood, score in zip(self.classes, self.likelihoods, self.scores, strict=True):
             yield from (likelihood, score)
@@ -106,7 +115,20 @@ class Sheet:
     def bits(self) -> int:
         """Enough for an interval to hold 50 digits of every score, however far out a density is."""
         *fewer, most = precisions()
-        return next((bits for bits in fewer if all(enclose(score, bits).is_narrow(170) for score in self.scores)), most)
+        scores = [score for score in self.scores if not (self.problem.unknowns and score.symbolic)]
+        return next((bits for bits in fewer if all(enclose(score, bits).is_narrow(170) for score in scores)), most)
+
+    @cached_property
+    def unknowns(self) -> list[Unknown]:
+        """Those that its working has."""
+        return unknowns_in(*self.scores, *self.risks) if self.problem.unknowns or self.after else []
+
+    @cached_property
+    def model_unknowns(self) -> bool:
+        """Whether the priors or the likelihoods have any, whatever is queried."""
+        known = (known for known in self.problem.model.knowledge.values() if isinstance(known, Probabilities))
+        stated = (cell for own in known for listed in own.by_class for cell in listed.values())
+        return any(map(is_symbolic, [*self.priors, *stated, number(self.problem.conventions.alpha)]))
 
     def factor(self, feature: str) -> Factor | None:
         return self._factors.get(feature)
@@ -129,14 +151,49 @@ class Sheet:
     def _normals(self) -> dict[str, list[Normal]]:
         return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, GaussianFactor)}
 
-    def find(self, name: str) -> Step | None:
-        """A step by its name, however it is cased or padded. What the model estimates has one, queried or not."""
+    def joint_normals(self, feature: str) -> list[JointNormal]:
+        """Of a joint Gaussian feature, queried or not."""
+        if feature not in self._joint_normals:
+            self._joint_normals[feature] = joint_normals(self.problem, feature)
+        return self._joint_normals[feature]
+
+    @cached_property
+    def _joint_normals(self) -> dict[str, list[JointNormal]]:
+        return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, MultivariateFactor)}
+
+    def kind(self, module: str) -> "Kind":
+        """The answers to one kind of further question."""
+        if module not in self.kinds:
+            self.kinds[module] = import_module(f"nbexplain.solver.questions.{module}").KIND(self)
+        return self.kinds[module]
+
+    @cached_property
+    def kinds(self) -> dict[str, "Kind"]:
+        """Those that have been asked."""
+        return {}
+
+    def look_up(self, name: str) -> Step | Choice | None:
+        """By its name, however that is cased or padded. What the model estimates has one, queried or not.
+
+        An InputError says what the problem lacks for a further question.
+        """
+        if choice := self.choices.get(fold(name)):
+            return choice
+        role = fold(name.partition(".")[0])
         for spelling in dict.fromkeys([name, re.sub(r"\s*\.\s*", ".", name)]):
-            if (found := self._names.find(spelling)) is not None:
-                return self.steps[found]
-            if step := self._cell(spelling) or self._parameter(spelling):
-                return step
+            if (known := self._names.find(spelling)) is not None:
+                return self.steps[known]
+            found: Step | Choice | None
+            if role in ROLES and ROLES[role].kind:
+                found = self.kind(ROLES[role].kind).find(role, spelling)
+            else:
+                found = self._cell(spelling) or self._parameter(spelling) or self._joint_parameter(spelling)
+            if found:
+                return found
         return None
+
+    def find(self, name: str) -> Step | None:
+        return found if isinstance(found := self.look_up(name), Step) else None
 
     def estimate_names(self) -> Iterator[str]:
         """Of every cell of every likelihood table, and of every Gaussian's parameters."""
@@ -144,6 +201,9 @@ class Sheet:
             for label in self.classes:
                 if feature in self.tables:
                     yield from (f"likelihood.{label}.{feature}.{value}" for value in self.tables[feature].values)
+                elif columns := self.problem.model.features[feature].joint:
+                    yield from (f"mean.{label}.{column}" for column in columns)
+                    yield from (f"covariance.{label}.{a}.{b}" for a, b in combinations_with_replacement(columns, 2))
                 else:
                     yield from (f"{role}.{label}.{feature}" for role in ("mean", "variance", "sd"))
 
@@ -160,8 +220,27 @@ class Sheet:
         role, _, rest = name.partition(".")
         for label, typed in _cuts(rest, 2) if fold(role) in ROLES and ROLES[fold(role)].is_parameter else ():
             position, feature = self.classes.position(label), self._features.find(typed)
-            if position is not None and feature and feature not in self.tables:
+            if position is not None and feature and self.has_normals(feature):
                 return next((step for step in self.normals(feature)[position].steps if step.role == fold(role)), None)
+        return None
+
+    def has_normals(self, feature: str | None) -> bool:
+        """Whether it is a Gaussian feature of one column."""
+        described = self.problem.model.features.get(feature or "")
+        return described is not None and described.kind == "gaussian" and not described.joint
+
+    def _joint_parameter(self, name: str) -> Step | None:
+        role, _, rest = name.partition(".")
+        model, pieces = self.problem.model, {"mean": 2, "covariance": 3}.get(fold(role))
+        measured = Labels(
+            (own for own in model.joint_columns if model.joint_columns[own].kind == "gaussian"), case_sensitive=True
+        )
+        for label, *typed in _cuts(rest, pieces) if pieces and measured else ():
+            position, columns = self.classes.position(label), list(filter(None, map(measured.find, typed)))
+            features = set(map(model.feature_with, columns))
+            if position is not None and len(columns) == len(typed) and len(features) == 1:
+                normal = self.joint_normals(features.pop())[position]
+                return normal.means[columns[0]] if len(columns) == 1 else normal.covariance(*columns)
         return None
 
     @cached_property

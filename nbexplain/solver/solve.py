@@ -3,16 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from nbexplain import limits
 from nbexplain.errors import Note, fault, require
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import ONE, Call, Step, number, product, total
-from nbexplain.exact.order import compare, greatest, least, sign
-from nbexplain.problem.problem import Problem
-from nbexplain.solver.discrete import DiscreteFactor, categorical_factor, text_factor
+from nbexplain.exact.expr import ONE, Call, Expr, Step, number, product, total
+from nbexplain.exact.order import compare, greatest, is_zero, least, sign
+from nbexplain.problem.problem import Problem, Together
+from nbexplain.solver.discrete import DiscreteFactor, categorical_factor, combination_factor, text_factor
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import gaussian_factor
 from nbexplain.solver.likelihoods import StatedLikelihoods
+from nbexplain.solver.multivariate import multivariate_factor
 from nbexplain.solver.presets import caveats
 from nbexplain.solver.priors import TOLERANCE, priors, shortfall
 from nbexplain.solver.sheet import Outcome, Sheet
@@ -43,9 +45,13 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
         shared(Step("score", prior.subject, given * prior))
         for given, prior in zip(likelihoods, prior_steps, strict=True)
     ]
-    log_scores = _log_scores(problem, (score for score in scores if sign(score) > 0))
+    has_unknowns = bool(problem.unknowns or after) and any(score.symbolic for score in scores)
+    if has_unknowns:
+        most = max(sum(cell.symbolic for factor in factors for cell in factor.cells[at]) for at in range(len(labels)))
+        limits.within(limits.FACTORS_IN_UNKNOWNS, most, "factors_in_unknowns", problem.source)
+    log_scores = _log_scores(problem, (score for score in scores if not is_zero(score)))
 
-    bulky = problem.evidence is None and sum(map(_bits, scores)) > _BULKY_BITS
+    bulky = problem.evidence is None and not has_unknowns and sum(map(_bits, scores)) > _BULKY_BITS
     evidence = shared(Step("evidence", (), problem.evidence or total(scores), bulky=bulky))
     posteriors = [
         shared(Step("posterior", score.subject, score / evidence, bulky=bulky and sign(score) > 0)) for score in scores
@@ -59,13 +65,13 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
     elif not log_scores:
         outcome, posteriors = "undefined", []
     else:
-        winners = greatest(scores)
-        outcome = "winner" if len(winners) == 1 else "tie"
+        winners = _constant_winners(list(scores), factors) if has_unknowns else greatest(scores)
+        outcome = "winner" if len(winners) == 1 else "tie" if winners else "depends"
     if miss and outcome != "partial":
         notes.append(Note("priors_miss", total=1 - miss))
 
     risks = _risks(problem, posteriors) if posteriors else []
-    decision = [risks[position].subject[0] for position in least(risks)] if risks else []
+    decision = [risks[position].subject[0] for position in _cheapest(problem, risks, scores, factors)]
     prediction = [labels[position] for position in winners]
     notes += [*_idle_settings(problem), *caveats(problem, factors)]
     return Sheet(
@@ -86,6 +92,20 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
     )
 
 
+def _constant_winners(rivals: list[Expr], factors: list[Factor]) -> list[int]:
+    from nbexplain.solver.depending import constant_winners
+
+    return constant_winners(rivals, factors)
+
+
+def _cheapest(problem: Problem, risks: list[Step], scores: list[Step], factors: list[Factor]) -> list[int]:
+    if not any(risk.symbolic for risk in risks):
+        return least(risks) if risks else []
+    from nbexplain.solver.depending import weighed_costs
+
+    return _constant_winners([-cost for cost in weighed_costs(problem, scores)], factors)
+
+
 def as_posed(sheet: Sheet) -> Sheet:
     """Every step that a student would attempt, also those that turn out to have no value. It is for handouts."""
     posteriors = sheet.posteriors or [Step("posterior", s.subject, s / sheet.evidence) for s in sheet.scores]
@@ -99,10 +119,17 @@ def _log_scores(problem: Problem, scores: Iterable[Step]) -> dict[str, Step]:
     return {score.subject[0]: problem.shared(Step("log_score", score.subject, Call("ln", score))) for score in scores}
 
 
+def _factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
+    asked, kind = problem.query[name], problem.model.features[name].kind
+    if not isinstance(asked, Together):
+        return _FACTORS[kind or ""](problem, name, notes)
+    if kind == "gaussian":
+        return multivariate_factor(problem, name, asked)
+    return combination_factor(problem, name, asked, notes)
+
+
 def _factors(problem: Problem, notes: list[Note]) -> list[Factor]:
-    features = problem.model.features
-    found = (_FACTORS[features[name].kind or ""](problem, name, notes) for name in problem.query)
-    factors = [factor for factor in found if factor]
+    factors = [factor for name in problem.query if (factor := _factor(problem, name, notes))]
     if not factors:
         notes.append(Note("no_factors"))
     for factor in factors:
@@ -122,6 +149,8 @@ def _leaves_classes_out(
     problem: Problem, short: bool, far_short: bool, posteriors: list[Step], notes: list[Note]
 ) -> bool:
     """Whether a given evidence covers classes that the problem does not state."""
+    if any(posterior.symbolic for posterior in posteriors):
+        return far_short
     for posterior in posteriors if problem.query else ():  # with no query, it is the evidence of other parts
         if compare(posterior, ONE) > 0:
             value = str(significant(posterior, 3))

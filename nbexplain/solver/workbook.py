@@ -10,7 +10,7 @@ from nbexplain.errors import InputError, Note, Place, fault, require, unknown_na
 from nbexplain.exact.expr import Step
 from nbexplain.problem.assignment import Assignment, Prose
 from nbexplain.problem.parts import Exercise, Part
-from nbexplain.solver.asking import Named, estimates, named_by, usual_steps, wildcard
+from nbexplain.solver.asking import Named, estimates, further_names, named_by, usual_steps, wildcard
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.roles import ROLES, role_of
 from nbexplain.solver.sheet import Sheet
@@ -18,6 +18,7 @@ from nbexplain.solver.solve import solve
 from nbexplain.tables.labels import fold
 
 Solver: TypeAlias = Callable[[Part, Sheet | None], Sheet]  # of a part, after the sheet that it updates
+_EVALUATED = ("confusion.*", "accuracy")  # what `evaluate` asks, if nothing else is
 _RESERVED = {name for name, role in ROLES.items() if not role.is_given}  # as the labels of parts
 
 
@@ -71,25 +72,31 @@ class WorkedPart:
         if self.sheet is None or self.part.is_open:
             return {}
         asked = (
-            self.stated if self.classifies else {step.name: step for askable in self.asked if (step := askable.step)}
+            self.stated if self.classifies else {what.name: what for askable in self.asked if (what := askable.what)}
         )
         needed = {source for what in asked.values() if isinstance(what, Step) for source in what.sources}
-        beyond = [step for step in needed if role_of(step).is_parameter and step.role != "exact_mean"]
+        needed |= {step for what in asked.values() if isinstance(what, Choice) for step in what.grounds}
+        is_further = any(role_of(what).kind for what in asked.values())
+        beyond = [step for step in needed if _is_listed(step, is_further=is_further)]
         own = self.sheet.steps if self.classifies else {prior.name: prior for prior in self.sheet.priors}
         found: Named = {**own, **asked}
-        found |= {step.name: step for step in sorted(beyond, key=lambda step: step.name) if self.sheet.find(step.name)}
+        listed = set(found.values())
+        beyond = [step for step in beyond if step not in listed and self.sheet.find(step.name)]
+        found |= {step.name: step for step in sorted(beyond, key=lambda step: step.name)}
         return found | self.sheet.choices if self.classifies else found
 
-    @cached_property
+    @property
     def notes(self) -> list[Note]:
-        notes = self.sheet.notes if self.sheet else []
+        if self.sheet is None:
+            return []
+        notes = [*self.sheet.notes, *(note for kind in self.sheet.kinds.values() for note in kind.notes)]
         return [note for note in notes if self.classifies or note.key != "no_factors"]
 
     def find(self, name: str) -> Askable | None:
         """By its name within the part. A cell has two names, and goes by the one that it is asked under."""
         if self.part.is_open or self.sheet is None:
             return self._open_question() if fold(name) in ("", "answer") else None
-        what = self.sheet.choices.get(fold(name)) or self.sheet.find(name)
+        what = self.sheet.look_up(name)
         return self._askable(what) if what else None
 
     def matching(self, pattern: str) -> list[Askable]:
@@ -116,13 +123,17 @@ class WorkedPart:
         return Askable(self.label or "answer", self, None)
 
     def _stated(self) -> Named:
-        if not self.part.ask or self.sheet is None:
+        if self.sheet is None or self.part.is_open:
+            return {}
+        problem = self.sheet.problem
+        patterns = self.part.ask or (_EVALUATED if problem.evaluation and not problem.query else ())
+        if not patterns:
             return {}
         named: Named = {**self.sheet.steps, **self.sheet.choices}
         found: dict[Step | Choice, str] = {}
-        for pattern in self.part.ask:
+        for pattern in patterns:
             matches = named_by(pattern, self.sheet, named, whole_tables=True)
-            if not matches:
+            if not matches and not (fold(pattern) == "boundary.*" and len(patterns) > 1):  # there may be none
                 raise self._asks_nothing(pattern, named)
             for name, what in matches.items():
                 found.setdefault(what, name)
@@ -135,7 +146,10 @@ class WorkedPart:
             return fault(place, "ask_undefined", pattern=pattern)
         if role in ("risk", "decision") and not self.sheet.problem.loss:
             return fault(place, "ask_needs_loss", pattern=pattern)
-        return unknown_name(place, "step", pattern, named)
+        if role in ("prediction", "decision") and self.sheet.unknowns:
+            return fault(place, "ask_depends", pattern=pattern)
+        further = [name for name, own in ROLES.items() if own.kind]
+        return unknown_name(place, "step", pattern, further_names(pattern, self.sheet) or [*named, *further])
 
     def _usual(self, sheet: Sheet) -> Named:
         usual = usual_steps(sheet) if self.classifies else estimates(sheet)
@@ -155,7 +169,16 @@ def _identity(what: Step | Choice | None) -> object:
     return tuple(what.grounds) if isinstance(what, Choice) else what
 
 
+def _is_listed(step: Step, *, is_further: bool) -> bool:
+    """Of a step that an asked one rests on."""
+    role = role_of(step)
+    return step.role != "exact_mean" and (role.is_parameter or (is_further and not role.is_given))
+
+
 def is_estimate(what: Step | Choice) -> bool:
+    """Whether it is about the model, and no query."""
+    if role_of(what).kind:
+        return not role_of(what).needs_query
     return isinstance(what, Step) and (what.role == "prior" or len(what.subject) > 1)
 
 

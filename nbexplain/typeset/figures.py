@@ -7,8 +7,9 @@ from sympy import Rational
 
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals, in_full, significant, to_places
-from nbexplain.exact.expr import Expr, Number, terminates
-from nbexplain.typeset.maths import Digits, Fraction, Maths
+from nbexplain.exact.expr import Constant, Expr, Number, Unknown, is_symbolic, terminates
+from nbexplain.typeset.layout import lay_out
+from nbexplain.typeset.maths import Digits, Fraction, Maths, Script, Symbol, Word
 
 _SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # powers of ten
 
@@ -18,23 +19,61 @@ class Printed(NamedTuple):
     exact: bool = True
 
 
+def letter(name: str) -> Maths:
+    """An unknown: alpha is α, and c1 has a subscript."""
+    from nbexplain.exact.lettered import GREEK
+
+    stem = name.rstrip("0123456789")
+    base = Symbol(GREEK.get(stem, stem)) if len(GREEK.get(stem, stem)) == 1 else Word(stem)
+    return base if stem == name else Script(base, Digits(name[len(stem) :]))
+
+
 @dataclass(frozen=True)
 class Figures:
     digits: int = 4
     decimal_sign: str = "."
     least: int = 2  # significant digits
     longest: int = 12  # digits in a number, or in half a fraction, that is still worth showing in full
+    for_programs: bool = False  # a formula keeps its unknowns' names and every sign of multiplication
 
     def decimal(self, expr: Expr, *, reused: bool = False) -> Printed:
         """To `digits` places, and to more where a small number would be left with too few significant digits.
 
         One that is `reused` in a later step keeps more still, so that a calculator agrees with that step's result.
         """
+        if fraction(expr) is None and is_symbolic(expr):
+            return self.formula(expr)
         least = max(self.digits, self.least) + 1 if reused else max(self.least, min(3, self.digits - 1))
         magnitude = significant(expr, least).magnitude
         if _SMALLEST_PLAIN <= magnitude <= _LARGEST_PLAIN:
             return self._written(to_places(expr, max(self.digits, least - 1 - magnitude)))
         return self._written(significant(expr, max(self.digits, least)))
+
+    def formula(self, expr: Expr) -> Printed:
+        """What stands for the value of a step in unknowns."""
+        from nbexplain.exact.tidy import tidied
+
+        return self.laid_out(tidied(expr))
+
+    def laid_out(self, expr: Expr) -> Printed:
+        """Of a formula whose leaves are unknowns, numbers and constants."""
+        printed: list[Printed] = []
+
+        def leaf(part: Expr) -> Maths:
+            if isinstance(part, Unknown):
+                return Word(part.letter) if self.for_programs else letter(part.letter)
+            printed.append(self.constant(part) if isinstance(part, Constant) else self.number(part))
+            return printed[-1].maths
+
+        maths = lay_out(expr, leaf, in_algebra=not self.for_programs)
+        return Printed(maths, all(figure.exact for figure in printed))
+
+    def constant(self, expr: Expr) -> Printed:
+        """A figure on the way, which is exact only where that is short."""
+        value = fraction(expr)
+        if self.for_programs or (value is not None and value.q == 1):
+            return self.number(expr)
+        return replace(self, longest=self.digits + 1).in_full(expr) or self.decimal(expr, reused=True)
 
     def in_full(self, expr: Expr) -> Printed | None:
         """Every decimal, if they end soon."""

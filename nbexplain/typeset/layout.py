@@ -1,6 +1,7 @@
 """An expression laid out as maths, with brackets where they are needed and nowhere else."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Pi, Power, Product, Quotient, Rounded, Sum
 from nbexplain.typeset.maths import (
@@ -29,8 +30,8 @@ from nbexplain.typeset.maths import (
 MINUS = Operator("−", unary=True)
 
 
-def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = False) -> Maths:
-    """`leaf` writes the numbers and the steps."""
+def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = False, in_algebra: bool = False) -> Maths:
+    """`leaf` writes the numbers and the steps. `in_algebra`, 19p and 2(1 − p) take no dot."""
 
     def of(expr: Expr) -> Maths:
         match expr:
@@ -40,6 +41,8 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
                 return row(MINUS, _factor(of(inner)))
             case Product(factors):
                 found = [_factor(of(factor)) for factor in factors]
+                if in_algebra:
+                    return _as_algebra(found)
                 return row(*found) if is_juxtaposed(found) else joined("·", found)
             case Quotient(top, bottom):
                 return _over(of(top), of(bottom))
@@ -47,6 +50,8 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
                 return Script(_base(of(base)), above=of(exponent))
             case Call("sqrt", inner):
                 return Root(of(inner))
+            case Call("phi", inner):
+                return row(Symbol("Φ"), fenced(of(inner)))
             case Call(function, inner):
                 return applied(function, of(inner))
             case Rounded(inner, places):
@@ -70,6 +75,15 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
         return len(factors) == 2 and letters and (in_symbols or last == Symbol("π"))
 
     return of(expr)
+
+
+def _as_algebra(factors: list[Maths]) -> Maths:
+    items: list[Maths | str] = [factors[0]]
+    for before, factor in pairwise(factors):
+        base = factor.base if isinstance(factor, Script) else factor
+        needs_dot = not isinstance(base, Symbol | Fenced) or not isinstance(before, Digits | Symbol | Fenced)
+        items += ["·", factor] if needs_dot or getattr(before, "power", None) is not None else [factor]
+    return row(*items)
 
 
 def applied(function: str, argument: Maths) -> Maths:

@@ -1,6 +1,6 @@
 """Pictures as bars, lines and lettering. Floats place the ink; every figure written on them is exact or certified."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from math import ceil, exp, floor, log10
 from typing import Literal, NamedTuple
@@ -10,7 +10,7 @@ from nbexplain.typeset.maths import text_width
 
 WIDTH = 300.0
 _TYPE = 8.6  # points to an em, with room for a wide typeface
-_STROKES: tuple[Literal["solid", "dashed", "dotted", "dashdotted", "long"], ...] = (
+STROKES: tuple[Literal["solid", "dashed", "dotted", "dashdotted", "long"], ...] = (
     "solid",
     "dashed",
     "dotted",
@@ -18,7 +18,7 @@ _STROKES: tuple[Literal["solid", "dashed", "dotted", "dashdotted", "long"], ...]
     "long",
 )
 _MOST_STRETCH = 2.4
-MOST_CURVES = len(_STROKES)
+MOST_CURVES = len(STROKES)
 
 
 class Amount(NamedTuple):
@@ -43,6 +43,10 @@ def stretched(picture: Picture, width: float, height: float) -> Picture:
     return replace(picture, width=picture.width * across, height=picture.height * down, shapes=shapes)
 
 
+def lettering_width(text: str) -> float:
+    return text_width(text) * _TYPE
+
+
 def shortened(text: str, room: float) -> str:
     """Cut in the middle, since long labels often differ only at one end."""
     short, kept = text, min(len(text), 200)
@@ -52,14 +56,14 @@ def shortened(text: str, room: float) -> str:
     return short
 
 
-def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], legend: Sequence[str], caption: Text) -> Picture:
+def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], keys: Sequence[str], caption: Text) -> Picture:
     """One or two horizontal bars for each name; sizes run from 0 to 1."""
     left = min(125.0, max(text_width(name) for name, _ in groups) * _TYPE + 8)
     length = WIDTH - left - max(text_width(bar.text) for _, bars in groups for bar in bars) * _TYPE - 6
-    shades: list[Literal["dark", "light"]] = ["light", "dark"] if len(legend) == 2 else ["dark"]
+    shades: list[Literal["dark", "light"]] = ["light", "dark"] if len(keys) == 2 else ["dark"]
     shapes: list[Shape] = []
-    top = y = 16.0 if len(legend) == 2 else 2.0
-    for at, name in enumerate(legend if len(legend) == 2 else ()):
+    top = y = 16.0 if len(keys) == 2 else 2.0
+    for at, name in enumerate(keys if len(keys) == 2 else ()):
         shapes += [Bar(left + 80 * at, 2, 10, 7, shades[at]), Lettering(left + 80 * at + 14, 5.5, shortened(name, 64))]
     for name, bars in groups:
         shapes.append(Lettering(left - 5, y + 5 * len(bars), shortened(name, left - 6), "end"))
@@ -72,7 +76,7 @@ def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], legend: Sequence[s
         y += 2 * len(bars)
     shapes.append(Line(((left, top - 1), (left, y - 1))))
     told = (
-        f"{name}: " + ", ".join(f"{key} {bar.text}".strip() for key, bar in zip(legend, bars, strict=True))
+        f"{name}: " + ", ".join(f"{key} {bar.text}".strip() for key, bar in zip(keys, bars, strict=True))
         for name, bars in groups
     )
     return Picture(WIDTH, y + 1, tuple(shapes), caption, "; ".join(told))
@@ -110,7 +114,7 @@ def push_chart(sides: tuple[str, str], pushes: Sequence[tuple[str, Amount]], cap
 def _ratio_ticks(largest: float) -> list[tuple[float, str]]:
     if largest < 1.3:
         return [(log10(ratio), f"×{ratio}") for ratio in (1, 2, 4, 8, 16) if log10(ratio) <= largest]
-    step = ceil(_round_step(largest / 3)) if largest < 1e4 else 0
+    step = ceil(round_step(largest / 3)) if largest < 1e4 else 0
     powers = range(0, floor(largest) + 1, step) if step else [0]
     return [(power, f"×{10**power}" if power < 4 else f"×1e{power}") for power in powers]
 
@@ -136,25 +140,34 @@ def curves(
         return margin + (value - low) / (high - low) * (WIDTH - 2 * margin)
 
     shapes: list[Shape] = [Line(((margin, base), (WIDTH - margin, base)))]
-    for at, (name, mean, sd, tint) in enumerate(normals):
+    for at, (_, mean, sd, tint) in enumerate(normals):
         zs = (step / 8 for step in range(-26, 27))
         points = tuple((across(mean + z * sd), base - 76 * narrowest / sd * exp(-z * z / 2)) for z in zs)
-        x, y = margin + at % 2 * 135, 5 + at // 2 * 11
-        shapes += [Line(points, _STROKES[at], tint), Line(((x, y), (x + 22, y)), _STROKES[at], tint)]
-        shapes.append(Lettering(x + 26, y, shortened(name, 104)))
+        shapes.append(Line(points, STROKES[at], tint))
+    shapes += legend([(name, tint) for name, _, _, tint in normals], margin)
     for mark in marks:
         shapes.append(Line(((across(mark.size), top - 2), (across(mark.size), base)), "guide"))
     if len(marks) == 1:
         half = min(text_width(marks[0].text) * _TYPE, 200) / 2
         x = min(max(across(marks[0].size), half), WIDTH - half)
         shapes.append(Lettering(x, top - 7, shortened(marks[0].text, 200), "middle"))
-    step = _round_step((high - low) / 5)
-    for tick in range(ceil(low / step), floor(high / step) + 1):
-        x, text = across(tick * step), f"{tick * step:.10g}".replace(".", decimal_sign).replace("-", "−")
-        shapes += [Line(((x, base), (x, base + 3))), Lettering(x, base + 9, text, "middle")]
+    shapes += ticks(low, high, across, base, decimal_sign)
     return Picture(WIDTH, base + 15, tuple(shapes), caption, told)
 
 
-def _round_step(least: float) -> float:
+def legend(curves: Sequence[tuple[str, Tint]], margin: float) -> Iterator[Shape]:
+    for at, (name, tint) in enumerate(curves):
+        x, y = margin + at % 2 * 135, 5 + at // 2 * 11
+        yield from (Line(((x, y), (x + 22, y)), STROKES[at], tint), Lettering(x + 26, y, shortened(name, 104)))
+
+
+def ticks(low: float, high: float, across: Callable[[float], float], base: float, decimal_sign: str) -> Iterator[Shape]:
+    step = round_step((high - low) / 5)
+    for tick in range(ceil(low / step), floor(high / step) + 1):
+        x, text = across(tick * step), f"{tick * step:.10g}".replace(".", decimal_sign).replace("-", "−")
+        yield from (Line(((x, base), (x, base + 3))), Lettering(x, base + 9, text, "middle"))
+
+
+def round_step(least: float) -> float:
     unit = 10.0 ** floor(log10(least))
     return next(unit * multiple for multiple in (1, 2, 5, 10) if unit * multiple >= least * 0.8)

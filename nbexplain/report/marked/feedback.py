@@ -18,6 +18,7 @@ from nbexplain.report.story.tell import model_answer
 from nbexplain.report.telling import Telling
 from nbexplain.report.voice import sentences
 from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 from nbexplain.typeset.document import Block, Equation, Inline, Text
@@ -80,7 +81,7 @@ class Tutor:
             if askable.step:
                 blocks: list[Block] = [self.narrator(name).equation(askable.step)]
             elif askable.choice:
-                blocks = [replace(chosen(self.narrator(name), askable.choice.name), tone="plain")]
+                blocks = [replace(chosen(self.narrator(name), askable.choice), tone="plain")]
             else:
                 blocks = model_answer(self._posing(askable.part), askable.part)
             self._right_ways[name] = tuple(blocks)
@@ -100,8 +101,9 @@ class Tutor:
     def _symbol(self, name: str, beside: Mark) -> Text:
         """Of an earlier answer, with its part if that is another."""
         askable = self.marker.askable(name)
-        assert askable.step
-        symbol = (self.narrator(name).symbols.heading(askable.step),)
+        assert askable.what
+        narrator = self.narrator(name)
+        symbol = (narrator.symbols.heading(askable.step),) if askable.step else narrator.mention(askable.what)
         return symbol if askable.part is self.part(beside.name) else (*symbol, f" ({askable.part.label})")
 
     def _diagnosis(self, mark: Mark) -> Text:
@@ -128,6 +130,8 @@ class Tutor:
         site = min(slip.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
         details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
         number = narrator.number
+        if role_of(site).kind and slip.name in ("no-prior", "other-class"):
+            return self.say(f"mistake.{slip.name}-further")
         if isinstance(site, Frequency):
             details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
             details["step"] = narrator.symbols.heading(site)

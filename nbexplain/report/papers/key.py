@@ -70,9 +70,9 @@ def _stated(telling: Telling, question: Question) -> Paragraph:
 
 
 def answer(telling: Telling, question: Question) -> Text:
-    step, choice = question.step, question.askable.choice
+    step = question.step
     if step is None:
-        return (", ".join(choice.winners if choice else ()),)
+        return (", ".join(label for label, is_right in telling.options_of(question.askable).items() if is_right),)
     narrator = telling.narrator(question.askable.part)
     counted = isinstance(step, Frequency) and narrator.working.reference(step)
     return (slashed(counted.maths if counted and counted.exact else narrator.figures.decimal(step).maths),)

@@ -31,10 +31,10 @@ class Cloze:
 
     def gap(self, question: Question) -> Markup:
         weight = self.paper.scheme.worth(question.name) * self.scale  # Moodle's are whole numbers
-        if choice := question.askable.choice:
-            options = (("=" if label in choice.winners else "") + in_gap(as_option(label)) for label in choice.labels)
+        if labels := self.paper.telling.options_of(question.askable):
+            options = (("=" if is_right else "") + in_gap(as_option(label)) for label, is_right in labels.items())
             return Markup(f"{{{weight}:MULTICHOICE_V:{'~'.join(options)}}}")
-        if question.step is None:
+        if question.step is None or question.step.symbolic:
             return Markup(f"{{{weight}:SHORTANSWER:={_NO_MATCH}~%0%*#{self._say('exam.by_hand')}}}")
         power = power_of(question.step, self.paper.digits_of(question.askable.part))
         gap = f"{{{weight}:NUMERICAL:{'~'.join(self._answers(question.name, power))}}}"

@@ -55,7 +55,7 @@ def question_of(telling: Telling, askable: Askable, points: Text, *, shows_point
         number=telling.scheme.numbers[askable.name],
         wording=telling.title_of(askable),
         formula=telling.narrator(askable.part).symbols.heading(step) if step and _has_plain_symbol(step) else None,
-        choices=list(askable.choice.labels) if askable.choice else [],
+        choices=list(telling.options_of(askable)),
         points=points,
         shows_points=shows_points,
         room=_room(step) if step else _TO_TICK if askable.choice else _FOR_PROSE,
@@ -68,7 +68,11 @@ def _has_plain_symbol(step: Step) -> bool:
 
 
 def _room(step: Step) -> float:
-    if step.role in ("variance", "sd") or (len(step.subject) == 3 and is_density(step)):
+    if role_of(step).whole and step.role != "parameters":
+        return _FOR_A_FRACTION
+    if step.role in ("error", "bayes_risk", "boundary"):
+        return _FOR_PROSE
+    if step.role in ("variance", "sd", "covariance") or (len(step.subject) == 3 and is_density(step)):
         return _FOR_A_SUM
     is_estimate = step.role == "prior" or (feature_of(step) is not None and len(step.subject) == 3)
     return _FOR_A_FRACTION if is_estimate or step.role == "mean" else _FOR_A_LINE

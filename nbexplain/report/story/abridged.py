@@ -19,7 +19,8 @@ class Abridged:
         self.shown: dict[str, list[int]] = {}  # by feature: which observations are worked
         self.rests: dict[str, list[Step]] = {}  # by feature and class: the product of the others
         self.formulas: dict[Step, Expr] = {}
-        self.in_logarithms = any(seen.times.q != 1 for factor in sheet.factors for seen in factor.observations)
+        repeats = (seen.times for factor in sheet.factors for seen in factor.observations)
+        self.in_logarithms = any(not isinstance(n, Expr) and n.q != 1 for n in repeats)
         for factor in sheet.factors:
             self._abridge(factor, blank)
         self.stated_deviations = dict(_stated_deviations(sheet))
@@ -83,6 +84,8 @@ def _logarithm(factor: Expr) -> Expr:
 def _weight(factor: Factor, at: int) -> float:
     """How far apart an observation sets the classes. It orders the page and decides nothing, so a float serves."""
     seen = factor.observations[at]
+    if isinstance(seen.times, Expr) or any(cells[at].symbolic for cells in factor.cells):
+        return inf
     terms = [cells[at] if seen.times else seen.term(cells[at]) for cells in factor.cells]
     logs = [approximate_log(term) for term in terms]
     return 0 if max(logs) == min(logs) else (max(logs) - min(logs)) * float(seen.times or 1)

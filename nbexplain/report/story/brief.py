@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from nbexplain.exact.expr import Step
 from nbexplain.report.story import charts
 from nbexplain.report.story.conclusion import told_notes, verdict
+from nbexplain.report.story.further import further
 from nbexplain.report.story.scope import Scope
+from nbexplain.solver.roles import is_stated
 from nbexplain.typeset.document import Columns, Content, Equation, Section
 
 
@@ -20,7 +22,7 @@ def board(scope: Scope) -> list[Section]:
         [Section((), (Columns(tuple(filter(None, columns))),), rows=rows, beside_data=True)] if any(columns) else []
     )
     results = tuple(_results(scope))
-    return estimates + ([Section((), results)] if results else [])
+    return [*estimates, *([Section((), results)] if results else []), *further(scope)]
 
 
 def _results(scope: Scope) -> Iterator[Content]:
@@ -48,6 +50,6 @@ def _lines(scope: Scope, steps: Iterable[Step]) -> list[Equation]:
 
 def _is_news(scope: Scope, step: Step) -> bool:
     """What the problem states stands in its data already."""
-    is_stated = not step.inputs or step in scope.narrator.abridged.stated_deviations
+    is_known = is_stated(step) or step in scope.narrator.abridged.stated_deviations
     only_squared = step.role == "variance" and all(source.role == "stated_sd" for source in step.inputs)
-    return step in scope.asked or not (is_stated or only_squared or step.role == "exact_mean")
+    return step in scope.asked or not (is_known or only_squared or step.role == "exact_mean")

@@ -20,7 +20,7 @@ _MOST_CLASSES, _MOST_RIVALS, _MOST_PUSHES = 6, 4, 10
 def shift(narrator: Narrator) -> Iterator[Picture]:
     """Prior against posterior."""
     sheet = narrator.sheet
-    if narrator.blank or len(sheet.posteriors) < 2:
+    if narrator.blank or len(sheet.posteriors) < 2 or any(step.symbolic for step in sheet.posteriors):
         return
     shown = sorted(_ranked(narrator)[:_MOST_CLASSES])
     pairs = {sheet.classes[at]: [_amount(narrator, s[at]) for s in (sheet.priors, sheet.posteriors)] for at in shown}
@@ -37,7 +37,7 @@ def shift(narrator: Narrator) -> Iterator[Picture]:
 def pushes(narrator: Narrator) -> Iterator[Picture]:
     """Each feature's likelihood ratio, of the best class against each rival."""
     sheet = narrator.sheet
-    if narrator.blank or not sheet.factors:
+    if narrator.blank or not sheet.factors or any(score.symbolic for score in sheet.scores):
         return
     best, *rivals = _ranked(narrator)
     for rival in rivals[:_MOST_RIVALS]:
@@ -57,7 +57,7 @@ def pushes(narrator: Narrator) -> Iterator[Picture]:
 
 
 def bells(narrator: Narrator, factor: GaussianFactor) -> Iterator[Block]:
-    if narrator.blank:
+    if narrator.blank or any(score.symbolic for score in narrator.sheet.scores):
         return
     classes, shown = narrator.sheet.classes, sorted(_ranked(narrator)[:MOST_CURVES])
     normals = [(classes[at], factor.normals[at].mean, factor.normals[at].sd) for at in shown]

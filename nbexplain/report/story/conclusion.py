@@ -3,16 +3,20 @@
 from collections.abc import Iterator
 
 from nbexplain.exact.expr import ONE, Expr, total
-from nbexplain.exact.order import sign
+from nbexplain.exact.order import is_zero
+from nbexplain.problem.counts import Comoments, Frequencies, Moments
 from nbexplain.problem.features import TEXT_KINDS
+from nbexplain.problem.stated import Gaussians
 from nbexplain.report.story import charts
+from nbexplain.report.story.further import further_choice
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.question import answer, zero_factors
 from nbexplain.report.story.rule import has_several_observations
 from nbexplain.report.story.scope import Scope
 from nbexplain.report.working import RESULT_GAP
+from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Block, Inline, Paragraph, Section, Table, TableColumn, Text, Tone, table_row
 from nbexplain.typeset.maths import Gap, Maths, row, slashed
 
@@ -38,7 +42,7 @@ def scores(scope: Scope) -> Iterator[Section]:
         blocks += narrator.theory("scores.fractional" if fractional else "scores.logarithms")
     blocks += equations
     if not narrator.blank and (zeros := zero_factors(narrator)):
-        counted = any(isinstance(cell, Frequency) and sign(cell) == 0 for cell in sheet.cells)
+        counted = any(isinstance(cell, Frequency) and is_zero(cell) for cell in sheet.cells)
         blocks.append(narrator.paragraph("scores.zero_counted" if counted else "scores.zero", zeros=zeros))
     yield Section(narrator.say("heading.scores"), tuple(blocks))
 
@@ -57,7 +61,7 @@ def decision(scope: Scope) -> Iterator[Section]:
     is_normalised = sheet.evidence in scope.needed
     if said := verdict(scope):
         heading = "heading.result" if sheet.outcome == "partial" else "heading.decision"
-        table = [_closing_table(narrator)] if is_normalised and len(sheet.classes) > 1 else []
+        table = [_closing_table(narrator)] if is_normalised and len(sheet.classes) > 1 and not sheet.unknowns else []
         yield Section(narrator.say(heading), (*table, *said))
     for title, drawn in [("heading.shift", charts.shift), ("heading.push", charts.pushes)]:
         if is_normalised and scope.shows("charts") and (found := tuple(drawn(narrator))):
@@ -72,10 +76,14 @@ def verdict(scope: Scope) -> list[Paragraph]:
     if sheet.outcome == "partial" or (sheet.outcome == "undefined" and not narrator.blank):
         is_reached = not scope.needed.isdisjoint(sheet.posteriors or sheet.scores)
         return list(answer(narrator)) if is_reached else []
-    return [chosen(narrator, name) for name in scope.choices if name == "prediction" or narrator.problem.loss]
+    return [_chosen(narrator, name) for name in scope.choices if name == "prediction" or narrator.problem.loss]
 
 
-def chosen(narrator: Narrator, choice: str) -> Paragraph:
+def chosen(narrator: Narrator, choice: Choice) -> Paragraph:
+    return further_choice(narrator, choice) if role_of(choice).kind else _chosen(narrator, choice.name)
+
+
+def _chosen(narrator: Narrator, choice: str) -> Paragraph:
     if narrator.blank:
         return narrator.paragraph(
             "answer.blank" if choice == "prediction" else "answer.blank_decision", "answer", gap=RESULT_GAP
@@ -86,7 +94,7 @@ def chosen(narrator: Narrator, choice: str) -> Paragraph:
 def told_notes(narrator: Narrator, *, tone: Tone = "plain", every_note: bool = False) -> list[Block]:
     """Those that a class should read, and that the document has not had."""
     hidden = (() if every_note else _READING_NOTES) + (_REVEALING_NOTES if narrator.blank else ())
-    hidden += ("no_factors",) if narrator.label else ()
+    hidden += ("no_factors",) if narrator.label or not narrator.classifies else ()
     texts = (narrator.note(note) for note in narrator.sheet.notes if not note.key.startswith(hidden))
     found = [text for text in texts if text not in narrator.said.theory]
     narrator.said.theory.update(found)
@@ -115,12 +123,13 @@ def conventions(narrator: Narrator) -> Text:
         "smoothed" if smoothed_priors else "counted" if counted_priors else chosen.priors.replace("counted", "stated")
     )
     used = [narrator.say(f"convention.priors_{priors}")]
-    if any(isinstance(factor.cells[0][0], Frequency) for factor in sheet.factors):
+    known = _knowledge_used(narrator)
+    if any(isinstance(own, Frequencies) for own in known):
         way = "m" if chosen.m else "alpha" if chosen.smooths else "unsmoothed"
         used.append(narrator.say(f"convention.{way}", value=slashed(narrator.number(chosen.m or chosen.alpha))))
         used += [narrator.say("convention.p", value=slashed(narrator.number(chosen.p)))] if chosen.p is not None else []
-    if normals := [factor.normals[0] for factor in sheet.factors if isinstance(factor, GaussianFactor)]:
-        estimated = any(normal.stated is None for normal in normals)
+    if any(isinstance(own, Gaussians | Moments | Comoments) for own in known):
+        estimated = any(isinstance(own, Moments | Comoments) for own in known)
         used += [narrator.say(f"convention.{chosen.variance}")] if estimated else []
         for key in (
             "variance_floor",
@@ -132,6 +141,13 @@ def conventions(narrator: Narrator) -> Text:
     if chosen.preset != "textbook":
         used.insert(0, narrator.say("convention.preset", name=narrator.say(f"preset.{chosen.preset}")))
     return tuple(part for text in used for part in ("; ", *text))[1:]
+
+
+def _knowledge_used(narrator: Narrator) -> list[object]:
+    sheet, knowledge = narrator.sheet, narrator.model.knowledge
+    if any(kind.uses_every_feature for kind in sheet.kinds.values()):
+        return list(knowledge.values())
+    return [knowledge[factor.feature] for factor in sheet.factors]
 
 
 def _closing_table(narrator: Narrator) -> Table:

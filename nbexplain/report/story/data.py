@@ -1,17 +1,19 @@
 """What the problem gives: its rows, or else its counts and stated figures."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import combinations_with_replacement, islice
 from typing import Any
 
 from nbexplain.exact.expr import Expr
-from nbexplain.problem.counts import DataRow, Frequencies, Moments
+from nbexplain.problem.counts import Comoments, DataRow, Frequencies, Moments
+from nbexplain.problem.query import query_names
 from nbexplain.problem.stated import Gaussians, Probabilities
 from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.symbols import C, probability, symbol_of
+from nbexplain.report.symbols import SIGMA, C, probability, symbol_of
 from nbexplain.report.voice import sentences
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.likelihoods import Likelihoods
+from nbexplain.tables.labels import tidy
 from nbexplain.tables.numbers import is_number
 from nbexplain.typeset.document import (
     CLASS_COLUMN,
@@ -27,9 +29,10 @@ from nbexplain.typeset.document import (
 )
 from nbexplain.typeset.language import named
 from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Maths, Word, row, slashed, together
+from nbexplain.typeset.maths import Maths, Word, label, row, slashed, together
 
 MOST_VALUES = 15  # of one feature, in a table
+_MOST_TEST_CELLS = 600
 
 
 def data(
@@ -37,12 +40,13 @@ def data(
 ) -> list[list[Block]]:
     """Each table with the sentence about it. `parts` are the exercise's, and `features` all that they use."""
     if sentence := _in_a_sentence(narrator, features):
-        return [[sentence], *filter(None, [list(_loss(narrator))])]
+        return [[sentence], *filter(None, [list(_loss(narrator)), list(_unknowns(narrator))])]
     if narrator.working.shows_rows:
         first = list(_rows(narrator, marked=marked and not narrator.blank, introduced=introduced))
     else:
         first = list(_summary(narrator, parts, [name for name in features if name in narrator.model.features]))
-    return [group for group in (first, list(_also_given(narrator)), list(_loss(narrator))) if group]
+    others = (_also_given, _loss, _unknowns, _test_rows)
+    return [group for group in (first, *(list(other(narrator)) for other in others)) if group]
 
 
 def _in_a_sentence(narrator: Narrator, features: list[str]) -> Paragraph | None:
@@ -90,7 +94,7 @@ def unlisted(parts: list[Narrator], tables: list[Likelihoods]) -> Iterator[Block
 def _rows(narrator: Narrator, *, marked: bool, introduced: bool) -> Iterator[Block]:
     rows, target = narrator.model.rows or (), narrator.problem.target
     names = [name for name in rows[0].cells if name != target] + [target] * (target in rows[0].cells)
-    pooled = {column.casefold() for feature in narrator.model.features.values() for column in feature.columns or ()}
+    pooled = {column.casefold() for feature in narrator.model.features.values() for column in feature.query_columns}
     wanted = {
         factor.feature: {factor.table.values.key(seen.value) for seen in factor.observations}
         for factor in narrator.sheet.factors
@@ -141,6 +145,14 @@ def _feature_rows(narrator: Narrator, parts: list[Narrator], feature: str) -> It
     if isinstance(known, Moments):
         for symbol, sums in [("total", known.totals), ("sum", known.sums), ("squares", known.squares)]:
             yield symbol_of(symbol), [slashed(narrator.number(amount)) for amount in sums]
+    elif isinstance(known, Comoments):
+        yield symbol_of("total"), list(map(narrator.number, known.totals))
+        columns = list(known.columns)
+        for at, column in enumerate(columns):
+            yield row(SIGMA, label(column)), [slashed(narrator.number(own)) for own in known.sums[:, at]]
+        for i, j in combinations_with_replacement(range(len(columns)), 2):
+            products = [slashed(narrator.number(own)) for own in known.products[:, i, j]]
+            yield row(SIGMA, label(columns[i]), "·", label(columns[j])), products
     elif isinstance(known, Gaussians):
         for symbol in ("mean", "sd", "variance"):
             if any(figures := [getattr(stated, symbol) for stated in known.by_class]):
@@ -183,3 +195,36 @@ def _loss(narrator: Narrator) -> Iterator[Block]:
             for decision, costs in problem.loss.items()
         )
         yield Table((TableColumn(narrator.say("column.decision")), *narrator.class_columns()), tuple(rows))
+
+
+def _unknowns(narrator: Narrator) -> Iterator[Block]:
+    said = []
+    for unknown in narrator.problem.unknowns or narrator.sheet.unknowns:
+        letter = narrator.number(unknown)
+        low, high = (None if end is None else slashed(narrator.number(end)) for end in (unknown.low, unknown.high))
+        ends: list[Maths | str] = []
+        if low and high:
+            ends = [low, "≤", letter, "≤", high]
+        elif end := low or high:
+            ends = [letter, "≥" if low else "≤", end]
+        key = ("data.whole" if unknown.whole else "data.real") + ("_within" if ends else "")
+        said.append(narrator.say(key, unknown=letter, range=together(*ends)))
+    if said:
+        yield Paragraph(sentences(*said))
+
+
+def _test_rows(narrator: Narrator) -> Iterator[Block]:
+    evaluation = narrator.problem.evaluation
+    if not (evaluation and evaluation.way == "test" and evaluation.rows):
+        return
+    table, wanted = (
+        evaluation.rows.table,
+        [*query_names(narrator.model.features), evaluation.rows.weight, narrator.problem.target],
+    )
+    columns = [table.column(name) for name in wanted if name and table.names.find(name)]
+    if len(table) * len(columns) > _MOST_TEST_CELLS:
+        yield narrator.paragraph("data.many_test_rows", count=len(table))
+        return
+    yield narrator.paragraph("data.test_rows", count=len(table))
+    rows = (table_row(str(at + 1), *(tidy(own.cell(at)) or "?" for own in columns)) for at in range(len(table)))
+    yield Table((TableColumn(("#",), "right"), *(TableColumn((own.name,)) for own in columns)), tuple(rows))

@@ -28,8 +28,8 @@ from nbexplain.typeset.document import (
     Text,
 )
 from nbexplain.typeset.language import named
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits, Fraction, Maths, Symbol, Word, row, slashed
+from nbexplain.typeset.layout import MINUS, applied, lay_out
+from nbexplain.typeset.maths import Digits, Fenced, Fraction, Maths, Root, Script, Symbol, Word, row, slashed
 
 _MOST_WORDS_LISTED = 60
 
@@ -45,9 +45,13 @@ def likelihoods(scope: Scope) -> list[Section]:
     sections = []
     if categories := [feature for feature, kind in kinds.items() if kind == "categorical"]:
         sections += [Section((), tuple(_categories(narrator, categories))), _by_class(scope, categories)]
-    if numeric := [feature for feature, kind in kinds.items() if kind == "gaussian"]:
+    measured = [feature for feature, kind in kinds.items() if kind == "gaussian"]
+    if numeric := list(filter(scope.sheet.has_normals, measured)):
         sections.append(Section(narrator.say("heading.gaussian"), tuple(_gaussians(narrator, numeric)), 2))
         sections += [_by_class(scope, [feature], "heading.feature") for feature in numeric]
+    for feature in (feature for feature in measured if feature not in numeric):
+        title = narrator.say("heading.joint", columns=narrator.names(narrator.model.features[feature].joint or ()))
+        sections += [Section(title, tuple(_multivariate(narrator)), 2), _by_class(scope, [feature], "heading.feature")]
     for feature in (feature for feature, kind in kinds.items() if kind in TEXT_KINDS):
         title = narrator.say("heading.text", feature=feature)
         sections += [Section(title, tuple(_text(narrator, feature)), 2), _by_class(scope, [feature], "heading.feature")]
@@ -76,6 +80,11 @@ def _categories(narrator: Narrator, features: list[str]) -> Iterator[Block]:
     if not counted:
         return
     yield from narrator.theory("likelihoods.counted")
+    for table in counted:
+        if columns := narrator.model.features[table.feature].joint:
+            yield from narrator.theory(
+                "likelihoods.together", columns=narrator.names(columns), feature=named(table.feature)
+            )
     yield from _estimate(narrator, counted[0], Symbol("x"))
     if narrator.problem.conventions.smooths and narrator.problem.conventions.p is None:
         sizes = [
@@ -200,4 +209,19 @@ def _gaussians(narrator: Narrator, features: list[str]) -> Iterator[Block]:
         yield from narrator.theory(f"gaussian.{conventions.variance}")
         if conventions.variance_smoothing:
             yield from narrator.theory("gaussian.epsilon")
+    yield from narrator.theory("gaussian.not_probability", tone="aside")
+
+
+def _multivariate(narrator: Narrator) -> Iterator[Block]:
+    x, matrix, d = Symbol("x"), Symbol("Σ"), Symbol("d")
+    gap, squared = Fenced(row(x, "−", Symbol("μ"))), Script(Symbol("D"), above=Digits("2"))
+    scale = Root(row(Script(Fenced(row(Digits("2"), Symbol("π"))), above=d), Word("det"), Fenced(matrix)))
+    height = row("=", Fraction(Digits("1"), scale), "·", applied("exp", row(MINUS, Fraction(squared, Digits("2")))))
+    inverse = Script(matrix, above=Digits("−1"))
+    formulas = (
+        Equation((probability(x, "∣", C, letter="f"), height)),
+        Equation((squared, row("=", Script(gap, above=Word("T")), inverse, gap))),
+    )
+    yield from narrator.theory("gaussian.multivariate", *formulas, d=d, matrix=matrix)
+    yield from narrator.theory(f"gaussian.{narrator.problem.conventions.variance}")
     yield from narrator.theory("gaussian.not_probability", tone="aside")

@@ -6,16 +6,21 @@ from collections.abc import Iterable
 from nbexplain.exact.expr import Step
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.choice import Choice
-from nbexplain.solver.roles import class_of, feature_of
+from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.typeset.document import Text
+
+_NAMED_TOGETHER = ("confusion", "predicted", "precision", "recall", "f1", "marginal")
 
 
 def in_words(narrator: Narrator, named: Iterable[Step | Choice]) -> Text:
     """Steps that every class has go by their role, and the rest by their symbols."""
     groups: dict[tuple[str, str | None], list[Step]] = defaultdict(list)
     choices = []
+    further: dict[tuple[str, int], list[Step | Choice]] = defaultdict(list)
     for what in named:
-        if isinstance(what, Step):
+        if role_of(what).kind:
+            further[what.role, len(what.subject)].append(what)
+        elif isinstance(what, Step):
             groups[what.role, feature_of(what)].append(what)
         else:
             choices.append(narrator.say(f"asked.{what.name}"))
@@ -24,13 +29,31 @@ def in_words(narrator: Narrator, named: Iterable[Step | Choice]) -> Text:
     for (role, feature), steps in groups.items():
         if not _is_whole(narrator, steps):
             phrases |= {step: _alone(narrator, step) for step in steps}
+        elif role in ("covariance", "determinant", "distance") and feature:
+            joint = narrator.model.feature_with(feature)
+            phrases[role, joint] = narrator.say(f"asked.{role}", features=narrator.names([joint]))
         elif feature is None:
             phrases[role] = narrator.say(f"asked.{'product' if role == 'likelihood' else role}", count=len(steps))
         else:
             key = "table" if _is_table(narrator, feature, steps) else role
             features[key].append(feature)
             phrases[key, "of"] = narrator.say(f"asked.{key}", features=narrator.names(features[key]))
-    return narrator.language.listed([*phrases.values(), *choices])
+    questions = (text for alike in further.values() for text in _further(narrator, alike))
+    return narrator.language.listed([*phrases.values(), *choices, *questions])
+
+
+def _further(narrator: Narrator, alike: list[Step | Choice]) -> list[Text]:
+    """Further questions of one role. All of a role that has many go by one phrase."""
+    first = alike[0]
+    if first.role == "boundary":  # how many there are is an answer
+        return [narrator.mention(first, ending="_all")]
+    subjects = narrator.sheet.kind(role_of(first).kind).subjects(first.role)
+    is_all = len(alike) > 1 and len(alike) == sum(len(own) == len(first.subject) for own in subjects)
+    if is_all and first.role in _NAMED_TOGETHER:
+        return [narrator.mention(first, ending="_all")]
+    if first.role == "predicted" and len(alike) > 1:
+        return [narrator.say("asked.predicted_rows", rows=narrator.language.listed([own.subject for own in alike]))]
+    return list(map(narrator.mention, alike))
 
 
 def _is_whole(narrator: Narrator, steps: list[Step]) -> bool:
@@ -52,4 +75,5 @@ def _is_table(narrator: Narrator, feature: str, steps: list[Step]) -> bool:
 
 def _alone(narrator: Narrator, step: Step) -> Text:
     feature, heading = feature_of(step), narrator.symbols.heading(step)
-    return (heading,) if feature is None or step.role == "likelihood" else (heading, f" ({feature})")
+    says_which = step.role == "likelihood" or feature in narrator.model.joint_columns
+    return (heading,) if feature is None or says_which else (heading, f" ({feature})")

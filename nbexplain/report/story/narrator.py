@@ -8,8 +8,9 @@ from nbexplain.exact.expr import Expr, Rounded, Step
 from nbexplain.report.story.abridged import Abridged
 from nbexplain.report.voice import Voice
 from nbexplain.report.working import Working
+from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.roles import class_of, feature_of
+from nbexplain.solver.roles import ROLES, class_of, feature_of, is_stated, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import as_posed
 from nbexplain.typeset.document import CLASS_COLUMN, Block, Equation, Paragraph, TableColumn, Text, Tint, Tone
@@ -38,8 +39,11 @@ class Narrator(Voice):
         self.said = said or Said()
         self.label = label
         self.blank = blank
+        self.classifies = True  # if not, its part is about the model alone
         self.abridged = Abridged(sheet, blank=blank)
-        self.working = Working(sheet, self.figures, blank=blank, retold=self.abridged.formulas, label=label)
+        self.working = Working(
+            sheet, self.figures, blank=blank, retold=self.abridged.formulas, label=label, phrases=self.language.phrases
+        )
         self.symbols = self.working.symbols
         self._equations: dict[Step, Equation] = {}
 
@@ -100,8 +104,32 @@ class Narrator(Voice):
             tint=self.tint(class_of(step)),
         )
 
-    def title_of(self, step: Step, *, with_value: bool = False) -> Text:
+    def options_of(self, choice: Choice) -> dict[str, bool]:
+        right = choice.winners or choice.own_words
+        said = {self.language.word(f"choice.{word}"): word in right for word in choice.own_words}
+        return said | {label: label in choice.winners for label in choice.labels}
+
+    def mention(self, what: Step | Choice, *, ending: str = "") -> Text:
+        """A further question, as it stands in a sentence. `ending` picks another form of its phrase."""
+        role = role_of(what)
+        details: dict[str, Any] = dict(zip(role.subject, map(named, what.subject), strict=False))
+        details["number"] = dict(zip(role.subject, what.subject, strict=False)).get("number", "")
+        if "feature" in details and isinstance(what, Step):
+            details["event"] = together(self.symbols.event_of(what))
+        if role is not ROLES[what.role]:
+            ending = "_longer"
+        elif "model" in details:
+            ending = f"_{what.subject[0]}"
+        if role.kind == "boundaries":
+            details["unknown"] = self.number(self.sheet.unknowns[0])
+            details["answer"] = self.say("asked.changing_decision" if self.problem.loss else "asked.changing_class")
+        return self.say(f"asked.{what.role}{ending}", **details)
+
+    def title_of(self, step: Step | Choice, *, with_value: bool = False) -> Text:
         """What a step is, in a few words."""
+        if isinstance(step, Choice) or role_of(step).kind:
+            first, *rest = self.mention(step)
+            return (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
         sort = self._sort(step)
         return self.say(f"step.{'cell' if with_value and sort == 'likelihood' else sort}", **self._subject(step))
 
@@ -120,20 +148,27 @@ class Narrator(Voice):
         return "cell" if self.sheet.name_of(step) == step.name else "likelihood"
 
     def _reason(self, step: Step) -> Text:
+        if role_of(step).kind and isinstance(step, Frequency):
+            counts = {"matching": self.worked_out(step.count), "total": self.worked_out(step.total)}
+            return self.say("why.share", step=self.title_of(step), **counts)
+        if role_of(step).kind:
+            return (*self.title_of(step), ".")
         sort, subject = self._sort(step), self._subject(step)
         if isinstance(step, Frequency):
             return self._counting(step, subject)
         if self.working.is_update(step):
             return self.say("why.updated_prior", **subject)
-        if sort == "prior" and step.inputs:
+        if sort == "prior" and not is_stated(step):
             return self.say(
                 "why.uniform" if self.problem.conventions.priors == "uniform" else "why.rest_prior", **subject
             )
-        if (not step.inputs and sort not in ("product", "rest")) or step in self.abridged.stated_deviations:
+        if (is_stated(step) and sort not in ("product", "rest")) or step in self.abridged.stated_deviations:
             return self.say("why.stated", step=self.title_of(step))
         if step.role == "mean" and isinstance(self.abridged.formulas.get(step, step.formula), Rounded):
             places = self.problem.conventions.round_parameters
             return self.say("why.rounded_to", count=places, places=places)
+        if sort in ("likelihood", "cell") and self.model.features[step.subject[1]].joint:
+            return self.say("why.marginalised")
         return self.say(f"why.{sort}", **subject)
 
     def _counting(self, step: Frequency, subject: dict[str, Any]) -> Text:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator
 
-from nbexplain.problem.counts import Frequencies, Moments
+from nbexplain.errors import listing
+from nbexplain.exact.expr import Step
+from nbexplain.problem.counts import Comoments, Frequencies, Moments
 from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.report.story.data import data
 from nbexplain.report.story.naming import in_words
@@ -12,7 +14,7 @@ from nbexplain.report.story.text import own_words
 from nbexplain.report.telling import Telling
 from nbexplain.report.voice import sentences
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.roles import feature_of
+from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Paragraph, Styled, Table, Text
@@ -123,7 +125,7 @@ class Posing:
             yield narrator.say("question.after", part=part.part.after)
         texts = (part.part.wording.text or "", self.worked.exercise.wording.text or "")
         is_told = "{query}" in texts[0] or ("{query}" in texts[1] and not part.part.label)
-        if narrator.problem.query and not is_told:
+        if uses_query(part) and not is_told:
             yield narrator.say("question.observed", query=observed(narrator))
 
     def _assumptions(self, part: WorkedPart, explicit: bool) -> Iterator[Text]:
@@ -135,7 +137,9 @@ class Posing:
             elif said not in self._given:
                 self._given.add(said)
                 yield said
-        conventions = narrator.problem.conventions
+        conventions, evaluation = narrator.problem.conventions, narrator.problem.evaluation
+        if evaluation and any(askable.what and role_of(askable.what).kind == "evaluation" for askable in part.asked):
+            yield narrator.say(f"assume.{evaluation.way}", classes=listing(narrator.sheet.classes))
         if any(isinstance(narrator.model.knowledge[name], Frequencies) for name in features):
             varies = any(other.problem.conventions.smooths for other in self.narrators)
             if conventions.smooths or varies or explicit:
@@ -161,8 +165,21 @@ def run_in(label: Text, blocks: list[Block]) -> list[Block]:
 def _features_of(part: WorkedPart) -> list[str]:
     """Those that its query or its questions use."""
     assert part.sheet
-    asked = (feature_of(askable.step) for askable in part.asked if askable.step)
-    return list(dict.fromkeys([*(factor.feature for factor in part.sheet.factors), *filter(None, asked)]))
+    sheet, model = part.sheet, part.sheet.problem.model
+    found = [factor.feature for factor in sheet.factors]
+    for what in (askable.what for askable in part.asked if askable.what):
+        if role_of(what).kind and sheet.kind(role_of(what).kind).uses_every_feature:
+            found += model.features
+        elif isinstance(what, Step) and (feature := feature_of(what)):
+            found.append(model.feature_with(feature))
+    return list(dict.fromkeys(found))
+
+
+def uses_query(part: WorkedPart) -> bool:
+    """A part may inherit a query, and ask only for the model's error or its parameters."""
+    asked = [role_of(what) for what in part.stated.values()]
+    is_about_model = bool(asked) and all(role.kind and not role.needs_query for role in asked)
+    return bool(part.sheet and part.sheet.problem.query) and not is_about_model
 
 
 def _unmarked(block: Block) -> object:
@@ -184,14 +201,17 @@ def _feature_model(narrator: Narrator, name: str) -> list[Text]:
             narrator.say(f"assume.{feature.kind}", feature=named(name)),
             narrator.say(binarized) if binarized else (),
         ]
+    if isinstance(known, Frequencies) and feature.joint:
+        return [narrator.say("assume.together", feature=named(name), columns=narrator.names(feature.joint))]
     if isinstance(known, Frequencies) and (feature.bins or _has_value_with_no_rows(known)):
         values = narrator.names(narrator.symbols.spelled(name, value) for value in known.values)
         return [narrator.say("assume.bins" if feature.bins else "assume.values", feature=named(name), values=values)]
     if feature.kind != "gaussian":
         return []
-    way = conventions.variance if isinstance(known, Moments) else "normal"
-    found = [narrator.say(f"assume.{way}", feature=named(name))]
-    if isinstance(known, Moments) and conventions.variance_smoothing:
+    way = conventions.variance if isinstance(known, Moments | Comoments) else "normal"
+    key = f"assume.joint_{way}" if feature.joint else f"assume.{way}"
+    found = [narrator.say(key, feature=named(name), columns=narrator.names(feature.joint or ()))]
+    if isinstance(known, Moments | Comoments) and conventions.variance_smoothing:
         found.append(narrator.say("assume.epsilon", share=narrator.number(conventions.variance_smoothing)))
     if conventions.variance_floor is not None:
         found.append(narrator.say("assume.floor", floor=slashed(narrator.number(conventions.variance_floor))))

@@ -1,12 +1,19 @@
 """The question, and its answer."""
 
+from sympy import Rational
+
 from nbexplain.errors import clipped
 from nbexplain.exact.decimals import as_text
-from nbexplain.exact.order import sign
+from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.order import is_zero
+from nbexplain.exact.unknown import unknowns_in
+from nbexplain.problem.problem import Together
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.typeset.document import Paragraph, Styled, Text
 from nbexplain.typeset.language import named
+from nbexplain.typeset.maths import Maths, Row, fenced, slashed
+from nbexplain.typeset.writers.plain import PlainWriter
 
 _MOST_NAMED = 8
 _LONGEST_QUOTE = 400
@@ -21,7 +28,30 @@ def which_class(narrator: Narrator) -> Text:
 
 
 def observed(narrator: Narrator) -> Text:
-    return narrator.language.listed([_observation(narrator, name) for name in narrator.problem.query])
+    return narrator.language.listed([own for name in narrator.problem.query for own in _observations(narrator, name)])
+
+
+def _observations(narrator: Narrator, name: str) -> list[Text]:
+    asked, factor = narrator.problem.query[name], narrator.sheet.factor(name)
+    if isinstance(asked, Together):
+        is_spelled = narrator.model.features[name].kind == "gaussian"
+        values = (
+            (own, narrator.symbols.spelled(name, v) if is_spelled and "," not in v else v)
+            for own, v in asked.values.items()
+        )
+        return [(f"{column} = ", named(value)) for column, value in values]
+    if isinstance(factor, GaussianFactor) and factor.is_single and factor.points[0].symbolic:
+        return [(f"{name} = ", narrator.number(factor.points[0]))]
+    if isinstance(asked, dict) and any(isinstance(times, Expr) for times in asked.values()):
+        repeats = (
+            (named(word), " × ", slashed(_bracketed(narrator.number(times)))) for word, times in asked.items() if times
+        )
+        return [(f"{name} = ", *[part for own in repeats for part in (", ", *own)][1:])]
+    return [_observation(narrator, name)]
+
+
+def _bracketed(times: Maths) -> Maths:
+    return fenced(times) if isinstance(times, Row) else times
 
 
 def _classes(narrator: Narrator) -> Text:
@@ -43,10 +73,16 @@ def observed_value(narrator: Narrator, name: str) -> str:
     asked, factor = narrator.problem.query[name], narrator.sheet.factor(name)
     if isinstance(factor, GaussianFactor) and factor.is_single:
         return narrator.symbols.spelled(name, factor.observations[0].value)
+    if isinstance(asked, Together):
+        return ", ".join(asked.values.values())
     if isinstance(asked, dict):
-        counts = {word: as_text(times) for word, times in asked.items() if times}
+        counts = {word: _times(narrator, times) for word, times in asked.items() if times}
         asked = [word if times == "1" else f"{word} × {times}" for word, times in counts.items()] or ["∅"]
     return asked if isinstance(asked, str) else ", ".join(asked)
+
+
+def _times(narrator: Narrator, times: Rational | Expr) -> str:
+    return PlainWriter().inline(narrator.number(times)) if isinstance(times, Expr) else as_text(times)
 
 
 def answer(narrator: Narrator) -> tuple[Paragraph, ...]:
@@ -59,11 +95,12 @@ def answer(narrator: Narrator) -> tuple[Paragraph, ...]:
     stated = narrator.language.listed(
         [(narrator.working.statement(step),) for step in (best or sheet.posteriors)[:_MOST_NAMED]]
     )
+    labels, unknowns = _strong(narrator, sheet.prediction), _letters(narrator, sheet.scores)
     found = [
-        narrator.paragraph(
-            f"answer.{sheet.outcome}", "answer", labels=_strong(narrator, sheet.prediction), posteriors=stated
-        )
+        narrator.paragraph(f"answer.{sheet.outcome}", "answer", labels=labels, posteriors=stated, unknowns=unknowns)
     ]
+    if sheet.risks and not sheet.decision:
+        found.append(narrator.paragraph("answer.decision_depends", "answer", unknowns=_letters(narrator, sheet.risks)))
     if sheet.decision:
         risk = next(step for step in sheet.risks if step.subject[0] in sheet.decision)
         found.append(
@@ -78,15 +115,20 @@ def answer(narrator: Narrator) -> tuple[Paragraph, ...]:
     return tuple(found)
 
 
+def _letters(narrator: Narrator, steps: list[Step]) -> Text:
+    unknowns = unknowns_in(*steps) if narrator.sheet.unknowns else []
+    return narrator.language.listed([(narrator.number(one),) for one in unknowns])
+
+
 def zero_factors(narrator: Narrator) -> Text:
     """The factors that make a score 0: a few for each class."""
     zeros: list[Text] = []
     for position, prior in enumerate(narrator.sheet.priors):
-        found = [prior] if sign(prior) == 0 else []
+        found = [prior] if is_zero(prior) else []
         for factor in narrator.sheet.factors:
-            if sign(factor.likelihoods[position]) == 0:
+            if is_zero(factor.likelihoods[position]):
                 pairs = zip(factor.observations, factor.cells[position], strict=True)
-                found += [cell for seen, cell in pairs if sign(seen.term(cell)) == 0]
+                found += [cell for seen, cell in pairs if is_zero(seen.term(cell))]
         zeros += [(narrator.working.statement(step),) for step in found[:3]] + [("…",)] * (len(found) > 3)
     return narrator.language.listed(zeros[: 3 * _MOST_NAMED]) if zeros else ()
 

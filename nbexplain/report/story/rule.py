@@ -34,7 +34,8 @@ def rule(scope: Scope) -> Iterator[Section]:
 
 
 def has_several_observations(sheet: Sheet) -> bool:
-    return sum(seen.times or 1 for factor in sheet.factors for seen in factor.observations) > 1
+    observations = [seen for factor in sheet.factors for seen in factor.observations]
+    return len(observations) > 1 or any(seen.is_repeated for seen in observations)
 
 
 def priors(scope: Scope) -> Iterator[Section]:

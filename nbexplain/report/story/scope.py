@@ -1,6 +1,8 @@
 """Which steps one part shows: what it asks, and whatever that rests on and no earlier part has shown."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import Any
 
 from nbexplain.exact.expr import Step
 from nbexplain.problem.problem import Topic
@@ -8,8 +10,9 @@ from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import GaussianFactor
-from nbexplain.solver.roles import class_of, feature_of, role_of
-from nbexplain.typeset.document import Equation
+from nbexplain.solver.multivariate import MultivariateFactor
+from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of, worked_inputs
+from nbexplain.typeset.document import Block, Content, Equation, Section
 
 _TOPICS: dict[str, Topic] = {
     "prior": "priors",
@@ -28,8 +31,13 @@ class Scope:
         self.sheet = sheet = narrator.sheet
         found = list(asked)
         self.asked = dict.fromkeys(what for what in found if isinstance(what, Step))
-        self.choices = [what.name for what in found if isinstance(what, Choice)]
+        choices = [what for what in found if isinstance(what, Choice)]
+        self.choices = [choice.name for choice in choices if not role_of(choice).kind]
+        self.further_choices = [choice for choice in choices if role_of(choice).kind]
+        self.is_brief = narrator.wording.detail == "brief"
         ends = [*self.asked, *(step for what in found if isinstance(what, Choice) for step in what.grounds)]
+        for step in (step for step in self.asked if role_of(step).kind):
+            ends += sheet.kind(role_of(step).kind).shown_first(step)
         if is_whole:
             ends += [sheet.evidence, *sheet.scores, *sheet.posteriors, *sheet.risks]
             self.choices = ["prediction", "decision"]
@@ -47,6 +55,8 @@ class Scope:
 
     def wants(self, step: Step) -> bool:
         is_new = step in self.asked or (step in self.needed and step not in self.earlier)
+        if role_of(step).kind:
+            return is_new
         return is_new and self.shows(_TOPICS.get(step.role) or ("likelihoods" if feature_of(step) else "scores"))
 
     def take(self, steps: Iterable[Step]) -> list[Step]:
@@ -59,23 +69,61 @@ class Scope:
     def equations(self, steps: Iterable[Step]) -> list[Equation]:
         return [self.narrator.equation(step) for step in self.take(steps)]
 
+    def of_roles(self, *roles: str) -> list[Step]:
+        """The steps that it needs of some further questions: by role, and then as they are asked or named."""
+        needed = sorted((step for step in self.needed if step.role in roles), key=lambda step: step.name)
+        found = dict.fromkeys([*(step for step in self.asked if step.role in roles), *needed])
+        return sorted(found, key=lambda step: roles.index(step.role))
+
+    def told(self, step: Step) -> Equation:
+        return self.narrator.line(step) if self.is_brief else self.narrator.equation(step)
+
+    def theory(self, key: str, /, *then: Block, **details: Any) -> list[Block]:
+        return [] if self.is_brief else self.narrator.theory(key, *then, **details)
+
+    def section(self, heading: str, *content: Content, level: int = 1) -> Section:
+        """A board has no headings."""
+        return Section(() if self.is_brief else self.narrator.say(heading), content, level)
+
+    @cached_property
+    def _unqueried(self) -> list[Step]:
+        """The estimates that it asks for, and those that the query does not bring in and something else rests on."""
+        named = (step for step in self.needed if not (role_of(step).is_given or role_of(step).kind))
+        queried = self.sheet.steps.values() if self.sheet.factors else ()
+        beyond = {step for step in named if feature_of(step) and step.role != "rest"}.difference(queried, self.earlier)
+        order = {name: at for at, name in enumerate(self.sheet.estimate_names())} if beyond else {}
+        worked = (step for step in beyond if role_of(step).is_parameter or not is_stated(step))
+        asked = (step for step in self.asked if feature_of(step) and not role_of(step).kind)
+        return list(dict.fromkeys([*asked, *sorted(worked, key=lambda step: (order.get(step.name, 0), step.name))]))
+
+    def _feature(self, step: Step) -> str:
+        return self.narrator.model.feature_with(feature_of(step) or "")
+
     @property
     def features(self) -> list[str]:
-        """Those that are queried, and then those whose estimates are asked for."""
-        asked = filter(None, map(feature_of, self.asked))
-        return list(dict.fromkeys([*(factor.feature for factor in self.sheet.factors), *asked]))
+        """Those that are queried, and then those whose estimates are wanted."""
+        known = self.narrator.model.features.keys() | self.narrator.model.joint_columns
+        others = (self._feature(step) for step in self._unqueried if feature_of(step) in known)
+        return list(dict.fromkeys([*(factor.feature for factor in self.sheet.factors), *others]))
 
     def estimates(self, feature: str, position: int) -> list[Step]:
         """A class's steps about one feature, each after those that it uses."""
         sheet, label = self.sheet, self.sheet.classes[position]
-        asked = [step for step in self.asked if feature_of(step) == feature and class_of(step) == label]
+        own = [feature, *(self.narrator.model.features[feature].joint or ())]
+        asked = [step for step in self._unqueried if feature_of(step) in own and class_of(step) == label]
         parameters = [] if feature in sheet.tables else list(self._parameters(feature, position))
         factor = sheet.factor(feature)
         cells = list(self._cells(factor, position)) if factor else []
-        order = asked + cells if set(cells) <= set(asked) else cells + asked
+        is_summed = any(not set(asked).isdisjoint(cell.inputs) for cell in cells)
+        order = asked + cells if is_summed or set(cells) <= set(asked) else cells + asked
         return list(dict.fromkeys([*parameters, *order]))
 
     def _parameters(self, feature: str, position: int) -> Iterator[Step]:
+        if self.narrator.model.features[feature].joint:
+            yield from self.sheet.joint_normals(feature)[position].steps
+            if isinstance(factor := self.sheet.factor(feature), MultivariateFactor):
+                yield from factor.on_the_way[position]
+            return
         abridged, normal = self.narrator.abridged, self.sheet.normals(feature)[position]
         if normal.mean not in abridged.formulas:
             yield from (step for step in normal.mean.inputs if step.role == "exact_mean")
@@ -93,13 +141,15 @@ class Scope:
     def counts_rows(self, features: Iterable[str]) -> bool:
         """Whether their fractions can be pointed at in the table."""
         described = self.narrator.model.features
-        return all(not isinstance(self.sheet.factor(f), GaussianFactor) and not described[f].columns for f in features)
+        return all(
+            not isinstance(self.sheet.factor(f), GaussianFactor) and not described[f].query_columns for f in features
+        )
 
     def recalled(self) -> dict[Step, str]:
         """The steps of earlier parts that this one's own steps use, each with the label of the part that showed it."""
         waiting, used = [step for step in self._ends if step not in self.earlier or step in self.asked], set[Step]()
         while waiting:
-            found = {source for source in waiting.pop().inputs if not role_of(source).is_given} - used
+            found = {source for source in worked_inputs(waiting.pop()) if not role_of(source).is_given} - used
             used |= found
             waiting += (step for step in found if step not in self.earlier)
         return {step: label for step, label in self.earlier.items() if step in used and step not in self.asked}

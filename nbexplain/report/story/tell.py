@@ -9,10 +9,11 @@ from nbexplain.problem.assignment import Prose
 from nbexplain.problem.problem import Topic, Wording
 from nbexplain.report.story import conclusion, rule
 from nbexplain.report.story.brief import board
+from nbexplain.report.story.further import further, further_answer
 from nbexplain.report.story.likelihoods import likelihoods
 from nbexplain.report.story.naming import in_words
 from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.story.posing import Posing, run_in
+from nbexplain.report.story.posing import Posing, run_in, uses_query
 from nbexplain.report.story.question import answer, observed
 from nbexplain.report.story.scope import Scope
 from nbexplain.report.story.text import markdown, own_words
@@ -44,7 +45,7 @@ def _in_full(telling: Telling, every_note: bool) -> Document:
     scope, narrator = scope_of(telling, part), telling.narrator(part)
     sections: list[Section] = []
     if scope.shows("question"):
-        seen = [narrator.paragraph("question.observed", query=observed(narrator))] if narrator.problem.query else []
+        seen = [narrator.paragraph("question.observed", query=observed(narrator))] if uses_query(part) else []
         blocks = (*posing.statement(), *seen, Paragraph(posing.request(part)))
         sections.append(Section(narrator.say("heading.question"), blocks))
     if scope.shows("data"):
@@ -57,8 +58,9 @@ def _in_full(telling: Telling, every_note: bool) -> Document:
         blocks = (*conclusion.remarks(narrator, every_note=every_note), *conclusion.cautions([narrator]))
         sections.append(Section(narrator.say("heading.remarks"), blocks))
     document = telling.titled(sections, "title.handout" if narrator.blank else "title.solution")
-    gives_answer = scope.shows("question") and scope.shows("decision") and "prediction" in scope.choices
-    return replace(document, answer=answer(narrator)) if gives_answer else document
+    if not (scope.shows("question") and scope.shows("decision")):
+        return document
+    return replace(document, answer=answer(narrator) if "prediction" in scope.choices else further_answer(scope))
 
 
 def _steps(scope: Scope) -> list[Section]:
@@ -68,6 +70,7 @@ def _steps(scope: Scope) -> list[Section]:
         *conclusion.scores(scope),
         *conclusion.normalisation(scope),
         *conclusion.decision(scope),
+        *further(scope),
     ]
 
 
@@ -202,4 +205,4 @@ def _alone(narrator: Narrator, askable: Askable) -> list[Block]:
     if askable.step:
         return [narrator.line(askable.step) if narrator.wording.detail == "brief" else narrator.equation(askable.step)]
     assert askable.choice
-    return [conclusion.chosen(narrator, askable.choice.name)]
+    return [conclusion.chosen(narrator, askable.choice)]

@@ -84,11 +84,11 @@ class _Placeholders:
     def _worked(self, part: WorkedPart, name: str, as_percentage: bool) -> Text | None:
         assert part.sheet
         narrator = self.telling.narrator(part).about(part.sheet)  # a statement has its figures in a handout too
-        what = part.sheet.choices.get(fold(name)) or part.sheet.find(name)
+        what = part.sheet.look_up(name)
         if what is None or not (part.classifies or is_estimate(what)):
             return None
         if not isinstance(what, Step):
-            return narrator.names(what.winners, "or")
+            return narrator.names((own for own, right in narrator.options_of(what).items() if right), "or")
         if as_percentage:
             return narrator.say("percentage", figure=narrator.figures.percentage(what * number(100)))
         figure = untraced(narrator.working.reference(what).maths)

@@ -121,7 +121,7 @@ class AsciiWriter(PlainWriter):
         return super().operator({"·": "*", "−": "-", ";": ","}.get(text, text), spaced=spaced)
 
     def name(self, text: str) -> str:
-        return {"π": "*pi", "ln": "log"}.get(text, text)  # π only ever follows the 2 of 2π
+        return {"π": "*pi", "ln": "log", "Φ": "Phi"}.get(text, text)  # π only ever follows the 2 of 2π
 
     def root(self, inner: Maths) -> str:
         return f"sqrt({self.maths(inner)})"

@@ -1,0 +1,257 @@
+"""A formula in unknowns as a person would write it: the shortest of a few equal forms."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import sympy
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import (
+    ONE,
+    Call,
+    Expr,
+    Negative,
+    Number,
+    Pi,
+    Power,
+    Product,
+    Quotient,
+    Step,
+    Sum,
+    Unknown,
+    is_symbolic,
+    leaves,
+    number,
+    operands,
+    product,
+    shown_constant,
+    terminates,
+    total,
+)
+from nbexplain.exact.order import sign
+from nbexplain.exact.terms import Polynomial, Term, form_of, log_ratio
+from nbexplain.exact.unknown import trial_points, unknowns_in
+
+_SHORT = 10**7  # a longer fraction is written in decimals
+_MOST_NODES, _MOST_POWERS, _MOST_LETTERS = (
+    320,
+    160,
+    8,
+)  # of a formula that sympy is given, which may take long over more
+_CONSTANT_SIZE = 6  # characters
+
+
+def tidied(expr: Expr) -> Expr:
+    """Its leaves are unknowns, numbers, and constants that stand for longer figures."""
+    memo = expr.memo if isinstance(expr, Step) else {}
+    if "tidied" not in memo:
+        memo["tidied"] = min(_Tidier(expr).forms(), key=_size)
+    return memo["tidied"]
+
+
+def written_out(polynomial: Polynomial, unknown: Unknown) -> Expr:
+    """From the highest power down."""
+    terms: list[Expr] = []
+    for power, coefficient in reversed(list(enumerate(polynomial))):
+        if direction := sign(coefficient):
+            size = shown_constant(coefficient if direction > 0 else -coefficient)
+            letters = [unknown if power == 1 else unknown ** number(power)] if power else []
+            term = product(letters if letters and fraction(size) == 1 else [size, *letters])
+            terms.append(term if direction > 0 else -term)
+    return total(terms)
+
+
+def _size(expr: Expr) -> int:
+    """Roughly in characters."""
+    if isinstance(expr, Number):
+        return len(str(abs(expr.value.p))) + 2 * (expr.value.q > 1)
+    if isinstance(expr, Step):
+        return 1 if isinstance(expr, Unknown) else _CONSTANT_SIZE
+    return sum(_size(part) + 1 for part in operands(expr))
+
+
+def _nodes(expr: Expr) -> Iterator[Expr]:
+    yield expr
+    for part in operands(expr):
+        yield from _nodes(part)
+
+
+class _Tidier:
+    def __init__(self, expr: Expr) -> None:
+        self.expr = expr
+        self.unknowns = unknowns_in(expr)
+        steps = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]
+        formulas = [expr, *(source.formula for step in steps for source in (step, *step.sources))]
+        self.in_decimals = any(isinstance(n, Number) and n.value.q > 1 for own in formulas for n in leaves(own))
+        self.has_density = any(isinstance(node, Pi) for own in formulas for node in _nodes(own))
+        self.symbols: dict[Expr, sympy.Symbol] = {}
+
+    def forms(self) -> Iterator[Expr]:
+        folded = self.folded(self.expr)
+        yield folded
+        if len(self.unknowns) == 1:
+            with suppress(ArithmeticError):
+                yield from self.in_exponents(self.expr.formula if isinstance(self.expr, Step) else self.expr)
+        if is_symbolic(folded) and _is_algebra(folded):
+            whole = sympy.together(self.to_sympy(folded))
+            top, bottom = sympy.fraction(sympy.cancel(whole))
+            for form in (sympy.factor(top) / sympy.factor(bottom), top / bottom, sympy.expand(top / bottom)):
+                yield self.from_sympy(sympy.powsimp(form))
+
+    # With the figures worked out, and the formula otherwise as it stands.
+
+    def figure(self, expr: Expr) -> Expr:
+        value = fraction(expr)
+        if value is not None and value < 0:
+            return -self.figure(Number(-value))
+        if value is None or max(value.p, value.q) >= _SHORT or (self.has_density and value.q > 1):
+            return shown_constant(expr) if sign(expr) >= 0 else -shown_constant(-expr)
+        if value.q == 1 or (self.in_decimals and terminates(value)):
+            return Number(value)
+        return number(value.p) / number(value.q)
+
+    def folded(self, expr: Expr) -> Expr:
+        if not is_symbolic(expr) or fraction(expr) is not None:
+            return self.figure(expr)
+        match expr:
+            case Unknown():
+                return expr
+            case Step():
+                return self.folded(expr.formula)
+            case Product(factors):
+                return self.multiplied(list(map(self.folded, factors)))
+            case Sum(terms):
+                return self.added(list(map(self.folded, terms)))
+            case Negative(inner):
+                return Negative(self.folded(inner))
+            case Quotient(top, bottom):
+                if (divisor := fraction(bottom)) is not None and divisor.p == 1:
+                    return self.multiplied([number(divisor.q), self.folded(top)])
+                return self.folded(top) / self.folded(bottom)
+            case Power(base, exponent):
+                return ONE if fraction(base) == 1 else self.folded(base) ** self.folded(exponent)
+            case Call(function, inner):
+                return Call(function, self.folded(inner))
+        raise TypeError(f"no tidy form for {expr!r}")
+
+    def multiplied(self, parts: list[Expr]) -> Expr:
+        factors = [own for part in parts for own in (part.factors if isinstance(part, Product) else [part])]
+        figure = product(factor for factor in factors if not is_symbolic(factor))
+        letters = [factor for factor in factors if is_symbolic(factor)]
+        return product(letters if fraction(figure) == 1 else [self.figure(figure), *letters])
+
+    def added(self, parts: list[Expr]) -> Expr:
+        terms = [own for part in parts for own in (part.terms if isinstance(part, Sum) else [part])]
+        figure = total(term for term in terms if not is_symbolic(term))
+        letters = [term for term in terms if is_symbolic(term)]
+        if sign(figure) == 0:
+            return total(letters)
+        return total([*letters, self.figure(figure)] if is_symbolic(terms[0]) else [self.figure(figure), *letters])
+
+    # With densities, where a ratio of two is the exponential of a polynomial.
+
+    def in_exponents(self, formula: Expr) -> Iterator[Expr]:
+        def polynomial(top: Term, bottom: Term) -> Expr:
+            return written_out(log_ratio(top, bottom), self.unknowns[0])
+
+        one = Term((ONE,))
+        if isinstance(formula, Call) and formula.function == "ln":
+            if len(inside := _exponentials(formula.inner)) == 1:
+                yield polynomial(inside[0], one)
+        elif any(isinstance(node, Call) and node.function == "exp" for node in _nodes(self.folded(formula))):
+            if isinstance(formula, Quotient) and len(below := _exponentials(formula.bottom)) > 1:
+                if len(above := _exponentials(formula.top)) == 1:
+                    ratios = [Call("exp", polynomial(term, above[0])) for term in below]
+                    yield ONE / self.added(sorted(ratios, key=is_symbolic))
+            elif len(whole := _exponentials(formula)) == 1:
+                yield Call("exp", polynomial(whole[0], one))
+
+    # By sympy, with each long figure held as a symbol.
+
+    def to_sympy(self, expr: Expr) -> sympy.Expr:
+        if isinstance(expr, Number):
+            return expr.value
+        if isinstance(expr, Step):
+            name = expr.letter if isinstance(expr, Unknown) else "_"
+            return self.symbols.setdefault(expr, sympy.Dummy(name, positive=True))
+        parts = list(map(self.to_sympy, operands(expr)))
+        match expr:
+            case Sum():
+                return sympy.Add(*parts)
+            case Product():
+                return sympy.Mul(*parts)
+            case Negative():
+                return -parts[0]
+            case Quotient():
+                return parts[0] / parts[1]
+        base, exponent = parts
+        if base.is_Rational and base > 0:  # in primes, so that (3/10)^k and (1/2)^k share a denominator
+            return sympy.Mul(*(prime ** (times * exponent) for prime, times in sympy.factorrat(base).items()))
+        return base**exponent
+
+    def from_sympy(self, value: sympy.Expr) -> Expr:
+        if value.is_Rational:
+            return self.figure(Number(value))
+        if value.is_Symbol:
+            return next(expr for expr, symbol in self.symbols.items() if symbol == value)
+        if value.is_Add:
+            terms = sorted(value.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+            return total(map(self.from_sympy, terms))
+        if value.is_Pow and not value.exp.could_extract_minus_sign():
+            return self.from_sympy(value.base) ** self.from_sympy(value.exp)
+        return self.from_product(value)
+
+    def from_product(self, value: sympy.Expr) -> Expr:
+        """With every bracket positive, as in 1 − p."""
+        point = {self.symbols[one]: at for one, at in trial_points(self.unknowns)[0].items() if one in self.symbols}
+        coefficient, factors = value.as_coeff_mul()
+        above: list[Expr] = []
+        below: list[Expr] = []
+        for factor in sorted(factors, key=lambda own: own.as_base_exp()[0].is_Add):
+            base, exponent = factor.as_base_exp()
+            if base.is_Add and exponent.is_Integer and base.subs(point).is_negative:
+                base, coefficient = -base, coefficient * (-1) ** exponent
+            side, exponent = (below, -exponent) if exponent.could_extract_minus_sign() else (above, exponent)
+            side.append(self.from_sympy(base) if exponent == 1 else self.from_sympy(base) ** self.from_sympy(exponent))
+        top, bottom = self.multiplied([number(abs(coefficient.p)), *above]), [number(coefficient.q), *below]
+        size = top / self.multiplied(bottom) if below or coefficient.q > 1 else top
+        return size if coefficient > 0 else -size
+
+
+def _exponentials(expr: Expr) -> list[Term]:
+    """Its terms, if each is a positive constant times an exponential."""
+    form = form_of(expr)
+    are_plain = not form.below and all(len(term.factor) == 1 and sign(term.factor[0]) > 0 for term in form.terms)
+    return list(form.terms) if are_plain else []
+
+
+def _is_algebra(expr: Expr) -> bool:
+    """Whether it is small, and has no function and no large power."""
+    nodes = list(_nodes(expr))
+    exponents = (node.exponent for node in nodes if isinstance(node, Power))
+    powers = [fraction(leaf) for exponent in exponents for leaf in leaves(exponent) if not is_symbolic(leaf)]
+    if any(isinstance(node, Call) for node in nodes) or any(power is None or power.q > 1 for power in powers):
+        return False
+    letters = {node for node in nodes if isinstance(node, Step)}
+    return sum(filter(None, powers)) <= _MOST_POWERS and len(nodes) <= _MOST_NODES and len(letters) <= _MOST_LETTERS
+
+
+def never_below(left: Expr, right: Expr) -> bool:
+    """Whether sympy can show that, over the ranges of the unknowns."""
+    tidier = _Tidier(left - right)
+    gap = tidier.folded(left - right)
+    if not _is_algebra(gap):
+        return False
+    value = tidier.to_sympy(gap)
+    for one, symbol in tidier.symbols.items():
+        if isinstance(one, Unknown):
+            value = value.subs(symbol, _over_range(one))
+    return bool(sympy.factor(value).is_nonnegative)
+
+
+def _over_range(unknown: Unknown) -> sympy.Expr:
+    """A formula that takes the values of the unknown, in a symbol whose sign sympy knows."""
+    low, high, t = unknown.low, unknown.high, sympy.Dummy(nonnegative=True)
+    if low is None:
+        return sympy.Dummy(real=True) if high is None else high - t
+    return low + t if high is None else low + (high - low) * t / (1 + t)

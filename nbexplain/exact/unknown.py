@@ -1,0 +1,105 @@
+"""Formulas in unknowns: which unknowns they have, and the points at which they are tried."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from functools import cache
+from itertools import product
+from typing import Any, TypeAlias
+
+from sympy import Rational
+
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import Expr, Free, Number, Step, Unknown, is_symbolic, references
+from nbexplain.exact.interval import Interval, enclose
+
+Point: TypeAlias = dict[Unknown, Rational]
+
+# Awkward on purpose: two different formulas often agree at 1/2, 1 or 2.
+_SHARES = [Rational(*pair) for pair in [(3, 11), (5, 7), (2, 23), (17, 31), (38, 41), (16, 37), (9, 53)]]
+_DISTANCES = [Rational(*pair) for pair in [(3, 7), (11, 5), (17, 13), (2, 19), (53, 11), (9, 23), (101, 29)]]
+_STEPS = [3, 1, 6, 2, 9, 0, 4]
+_FAR = 1000
+_MOST_CORNERS = 64
+TRIALS = len(_SHARES)
+
+
+@cache
+def unknown(name: str, low: Rational | None = None, high: Rational | None = None, *, whole: bool = False) -> Unknown:
+    """Equal declarations give one object, so that parts share the steps that rest on it."""
+    return Unknown("unknown", (name,), Free(), low=low, high=high, whole=whole)
+
+
+def unknowns_in(*exprs: Expr) -> list[Unknown]:
+    steps = {step for expr in exprs for step in references(expr) if step.symbolic}
+    found = (source for step in steps for source in (step, *step.sources) if isinstance(source, Unknown))
+    return sorted(set(found), key=lambda one: one.letter)
+
+
+def trial_value(unknown: Unknown, trial: int) -> Rational:
+    low, high, at = unknown.low, unknown.high, trial % TRIALS
+    if low is not None and high is not None:
+        return low + (_STEPS[at] % (high - low + 1) if unknown.whole else _SHARES[at] * (high - low))
+    distance = Rational(_STEPS[at]) if unknown.whole else _DISTANCES[at]
+    if low is not None:
+        return low + distance
+    return (-1) ** at * distance if high is None else high - distance
+
+
+def trial_points(unknowns: Sequence[Unknown]) -> list[Point]:
+    """Points inside the ranges. No two unknowns move in step, so n cannot pass for k."""
+    return [
+        {one: trial_value(one, trial * (position + 1) + position) for position, one in enumerate(unknowns)}
+        for trial in range(TRIALS)
+    ]
+
+
+def corners(unknowns: Sequence[Unknown]) -> Iterator[Point]:
+    """The ends of the ranges, and a far value where there is no end."""
+    ends = [
+        (
+            one.low if one.low is not None else min(one.high or 0, 0) - Rational(_FAR),
+            one.high if one.high is not None else max(one.low or 0, 0) + Rational(_FAR),
+        )
+        for one in unknowns
+    ]
+    for _, values in zip(range(_MOST_CORNERS), product(*ends), strict=False):
+        yield dict(zip(unknowns, values, strict=True))
+
+
+def as_changes(point: Point) -> dict[Any, Expr | Interval]:
+    return {one: Number(value) for one, value in point.items()}
+
+
+def stays_within(expr: Expr, low: Rational | int | None, high: Rational | int | None) -> bool:
+    """At the trial points and the ends. Of several unknowns only some values may go together, so one point will do."""
+    unknowns = unknowns_in(expr)
+    if not unknowns and (exact := fraction(expr)) is not None:
+        return (low is None or exact >= low) and (high is None or exact <= high)
+
+    def is_within(point: Point) -> bool:
+        try:
+            value = enclose(expr, changes=as_changes(point))
+        except ArithmeticError:
+            return False
+        too_low = low is not None and value.below(Interval.around(Rational(low)))
+        return not (too_low or (high is not None and Interval.around(Rational(high)).below(value)))
+
+    found = map(is_within, [*trial_points(unknowns), *corners(unknowns)] if unknowns else [{}])
+    return all(found) if len(unknowns) <= 1 else any(found)
+
+
+def substituted(expr: Expr, values: Mapping[Any, Expr]) -> Expr:
+    """With values for some leaves. The steps in unknowns are written out, and the others stay steps."""
+    if expr in values:
+        return values[expr]
+    if isinstance(expr, Step):
+        return substituted(expr.formula, values) if is_symbolic(expr) and not isinstance(expr, Unknown) else expr
+    node: Any = expr
+    changed: dict[str, Any] = {}
+    for field in fields(node) if hasattr(node, "__dataclass_fields__") else ():
+        part = getattr(node, field.name)
+        if isinstance(part, Expr):
+            changed[field.name] = substituted(part, values)
+        elif isinstance(part, tuple):
+            changed[field.name] = tuple(substituted(one, values) for one in part)
+    return replace(node, **changed) if changed else expr

@@ -1,0 +1,114 @@
+"""The [unknowns] table, and the formulas in them that a problem may state where it would state a number."""
+
+import keyword
+import re
+from collections.abc import Mapping, Sequence
+from math import ceil, floor
+from typing import Any
+
+import msgspec
+from sympy import Rational
+
+from nbexplain import limits
+from nbexplain.errors import Place, clipped, fault, listing, require
+from nbexplain.exact.expr import Call, Expr, Number, Pi, Power, Product, Unknown, is_symbolic, operands
+from nbexplain.exact.grammar import Literal, Member, is_divisor
+from nbexplain.exact.unknown import substituted, unknown
+from nbexplain.problem.schema import section, table_of
+from nbexplain.tables.labels import tidy
+from nbexplain.tables.numbers import is_number
+from nbexplain.toml_file import as_key
+
+_NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}|[α-εζ-ξρστχψω][0-9]{0,2}")
+_LARGEST_POWER = 100
+
+
+class _Range(msgspec.Struct, frozen=True):
+    low: Rational | None = msgspec.field(default=None, name="from")
+    to: Rational | None = None
+    whole: bool = False
+
+
+def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]:
+    if not data:
+        return ()
+    from nbexplain.exact.lettered import FUNCTIONS, names_of
+
+    tables = table_of(data, (source, "unknowns"))
+    limits.within(limits.UNKNOWNS, len(tables), "unknowns", source)
+    found, taken = [], set(FUNCTIONS)
+    for typed, table in tables.items():
+        name, place = tidy(typed), (source, f"[unknowns.{as_key(typed)}]")
+        require(_NAME.fullmatch(name) and not keyword.iskeyword(name), place, "unknown_name")
+        require(taken.isdisjoint(names_of(name)), place, "unknown_taken", name=name)
+        taken |= names_of(name)
+        stated = section(_Range, table, place)
+        low, high = stated.low, stated.to
+        if stated.whole:
+            low, high = (
+                (None if low is None else Rational(ceil(low))),
+                (None if high is None else Rational(floor(high))),
+            )
+        require(low is None or high is None or low < high, place, "unknown_range")
+        found.append(unknown(name, low, high, whole=stated.whole))
+    return tuple(found)
+
+
+def with_formulas(value: Any, unknowns: Sequence[Unknown], place: Place) -> Any:
+    """Some TOML, with each text that is a formula in the unknowns read as one."""
+    if not unknowns:
+        return value
+    if isinstance(value, Mapping):
+        return {key: with_formulas(inner, unknowns, (place, str(key))) for key, inner in value.items()}
+    return (isinstance(value, str) and stated_formula(value, unknowns, place)) or value
+
+
+def stated_formula(text: str, unknowns: Sequence[Unknown], place: Place) -> Expr | None:
+    """None if the text has no letter, and so is left to be read as a number."""
+    if not unknowns or is_number(text) or not re.search(r"[^\W\d_]", re.sub(r"(?<=[0-9])[eE](?=-?[0-9])", "", text)):
+        return None
+    from nbexplain.exact.lettered import formula_readings
+
+    readings = list(formula_readings(text, unknowns)) if "=" not in text else []
+    if not readings or not is_symbolic(readings[0][0].expr) or not _is_plain(readings[0][0].expr):
+        names = listing(one.letter for one in unknowns)
+        raise fault(place, "formula_unreadable", text=clipped(text), unknowns=names)
+    require(len(readings) == 1, place, "formula_ambiguous", text=clipped(text))
+    return as_formula(readings[0][0])
+
+
+def as_formula(member: Member) -> Expr:
+    """With each number as it is written."""
+    values = {literal: Number(literal.units * Rational(10) ** literal.exponent) for literal in member.literals}
+    return _with_quotients(substituted(member.expr, values))
+
+
+def _with_quotients(expr: Expr) -> Expr:
+    """The grammar reads a/b as a·(1/b)."""
+    if isinstance(expr, Unknown):
+        return expr
+    expr = substituted(expr, {part: _with_quotients(part) for part in operands(expr)})
+    if not isinstance(expr, Product):
+        return expr
+    found: list[Expr] = []
+    for factor in expr.factors:
+        if found and is_divisor(factor):
+            found[-1] /= operands(factor)[1]
+        else:
+            found.append(factor)
+    return Product(tuple(found)) if len(found) > 1 else found[0]
+
+
+def _is_plain(expr: Expr, *, in_power: bool = False) -> bool:
+    """Arithmetic and single whole powers, which are always quick to work out."""
+    if isinstance(expr, Call | Pi):
+        return False
+    if isinstance(expr, Literal):
+        return abs(expr.exponent) <= limits.EXPONENT
+    if isinstance(expr, Power):
+        exponent = expr.exponent
+        is_small = isinstance(exponent, Literal) and not exponent.exponent and abs(exponent.units) <= _LARGEST_POWER
+        if in_power or not (is_small or (is_symbolic(exponent) and not is_symbolic(expr.base))):
+            return False
+        in_power = True
+    return all(_is_plain(part, in_power=in_power) for part in operands(expr))

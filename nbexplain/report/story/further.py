@@ -1,0 +1,48 @@
+"""The further questions of one part, each told by the module of its kind."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from types import ModuleType
+
+from nbexplain.exact.expr import Step
+from nbexplain.report.story.narrator import Narrator
+from nbexplain.report.story.scope import Scope
+from nbexplain.solver.choice import Choice
+from nbexplain.solver.roles import ROLES, role_of
+from nbexplain.typeset.document import Paragraph, Section, Text
+
+_MOST_STATED = 6
+
+
+def further(scope: Scope) -> Iterator[Section]:
+    for kind in _kinds(scope):
+        if scope.shows("decision"):
+            yield from (section for section in _teller(kind).sections(scope) if section.content)
+        shows_charts = "charts" in scope.narrator.wording.show if scope.is_brief else scope.shows("charts")
+        if shows_charts and not scope.narrator.blank and hasattr(_teller(kind), "charts"):
+            yield from _teller(kind).charts(scope)
+
+
+def further_choice(narrator: Narrator, choice: Choice) -> Paragraph:
+    found: Paragraph = _teller(role_of(choice).kind).chosen(narrator, choice)
+    return found
+
+
+def further_answer(scope: Scope) -> tuple[Paragraph, ...]:
+    """The figures that are asked for, to stand first on a page. A long list is no headline."""
+    narrator = scope.narrator
+    steps = [step for step in scope.asked if step.role not in ("confusion", "boundaries")]
+    if narrator.blank or not any(role_of(step).kind or step.symbolic for step in steps) or len(steps) > _MOST_STATED:
+        return ()
+    figures: list[Text] = [(narrator.working.statement(step),) for step in steps]
+    return (narrator.paragraph("answer.partial", "answer", posteriors=narrator.language.listed(figures)),)
+
+
+def _kinds(scope: Scope) -> list[str]:
+    wanted: list[Step | Choice] = [*scope.needed, *scope.further_choices]
+    found = {role_of(what).kind for what in wanted}
+    return [kind for kind in dict.fromkeys(role.kind for role in ROLES.values()) if kind and kind in found]
+
+
+def _teller(kind: str) -> ModuleType:
+    return import_module(f"nbexplain.report.story.questions.{kind}")

@@ -1,0 +1,11 @@
+"""The next observation."""
+
+from collections.abc import Iterator
+
+from nbexplain.report.story.scope import Scope
+from nbexplain.typeset.document import Section
+
+
+def sections(scope: Scope) -> Iterator[Section]:
+    if steps := scope.take(scope.of_roles("next")):
+        yield scope.section("heading.next", *scope.theory("next.lead"), *map(scope.told, steps))

@@ -1,0 +1,41 @@
+"""One unknown's range, split into the stretches in which each class or decision wins."""
+
+from dataclasses import dataclass
+
+from nbexplain.errors import Place, fault
+from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, shown_constant
+from nbexplain.exact.regions import Regions, regions
+from nbexplain.solver.depending import weighed_costs
+from nbexplain.solver.questions.kind import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    role: str  # of its steps
+    unknown: Unknown
+    labels: list[str]
+    rivals: list[Expr]  # each class's score, or each decision's risk times the evidence
+    by_risk: bool
+    regions: Regions
+    steps: list[Step]  # where the winner changes, in rising order
+
+    @property
+    def winners(self) -> list[list[str]]:
+        return [[self.labels[at] for at in best] for best in self.regions.winners]
+
+
+def split(kind: Kind, role: str, unknown: Unknown, scores: list[Expr], place: Place, *, by_risk: bool) -> Split:
+    rivals = weighed_costs(kind.problem, scores) if by_risk else scores
+    try:
+        found = regions([-rival for rival in rivals] if by_risk else rivals, unknown)
+    except ArithmeticError:
+        raise fault(place, "boundary_unsolvable", unknown=unknown.letter) from None
+    steps = []
+    for position, change in enumerate(found.changes, 1):
+        shown = shown_constant(change.formula) if isinstance(change.formula, Crossing) else None
+        steps.append(step := kind.derived(role, (str(position),), change.formula, shown=shown))
+        if change.exact is not None:
+            step.memo["closed"] = change.exact  # which its formula may hide
+    return Split(
+        role, unknown, list(kind.problem.loss if by_risk else kind.model.classes), rivals, by_risk, found, steps
+    )
