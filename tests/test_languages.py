@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import nbexplain
-from nbexplain.marking.mistakes import CATALOGUE
+from nbexplain.marking.mistakes import mistake_names
 from nbexplain.phrases import every_phrase
 
 ENGLISH, SPANISH = every_phrase("en"), every_phrase("es")
@@ -39,4 +39,4 @@ def test_every_error_and_note_has_its_phrase_and_fills_its_places():
 
 
 def test_every_mistake_has_its_wording():
-    assert not {f"{table}.{name}" for name in CATALOGUE for table in ("mistake", "meaning")} - ENGLISH.keys()
+    assert not {f"{table}.{name}" for name in mistake_names() for table in ("mistake", "meaning")} - ENGLISH.keys()

@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
+import sympy
 import tomli_w
 
 CASES = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in Path(__file__).parent.glob("cases/*.json")}
@@ -23,6 +24,11 @@ def test_figures(run, name):
     for key in wanted.keys() & {"outcomes", "choices"}:
         assert {name: got[key].get(name) for name in wanted[key]} == wanted[key]
     for step, value in wanted["steps"].items():
+        if isinstance(value, list):  # points of a formula
+            formula = sympy.sympify(got["steps"][step]["exact"])
+            assert [float(formula.subs(point["at"])) for point in value] == pytest.approx([p["value"] for p in value])
+            assert got["steps"][step]["decimal"] is None
+            continue
         assert abs(Fraction(got["steps"][step]["decimal"]) - Fraction(value)) <= abs(Fraction(value)) / 10**13
         assert "e" in value or got["steps"][step]["exact"] == value
     for step, fractions in wanted.get("worked", {}).items():

@@ -6,6 +6,7 @@ from nbexplain.exact.closed import closed, fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import (
     Call,
+    Constant,
     Crossing,
     Expr,
     Negative,
@@ -36,7 +37,13 @@ def symbolic(expr: Expr) -> sympy.Expr:
     if is_symbolic(expr):
         return _symbolic(_tidied(expr), simplify=True)
     # To simplify, sympy factors every number under a root, which a long expression would not survive.
-    return _symbolic(expr, simplify=_length(expr) <= 3 * LONGEST_TEXT and closed(_logged(expr)) is not None)
+    is_short = _length(expr) <= 3 * LONGEST_TEXT
+    return _symbolic(expr, simplify=is_short and (closed(_logged(expr)) is not None or _has_constants(expr)))
+
+
+def _has_constants(expr: Expr) -> bool:
+    """As a root has, whose formula is all brackets and signs until it is simplified."""
+    return isinstance(expr, Step) and any(isinstance(source, Constant) for source in expr.sources)
 
 
 def _tidied(expr: Expr) -> Expr:

@@ -213,8 +213,11 @@ class _Tidier:
                 base, coefficient = -base, coefficient * (-1) ** exponent
             side, exponent = (below, -exponent) if exponent.could_extract_minus_sign() else (above, exponent)
             side.append(self.from_sympy(base) if exponent == 1 else self.from_sympy(base) ** self.from_sympy(exponent))
-        top, bottom = self.multiplied([number(abs(coefficient.p)), *above]), [number(coefficient.q), *below]
-        size = top / self.multiplied(bottom) if below or coefficient.q > 1 else top
+        if self.in_decimals and terminates(coefficient) and not below:
+            size = self.multiplied([Number(abs(coefficient)), *above])
+        else:
+            top, bottom = self.multiplied([number(abs(coefficient.p)), *above]), [number(coefficient.q), *below]
+            size = top / self.multiplied(bottom) if below or coefficient.q > 1 else top
         return size if coefficient > 0 else -size
 
 

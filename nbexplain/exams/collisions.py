@@ -12,6 +12,7 @@ from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import sign
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.marking.marker import Marker
+from nbexplain.solver.questions.kind import MISTAKES
 from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.workbook import Askable
 
@@ -120,7 +121,8 @@ def _landing(marker: Marker, askable: Askable) -> Iterator[str]:
         return
     near = _too_near(step, judge.rules.digits or USUAL_DIGITS)
     for slip, value in judge.alternatives.slipped(step):
-        if value and value.meets(near) and slip.name not in judge.rules.accept:
+        is_elsewhere = slip.name in MISTAKES and step not in slip.changes  # F1 is the same with its two terms swapped
+        if value and value.meets(near) and slip.name not in judge.rules.accept and not is_elsewhere:
             yield slip.name
 
 

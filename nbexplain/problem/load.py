@@ -95,7 +95,7 @@ def _evaluation(draft: Draft, training: Source | None, model: Model) -> tuple[Ev
     if own.table is None:
         raise fault(place, "evaluate_no_table")
     table = replace(own.table, points_may_group=own.table.points_may_group or model.decimal_comma)
-    return Evaluation("test", Source(table, file.weight)), own.inputs
+    return Evaluation("test", Source(table, file.weight, is_used=True)), own.inputs
 
 
 def read_known(draft: Draft) -> Known:

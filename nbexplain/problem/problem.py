@@ -84,15 +84,16 @@ class Model:
         return next(name for name, feature in self.features.items() if column in (feature.joint or ()))
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Source:
     """A table that has been read."""
 
     table: Table
     weight: str | None = None
+    is_used: bool = False  # by a question that counts its rows; if not, a pickle leaves it out
 
-    def __reduce__(self) -> tuple[type, tuple[()]]:
-        return type(None), ()  # a pickle holds what was worked out, and not the data
+    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
+        return (Source, (self.table, self.weight, True)) if self.is_used else (type(None), ())
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,7 @@ class Records:
 
     @staticmethod
     def of(problem: Problem, source: Source, *, labelled_only: bool) -> "Records":
+        source.is_used = True
         table, classes = source.table, problem.model.classes.copy()
         actual = np.full(len(table), -1)
         if table.names.find(problem.target) is not None:

@@ -28,7 +28,7 @@ from nbexplain.typeset.maths import (
 
 C, X = Symbol("C"), Symbol("X")
 SIGMA, PRODUCT = Operator("Σ", unary=True), Operator("Π", unary=True)
-_TOKEN = re.compile(r"\{\w+\}|(?:ln|[PRfOBn])\(|ln |min|.")
+_TOKEN = re.compile(r"\{\w+\}|(?<!_)(?:ln|[PRfOBn])\(|ln |min|.")
 _WIDEST_SUBSCRIPT = 8  # ems
 
 

@@ -142,9 +142,10 @@ class LeaveOneOut:
     def _log_likelihoods(self, name: str) -> tuple[np.ndarray, np.ndarray]:
         """And the size of the terms that make up each."""
         known, seen = self.model.knowledge[name], self.records.observed(name)
+        unknown = np.nan if self.model.features[name].joint else 0  # a row may know some of the joint columns
         if isinstance(seen, Numbers | Vectors):
             logs, sizes = self._log_densities(name, seen)
-            return np.where(seen.known, logs, 0), np.where(seen.known, sizes, 0)
+            return np.where(seen.known, logs, unknown), np.where(seen.known, sizes, 0)
         assert isinstance(known, Frequencies)
         if isinstance(seen, Bags):
             columns = [self._log_words(name, known, seen, row) for row in range(len(self.records))]
@@ -152,7 +153,9 @@ class LeaveOneOut:
         if not len(known.values):
             return np.zeros(self._taken.shape), np.zeros(self._taken.shape)
         counts, totals = known.counts[:, seen.codes] - self._taken, known.totals[:, None] - self._taken
-        logs = np.where(seen.codes >= 0, log_estimates(counts, totals, len(known.values), self.problem.conventions), 0)
+        logs = np.where(
+            seen.codes >= 0, log_estimates(counts, totals, len(known.values), self.problem.conventions), unknown
+        )
         return logs, term_sizes(logs)
 
     def _log_words(self, name: str, known: Frequencies, bags: Bags, row: int) -> np.ndarray:

@@ -1,4 +1,7 @@
-"""The further questions of one part, each told by the module of its kind."""
+"""The further questions of one part, each told by the module of its kind.
+
+Such a module has `sections`, and as far as it needs them `charts`, a `headline`, and `chosen` for a label answer.
+"""
 
 from collections.abc import Iterator
 from importlib import import_module
@@ -10,6 +13,7 @@ from nbexplain.report.story.scope import Scope
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.roles import ROLES, role_of
 from nbexplain.typeset.document import Paragraph, Section, Text
+from nbexplain.typeset.maths import slashed
 
 _MOST_STATED = 6
 
@@ -31,11 +35,15 @@ def further_choice(narrator: Narrator, choice: Choice) -> Paragraph:
 def further_answer(scope: Scope) -> tuple[Paragraph, ...]:
     """The figures that are asked for, to stand first on a page. A long list is no headline."""
     narrator = scope.narrator
-    steps = [step for step in scope.asked if step.role not in ("confusion", "boundaries")]
-    if narrator.blank or not any(role_of(step).kind or step.symbolic for step in steps) or len(steps) > _MOST_STATED:
+    steps = [step for step in scope.asked if step.role not in ("confusion", "boundaries", "boundary")]
+    if narrator.blank:
         return ()
-    figures: list[Text] = [(narrator.working.statement(step),) for step in steps]
-    return (narrator.paragraph("answer.partial", "answer", posteriors=narrator.language.listed(figures)),)
+    found = []
+    if any(role_of(step).kind or step.symbolic for step in steps) and len(steps) <= _MOST_STATED:
+        figures: list[Text] = [(slashed(narrator.working.statement(step)),) for step in steps]
+        found.append(narrator.paragraph("answer.partial", "answer", posteriors=narrator.language.listed(figures)))
+    tellers = map(_teller, _kinds(scope))
+    return *found, *(teller.headline(scope) for teller in tellers if hasattr(teller, "headline"))
 
 
 def _kinds(scope: Scope) -> list[str]:

@@ -56,7 +56,9 @@ class Boundaries(Kind):
     @cached_property
     def _mistaken_splits(self) -> dict[str, Split]:
         sheet, true = self.sheet, self.split
-        ways = {"no-prior": (sheet.likelihoods, true.by_risk), "loss-ignored": (sheet.scores, False)}
+        ways = {"no-prior": (sheet.likelihoods, true.by_risk)}
+        if true.by_risk:
+            ways["loss-ignored"] = sheet.scores, False
         found = {}
         for name, (scores, by_risk) in ways.items():
             try:

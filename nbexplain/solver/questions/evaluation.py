@@ -42,7 +42,7 @@ class Evaluation(Kind):
 
     def subjects(self, role: str) -> Iterable[Subject]:
         place, evaluation = self.place(role), self.problem.evaluation
-        require(evaluation and (evaluation.rows or "records" in vars(self)), place, "question_needs_evaluate")
+        require(evaluation and evaluation.rows, place, "question_needs_evaluate")
         require(not self.sheet.model_unknowns, place, "question_needs_numbers")
         require(self.sheet.outcome != "partial", place, "question_needs_classes")
         if role == "predicted":

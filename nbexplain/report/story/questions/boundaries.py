@@ -9,12 +9,12 @@ from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.unknown import as_changes
 from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.story.questions.split import derivation
+from nbexplain.report.story.questions.split import derivation, stretches
 from nbexplain.report.story.scope import Scope
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.questions.boundaries import Boundaries
 from nbexplain.solver.questions.split import Split
-from nbexplain.typeset.document import Section
+from nbexplain.typeset.document import Paragraph, Section
 from nbexplain.typeset.pictures import MOST_CURVES, Amount
 from nbexplain.typeset.plots import Curve, plot, spaced
 
@@ -33,6 +33,10 @@ def sections(scope: Scope) -> Iterator[Section]:
     counted = map(scope.told, scope.take(scope.of_roles("boundaries")))
     at = len(blocks) - (bool(blocks) and getattr(blocks[-1], "tone", None) == "answer")
     yield scope.section("heading.boundaries", *blocks[:at], *counted, *blocks[at:])
+
+
+def headline(scope: Scope) -> Paragraph:
+    return stretches(scope.narrator, _split(scope))
 
 
 def charts(scope: Scope) -> Iterator[Section]:

@@ -1,6 +1,7 @@
 """Where the winner changes: each equation, its roots, and who wins between them."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from nbexplain.exact.closed import fraction
@@ -60,7 +61,7 @@ def _equation(scope: Scope, split: Split, pair: tuple[int, int]) -> Iterator[Blo
     ]
     if any(change.root.formula is None for change, _ in changes):
         yield narrator.paragraph("split.numerically", "aside")
-    yield from (scope.told(step) for _, step in changes)
+    yield from (replace(scope.told(step), reason=()) for _, step in changes)
     idle = [root.formula for root in solved.roots if root.formula and all(root is not c.root for c, _ in changes)]
     for formula in idle:
         value = narrator.figures.decimal(formula)

@@ -1,0 +1,129 @@
+"""The further questions as pages, JSON and exams."""
+
+import json
+import pickle
+import tomllib
+from pathlib import Path
+
+import pytest
+import sympy
+from support import EXAMPLES, content
+
+import nbexplain
+
+STARTERS = ("odds", "dependence", "evaluation", "error", "unknowns", "boundaries")
+PROBLEMS = {name: EXAMPLES[name] for name in STARTERS}
+PROBLEMS |= {path.stem: path for path in sorted(Path(__file__).parents[1].glob("cases/ask-*.toml"))}
+ILLNESS = content("boundaries")
+
+
+def coins(heads, prior="1/2", times=1, **unknowns):
+    classes = {c: {"likelihoods": {"T": {"h": h}}} for c, h in zip("ab", heads, strict=True)}
+    classes["a"]["prior"] = prior
+    return {"classes": classes, "unknowns": unknowns, "query": {"T": {"h": times}}}
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_each_printed_substitution_is_its_step_and_earns_full_marks(name):
+    solution = nbexplain.solve(PROBLEMS[name])
+    data = json.loads(solution.render("json"))
+    for step, told in data["steps"].items():
+        worked = sympy.sympify(told["worked"], {"Phi": lambda z: sympy.erfc(-z / sympy.sqrt(2)) / 2})
+        point = dict.fromkeys(solution.steps[step].free_symbols | worked.free_symbols, 3)
+        assert float(worked.subs(point)) == pytest.approx(float(solution.steps[step].subs(point)), rel=1e-9), step
+    answers = {step: told["worked"] for step, told in data["steps"].items()}
+    marks = solution.check(answers | {choice: labels[0] for choice, labels in data["choices"].items()})
+    assert {mark.verdict for mark in marks.values()} == {"correct"}
+
+
+@pytest.mark.parametrize("name", PROBLEMS)
+def test_it_is_told_in_each_way_and_survives_a_pickle(name):
+    solution = nbexplain.solve(PROBLEMS[name])
+    ways = [{"detail": "full"}, {"detail": "brief"}, {"questions": True}, {"blank": True}]
+    told = [solution.render(language=language, **way) for language in ("en", "es") for way in ways]
+    assert len(set(told)) == len(told)
+    assert pickle.loads(pickle.dumps(solution)).render(language="en") == told[0]
+
+
+@pytest.mark.parametrize(
+    ("problem", "step", "formula"),
+    [
+        (content("unknowns"), "posterior.fake", "2**k/(2**k + n - 1)"),
+        (ILLNESS, "posterior.ill", "6*p/(5*p + 1)"),
+        (ILLNESS, "odds.ill", "6*p/(1 - p)"),
+        (coins([0.3, 0.5], times="k", k={"from": 0}), "posterior.a", "3**k/(3**k + 5**k)"),
+        (
+            content("tennis", unknowns={"α": {"from": 0}}, conventions={"alpha": "α"}),
+            "likelihood.No.Wind",
+            "(α + 2)/(2*α + 5)",
+        ),
+    ],
+)
+def test_a_formula_is_simplified_as_a_person_would(problem, step, formula):
+    told = json.loads(nbexplain.solve(problem | {"ask": [step]}).render("json"))["steps"][step]
+    assert (told["exact"], told["decimal"]) == (formula, None)
+
+
+@pytest.mark.parametrize(
+    ("problem", "outcome", "prediction"),
+    [
+        (coins([0.9, 0.1], "p", p={"from": 0, "to": 1}), "depends", []),
+        (coins([0.9, 0.1], "p", p={"from": 0.2, "to": 1}), "winner", ["a"]),
+        (coins([0.9, 0.1], "p", p={"from": 0.1, "to": 1}), "winner", ["a"]),  # it ties at the end, and is never beaten
+        (coins(["p", "p"], p={"from": 0, "to": 1}), "tie", ["a", "b"]),
+        (coins(["p", "q"], p={"from": 0.6, "to": 1}, q={"from": 0, "to": 0.5}), "winner", ["a"]),
+        (content("unknowns"), "depends", []),
+    ],
+)
+def test_the_outcome_depends_only_if_the_class_does(problem, outcome, prediction):
+    solution = nbexplain.solve(problem)
+    assert (solution.outcome, solution.prediction) == (outcome, prediction)
+
+
+@pytest.mark.parametrize(
+    ("problem", "boundaries", "said"),
+    [
+        (coins([0.9, 0.1], "p", p={"from": 0.2, "to": 1}), [], "p = 0.1 is outside the range"),
+        (coins([1, 0.5], "1/9", "k", k={"from": 0, "whole": True}), ["3"], "b for 0 ≤ k ≤ 2 and a for k ≥ 4"),
+        (coins([1, 0.5], "1/100", "k", k={"from": 1, "whole": True}), ["log(99)/log(2)"], "a for k ≥ 7"),
+        (coins(["4*p*(1-p)", 1], p={"from": 0, "to": 1}), [], "does not change at the root p = 0.5"),
+        (coins(["p", 0.5], "1/3", 3, p={"from": 0, "to": 1}), ["2**(1/3)/2"], "solved numerically"),
+    ],
+)
+def test_which_roots_are_boundaries(problem, boundaries, said):
+    solution = nbexplain.solve(problem | {"ask": ["boundaries", "boundary.*"]})
+    found = [float(value) for name, value in solution.steps.items() if name.startswith("boundary.")]
+    assert found == pytest.approx([float(sympy.sympify(value)) for value in boundaries], rel=1e-14)
+    assert said in " ".join(solution.render().split())
+
+
+def test_evaluate_alone_asks_for_the_matrix_and_the_accuracy():
+    steps = nbexplain.solve(content("evaluation", ask=[])).steps
+    assert steps["accuracy"] == sympy.Rational(7, 14)
+    assert steps["confusion.No.Yes"] == 4
+
+
+@pytest.mark.parametrize("name", [*STARTERS, "ask-bivariate-normal", "ask-boundary-humedad", "ask-parameters"])
+def test_each_variant_asks_the_same_and_its_key_earns_full_marks(name, tmp_path):
+    nbexplain.exam(PROBLEMS[name], variants=2, seed=1).save(tmp_path)
+    original, keys = tomllib.loads(PROBLEMS[name].read_text("utf-8")), []
+    for path in sorted(tmp_path.glob("variants/*.toml")):
+        variant = tomllib.loads(path.read_text("utf-8"))
+        assert all(variant.get(key) == original.get(key) for key in ("ask", "unknowns", "evaluate"))
+        solution = nbexplain.solve(path)
+        data = json.loads(solution.render("json"))
+        key = {step: told["decimal"] or told["exact"] for step, told in data["steps"].items()}
+        key |= {choice: labels[0] for choice, labels in data["choices"].items()}
+        marks = solution.check({step: key[step] for step in variant["marking"]["steps"]})
+        assert {mark.verdict for mark in marks.values()} == {"correct"}
+        keys.append(variant.get("table") or variant["classes"])
+    assert len(keys) == 2
+    assert keys[0] != keys[1]
+
+
+def test_a_variant_holds_its_test_table(tmp_path):
+    (tmp_path / "test.csv").write_text("Length;Fish\n42,5;trout\n47;trout\n55;salmon\n", encoding="utf-8")
+    problem = content("error", evaluate={"data": str(tmp_path / "test.csv")}, ask=["accuracy"])
+    nbexplain.exam(problem, variants=2, seed=1).save(tmp_path / "exam")
+    (tmp_path / "test.csv").unlink()
+    assert "42,5" in nbexplain.solve(next(tmp_path.glob("exam/variants/*.toml"))).render(questions=True)
