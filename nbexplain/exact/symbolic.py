@@ -72,6 +72,8 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
     match expr:
         case Sum():
             return sympy.Add(*parts, evaluate=simplify)
+        case Product() if _length(expr) > 3 * LONGEST_TEXT:
+            return sympy.Mul(*(factor for part in parts for factor in _factors(part)), evaluate=simplify)
         case Product():
             return sympy.Mul(*parts, evaluate=simplify)
         case Negative():
@@ -85,6 +87,15 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
         case Pi():
             return sympy.pi
     raise TypeError(f"no sympy form for {expr!r}")
+
+
+def _factors(value: sympy.Expr) -> list[sympy.Expr]:
+    """To find a decimal, sympy works out each factor twice, and so a product within products many times over."""
+    if value.is_Mul:
+        return [factor for part in value.args for factor in _factors(part)]
+    if value.is_Pow and value.exp == -1:
+        return [sympy.Pow(factor, -1, evaluate=False) for factor in _factors(value.base)]
+    return [value]
 
 
 def exact_text(step: Step) -> str | None:
