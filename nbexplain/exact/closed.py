@@ -5,13 +5,13 @@ Every step of a problem with whole powers has one, but for the logarithms. Unlik
 rational in disguise shows itself.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 from math import isqrt, prod
 from typing import Any, NamedTuple, TypeAlias
 
-from sympy import Rational, S
+from sympy import Integer, Rational, S
 
 from nbexplain.exact.expr import (
     AtLeast,
@@ -29,12 +29,18 @@ from nbexplain.exact.expr import (
     operands,
 )
 
+_FEW_FACTORS = 32
+
 
 class Term(NamedTuple):
     coefficient: Rational
     radicand: Rational = S.One
     exponent: Rational = S.Zero
     pi_roots: int = 0
+
+    def times(self, other: "Term") -> "Term":
+        (r, s, q, n), (other_r, other_s, other_q, other_n) = self, other
+        return Term(r * other_r, s * other_s, q + other_q, n + other_n)
 
 
 Terms: TypeAlias = tuple[Term, ...]
@@ -57,6 +63,13 @@ def closed(expr: Expr) -> Closed | None:
         if "closed" not in expr.memo:
             expr.memo["closed"] = closed(expr.formula)
         return expr.memo["closed"]
+    if isinstance(expr, Quotient) and (top := _whole(expr.top)) is not None and (bottom := _whole(expr.bottom)):
+        return Rational(top, bottom)
+    return _of_operands(expr)
+
+
+@lru_cache(maxsize=128)  # whoever walks down a formula asks again for each of its parts
+def _of_operands(expr: Expr) -> Closed | None:
     parts = [closed(part) for part in operands(expr)]
     if all(part is not None for part in parts):
         return _apply(expr, parts)
@@ -77,6 +90,20 @@ def rational(expr: Expr) -> Rational:
     value = closed(expr)
     assert isinstance(value, Rational)
     return value
+
+
+def _whole(expr: Expr) -> int | None:
+    """Sums and products of whole figures, such as n + Mα. Most steps divide two, and need no Rational on the way."""
+    if isinstance(expr, (Step, Number)):
+        value = closed(expr)
+        return value.p if isinstance(value, Integer) else None
+    if isinstance(expr, Sum):
+        terms: list[Any] = list(map(_whole, expr.terms))
+        return None if None in terms else sum(terms)
+    if isinstance(expr, Product):
+        factors: list[Any] = list(map(_whole, expr.factors))
+        return None if None in factors else prod(factors)
+    return None
 
 
 def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
@@ -115,8 +142,16 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
 
 def multiply(values: Sequence[Rational]) -> Rational:
     """Multiply the integers and reduce once: a chain of Rationals reduces at every factor."""
-    tops, bottoms = Counter(value.p for value in values), Counter(value.q for value in values)
-    return Rational(prod(map(pow, tops, tops.values())), prod(map(pow, bottoms, bottoms.values())))
+    if len(values) == 2:  # which sympy reduces crosswise, and so spares a long one
+        return values[0] * values[1]
+    return Rational(_product([value.p for value in values]), _product([value.q for value in values]))
+
+
+def _product(factors: list[int]) -> int:
+    """By halves, since a long number times each short one in turn takes the square of the time."""
+    if len(factors) <= _FEW_FACTORS:
+        return prod(factors)
+    return _product(factors[::2]) * _product(factors[1::2])
 
 
 def _multiply(parts: list[Any]) -> Closed:
@@ -135,7 +170,7 @@ def _add(parts: list[Any]) -> Closed:
     bottom = max((ratio.bottom for ratio in ratios), key=len)
     if all(ratio.bottom in (bottom, UNIT) for ratio in ratios):  # as posteriors share the evidence
         tops = (ratio.top if ratio.bottom == bottom else _times(ratio.top, bottom) for ratio in ratios)
-        return _settle(Ratio(_grouped(term for top in tops for term in top), bottom))
+        return _settle(Ratio(_grouped([term for top in tops for term in top]), bottom))
     return _settle(reduce(_cross_add, ratios))
 
 
@@ -181,15 +216,13 @@ def _ratio(value: Closed) -> Ratio:
 def _times(left: Terms, right: Terms) -> Terms:
     if left == UNIT or right == UNIT:
         return right if left == UNIT else left
-    return _grouped(
-        Term(a.coefficient * b.coefficient, a.radicand * b.radicand, a.exponent + b.exponent, a.pi_roots + b.pi_roots)
-        for a in left
-        for b in right
-    )
+    return _grouped([a.times(b) for a in left for b in right])
 
 
-def _grouped(terms: Iterable[Term]) -> Terms:
+def _grouped(terms: Sequence[Term]) -> Terms:
     """Like terms added up. Roots are alike when their ratio is a square, which takes no factoring to see."""
+    if len(terms) == 1:
+        return tuple(terms) if terms[0].coefficient.p else ()
     groups: dict[tuple[Rational, int], dict[Rational, Rational]] = defaultdict(dict)
     for coefficient, radicand, exponent, pi_roots in terms:
         alike = groups[exponent, pi_roots]
@@ -212,7 +245,7 @@ def _settle(ratio: Ratio) -> Closed:
     top, bottom = _grouped(ratio.top), ratio.bottom
     if not top:
         return S.Zero
-    if len(bottom) == 1:
+    if len(bottom) == 1 and bottom != UNIT:
         r, s, q, n = bottom[0]
         top, bottom = _times(top, (Term(1 / r, 1 / s, -q, -n),)), UNIT
     if len(top) == len(bottom):

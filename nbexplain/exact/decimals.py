@@ -6,11 +6,12 @@ from mpmath import libmp
 from sympy import Rational
 
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.expr import TEN, Call, Expr, Number, number, terminates
+from nbexplain.exact.expr import TEN, TWO, Call, Expr, Number, Step, number, terminates
 from nbexplain.exact.interval import Interval, enclose, precisions
 from nbexplain.exact.order import sign
 
 _HALF = Number(Rational(1, 2))
+_DIGITS_A_BIT = Step("constant", (), Call("ln", TWO) / Call("ln", TEN))  # a step keeps its value
 
 
 class Decimals(NamedTuple):
@@ -69,10 +70,9 @@ def to_places(expr: Expr, places: int) -> Decimals:
 
 def significant(expr: Expr, digits: int) -> Decimals:
     """Rounded to significant digits."""
-    direction = sign(expr)
-    if direction == 0:
+    if sign(expr) == 0:
         return Decimals(0, 0, True)
-    places = digits - 1 - _magnitude_or_less(expr, direction)
+    places = digits - 1 - _magnitude_or_less(expr)
     while abs((found := to_places(expr, places)).units) >= 10**digits:
         places -= 1
     return found
@@ -98,11 +98,11 @@ def as_text(value: Rational) -> str:
     return str(in_full(value)) if terminates(value) else f"{value.p}/{value.q}"
 
 
-def _magnitude_or_less(expr: Expr, direction: int) -> int:
+def _magnitude_or_less(expr: Expr) -> int:
     if (value := fraction(expr)) is not None:
         return (value.p.bit_length() - value.q.bit_length() - 1) * 30103 // 100000 - 1
     for bits in precisions():
-        if enclose(expr, bits).is_narrow(8):
+        if (interval := enclose(expr, bits)).is_narrow(8):
             break
-    size = expr if direction > 0 else -expr
-    return enclose(Call("ln", size) / Call("ln", TEN), bits).whole_parts()[0]
+    doublings = min(exponent + length - 1 for _, _, exponent, length in interval)
+    return enclose(number(doublings) * _DIGITS_A_BIT, bits).whole_parts()[0]

@@ -32,7 +32,9 @@ def compare(left: Expr, right: Expr) -> int:
 
 
 def sign(expr: Expr) -> int:
-    return compare(expr, ZERO)
+    if (value := fraction(expr)) is not None:
+        return _sign(value.p)
+    return enclose(expr).sign or compare(expr, ZERO)
 
 
 def is_zero(expr: Expr) -> bool:

@@ -26,6 +26,7 @@ def fold(text: str) -> str:
     return tidy((text if text.isascii() else text.translate(_FULL_WIDTH)).casefold())
 
 
+@lru_cache(maxsize=2048)
 def label_key(text: str) -> str:
     """Folded, and without the second dot that folding gives a Turkish İ, so that İyi is iyi."""
     return fold(text).replace("i\u0307", "i")
