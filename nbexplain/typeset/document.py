@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import ClassVar, Literal, TypeAlias
 
-from nbexplain.typeset.maths import Maths, levels, runs, width
+from nbexplain.typeset.maths import Maths, levels, runs, text_width, width
 
 CLASS_COLUMN = ""  # the name that the data's class and weight columns go by, which no feature can have
 
@@ -35,6 +35,21 @@ Inline: TypeAlias = str | Styled | Maths | LineBreak | Link
 Text: TypeAlias = tuple[Inline, ...]
 Tone: TypeAlias = Literal["plain", "answer", "aside", "heading", "item", "code"]
 Tint: TypeAlias = int | None  # which class's colour something takes
+
+
+def span(text: Text) -> float:
+    """In ems, on one line."""
+    return sum(map(_part_width, text))
+
+
+def _part_width(part: Inline) -> float:
+    if isinstance(part, str):
+        return text_width(part)
+    if isinstance(part, Link):
+        return span(part.text)
+    if isinstance(part, Styled):
+        return 0.53 * len(part.text) if part.style == "typed" else text_width(part.text)
+    return width(part) if isinstance(part, Maths) else 0
 
 
 @dataclass(frozen=True)
@@ -111,6 +126,10 @@ class TableRow:
     ruled: bool = False  # it starts a group, or is the totals
     number: int | None = None  # in the data, from 0
 
+    @cached_property
+    def spans(self) -> list[float]:
+        return [span(cell.text) for cell in self.cells]
+
 
 @dataclass(frozen=True)
 class TableColumn:
@@ -128,6 +147,12 @@ class Table:
     rows: tuple[TableRow, ...]
     keys: int = 1  # leading columns that each part repeats if the table is split
     is_data: bool = False
+
+    @cached_property
+    def spans(self) -> list[float]:
+        """Of each column's widest text."""
+        headings = [span(column.heading) for column in self.columns]
+        return [max(own) for own in zip(headings, *(row.spans for row in self.rows), strict=True)]
 
     @property
     def is_short(self) -> bool:

@@ -15,8 +15,9 @@ from nbexplain.typeset.document import (
     Table,
     TableColumn,
     Text,
+    span,
 )
-from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, height, least_width, span, table_width
+from nbexplain.typeset.measure import BETWEEN, GUTTER, SMALL, column_widths, height, least_width, table_width
 
 _MOST_ACROSS = 3
 _SLACK = 0.3  # ems of its gutter that a wrapped column takes, in case its longest word is wider than measured

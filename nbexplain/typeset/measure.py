@@ -3,19 +3,8 @@
 from collections.abc import Sequence
 from math import ceil
 
-from nbexplain.typeset.document import (
-    Columns,
-    Content,
-    Equation,
-    LineBreak,
-    Link,
-    Paragraph,
-    Picture,
-    Styled,
-    Table,
-    Text,
-)
-from nbexplain.typeset.maths import Maths, levels, pieces, text_width, width
+from nbexplain.typeset.document import Columns, Content, Equation, LineBreak, Paragraph, Picture, Table, Text, span
+from nbexplain.typeset.maths import Maths, levels, pieces, width
 
 LEADING = 1.22
 GUTTER = 1.25  # between the columns of a table
@@ -25,24 +14,8 @@ _SPACING = 0.45  # between blocks
 _NARROWEST_PROSE = 14.0
 
 
-def span(text: Text) -> float:
-    """On one line."""
-    return sum(map(_part_width, text))
-
-
-def _part_width(part: object) -> float:
-    if isinstance(part, Link):
-        return span(part.text)
-    if isinstance(part, Styled):
-        return 0.53 * len(part.text) if part.style == "typed" else text_width(part.text)
-    return width(part) if isinstance(part, Maths) else text_width(part) if isinstance(part, str) else 0
-
-
 def column_widths(table: Table) -> list[float]:
-    return [
-        max([span(column.heading), *(span(row.cells[at].text) for row in table.rows)]) * 1.08  # a mark may be bold
-        for at, column in enumerate(table.columns)
-    ]
+    return [widest * 1.08 for widest in table.spans]  # a mark may be bold
 
 
 def table_width(table: Table) -> float:
@@ -111,7 +84,7 @@ def lines(text: Text, line: float) -> int:
     for part in (*text, LineBreak()):
         if isinstance(part, LineBreak):
             count, used = count + max(1, ceil(used * 0.96 / line)), 0.0
-        used += _part_width(part)
+        used += span((part,))
     return count
 
 

@@ -2,6 +2,7 @@
 
 import traceback
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
@@ -31,6 +32,7 @@ Aspect: TypeAlias = Literal["4:3", "16:9", "16:10", "3:2", "5:4", "14:9"]
 # Braces are TeX's and Typst's own, and {# would open a Jinja comment.
 _ANGLES = {"block": ("<%", "%>"), "variable": ("<<", ">>"), "comment": ("<#", "#>")}
 _PRINTED_AS_IT_IS = (Markup, jinja2.Undefined)
+_MOST_KEPT = 4096  # texts of macros
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,17 @@ def _environment(notation: str, guest: bool, templates: Path | None) -> jinja2.E
     def equation(block: Equation) -> Markup:
         return Markup(writer.equation(block.members))
 
+    written: dict[tuple[object, ...], tuple[object, Markup]] = {}
+
+    def once(macro: Callable[..., Markup], *shared: object) -> Markup:
+        """A macro's text, kept for the very same objects, since a class's pages share most of their blocks and rows."""
+        key = (macro, *map(id, shared))
+        if key not in written:
+            if len(written) >= _MOST_KEPT:
+                written.clear()
+            written[key] = shared, macro(*shared)  # the objects stay, so that no others take their ids
+        return written[key][1]
+
     ours = jinja2.PackageLoader("nbexplain.templates", "")
     marks = _ANGLES if writer.owns_braces else {}
     delimiters: dict[str, Any] = {
@@ -135,11 +148,13 @@ def _environment(notation: str, guest: bool, templates: Path | None) -> jinja2.E
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
+        optimized=False,  # folding constants costs more at start-up than it ever saves
         auto_reload=templates is not None,
         **delimiters,
     )
     environment.filters |= {"equation": equation, "literal": lambda text: Markup(typst.literal(text))}
     environment.filters |= {"fenced": lambda lines: Markup(fenced(lines)), "lists": lists, **terminal.FILTERS}
+    environment.globals["once"] = once
     return environment
 
 
