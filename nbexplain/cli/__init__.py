@@ -1,5 +1,6 @@
 """The command line: arguments in, files and messages out. Commands import their work only when they run."""
 
+import atexit
 import gc
 import os
 import signal
@@ -78,6 +79,7 @@ def _ending_in_order() -> Iterator[None]:
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and each thread reserves memory
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)  # or Python takes sympy apart object by object, which is a fifth of a short run
 
 
 for command in (
