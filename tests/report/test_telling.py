@@ -22,6 +22,23 @@ def test_smoothing_is_shown_beside_the_plain_fractions():
     assert "3 for Clima (Soleado, Cubierto, Lluvia)" in text
 
 
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_a_query_of_many_features_works_those_that_weigh_most(language):
+    names = [f"f{at}" for at in range(101)]
+    idle, telling = {"a": "1/2", "b": "1/2"}, {"a": "1/5", "b": "4/5"}
+    classes = {
+        "A": {"prior": "1/2", "likelihoods": dict.fromkeys(names, idle)},
+        "B": {"prior": "1/2", "likelihoods": dict.fromkeys(names, idle) | dict.fromkeys(names[-12:], telling)},
+    }
+    solution = nbexplain.solve({"classes": classes, "query": dict.fromkeys(names, "a")}, language=language)
+    text = " ".join(solution.render().split())
+    assert set(re.findall(r"\bf\d+", text)) == set(names[-12:])
+    assert re.search(r"89 (other features|atributos más)", text)
+    assert len(re.findall(r"R\[[AB]\] ≈ 1[.,]616×10⁻²⁷", text)) == 2  # 2⁻⁸⁹
+    assert "P(f0 " not in solution.render(detail="brief")
+    assert "f0 " in solution.render(blank=True)
+
+
 def test_text_shows_powers_and_explains_the_denominator():
     text = nbexplain.solve(EXAMPLES["multinomial"]).render()
     assert all(part in text for part in ("(5+1)/(8+6) = 6/14 = 3/7", "(6/14)³", "8 + 6 = 14 for China", "3 · ln(6/14)"))

@@ -1,6 +1,6 @@
-"""Formulas retold for the page: a long document by its weightiest words, a logarithm as a sum, σ as stated."""
+"""Formulas retold for the page: a long query by its weightiest words or features, a logarithm as a sum, σ as stated."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import inf, log
 
 from nbexplain.exact.closed import fraction
@@ -12,6 +12,7 @@ from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
 
 MOST_OBSERVATIONS = 12  # of one feature, that are worked one by one
+_MOST_FEATURES, _FEATURES_WORKED = 100, 12  # a query with more than the first has only the second worked
 
 
 class Abridged:
@@ -23,6 +24,11 @@ class Abridged:
         self.in_logarithms = any(not isinstance(n, Expr) and n.q != 1 for n in repeats)
         for factor in sheet.factors:
             self._abridge(factor, blank)
+        self.factors = sheet.factors  # those that are worked
+        self.left_out: set[str] = set()  # the features of the others
+        self.others: list[Step] = []  # by class: their product
+        if len(sheet.factors) > _MOST_FEATURES:
+            self._choose_factors(sheet, blank)
         self.stated_deviations = dict(_stated_deviations(sheet))
         self.formulas |= self.stated_deviations
         self.formulas |= {} if blank else _idle_roundings(sheet)
@@ -44,6 +50,15 @@ class Abridged:
             self.rests[factor.feature].append(rest)
             terms = (factor.observations[at].term(cells[at]) for at in self.shown[factor.feature])
             self.formulas[whole] = product([*terms, rest])
+
+    def _choose_factors(self, sheet: Sheet, blank: bool) -> None:
+        ranked = sheet.factors if blank else sorted(sheet.factors, key=lambda factor: -_spread(factor.likelihoods))
+        self.left_out = {factor.feature for factor in ranked[_FEATURES_WORKED:]}
+        self.factors = [factor for factor in sheet.factors if factor.feature not in self.left_out]
+        for at, whole in enumerate(sheet.likelihoods):
+            rest = Step("rest", whole.subject, product(factor.likelihoods[at] for factor in ranked[_FEATURES_WORKED:]))
+            self.others.append(rest)
+            self.formulas[whole] = product([*(factor.likelihoods[at] for factor in self.factors), rest])
 
     def _factors(self, expr: Expr) -> Iterator[Expr]:
         formula = (
@@ -82,13 +97,17 @@ def _logarithm(factor: Expr) -> Expr:
 
 
 def _weight(factor: Factor, at: int) -> float:
-    """How far apart an observation sets the classes. It orders the page and decides nothing, so a float serves."""
     seen = factor.observations[at]
     if isinstance(seen.times, Expr) or any(cells[at].symbolic for cells in factor.cells):
         return inf
     terms = [cells[at] if seen.times else seen.term(cells[at]) for cells in factor.cells]
+    return _spread(terms) * float(seen.times or 1)
+
+
+def _spread(terms: Iterable[Expr]) -> float:
+    """How far apart they set the classes. It orders the page and decides nothing, so a float serves."""
     logs = [approximate_log(term) for term in terms]
-    return 0 if max(logs) == min(logs) else (max(logs) - min(logs)) * float(seen.times or 1)
+    return 0 if max(logs) == min(logs) else max(logs) - min(logs)
 
 
 def approximate_log(value: Expr) -> float:

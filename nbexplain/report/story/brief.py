@@ -6,6 +6,7 @@ from nbexplain.exact.expr import Step
 from nbexplain.report.story import charts
 from nbexplain.report.story.conclusion import told_notes, verdict
 from nbexplain.report.story.further import further
+from nbexplain.report.story.likelihoods import abridgement
 from nbexplain.report.story.scope import Scope
 from nbexplain.solver.roles import is_stated
 from nbexplain.typeset.document import Columns, Content, Equation, Section
@@ -29,6 +30,8 @@ def _results(scope: Scope) -> Iterator[Content]:
     narrator, sheet = scope.narrator, scope.sheet
     if scope.shows("likelihoods") or scope.shows("remarks"):
         yield from told_notes(narrator, tone="aside")
+    if others := _lines(scope, narrator.abridged.others):
+        yield from (*abridgement(narrator), *others)
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
         log = sheet.log_scores.get(label)
         steps = [likelihood] if likelihood in scope.asked else []

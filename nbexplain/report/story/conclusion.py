@@ -29,7 +29,7 @@ def scores(scope: Scope) -> Iterator[Section]:
     narrator, sheet = scope.narrator, scope.sheet
     fractional = narrator.abridged.in_logarithms
     logarithms = fractional or any(factor.kind in TEXT_KINDS for factor in sheet.factors)
-    equations = []
+    equations = scope.equations(narrator.abridged.others)
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
         steps = [likelihood] if likelihood in scope.asked or (len(sheet.factors) > 1 and not fractional) else []
         log = sheet.log_scores.get(label)

@@ -41,7 +41,7 @@ def likelihoods(scope: Scope) -> list[Section]:
         for feature in scope.features
         if any(scope.wants(step) for at in positions for step in scope.estimates(feature, at))
     }
-    lead = narrator.theory("likelihoods.lead") if kinds else []
+    lead = [*narrator.theory("likelihoods.lead"), *abridgement(narrator)] if kinds else []
     sections = []
     if categories := [feature for feature, kind in kinds.items() if kind == "categorical"]:
         sections += [Section((), tuple(_categories(narrator, categories))), _by_class(scope, categories)]
@@ -57,11 +57,17 @@ def likelihoods(scope: Scope) -> list[Section]:
         sections += [Section(title, tuple(_text(narrator, feature)), 2), _by_class(scope, [feature], "heading.feature")]
     if sections:
         sections[0] = Section(narrator.say("heading.likelihoods"), (*lead, *sections[0].content))
-    for factor in scope.sheet.factors if scope.shows("charts") else ():
+    for factor in narrator.abridged.factors if scope.shows("charts") else ():
         if isinstance(factor, GaussianFactor) and scope.needed.issuperset(factor.likelihoods):
             curves = tuple(bells(narrator, factor))
             sections.append(Section(narrator.say("heading.curves", feature=factor.feature), curves, 2))
     return [section for at, section in enumerate(sections) if section.blocks or (at == 0 and kinds)]
+
+
+def abridgement(narrator: Narrator) -> Iterator[Paragraph]:
+    if narrator.abridged.left_out:
+        key = "likelihoods.abridged_blank" if narrator.blank else "likelihoods.abridged"
+        yield narrator.paragraph(key, shown=len(narrator.abridged.factors), others=len(narrator.abridged.left_out))
 
 
 def _by_class(scope: Scope, features: list[str], heading: str = "heading.class") -> Section:

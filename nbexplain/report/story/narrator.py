@@ -137,6 +137,8 @@ class Narrator(Voice):
         return dict(zip(("label", "feature", "value"), map(named, step.subject), strict=False))
 
     def _sort(self, step: Step) -> str:
+        if step in self.abridged.others:
+            return "other_features"
         if step.role != "likelihood":
             return step.role.removeprefix("exact_")
         if len(step.subject) == 1:

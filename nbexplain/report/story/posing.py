@@ -1,6 +1,6 @@
 """An exercise as it is put to a student: all that the answers depend on, and no hint of the method."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from nbexplain.errors import listing
 from nbexplain.exact.expr import Step
@@ -45,13 +45,12 @@ class Posing:
         queried_first = sorted(self.worked.parts, key=lambda part: not part.classifies)
         return own_words(self.telling, exercise.wording, exercise.source, queried_first)
 
-    def data(self, *, marked: bool = False, introduced: bool = True) -> list[Block]:
+    def data(self, *, marked: bool = False, introduced: bool = True, without: Collection[str] = ()) -> list[Block]:
         """`marked` shades the cells that match the query. `introduced` says how many rows there are."""
         if not self.narrators:
             return []
-        return self._new(
-            data(self.narrators[0], self.narrators, self._features(), marked=marked, introduced=introduced)
-        )
+        features = [feature for feature in self._features() if feature not in without]
+        return self._new(data(self.narrators[0], self.narrators, features, marked=marked, introduced=introduced))
 
     def part(self, part: WorkedPart, *, explicit: bool = False) -> list[Block]:
         """Its own words, any data that it changes, what is observed, and what to assume.

@@ -1,5 +1,7 @@
 """The question, and its answer."""
 
+from collections.abc import Collection
+
 from sympy import Rational
 
 from nbexplain.errors import clipped
@@ -27,8 +29,12 @@ def which_class(narrator: Narrator) -> Text:
     return narrator.say(key, target=named(problem.target), labels=_classes(narrator))
 
 
-def observed(narrator: Narrator) -> Text:
-    return narrator.language.listed([own for name in narrator.problem.query for own in _observations(narrator, name)])
+def observed(narrator: Narrator, without: Collection[str] = ()) -> Text:
+    names = (name for name in narrator.problem.query if name not in without)
+    told = [own for name in names for own in _observations(narrator, name)]
+    if without:
+        told.append(narrator.say("question.other_features", others=len(without)))
+    return narrator.language.listed(told)
 
 
 def _observations(narrator: Narrator, name: str) -> list[Text]:

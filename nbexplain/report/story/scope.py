@@ -47,6 +47,8 @@ class Scope:
         for feature, rests in narrator.abridged.rests.items():
             wholes = (sheet.factor(feature) or sheet).likelihoods
             self.needed |= {rest for rest, whole in zip(rests, wholes, strict=True) if whole in self.needed}
+        others = zip(narrator.abridged.others, sheet.likelihoods, strict=False)
+        self.needed |= {rest for rest, whole in others if whole in self.needed}
         self.earlier = dict(narrator.said.steps)
 
     def shows(self, topic: Topic) -> bool:
@@ -104,7 +106,7 @@ class Scope:
         """Those that are queried, and then those whose estimates are wanted."""
         known = self.narrator.model.features.keys() | self.narrator.model.joint_columns
         others = (self._feature(step) for step in self._unqueried if feature_of(step) in known)
-        return list(dict.fromkeys([*(factor.feature for factor in self.sheet.factors), *others]))
+        return list(dict.fromkeys([*(factor.feature for factor in self.narrator.abridged.factors), *others]))
 
     def estimates(self, feature: str, position: int) -> list[Step]:
         """A class's steps about one feature, each after those that it uses."""

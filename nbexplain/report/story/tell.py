@@ -18,6 +18,7 @@ from nbexplain.report.story.question import answer, observed
 from nbexplain.report.story.scope import Scope
 from nbexplain.report.story.text import markdown, own_words
 from nbexplain.report.telling import Telling
+from nbexplain.solver.roles import feature_of
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph, Section, Table, Text
@@ -45,11 +46,14 @@ def _in_full(telling: Telling, every_note: bool) -> Document:
     scope, narrator = scope_of(telling, part), telling.narrator(part)
     sections: list[Section] = []
     if scope.shows("question"):
-        seen = [narrator.paragraph("question.observed", query=observed(narrator))] if uses_query(part) else []
+        query = observed(narrator, without=_left_out(telling, part))
+        seen = [narrator.paragraph("question.observed", query=query)] if uses_query(part) else []
         blocks = (*posing.statement(), *seen, Paragraph(posing.request(part)))
         sections.append(Section(narrator.say("heading.question"), blocks))
     if scope.shows("data"):
-        sections.append(Section(narrator.say("heading.data"), tuple(posing.data(marked=True))))
+        sections.append(
+            Section(narrator.say("heading.data"), tuple(posing.data(marked=True, without=_left_out(telling, part))))
+        )
     sections += rule.rule(scope)
     numbers = count(1)
     for section in _steps(scope):
@@ -80,8 +84,15 @@ def scope_of(telling: Telling, part: WorkedPart) -> Scope:
     is_whole = part.classifies and not part.stated and (narrator.wording.detail == "full" or narrator.blank)
     if is_whole:
         return Scope(narrator, [], is_whole=True)
-    asked = (askable.what for askable in (part.asked if part.stated else telling.questions(part)) if askable.what)
+    left_out = _left_out(telling, part)
+    questions = part.asked if part.stated else telling.questions(part)
+    asked = (one.what for one in questions if one.what and not (one.step and feature_of(one.step) in left_out))
     return Scope(narrator, asked, is_whole=False)
+
+
+def _left_out(telling: Telling, part: WorkedPart) -> set[str]:
+    """The features of a very long query that are not worked, unless the part says what it asks."""
+    return telling.narrator(part).abridged.left_out if part.classifies and not part.stated else set()
 
 
 def _items(telling: Telling) -> Iterator[Section]:
@@ -116,7 +127,8 @@ def _exercise(telling: Telling, worked: WorkedExercise) -> Iterator[Section]:
     is_single = not first.part.label
     opening = posing.statement() if _shows(wording, "question") else []
     marked = is_single and not wording.questions
-    data = posing.data(marked=marked, introduced=not opening and wording.questions)
+    left_out = _left_out(telling, first) if marked else ()
+    data = posing.data(marked=marked, introduced=not opening and wording.questions, without=left_out)
     if not _shows(wording, "data"):
         data = []  # it counts as told, so no later part brings it up
     if is_single and _shows(wording, "question"):
