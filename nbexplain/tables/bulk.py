@@ -1,22 +1,24 @@
-"""The regular part of a long CSV file, through pandas' parser, which is twice as fast as the csv module.
+"""The regular part of a long CSV file, coded in numpy, which makes a string only of each distinct cell.
 
-pandas pads a short row and cannot say on which line a row was. So it gets only blocks in which each line is one whole
-row, and from the first block that is not, the rest of the file goes to the careful reader.
+That needs blocks in which each line is one whole row and no separator is quoted. From the first block that is not so,
+the rest of the file goes to the careful reader.
 """
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from nbexplain import limits
 from nbexplain.tables.table import Block, Column
 
 CELLS_AT_ONCE = 1_000_000
 _SIMPLE = re.compile(r'[^"]*|"[^"]*"')
+_WORD = 8  # bytes
+_FIRST_BYTES = np.array([256**size - 1 for size in range(_WORD + 1)], np.uint64)  # masks
+_LONGEST_IN_WORDS = 256  # bytes; past this, strings are quicker
 
 
 class Bulk:
@@ -38,34 +40,40 @@ class Bulk:
             self.line += size
 
     def _columns(self, lines: list[str]) -> list[Column] | None:
-        import pandas as pd
-
-        text = "".join(lines)
-        if text.count(self.separator) != len(lines) * (self.width - 1) or "\0" in text or "\ufeff" in text:
+        content = "".join(lines).encode()
+        if b"\0" in content or b"\r" in content or not self.separator.isascii() or self.separator in ' "':
             return None
-        try:
-            frame = pd.read_csv(
-                io.BytesIO(text.encode()),
-                sep=self.separator,
-                header=None,
-                dtype=object,
-                na_filter=False,
-                quoting=csv.QUOTE_NONE,
-                skipinitialspace=True,
-                low_memory=False,
-            )
-        except (pd.errors.ParserError, pd.errors.EmptyDataError):  # a long row, and so a short one too
+        padded = np.frombuffer(content + bytes(_LONGEST_IN_WORDS), np.uint8)
+        ends = np.flatnonzero((padded == ord(self.separator)) | (padded == ord("\n")))
+        if len(ends) != len(lines) * self.width or (padded[ends[self.width - 1 :: self.width]] != ord("\n")).any():
             return None
-        if frame.shape != (len(lines), self.width):
+        starts = np.append(0, ends[:-1] + 1)
+        if (ends - starts).max() > limits.CELL_CHARACTERS:
             return None
-        columns, blank = [], np.ones(len(lines), bool)
-        for _, series in frame.items():
-            codes, distinct = pd.factorize(series.to_numpy())
-            cells = distinct.tolist()
-            if max(map(len, cells)) > limits.CELL_CHARACTERS or (
-                '"' in text and not all(map(_SIMPLE.fullmatch, cells))
-            ):
+        starts, ends = (np.asfortranarray(edges.reshape(-1, self.width)) for edges in (starts, ends))
+        words = sliding_window_view(padded, _WORD).view("<u8")[:, 0]  # one from each byte on
+        columns, blank, has_quotes = [], np.ones(len(lines), bool), b'"' in content
+        for own_starts, own_ends in zip(starts.T, ends.T, strict=True):
+            codes = _codes(words, own_starts, own_ends - own_starts)
+            firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+            spans = zip(own_starts[firsts].tolist(), own_ends[firsts].tolist(), strict=True)
+            cells = [content[start:end].decode().lstrip(" ") for start, end in spans]
+            if has_quotes and not all(map(_SIMPLE.fullmatch, cells)):
                 return None
             columns.append(Column("", codes, cells := [cell.strip('"') for cell in cells]))
-            blank &= np.array([not cell.strip() for cell in cells])[codes]
+            if blank.any():
+                blank &= np.array([not cell.strip() for cell in cells])[codes]
         return None if blank.any() else columns
+
+
+def _codes(words: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Numbered by first appearance. Short cells that are equal get one code, and long ones each their own."""
+    import pandas as pd
+
+    if sizes.max() > _LONGEST_IN_WORDS:
+        return np.arange(len(starts))
+    codes = np.zeros(len(starts), np.intp)
+    for offset in range(0, sizes.max(), _WORD):
+        own, distinct = pd.factorize(words[starts + offset] & _FIRST_BYTES.take(sizes - offset, mode="clip"))
+        codes = pd.factorize(codes * len(distinct) + own)[0] if offset else own
+    return codes

@@ -285,6 +285,10 @@ CELLS = st.sampled_from(
         "\n",
         "\t",
         "é",
+        "abcdefgh",
+        "abcdefgé",
+        "abcdefgh ijklmnop",
+        "x" * 300,
     ]
 )
 
