@@ -18,7 +18,8 @@ CELLS_AT_ONCE = 1_000_000
 _SIMPLE = re.compile(r'[^"]*|"[^"]*"')
 _WORD = 8  # bytes
 _FIRST_BYTES = np.array([256**size - 1 for size in range(_WORD + 1)], np.uint64)  # masks
-_LONGEST_IN_WORDS = 256  # bytes; past this, strings are quicker
+_LONGEST_IN_WORDS = 256  # bytes of a cell; past this, strings are quicker
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that no power of it loses a bit
 
 
 class Bulk:
@@ -51,29 +52,32 @@ class Bulk:
         if (ends - starts).max() > limits.CELL_CHARACTERS:
             return None
         starts, ends = (np.asfortranarray(edges.reshape(-1, self.width)) for edges in (starts, ends))
-        words = sliding_window_view(padded, _WORD).view("<u8")[:, 0]  # one from each byte on
         columns, blank, has_quotes = [], np.ones(len(lines), bool), b'"' in content
         for own_starts, own_ends in zip(starts.T, ends.T, strict=True):
-            codes = _codes(words, own_starts, own_ends - own_starts)
-            firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+            codes, firsts = _distinct(padded, own_starts, own_ends - own_starts)
             spans = zip(own_starts[firsts].tolist(), own_ends[firsts].tolist(), strict=True)
             cells = [content[start:end].decode().lstrip(" ") for start, end in spans]
-            if has_quotes and not all(map(_SIMPLE.fullmatch, cells)):
-                return None
-            columns.append(Column("", codes, cells := [cell.strip('"') for cell in cells]))
+            if has_quotes:
+                if not all(map(_SIMPLE.fullmatch, cells)):
+                    return None
+                cells = [cell.strip('"') for cell in cells]
+            columns.append(Column("", codes, cells))
             if blank.any():
                 blank &= np.array([not cell.strip() for cell in cells])[codes]
         return None if blank.any() else columns
 
 
-def _codes(words: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> np.ndarray:
-    """Numbered by first appearance. Short cells that are equal get one code, and long ones each their own."""
+def _distinct(content: np.ndarray, starts: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each cell's code, and the row where each code first is. Where that is not cheap, every row has its own."""
     import pandas as pd
 
-    if sizes.max() > _LONGEST_IN_WORDS:
-        return np.arange(len(starts))
-    codes = np.zeros(len(starts), np.intp)
-    for offset in range(0, sizes.max(), _WORD):
-        own, distinct = pd.factorize(words[starts + offset] & _FIRST_BYTES.take(sizes - offset, mode="clip"))
-        codes = pd.factorize(codes * len(distinct) + own)[0] if offset else own
-    return codes
+    each, longest = np.arange(len(starts)), max(sizes.max(), 1)
+    if longest > _LONGEST_IN_WORDS:
+        return each, each
+    offsets = np.arange(0, longest, _WORD)
+    words = sliding_window_view(content, len(offsets) * _WORD)[starts].view("<u8")
+    words &= _FIRST_BYTES.take(sizes[:, None] - offsets, mode="clip")
+    codes, _ = pd.factorize(words @ np.full(len(offsets), _MIXER).cumprod())
+    firsts = np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+    is_sound = len(offsets) == 1 or (words == words[firsts].take(codes, axis=0)).all()  # two cells may mix alike
+    return (codes, firsts) if is_sound else (each, each)

@@ -9,6 +9,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import openpyxl
+import numpy as np
 import pandas as pd
 import pytest
 import xlwt
@@ -306,6 +307,12 @@ def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
     careful = read()
     with patch.object(bulk, "CELLS_AT_ONCE", 4):
         assert read() == careful
+
+
+def test_the_bulk_reader_tells_apart_cells_that_it_mixes_alike():
+    with patch.object(bulk, "CELLS_AT_ONCE", 4), patch.object(bulk, "_MIXER", np.uint64(0)):
+        table = read_inline("f,y\nthe first label,A\nthe other label,A\n", "table", ["y"], Reading())
+    assert table.columns["f"].cells == ["the first label", "the other label"]
 
 
 def test_labels_that_look_alike_get_a_note():
