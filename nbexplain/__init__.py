@@ -11,9 +11,10 @@ if TYPE_CHECKING:
     from nbexplain.results.comparison import compare
     from nbexplain.results.exam import exam
     from nbexplain.results.grades import grade
+    from nbexplain.results.practice import practice
     from nbexplain.solution import Solution, solve
 
-__all__ = ["InputError", "NaiveBayes", "Solution", "compare", "exam", "explain", "grade", "solve"]
+__all__ = ["InputError", "NaiveBayes", "Solution", "compare", "exam", "explain", "grade", "practice", "solve"]
 
 # Loaded on first use, so that `nbexplain --help` waits for neither sympy nor numpy.
 _HOMES = {
@@ -23,6 +24,7 @@ _HOMES = {
     "exam": "results.exam",
     "explain": "fitted",
     "grade": "results.grades",
+    "practice": "results.practice",
     "solve": "solution",
 }
 

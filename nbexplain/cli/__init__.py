@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from nbexplain.cli import checking, examining, predicting, solving, starters
+from nbexplain.cli import checking, examining, practising, predicting, solving, starters
 from nbexplain.cli.console import Console
 from nbexplain.cli.usage import Worded, usage_error
 from nbexplain.errors import InputError, fault
@@ -88,6 +88,7 @@ for command in (
     checking.check,
     checking.grade,
     examining.exam,
+    practising.practice,
     predicting.predict,
     starters.example,
     starters.templates,

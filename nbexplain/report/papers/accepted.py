@@ -4,12 +4,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nbexplain.exact.decimals import Decimals, of_interval, significant
+from nbexplain.exact.grammar import Literal
+from nbexplain.exact.interval import Interval
 from nbexplain.exams.settings import USUAL_DIGITS
+from nbexplain.marking.alternatives import Slip
+from nbexplain.marking.carry import Basis
+from nbexplain.marking.grounds import Grounds
+from nbexplain.marking.matching import point
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.voice import sentences
 from nbexplain.typeset.document import Text
 
 _GUARD = 4  # digits beyond those asked for
+_IN_FULL = 52  # digits; the marker takes two values that share 50 to be equal
 
 
 class Range(NamedTuple):
@@ -35,31 +42,53 @@ class Mistaken(NamedTuple):
     range: Range
     mistakes: tuple[str, ...]  # each of which gives it
     feedback: Text
+    value: Interval
+
+
+class Allowed(NamedTuple):
+    """A value that is right: the key, or what a mistake gives that the course accepts."""
+
+    range: Range
+    value: Decimals  # to so many digits that only its equal meets it
+    grounds: Grounds  # the numbers that arithmetic on decimals may use to reach it
 
 
 @dataclass(frozen=True)
 class Accepted:
-    """Of a step. A figure is tried against the right ranges first."""
+    """Of a step. A figure is tried against the right values first."""
 
-    right: list[Range]  # the key's, and then those of the mistakes that the course accepts
+    allowed: list[Allowed]  # the key first
     mistaken: list[Mistaken]
 
+    @property
+    def right(self) -> list[Range]:
+        return [allowed.range for allowed in self.allowed]
 
-def accepted(tutor: Tutor, name: str) -> Accepted:
+
+def accepted(tutor: Tutor, name: str, *, long_shots: bool = False) -> Accepted:
+    """`long_shots` adds the mistakes that an exam does not foresee, such as taking a neighbouring cell."""
     askable = tutor.marker.askable(name)
-    assert askable.step
-    judge = tutor.marker.judges[askable.part]
-    digits = (judge.rules.digits or USUAL_DIGITS) + _GUARD
-    found = Accepted([Range.around(significant(askable.step, digits))], [])
-    by_range: dict[Range, dict[str, Text]] = {}
-    for (slip,), value in judge.alternatives.mistaken(askable.step):
-        named = by_range.setdefault(Range.around(of_interval(value, digits)), {})
-        if slip.name not in named:
-            named[slip.name] = tutor.mistake(slip, name)
+    step, judge = askable.step, tutor.marker.judges[askable.part]
+    assert step
+    alternatives, digits = judge.alternatives, (judge.rules.digits or USUAL_DIGITS) + _GUARD
+    key = Allowed(Range.around(significant(step, digits)), significant(step, _IN_FULL), Grounds(alternatives, step))
+    found = Accepted([key], [])
+    by_range: dict[Range, dict[str, tuple[Slip, Interval]]] = {}
+    for (slip,), value in [*alternatives.mistaken(step), *(alternatives.neighbours(step) if long_shots else ())]:
+        by_range.setdefault(Range.around(of_interval(value, digits)), {}).setdefault(slip.name, (slip, value))
     for range, named in by_range.items():
-        if judge.rules.accept.isdisjoint(named):
-            lead = tutor.say("feedback.rivals") if len(named) > 1 else ()
-            found.mistaken.append(Mistaken(range, tuple(named), sentences(lead, *named.values())))
+        slips, values = zip(*named.values(), strict=True)
+        if excused := next((slip for slip in slips if slip.name in judge.rules.accept), None):
+            grounds = Grounds(alternatives, step, Basis.of(step, {}, excused.changes))
+            found.allowed.append(Allowed(range, decimals(values[0], _IN_FULL), grounds))
         else:
-            found.right.append(range)
+            lead = tutor.say("feedback.rivals") if len(named) > 1 else ()
+            feedback = sentences(lead, *(tutor.mistake(slip, name) for slip in slips))
+            found.mistaken.append(Mistaken(range, tuple(named), feedback, values[0]))
     return found
+
+
+def decimals(value: Interval, digits: int) -> Decimals:
+    """To significant digits, and known to be exact where it is."""
+    found = of_interval(value, digits)
+    return found._replace(exact=point(Literal(found.units, found.exponent, is_decimal=True)).meets(value))

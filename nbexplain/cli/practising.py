@@ -1,0 +1,39 @@
+"""nbexplain practice."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+import nbexplain
+from nbexplain.cli import flags
+from nbexplain.cli.console import Console, deliver, is_file
+from nbexplain.cli.flags import PATH, settings, source, with_flags
+from nbexplain.cli.usage import command
+
+
+@with_flags(*flags.PROBLEM, flags.wording)
+@command()
+@click.argument("problem", type=PATH, nargs=-1, required=True)
+@click.option("-o", "--output", type=PATH, required=True, metavar="FILE")
+@click.option("--variants", type=click.IntRange(1), default=10, metavar="N")
+@click.option("--seed", type=int, default=0)
+@click.option("--detail", type=click.Choice(["brief", "full"], case_sensitive=False))
+@click.pass_obj
+def practice(
+    console: Console, /, problem: tuple[Path, ...], output: Path, variants: int, seed: int, **arguments: Any
+) -> None:
+    from nbexplain.results.practice import format_for
+
+    problems = [source(path, arguments, console) for path in problem]
+    if is_file(output):
+        format_for(output)  # before the search, which takes a while
+    chosen = settings(arguments, *flags.PROBLEM, flags.wording) | {"detail": arguments["detail"], "flags": True}
+    with console.progress("searching", variants) as advance:
+        made = nbexplain.practice(problems, variants=variants, seed=seed, advance=advance, **chosen)
+    with console.progress("writing"):
+        if is_file(output):
+            made.save(output)
+        else:
+            deliver(made.render())
+    console.notes(made._notes)

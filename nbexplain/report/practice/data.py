@@ -1,0 +1,111 @@
+"""What the page's script is given, as JSON. templates/practice/data.js has the same types."""
+
+from typing import TypeAlias
+
+import msgspec
+
+Html: TypeAlias = list[int]  # positions among the page's `pieces`
+Figure: TypeAlias = str  # "25e-2"; or "2222e-4~", which is right to within one unit of its last digit
+
+
+class _Data(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
+    pass
+
+
+class Right(_Data):
+    value: Figure
+    # What arithmetic on decimals may be made of; None if that is too much to list.
+    figures: list[Figure] | None
+    by_products: list[Figure] = []
+
+
+class Mistake(_Data):
+    value: Figure
+    names: list[str]
+    feedback: Html
+
+
+class Counted(_Data):
+    """A fraction of counts that the step rests on, and what to say if it is shown with one of them off by one."""
+
+    top: int
+    bottom: int
+    feedback: Html
+
+
+class Number(_Data, tag="number"):
+    right: list[Right]
+    mistakes: list[Mistake]
+    counted: list[Counted]
+    digits: int | None = None  # that the course requires
+    zero_rounds: bool = False  # 0.00 may stand for it
+    has_unit: bool = False
+    is_share: bool = False  # it may be meant as a percentage
+    is_worked: bool = False  # from other figures, which may have been rounded too soon
+
+
+class Label(_Data, tag="label"):
+    labels: list[str]
+    right: list[int]
+
+
+class Compared(_Data, tag="compared"):
+    """The page cannot judge it, so the student compares with the answer."""
+
+    is_prose: bool = False
+
+
+class Hint(_Data):
+    kind: str  # formula, rows or substitution
+    html: Html
+    rows: list[int] = []  # that it lights
+    among: list[int] = []  # of which those are a share
+
+
+class Task(_Data):
+    """One step that is asked."""
+
+    name: str
+    title: Html
+    symbol: Html
+    topic: int
+    points: float
+    expects: Number | Label | Compared
+    hints: list[Hint]
+    answer: Html  # with its reasons
+    line: Html  # in brief
+    uses_data: bool
+
+
+class Part(_Data):
+    question: Html
+    observed: Html
+    tasks: list[Task]
+
+
+class Exercise(_Data):
+    """One variant of one problem."""
+
+    statement: Html
+    data: Html
+    parts: list[Part]
+    solution: Html
+
+
+class Problem(_Data):
+    heading: Html
+    language: str
+    before: Html  # the assignment's prose
+    after: Html
+    topics: list[Html]  # the kinds of step that it asks
+    exercises: list[Exercise]  # the first is as the lecturer wrote it
+
+
+class Content(_Data):
+    id: str  # under which progress is kept
+    problems: list[Problem]
+    pieces: list[str]
+    mistakes: dict[str, Html]  # what each name means
+    phrases: dict[str, str]
+    words: dict[str, list[str]]  # that an answer may hold
+    decimal_sign: str

@@ -1,0 +1,22 @@
+"""The page as a SCORM 1.2 package, which Moodle, Canvas and Blackboard take."""
+
+import io
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+from nbexplain.report.practice.page import Page
+
+_PAGE = "index.html"
+_LONGEST_TITLE = 200  # characters, by the standard
+_READABLE = 0o644 << 16
+
+
+def package(page: Page, html: str) -> bytes:
+    title = page.document.title[:_LONGEST_TITLE]
+    manifest = page.markup.filled("manifest", id=page.content.id, title=title, page=_PAGE)
+    packed = io.BytesIO()
+    with ZipFile(packed, "w") as archive:
+        for name, text in {"imsmanifest.xml": manifest, _PAGE: html}.items():
+            entry = ZipInfo(name)  # it has no date, so the same page gives the same bytes
+            entry.external_attr = _READABLE
+            archive.writestr(entry, text, ZIP_DEFLATED)
+    return packed.getvalue()

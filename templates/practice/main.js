@@ -1,0 +1,67 @@
+// The page: it takes up the student's progress where that was left, and shows the exercise in hand.
+
+import { content } from "./data.js";
+import { element, fill, find } from "./dom.js";
+import { ExerciseView } from "./exercise.js";
+import { overview } from "./overview.js";
+import { say } from "./phrases.js";
+import { Progress } from "./progress.js";
+import { openStore, savedIn } from "./storage.js";
+
+const store = openStore(content.id);
+const dialog = /** @type {HTMLDialogElement} */ (find(document, "dialog"));
+let progress = new Progress(content, savedIn(store));
+
+function changed() {
+  store.write(progress);
+  find(document, "#forgetful").hidden = store.place !== "nowhere";
+  for (const [at, button] of [...find(document, "nav").children].entries()) {
+    button.setAttribute("aria-current", `${at === progress.at}`);
+    find(button, ".tick").hidden = progress.runs[at].finished === 0;
+  }
+}
+
+function show() {
+  const view = new ExerciseView(progress, { changed, open });
+  find(document, "main").replaceChildren(view.element);
+  view.start();
+  changed();
+  return view;
+}
+
+/** @param {number} problem */
+function open(problem) {
+  progress.at = problem;
+  show().focus();
+}
+
+function listProblems() {
+  const buttons = content.problems.map(({ heading }, at) => {
+    const tick = element("span", "tick", element("span", "unseen", ` (${say("finished")})`));
+    const button = element("button", "", fill(element("span", "title"), heading), tick);
+    button.onclick = () => open(at);
+    return button;
+  });
+  Object.assign(find(document, "nav"), { hidden: buttons.length < 2 }).append(...buttons);
+}
+
+function showOverview() {
+  find(dialog, ".overview").replaceWith(overview(progress, store.place));
+  // A platform has attempts of its own, which the lecturer may have limited.
+  Object.assign(find(dialog, ".forget"), { hidden: store.place === "platform", open: false });
+  dialog.showModal();
+}
+
+function forget() {
+  dialog.close();
+  progress = new Progress(content, null);
+  open(0);
+}
+
+find(document, "#show-progress").onclick = showOverview;
+find(dialog, ".dismiss").onclick = () => dialog.close();
+find(dialog, ".forget button").onclick = forget;
+dialog.onclick = ({ target }) => target === dialog && dialog.close(); // on its backdrop
+addEventListener("pagehide", () => store.close(progress));
+listProblems();
+show();

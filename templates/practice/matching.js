@@ -1,0 +1,157 @@
+// Whether what was typed matches a stored value: equal to it, or it rounded or cut off at the precision written.
+// These are the rules of nbexplain/marking/matching.py, and the tests put the same answers through both.
+
+/** @import { Decimal } from "./decimal.js" */
+/** @import { Expression, Literal } from "./expression.js" */
+import { decimal, digitsOf, magnitudeOf, significant, signOf, size, trimmed } from "./decimal.js";
+import { evaluate, fractionsOf, literalsOf } from "./expression.js";
+import { Interval } from "./interval.js";
+
+/**
+ * @typedef {object} Precision
+ * @property {number} [digits] the significant digits that the course requires
+ * @property {boolean} [zeroRounds] 0.00 may stand for a small value
+ * @property {boolean} [isStrict] to name a mistake, arithmetic on rough decimals is not evidence enough
+ * @property {(side: Side) => boolean} [isGrounded] whether the numbers of some arithmetic are the problem's
+ */
+
+export const Fit = { NONE: 0, FEW_DIGITS: 1, MATCH: 2 };
+
+const USUAL_DIGITS = 3;
+const NARROW_DIGITS = 19;
+const LARGEST_MAGNITUDE = 1000;
+const CUT_PLACES = 40; // cutting off never reaches the next digit
+
+/** @param {Decimal} literal */
+export const point = (literal) => new Interval(literal);
+
+/** The values that round, or are cut off, to a literal. @param {Decimal} literal */
+export function windowOf({ units, exponent }) {
+  const low = decimal(10n * size(units) - 5n, exponent - 1);
+  const nearlyNext = decimal((size(units) + 1n) * 10n ** BigInt(CUT_PLACES) - 1n, exponent - CUT_PLACES);
+  const window = new Interval(low, units === 0n ? decimal(5, exponent - 1) : nearlyNext);
+  return units < 0n ? window.negated() : window;
+}
+
+/** One member of a chain. It throws a RangeError if that has no value. */
+export class Side {
+  /** @param {Expression} expression */
+  constructor(expression) {
+    this.expression = expression;
+    this.literals = literalsOf(expression);
+    this.fractions = fractionsOf(expression);
+    this.value = evaluate(expression, point);
+    if (this.value.sign && !isUsable(this.value)) throw new RangeError("beyond all use");
+    /** The number that it amounts to, if it shows no work. */
+    this.literal = this.#loneLiteral();
+    /** Whether it is arithmetic on decimals. */
+    this.isRough = !this.literal && this.literals.some((literal) => literal.isDecimal);
+  }
+
+  /** 0.6·1 shows no work. */
+  #loneLiteral() {
+    if (this.expression.kind === "number") return this.expression;
+    const decimals = this.literals.filter((literal) => literal.isDecimal);
+    const areIdle = this.literals.every(({ isDecimal, units }) => isDecimal || units === 0n || units === 1n);
+    return decimals.length === 1 && areIdle && point(decimals[0]).meets(this.value) ? decimals[0] : null;
+  }
+
+  /** What it comes to with any values that round or cut to its decimals. */
+  window() {
+    if (this.literal) return windowOf(this.literal);
+    try {
+      return evaluate(this.expression, (one) => (one.isDecimal && one.units !== 0n ? windowOf(one) : point(one)));
+    } catch (error) {
+      if (error instanceof RangeError) return this.value;
+      throw error;
+    }
+  }
+
+  /** Its value alone, as a student would write it: to three digits, unless the course asks for more. */
+  bare(digits = 0) {
+    const rounded = significant(this.value.high, Math.max(USUAL_DIGITS, digits));
+    const written = point(rounded).meets(this.value) ? trimmed(rounded) : rounded;
+    return new Side({ kind: "number", ...written, isDecimal: true });
+  }
+
+  /** @param {Interval} value @param {Precision} precision @returns {number} a Fit */
+  fit(value, precision) {
+    if (this.value.meets(value)) return Fit.MATCH;
+    if (this.literal) return this.window().meets(value) ? this.#literalFit(this.literal, value, precision) : Fit.NONE;
+    if (!this.isRough || !this.value.sign) return Fit.NONE;
+    const isCoarse = this.literals.some((literal) => literal.isDecimal && digitsOf(literal) < 2);
+    const strictMargin = isCoarse ? 1 : 5;
+    const isNear = this.value.within(precision.isStrict ? strictMargin : 10).meets(value) && this.window().meets(value);
+    if (isNear && (precision.isGrounded?.(this) ?? true)) return Fit.MATCH;
+    return precision.isStrict ? Fit.NONE : this.bare(precision.digits).fit(value, precision);
+  }
+
+  /**
+   * Whether it is an earlier member of its chain, rounded however short, or worked further.
+   * @param {Side} earlier
+   * @param {Precision} precision
+   */
+  follows(earlier, precision) {
+    if (this.literal) return this.window().meets(earlier.value);
+    return !earlier.literal && this.fit(earlier.value, { ...precision, isGrounded: undefined }) === Fit.MATCH;
+  }
+
+  /** @param {Literal} literal @param {Interval} value @param {Precision} precision */
+  #literalFit(literal, value, { digits, zeroRounds }) {
+    if (literal.units === 0n) return zeroRounds && -literal.exponent >= Math.max(2, digits ?? 0) ? Fit.MATCH : Fit.NONE;
+    if (digitsOf(literal) >= (digits ?? 2)) return Fit.MATCH;
+    if (digits === undefined && literal.exponent <= -2 && this.value.within(5).meets(value)) return Fit.MATCH;
+    return literal.units === 1n && literal.exponent === 0 ? Fit.NONE : Fit.FEW_DIGITS;
+  }
+}
+
+/** @param {Interval} value */
+function isUsable(value) {
+  const { low, high } = value.plus(value.negated());
+  const isNarrow = signOf(low) === 0 || magnitudeOf(high) < magnitudeOf(value.low) - NARROW_DIGITS;
+  return isNarrow && magnitudeOf(value.low) < LARGEST_MAGNITUDE;
+}
+
+/** One reading of what was typed. */
+export class Answer {
+  /** @param {Side[]} sides */
+  constructor(sides) {
+    this.sides = sides;
+    this.result = sides[sides.length - 1];
+  }
+
+  /** Its first member alone, if that is arithmetic and a result is written after it. @returns {Answer | null} */
+  get working() {
+    return this.sides.length > 1 && !this.sides[0].literal ? new Answer([this.sides[0]]) : null;
+  }
+
+  /** As on a calculator, where the first "=" of 2/9·4/9 = 0.099·9/14 = 0.063 means "which gives". */
+  get mayBeRunning() {
+    const goesOn = (/** @type {Side} */ side, /** @type {number} */ before) =>
+      side.expression.kind !== "number" && !this.sides[before].value.within(9).meets(side.value);
+    return this.sides.slice(1).some(goesOn);
+  }
+
+  /** Every member must fit the value, or follow from one that does. @param {Interval} value @param {Precision} precision */
+  fit(value, precision) {
+    /** @type {Side[]} */
+    const matched = [];
+    let worst = Fit.MATCH;
+    for (const side of this.sides) {
+      let found = side.fit(value, precision);
+      if (found !== Fit.MATCH && matched.some((earlier) => side.follows(earlier, precision))) found = Fit.MATCH;
+      if (found !== Fit.MATCH && side.isRough && !precision.isStrict && this.#givesResult(side)) {
+        found = Math.max(found, this.result.fit(value, precision)); // as if the working were not there
+      }
+      if (found === Fit.NONE) return found;
+      if (found === Fit.MATCH) matched.push(side);
+      worst = Math.min(worst, found);
+    }
+    return matched.length > 0 ? Fit.MATCH : worst;
+  }
+
+  /** @param {Side} side */
+  #givesResult(side) {
+    return this.result.literal !== null && this.result.window().meets(side.value);
+  }
+}

@@ -1,0 +1,142 @@
+// How an answer was read, set as maths, so that a missing bracket shows before it is marked.
+
+/** @import { Decimal } from "./decimal.js" */
+/** @import { Expression, Literal } from "./expression.js" */
+/** @import { Answer } from "./matching.js" */
+import { content } from "./data.js";
+import { decimal, magnitudeOf, significant, size, trimmed } from "./decimal.js";
+import { point } from "./matching.js";
+
+const SHOWN_DIGITS = 5;
+const SMALLEST_PLAIN = -6;
+const LARGEST_PLAIN = 8;
+
+/** @param {string} tag @param {(Node | string)[]} children */
+function node(tag, ...children) {
+  const made = document.createElementNS("http://www.w3.org/1998/Math/MathML", tag);
+  made.append(...children);
+  return made;
+}
+
+/** @param {Node[]} children */
+const row = (...children) => node("mrow", ...children);
+
+/** @param {string} text */
+function sign(text, form = "infix") {
+  const made = node("mo", text);
+  made.setAttribute("form", form);
+  return made;
+}
+
+/** @param {string} text */
+function upright(text) {
+  const made = node("mi", text);
+  made.setAttribute("mathvariant", "normal");
+  return made;
+}
+
+/** @param {Node} inner */
+const fenced = (inner) => row(sign("(", "prefix"), inner, sign(")", "postfix"));
+
+/** The pieces of its chain and then its value. A line may break between any two. @param {Answer} answer */
+export function asRead(answer) {
+  const pieces = answer.sides.flatMap(({ expression }, at) => {
+    const [first, ...rest] = piecesOf(expression);
+    return [at ? row(sign("="), first) : first, ...rest];
+  });
+  const { expression, value } = answer.result;
+  if (expression.kind !== "number" || expression.isPercent) {
+    const rounded = value.sign ? significant(value.high, SHOWN_DIGITS) : decimal(0);
+    const isExact = point(rounded).meets(value);
+    pieces.push(row(sign(isExact ? "=" : "≈"), valueAs(isExact ? trimmed(rounded) : rounded)));
+  }
+  return pieces.flatMap((piece) => {
+    const math = node("math", piece);
+    math.setAttribute("displaystyle", "true");
+    return [math, document.createElement("wbr")];
+  });
+}
+
+/** @param {Decimal} value */
+function valueAs(value) {
+  const magnitude = value.units === 0n ? 0 : magnitudeOf(value);
+  const isPlain = SMALLEST_PLAIN <= magnitude && magnitude <= LARGEST_PLAIN;
+  return numeral({ kind: "number", ...value, isDecimal: true, power: isPlain ? undefined : magnitude });
+}
+
+/** @param {Literal} literal */
+function numeral({ units, exponent, power, isPercent }) {
+  const places = (power ?? 0) - exponent - (isPercent ? 2 : 0);
+  const digits = `${size(units)}${"0".repeat(Math.max(0, -places))}`.padStart(places + 1, "0");
+  const written = places > 0 ? `${digits.slice(0, -places)}${content.decimalSign}${digits.slice(-places)}` : digits;
+  const parts = [node("mn", written)];
+  if (units < 0n) parts.unshift(sign("−", "prefix"));
+  if (power !== undefined)
+    parts.push(sign("×"), node("msup", node("mn", "10"), node("mn", `${power}`.replace("-", "−"))));
+  if (isPercent) parts.push(upright("%"));
+  return row(...parts);
+}
+
+/** The terms of a sum or the factors of a product, each after its sign. @param {Expression} expression @returns {Node[]} */
+function piecesOf(expression) {
+  if (expression.kind === "sum") {
+    return expression.parts.map((term, at) => {
+      if (at === 0) return set(term);
+      return term.kind === "negative" ? row(sign("−"), asFactor(term.parts[0])) : row(sign("+"), asFactor(term));
+    });
+  }
+  if (expression.kind !== "product") return [set(expression)];
+  /** @type {{ alone: Node, among: Node }[]} */
+  const factors = [];
+  for (const part of expression.parts) {
+    const top = part.kind === "divisor" && factors.pop();
+    const fraction = top && node("mfrac", top.alone, set(part.parts[0]));
+    factors.push(fraction ? { alone: fraction, among: fraction } : { alone: set(part), among: asFactor(part) });
+  }
+  return factors.map(({ among }, at) => (at ? row(sign("⋅"), among) : among));
+}
+
+/** @param {Expression} expression */
+function asFactor(expression) {
+  const isSigned = expression.kind === "negative" || (expression.kind === "number" && expression.units < 0n);
+  return isSigned || expression.kind === "sum" ? fenced(set(expression)) : set(expression);
+}
+
+/** @param {Expression} expression */
+function asBase(expression) {
+  const isPlain =
+    expression.kind === "number" && expression.units >= 0n && expression.power === undefined && !expression.isPercent;
+  return isPlain || expression.kind === "pi" ? set(expression) : fenced(set(expression));
+}
+
+/** @param {Expression} expression @returns {Node} */
+function set(expression) {
+  switch (expression.kind) {
+    case "number":
+      return numeral(expression);
+    case "pi":
+      return upright("π");
+    case "e":
+      return upright("e");
+    case "sum":
+    case "product":
+      return row(...piecesOf(expression));
+    case "fraction":
+      return node("mfrac", ...expression.parts.map(set));
+    case "power":
+      return node("msup", asBase(expression.parts[0]), set(expression.parts[1]));
+    case "negative":
+      return row(sign("−", "prefix"), asFactor(expression.parts[0]));
+    case "percent":
+      return row(fenced(set(expression.parts[0])), upright("%"));
+    case "sqrt":
+      return node("msqrt", set(expression.parts[0]));
+    case "logten":
+    case "logtwo": {
+      const base = node("mn", expression.kind === "logten" ? "10" : "2");
+      return row(node("msub", node("mi", "log"), base), fenced(set(expression.parts[0])));
+    }
+    default:
+      return row(node("mi", expression.kind), fenced(set(expression.parts[0])));
+  }
+}
