@@ -49,6 +49,29 @@ def screenshot(page_file: str, height: int, pointing_at: str | None = None) -> I
     return Image.open(SCRATCH / "shot.png").copy()
 
 
+def practised(page_file: str, width: int) -> Image.Image:
+    """At the third step, after a wrong answer and two hints."""
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+        page = browser.new_page(viewport={"width": width, "height": 800})
+        page.goto((SCRATCH / page_file).as_uri())
+        for typed in ("5/14", "64.3%", "3/14"):
+            page.get_by_role("textbox").fill(typed)
+            page.keyboard.press("Enter")
+        for _ in range(2):
+            page.locator(".help").click()
+        page.mouse.move(0, 0)
+        page.screenshot(path=SCRATCH / "shot.png")
+    return Image.open(SCRATCH / "shot.png").copy()
+
+
+def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
+    both = Image.new("RGB", (left.width + 8 + right.width, left.height), "#c9ced6")
+    both.paste(left)
+    both.paste(right, (left.width + 8, 0))
+    return both
+
+
 def save(name: str, images: list[Image.Image], across: int = 3) -> None:
     width, height = (max(image.size[axis] for image in images) + 8 for axis in (0, 1))
     sheet = Image.new("RGB", (width * min(across, len(images)), height * -(-len(images) // across)), "#c9ced6")
@@ -80,3 +103,5 @@ with tempfile.TemporaryDirectory() as folder:
     save("grade", [screenshot("grades/summary.html", 900), screenshot("grades/feedback/s12.html", 900)])
     nbexplain("exam", "exam", "-o", "exam")
     save("exam", [*pages("exam/paper.pdf", [1], 65), *pages("exam/key.pdf", [2], 65), *pages("exam/key.pdf", [1], 46)])
+    nbexplain("practice", "tennis", "--variants", 3, "-o", "practice.html")
+    save("practice", [side_by_side(practised("practice.html", 1060), practised("practice.html", 360))])

@@ -8,14 +8,14 @@ import { copyOf, element, fill, find } from "./dom.js";
 import { entryFor } from "./entries.js";
 import { say } from "./phrases.js";
 import { Outcome, worth } from "./progress.js";
+import { bringIntoView, isCramped, whenKeyboardOpens } from "./screen.js";
 
 /**
  * @typedef {object} Listener
  * @property {() => void} changed there is progress to keep
+ * @property {() => void} drafted something has been typed
  * @property {(news?: string) => void} ended the student is ready for the next step
  */
-
-const PAUSE = 600; // milliseconds without typing, after which a draft is kept
 
 export class Card {
   element = copyOf("card");
@@ -41,7 +41,7 @@ export class Card {
     this.#part(".count").textContent = `${say("step", { number: position + 1, total: tasks.length })} · ${points}`;
     fill(this.#part("#task-title"), task.title);
     this.#part(".entry").append(this.#entry.form);
-    panel.follow(this.#part(".slot"), part.observed, task.usesData);
+    panel.follow(this.#part(".slot"), part.observed, task.usesData ?? false);
     for (const hint of task.hints.slice(0, attempt.hints)) this.#show(hint);
     this.#offerHelp();
     this.#listen();
@@ -49,7 +49,9 @@ export class Card {
 
   /** With as much of the data in sight as there is room for. */
   bringIntoView() {
-    for (const part of [this.element, this.#entry.form]) part.scrollIntoView({ block: "nearest" });
+    const keys = this.element.querySelector(".keys");
+    if (keys && isCramped()) bringIntoView(keys, "end");
+    else for (const part of [this.element, this.#entry.form]) bringIntoView(part);
   }
 
   /** @param {string} news of the step before, which on a phone may be out of sight */
@@ -65,20 +67,19 @@ export class Card {
   }
 
   #listen() {
-    let keeping = 0;
     this.#entry.form.addEventListener("input", () => {
       this.#part(".feedback").classList.add("is-stale");
       this.#entry.control().removeAttribute("aria-invalid");
-      clearTimeout(keeping);
-      keeping = setTimeout(this.#listener.changed, PAUSE);
+      this.#listener.drafted();
     });
-    // Not by submitting the form, which a platform's sandbox may forbid.
+    // Not by submitting a form, which a platform's sandbox may forbid.
     find(this.#entry.form, ".check").onclick = () => this.#check();
     this.#entry.form.onkeydown = (event) => {
       if (event.key !== "Enter" || event.repeat || !(event.target instanceof HTMLInputElement)) return;
       event.preventDefault();
       this.#check();
     };
+    whenKeyboardOpens(() => this.#entry.form.contains(document.activeElement) && this.bringIntoView());
     this.#part(".help").onclick = () => this.#help();
     this.#part(".onward").onclick = () => this.#listener.ended();
   }
@@ -105,7 +106,7 @@ export class Card {
     const digits = (expects.type === "number" && expects.digits) || 2;
     const isGivenAway = kind === "wrong" && this.#progress.run.outcomeIfRight === Outcome.LAST_LEFT;
     const told = element("p", "", element("strong", "", say(`verdict.${kind}`)), " ");
-    if (cause !== "evident") told.append(say(`cause.${isGivenAway ? "last_left" : cause}`, { digits }), " ");
+    if (cause) told.append(say(`cause.${isGivenAway ? "last_left" : cause}`, { digits }), " ");
     told.append(fill(element("span", ""), feedback));
 
     const box = this.#part(".feedback");
@@ -114,7 +115,7 @@ export class Card {
     const control = this.#entry.control();
     if (expects.type === "number") control.setAttribute("aria-invalid", "true");
     control.focus({ preventScroll: true });
-    box.scrollIntoView({ block: "nearest" });
+    bringIntoView(box);
   }
 
   #help() {
@@ -128,14 +129,14 @@ export class Card {
     this.#listener.changed();
     this.#show(hint);
     this.#offerHelp();
-    this.#part(".help").scrollIntoView({ block: "nearest" });
+    bringIntoView(this.#part(".help"));
     if (hint.kind === "rows") this.#panel.bringIntoView();
   }
 
   /** @param {Hint} hint */
   #show({ kind, html, rows = [], among = [] }) {
     this.#part(".hints").append(this.#note(say(`hint.${kind}`), html));
-    if (kind === "rows") this.#panel.light(rows, among);
+    if (kind === "rows") this.#panel.light(rows, among, html);
   }
 
   /** @param {string} title @param {Html} html */

@@ -2,8 +2,8 @@
 
 /** @typedef {number[]} Html positions among the pieces */
 /** @typedef {{ value: string, figures: string[] | null, byProducts?: string[] }} Right */
-/** @typedef {{ value: string, names: string[], feedback: Html }} Mistake */
-/** @typedef {{ top: number, bottom: number, feedback: Html }} Counted */
+/** @typedef {[value: string, names: string[], feedback: Html]} Mistake */
+/** @typedef {[top: number, bottom: number, feedback: Html]} Counted */
 /**
  * @typedef {object} ExpectedNumber
  * @property {"number"} type
@@ -30,12 +30,14 @@
  * @property {Hint[]} hints
  * @property {Html} answer
  * @property {Html} line
- * @property {boolean} usesData
+ * @property {boolean} [usesData]
+ * @property {boolean} [isPlain]
  */
 /** @typedef {{ question: Html, observed: Html, tasks: Task[] }} Part */
 /** @typedef {{ statement: Html, data: Html, parts: Part[], solution: Html }} Exercise */
 /**
  * @typedef {object} Problem
+ * @property {number} number
  * @property {Html} heading
  * @property {string} language
  * @property {Html} before

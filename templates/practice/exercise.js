@@ -11,6 +11,7 @@ import { earnedBy, Outcome, worth } from "./progress.js";
 /**
  * @typedef {object} Listener
  * @property {() => void} changed there is progress to keep
+ * @property {() => void} drafted something has been typed
  * @property {(problem: number) => void} open show a problem, at the exercise that it has come to
  */
 
@@ -39,16 +40,15 @@ export class ExerciseView {
     this.#run = progress.run;
     this.#listener = listener;
     const { problem, exercise, round, isRepeat } = this.#run;
-    const total = problem.exercises.length;
-    const which = say("exercise", { number: (round % total) + 1, total });
+    const which = say("exercise", { number: round + 1 });
 
     this.element.lang = problem.language;
     fill(this.#part(".before"), problem.before);
     fill(this.#part(".statement"), exercise.statement);
     fill(this.#part(".after"), problem.after);
     const heading = fill(this.#part(".problem"), problem.heading);
-    if (problem.heading.length === 0) heading.textContent = total > 1 ? which : say("only_exercise");
-    else if (total > 1) this.#part(".which").textContent = which;
+    if (problem.heading.length === 0) heading.textContent = which;
+    else if (round > 0) this.#part(".which").textContent = which;
     this.#part(".repeat").hidden = !isRepeat || this.#run.outOf === 0;
     this.#part(".skip").onclick = () => this.#takeAnother();
     this.#panel = new DataPanel(this.#part(".home"), exercise.data);
@@ -110,6 +110,7 @@ export class ExerciseView {
       find(step, ".badge").textContent = `${at + 1}`;
       return step;
     }
+    step.classList.toggle("is-plain", task.isPlain ?? false);
     const points = worth(task) ? ` · ${say("worth", { count: earnedBy(task, outcome) })}` : "";
     find(step, ".outcome").textContent = `${say(`outcome.${LOOKS[outcome]}`)}${points}`;
     if (typed && task.expects.type === "compared") find(step, ".line").before(element("blockquote", "", typed));
@@ -123,11 +124,13 @@ export class ExerciseView {
       this.#listener.changed();
       this.#drawMeter();
     };
-    this.#card = new Card(this.#progress, part, this.#panel, { changed, ended: (news) => this.#goOn(news) });
+    const ended = (news = "") => this.#goOn(news);
+    this.#card = new Card(this.#progress, part, this.#panel, { changed, drafted: this.#listener.drafted, ended });
     return this.#card.element;
   }
 
-  #goOn(news = "") {
+  /** @param {string} news of the step that has ended */
+  #goOn(news) {
     this.#draw();
     announce(news);
     this.#card?.focus(news);
@@ -143,6 +146,9 @@ export class ExerciseView {
     const unaided = judged.filter((outcome) => outcome === Outcome.UNAIDED).length;
     find(end, ".result h2").textContent = outOf > 0 ? say("result", { earned, count: outOf }) : say("done");
     find(end, ".unaided").textContent = judged.length > 0 ? say("unaided", { unaided, count: judged.length }) : "";
+    const { score, isComplete, runs } = this.#progress;
+    const isNews = score !== null && isComplete && (runs.length > 1 || this.#run.round > 0);
+    find(end, ".best").textContent = isNews ? say("best", { figure: Math.round(100 * score) }) : "";
 
     const next = this.#nextProblem();
     for (const actions of findAll(end, ".actions")) {

@@ -12,7 +12,7 @@ import { readings } from "./reading.js";
 /**
  * @typedef {object} Verdict
  * @property {"right" | "close" | "wrong" | "unread"} kind
- * @property {string} cause the key of the phrase that tells it
+ * @property {string} cause the key of the phrase that tells it, unless the feedback says it all
  * @property {Html} [feedback] on the mistake
  * @property {string[]} [mistakes] each of which gives the answer
  */
@@ -39,7 +39,9 @@ export function judge(typed, expected, words) {
     return { kind: "close", cause: "percent" };
   }
   if (answer.working && isRight(answer.working)) return { kind: "wrong", cause: "slip", mistakes: ["arithmetic-slip"] };
-  return diagnosis(answer, expected) ?? unexplained(answer, expected);
+  const found = diagnosis(answer, expected);
+  if (!mayBeRounded(answer, expected)) return found ?? { kind: "wrong", cause: "wrong" };
+  return { kind: "close", cause: found ? "rounding_or" : "rounding", feedback: found?.feedback };
 }
 
 /**
@@ -63,15 +65,20 @@ function isBare({ result }) {
 
 /** @param {Answer} answer @param {ExpectedNumber} expected @returns {Verdict | undefined} */
 function diagnosis(answer, { mistakes, counted }) {
-  const named = mistakes.find(({ value }) => answer.fit(Interval.stored(value), { isStrict: true }) === Fit.MATCH);
-  const shown = answer.sides[0].fractions;
+  /** @type {Precision} */
+  const evidence = { isStrict: true, isGrounded: (side) => !side.isCoarse };
+  const named = mistakes.find(([value]) => answer.fit(Interval.stored(value), evidence) === Fit.MATCH);
+  const [working] = answer.sides;
+  const shown = working.expression.kind === "sum" ? [] : working.fractions; // 79 1/9 shows no count
   const miscounted = miscount(shown, counted);
   // 3/9 shows a count of 3, although another mistake gives a third.
   const showsCounts = shown.length > 1 || shown.some(isUnreduced);
   if (miscounted && (showsCounts || !named)) {
-    return { kind: "wrong", cause: "evident", feedback: miscounted.feedback, mistakes: ["miscount"] };
+    return { kind: "wrong", cause: "", feedback: miscounted.feedback, mistakes: ["miscount"] };
   }
-  return named && { kind: "wrong", cause: "likely", feedback: named.feedback, mistakes: named.names };
+  if (!named) return undefined;
+  const [, names, feedback] = named;
+  return { kind: "wrong", cause: names.length > 1 ? "" : "likely", feedback, mistakes: names };
 }
 
 /**
@@ -82,7 +89,7 @@ function diagnosis(answer, { mistakes, counted }) {
 function miscount(shown, counted) {
   const gap = (/** @type {Fraction} */ a, /** @type {Fraction} */ b) =>
     Math.abs(a.top - b.top) + Math.abs(a.bottom - b.bottom);
-  const unmet = [...counted];
+  const unmet = counted.map(([top, bottom, feedback]) => ({ top, bottom, feedback }));
   /** @type {Fraction[]} */
   const astray = [];
   for (const fraction of shown) {
@@ -99,9 +106,8 @@ function isUnreduced({ top, bottom }) {
   return top === 0 ? bottom !== 1 : isUnreduced({ top: bottom % top, bottom: top });
 }
 
-/** @param {Answer} answer @param {ExpectedNumber} expected @returns {Verdict} */
-function unexplained({ result }, { right, isWorked }) {
-  const isRounded = result.literals.some((literal) => literal.isDecimal);
-  const isNear = result.value.within(NEAR).meets(Interval.stored(right[0].value));
-  return isWorked && isRounded && isNear ? { kind: "close", cause: "rounding" } : { kind: "wrong", cause: "wrong" };
+/** Whether rounding on the way may have given it. @param {Answer} answer @param {ExpectedNumber} expected */
+function mayBeRounded({ result }, { right, isWorked }) {
+  const hasDecimals = result.literals.some((literal) => literal.isDecimal);
+  return isWorked && hasDecimals && result.value.within(NEAR).meets(Interval.stored(right[0].value));
 }

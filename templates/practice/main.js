@@ -1,7 +1,7 @@
 // The page: it takes up the student's progress where that was left, and shows the exercise in hand.
 
 import { content } from "./data.js";
-import { element, fill, find } from "./dom.js";
+import { element, find } from "./dom.js";
 import { ExerciseView } from "./exercise.js";
 import { overview } from "./overview.js";
 import { say } from "./phrases.js";
@@ -21,8 +21,13 @@ function changed() {
   }
 }
 
+/** A platform is not called at each key: it gets what is half typed as the student leaves. */
+function drafted() {
+  if (store.place !== "platform") store.write(progress);
+}
+
 function show() {
-  const view = new ExerciseView(progress, { changed, open });
+  const view = new ExerciseView(progress, { changed, drafted, open });
   find(document, "main").replaceChildren(view.element);
   view.start();
   changed();
@@ -36,9 +41,9 @@ function open(problem) {
 }
 
 function listProblems() {
-  const buttons = content.problems.map(({ heading }, at) => {
+  const buttons = content.problems.map(({ number }, at) => {
     const tick = element("span", "tick", element("span", "unseen", ` (${say("finished")})`));
-    const button = element("button", "", fill(element("span", "title"), heading), tick);
+    const button = element("button", "", say("problem", { number }), tick);
     button.onclick = () => open(at);
     return button;
   });
@@ -61,7 +66,8 @@ function forget() {
 find(document, "#show-progress").onclick = showOverview;
 find(dialog, ".dismiss").onclick = () => dialog.close();
 find(dialog, ".forget button").onclick = forget;
-dialog.onclick = ({ target }) => target === dialog && dialog.close(); // on its backdrop
+dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close()); // on its backdrop
 addEventListener("pagehide", () => store.close(progress));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // the store has been closed
 listProblems();
 show();

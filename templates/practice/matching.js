@@ -46,6 +46,8 @@ export class Side {
     this.literal = this.#loneLiteral();
     /** Whether it is arithmetic on decimals. */
     this.isRough = !this.literal && this.literals.some((literal) => literal.isDecimal);
+    /** Whether one of those has a single digit. */
+    this.isCoarse = this.literals.some((literal) => literal.isDecimal && digitsOf(literal) < 2);
   }
 
   /** 0.6·1 shows no work. */
@@ -79,8 +81,7 @@ export class Side {
     if (this.value.meets(value)) return Fit.MATCH;
     if (this.literal) return this.window().meets(value) ? this.#literalFit(this.literal, value, precision) : Fit.NONE;
     if (!this.isRough || !this.value.sign) return Fit.NONE;
-    const isCoarse = this.literals.some((literal) => literal.isDecimal && digitsOf(literal) < 2);
-    const strictMargin = isCoarse ? 1 : 5;
+    const strictMargin = this.isCoarse ? 1 : 5;
     const isNear = this.value.within(precision.isStrict ? strictMargin : 10).meets(value) && this.window().meets(value);
     if (isNear && (precision.isGrounded?.(this) ?? true)) return Fit.MATCH;
     return precision.isStrict ? Fit.NONE : this.bare(precision.digits).fit(value, precision);

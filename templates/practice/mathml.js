@@ -8,7 +8,7 @@ import { decimal, magnitudeOf, significant, size, trimmed } from "./decimal.js";
 import { point } from "./matching.js";
 
 const SHOWN_DIGITS = 5;
-const SMALLEST_PLAIN = -6;
+const SMALLEST_PLAIN = -5;
 const LARGEST_PLAIN = 8;
 
 /** @param {string} tag @param {(Node | string)[]} children */
@@ -25,6 +25,7 @@ const row = (...children) => node("mrow", ...children);
 function sign(text, form = "infix") {
   const made = node("mo", text);
   made.setAttribute("form", form);
+  if (form !== "infix") for (const side of ["lspace", "rspace"]) made.setAttribute(side, "0");
   return made;
 }
 
@@ -35,8 +36,13 @@ function upright(text) {
   return made;
 }
 
-/** @param {Node} inner */
-const fenced = (inner) => row(sign("(", "prefix"), inner, sign(")", "postfix"));
+/** @param {Element} inner */
+function fenced(inner) {
+  const [open, close] = [sign("(", "prefix"), sign(")", "postfix")];
+  const isTall = inner.matches("mfrac, :has(mfrac)");
+  for (const bracket of [open, close]) bracket.setAttribute("stretchy", `${isTall}`);
+  return row(open, inner, close);
+}
 
 /** The pieces of its chain and then its value. A line may break between any two. @param {Answer} answer */
 export function asRead(answer) {
@@ -109,7 +115,7 @@ function asBase(expression) {
   return isPlain || expression.kind === "pi" ? set(expression) : fenced(set(expression));
 }
 
-/** @param {Expression} expression @returns {Node} */
+/** @param {Expression} expression @returns {Element} */
 function set(expression) {
   switch (expression.kind) {
     case "number":

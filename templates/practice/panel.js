@@ -2,8 +2,10 @@
 
 /** @import { Html } from "./data.js" */
 import { copyOf, fill, find, findAll } from "./dom.js";
+import { bringIntoView } from "./screen.js";
 
 const NARROW = matchMedia("(max-width: 56rem)"); // as in style.css
+const SMALLEST_TYPE = 10.5; // pixels
 
 export class DataPanel {
   #panel = /** @type {HTMLDetailsElement} */ (copyOf("panel"));
@@ -18,7 +20,9 @@ export class DataPanel {
     home.hidden = data.length === 0;
     fill(find(this.#panel, ".panel-body"), data);
     find(this.#panel, ".dismiss").onclick = () => this.#sink();
+    this.#panel.ontoggle = () => this.#fit();
     NARROW.onchange = () => this.#place();
+    new ResizeObserver(() => this.#fit()).observe(find(this.#panel, "summary"));
     this.#place();
   }
 
@@ -37,11 +41,16 @@ export class DataPanel {
   }
 
   bringIntoView() {
-    if (NARROW.matches) this.#panel.scrollIntoView({ block: "nearest" });
+    if (NARROW.matches) bringIntoView(this.#panel);
   }
 
-  /** @param {number[]} rows @param {number[]} among of which those are a share */
-  light(rows, among = []) {
+  /**
+   * @param {number[]} rows
+   * @param {number[]} among of which those are a share
+   * @param {Html} legend for a narrow screen, where the hint itself is then out of sight
+   */
+  light(rows, among = [], legend = []) {
+    fill(find(this.#panel, ".legend"), legend);
     const all = findAll(this.#panel, "[data-row]");
     for (const row of all) {
       const number = Number(row.dataset.row);
@@ -90,6 +99,17 @@ export class DataPanel {
     delete this.#panel.dataset.floats;
     this.#home.style.minHeight = "";
     this.light([]);
+  }
+
+  /** Smaller type is better than a column out of sight, up to a point. */
+  #fit() {
+    for (const box of findAll(this.#panel, ".table")) {
+      const table = find(box, "table");
+      table.style.fontSize = "";
+      const size = Number.parseFloat(getComputedStyle(table).fontSize);
+      const fitting = (size * (box.clientWidth - 2)) / table.offsetWidth;
+      if (table.offsetWidth > box.clientWidth) table.style.fontSize = `${Math.max(fitting, SMALLEST_TYPE)}px`;
+    }
   }
 
   #place() {

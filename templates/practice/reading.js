@@ -9,7 +9,8 @@ const LONGEST = 1000; // characters
 const DATE =
   /^(?:\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|[0-3]?\d([-/])[0-3]?\d\6[2-9]\d)$/;
 // Such as p(clima = soleado | si) or σ^(2). The letter e is a number, and "o" offers a second answer.
-const SYMBOL = /^(?![eo])\p{L}(?:_\p{L}+)?(?:\^\(?2\)?|\((?=\p{L})(?!pi|e\b|exp|sqrt|frac|ln|log)[^()]*\))? ?=/u;
+const SYMBOL = String.raw`(?![eo])\p{L}(?:_\p{L}+)?(?:\^\(?2\)?|\([^()]*\))?`;
+const NAME = new RegExp(`^${SYMBOL}(?: ?[*/] ?${SYMBOL})* ?=`, "u");
 
 /**
  * Each reading that has a value, the likeliest first; none if the answer is unreadable.
@@ -26,7 +27,7 @@ export function readings(typed, settings) {
 
 /** @param {string} text @returns {(Answer | null)[]} */
 function readingsOfSpelling(text) {
-  const sides = text.replace(SYMBOL, "").split("=");
+  const sides = text.replace(NAME, "").split("=");
   const filled = sides.map((side) => side.trim()).filter(Boolean);
   /** @type {Set<string>} */
   const doubts = new Set();

@@ -71,7 +71,10 @@ const PUNCTUATION = [
 ];
 
 /** A mean of 79.1 % is 79.1, sooner than 0.791. @type {Rule[]} */
-const UNITS = [[raw`(?<=[\d)]) ?%`, "", AS_TYPED]];
+const UNITS = [
+  [raw`%\s?[\d%^(]`, REFUSED],
+  [raw`(?<=[\d)]) ?%`, "", AS_TYPED],
+];
 
 /** @type {Rule[]} */
 const DIGITS = [
@@ -81,7 +84,7 @@ const DIGITS = [
   [raw`(?<![\d.,/])(0)·(\d+)(?![\d.,/^])`, "$1.$2", AS_TYPED],
   [raw`(?<![\d.,/^·])(\d+)·(\d+)(?![\d.,/^·])`, AS_TYPED, "$1.$2"],
   ["·", "*"],
-  [raw`(?<![\d.,/^])(?<![/^] )(\d{1,20}) (\d{1,2})/(\d{1,20})(?!\d|[.,]\d| ?[/^])`, mixed],
+  [raw`(?<![\d.,/^])(?<![\d/^] )(\d{1,20}) (\d{1,2})/(\d{1,20})(?!\d|[.,]\d| ?[/^])`, mixed],
 ];
 
 /** @type {Rule[]} */

@@ -19,13 +19,13 @@ class Right(_Data):
     by_products: list[Figure] = []
 
 
-class Mistake(_Data):
+class Mistake(_Data, array_like=True):
     value: Figure
     names: list[str]
     feedback: Html
 
 
-class Counted(_Data):
+class Counted(_Data, array_like=True):
     """A fraction of counts that the step rests on, and what to say if it is shown with one of them off by one."""
 
     top: int
@@ -74,7 +74,8 @@ class Task(_Data):
     hints: list[Hint]
     answer: Html  # with its reasons
     line: Html  # in brief
-    uses_data: bool
+    uses_data: bool = False
+    is_plain: bool = False  # its line says all that its title does
 
 
 class Part(_Data):
@@ -93,6 +94,7 @@ class Exercise(_Data):
 
 
 class Problem(_Data):
+    number: int
     heading: Html
     language: str
     before: Html  # the assignment's prose

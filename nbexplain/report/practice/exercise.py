@@ -15,6 +15,7 @@ from nbexplain.report.story.posing import Posing, run_in
 from nbexplain.report.story.question import observed
 from nbexplain.report.story.tell import solution_of
 from nbexplain.report.voice import sentences
+from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 from nbexplain.typeset.document import Block, Paragraph, Section, Text
 
@@ -87,6 +88,7 @@ class Setter:
             answer=markup.blocks(answer),
             line=markup.blocks([self.tutor.narrator(name).line(step)] if step else answer),
             uses_data=self._uses_data(askable),
+            is_plain=isinstance(step, Frequency),
         )
         if step:
             self.done.add(step)
@@ -98,7 +100,7 @@ class Setter:
 
     def _uses_data(self, askable: Askable) -> bool:
         if askable.what is None:
-            return True
+            return False
         steps = [*still_to_find(askable.what, self.done), *filter(None, [askable.step])]
         return any(not step.inputs for step in steps)
 

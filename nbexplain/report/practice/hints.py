@@ -81,7 +81,7 @@ class Hints:
         """By their numbers too, for whoever cannot see them lit."""
         say = self.narrator.say
         lit = say("practice.rows", count=len(rows), rows=self._numbers(rows)) if rows else say("practice.no_rows")
-        if not among:
+        if among in ((), rows):
             return lit
         label = named(class_of(step) or "")
         return sentences(lit, say("practice.among", count=len(among), label=label, rows=self._numbers(among)))

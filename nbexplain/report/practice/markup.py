@@ -12,7 +12,7 @@ from nbexplain.typeset.render import Look, fill
 from nbexplain.typeset.writers.html import HtmlWriter
 
 PRACTICE = Format("practice", (), "practice", "html", line=38)
-_BOUNDARY = re.compile(r"(?=<math|<tr)|(?<=</math>)|(?<=\n)")
+_BOUNDARY = re.compile(r"(?=<math|<mrow tabindex|<mfrac|data-rows|<tr)|(?<=</math>)|(?<=\n)")
 
 
 class Markup:
@@ -25,7 +25,8 @@ class Markup:
         return list(self._positions)
 
     def text(self, text: Text) -> Html:
-        return self._kept(HtmlWriter().text(text))
+        """In one piece, since a sentence that comes again comes whole."""
+        return self._kept([HtmlWriter().text(text)])
 
     def blocks(self, content: Iterable[Content]) -> Html:
         """A table stays whole, and scrolls if it must."""
@@ -40,11 +41,10 @@ class Markup:
         )
 
     def sections(self, sections: Iterable[Section]) -> Html:
-        return self._kept(self.filled("sections", sections=list(sections)))
+        return self._kept(_BOUNDARY.split(self.filled("sections", sections=list(sections))))
 
     def filled(self, template: str, **values: Any) -> str:
         return str(fill(template, PRACTICE, self.look, **values))
 
-    def _kept(self, html: str) -> Html:
-        pieces = filter(None, _BOUNDARY.split(html))
-        return [self._positions.setdefault(piece, len(self._positions)) for piece in pieces]
+    def _kept(self, pieces: list[str]) -> Html:
+        return [self._positions.setdefault(piece, len(self._positions)) for piece in pieces if piece]

@@ -1,7 +1,6 @@
 """The whole page: every problem with all its variants, the phrases that its script says, and that script."""
 
 import hashlib
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
@@ -54,7 +53,7 @@ class Page:
 
     @cached_property
     def content(self) -> Content:
-        problems, voice = list(self._problems()), self.telling.voice
+        problems, voice = self._problems(), self.telling.voice
         meanings = {name: self.markup.text(voice.say(f"meaning.{name}")) for name in mistake_names()}
         keys = (key for key in every_phrase("en") if key.startswith(_SCRIPT_PHRASES))
         return Content(
@@ -63,11 +62,11 @@ class Page:
             pieces=self.markup.pieces,
             mistakes=meanings,
             phrases={key.removeprefix(_SCRIPT_PHRASES): voice.language.phrases.phrase(key) for key in keys},
-            words={name: _words(name) for name in _WORD_LISTS},
+            words=answer_words(),
             decimal_sign=voice.figures.decimal_sign,
         )
 
-    def _problems(self) -> Iterator[Problem]:
+    def _problems(self) -> list[Problem]:
         """Each after the prose that comes before it. The last has that which ends the assignment too."""
         workbook, found = self.telling.workbook, []
         waiting: list[Block] = []
@@ -80,7 +79,7 @@ class Page:
                 found.append(self._problem(workbook.exercises.index(item), waiting))
                 waiting = []
         found[-1].after = self.markup.blocks(waiting)
-        return iter(found)
+        return found
 
     def _prose(self, prose: Prose) -> list[Block]:
         title = tidy(prose.wording.title or "")
@@ -95,12 +94,13 @@ class Page:
         ]
         exercises = [setter.exercise() for setter in setters]
         return Problem(
+            number=position + 1,
             heading=self.markup.text(setters[0].posing.heading()),
             language=setters[0].posing.voice.language.code,
             before=self.markup.blocks(before),
             after=[],
             topics=[self.markup.text(title) for title in topics.titles],
-            exercises=[exercise for at, exercise in enumerate(exercises) if exercise not in exercises[:at]],
+            exercises=list({repr(exercise): exercise for exercise in exercises}.values()),  # a fixed one comes once
         )
 
     def _tutor(self, marker: Marker) -> Tutor:
@@ -108,10 +108,13 @@ class Page:
         return Tutor(Telling(marker.workbook, self.telling.options, self.look, marker.scheme), marker)
 
 
-def _words(name: str) -> list[str]:
-    """Of every language, as the marker reads them."""
-    entries = (entry for code in built_in() for entry in Phrases(code).phrase(f"words.{name}").split(" | "))
-    return sorted(set(map(folded, entries)), key=lambda entry: (-len(entry), entry))
+def answer_words() -> dict[str, list[str]]:
+    """Of every language, as the marker reads them, and the longest first."""
+    found = {}
+    for name in _WORD_LISTS:
+        entries = {folded(entry) for code in built_in() for entry in Phrases(code).phrase(f"words.{name}").split(" | ")}
+        found[name] = sorted(entries, key=lambda entry: (-len(entry), entry))
+    return found
 
 
 def _identity(problems: list[Problem]) -> str:

@@ -1,0 +1,93 @@
+"""What `practice` writes, and what it refuses."""
+
+import json
+import re
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+from support import EXAMPLES, TENIS, content
+
+import nbexplain
+
+
+def data_of(html):
+    return json.loads(re.search(r'id="content">(.*?)</script>', html, re.DOTALL)[1])
+
+
+def keys_of(html, name):
+    """Of each variant, as a float."""
+    tasks = (task for exercise in data_of(html)["problems"][0]["exercises"] for task in exercise["parts"][0]["tasks"])
+    return [float(task["expects"]["right"][0]["value"].rstrip("~")) for task in tasks if task["name"] == name]
+
+
+def test_thirty_variants_of_the_tennis_problem_make_one_small_file(run):
+    run("practice", TENIS, "--variants", 30, "-o", "practice.html")
+    html = Path("practice.html").read_text(encoding="utf-8")
+    assert len(html.encode()) <= 1_500_000
+    assert '<html lang="es">' in html
+    assert re.findall(r"https?://[^\s\"']+", html) == ["http://www.w3.org/1998/Math/MathML"]
+    posteriors = keys_of(html, "posterior.No")
+    assert posteriors[0] == pytest.approx(243 / 368)
+    assert len(set(posteriors)) == 30
+    assert all(0.05 <= abs(posterior - 0.5) < 0.5 for posterior in posteriors)
+
+
+def test_the_page_does_not_hold_the_answers_of_the_exam_with_its_seed():
+    html = nbexplain.practice(TENIS, variants=4, seed=7).render()
+    assert html == nbexplain.practice(TENIS, variants=4, seed=7).render()
+    examined = (
+        nbexplain.solve(one).posterior["No"] for one in nbexplain.exam(TENIS, variants=4, seed=7).variants.values()
+    )
+    assert {round(float(value), 9) for value in examined}.isdisjoint(round(v, 9) for v in keys_of(html, "posterior.No"))
+
+
+def test_variants_ask_for_the_digits_that_check_asks_for():
+    for marking, digits in [({}, None), ({"digits": 4}, 4)]:
+        exercises = data_of(nbexplain.practice(content("tenis", marking=marking), variants=2).render())["problems"][0]
+        assert [one["parts"][0]["tasks"][0]["expects"].get("digits") for one in exercises["exercises"]] == [digits] * 2
+
+
+def test_a_problem_that_cannot_be_varied_still_gives_a_page():
+    made = nbexplain.practice(content("tennis", query={}), variants=5)
+    assert made.variants == 1
+    assert "only the problem as it is written" in made.notes[0]
+    assert "[query]" in made.notes[0]
+
+
+def test_with_too_few_fair_variants_the_page_has_those_that_there_are():
+    made = nbexplain.practice(content("tennis", exam={"fixed": ["table"], "attempts": 100}), variants=200)
+    assert 1 < made.variants < 36  # the table has 36 queries
+    assert f"only {made.variants} variants" in made.notes[0]
+
+
+def test_the_ending_chooses_between_a_page_and_a_package(run):
+    run("practice", TENIS, EXAMPLES["humedad"], "--variants", 1, "--lang", "en", "-o", "both.ZIP")
+    html = ZipFile("both.ZIP").read("index.html").decode()
+    assert [problem["language"] for problem in data_of(html)["problems"]] == ["en", "en"]
+    assert run("practice", TENIS, EXAMPLES["humedad"], "--variants", 1, "--lang", "en", "-o", "-").stdout == html
+    assert "termine el nombre en .html" in run("practice", TENIS, "-o", "practice.pdf", status=2).stderr
+    assert "SCORM" in run("practice", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("problem", "settings", "words"),
+    [
+        (TENIS, {"variants": 0}, "1 or more"),
+        (TENIS, {"variants": 10**6}, "5,000"),
+        (TENIS, {"detail": "long"}, "detail"),
+        ({"items": [{"text": "Only words."}]}, {}, "no problem here"),
+    ],
+)
+def test_refusals(problem, settings, words):
+    with pytest.raises(nbexplain.InputError, match=words):
+        nbexplain.practice(problem, **{"variants": 1} | settings).render()
+
+
+def test_a_users_own_module_and_phrase_go_before_ours(tmp_path):
+    for name, text in {"practice/main.js": "// mine", "languages/en.toml": 'practice.script.read_as = "Taken"'}.items():
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).write_text(text)
+    html = nbexplain.practice(EXAMPLES["tennis"], variants=1, templates=tmp_path).render()
+    assert "// mine" in html
+    assert data_of(html)["phrases"]["read_as"] == "Taken"
