@@ -53,7 +53,7 @@ def practised(page_file: str, width: int) -> Image.Image:
     """At the third step, after a wrong answer and two hints."""
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
-        page = browser.new_page(viewport={"width": width, "height": 800})
+        page = browser.new_page(viewport={"width": width, "height": 900})
         page.goto((SCRATCH / page_file).as_uri())
         for typed in ("5/14", "64.3%", "3/14"):
             page.get_by_role("textbox").fill(typed)
@@ -72,12 +72,14 @@ def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
     return both
 
 
-def save(name: str, images: list[Image.Image], across: int = 3) -> None:
+def save(name: str, images: list[Image.Image], across: int = 3, *, pale: bool = False) -> None:
+    """`pale` keeps apart the tints that are nearly white."""
     width, height = (max(image.size[axis] for image in images) + 8 for axis in (0, 1))
     sheet = Image.new("RGB", (width * min(across, len(images)), height * -(-len(images) // across)), "#c9ced6")
     for at, image in enumerate(images):
         sheet.paste(image, (at % across * width + 4, at // across * height + 4))
-    sheet.quantize(128, Image.Quantize.FASTOCTREE).save(GALLERY / f"{name}.png", optimize=True)
+    method = Image.Quantize.MEDIANCUT if pale else Image.Quantize.FASTOCTREE
+    sheet.quantize(128, method).save(GALLERY / f"{name}.png", optimize=True)
 
 
 with tempfile.TemporaryDirectory() as folder:
@@ -104,4 +106,4 @@ with tempfile.TemporaryDirectory() as folder:
     nbexplain("exam", "exam", "-o", "exam")
     save("exam", [*pages("exam/paper.pdf", [1], 65), *pages("exam/key.pdf", [2], 65), *pages("exam/key.pdf", [1], 46)])
     nbexplain("practice", "tennis", "--variants", 3, "-o", "practice.html")
-    save("practice", [side_by_side(practised("practice.html", 1060), practised("practice.html", 360))])
+    save("practice", [side_by_side(practised("practice.html", 1060), practised("practice.html", 360))], pale=True)
