@@ -1,6 +1,6 @@
 // The step in hand: its answer, the feedback on that, and its hints.
 
-/** @import { Hint, Html, Part } from "./data.js" */
+/** @import { Hint, Html } from "./data.js" */
 /** @import { Verdict } from "./judge.js" */
 /** @import { DataPanel } from "./panel.js" */
 /** @import { Progress } from "./progress.js" */
@@ -26,9 +26,9 @@ export class Card {
   #attempt;
   #entry;
 
-  /** @param {Progress} progress @param {Part} part @param {DataPanel} panel @param {Listener} listener */
-  constructor(progress, part, panel, listener) {
-    const { position, tasks, attempt } = progress.run;
+  /** @param {Progress} progress @param {DataPanel} panel @param {Listener} listener */
+  constructor(progress, panel, listener) {
+    const { position, tasks, part, attempt } = progress.run;
     const task = tasks[position];
     this.#progress = progress;
     this.#panel = panel;

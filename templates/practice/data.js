@@ -13,6 +13,8 @@
  * @property {number} [digits]
  * @property {boolean} [zeroRounds]
  * @property {boolean} [hasUnit]
+ * @property {boolean} [isOdds]
+ * @property {boolean} [isWhole]
  * @property {boolean} [isShare]
  * @property {boolean} [isWorked]
  */

@@ -35,13 +35,14 @@ function numberEntry(task, expected, attempt) {
   const form = copyOf("number");
   const box = /** @type {HTMLInputElement} */ (find(form, "input"));
   const reading = find(form, ".reading");
-  const advice = expected.digits ? say("type_digits", { count: expected.digits }) : say("type_any");
+  find(form, '[data-types=":"]').hidden = !expected.isOdds;
+  find(form, '[data-types="π"]').hidden = expected.isOdds ?? false;
   fill(find(form, ".symbol"), task.symbol);
 
   const showReading = () => {
-    const [answer] = readings(box.value, { words: content.words, hasUnit: expected.hasUnit });
+    const [answer] = readings(box.value, expected, content.words);
     if (answer) reading.replaceChildren(`${say("read_as")} `, ...asRead(answer));
-    else reading.replaceChildren(box.value.trim() ? say("not_yet") : advice);
+    else reading.replaceChildren(box.value.trim() ? say("not_yet") : advice(expected));
   };
   box.value = attempt.typed;
   showReading();
@@ -59,6 +60,13 @@ function numberEntry(task, expected, attempt) {
     };
   }
   return { form, control: () => box, check: () => judge(box.value, expected, content.words) };
+}
+
+/** @param {ExpectedNumber} expected */
+function advice({ isWhole, isOdds, digits }) {
+  if (isWhole) return say("type_whole");
+  if (isOdds) return say("type_odds");
+  return digits ? say("type_digits", { count: digits }) : say("type_any");
 }
 
 /** @param {ExpectedLabel} expected @param {Attempt} attempt @returns {Entry} */

@@ -70,12 +70,16 @@ export class ExerciseView {
     return find(this.element, selector);
   }
 
+  /** Bring the page up to the step in hand, leaving alone what has not changed. */
   #draw() {
     const { exercise, tasks, position, isOver, problem } = this.#run;
-    this.#card = null;
+    const parts = this.#part(".parts");
     // A later part may give away an earlier answer, so it waits its turn.
-    const reached = exercise.parts.filter((part) => tasks.indexOf(part.tasks[0]) <= position);
-    this.#part(".parts").replaceChildren(...reached.map((part) => this.#drawPart(part)));
+    const reached = isOver ? exercise.parts : exercise.parts.slice(0, exercise.parts.indexOf(this.#run.part) + 1);
+    parts.append(...reached.slice(parts.childElementCount).map((part) => this.#drawPart(part)));
+    this.#card?.element.replaceWith(this.#drawStep(tasks[position - 1], position - 1));
+    this.#card = isOver ? null : this.#newCard();
+    if (this.#card) findAll(parts, ".steps > li")[position].replaceWith(this.#card.element);
     this.#part(".skip").hidden = isOver || problem.exercises.length === 1;
     this.#drawMeter();
     if (isOver) this.#drawEnd();
@@ -91,11 +95,8 @@ export class ExerciseView {
 
   /** @param {Part} part */
   #drawPart(part) {
-    const { tasks, position } = this.#run;
-    const steps = part.tasks.map((task) => {
-      const at = tasks.indexOf(task);
-      return at === position ? this.#drawCard(part) : this.#drawStep(task, at);
-    });
+    const { tasks } = this.#run;
+    const steps = part.tasks.map((task) => this.#drawStep(task, tasks.indexOf(task)));
     const question = fill(element("div", "question"), part.question);
     return element("div", "part", question, steps.length > 0 ? element("ol", "steps", ...steps) : "");
   }
@@ -118,15 +119,13 @@ export class ExerciseView {
     return step;
   }
 
-  /** @param {Part} part */
-  #drawCard(part) {
+  #newCard() {
     const changed = () => {
       this.#listener.changed();
       this.#drawMeter();
     };
     const ended = (news = "") => this.#goOn(news);
-    this.#card = new Card(this.#progress, part, this.#panel, { changed, drafted: this.#listener.drafted, ended });
-    return this.#card.element;
+    return new Card(this.#progress, this.#panel, { changed, drafted: this.#listener.drafted, ended });
   }
 
   /** @param {string} news of the step that has ended */

@@ -16,10 +16,12 @@ import { Interval } from "./interval.js";
  *   | { kind: "fraction" | "power", parts: [Expression, Expression] }
  *   | { kind: "negative" | "divisor" | "percent" | Call, parts: [Expression] }} Expression
  */
-/** @typedef {"sqrt" | "exp" | "ln" | "logten" | "logtwo"} Call */
+/** @typedef {"sqrt" | "exp" | "phi" | "ln" | "logten" | "logtwo"} Call */
 /** @typedef {{ top: number, bottom: number }} Fraction not reduced */
 
 const PI = Interval.stored("314159265358979323846264338327950288419716939937510582097494e-59~");
+const FARTHEST_Z = 8;
+const TERMS_OF_PHI = 200; // beyond which, that far out, the terms are lost in the rounding
 
 /**
  * @param {Expression} expression
@@ -47,6 +49,8 @@ export function evaluate(expression, standsFor) {
       return Interval.of(1).over(first);
     case "percent":
       return first.times(Interval.of(1, -2));
+    case "phi":
+      return new Interval(phi(first.low).low, phi(first.high).high);
     case "logten":
       return first.ln().over(Interval.of(10).ln());
     case "logtwo":
@@ -54,6 +58,23 @@ export function evaluate(expression, standsFor) {
     default:
       return first[expression.kind]();
   }
+}
+
+/** The normal distribution: Φ(z) = 1/2 + φ(z)(z + z³/3 + z⁵/(3·5) + …). @param {Decimal} at */
+function phi(at) {
+  if (Math.abs(asFloat(at)) > FARTHEST_Z) throw new RangeError("too far out in the tail");
+  const z = new Interval(at);
+  const square = z.times(z);
+  let [term, sum] = [z, z];
+  for (let n = 1; n < TERMS_OF_PHI; n++) {
+    term = term.times(square).over(Interval.of(2 * n + 1));
+    sum = sum.plus(term);
+  }
+  const density = square
+    .over(Interval.of(-2))
+    .exp()
+    .over(PI.times(Interval.of(2)).sqrt());
+  return Interval.of(5, -1).plus(density.times(sum));
 }
 
 /** @param {Expression} expression @returns {Literal[]} */

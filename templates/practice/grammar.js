@@ -12,12 +12,12 @@ const TOKEN = new RegExp(
   String.raw`\s*(?:(?<digits>\d+(?:[.,]\d+)*|[.,]\d+)` +
     String.raw`(?:e(?<e>[-+]?\d{1,9})(?!\d|[.,]\d)` +
     String.raw`|\s*\*\s*10\s*\^\s*(?<ten>\(\s*[-+]?\s*\d{1,9}\s*\)|[-+]?\s*\d{1,9})(?![\d.,]|\s*\^))?` +
-    String.raw`(?<percent>\s*%)?|(?<word>sqrt|exp|ln|logten|logtwo|log|frac|pi|e|[-+*/^()%]))`,
+    String.raw`(?<percent>\s*%)?|(?<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%]))`,
   "y",
 );
 const THOUSANDS = /^[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*$/;
 /** @type {Record<string, Call>} */
-const CALLS = { exp: "exp", ln: "ln", log: "ln", logten: "logten", logtwo: "logtwo" };
+const CALLS = { exp: "exp", phi: "phi", ln: "ln", log: "ln", logten: "logten", logtwo: "logtwo" };
 const STARTS_FACTOR = ["(", "sqrt", "frac", "pi", "e", ...Object.keys(CALLS)];
 const MOST_DIGITS = 100;
 const DEEPEST = 30;

@@ -22,7 +22,7 @@ const NEAR = 5; // per cent
 /** @param {string} typed @param {ExpectedNumber} expected @param {Words} words @returns {Verdict} */
 export function judge(typed, expected, words) {
   if (!typed.trim()) return { kind: "unread", cause: "blank" };
-  const read = (/** @type {string} */ text) => readings(text, { words, hasUnit: expected.hasUnit });
+  const read = (/** @type {string} */ text) => readings(text, expected, words);
   const isRight = (/** @type {Answer} */ answer) => fitOf(answer, expected) === Fit.MATCH;
   const [answer, ...others] = read(typed);
   if (!answer) return { kind: "unread", cause: "unreadable" };

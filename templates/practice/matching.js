@@ -35,8 +35,9 @@ export function windowOf({ units, exponent }) {
 
 /** One member of a chain. It throws a RangeError if that has no value. */
 export class Side {
-  /** @param {Expression} expression */
-  constructor(expression) {
+  /** One that `isExact` is no rounding of anything. @param {Expression} expression */
+  constructor(expression, { isExact = false } = {}) {
+    this.isExact = isExact;
     this.expression = expression;
     this.literals = literalsOf(expression);
     this.fractions = fractionsOf(expression);
@@ -45,7 +46,7 @@ export class Side {
     /** The number that it amounts to, if it shows no work. */
     this.literal = this.#loneLiteral();
     /** Whether it is arithmetic on decimals. */
-    this.isRough = !this.literal && this.literals.some((literal) => literal.isDecimal);
+    this.isRough = !isExact && !this.literal && this.literals.some((literal) => literal.isDecimal);
     /** Whether one of those has a single digit. */
     this.isCoarse = this.literals.some((literal) => literal.isDecimal && digitsOf(literal) < 2);
   }
@@ -60,6 +61,7 @@ export class Side {
 
   /** What it comes to with any values that round or cut to its decimals. */
   window() {
+    if (this.isExact) return this.value;
     if (this.literal) return windowOf(this.literal);
     try {
       return evaluate(this.expression, (one) => (one.isDecimal && one.units !== 0n ? windowOf(one) : point(one)));

@@ -137,6 +137,8 @@ function set(expression) {
       return row(fenced(set(expression.parts[0])), upright("%"));
     case "sqrt":
       return node("msqrt", set(expression.parts[0]));
+    case "phi":
+      return row(upright("Φ"), fenced(set(expression.parts[0])));
     case "logten":
     case "logtwo": {
       const base = node("mn", expression.kind === "logten" ? "10" : "2");

@@ -84,6 +84,12 @@ export class Run {
     return this.outcomes.length;
   }
 
+  /** That the step in hand belongs to. */
+  get part() {
+    const task = this.tasks[this.position];
+    return this.exercise.parts.filter((part) => part.tasks.includes(task))[0];
+  }
+
   get isOver() {
     return this.position >= this.tasks.length;
   }

@@ -4,6 +4,7 @@
 /** @typedef {string | ((...found: string[]) => string)} Meaning */
 /** @typedef {[pattern: string, meaning: Meaning, lessLikely?: Meaning]} Rule */
 /** @typedef {Record<string, string[]>} Words lists of the words that an answer may hold */
+/** @typedef {{ hasUnit?: boolean, isOdds?: boolean, isWhole?: boolean }} Sort of figure that is asked for */
 
 const raw = String.raw;
 const AS_TYPED = "$&";
@@ -20,6 +21,7 @@ const NEGATIVE_EXPONENT = raw`\s?(?:\(\s?-\s?(\d{1,3})\s?\)|-\s?(\d{1,3})${END})
 const NUMBER = raw`${START}\d+(?:[.,]\d+)?`;
 const FRACTION = raw`${NUMBER}/\d+(?!\d)`;
 const FIGURE = raw`${NUMBER}(?:/\d+| ?%)?`;
+const SHARE = raw`(?:[-\d.,/*^()%]|(?<=\d)e(?=-?\d)|(?<=[*/]) (?![*/%])| (?=[*/%]))+`; // one side of some odds
 const TERMS = raw`[\d.,+* ]+`;
 
 /** @type {Meaning} */
@@ -40,7 +42,7 @@ const SIGNS = [
   [raw`\\(?:left|right)(?!arrow)|\$`, " "],
   [raw`\{([.,])\}`, "$1"],
   [raw`\\[dt]?frac\s?(\d)\s?(\d)`, "frac($1)($2)"],
-  [raw`\\[dt]?(frac|sqrt|pi|exp|ln|log|%)`, "$1"],
+  [raw`\\[dt]?(frac|sqrt|phi|pi|exp|ln|log|%)`, "$1"],
   ["[{[]", "("],
   [raw`[}\]]`, ")"],
   [raw`\*\*`, "^"],
@@ -49,20 +51,26 @@ const SIGNS = [
   [raw`\\div|[÷⁄∕]`, "/"],
   ["√", "sqrt"],
   ["π", "pi"],
+  ["φ", "phi"],
   [raw`(?<=[\d)%])\s?x\s?(?=[\d(.,]|frac|sqrt|exp|e\^)`, "*"],
   [raw`(?<=\d)'(?=\d)`, ","],
   [raw`[≈≃≅]|\\approx|~=|=~|==|~(?=\s?[-\d.,])`, "="],
 ];
 
+/** @param {string[]} entries */
+const anyOf = (entries) => `(?<![a-z])(?:${entries.join("|")})(?![a-z])`;
+
 /** @param {Words} words @returns {Rule[]} */
-function wordRules(words) {
-  const any = (/** @type {string} */ list) => `(?<![a-z])(?:${words[list].join("|")})(?![a-z])`;
-  return [
-    [`${any("percent")}(?! ?[=:])`, "%"],
-    [raw`(?<![\d.,/])(\d+) ${any("out_of")} (\d+)(?!\d|[.,/]\d)`, "$1/$2"],
-    [any("root"), "sqrt"],
-  ];
-}
+const wordRules = (words) => [
+  [`${anyOf(words.percent)}(?! ?[=:])`, "%"],
+  [raw`(?<![\d.,/])(\d+) ${anyOf(words.out_of)} (\d+)(?!\d|[.,/]\d)`, "$1/$2"],
+  [anyOf(words.root), "sqrt"],
+];
+
+/** 7:5 is their quotient. @param {Words} words @returns {Rule[]} */
+const oddsRules = (words) => [
+  [raw`${SIDE_START}(${SHARE}) ?(?:[:∶]|${anyOf(words.odds_against)}) ?(${SHARE}?)\.*${SIDE_END}`, "($1)/($2)"],
+];
 
 /** @type {Rule[]} */
 const PUNCTUATION = [
@@ -118,10 +126,12 @@ const ARITHMETIC = [
 /**
  * Each plain text that an answer may stand for, the likeliest first.
  * @param {string} typed
- * @param {{ words: Words, hasUnit?: boolean }} settings
+ * @param {Sort} sort
+ * @param {Words} words
  */
-export function spellings(typed, { words, hasUnit = false }) {
-  const rules = [SIGNS, wordRules(words), PUNCTUATION, hasUnit ? UNITS : [], DIGITS, POWERS_OF_TEN, ARITHMETIC];
+export function spellings(typed, { hasUnit, isOdds }, words) {
+  const [odds, units] = [isOdds ? oddsRules(words) : [], hasUnit ? UNITS : []];
+  const rules = [SIGNS, wordRules(words), odds, PUNCTUATION, units, DIGITS, POWERS_OF_TEN, ARITHMETIC];
   return rules.flat().reduce(rewritten, LEVELS.reduce(rewritten, [typed]).map(folded));
 }
 

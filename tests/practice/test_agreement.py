@@ -118,7 +118,7 @@ def students_answers(marker, random, each=10):
     answers = {}
     for name in random.sample(list(marker.scheme.numbers), min(6, len(marker.scheme.numbers))):
         askable = marker.askable(name)
-        if step := askable.step:
+        if (step := askable.step) and not step.symbolic:
             mistaken = [value for _, value in marker.judges[askable.part].alternatives.mistaken(step)]
             values = [enclose(step)] * 3 + random.sample(mistaken, min(2, len(mistaken)))
 
@@ -134,6 +134,7 @@ def students_answers(marker, random, each=10):
 PROBLEMS = [
     *(EXAMPLES[name] for name in ("tenis", "humedad", "multinomial", "risk")),
     *(CASES / f"{name}.toml" for name in ("edge-far-tail", "edge-tiny-scores", "slp-ex-4-3-binarised-log")),
+    *(CASES / f"ask-{name}.toml" for name in ("odds", "parameters", "error-gaussian")),
     content("laplace", marking={"digits": 3, "accept": ["no-prior", "score-as-posterior"]}),
 ]
 
@@ -164,17 +165,19 @@ PIECES += [
     "raíz ",
     "P(a)=",
 ]
+PIECES += [":", " : ", " to ", " a ", "Φ", "phi"]
 
 
-def misreadings(texts, measured):
-    (found,) = in_node([{"answers": texts, "hasUnit": measured}])
+def misreadings(texts, *, measured, odds):
+    (found,) = in_node([{"answers": texts, "sort": {"hasUnit": measured, "isOdds": odds}}])
     readable = [(typed, sides) for typed, sides in zip(texts, found, strict=True) if sides]
     assert len(readable) > len(texts) / 10
-    return [typed for typed, sides in readable if not is_read_so(typed, sides, measured)]
+    return [
+        typed for typed, sides in readable if not is_read_so(read_answer(typed, measured=measured, odds=odds), sides)
+    ]
 
 
-def is_read_so(typed, sides, measured):
-    answers = read_answer(typed, measured=measured)
+def is_read_so(answers, sides):
     if not answers or len(answers[0].sides) != len(sides):
         return False
     with mpmath.workdps(60):
@@ -187,11 +190,11 @@ def is_read_so(typed, sides, measured):
         )
 
 
-@pytest.mark.parametrize("measured", [False, True])
-def test_whatever_the_page_reads_it_reads_as_the_marker_does(measured):
-    random = Random(measured)
-    texts = ["".join(random.choices(PIECES, k=random.randint(1, 7))) for _ in range(4000)]
-    assert misreadings(texts, measured) == []
+@pytest.mark.parametrize(("measured", "odds"), [(False, False), (True, False), (False, True)])
+def test_whatever_the_page_reads_it_reads_as_the_marker_does(measured, odds):
+    random = Random(measured + 2 * odds)
+    texts = ["".join(random.choices(PIECES, k=random.randint(1, 7))) for _ in range(3000)]
+    assert misreadings(texts, measured=measured, odds=odds) == []
 
 
 RIGHT_SCORES = ["8/567", "0.0141", "0,0141", ".014", "1.41%", "1,41 por ciento", "1.41e-2", "1,41×10⁻²", "1.41 x 10^-2"]

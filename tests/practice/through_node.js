@@ -8,12 +8,12 @@ const { words, queries } = JSON.parse(readFileSync(0, "utf8"));
 
 const written = ({ units, exponent }) => `${units}e${exponent}`;
 
-function read(typed, hasUnit) {
-  const [answer] = readings(typed, { words, hasUnit });
+function read(typed, sort) {
+  const [answer] = readings(typed, sort, words);
   return answer?.sides.map(({ value, literal }) => [written(value.high), literal && written(literal)]) ?? null;
 }
 
-const results = queries.map(({ answers, expects, hasUnit }) =>
-  answers.map((typed) => (expects ? judge(typed, expects, words) : read(typed, hasUnit))),
+const results = queries.map(({ answers, expects, sort }) =>
+  answers.map((typed) => (expects ? judge(typed, expects, words) : read(typed, sort))),
 );
 console.log(JSON.stringify(results));

@@ -40,6 +40,8 @@ class Number(_Data, tag="number"):
     digits: int | None = None  # that the course requires
     zero_rounds: bool = False  # 0.00 may stand for it
     has_unit: bool = False
+    is_odds: bool = False  # it may be typed as 7:5
+    is_whole: bool = False  # so nothing is a rounding of it
     is_share: bool = False  # it may be meant as a percentage
     is_worked: bool = False  # from other figures, which may have been rounded too soon
 

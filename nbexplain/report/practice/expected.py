@@ -20,11 +20,10 @@ _MOST_SOURCES = 200  # of a step whose grounds and counts are listed
 
 def expected(tutor: Tutor, name: str, markup: Markup) -> Number | Label | Compared:
     askable = tutor.marker.askable(name)
-    if choice := askable.choice:
-        labels = list(choice.labels)
-        return Label(labels=labels, right=[labels.index(winner) for winner in choice.winners])
-    if (step := askable.step) is None:
-        return Compared(is_prose=True)
+    if options := tutor.telling.options_of(askable):
+        return Label(labels=list(options), right=[at for at, is_right in enumerate(options.values()) if is_right])
+    if (step := askable.step) is None or step.symbolic:
+        return Compared(is_prose=step is None)
     answers = accepted(tutor, name, long_shots=True)
     if not _can_be_typed(answers.allowed[0].value):
         return Compared()
@@ -41,8 +40,10 @@ def expected(tutor: Tutor, name: str, markup: Markup) -> Number | Label | Compar
         digits=precision.digits,
         zero_rounds=precision.zero_rounds,
         has_unit=role.has_unit,
+        is_odds=role.odds,
+        is_whole=role.whole,
         is_share=role.range in ("probability", "likelihood") and not is_density(step),
-        is_worked=any(not role_of(source).is_given for source in step.inputs),
+        is_worked=not role.whole and any(not role_of(source).is_given for source in step.inputs),
     )
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.expr import Constant, Expr, Step, references
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.voice import sentences
-from nbexplain.solver.choice import Choice
+from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.roles import class_of, feature_of, role_of
+from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of
 from nbexplain.typeset.document import Block, Equation, Paragraph, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.layout import lay_out
@@ -41,11 +41,13 @@ class Hints:
         found = [self._formula(what), self._rows(what, done), self._substitution(what)]
         return [hint for hint in found if hint]
 
-    def _formula(self, step: Step) -> Help:
+    def _formula(self, step: Step) -> Help | None:
         heading, reason = self.narrator.symbols.heading(step), self.with_gaps.equation(step).reason
         formula = self.working.formula(step) or self._opened(step)
+        if reason[:-1] == self.narrator.title_of(step):  # it says nothing that the question does not
+            reason = ()
         if formula is None or formula == heading:
-            return Help("formula", (Paragraph(reason),))
+            return Help("formula", (Paragraph(reason),)) if reason else None
         return Help("formula", (Equation((heading, row("=", formula)), reason),))
 
     def _opened(self, step: Step) -> Maths | None:
@@ -55,7 +57,11 @@ class Hints:
             is_product = isinstance(leaf, Step) and role_of(leaf).range == "likelihood" and feature_of(leaf) is None
             return (isinstance(leaf, Step) and is_product and self.working.formula(leaf)) or self.working.symbol(leaf)
 
-        return lay_out(step.formula, term, in_symbols=True) if 0 < len(step.inputs) <= _MOST_TERMS else None
+        told = self.working.told(step)
+        inputs = set(references(told))
+        if is_stated(step) or not 0 < len(inputs) <= _MOST_TERMS or any(isinstance(one, Constant) for one in inputs):
+            return None
+        return lay_out(told, term, in_symbols=True)
 
     def _rows(self, step: Step, done: Collection[Step]) -> Help | None:
         if not self.working.shows_rows:
@@ -91,7 +97,7 @@ class Hints:
 
     def _substitution(self, step: Step) -> Help | None:
         """A figure that the problem states has none."""
-        if not step.inputs:
+        if is_stated(step):
             return None
         printed = self.working.substitution(step)
         substituted = row("=" if printed.exact else "≈", untraced(printed.maths))
@@ -103,6 +109,7 @@ class Hints:
             return
         symbols = self.narrator.language.listed([(self.narrator.symbols.heading(step),) for step in rivals])
         rule = "practice.take_least" if choice.takes_least else "practice.take_greatest"
+        rule = "practice.are_equal" if isinstance(choice, Equality) else rule
         yield Help("formula", (self.narrator.paragraph(rule, steps=symbols),))
         yield Help("substitution", tuple(Equation((untraced(self.working.statement(step)),)) for step in rivals))
 

@@ -26,7 +26,7 @@ from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph
 
 _SCRIPT_PHRASES = "practice.script."
-_WORD_LISTS = ("percent", "root", "out_of")
+_WORD_LISTS = ("percent", "root", "out_of", "odds_against")
 
 
 class Page:
