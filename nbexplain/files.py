@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from errno import errorcode
 from pathlib import Path
 from typing import TextIO
@@ -16,13 +17,34 @@ from nbexplain.errors import InputError, Phrase, Place, fault, require
 STANDARD_INPUT = Path("-")
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORDED_FAILURES = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")
+_CONFINEMENT: ContextVar[Path | None] = ContextVar("confinement", default=None)
 
 
 def name_of(path: Path) -> Place:
     return Phrase("place.standard_input") if path == STANDARD_INPUT else str(path)
 
 
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """For a problem that someone else wrote: meanwhile, no file outside the folder is read, whichever key names it."""
+    before = _CONFINEMENT.set(folder.resolve())
+    try:
+        yield
+    finally:
+        _CONFINEMENT.reset(before)
+
+
+def check_confinement(path: Path) -> None:
+    if (folder := _CONFINEMENT.get()) is None:
+        return
+    # By its spelling first, since even to resolve a network path is to call on another machine.
+    spelled = Path(os.path.normpath(path.absolute()))
+    is_inside = path != STANDARD_INPUT and "\0" not in str(path) and spelled.is_relative_to(folder)
+    require(is_inside and path.resolve().is_relative_to(folder), str(path), "outside_folder")
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
+    check_confinement(path)
     try:
         if path == STANDARD_INPUT:
             content = sys.stdin.buffer.read(limit + 1)

@@ -73,4 +73,6 @@ def keep_sources(path: Path) -> None:
 
 
 def template_folders() -> list[Traversable]:
-    return [part for part in files("nbexplain.templates").iterdir() if part.is_dir() and not part.name.startswith("_")]
+    """Those that a user may replace, which the app's own pages are not."""
+    parts = files("nbexplain.templates").iterdir()
+    return [part for part in parts if part.is_dir() and not part.name.startswith("_") and part.name != "app"]

@@ -27,6 +27,16 @@ COMBINATIONS = 5_000  # of values: in a joint feature, or that an error is added
 VARIANTS = 5_000
 STUDENTS = 100_000
 
+# Of the app. docs/app.md lists them.
+UPLOAD_BYTES = 20_000_000  # in one request
+UNZIPPED_BYTES = 100_000_000
+UPLOADED_FILES = 5_000
+VISITOR_BYTES = 1_000_000_000  # all that one visitor keeps
+VISITOR_JOBS = 6  # at once
+GRID_CELLS = 50_000  # a larger table stays in its file, and is only shown
+QUICK_SECONDS = 30  # to save an edit, solve, or mark one student
+LONG_SECONDS = 600  # to open files, export, make an exam or mark a class
+
 
 def within(limit: int, amount: int, what: str, place: Place, /, **details: object) -> None:
     """`what` is a key under [limit], whose phrase names the things counted and the remedy."""

@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from nbexplain.cli import checking, examining, practising, predicting, solving, starters
+from nbexplain.cli import checking, examining, practising, predicting, serving, solving, starters
 from nbexplain.cli.console import Console
 from nbexplain.cli.usage import Worded, usage_error
 from nbexplain.errors import InputError, fault
@@ -83,6 +83,7 @@ def main() -> None:
 
 
 for command in (
+    serving.app,
     solving.solve,
     solving.compare,
     checking.check,

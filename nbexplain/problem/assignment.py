@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from nbexplain import limits
+from nbexplain import files, limits
 from nbexplain.errors import Phrase, Place, require
 from nbexplain.problem.draft import Draft, ProblemFile, WordingKeys, merged
 from nbexplain.problem.parts import Exercise, load_exercise
@@ -122,6 +122,7 @@ def _item(inline: Draft) -> Draft:
     if stated.file is None:
         return inline
     path = inline.folder / stated.file
+    files.check_confinement(path)  # or the next line would tell whether a file outside exists
     require(path.is_file(), inline.source, "no_item_file", path=str(path))
     require(not any(read.is_file() and path.samefile(read) for read in inline.inputs), inline.source, "names_itself")
     named = Draft.open(path)

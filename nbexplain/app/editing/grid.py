@@ -1,0 +1,104 @@
+"""A problem's table as rows of text. Unlike the library's, it may be wrong: that is what it is edited for."""
+
+import csv
+import io
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from nbexplain import limits
+from nbexplain.app.editing import header
+from nbexplain.app.editing.keys import Key
+from nbexplain.errors import InputError, require
+from nbexplain.tables.labels import Labels, fold, tidy
+from nbexplain.tables.read import Reading, read_inline, read_table
+from nbexplain.tables.table import Table
+
+
+@dataclass
+class Grid:
+    names: list[str]
+    rows: list[list[str]]  # of a table that is too large to edit, only the first
+    lines: list[int] = field(default_factory=list)  # where each row is, as errors count them
+    separator: str = ","
+    declared: dict[str, list[str] | None] = field(default_factory=dict)  # by an ARFF header
+    left_out: int = 0  # rows
+
+    @staticmethod
+    def of(table: Table) -> "Grid":
+        columns = list(table.columns.values())
+        shown = range(min(len(table), limits.GRID_CELLS // len(columns)))
+        return Grid(
+            list(table.columns),
+            [[column.cell(row).strip() for column in columns] for row in shown],
+            [int(table.lines[row]) for row in shown],
+            separator=";" if table.points_may_group else ",",  # which bears on how 1.234 is read
+            declared=table.declared,
+            left_out=len(table) - len(shown),
+        )
+
+    def position(self, name: str) -> int | None:
+        return Labels(self.names, case_sensitive=True).position(name)
+
+    def values(self, column: int) -> list[str]:
+        return list(Labels(row[column] for row in self.rows if row[column].strip() not in ("", "?")))
+
+    def write_to(self, problem: Key) -> None:
+        """Into the problem itself, wherever it was read from."""
+        require(not self.left_out, "", "app_too_large_to_edit")
+        limits.within(limits.GRID_CELLS, len(self.rows) * len(self.names), "app_cells", "")
+        text = io.StringIO()
+        csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows([self.names, *self.rows])
+        problem["data"].remove()
+        problem["table"].set(text.getvalue())
+        for name, values in self.declared.items():
+            _declare(problem["features"][name], values)
+
+
+def _declare(feature: Key, values: list[str] | None) -> None:
+    """CSV has no place for what an ARFF header says."""
+    if feature["kind"] or feature["values"] or feature["bins"]:
+        return
+    if values is None:
+        feature["kind"].set("gaussian")
+        return
+    feature["values"].set(values)
+    if len(Labels(values)) < len(values):
+        feature["case_sensitive"].set(True)
+
+
+def read_grid(problem: Key, folder: Path) -> Grid | None:
+    """None if the problem has no table. `folder` is where its files are."""
+    target, text = problem["target"].text, problem["table"].text
+    reading = Reading(problem["encoding"].text or None, problem["sheet"].text or None)
+    if problem["table"] and (plain := _plain(text, target)):
+        return plain
+    if not (problem["table"] or problem["data"]):
+        return None
+    path = folder / problem["data"].text
+    try:
+        return Grid.of(read_inline(text, "table", [target], reading) if text else read_table(path, [target], reading))
+    except InputError as error:
+        if error.key != "unknown":
+            raise
+    return Grid.of(header.read_text(text, reading) if text else header.read_file(path, reading))
+
+
+def _plain(text: str, target: str) -> Grid | None:
+    """A table whose first line is its header is split here, so that its empty and ragged rows are kept."""
+    for separator in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        try:
+            names = [tidy(name) for name in next(reader, [])]
+            if len(names) < 2 or fold(target) not in map(fold, names) or not all(names):
+                continue
+            grid = Grid(names, [], separator=separator)
+            line = reader.line_num + 1
+            for row in reader:
+                if row:
+                    grid.rows.append(row + [""] * (len(names) - len(row)))
+                    grid.lines.append(line)
+                line = reader.line_num + 1
+        except csv.Error:
+            return None
+        return grid
+    return None

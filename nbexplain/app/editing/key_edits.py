@@ -1,0 +1,113 @@
+"""Edits of single keys, parts and conventions."""
+
+from collections.abc import Iterator
+from itertools import count, product
+from string import ascii_lowercase
+
+from nbexplain.app.editing.edit import Desk, Edit
+from nbexplain.app.editing.keys import Key, new_name, unused
+from nbexplain.tables.labels import fold
+
+SEVERAL = "*several*"  # the choice that turns a query's list of values into a box to type them in
+_SMOOTHING: dict[str, dict[str, int | str]] = {
+    "none": {"alpha": 0},
+    "laplace": {"alpha": 1},
+    "alpha": {"alpha": "1/2"},
+    "m": {"m": 2},
+}
+_OPTIONAL = ("conventions", "features", "parts", "loss", "classes", "marking", "exam")  # tables that go when empty
+
+
+def set_key(desk: Desk, edit: Edit) -> None:
+    """An empty field removes its key."""
+    if edit.typed in ("", [], {}) or edit.typed is False:
+        remove(desk, edit)
+    else:
+        desk.key.set(edit.typed)
+
+
+def fill(desk: Desk, edit: Edit) -> None:
+    """For a field that would leave the page with its key."""
+    desk.key.set(edit.typed)
+
+
+def switch(desk: Desk, edit: Edit) -> None:
+    """Yes, no, or whatever it inherits."""
+    if edit.value:
+        desk.key.set(edit.value == "true")
+    else:
+        remove(desk, edit)
+
+
+def remove(desk: Desk, _: Edit) -> None:
+    key = desk.key
+    key.remove()
+    if fold(key.parent.parent.name if len(key.path) > 2 else "") in ("features", "classes"):
+        key = key.parent
+        key.prune()
+    if len(key.path) > 1 and fold(key.parent.name) in _OPTIONAL:
+        key.parent.prune()
+
+
+def rename(desk: Desk, edit: Edit) -> None:
+    desk.key.rename(new_name(edit.value, desk.key.name, [key.name for key in desk.key.parent]))
+
+
+def observe(desk: Desk, edit: Edit) -> None:
+    """One value of a query. A part that had the problem's query starts from a copy of it."""
+    query = desk.key["query"]
+    if not query and is_part(desk.key) and not desk.key["after"]:
+        query.set({key.name: key.value for key in desk.key.parent.parent["query"]})
+    if edit.value == SEVERAL:
+        query[edit.name].set(query[edit.name].texts)
+    elif edit.value == "" and edit.form in ("text", "number"):
+        query[edit.name].remove()
+    else:
+        query[edit.name].set(edit.typed)
+
+
+def smooth(desk: Desk, edit: Edit) -> None:
+    conventions = desk.key["conventions"]
+    for name in ("alpha", "m", "p"):
+        conventions[name].remove()
+    for name, value in _SMOOTHING.get(edit.text, {}).items():
+        conventions[name].set(value)
+    conventions.prune()
+
+
+def ask(desk: Desk, edit: Edit) -> None:
+    """A tick beside the pattern `name`, or a pattern that was typed."""
+    asked, pattern = desk.key["ask"], (edit.name or edit.text).strip()
+    others = [own for own in asked.texts if own != pattern]
+    asked.set([*others, pattern] if edit.value and pattern else others)
+    asked.prune()
+
+
+def add_part(desk: Desk, edit: Edit) -> None:
+    problem, parts = desk.key, desk.key["parts"]
+    if not parts and edit.name == "open":  # what the problem asked until now is still asked
+        parts["a"].set({})
+    part = parts[unused(_letters(), [part.name for part in parts])]
+    part.set({"open": True, "text": desk.wording.say("new.question")} if edit.name == "open" else {})
+    problem["open"].remove()
+
+
+def add_decision(desk: Desk, edit: Edit) -> None:
+    """`value` has the classes, one on each line."""
+    loss = desk.key["loss"]
+    for _ in range(1 if loss else 2):
+        names = (desk.wording.say("new.decision", number=number) for number in count(1))
+        taken = [decision.name for decision in loss]
+        costs = {label: int(at != len(taken)) for at, label in enumerate(edit.text.splitlines())}
+        loss[unused(names, taken)].set(costs)
+
+
+def is_part(key: Key) -> bool:
+    return len(key.path) > 1 and fold(key.parent.name) == "parts"
+
+
+def _letters() -> Iterator[str]:
+    return ("".join(letters) for length in count(1) for letters in product(ascii_lowercase, repeat=length))
+
+
+EDITS = [set_key, fill, switch, remove, rename, observe, smooth, ask, add_part, add_decision]

@@ -1,0 +1,96 @@
+"""The other keys that name a feature or a class, which follow when it is renamed or removed."""
+
+import re
+from collections.abc import Iterator
+
+from nbexplain.app.editing.keys import Key
+from nbexplain.tables.labels import fold
+
+
+def with_parts(problem: Key) -> list[Key]:
+    return [problem, *problem["parts"]]
+
+
+def rename_feature(problem: Key, old: str, new: str) -> None:
+    for key in _keys_of_feature(problem, old):
+        key.rename(new)
+    for key in _naming_columns(problem):
+        if isinstance(key.value, list):
+            key.set([new if fold(name) == fold(old) else name for name in key.texts])
+        elif fold(key.text) == fold(old):
+            key.set(new)
+    _rename_in_steps(problem, old, new)
+
+
+def forget_feature(problem: Key, name: str) -> None:
+    for key in _keys_of_feature(problem, name):
+        key.remove()
+    for key in _naming_columns(problem):
+        if isinstance(key.value, list):
+            key.set([own for own in key.texts if fold(own) != fold(name)])
+            key.prune()
+        elif fold(key.text) == fold(name):
+            key.remove()
+    problem["features"].prune()
+
+
+def forget_observed(problem: Key, name: str) -> None:
+    for holder in with_parts(problem):
+        holder["query"][name].remove()
+
+
+def rename_class(problem: Key, old: str, new: str) -> None:
+    for key in _keys_of_class(problem, old):
+        key.rename(new)
+    _rename_in_steps(problem, old, new)
+
+
+def forget_class(problem: Key, name: str) -> None:
+    for key in _keys_of_class(problem, name):
+        key.remove()
+
+
+def rename_value(problem: Key, feature: str, old: str, new: str) -> None:
+    for holder in with_parts(problem):
+        observed = holder["query"][feature]
+        if isinstance(observed.value, dict):
+            observed[old].rename(new)
+        else:
+            for key in [observed, *observed]:
+                if fold(key.text) == fold(old) and not isinstance(key.value, list):
+                    key.set(new)
+    _rename_in_steps(problem, old, new)
+
+
+def _keys_of_feature(problem: Key, name: str) -> Iterator[Key]:
+    for holder in with_parts(problem):
+        yield holder["query"][name]
+        yield holder["features"][name]
+        yield from (way[name] for given in holder["classes"] for way in given)
+
+
+def _naming_columns(problem: Key) -> list[Key]:
+    lists = [feature[key] for feature in problem["features"] for key in ("columns", "joint")]
+    return [key for key in (problem["target"], problem["weight"], problem["ignore"], *lists) if key]
+
+
+def _keys_of_class(problem: Key, name: str) -> Iterator[Key]:
+    for holder in with_parts(problem):
+        yield holder["classes"][name]
+        yield from (decision[name] for decision in holder["loss"])
+
+
+def _rename_in_steps(problem: Key, old: str, new: str) -> None:
+    """In patterns such as likelihood.*.Outlook, and in placeholders such as {prior.Yes}."""
+    segment = re.compile(rf"(?<=\.){re.escape(old)}(?=[.:}}]|$)")
+
+    def renamed(name: str) -> str:
+        return segment.sub(lambda _: new, name)
+
+    for holder in with_parts(problem):
+        for key in filter(None, [holder["ask"], holder["marking"]["steps"]]):
+            key.set(list(map(renamed, key.texts)))
+        for key in holder["marking"]["points"]:
+            key.rename(renamed(key.name))
+        for key in filter(None, [holder["text"], holder["answer"]]):
+            key.set(re.sub(r"\{[^{}]+\}", lambda found: renamed(found[0]), key.text))

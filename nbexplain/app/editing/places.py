@@ -1,0 +1,135 @@
+"""From an error's place to the fields that it may be about."""
+
+import tomllib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+import msgspec
+
+from nbexplain.app.editing.keys import Key, KeyPath, anchor
+from nbexplain.app.editing.stated_edits import WAYS
+from nbexplain.app.wording import Wording, steps_of
+from nbexplain.app.work import PROBLEM, PROBLEM_FILE
+from nbexplain.errors import InputError, Phrase
+
+# The key that an error is about, where its place is only the problem or a table of it.
+_ABOUT = {
+    ("unseen_value", "unstated_value"): "query",
+    ("priors_over_one", "priors_over", "priors_short", "no_prior", "prior_range"): "prior",
+    ("evidence_range", "posterior_over_one"): "evidence",
+    ("open_without_text",): "text",
+    ("no_target",): "target",
+    ("asks_nothing",): "ask",
+    ("no_item_file",): "file",
+    ("convention_p_range", "convention_p_alone"): "p",
+    ("convention_floor",): "variance_floor",
+    ("convention_rounding",): "round_parameters",
+}
+
+
+class Fault(msgspec.Struct, frozen=True):
+    message: str  # with its place
+    cause: str = ""  # without it
+    anchors: list[str] = []  # the likeliest field first; the page shows it at the first that it has
+    item: int | None = None  # of the assignment
+    line: int | None = None  # of the problem file, if that is not TOML
+
+
+@dataclass
+class _Trail:
+    """A place, taken apart."""
+
+    item: KeyPath = ()
+    keys: list[str] = field(default_factory=list)
+    line: int | None = None
+    column: str | None = None
+
+
+def fault_of(error: InputError, top: Key, wording: Wording) -> Fault:
+    trail = _trail(error, top)
+    part = tuple(trail.keys[:2]) if trail.keys[:1] == ["parts"] else ()
+    paths = list(_paths(error, trail, tuple(trail.keys[len(part) :])))
+    # What a part does not set itself, it has from its problem.
+    own = [path for path in paths if part and _find(top, (*trail.item, *part, *path[:1]))]
+    found = [*((*part, *path) for path in own), *paths, *((*part, *path) for path in paths), part]
+    cause = wording.error(error, placed=False)
+    is_of_the_file = not top.content and not trail.keys
+    if is_of_the_file or not paths:
+        message = wording.error(error)
+    else:
+        message = wording.say("write.in_row", row=trail.line, cause=cause) if trail.line else cause
+    return Fault(
+        message,
+        cause,
+        anchors=[anchor((*trail.item, *path)) for path in found if path],
+        item=int(trail.item[1]) if trail.item else None,
+        line=trail.line if is_of_the_file else None,
+    )
+
+
+def _paths(error: InputError, trail: _Trail, keys: KeyPath) -> Iterator[KeyPath]:
+    details = error.cause.details if error.cause else {}
+    feature = trail.column or details.get("feature")
+    if keys[:1] in (("table",), ("data",)) and not trail.column:
+        if trail.line and "column" in details:
+            yield "table", trail.line, details["column"]
+        if trail.line:
+            yield "table", trail.line
+        yield from [("target",)] if "target" in details else []
+        yield ("table",)
+        return
+    about = next((key for errors, key in _ABOUT.items() if error.key in errors), None)
+    if about:
+        yield from [(*keys, about, feature)] if feature else []
+        yield *keys, about
+    if feature and "label" in details:
+        yield from (("classes", details["label"], way, feature) for way in WAYS)
+    if feature:
+        yield "features", feature
+    yield from ((*keys, details[name]) for name in ("typed", "name", "key") if isinstance(details.get(name), str))
+    yield from (keys[:length] for length in range(len(keys), 0, -1))
+
+
+def _trail(error: InputError, top: Key) -> _Trail:
+    trail = _Trail()
+    for step in steps_of(error.place):
+        if isinstance(step, Phrase):
+            if step.key == "place.item":
+                trail.item = "items", step.details["number"] - 1
+            elif step.key == "place.column":
+                trail.column = step.details["name"]
+            elif step.key in ("place.line", "place.row"):
+                trail.line = step.details["number"]
+        elif PurePath(step) == PurePath(PROBLEM, PROBLEM_FILE):
+            continue
+        elif naming := _key_naming(step, top):
+            trail.item, trail.keys = naming.path[:-1], [naming.name]
+        else:
+            trail.keys += _keys(step)
+    return trail
+
+
+def _key_naming(file: str, top: Key) -> Key | None:
+    """An error in another file has that file as its place."""
+    keys = (problem[name] for problem in (top, *top["items"]) for name in ("data", "file"))
+    return next((key for key in keys if key and PurePath(PROBLEM, key.text) == PurePath(file)), None)
+
+
+def _keys(step: str) -> list[str]:
+    """Of a heading, as in [classes."Sí"], or of a dotted key, as in likelihoods.Long."""
+    keys: list[str] = []
+    if step.startswith(("[", *(f"{way}." for way in WAYS))):
+        with suppress(tomllib.TOMLDecodeError):
+            table = tomllib.loads(step if step.startswith("[") else f"[{step}]")
+            while isinstance(table, dict) and table:
+                name, table = table.popitem()
+                keys.append(name)
+    return keys or [step]
+
+
+def _find(top: Key, path: KeyPath) -> Key:
+    for step in path:
+        top = top[step]
+    return top

@@ -1,0 +1,139 @@
+"""Edits of a problem that states its figures class by class, and has no table."""
+
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+
+from nbexplain.app.editing import mentions
+from nbexplain.app.editing.edit import Desk, Edit
+from nbexplain.app.editing.keys import Key, new_name, unused
+from nbexplain.errors import require
+from nbexplain.tables.labels import Labels, fold
+
+WAYS = ("likelihoods", "counts", "gaussians")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One feature, across the classes."""
+
+    name: str
+    way: str
+    tables: list[Key]  # one for each class
+    values: list[str]  # or for a Gaussian, its parameters
+    case_sensitive: bool
+
+    def cells(self, value: str) -> list[Key]:
+        return [table.exactly(value) if self.case_sensitive else table[value] for table in self.tables]
+
+
+def statements(problem: Key) -> list[Statement]:
+    classes, found = list(problem["classes"]), dict[str, Statement]()
+    for way in (way for given in classes for way in given if fold(way.name) in WAYS):
+        for feature in (feature for feature in way if fold(feature.name) not in found):
+            tables = [given[way.name][feature.name] for given in classes]
+            exact = problem["features"][feature.name]["case_sensitive"].value is True
+            values = Labels((cell.name for table in tables for cell in table), case_sensitive=exact)
+            found[fold(feature.name)] = Statement(feature.name, fold(way.name), tables, list(values), exact)
+    return list(found.values())
+
+
+def set_prior(desk: Desk, edit: Edit) -> None:
+    """Or a class's count. A class that states neither is still a class."""
+    if edit.typed == "":
+        desk.key.remove()
+    else:
+        desk.key.set(edit.typed)
+
+
+def add_class(desk: Desk, _: Edit) -> None:
+    """It starts as a copy of the last one, less its prior."""
+    classes = list(desk.key["classes"])
+    name = unused(_numbered(desk, "class"), [given.name for given in classes])
+    new = desk.key["classes"][name]
+    new.set(deepcopy(classes[-1].value) if classes else {})
+    new["prior"].remove()
+    for decision in desk.key["loss"]:
+        decision[name].set(0)
+
+
+def rename_class(desk: Desk, edit: Edit) -> None:
+    taken = [given.name for given in desk.key["classes"]]
+    mentions.rename_class(desk.key, edit.name, new_name(edit.value, edit.name, taken))
+
+
+def remove_class(desk: Desk, edit: Edit) -> None:
+    mentions.forget_class(desk.key, edit.name)
+
+
+def add_feature(desk: Desk, edit: Edit) -> None:
+    """`name` is the way in which it is stated."""
+    require(edit.name in WAYS, "", "app_stale")
+    name = unused(_numbered(desk, "feature"), [statement.name for statement in statements(desk.key)])
+    values = [desk.wording.say("new.yes"), desk.wording.say("new.no")]
+    figures = {
+        "likelihoods": dict.fromkeys(values, Decimal("0.5")),
+        "counts": dict.fromkeys(values, 1),
+        "gaussians": {"mean": 0, "sd": 1},
+    }[edit.name]
+    for given in desk.key["classes"]:
+        given[edit.name][name].set(deepcopy(figures))
+    if desk.key["query"].value:
+        desk.key["query"][name].set(0 if edit.name == "gaussians" else values[0])
+
+
+def rename_feature(desk: Desk, edit: Edit) -> None:
+    taken = [statement.name for statement in statements(desk.key)]
+    mentions.rename_feature(desk.key, edit.name, new_name(edit.value, edit.name, taken))
+
+
+def remove_feature(desk: Desk, edit: Edit) -> None:
+    mentions.forget_feature(desk.key, edit.name)
+    for way in [way for given in desk.key["classes"] for way in given]:
+        way.prune()
+
+
+def add_value(desk: Desk, edit: Edit) -> None:
+    statement = _statement(desk, edit)
+    for cell in statement.cells(unused(_numbered(desk, "value"), statement.values)):
+        cell.set(0)
+
+
+def rename_value(desk: Desk, edit: Edit) -> None:
+    statement = _statement(desk, edit)
+    name = new_name(edit.value, edit.label, statement.values)
+    for cell in statement.cells(edit.label):
+        cell.rename(name)
+    if statement.way != "gaussians":
+        mentions.rename_value(desk.key, edit.name, edit.label, name)
+
+
+def remove_value(desk: Desk, edit: Edit) -> None:
+    for cell in _statement(desk, edit).cells(edit.label):
+        cell.remove()
+
+
+def _statement(desk: Desk, edit: Edit) -> Statement:
+    found = [statement for statement in statements(desk.key) if statement.name == edit.name]
+    require(found, "", "app_stale")
+    return found[0]
+
+
+def _numbered(desk: Desk, what: str) -> Iterator[str]:
+    return (desk.wording.say(f"new.{what}", number=number) for number in count(1))
+
+
+EDITS = [
+    set_prior,
+    add_class,
+    rename_class,
+    remove_class,
+    add_feature,
+    rename_feature,
+    remove_feature,
+    add_value,
+    rename_value,
+    remove_value,
+]

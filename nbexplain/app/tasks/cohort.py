@@ -1,0 +1,54 @@
+"""A class's responses, how they are to be read, and the library's grades for them."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import msgspec
+
+import nbexplain
+from nbexplain.app.tasks.sources import drafted
+from nbexplain.app.work import Work, stamp
+from nbexplain.errors import fault
+from nbexplain.problem.draft import Draft
+from nbexplain.results.grades import Grades
+
+
+class Settings(msgspec.Struct, frozen=True):
+    against_problem: bool = False  # although there is an exam
+    id_column: str = ""
+    variant_column: str = ""
+    columns: dict[str, str] = {}  # a heading, and the step that it answers
+    out_of: str = ""
+
+
+def is_exam(work: Work) -> bool:
+    return bool(work.variants) and not work.recall(Settings).against_problem
+
+
+def key_of(work: Work) -> Path | Draft:
+    return work.exam if is_exam(work) else drafted(work)
+
+
+def inputs_stamp(work: Work) -> str:
+    """Of all that the marks depend on, but for the decisions."""
+    return stamp(*(work.variants if is_exam(work) else work.problem_files), work.responses, work.recall(Settings))
+
+
+def grades_of(work: Work) -> Grades:
+    """With no decisions applied yet."""
+    return _graded(work, work.folder.resolve(), inputs_stamp(work))
+
+
+@lru_cache(maxsize=1)  # while the queue is worked through, so that each decision does not read everything again
+def _graded(work: Work, *_identity: object) -> Grades:
+    settings = work.recall(Settings)
+    if work.responses is None:
+        raise fault("", "no_responses")
+    return nbexplain.grade(
+        key_of(work),
+        work.responses,
+        id_column=settings.id_column or None,
+        variant_column=settings.variant_column or None,
+        columns=settings.columns,
+        out_of=settings.out_of or None,
+    )

@@ -1,0 +1,93 @@
+"""Saving edits to the problem file, and undoing them."""
+
+import msgspec
+
+from nbexplain import limits
+from nbexplain.app.editing import item_edits, key_edits, stated_edits, table_edits
+from nbexplain.app.editing.document import rewritten
+from nbexplain.app.editing.edit import Desk, Edit
+from nbexplain.app.editing.keys import Key
+from nbexplain.app.errand import Errand
+from nbexplain.app.tasks.checking import note_answer
+from nbexplain.app.work import Work, put
+from nbexplain.errors import InputError, fault, require
+from nbexplain.toml_file import parse_toml
+
+_OF_CONTENT = {
+    edit.__name__: edit for module in (key_edits, table_edits, stated_edits, item_edits) for edit in module.EDITS
+}
+# A run of these on one field is undone as one.
+_TYPED = (
+    "set_key",
+    "fill",
+    "set_prior",
+    "observe",
+    "set_cell",
+    "source",
+)
+_STEPS_BACK = 50
+_HISTORY_CHARACTERS = 2_000_000
+_IDS_KEPT = 500
+
+
+class History(msgspec.Struct):
+    before: list[str] = []  # the problem file, as it was before each change
+    field: str = ""  # that was last typed in
+    made: list[str] = []  # the ids of the latest edits
+
+
+def save(errand: Errand, edits: list[Edit]) -> None:
+    """One that is refused does not stop the rest."""
+    work, refusals = errand.work, []
+    history = work.recall(History)
+    for edit in (edit for edit in edits if edit.id not in history.made):
+        try:
+            _make(edit, errand, history)
+        except InputError as error:
+            refusals.append(error)
+        if edit.id:
+            history.made = [*history.made[-_IDS_KEPT:], edit.id]
+    work.keep(history)
+    if refusals:
+        raise refusals[0]
+
+
+def read_keys(work: Work) -> Key:
+    return Key(parse_toml(work.text, str(work.problem)))
+
+
+def replace_content(work: Work, top: Key) -> None:
+    history = work.recall(History)
+    _write(work, rewritten(work.text, top.content), history)
+    work.keep(history)
+
+
+def _make(edit: Edit, errand: Errand, history: History) -> None:
+    work = errand.work
+    field = repr((edit.do, edit.at, edit.name, edit.row, edit.column)) if edit.do in _TYPED else ""
+    if edit.do == "answer":
+        note_answer(work, edit.name, edit.text)
+    elif edit.do == "undo":
+        require(history.before, "", "app_nothing_to_undo")
+        put(work.problem, history.before.pop())
+        history.field = ""
+    elif edit.do == "source":
+        _write(work, edit.text, history, field)
+    elif edit.do in _OF_CONTENT:
+        content = read_keys(work).content
+        _OF_CONTENT[edit.do](Desk(Key(content, edit.at), work.problem.parent, errand.wording), edit)
+        _write(work, rewritten(work.text, content), history, field)
+    else:
+        raise fault("", "app_stale")
+
+
+def _write(work: Work, text: str, history: History, field: str = "") -> None:
+    if text == (old := work.text):
+        return
+    limits.within(limits.TOML_BYTES, len(text.encode()), "bytes", "")
+    put(work.problem, text)
+    if not field or field != history.field:
+        history.before = [*history.before[1 - _STEPS_BACK :], old]
+        while len(history.before) > 1 and sum(map(len, history.before)) > _HISTORY_CHARACTERS:
+            del history.before[0]
+    history.field = field

@@ -1,0 +1,134 @@
+"""Documents to hand out: their previews, and their files."""
+
+import warnings
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import msgspec
+
+import nbexplain
+from nbexplain.app.errand import Done, Errand
+from nbexplain.app.tasks import pages
+from nbexplain.app.tasks.folders import offer
+from nbexplain.app.tasks.sources import drafted, file_name, worked
+from nbexplain.app.work import Work, put, stamp
+from nbexplain.errors import InputError, InputWarning, require
+from nbexplain.formats import FORMATS
+from nbexplain.report.options import Options
+from nbexplain.report.telling import Telling
+from nbexplain.solver.workbook import Workbook
+from nbexplain.typeset.writers.plain import PlainWriter
+
+PREVIEW, PRACTICE, PICTURE = "preview", "practice.html", "step.png"
+_ON_PAPER = ("pdf", "docx", "html", "latex", "markdown")
+_ENDINGS = {"slides": ".pdf", "beamer": ".tex", "practice": ".html", "scorm": ".zip"}
+_SECTIONS = ("data", "charts")  # which are pictures too, as a step is
+
+
+@dataclass(frozen=True)
+class Kind:
+    formats: tuple[str, ...]  # the usual one first
+    options: dict[str, Any] = field(default_factory=dict)  # of `render`
+
+
+KINDS = {
+    "slides": Kind(("slides", "beamer")),
+    "questions": Kind(_ON_PAPER, {"questions": True}),
+    "brief": Kind(_ON_PAPER, {"questions": False, "detail": "brief"}),
+    "full": Kind(_ON_PAPER, {"questions": False, "detail": "full"}),
+    "blank": Kind(_ON_PAPER, {"questions": False, "blank": True}),
+    "practice": Kind(("practice", "scorm")),
+    "step": Kind(("png", "svg")),
+}
+
+
+class Choices(msgspec.Struct, frozen=True):
+    kind: Literal["slides", "questions", "brief", "full", "blank", "practice", "step"] = "slides"
+    detail: Literal["", "brief", "full"] = ""  # of slides
+    aspect: Literal["16:9", "4:3"] = "16:9"
+    overlays: bool = True
+    variants: int = 10  # of the practice page
+    step: str = ""
+
+
+class Preview(msgspec.Struct):
+    stamp: str = ""
+    kind: str = ""
+    fault: str = ""
+    drawn: pages.Pages = pages.Pages()
+    steps: dict[str, str] = {}  # the title of each
+    step: str = ""
+    latex: str = ""
+
+
+def preview_stamp(work: Work, choices: Choices, language: str) -> str:
+    return stamp(*work.problem_files, choices, language)
+
+
+def preview(errand: Errand, choices: Choices) -> None:
+    work = errand.work
+    shown = Preview(preview_stamp(work, choices, errand.wording.code), choices.kind)
+    errand.stage("previewing")
+    try:
+        if choices.kind == "practice":
+            put(work.shown / PRACTICE, _practice(errand, choices, "practice"))
+        elif choices.kind == "step":
+            _preview_step(errand, choices, shown)
+        else:
+            whole = msgspec.structs.replace(choices, overlays=False)  # a page for each slide
+            pdf = _rendered(worked(drafted(work)), whole, KINDS[choices.kind].formats[0])
+            shown.drawn = pages.draw(work, pdf, PREVIEW)
+    except InputError as error:
+        shown.fault = errand.wording.error(error)
+    work.keep(shown)
+
+
+def download(errand: Errand, choices: Choices, format: str) -> Done:
+    work, wording = errand.work, errand.wording
+    require(format in KINDS[choices.kind].formats, "", "app_stale")
+    errand.stage("writing")
+    with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
+        if choices.kind == "practice":
+            content = _practice(errand, choices, format)
+        else:
+            content = _rendered(worked(drafted(work)), choices, format)
+    ending = _ENDINGS.get(format) or FORMATS[format].endings[0]
+    done = offer(work, content, file_name(work, ending, wording.say(f"file.{choices.kind}")))
+    done.notes.extend(wording.note(one.message.note) for one in caught if isinstance(one.message, InputWarning))
+    return done
+
+
+def _rendered(workbook: Workbook, choices: Choices, format: str, **more: Any) -> Any:
+    options = KINDS[choices.kind].options | more
+    if choices.kind == "slides":
+        options |= {"detail": choices.detail or None, "aspect": choices.aspect, "overlays": choices.overlays}
+    if choices.kind == "step":
+        step = choices.step or next(iter(_titles(workbook)), "data")
+        options |= {"questions": False} | ({"show": step, "detail": "full"} if step in _SECTIONS else {"only": step})
+    return nbexplain.Solution(workbook).render(format, **options)
+
+
+def _preview_step(errand: Errand, choices: Choices, shown: Preview) -> None:
+    workbook = worked(drafted(errand.work))
+    solution = nbexplain.Solution(workbook)
+    shown.steps = _titles(workbook) | {name: errand.wording.say(f"export.section.{name}") for name in _SECTIONS}
+    shown.step = choices.step if choices.step in shown.steps else next(iter(shown.steps))
+    choices = msgspec.structs.replace(choices, step=shown.step)
+    put(errand.work.shown / PICTURE, _rendered(workbook, choices, "png"))
+    is_equation = shown.step in solution.steps.keys() - _SECTIONS
+    shown.latex = solution.latex(shown.step) if is_equation else _rendered(workbook, choices, "latex", fragment=True)
+
+
+def _titles(workbook: Workbook) -> dict[str, str]:
+    telling, titles = Telling(workbook, Options()), {}
+    for part in (part for part in workbook.parts if not part.part.is_open):
+        for askable in part.matching("*"):
+            title = PlainWriter().text(telling.title_of(askable))
+            titles[askable.name] = f"({part.label}) {title}" if part.label else title
+    return titles
+
+
+def _practice(errand: Errand, choices: Choices, format: str) -> str | bytes:
+    advance = errand.stage("searching", choices.variants)
+    made = nbexplain.practice(drafted(errand.work), variants=choices.variants, advance=advance)
+    return made.render("scorm" if format == "scorm" else "html")

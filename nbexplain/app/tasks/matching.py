@@ -1,0 +1,62 @@
+"""Which column of the responses answers which question, as far as the library can tell."""
+
+from contextlib import suppress
+
+import msgspec
+
+from nbexplain.app.editing import header
+from nbexplain.app.errand import Errand
+from nbexplain.app.tasks.cohort import Settings, key_of
+from nbexplain.errors import InputError, clipped
+from nbexplain.marking.headings import Headings
+from nbexplain.marking.responses import response_table
+from nbexplain.report.marked.feedback import Tutor
+from nbexplain.report.options import Options
+from nbexplain.report.telling import Telling
+from nbexplain.results.grades import _markers, _wordings
+from nbexplain.tables.read import Reading
+from nbexplain.tables.table import Table
+from nbexplain.typeset.writers.plain import PlainWriter
+
+_SAMPLE = 24  # characters
+
+
+class Match(msgspec.Struct):
+    name: str
+    title: str
+    heading: str  # empty if no column answers it
+
+
+class Matching(msgspec.Struct):
+    samples: dict[str, str] = {}  # each column's first answer
+    matches: list[Match] = []
+
+
+def matching(errand: Errand) -> Matching:
+    """As much as can be worked out; what stops it also stops the marking, which tells of it."""
+    found, settings = Matching(), errand.work.recall(Settings)
+    with suppress(InputError):
+        table = _table(errand, settings)
+        for name, column in table.columns.items():
+            found.samples[name] = clipped(next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE)
+        found.matches = _matches(errand, list(table.columns), settings)
+    return found
+
+
+def _table(errand: Errand, settings: Settings) -> Table:
+    assert errand.work.responses
+    try:
+        return response_table(errand.work.responses, settings.id_column or None, Reading())
+    except InputError:  # no column is known to name the students, and the lecturer is to say which does
+        return header.read_file(errand.work.responses, Reading())
+
+
+def _matches(errand: Errand, columns: list[str], settings: Settings) -> list[Match]:
+    marker = _markers(key_of(errand.work), {}).first
+    chosen = {heading: name for heading, name in settings.columns.items() if marker.workbook.find(name)}
+    headings = Headings(marker, _wordings(marker, Options()), chosen)
+    printed = {names[0]: column for column in columns if len(names := headings.printed(column)) == 1}
+    named = {name: column for column in columns if (name := headings.named(column))}
+    found = {name: column for name, column in printed.items() if column not in named.values()} | named
+    tutor = Tutor(Telling(marker.workbook, Options(language=errand.wording.code), scheme=marker.scheme), marker)
+    return [Match(name, PlainWriter().text(tutor.title(name)), found.get(name, "")) for name in marker.scheme.numbers]

@@ -1,0 +1,119 @@
+"""The review queue as its page shows it: each answer beside its key, and the totals."""
+
+import msgspec
+from sympy import S
+
+from nbexplain.app.errand import Errand
+from nbexplain.app.tasks.cohort import inputs_stamp
+from nbexplain.app.work import Work, stamp
+from nbexplain.formats import FORMATS
+from nbexplain.marking.grading import Script
+from nbexplain.marking.mark import added
+from nbexplain.marking.review import Decision, Item
+from nbexplain.results.grades import Grades
+from nbexplain.results.grades_folder import page_name
+from nbexplain.typeset.fit import fit_blocks
+from nbexplain.typeset.render import fill
+from nbexplain.typeset.writers.plain import PlainWriter
+
+_KEY_WIDTH = 24  # ems
+
+
+class Ruling(msgspec.Struct, frozen=True):
+    """With nothing in it, it takes a decision back."""
+
+    item: str
+    decision: str = ""
+    read_as: str = ""
+    comment: str = ""
+
+
+class Entry(msgspec.Struct):
+    ruling: Ruling
+    student: str
+    typed: str
+    reason: str  # its key
+    why: str
+    is_open: bool
+    variant: str
+    question: str = ""  # empty for a whole row
+    key: str = ""  # HTML, which the library has escaped
+    verdict: str = ""
+    points: str = ""
+    out_of: str = ""
+    total: str = ""  # the student's
+    feedback: str = ""  # the name of their page
+
+
+class Queue(msgspec.Struct):
+    stamp: str = ""
+    entries: list[Entry] = []
+    students: int = 0
+    mean: str = ""
+    out_of: str = ""
+
+    @property
+    def waiting(self) -> int:
+        return sum(entry.is_open for entry in self.entries)
+
+
+def marks_stamp(work: Work, language: str, inputs: str | None = None) -> str:
+    return stamp(inputs or inputs_stamp(work), work.review, language)
+
+
+def keep_queue(errand: Errand, grades: Grades, inputs: str) -> Queue:
+    book, points = grades._book, grades._tutor().voice.points
+    marked = [script for script in book.scripts if script.variant is not None]
+    out_of = marked[0].totals[1] if marked else S.Zero
+    scale = grades._out_of / out_of if grades._out_of and out_of else S.One
+    queue = Queue(marks_stamp(errand.work, errand.wording.code, inputs), students=len(marked))
+    if marked:
+        queue.mean = points(scale * added(script.totals[0] for script in marked) / len(marked))
+        queue.out_of = points(scale * out_of)
+    taken: set[str] = set()
+    pages = {script: page_name(script.student, taken) for script in marked}
+    scripts = {id(item): script for script in marked for item in script.items}
+    entries = _Entries(errand, grades)
+    for item in {item.id: item for item in book.items}.values():
+        entry = entries.of(item, script := scripts.get(id(item)))
+        if script:
+            entry.total, entry.feedback = points(scale * script.totals[0]), pages[script]
+        queue.entries.append(entry)
+    errand.work.keep(queue)
+    return queue
+
+
+class _Entries:
+    def __init__(self, errand: Errand, grades: Grades) -> None:
+        self.wording = errand.wording
+        self.grades = grades
+        self._keys: dict[tuple[str | None, str], str] = {}
+
+    def of(self, item: Item, script: Script | None) -> Entry:
+        own = item.decision or Decision("", {})
+        ruling = Ruling(item.id, own.ruling, own["read_as"], own["comment"])
+        student = script.name if script else item.student
+        entry = Entry(ruling, student, item.typed, item.reason, self._why(item), item.is_open, item.variant or "")
+        if item.step:
+            tutor = self.grades._tutor(item.variant)
+            entry.question, entry.key = PlainWriter().text(tutor.title(item.step)), self._key(item)
+            if script:
+                mark = script.marks[item.step]
+                entry.verdict = mark.verdict
+                entry.points, entry.out_of = map(tutor.voice.points, (mark.points, mark.out_of))
+        return entry
+
+    def _why(self, item: Item) -> str:
+        say = self.wording.say
+        if item.precedent:
+            return say("reason.precedent", student=item.precedent["student"])
+        why = say(f"reason.{item.reason if self.wording.has(f'reason.{item.reason}') else 'other'}", **item.details)
+        return f"{why} {say('reason.alike', count=item.alike)}" if item.alike else why
+
+    def _key(self, item: Item) -> str:
+        if (item.variant, item.step) not in self._keys:
+            tutor = self.grades._tutor(item.variant)
+            look = tutor.telling.look
+            blocks = fit_blocks(list(tutor.right_way(item.step)), _KEY_WIDTH, look.language.say("continued"))
+            self._keys[item.variant, item.step] = str(fill("content", FORMATS["html"], look, blocks=blocks))
+        return self._keys[item.variant, item.step]

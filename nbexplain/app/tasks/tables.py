@@ -1,0 +1,72 @@
+"""An uploaded table, put into a problem."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from nbexplain.app.editing import header, mentions
+from nbexplain.app.editing.grid import Grid
+from nbexplain.app.editing.keys import Key
+from nbexplain.app.editing.table_edits import row_as_query
+from nbexplain.app.errand import Errand
+from nbexplain.app.uploads import Upload
+from nbexplain.app.work import Work
+from nbexplain.errors import InputError, require
+from nbexplain.problem.draft import Draft
+from nbexplain.problem.load import read_known
+from nbexplain.tables.read import Reading
+
+
+def put_table(errand: Errand, problem: Key, upload: Upload) -> list[str]:
+    """What the problem says of the columns that remain is kept. It returns the notes on how the table was read."""
+    with _on_disk(errand.work, upload) as path:
+        table = header.read_file(path, Reading())
+        grid = Grid.of(table)
+        require(grid.rows, str(path), "table_empty")
+        for name in ("sheet", "encoding", "table", "data"):
+            problem[name].remove()
+        _forget_other_columns(problem, grid)
+        if not problem["target"]:
+            problem["target"].set(grid.names[-1])
+        if grid.left_out:
+            problem["data"].set("table" if upload.is_problem else path.name)
+            shutil.copy(path, errand.work.problem.parent / problem["data"].text)
+        else:
+            grid.write_to(problem)
+    if not problem["query"].value and not problem["parts"]:
+        useless = _useless_columns(problem, errand.work)
+        query = {name: cell for name, cell in row_as_query(problem, grid, 0).items() if name not in useless}
+        problem["query"].set(query)
+    return [errand.wording.note(note) for note in table.notes]
+
+
+def _forget_other_columns(problem: Key, grid: Grid) -> None:
+    named = [key.name for holder in mentions.with_parts(problem) for key in holder["query"]]
+    named += [feature.name for feature in problem["features"] if not (feature["columns"] or feature["joint"])]
+    named += [name for key in ("target", "weight", "ignore") for name in problem[key].texts]
+    for name in named:
+        if grid.position(name) is None and not problem["features"][name]["columns"]:
+            mentions.forget_feature(problem, name)
+    if not problem["target"] or any(key.name != "prior" for given in problem["classes"] for key in given):
+        for name in ("classes", "loss", "evidence"):
+            problem[name].remove()
+
+
+def _useless_columns(problem: Key, work: Work) -> set[Any]:
+    """Those that the library takes for ids or dates."""
+    with suppress(InputError):
+        notes = read_known(Draft("", problem.value, work.problem.parent).with_table()).notes
+        return {note.details.get("feature") for note in notes if note.key in ("looks_like_id", "looks_like_date")}
+    return set()
+
+
+@contextmanager
+def _on_disk(work: Work, upload: Upload) -> Iterator[Path]:
+    work.problem.parent.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".upload-", dir=work.folder) as folder:
+        path = work.folder / Path(folder).name / upload.path.name
+        path.write_bytes(upload.content)
+        yield path

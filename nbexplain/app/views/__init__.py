@@ -1,0 +1,1 @@
+"""The addresses of the app: pages, and requests that start a job."""

@@ -1,0 +1,51 @@
+"""How a job is going, as the page's script is told it."""
+
+from typing import Any
+
+from flask import Blueprint, abort, g, url_for
+
+from nbexplain.app.jobs import Job
+from nbexplain.app.site import site
+from nbexplain.app.views.visit import wording
+from nbexplain.app.work import Work
+from nbexplain.errors import Phrase
+
+routes = Blueprint("following", __name__, url_prefix="/jobs/<id>")
+
+_PATIENCE = 0.4  # seconds that a request waits for its job, so that a quick one needs no second request
+
+
+@routes.get("")
+def poll(id: str) -> dict[str, Any]:
+    return news(_job(id))
+
+
+@routes.post("/cancel")
+def cancel(id: str) -> dict[str, Any]:
+    (job := _job(id)).cancel()
+    return news(job)
+
+
+def news(job: Job, patience: float | None = _PATIENCE) -> dict[str, Any]:
+    if not job.finished.wait(patience):
+        stage, done, total = job.watch.progress
+        label = wording().tell(Phrase(f"progress.{stage or 'solving'}"))
+        return {"state": "running", "id": job.id, "label": label, "done": done, "total": total}
+    if job.error:
+        return {"state": "failed", "message": wording().error(job.error)}
+    if job.done is None:
+        return {"state": "cancelled"}
+    ended, work = job.done, job.call.folder.name
+    choices: dict[str, Any] = ended.choices
+    return {
+        "state": "done",
+        "page": ended.page and url_for(ended.page, work=work, **choices),
+        "download": ended.file and url_for("sending.download", work=work, path=ended.file, name=ended.file_name),
+        "notes": ended.notes,
+    }
+
+
+def _job(id: str) -> Job:
+    job = site().jobs.find(id, g.visitor.folder) or abort(404)
+    g.work = Work(job.call.folder)
+    return job

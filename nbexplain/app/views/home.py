@@ -1,0 +1,94 @@
+"""The first screen: ways to start, and the visitor's earlier work."""
+
+import shutil
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+from flask import Blueprint, abort, g, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from nbexplain import limits
+from nbexplain.app.jobs import Lane
+from nbexplain.app.site import site
+from nbexplain.app.tasks import opening
+from nbexplain.app.uploads import Upload
+from nbexplain.app.views.following import news
+from nbexplain.app.views.visit import start, uploads
+from nbexplain.app.work import stamp
+
+routes = Blueprint("home", __name__)
+
+
+class Starter(NamedTuple):
+    title: str
+    about: str
+    language: str
+    text: str
+
+
+@routes.get("/")
+def page() -> str:
+    link = url_for("home.page", token=site().visitors.token, visitor=g.visitor.key, _external=True)
+    return render_template(
+        "home.j2",
+        works=g.visitor.works(),
+        starters=_starters(),
+        private_link=link,
+        megabytes=limits.UPLOAD_BYTES // 10**6,
+    )
+
+
+@routes.get("/given")
+def given() -> Response:
+    """The visitor's copy of the problem that the command was given. It is made again only if that has changed."""
+    name = stamp(site().given)
+    if g.visitor.find(name) is None:
+        g.work = g.visitor.new_work(name)
+        job = start(Lane.OPEN, opening.start_from, site().given)
+        job.finished.wait()
+        if job.error:
+            raise job.error
+    return redirect(url_for("writing.page", work=name))
+
+
+@routes.post("/new")
+def new() -> dict[str, Any]:
+    for work in g.visitor.abandoned():
+        if not site().jobs.running(work.folder):
+            shutil.rmtree(work.folder, ignore_errors=True)
+    g.work = g.visitor.new_work()
+    if "blank" in request.form:
+        return news(start(Lane.OPEN, opening.start_blank, request.form["blank"]))
+    if "starter" in request.form:
+        starter = _starters().get(request.form["starter"]) or abort(404)
+        return news(start(Lane.OPEN, opening.start_from, [Upload("starter.toml", starter.text.encode())]))
+    return news(start(Lane.OPEN, opening.start_from, uploads()))
+
+
+@routes.post("/delete")
+def delete() -> dict[str, Any]:
+    work = g.visitor.find(request.form["work"]) or abort(404)
+    for job in site().jobs.running(work.folder):
+        job.cancel()
+        job.finished.wait()
+    shutil.rmtree(work.folder)
+    return {"state": "done"}
+
+
+@routes.get("/report.css")
+def report_style() -> Response:
+    """For the pieces of a report that a page sets among its own words."""
+    return Response((files("nbexplain.templates") / "html/style.css").read_bytes(), mimetype="text/css")
+
+
+@cache
+def _starters() -> dict[str, Starter]:
+    found = {}
+    for file in sorted((files("nbexplain") / "examples").iterdir(), key=lambda file: file.name):
+        content = tomllib.loads(text := file.read_text(encoding="utf-8"))
+        name, about = file.name.removesuffix(".toml"), text.partition("\n")[0].lstrip("# ")
+        about = about.removesuffix(" (en español)")
+        found[name] = Starter(content.get("title", name), about, content.get("language", "en"), text)
+    return found

@@ -1,0 +1,107 @@
+"""What every view needs of its request: the language, the work, the uploads, and a way to start a job."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+import msgspec
+from flask import Blueprint, abort, g, request
+from werkzeug import Response
+
+from nbexplain.app.editing.form import is_prose
+from nbexplain.app.editing.keys import anchor
+from nbexplain.app.errand import Done
+from nbexplain.app.guards import remember
+from nbexplain.app.jobs import Job, Lane
+from nbexplain.app.site import site
+from nbexplain.app.tasks.opening import PASTED
+from nbexplain.app.tasks.sources import title_of
+from nbexplain.app.uploads import Upload
+from nbexplain.app.wording import Wording
+from nbexplain.app.worker import Call
+from nbexplain.errors import Phrase, fault
+from nbexplain.phrases import built_in
+
+Fields = TypeVar("Fields", bound=msgspec.Struct)
+
+routes = Blueprint("visit", __name__)
+
+_LANGUAGE = "nbexplain-language"
+
+
+def wording() -> Wording:
+    chosen = [request.args.get("language"), request.cookies.get(_LANGUAGE), site().language]
+    code = next((code for code in chosen if code in built_in()), None)
+    work = g.get("work")
+    return Wording(code or request.accept_languages.best_match(built_in()) or "en", work and work.folder)
+
+
+@routes.after_app_request
+def remember_language(response: Response) -> Response:
+    if request.args.get("language") in built_in():
+        remember(response, _LANGUAGE, request.args["language"])
+    return response
+
+
+def of_a_work(name: str) -> Blueprint:
+    """For views under /work/NAME, which find it in `g.work`. A visitor can name only their own."""
+    blueprint = Blueprint(name, __name__, url_prefix="/work/<work>")
+
+    @blueprint.before_request
+    def find_work() -> None:
+        g.work = g.visitor.find((request.view_args or {}).pop("work")) or abort(404)
+
+    @blueprint.url_defaults
+    def name_work(_: str, values: dict[str, Any]) -> None:
+        if "work" not in values:
+            values["work"] = g.work.name
+
+    return blueprint
+
+
+def fields(kind: type[Fields], given: Mapping[str, str]) -> Fields:
+    try:
+        return msgspec.convert({name: given[name] for name in given}, kind, strict=False)
+    except msgspec.ValidationError:
+        raise fault("", "app_bad_field") from None
+
+
+def uploads() -> list[Upload]:
+    g.visitor.check_room()
+    given = [Upload(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
+    pasted = request.form.get("cells", "")
+    return given or ([Upload(PASTED, pasted.encode())] if pasted.strip() else [])
+
+
+def ask(task: Callable[..., Any], *arguments: Any) -> Any:
+    return site().jobs.ask(Call(g.work.folder, wording().code, task, arguments))
+
+
+def start(lane: Lane, task: Callable[..., Done | None], *arguments: Any) -> Job:
+    if not lane.is_quick and lane is not Lane.DOWNLOAD:  # a full folder can still be taken away
+        g.visitor.check_room()
+    return site().jobs.start(Call(g.work.folder, wording().code, task, arguments), lane)
+
+
+def _running() -> list[str]:
+    """The jobs that a page which has just been loaded should follow."""
+    return [job.id for job in site().jobs.running(g.work.folder) if not job.lane.is_quick] if "work" in g else []
+
+
+def _with_choices(**changes: object) -> str:
+    """This page's address, with some of its choices changed."""
+    choices = {name: value for name, value in request.args.items() if name not in ("language", "token", "visitor")}
+    return f"{request.path}?{urlencode(choices | changes)}"
+
+
+TEMPLATE_GLOBALS = {
+    "t": lambda key, **details: wording().say(key, **details),
+    "library": lambda key: wording().tell(Phrase(key)),
+    "wording": wording,
+    "languages": built_in,
+    "anchor": anchor,
+    "is_prose": is_prose,
+    "title_of": title_of,
+    "running": _running,
+    "here": _with_choices,
+}

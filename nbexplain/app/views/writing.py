@@ -1,0 +1,71 @@
+"""Write: the problem's form or its file, and the solution beside it."""
+
+from typing import Any
+
+import msgspec
+from flask import abort, g, render_template, request
+
+from nbexplain.app.editing.edit import Edit
+from nbexplain.app.editing.form import ROWS_A_PAGE
+from nbexplain.app.editing.key_edits import SEVERAL
+from nbexplain.app.editing.keys import KeyPath
+from nbexplain.app.jobs import Lane
+from nbexplain.app.tasks import editing, folders, opening, solving
+from nbexplain.app.views.following import news
+from nbexplain.app.views.visit import ask, of_a_work, start, uploads, wording
+from nbexplain.errors import InputError
+
+routes = of_a_work("writing")
+
+
+@routes.get("/write")
+def page() -> str:
+    work, choices = g.work, request.args
+    solved, due = work.recall(solving.Solved), solving.solved_stamp(work, wording().code)
+    try:
+        editor = ask(solving.editor, choices.get("item", 0, int), choices.get("rows", 0, int))
+    except InputError:  # it is not TOML, or is too slow to read; the file itself can always be edited
+        editor = None
+    return render_template(
+        "write.j2",
+        editor=editor,
+        shows_file=editor is None or choices.get("view") == "file",
+        solved=solved,
+        due=None if solved.stamp == due else due,
+        can_undo=bool(work.recall(editing.History).before),
+        offer_key=solving.offer_key,
+        several=SEVERAL,
+        rows_a_page=ROWS_A_PAGE,
+    )
+
+
+@routes.post("/edits")
+def save() -> dict[str, Any]:
+    return news(start(Lane.EDIT, editing.save, _decoded(request.get_data(), list[Edit])), patience=None)
+
+
+@routes.post("/solve")
+def solve() -> dict[str, Any]:
+    return news(start(Lane.SOLVE, solving.solve), patience=1)
+
+
+@routes.post("/table")
+def replace_table() -> dict[str, Any]:
+    return news(start(Lane.EDIT, opening.replace_table, _decoded(request.form["at"], KeyPath), uploads()))
+
+
+@routes.post("/problems")
+def add_problems() -> dict[str, Any]:
+    return news(start(Lane.EDIT, opening.add_problems, _decoded(request.form["at"], KeyPath), uploads()))
+
+
+@routes.post("/problem-file")
+def download() -> dict[str, Any]:
+    return news(start(Lane.DOWNLOAD, folders.download_problem))
+
+
+def _decoded(text: str | bytes, kind: Any) -> Any:
+    try:
+        return msgspec.json.decode(text, type=kind)
+    except msgspec.DecodeError:
+        abort(400)

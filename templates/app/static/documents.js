@@ -1,0 +1,37 @@
+// A report in a frame. A new version loads behind the old one and takes its place at the same spot, with no flash.
+
+import { all, on, one } from "./dom.js";
+
+/** @param {HTMLElement} holder */
+function load(holder) {
+  const source = holder.dataset.document ?? "";
+  if (holder.lastElementChild?.getAttribute("src") === source) return;
+  one("iframe.loading", HTMLElement, holder)?.remove();
+  const frame = document.createElement("iframe");
+  Object.assign(frame, { src: source, title: holder.dataset.title, className: "loading" });
+  frame.addEventListener("load", () => {
+    for (const old of all("iframe:not(.loading)", HTMLIFrameElement, holder).filter((other) => other !== frame)) {
+      frame.contentWindow?.scrollTo(0, old.contentWindow?.scrollY ?? 0);
+      old.remove();
+    }
+    frame.className = "";
+    // A file that is dropped on the report is for the page.
+    for (const type of ["dragover", "drop"]) frame.contentDocument?.addEventListener(type, passOn);
+  });
+  holder.append(frame);
+}
+
+/** @param {Event} event */
+function passOn(event) {
+  const { dataTransfer } = /** @type {DragEvent} */ (event);
+  const copy = new DragEvent(event.type, { dataTransfer, bubbles: true, cancelable: true });
+  if (!document.body.dispatchEvent(copy)) event.preventDefault();
+}
+
+export function showDocuments() {
+  document.addEventListener("drawn", () => all("[data-document]", HTMLElement).forEach(load));
+  on("click", "[data-document-home]", () => {
+    const frame = one("[data-document] iframe", HTMLIFrameElement);
+    frame?.contentWindow?.location.replace(frame.src);
+  });
+}

@@ -1,0 +1,54 @@
+// Typed ways into the page.
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} kind
+ * @param {ParentNode} within
+ * @returns {T[]}
+ */
+export function all(selector, kind, within = document) {
+  return [...within.querySelectorAll(selector)].filter((element) => element instanceof kind);
+}
+
+/**
+ * @template {Element} T
+ * @param {string} selector
+ * @param {new () => T} kind
+ * @param {ParentNode} within
+ * @returns {T | undefined}
+ */
+export function one(selector, kind, within = document) {
+  return all(selector, kind, within)[0];
+}
+
+/**
+ * Hear an event on whatever matches the selector, now or after the page has changed.
+ * @template {keyof DocumentEventMap} K
+ * @param {K} type
+ * @param {string} selector
+ * @param {(element: HTMLElement, event: DocumentEventMap[K]) => void} listener
+ */
+export function on(type, selector, listener) {
+  document.addEventListener(type, (event) => {
+    const element = event.target instanceof Element && event.target.closest(selector);
+    if (element instanceof HTMLElement) listener(element, event);
+  });
+}
+
+/**
+ * @param {unknown} element
+ * @returns {element is HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement}
+ */
+export function isField(element) {
+  return [HTMLInputElement, HTMLTextAreaElement, HTMLSelectElement].some((kind) => element instanceof kind);
+}
+
+/**
+ * The value of the field that a button names in `data-value-from`.
+ * @param {HTMLElement} button
+ */
+export function borrowedValue(button) {
+  const field = document.getElementById(button.dataset.valueFrom ?? "");
+  return isField(field) ? field.value : undefined;
+}

@@ -1,0 +1,60 @@
+// Edits on their way to the server. Each is stored in the browser until the server has it, so none is lost.
+
+import { post } from "./jobs.js";
+import { complain, notify } from "./notices.js";
+
+/** @typedef {{do: string, id?: string, value?: string | boolean, row?: number, column?: number}} Edit */
+
+const RETRY = 1000; // milliseconds
+const address = document.body.dataset.edits ?? "";
+const storedAs = `nbexplain-outbox:${address}`;
+
+/** @type {Edit[]} */
+let waiting = address ? JSON.parse(localStorage.getItem(storedAs) ?? "[]") : [];
+/** @type {Promise<void> | null} */
+let sending = null;
+
+export function hasUnsent() {
+  return waiting.length > 0;
+}
+
+/** @param {Edit} edit */
+export function queue(edit) {
+  waiting.push({ ...edit, id: crypto.getRandomValues(new BigUint64Array(1)).toString() });
+  store();
+}
+
+/** It resolves when all that is queued has been saved. */
+export async function saved() {
+  while (hasUnsent()) {
+    sending ??= sendAll().finally(() => (sending = null));
+    await sending;
+  }
+}
+
+async function sendAll() {
+  let complaint;
+  while (hasUnsent()) {
+    const batch = [...waiting];
+    const news = await post(address, JSON.stringify(batch)).catch(() => null);
+    if (news && news.state !== "cancelled") {
+      if (news.message) notify(news.message, "bad");
+      waiting = waiting.slice(batch.length);
+      store();
+    } else {
+      complaint ??= complain("offline");
+      await new Promise((wake) => setTimeout(wake, RETRY));
+    }
+  }
+  complaint?.remove();
+}
+
+function store() {
+  document.body.classList.toggle("unsaved", hasUnsent());
+  try {
+    if (hasUnsent()) localStorage.setItem(storedAs, JSON.stringify(waiting));
+    else localStorage.removeItem(storedAs);
+  } catch {
+    // A paste too large for the browser's store is still sent.
+  }
+}

@@ -1,0 +1,40 @@
+// The server draws every page. After any change it is asked for this one again.
+
+import { morph } from "./morph.js";
+
+let latest = 0;
+
+/** Answers that are on their way were drawn before this moment, and must not be shown. */
+export function outdate() {
+  latest += 1;
+}
+
+/**
+ * It fires "redrawing" before it changes the page, and "drawn" after.
+ * @param {string} [address] of the same page with other choices
+ */
+export async function redraw(address) {
+  if (address) history.replaceState(null, "", address);
+  const turn = ++latest;
+  const response = await fetch(location.href);
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const [old, page] = [document.getElementById("page"), fresh.getElementById("page")];
+  if (turn !== latest || !old || !page) return;
+  const focused = document.activeElement;
+  const section = focused?.closest(".card, .result");
+  document.dispatchEvent(new Event("redrawing"));
+  document.title = fresh.title;
+  morph(old, page);
+  if (focused && !focused.isConnected) focusWithin(section?.isConnected ? section : old.querySelector("main"));
+  document.dispatchEvent(new Event("drawn"));
+}
+
+/**
+ * So that the keyboard goes on from near where it was, when its control has gone.
+ * @param {Element | null} section
+ */
+function focusWithin(section) {
+  if (!(section instanceof HTMLElement)) return;
+  section.tabIndex = -1;
+  section.focus({ preventScroll: true });
+}
