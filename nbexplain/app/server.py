@@ -21,7 +21,7 @@ from nbexplain.errors import fault, require, unknown_name
 from nbexplain.phrases import built_in
 
 USUAL_PORT = 8765  # so that a bookmark, or a tab left open, works after a restart
-_EVERY_ADDRESS = ("0.0.0.0", "::")
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer calls itself on each
 _THREADS = 24  # most of them only wait for a worker
 
 
@@ -48,7 +48,7 @@ class Server:
             language=language and language.casefold(),
         )
         self._socket = _listening(host, port)
-        self._name = socket.gethostname() if host in _EVERY_ADDRESS else host
+        self._host = host
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress = create_server(
             create_app(self._site),
@@ -65,13 +65,16 @@ class Server:
 
     @property
     def address(self) -> str:
-        name = f"[{self._name}]" if ":" in self._name else self._name
-        return f"http://{name}:{self._socket.getsockname()[1]}/?token={self._site.visitors.token}"
+        return self._link(socket.gethostname() if self._host in _EVERY_ADDRESS else self._host)
 
     @property
     def own_address(self) -> str:
         """For the browser that the command opens, which so finds its work even if it has lost its cookies."""
-        return f"{self.address}&visitor={self._site.visitors.owner}"
+        return f"{self._link(_EVERY_ADDRESS.get(self._host, self._host))}&visitor={self._site.visitors.owner}"
+
+    def _link(self, host: str) -> str:
+        name = f"[{host}]" if ":" in host else host
+        return f"http://{name}:{self._socket.getsockname()[1]}/?token={self._site.visitors.token}"
 
     def run(self) -> None:
         self._waitress.run()

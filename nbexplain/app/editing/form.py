@@ -15,6 +15,7 @@ from nbexplain.problem.load import read_known
 from nbexplain.problem.problem import Model
 from nbexplain.problem.stated import Probabilities
 from nbexplain.tables.labels import Labels, fold
+from nbexplain.tables.numbers import UNKNOWN
 
 ROWS_A_PAGE = 50
 _MOST_CHOICES = 200  # in a list; past this, a value is typed
@@ -29,7 +30,8 @@ class Observable:
     values: list[str] = field(default_factory=list)  # to choose from; none if it is typed
 
     def chosen(self, observed: Key) -> str:
-        return Labels(self.values, case_sensitive=True).find(observed.text) or observed.text
+        found = Labels(self.values, case_sensitive=True).find(observed.text)
+        return found or ("" if fold(observed.text) in UNKNOWN else observed.text)
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ def _stated(problem: Key) -> Form:
     return Form(
         problem,
         statements=stated,
-        classes=[given.name for given in problem["classes"]],
+        classes=problem["classes"].names,
         observables=[Observable(one.name, values=[] if one.way == "gaussians" else one.values) for one in stated],
     )
 

@@ -50,7 +50,7 @@ def remove(desk: Desk, _: Edit) -> None:
 
 
 def rename(desk: Desk, edit: Edit) -> None:
-    desk.key.rename(new_name(edit.value, desk.key.name, [key.name for key in desk.key.parent]))
+    desk.key.rename(new_name(edit.value, desk.key.name, desk.key.parent.names))
 
 
 def observe(desk: Desk, edit: Edit) -> None:
@@ -87,7 +87,7 @@ def add_part(desk: Desk, edit: Edit) -> None:
     problem, parts = desk.key, desk.key["parts"]
     if not parts and edit.name == "open":  # what the problem asked until now is still asked
         parts["a"].set({})
-    part = parts[unused(_letters(), [part.name for part in parts])]
+    part = parts[unused(_letters(), parts.names)]
     part.set({"open": True, "text": desk.wording.say("new.question")} if edit.name == "open" else {})
     problem["open"].remove()
 
@@ -97,7 +97,7 @@ def add_decision(desk: Desk, edit: Edit) -> None:
     loss = desk.key["loss"]
     for _ in range(1 if loss else 2):
         names = (desk.wording.say("new.decision", number=number) for number in count(1))
-        taken = [decision.name for decision in loss]
+        taken = loss.names
         costs = {label: int(at != len(taken)) for at, label in enumerate(edit.text.splitlines())}
         loss[unused(names, taken)].set(costs)
 

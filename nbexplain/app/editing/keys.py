@@ -32,6 +32,11 @@ class Key:
         return str(self.path[-1])
 
     @property
+    def names(self) -> list[str]:
+        """Of the keys that it holds."""
+        return [key.name for key in self]
+
+    @property
     def parent(self) -> "Key":
         return Key(self.content, self.path[:-1])
 

@@ -4,10 +4,11 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import PurePath
+from pathlib import Path, PurePath
 
 import msgspec
 
+from nbexplain.app.editing.grid import read_grid
 from nbexplain.app.editing.keys import Key, KeyPath, anchor
 from nbexplain.app.editing.stated_edits import WAYS
 from nbexplain.app.wording import Wording, steps_of
@@ -47,7 +48,7 @@ class _Trail:
     column: str | None = None
 
 
-def fault_of(error: InputError, top: Key, wording: Wording) -> Fault:
+def fault_of(error: InputError, top: Key, folder: Path, wording: Wording) -> Fault:
     trail = _trail(error, top)
     part = tuple(trail.keys[:2]) if trail.keys[:1] == ["parts"] else ()
     paths = list(_paths(error, trail, tuple(trail.keys[len(part) :])))
@@ -59,7 +60,8 @@ def fault_of(error: InputError, top: Key, wording: Wording) -> Fault:
     if is_of_the_file or not paths:
         message = wording.error(error)
     else:
-        message = wording.say("write.in_row", row=trail.line, cause=cause) if trail.line else cause
+        row = _row(trail, top, folder)
+        message = wording.say("write.in_row", row=row, cause=cause) if row else cause
     return Fault(
         message,
         cause,
@@ -90,6 +92,14 @@ def _paths(error: InputError, trail: _Trail, keys: KeyPath) -> Iterator[KeyPath]
         yield "features", feature
     yield from ((*keys, details[name]) for name in ("typed", "name", "key") if isinstance(details.get(name), str))
     yield from (keys[:length] for length in range(len(keys), 0, -1))
+
+
+def _row(trail: _Trail, top: Key, folder: Path) -> int | None:
+    """As the grid and the solution number them."""
+    with suppress(InputError):
+        if trail.line and (grid := read_grid(_find(top, trail.item), folder)) and trail.line in grid.lines:
+            return grid.lines.index(trail.line) + 1
+    return None
 
 
 def _trail(error: InputError, top: Key) -> _Trail:

@@ -60,7 +60,7 @@ def add_class(desk: Desk, _: Edit) -> None:
 
 
 def rename_class(desk: Desk, edit: Edit) -> None:
-    taken = [given.name for given in desk.key["classes"]]
+    taken = desk.key["classes"].names
     mentions.rename_class(desk.key, edit.name, new_name(edit.value, edit.name, taken))
 
 

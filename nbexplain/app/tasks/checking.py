@@ -3,6 +3,7 @@
 import msgspec
 
 import nbexplain
+from nbexplain import limits
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks.folders import offer
 from nbexplain.app.tasks.sources import drafted, file_name, worked
@@ -54,6 +55,7 @@ def note_answer(work: Work, name: str, typed: str) -> None:
         script.answers = {}
     else:
         script.answers[name] = typed
+    limits.within(limits.TOML_BYTES, len(msgspec.json.encode(script)), "bytes", "")
     work.keep(script)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import msgspec
 
 import nbexplain
-from nbexplain.app.tasks.sources import drafted
+from nbexplain.app.tasks.sources import drafted, worked
 from nbexplain.app.work import Work, stamp
 from nbexplain.errors import fault
 from nbexplain.problem.draft import Draft
@@ -29,6 +29,12 @@ def key_of(work: Work) -> Path | Draft:
     return work.exam if is_exam(work) else drafted(work)
 
 
+def still_asked(columns: dict[str, str], work: Work) -> dict[str, str]:
+    """Less the matches to questions that the problem no longer has."""
+    workbook = worked(work.variants[0] if is_exam(work) else drafted(work))
+    return {heading: name for heading, name in columns.items() if workbook.find(name)}
+
+
 def inputs_stamp(work: Work) -> str:
     """Of all that the marks depend on, but for the decisions."""
     return stamp(*(work.variants if is_exam(work) else work.problem_files), work.responses, work.recall(Settings))
@@ -49,6 +55,6 @@ def _graded(work: Work, *_identity: object) -> Grades:
         work.responses,
         id_column=settings.id_column or None,
         variant_column=settings.variant_column or None,
-        columns=settings.columns,
+        columns=still_asked(settings.columns, work),
         out_of=settings.out_of or None,
     )

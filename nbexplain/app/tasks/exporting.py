@@ -104,7 +104,7 @@ def _rendered(workbook: Workbook, choices: Choices, format: str, **more: Any) ->
         options |= {"detail": choices.detail or None, "aspect": choices.aspect, "overlays": choices.overlays}
     if choices.kind == "step":
         step = choices.step or next(iter(_titles(workbook)), "data")
-        options |= {"questions": False} | ({"show": step, "detail": "full"} if step in _SECTIONS else {"only": step})
+        options |= {"questions": False, "detail": "full", "show" if step in _SECTIONS else "only": step}
     return nbexplain.Solution(workbook).render(format, **options)
 
 

@@ -14,6 +14,7 @@ from nbexplain.folders import write_folder
 from nbexplain.results.exam import _NAMES as EXAM_NAMES
 from nbexplain.results.grades_folder import FEEDBACK, REVIEW, SUMMARY
 
+SETTINGS = "records/settings.json"  # how the responses are read, which goes out and comes in with them
 _OF_GRADES = (REVIEW, "grades.csv", SUMMARY, FEEDBACK)
 _DOWNLOADS_KEPT = 5
 
@@ -40,6 +41,9 @@ def take(errand: Errand, uploads: list[Upload]) -> list[Upload]:
     if responses := next((one for one in rest if one.path.parent.name == RESPONSES), None):
         keep_responses(work, responses)
         rest = [one for one in rest if one is not responses]
+    if settings := next((one for one in rest if one.path.match(SETTINGS)), None):
+        put(work.folder / SETTINGS, settings.content)
+        rest = [one for one in rest if one is not settings]
     return rest
 
 
@@ -71,8 +75,8 @@ def offer(work: Work, content: str | bytes, name: str) -> Done:
     return Done(file=path.as_posix(), file_name=name)
 
 
-def _files(folder: Path) -> Iterable[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
+def _files(entry: Path) -> Iterable[Path]:
+    return sorted(path for path in (entry, *entry.rglob("*")) if path.is_file())
 
 
 def _first_name(upload: Upload, home: PurePosixPath) -> str:

@@ -1,29 +1,40 @@
 """Marking a class into its grades folder."""
 
 from contextlib import suppress
+from typing import Any
 
 import msgspec
 
 from nbexplain.app.errand import Done, Errand
-from nbexplain.app.tasks import folders, reviewing
+from nbexplain.app.tasks import folders
 from nbexplain.app.tasks.cohort import Settings, grades_of, inputs_stamp
 from nbexplain.app.tasks.matching import Matching, matching
 from nbexplain.app.tasks.queue import keep_queue, marks_stamp
 from nbexplain.app.tasks.sources import drafted, file_name, worked
 from nbexplain.app.uploads import Upload, unpacked
+from nbexplain.app.wording import steps_of
 from nbexplain.app.work import EXAM, GRADES, PROBLEM, RESPONSES
 from nbexplain.errors import InputError, require
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.results import grades_folder
 from nbexplain.typeset.spreadsheet import as_csv
 
-_ABOUT_COLUMNS = ("unknown", "no_column", "no_step_columns", "vague_column", "same_column", "no_students")
+_ABOUT_COLUMNS = (
+    "unknown",
+    "no_column",
+    "no_step_columns",
+    "vague_column",
+    "same_column",
+    "no_students",
+    "no_variant_column",
+)
 
 
 class Marked(msgspec.Struct):
     stamp: str = ""
     fault: str = ""
     needs_matching: bool = False  # the fault is one that choosing columns may mend
+    has_unused_columns: bool = False
     has_bad_decision: bool = False
     columns: Matching = msgspec.field(default_factory=Matching)
     notes: list[str] = []
@@ -46,30 +57,22 @@ def take_responses(errand: Errand, given: list[Upload]) -> None:
         grade(errand)
 
 
-def choose(errand: Errand, settings: Settings) -> None:
-    errand.work.keep(settings)
+def choose(errand: Errand, changes: dict[str, Any]) -> Done:
+    """`changes` are fields of the Settings."""
+    errand.work.keep(msgspec.structs.replace(errand.work.recall(Settings), **changes))
     grade(errand)
+    return Done("verifying.marks")
 
 
 def grade(errand: Errand) -> None:
-    work, wording = errand.work, errand.wording
-    inputs = inputs_stamp(work)
-    errand.stage("opening")
-    marked = Marked(columns=matching(errand))
-    try:
-        marked.notes = _save(errand)
-    except InputError as error:
-        marked.fault = wording.error(error)
-        marked.has_bad_decision = reviewing.is_about_a_decision(error, work)
-        marked.needs_matching = error.key in (*_ABOUT_COLUMNS, "no_variant_column") and not marked.has_bad_decision
-    marked.stamp = marks_stamp(work, wording.code, inputs)
-    work.keep(marked)
+    with suppress(InputError):  # the page shows it
+        _mark(errand)
 
 
 def download(errand: Errand, what: str, semicolons: bool) -> Done:
     """`what` is table, printout or folder. The files are written again first, so they have every decision."""
     work, say = errand.work, errand.wording.say
-    _save(errand, semicolons=semicolons, pdf=what != "table")
+    _mark(errand, semicolons=semicolons, pdf=what == "printout")
     if what == "folder":
         return folders.download_folders(errand, [GRADES])
     name, kind = (grades_folder.GRADES, "grades") if what == "table" else (grades_folder.PRINTOUT, "feedback")
@@ -79,18 +82,33 @@ def download(errand: Errand, what: str, semicolons: bool) -> Done:
 
 def download_everything(errand: Errand) -> Done:
     if errand.work.responses:
-        with suppress(InputError):  # what cannot be marked can still be taken away
-            _save(errand)
-    return folders.download_folders(errand, [PROBLEM, EXAM, RESPONSES, GRADES])
+        grade(errand)
+    return folders.download_folders(errand, [PROBLEM, EXAM, RESPONSES, GRADES, folders.SETTINGS])
 
 
-def _save(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> list[str]:
-    work = errand.work
-    inputs, grades = inputs_stamp(work), grades_of(work)
-    grades._use(work.review)
-    grades.save(work.grades, semicolons=semicolons, pdf=pdf, advance=errand.stage("grading", 2 * len(grades)))
-    keep_queue(errand, grades, inputs)
-    return list(map(errand.wording.note, grades._notes()))
+def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> None:
+    """Write the grades folder, and keep how that went."""
+    work, wording = errand.work, errand.wording
+    inputs = inputs_stamp(work)
+    errand.stage("opening")
+    marked = Marked(columns=matching(errand))
+    refusal = None
+    try:
+        grades = grades_of(work)
+        grades._use(work.review)
+        grades.save(work.grades, semicolons=semicolons, pdf=pdf, advance=errand.stage("grading", 2 * len(grades)))
+    except InputError as error:
+        refusal, marked.fault = error, wording.error(error)
+        marked.has_bad_decision = str(work.review) in steps_of(error.place)
+        marked.needs_matching = error.key in _ABOUT_COLUMNS and str(work.responses) in steps_of(error.place)
+    else:
+        keep_queue(errand, grades, inputs)
+        marked.notes = list(map(wording.note, grades._notes()))
+        marked.has_unused_columns = bool(grades._book.unused_columns)
+    marked.stamp = marks_stamp(work, wording.code, inputs)
+    work.keep(marked)
+    if refusal:
+        raise refusal
 
 
 def _forget_lost_columns(errand: Errand) -> None:

@@ -6,7 +6,7 @@ import msgspec
 
 from nbexplain.app.editing import header
 from nbexplain.app.errand import Errand
-from nbexplain.app.tasks.cohort import Settings, key_of
+from nbexplain.app.tasks.cohort import Settings, key_of, still_asked
 from nbexplain.errors import InputError, clipped
 from nbexplain.marking.headings import Headings
 from nbexplain.marking.responses import response_table
@@ -53,10 +53,14 @@ def _table(errand: Errand, settings: Settings) -> Table:
 
 def _matches(errand: Errand, columns: list[str], settings: Settings) -> list[Match]:
     marker = _markers(key_of(errand.work), {}).first
-    chosen = {heading: name for heading, name in settings.columns.items() if marker.workbook.find(name)}
-    headings = Headings(marker, _wordings(marker, Options()), chosen)
+    headings = Headings(marker, _wordings(marker, Options()), still_asked(settings.columns, errand.work))
     printed = {names[0]: column for column in columns if len(names := headings.printed(column)) == 1}
     named = {name: column for column in columns if (name := headings.named(column))}
     found = {name: column for name, column in printed.items() if column not in named.values()} | named
     tutor = Tutor(Telling(marker.workbook, Options(language=errand.wording.code), scheme=marker.scheme), marker)
-    return [Match(name, PlainWriter().text(tutor.title(name)), found.get(name, "")) for name in marker.scheme.numbers]
+    return [Match(name, _numbered(name, tutor), found.get(name, "")) for name in marker.scheme.numbers]
+
+
+def _numbered(name: str, tutor: Tutor) -> str:
+    title = PlainWriter().text(tutor.telling.title_of(tutor.marker.askable(name)))
+    return f"{tutor.marker.scheme.numbers[name]}. {title}"

@@ -1,5 +1,6 @@
 """Files and pasted cells, made into a new work or put into a problem."""
 
+import re
 from pathlib import PurePosixPath
 
 from nbexplain import files, limits
@@ -18,6 +19,7 @@ from nbexplain.tables.labels import fold
 from nbexplain.toml_file import parse_toml
 
 PASTED = "pasted"  # the name of an upload that was no file
+_ITEMS = re.compile(r"""^[ \t\["']*items[ \t"']*(]]|=)""", re.IGNORECASE | re.MULTILINE)
 
 
 def start_blank(errand: Errand, kind: str) -> Done:
@@ -52,7 +54,7 @@ def replace_table(errand: Errand, at: KeyPath, given: list[Upload]) -> Done:
     top = read_keys(errand.work)
     notes = put_table(errand, Key(top.content, at), unpacked(given)[0])
     replace_content(errand.work, top)
-    return Done(notes=notes)
+    return Done(notes=[errand.wording.say("write.replaced"), *notes])
 
 
 def add_problems(errand: Errand, at: KeyPath, given: list[Upload]) -> Done:
@@ -80,7 +82,7 @@ def add_problems(errand: Errand, at: KeyPath, given: list[Upload]) -> Done:
 
 def _keep_problems(work: Work, problems: list[Upload], uploads: list[Upload]) -> None:
     """An assignment is opened with its files beside it. Several problems without one make one."""
-    main = next((upload for upload in problems if "[[items]]" in _text(upload)), None)
+    main = next((upload for upload in problems if _ITEMS.search(_text(upload))), None)
     if main or len(problems) == 1:
         main = main or problems[0]
         _keep_beside(work, main, [upload for upload in uploads if upload is not main])

@@ -5,7 +5,6 @@ import msgspec
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks.cohort import grades_of, inputs_stamp
 from nbexplain.app.tasks.queue import Queue, Ruling, keep_queue
-from nbexplain.app.wording import steps_of
 from nbexplain.app.work import Work, put
 from nbexplain.errors import InputError, require
 from nbexplain.marking.review import Decision, read_decisions
@@ -43,10 +42,6 @@ def discard_bad_decisions(errand: Errand) -> None:
             if all(row.place != error.place for row in rows):
                 raise
             rows = [row for row in rows if row.place != error.place]
-
-
-def is_about_a_decision(error: InputError, work: Work) -> bool:
-    return str(work.review) in steps_of(error.place)
 
 
 def _apply(rows: list[Decision], grades: Grades, work: Work) -> None:

@@ -55,7 +55,7 @@ def solve(errand: Errand) -> None:
         solution = nbexplain.Solution(workbook)
         put(work.shown / SOLUTION, page := solution.render("html"))
     except InputError as error:
-        solved.fault = fault_of(error, top, wording)
+        solved.fault = fault_of(error, top, work.problem.parent, wording)
     else:
         notes = notes_of(solution, language=wording.code)  # the app's, which may not be the problem's
         solved = Solved(solved.stamp, page=stamp(page), notes=notes, offers=_offers(workbook))

@@ -12,6 +12,7 @@ from nbexplain.errors import Phrase
 
 routes = Blueprint("following", __name__, url_prefix="/jobs/<id>")
 
+_PASSING = ("app_lost", "app_busy")  # errors that may not recur
 _PATIENCE = 0.4  # seconds that a request waits for its job, so that a quick one needs no second request
 
 
@@ -32,7 +33,7 @@ def news(job: Job, patience: float | None = _PATIENCE) -> dict[str, Any]:
         label = wording().tell(Phrase(f"progress.{stage or 'solving'}"))
         return {"state": "running", "id": job.id, "label": label, "done": done, "total": total}
     if job.error:
-        return {"state": "failed", "message": wording().error(job.error)}
+        return {"state": "failed", "message": wording().error(job.error), "passing": job.error.key in _PASSING}
     if job.done is None:
         return {"state": "cancelled"}
     ended, work = job.done, job.call.folder.name

@@ -9,16 +9,16 @@ from typing import Any, NamedTuple
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from nbexplain import limits
-from nbexplain.app.jobs import Lane
 from nbexplain.app.site import site
 from nbexplain.app.tasks import opening
 from nbexplain.app.uploads import Upload
 from nbexplain.app.views.following import news
-from nbexplain.app.views.visit import start, uploads
+from nbexplain.app.views.visit import begin, uploads
 from nbexplain.app.work import stamp
 
 routes = Blueprint("home", __name__)
+
+_FIRST = ("tennis", "tenis", "parts", "apartados", "assignment", "hoja", "exam")  # of the starters
 
 
 class Starter(NamedTuple):
@@ -36,7 +36,6 @@ def page() -> str:
         works=g.visitor.works(),
         starters=_starters(),
         private_link=link,
-        megabytes=limits.UPLOAD_BYTES // 10**6,
     )
 
 
@@ -45,8 +44,7 @@ def given() -> Response:
     """The visitor's copy of the problem that the command was given. It is made again only if that has changed."""
     name = stamp(site().given)
     if g.visitor.find(name) is None:
-        g.work = g.visitor.new_work(name)
-        job = start(Lane.OPEN, opening.start_from, site().given)
+        job = begin(opening.start_from, site().given, name=name)
         job.finished.wait()
         if job.error:
             raise job.error
@@ -55,16 +53,12 @@ def given() -> Response:
 
 @routes.post("/new")
 def new() -> dict[str, Any]:
-    for work in g.visitor.abandoned():
-        if not site().jobs.running(work.folder):
-            shutil.rmtree(work.folder, ignore_errors=True)
-    g.work = g.visitor.new_work()
     if "blank" in request.form:
-        return news(start(Lane.OPEN, opening.start_blank, request.form["blank"]))
+        return news(begin(opening.start_blank, request.form["blank"]))
     if "starter" in request.form:
         starter = _starters().get(request.form["starter"]) or abort(404)
-        return news(start(Lane.OPEN, opening.start_from, [Upload("starter.toml", starter.text.encode())]))
-    return news(start(Lane.OPEN, opening.start_from, uploads()))
+        return news(begin(opening.start_from, [Upload("starter.toml", starter.text.encode())]))
+    return news(begin(opening.start_from, uploads()))
 
 
 @routes.post("/delete")
@@ -91,4 +85,4 @@ def _starters() -> dict[str, Starter]:
         name, about = file.name.removesuffix(".toml"), text.partition("\n")[0].lstrip("# ")
         about = about.removesuffix(" (en español)")
         found[name] = Starter(content.get("title", name), about, content.get("language", "en"), text)
-    return found
+    return {name: found[name] for name in (*_FIRST, *found)}

@@ -3,7 +3,6 @@
 import io
 from typing import Any
 
-import msgspec
 from flask import Response, g, render_template, request, send_file
 
 from nbexplain.app.jobs import Lane
@@ -97,12 +96,19 @@ def take_responses() -> dict[str, Any]:
 
 @routes.post("/class/settings")
 def choose() -> dict[str, Any]:
-    chosen = [(heading, field) for field, heading in request.form.items() if field.startswith(_COLUMN_OF) and heading]
-    columns = {heading: field.removeprefix(_COLUMN_OF) for heading, field in chosen}
-    for heading, field in chosen:
-        require(_COLUMN_OF + columns[heading] == field, "", "app_column_twice", heading=heading)
-    settings = msgspec.structs.replace(fields(cohort.Settings, request.form), columns=columns)
-    return news(start(Lane.GRADE, grading.choose, settings))
+    chosen = fields(cohort.Settings, request.form)
+    return news(start(Lane.GRADE, grading.choose, {"against_problem": chosen.against_problem, "out_of": chosen.out_of}))
+
+
+@routes.post("/class/columns")
+def match() -> dict[str, Any]:
+    columns: dict[str, str] = {}
+    for field, heading in request.form.items():
+        if field.startswith(_COLUMN_OF) and heading:
+            require(heading not in columns, "", "app_column_twice", heading=heading)
+            columns[heading] = field.removeprefix(_COLUMN_OF)
+    named = {name: request.form.get(name, "") for name in ("id_column", "variant_column")}
+    return news(start(Lane.GRADE, grading.choose, {**named, "columns": columns}))
 
 
 @routes.post("/class/grade")

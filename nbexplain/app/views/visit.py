@@ -1,5 +1,6 @@
 """What every view needs of its request: the language, the work, the uploads, and a way to start a job."""
 
+import shutil
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 from urllib.parse import urlencode
@@ -8,6 +9,7 @@ import msgspec
 from flask import Blueprint, abort, g, request
 from werkzeug import Response
 
+from nbexplain import limits
 from nbexplain.app.editing.form import is_prose
 from nbexplain.app.editing.keys import anchor
 from nbexplain.app.errand import Done
@@ -67,7 +69,6 @@ def fields(kind: type[Fields], given: Mapping[str, str]) -> Fields:
 
 
 def uploads() -> list[Upload]:
-    g.visitor.check_room()
     given = [Upload(file.filename, file.read()) for file in request.files.getlist("files") if file.filename]
     pasted = request.form.get("cells", "")
     return given or ([Upload(PASTED, pasted.encode())] if pasted.strip() else [])
@@ -78,9 +79,18 @@ def ask(task: Callable[..., Any], *arguments: Any) -> Any:
 
 
 def start(lane: Lane, task: Callable[..., Done | None], *arguments: Any) -> Job:
-    if not lane.is_quick and lane is not Lane.DOWNLOAD:  # a full folder can still be taken away
+    if request.files or lane in (Lane.OPEN, Lane.EXAM):  # a full folder can still be edited, marked and taken away
         g.visitor.check_room()
     return site().jobs.start(Call(g.work.folder, wording().code, task, arguments), lane)
+
+
+def begin(task: Callable[..., Done], *arguments: Any, name: str | None = None) -> Job:
+    """A new work. The folders of any that came to nothing are cleared away."""
+    for work in g.visitor.abandoned():
+        if not site().jobs.running(work.folder):
+            shutil.rmtree(work.folder, ignore_errors=True)
+    g.work = g.visitor.new_work(name)
+    return start(Lane.OPEN, task, *arguments)
 
 
 def _running() -> list[str]:
@@ -98,6 +108,7 @@ TEMPLATE_GLOBALS = {
     "t": lambda key, **details: wording().say(key, **details),
     "library": lambda key: wording().tell(Phrase(key)),
     "wording": wording,
+    "limits": limits,
     "languages": built_in,
     "anchor": anchor,
     "is_prose": is_prose,

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from flask import abort, g, render_template, request
 
+from nbexplain.app.editing.asking import in_words
 from nbexplain.app.editing.edit import Edit
 from nbexplain.app.editing.form import ROWS_A_PAGE
 from nbexplain.app.editing.key_edits import SEVERAL
@@ -12,7 +13,7 @@ from nbexplain.app.editing.keys import KeyPath
 from nbexplain.app.jobs import Lane
 from nbexplain.app.tasks import editing, folders, opening, solving
 from nbexplain.app.views.following import news
-from nbexplain.app.views.visit import ask, of_a_work, start, uploads, wording
+from nbexplain.app.views.visit import ask, begin, of_a_work, start, uploads, wording
 from nbexplain.errors import InputError
 
 routes = of_a_work("writing")
@@ -34,6 +35,7 @@ def page() -> str:
         due=None if solved.stamp == due else due,
         can_undo=bool(work.recall(editing.History).before),
         offer_key=solving.offer_key,
+        in_words=in_words,
         several=SEVERAL,
         rows_a_page=ROWS_A_PAGE,
     )
@@ -51,7 +53,10 @@ def solve() -> dict[str, Any]:
 
 @routes.post("/table")
 def replace_table() -> dict[str, Any]:
-    return news(start(Lane.EDIT, opening.replace_table, _decoded(request.form["at"], KeyPath), uploads()))
+    given = uploads()
+    if any(upload.is_problem or upload.path.suffix == ".zip" for upload in given):  # dropped here, to be opened
+        return news(begin(opening.start_from, given))
+    return news(start(Lane.EDIT, opening.replace_table, _decoded(request.form["at"], KeyPath), given))
 
 
 @routes.post("/problems")

@@ -2,10 +2,13 @@
 
 import { all, on, one } from "./dom.js";
 
+const MARGIN = 12; // pixels
+let shownItem = "";
+
 /** @param {HTMLElement} holder */
 function load(holder) {
   const source = holder.dataset.document ?? "";
-  if (holder.lastElementChild?.getAttribute("src") === source) return;
+  if (holder.lastElementChild?.getAttribute("src") === source) return showItem(holder);
   one("iframe.loading", HTMLElement, holder)?.remove();
   const frame = document.createElement("iframe");
   Object.assign(frame, { src: source, title: holder.dataset.title, className: "loading" });
@@ -15,10 +18,21 @@ function load(holder) {
       old.remove();
     }
     frame.className = "";
+    showItem(holder);
     // A file that is dropped on the report is for the page.
     for (const type of ["dragover", "drop"]) frame.contentDocument?.addEventListener(type, passOn);
   });
   holder.append(frame);
+}
+
+/** Only when another item is opened, so that the reader may scroll where they like. @param {HTMLElement} holder */
+function showItem(holder) {
+  const item = holder.dataset.item ?? "";
+  const view = one("iframe:not(.loading)", HTMLIFrameElement, holder)?.contentWindow;
+  const section = view?.document.querySelector(`section[data-item="${item}"]`);
+  if (!view || !section || item === shownItem) return;
+  shownItem = item;
+  view.scrollTo(0, item === "1" ? 0 : view.scrollY + section.getBoundingClientRect().top - MARGIN);
 }
 
 /** @param {Event} event */

@@ -19,8 +19,13 @@ export async function run(form, fields = new FormData(form)) {
   const { action } = form;
   const isOnce = form.hasAttribute("data-once") || form.querySelector("button:focus") !== null;
   if (isOnce && busy.has(action)) return;
-  count(action, 1);
   clearComplaints();
+  const bytes = [...fields.values()].reduce((sum, value) => sum + new Blob([value]).size, 0);
+  if (bytes > Number(document.body.dataset.uploadBytes)) {
+    complain("tooLarge");
+    return;
+  }
+  count(action, 1);
   try {
     await saved();
     await conclude(await follow(await post(action, fields)));

@@ -10,6 +10,7 @@ import { mention, progressBar } from "./notices.js";
  * @property {number} [done]
  * @property {number | null} [total]
  * @property {string} [message] why it failed
+ * @property {boolean} [passing] whether it is worth another try
  * @property {string | null} [page] to go to
  * @property {string | null} [download]
  * @property {string[]} [notes]

@@ -6,6 +6,7 @@ import { complain, notify } from "./notices.js";
 /** @typedef {{do: string, id?: string, value?: string | boolean, row?: number, column?: number}} Edit */
 
 const RETRY = 1000; // milliseconds
+const MOST_TRIES = 3;
 const address = document.body.dataset.edits ?? "";
 const storedAs = `nbexplain-outbox:${address}`;
 
@@ -34,10 +35,12 @@ export async function saved() {
 
 async function sendAll() {
   let complaint;
+  let tries = 0;
   while (hasUnsent()) {
     const batch = [...waiting];
     const news = await post(address, JSON.stringify(batch)).catch(() => null);
-    if (news && news.state !== "cancelled") {
+    tries = news?.passing ? tries + 1 : 0;
+    if (news && news.state !== "cancelled" && (!news.passing || tries > MOST_TRIES)) {
       if (news.message) notify(news.message, "bad");
       waiting = waiting.slice(batch.length);
       store();

@@ -18,7 +18,6 @@ function matchInOrder() {
   if (!first) return;
   const start = first.selectedIndex || Math.max(1, first.length - lists.length);
   for (const [at, list] of lists.entries()) list.selectedIndex = start + at < list.length ? start + at : 0;
-  first.form?.requestSubmit();
 }
 
 export function listenForMarking() {
