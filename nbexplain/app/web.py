@@ -9,7 +9,7 @@ from flask import Flask
 from nbexplain import limits
 from nbexplain.app import guards, policies
 from nbexplain.app.site import Site
-from nbexplain.app.views import exporting, failures, following, home, sending, verifying, visit, writing
+from nbexplain.app.views import context, exporting, failures, following, home, sending, verifying, visit, writing
 
 _TEMPLATES = Path(str(files("nbexplain.templates")))
 
@@ -28,9 +28,8 @@ def create_app(site: Site) -> Flask:
         "trim_blocks": True,
         "lstrip_blocks": True,
     }
-    app.jinja_env.globals.update(visit.TEMPLATE_GLOBALS)
     app.before_request(guards.admit)
     app.after_request(policies.protect)
-    for views in (visit, failures, home, writing, exporting, verifying, following, sending):
+    for views in (visit, context, failures, home, writing, exporting, verifying, following, sending):
         app.register_blueprint(views.routes)
     return app

@@ -3,25 +3,20 @@
 import shutil
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
-from urllib.parse import urlencode
 
 import msgspec
 from flask import Blueprint, abort, g, request
 from werkzeug import Response
 
-from nbexplain import limits
-from nbexplain.app.editing.form import is_prose
-from nbexplain.app.editing.keys import anchor
 from nbexplain.app.errand import Done
 from nbexplain.app.guards import remember
 from nbexplain.app.jobs import Job, Lane
 from nbexplain.app.site import site
 from nbexplain.app.tasks.opening import PASTED
-from nbexplain.app.tasks.sources import title_of
 from nbexplain.app.uploads import Upload
 from nbexplain.app.wording import Wording
 from nbexplain.app.worker import Call
-from nbexplain.errors import Phrase, fault
+from nbexplain.errors import fault
 from nbexplain.phrases import built_in
 
 Fields = TypeVar("Fields", bound=msgspec.Struct)
@@ -32,10 +27,11 @@ _LANGUAGE = "nbexplain-language"
 
 
 def wording() -> Wording:
-    chosen = [request.args.get("language"), request.cookies.get(_LANGUAGE), site().language]
-    code = next((code for code in chosen if code in built_in()), None)
-    work = g.get("work")
-    return Wording(code or request.accept_languages.best_match(built_in()) or "en", work and work.folder)
+    if "language" not in g:
+        chosen = [request.args.get("language"), request.cookies.get(_LANGUAGE), site().language]
+        preferred = request.accept_languages.best_match(built_in()) or "en"
+        g.language = next((code for code in chosen if code in built_in()), preferred)
+    return Wording(g.language, g.work.folder if "work" in g else None)
 
 
 @routes.after_app_request
@@ -91,28 +87,3 @@ def begin(task: Callable[..., Done], *arguments: Any, name: str | None = None) -
             shutil.rmtree(work.folder, ignore_errors=True)
     g.work = g.visitor.new_work(name)
     return start(Lane.OPEN, task, *arguments)
-
-
-def _running() -> list[str]:
-    """The jobs that a page which has just been loaded should follow."""
-    return [job.id for job in site().jobs.running(g.work.folder) if not job.lane.is_quick] if "work" in g else []
-
-
-def _with_choices(**changes: object) -> str:
-    """This page's address, with some of its choices changed."""
-    choices = {name: value for name, value in request.args.items() if name not in ("language", "token", "visitor")}
-    return f"{request.path}?{urlencode(choices | changes)}"
-
-
-TEMPLATE_GLOBALS = {
-    "t": lambda key, **details: wording().say(key, **details),
-    "library": lambda key: wording().tell(Phrase(key)),
-    "wording": wording,
-    "limits": limits,
-    "languages": built_in,
-    "anchor": anchor,
-    "is_prose": is_prose,
-    "title_of": title_of,
-    "running": _running,
-    "here": _with_choices,
-}

@@ -7,9 +7,9 @@ from flask import abort, g, render_template, request
 
 from nbexplain.app.editing.asking import in_words
 from nbexplain.app.editing.edit import Edit
-from nbexplain.app.editing.form import ROWS_A_PAGE
+from nbexplain.app.editing.form import ROWS_A_PAGE, is_prose
 from nbexplain.app.editing.key_edits import SEVERAL
-from nbexplain.app.editing.keys import KeyPath
+from nbexplain.app.editing.keys import KeyPath, anchor
 from nbexplain.app.jobs import Lane
 from nbexplain.app.tasks import editing, folders, opening, solving
 from nbexplain.app.views.following import news
@@ -35,6 +35,8 @@ def page() -> str:
         due=None if solved.stamp == due else due,
         can_undo=bool(work.recall(editing.History).before),
         offer_key=solving.offer_key,
+        anchor=anchor,
+        is_prose=is_prose,
         in_words=in_words,
         several=SEVERAL,
         rows_a_page=ROWS_A_PAGE,

@@ -1,0 +1,151 @@
+"""Opening tables, edits and the places of errors, with no browser."""
+
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import AWKWARD, EXAMPLES, content
+
+import nbexplain
+from nbexplain.app.editing.document import rewritten
+from nbexplain.app.editing.edit import Edit
+from nbexplain.app.errand import Errand
+from nbexplain.app.tasks import editing, opening, solving
+from nbexplain.app.uploads import Upload, gathered
+from nbexplain.app.wording import Wording
+from nbexplain.app.work import Work, put
+from nbexplain.toml_file import parse_toml
+
+CASES = sorted((Path(__file__).parent.parent / "cases").glob("*.toml"))
+
+
+@pytest.fixture
+def errand(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return Errand(Work(Path()), Wording("en"))
+
+
+def edited(errand, starter, *edits):
+    put(errand.work.problem, EXAMPLES[starter].read_bytes())
+    editing.save(errand, list(edits))
+    return tomllib.loads(errand.work.text)
+
+
+def opened(errand, text):
+    opening.start_from(errand, [Upload("t.csv", text.encode())])
+    return tomllib.loads(errand.work.text)
+
+
+@pytest.mark.parametrize(
+    ("text", "table"),
+    [
+        ("x;y;c\n1,5;2,5;a\n2,5;3,5;b\n", "x;y;c\n1,5;2,5;a\n2,5;3,5;b\n"),
+        ("Weather, 2024\n\nx\ty\tc\nu\tv\ta\nw\tv\tb\n", "x,y,c\nu,v,a\nw,v,b\n"),
+        ("text\tc\nbuy, buy, buy\tspam\nhi, you\tham\n", 'text,c\n"buy, buy, buy",spam\n"hi, you",ham\n'),
+        (",x,c\n0,u,a\n1,v,b\n", "x,c\nu,a\nv,b\n"),
+        ("Some prose.\n\n| x | c |\n|---|---|\n| u | a |\n| v | b |\n", "x,c\nu,a\nv,b\n"),
+    ],
+)
+def test_a_table_is_found_with_no_class_column_named(errand, text, table):
+    problem = opened(errand, text)
+    assert (problem["table"], problem["target"]) == (table, "c")
+
+
+def test_a_ragged_row_is_an_error_and_never_the_start_of_another_table(errand):
+    with pytest.raises(nbexplain.InputError, match="line 3: this row has 4 cells"):
+        opened(errand, "x,y,c\nu,v,a\nu,v,w,b\nu,w,a\nv,v,b\n")
+
+
+def test_what_an_arff_header_declares_is_kept(errand):
+    arff = "@relation r\n@attribute x {u,v,w}\n@attribute n numeric\n@attribute c {a,b}\n@data\n"
+    opened(errand, arff + "u,1,a\nu,2,a\nv,1,b\nv,3,b\n")
+    solution = nbexplain.solve(errand.work.problem, alpha=1)
+    assert str(solution.steps["likelihood.a.x"]) == "3/5" and "mean.b.n" in solution.steps
+
+
+def test_an_id_is_left_out_of_the_first_query(errand):
+    rows = "".join(f"D{day},{'uv'[day % 2]},{'ab'[day % 3 > 0]}\n" for day in range(14))
+    assert opened(errand, "Day,x,c\n" + rows)["query"] == {"x": "u"}
+
+
+def test_the_command_gathers_the_files_that_a_problem_names_within_its_folder(tmp_path):
+    texts = {"in/sheet.toml": "[[items]]\nfile = 'sub/p.toml'\n[[items]]\nfile = '../out.toml'", "out.toml": ""}
+    for name, text in (texts | {"in/sub/p.toml": "data = 't.csv'", "in/sub/t.csv": "", "in/other.csv": ""}).items():
+        put(tmp_path / name, text)
+    assert [upload.name for upload in gathered(tmp_path / "in/sheet.toml")] == ["sheet.toml", "sub/p.toml", "sub/t.csv"]
+
+
+@pytest.mark.parametrize("starter", EXAMPLES)
+def test_an_edit_changes_nothing_else_in_a_starter(errand, starter):
+    before = EXAMPLES[starter].read_text(encoding="utf-8")
+    after = edited(errand, starter, Edit("set_key", ("author",), "Ada"))
+    assert after == content(starter, author="Ada")
+    assert [line for line in before.splitlines() if line not in errand.work.text] == []
+    solving.solve(errand)
+    assert errand.work.recall(solving.Solved).fault is None
+
+
+def test_every_case_keeps_its_keys_when_it_joins_an_assignment(errand):
+    for path in CASES:
+        with suppress(tomllib.TOMLDecodeError):
+            before = tomllib.loads(text := path.read_text(encoding="utf-8"))
+        put(errand.work.problem, text)
+        with suppress(nbexplain.InputError):
+            editing.save(errand, [Edit("add_item", name="text")])
+            after = tomllib.loads(errand.work.text)
+            assert after["items"].pop() == {"text": "Show your working."}
+            assert before == (after if "items" in before else after.pop("items")[0] | after), path.name
+
+
+TEXTS = st.sampled_from([*AWKWARD, "'''", "a\n'", '"""', "\\", "\t\x07"]) | st.text(max_size=6)
+
+
+@given(st.sampled_from(sorted(EXAMPLES)), TEXTS, TEXTS)
+def test_any_text_is_written_so_that_the_library_reads_it_back(starter, key, value):
+    text = EXAMPLES[starter].read_text(encoding="utf-8")
+    wanted = parse_toml(text, "") | {"text": value, "query": {key: [value]}, "classes": {key: {"prior": value}}}
+    assert parse_toml(rewritten(text, wanted), "") == wanted
+
+
+def test_a_new_name_is_followed_wherever_the_old_one_was(errand):
+    problem = edited(errand, "exam", Edit("rename_column", value="Sky", column=0))
+    assert "likelihood.*.Sky" in problem["marking"]["steps"] and problem["query"]["Sky"] == "Sunny"
+    problem = edited(errand, "risk", Edit("rename_class", name="ill", value="sick"))
+    assert list(problem["classes"]) == list(problem["loss"]["wait"]) == ["sick", "healthy"]
+    problem = edited(errand, "assignment", Edit("rename_class", ("items", 1), name="smoke", value="fire"))
+    assert "{prior.fire:%}" in problem["items"][1]["text"]
+
+
+def test_an_edit_that_is_sent_again_is_made_once_and_a_run_of_typing_is_undone_at_once(errand):
+    assert edited(errand, "tennis", *[Edit("remove_row", id="7")] * 2)["table"].count("\n") == 14
+    typing = [Edit("set_key", ("title",), title) for title in ("A", "Ab", "Abc")]
+    assert edited(errand, "tennis", *typing, Edit("undo")) == content("tennis")
+
+
+@pytest.mark.parametrize(
+    ("starter", "path", "value", "anchor"),
+    [
+        ("tennis", ("conventions", "alpha"), "-1", "conventions/alpha"),
+        ("tennis", ("query", "Wind"), "Gale", "query/wind"),
+        ("tennis", ("text",), r"$\input{x}$", "text"),
+        ("tennis", ("digits",), "99", "digits"),
+        ("tennis", ("ask",), "nothing", "ask"),
+        ("parts", ("parts", "c", "conventions", "alpha"), "one", "parts/c/conventions/alpha"),
+        ("parts", ("parts", "b", "query", "Size"), "huge", "parts/b/query/size"),
+        ("risk", ("loss", "wait", "ill"), "much", "loss/wait/ill"),
+        ("risk", ("classes", "ill", "prior"), "0.5", "prior"),
+        (
+            "assignment",
+            ("items", 3, "classes", "hen", "gaussians", "Weight", "sd"),
+            "x",
+            "items/3/classes/hen/gaussians/weight/sd",
+        ),
+    ],
+)
+def test_an_error_names_its_field(errand, starter, path, value, anchor):
+    edited(errand, starter, Edit("set_key", path, value))
+    solving.solve(errand)
+    assert anchor in errand.work.recall(solving.Solved).fault.anchors[:2]

@@ -1,0 +1,37 @@
+"""Time limits, and the library's confinement to a folder."""
+
+from pathlib import Path
+
+import pytest
+from support import EXAMPLES, TENIS_CSV
+
+import nbexplain
+from nbexplain import files
+from nbexplain.app.tasks import examining, solving
+from nbexplain.app.work import Work, put
+from nbexplain.app.worker import Call
+from nbexplain.app.workers import Watch, Workers
+
+
+def test_a_job_past_its_time_is_stopped_and_the_next_one_runs(tmp_path):
+    put((work := Work(tmp_path)).problem, EXAMPLES["parts"].read_bytes())
+    workers = Workers()
+    try:
+        with pytest.raises(nbexplain.InputError, match=r"more than 0\.1 seconds"):
+            workers.run(Call(tmp_path, "en", examining.make, (examining.Order(variants=5000),)), 0.1, Watch())
+        workers.run(Call(tmp_path, "en", solving.solve, ()), 600, Watch())
+    finally:
+        workers.stop()
+    assert work.recall(solving.Solved).page and not work.variants
+
+
+@pytest.mark.parametrize("name", ["../outside.csv", "link.csv", "-", "a\0b"])
+def test_confinement_follows_links_and_ends_with_its_block(tmp_path, monkeypatch, name):
+    (tmp_path / "outside.csv").write_text(TENIS_CSV, encoding="utf-8")
+    (inside := tmp_path / "inside").mkdir()
+    (inside / "link.csv").symlink_to(tmp_path / "outside.csv")
+    monkeypatch.chdir(inside)
+    with files.confined_to(Path()), pytest.raises(nbexplain.InputError) as refused:
+        nbexplain.solve({"data": name, "target": "Jugar"})
+    assert refused.value.key == "outside_folder"
+    assert nbexplain.solve({"data": "link.csv", "target": "Jugar"}).prediction == ["Sí"]

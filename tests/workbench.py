@@ -1,0 +1,150 @@
+"""The app in a process of its own, and a lecturer at its pages."""
+
+import io
+import subprocess
+import sys
+import tomllib
+import zipfile
+from contextlib import contextmanager
+from pathlib import Path
+
+from browsing import DESKTOP
+from playwright.sync_api import expect
+
+PATIENCE = 90_000  # milliseconds; nothing waits this long unless it fails
+expect.set_options(timeout=PATIENCE)
+
+
+class App:
+    def __init__(self, folder, *arguments, port=0):
+        self.folder = folder
+        command = [sys.executable, "-m", "nbexplain", "app", "--no-browser", "--port", port, "--folder", folder]
+        self.process = subprocess.Popen([*map(str, [*command, *arguments])], stdout=subprocess.PIPE, text=True)
+        self.link = self.process.stdout.readline().strip()
+        self.origin = self.link.partition("/?")[0]
+        self.port = int(self.origin.rpartition(":")[2])
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.terminate()
+        self.process.communicate()
+
+
+class Lecturer:
+    """A browser with its own cookies, which has opened the link."""
+
+    def __init__(self, context, app):
+        self.app, self.page = app, context.new_page()
+        self.page.on("dialog", lambda dialog: dialog.accept())
+        self.page.goto(app.link)
+        self.solution = self.page.frame_locator("[data-document] iframe:not(.loading)").locator("article")
+
+    @property
+    def work(self):
+        return self.page.url.partition("?")[0].rpartition("/")[0]
+
+    def settle(self):
+        self.page.wait_for_load_state()
+        expect(self.page.locator("body.busy, body.behind, body.unsaved, iframe.loading")).to_have_count(0)
+
+    def arrive(self, name="write"):
+        self.page.wait_for_url(f"**/{name}")
+        self.settle()
+
+    def start(self, starter):
+        self.page.goto(self.app.origin)
+        self.page.locator(f"[name=starter][value={starter}]").dispatch_event("click")
+        self.arrive()
+
+    def open(self, files, page="write"):
+        self.page.goto(self.app.origin)
+        self.page.get_by_label("Choose files").set_input_files(payloads(files))
+        self.arrive(page)
+
+    def go(self, name):
+        self.page.goto(f"{self.work}/{name}")
+        self.settle()
+
+    def click(self, name, role="button"):
+        self.page.get_by_role(role, name=name, exact=True).click()
+        self.settle()
+
+    def field(self, label):
+        """By the start of its label, which may end in a hint."""
+        return self.page.locator(f'label:has(> span:text-is("{label}"))').locator("input, select, textarea")
+
+    def paste(self, text, selector="body"):
+        self.page.locator(selector).evaluate(
+            """(target, text) => {
+                const clipboardData = new DataTransfer();
+                clipboardData.setData("text/plain", text);
+                target.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+            }""",
+            text,
+        )
+
+    def drop(self, name, content):
+        transfer = self.page.evaluate_handle(
+            """([name, bytes]) => {
+                const transfer = new DataTransfer();
+                transfer.items.add(new File([new Uint8Array(bytes)], name));
+                return transfer;
+            }""",
+            [name, list(as_bytes(content))],
+        )
+        self.page.dispatch_event("main", "drop", {"dataTransfer": transfer})
+
+    def download(self, name):
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=name, exact=True).click()
+        self.settle()
+        return Path(started.value.path()).read_bytes()
+
+    def problem_text(self):
+        self.settle()
+        return self.page.request.get(f"{self.work}/download/problem/problem.toml").text()
+
+    def problem(self):
+        return tomllib.loads(self.problem_text())
+
+
+@contextmanager
+def lecturers(browser):
+    """Their pages may ask for nothing from elsewhere, break no policy, and raise no error."""
+    contexts, events = [], []
+
+    def arriving(app, device=DESKTOP, locale="en"):
+        context = browser.new_context(**device, locale=locale, permissions=["clipboard-read", "clipboard-write"])
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.on("request", lambda asked: asked.url.startswith((app.origin, "data:")) or events.append(asked.url))
+        context.on("weberror", lambda error: events.append(error.error))
+        context.on("console", lambda said: "Content Security Policy" in said.text and events.append(said.text))
+        return Lecturer(context, app)
+
+    yield arriving
+    for context in contexts:
+        context.close()
+    assert events == []
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content
+
+
+def payloads(files):
+    return [{"name": name, "mimeType": "text/plain", "buffer": as_bytes(content)} for name, content in files.items()]
+
+
+def zipped(files):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, inner in files.items():
+            archive.writestr(name, inner)
+    return content.getvalue()
+
+
+def unzipped(content, folder):
+    zipfile.ZipFile(io.BytesIO(content)).extractall(folder)
+    return folder
