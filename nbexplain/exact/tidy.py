@@ -33,11 +33,8 @@ from nbexplain.exact.terms import Polynomial, Term, form_of, log_ratio
 from nbexplain.exact.unknown import trial_points, unknowns_in
 
 _SHORT = 10**7  # a longer fraction is written in decimals
-_MOST_NODES, _MOST_POWERS, _MOST_LETTERS = (
-    320,
-    160,
-    8,
-)  # of a formula that sympy is given, which may take long over more
+# Of a formula that sympy is given, which may take long over more.
+_MOST_NODES, _MOST_POWERS, _MOST_LETTERS = 320, 160, 8
 _CONSTANT_SIZE = 6  # characters
 
 
@@ -85,6 +82,7 @@ class _Tidier:
         self.in_decimals = any(isinstance(n, Number) and n.value.q > 1 for own in formulas for n in leaves(own))
         self.has_density = any(isinstance(node, Pi) for own in formulas for node in _nodes(own))
         self.symbols: dict[Expr, sympy.Symbol] = {}
+        self.primes: dict[sympy.Symbol, sympy.Integer] = {}
 
     def forms(self) -> Iterator[Expr]:
         folded = self.folded(self.expr)
@@ -96,7 +94,7 @@ class _Tidier:
             whole = sympy.together(self.to_sympy(folded))
             top, bottom = sympy.fraction(sympy.cancel(whole))
             for form in (sympy.factor(top) / sympy.factor(bottom), top / bottom, sympy.expand(top / bottom)):
-                yield self.from_sympy(sympy.powsimp(form))
+                yield self.from_sympy(sympy.powsimp(form.xreplace(self.primes)))
 
     # With the figures worked out, and the formula otherwise as it stands.
 
@@ -186,8 +184,15 @@ class _Tidier:
                 return parts[0] / parts[1]
         base, exponent = parts
         if base.is_Rational and base > 0:  # in primes, so that (3/10)^k and (1/2)^k share a denominator
-            return sympy.Mul(*(prime ** (times * exponent) for prime, times in sympy.factorrat(base).items()))
+            factors = sympy.factorrat(base).items()
+            return sympy.Mul(*(self.held(prime) ** (times * exponent) for prime, times in factors))
         return base**exponent
+
+    def held(self, prime: int) -> sympy.Symbol:
+        """As a symbol, or sympy would join 2^k · 5^k into 10^k before it could cancel either."""
+        symbol = sympy.Symbol(str(prime), positive=True)
+        self.primes[symbol] = sympy.Integer(prime)
+        return symbol
 
     def from_sympy(self, value: sympy.Expr) -> Expr:
         if value.is_Rational:
@@ -245,7 +250,7 @@ def never_below(left: Expr, right: Expr) -> bool:
     gap = tidier.folded(left - right)
     if not _is_algebra(gap):
         return False
-    value = tidier.to_sympy(gap)
+    value = tidier.to_sympy(gap).xreplace(tidier.primes)
     for one, symbol in tidier.symbols.items():
         if isinstance(one, Unknown):
             value = value.subs(symbol, _over_range(one))

@@ -35,6 +35,7 @@ _END_OF_RANGE = r"((?!0[0-9])[0-9]{1,20}(?:[.,][0-9]{1,20})?) ?%?"
 _RANGE = re.compile(rf"(?:^|[=:~≈] ?|[^\W\d] ){_END_OF_RANGE} ?- ?{_END_OF_RANGE}(?: ?[^\W\d]*)?\.?$")
 _FUNCTION = re.compile(r"sqrt|exp|frac|ln|log(?:ten|two)?|phi|pi|e")
 _ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)(?<!phi)[0-9_]{{0,3}}\s?\((?:[^()]|\([^()]*+\))*+\)")
+_ODDS_SYMBOL = re.compile(rf"\bo(?=\({LETTER})")  # O(Sí | X), where it is not the Spanish "or"
 
 
 def looks_like_date(typed: str) -> bool:
@@ -121,7 +122,7 @@ def _is_arithmetic(side: str) -> bool:
 
 def _is_name(text: str) -> bool:
     """Such as P(Clima = Soleado | Sí), σ² or 1 - p: nothing that could be another answer, a bound or a denial."""
-    outside = _ARGUMENTS.sub("", text)
+    outside = _ARGUMENTS.sub("", _ODDS_SYMBOL.sub("odds", text))
     if pattern(r"[<>≤≥≠]|!\s?(?:=|$)|<hedges,denials,bounds>").search(outside):
         return False
     return all(_is_wording(side) or _is_formula(side) for side in outside.split("="))

@@ -13,12 +13,18 @@ COINS = content("unknowns")
 ILLNESS = content("boundaries")  # 0.9p against 0.15(1 − p)
 HUMIDITY = content("humedad", unknowns={"x": {}}, query={"Humedad": "x"}, ask=["posterior.*"], conventions={})
 DEPENDENCE = {key: value for key, value in content("dependence").items() if key != "parts"}
+PAIR = {
+    "target": "c",
+    "table": "x,y,c\n1,1,A\n2,3,A\n3,2,A\n4,4,A\n5,1,B\n7,4,B\n6,6,B\n",
+    "features": {"both": {"joint": ["x", "y"]}},
+    "query": {"x": 2.5, "y": 2.5},
+}
 WITH_COSTS = ILLNESS | {"loss": {"treat": {"ill": 0, "healthy": 1}, "wait": {"ill": 4, "healthy": 0}}}
 
 
 def marked(problem, answers):
     marks = nbexplain.solve(problem | {"ask": list(answers)}).check(answers)
-    return {name: (mark.verdict, *mark.mistakes[:1]) for name, mark in marks.items()}
+    return {name: (mark.verdict, *mark.mistakes[:1]) for name, mark in marks.answers.items()}
 
 
 def verdicts(problem, answers):
@@ -27,9 +33,22 @@ def verdicts(problem, answers):
 
 @pytest.mark.parametrize(
     "typed",
-    ["27:32", "27 : 32", "27 to 32", "27 a 32", "54:64", "0.84:1", "0,844", "odds: 27:32", "27:32 = 0.84", "27/59 : 32/59",
-     "O(bent|X) = 27 to 32 in favour", "1/4 * 27/8", "27:32."],
-)  # fmt: skip
+    [
+        "27:32",
+        "27 : 32",
+        "27 to 32",
+        "27 a 32",
+        "54:64",
+        "0.84:1",
+        "0,844",
+        "odds: 27:32",
+        "27:32 = 0.84",
+        "27/59 : 32/59",
+        "O(bent|X) = 27 to 32 in favour",
+        "1/4 * 27/8",
+        "27:32.",
+    ],
+)
 def test_odds_are_read_as_people_write_them(typed):
     assert verdicts(ODDS, {"odds.bent": typed}) == ["correct"]
 
@@ -37,6 +56,15 @@ def test_odds_are_read_as_people_write_them(typed):
 @pytest.mark.parametrize("typed", ["32 to 27 against", "27:32:00", "27:"])
 def test_odds_that_may_mean_something_else_go_to_review(typed):
     assert verdicts(ODDS, {"odds.bent": typed}) == ["unreadable"]
+
+
+def test_the_symbols_of_our_own_pages_may_name_an_answer():
+    answers = {
+        "prior_odds.bent": "O(bent) = 1/4",
+        "bayes_factor.bent.fair": "B(bent : fair) = 27/8",
+        "log_odds.bent": "ln O(bent | X) = ln(27/32) ≈ −0.1699",
+    }
+    assert verdicts(ODDS, answers) == ["correct"] * 3
 
 
 def test_a_colon_divides_only_in_odds():
@@ -61,6 +89,7 @@ NAMED = [
     (TENNIS | {"evaluate": "training"}, "accuracy", "1/14", "error-for-accuracy"),
     (content("error"), "error", "0.846", "error-for-accuracy"),
     (WITH_COSTS, "boundary.1", "1/7", "loss-ignored"),
+    (PAIR, "likelihood.A.both", "0.0955", "covariance-ignored"),  # 1/(2π · 5/3), at the mean
     (ILLNESS, "posterior.ill", "0.9p", "score-as-posterior"),
     (COINS, "posterior.fake", "2^k/(2^k+1)", "no-prior"),
 ]
@@ -150,9 +179,18 @@ def test_a_row_with_no_prediction_is_answered_none():
 
 @pytest.mark.parametrize(
     ("typed", "verdict"),
-    [("no", "correct"), ("No, 1/2 ≠ 49/144", "correct"), ("no son independientes", "correct"), ("Dependent.", "correct"),
-     ("Sí", "wrong"), ("yes, they are", "wrong"), ("no, yes", "unreadable"), ("no, maybe", "unreadable"), ("wet", "unreadable")],
-)  # fmt: skip
+    [
+        ("no", "correct"),
+        ("No, 1/2 ≠ 49/144", "correct"),
+        ("no son independientes", "correct"),
+        ("Dependent.", "correct"),
+        ("Sí", "wrong"),
+        ("yes, they are", "wrong"),
+        ("no, yes", "unreadable"),
+        ("no, maybe", "unreadable"),
+        ("wet", "unreadable"),
+    ],
+)
 def test_yes_and_no_are_read_in_both_languages(typed, verdict):
     assert verdicts(DEPENDENCE, {"independent": typed}) == [verdict]
 

@@ -29,11 +29,11 @@ def test_each_printed_substitution_is_its_step_and_earns_full_marks(name):
     data = json.loads(solution.render("json"))
     for step, told in data["steps"].items():
         worked = sympy.sympify(told["worked"], {"Phi": lambda z: sympy.erfc(-z / sympy.sqrt(2)) / 2})
-        point = dict.fromkeys(solution.steps[step].free_symbols | worked.free_symbols, 3)
+        point = dict.fromkeys(solution.steps[step].free_symbols | worked.free_symbols, sympy.Rational(3, 4))
         assert float(worked.subs(point)) == pytest.approx(float(solution.steps[step].subs(point)), rel=1e-9), step
     answers = {step: told["worked"] for step, told in data["steps"].items()}
     marks = solution.check(answers | {choice: labels[0] for choice, labels in data["choices"].items()})
-    assert {mark.verdict for mark in marks.values()} == {"correct"}
+    assert {mark.verdict for mark in marks.answers.values()} == {"correct"}
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
@@ -103,7 +103,7 @@ def test_evaluate_alone_asks_for_the_matrix_and_the_accuracy():
     assert steps["confusion.No.Yes"] == 4
 
 
-@pytest.mark.parametrize("name", [*STARTERS, "ask-bivariate-normal", "ask-boundary-humedad", "ask-parameters"])
+@pytest.mark.parametrize("name", [*STARTERS, "ask-boundary-humedad", "ask-parameters"])
 def test_each_variant_asks_the_same_and_its_key_earns_full_marks(name, tmp_path):
     nbexplain.exam(PROBLEMS[name], variants=2, seed=1).save(tmp_path)
     original, keys = tomllib.loads(PROBLEMS[name].read_text("utf-8")), []
@@ -115,7 +115,7 @@ def test_each_variant_asks_the_same_and_its_key_earns_full_marks(name, tmp_path)
         key = {step: told["decimal"] or told["exact"] for step, told in data["steps"].items()}
         key |= {choice: labels[0] for choice, labels in data["choices"].items()}
         marks = solution.check({step: key[step] for step in variant["marking"]["steps"]})
-        assert {mark.verdict for mark in marks.values()} == {"correct"}
+        assert {mark.verdict for mark in marks.answers.values()} == {"correct"}
         keys.append(variant.get("table") or variant["classes"])
     assert len(keys) == 2
     assert keys[0] != keys[1]

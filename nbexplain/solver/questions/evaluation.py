@@ -28,6 +28,10 @@ _MOST_CARRIED = 4_000  # rows × classes; in a larger table the counts do not fo
 class Evaluation(Kind):
     uses_every_feature = True
 
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__(sheet)
+        self._indicators: dict[tuple[int, int], Step] = {}
+
     @cached_property
     def way(self) -> str:
         assert self.problem.evaluation
@@ -81,8 +85,10 @@ class Evaluation(Kind):
 
     def _indicator(self, row: int, position: int) -> Step:
         """1 if the row is predicted as that class, and otherwise 0."""
-        step = given("indicator", int(self.predicted[row] == position), str(row + 1), self.model.classes[position])
-        return self.problem.shared(step, self.identity)
+        if (row, position) not in self._indicators:
+            step = given("indicator", int(self.predicted[row] == position), str(row + 1), self.model.classes[position])
+            self._indicators[row, position] = self.problem.shared(step, self.identity)
+        return self._indicators[row, position]
 
     @cached_property
     def identity(self) -> str:
