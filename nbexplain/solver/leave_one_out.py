@@ -20,6 +20,7 @@ from nbexplain.problem.observations import Bags, Categories
 from nbexplain.problem.problem import Model
 from nbexplain.problem.records import Records
 from nbexplain.problem.rows import Queries
+from nbexplain.solver.left_out_normals import joint_log_densities, log_densities, moments_without
 from nbexplain.solver.log_scores import log_estimates, term_sizes
 from nbexplain.solver.priors import priors
 from nbexplain.solver.sheet import Sheet
@@ -27,9 +28,7 @@ from nbexplain.solver.solve import solve
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers, as_floats
 
-# A Gaussian's figures are trusted only where subtracting loses at most these factors. Each term is then good to
-# about 1e-8 of its size, and a row is settled only by a lead a hundred times that.
-_MOST_OFFSET, _MOST_SHRINKING, _MARGIN = 1e5, 1e2, 1e-6
+_MARGIN = 1e-6  # a row is settled only by a lead of a hundred times the error of its terms
 
 
 class LeaveOneOut:
@@ -173,14 +172,12 @@ class LeaveOneOut:
 
     def _log_densities(self, name: str, seen: Numbers | Vectors) -> tuple[np.ndarray, np.ndarray]:
         known, conventions = self.model.knowledge[name], self.problem.conventions
-        if conventions.round_parameters is not None or not (isinstance(known, Moments) and isinstance(seen, Numbers)):
-            return np.full(self._taken.shape, np.nan), np.zeros(self._taken.shape)
-        n, distance, scatter = _moments_without(known, as_floats(seen), self._taken)
-        variance = scatter / (n - 1 if conventions.variance == "sample" else n)
-        variance = np.where(np.isfinite(variance) & (variance > 1e-290), variance + self._epsilon, np.nan)
-        variance = np.maximum(variance, float(conventions.variance_floor or 0))
-        spread, far = np.log(2 * np.pi * variance) / 2, distance**2 / (2 * variance)
-        return np.where(np.isfinite(far), -spread - far, np.nan), 1 + abs(spread) + far
+        if isinstance(seen, Vectors):
+            assert isinstance(known, Comoments)
+            points = np.column_stack([as_floats(column) for column in seen.columns])
+            return joint_log_densities(known, points, self._taken, conventions)
+        assert isinstance(known, Moments)
+        return log_densities(known, as_floats(seen), self._taken, conventions, self._epsilon)
 
     @cached_property
     def _epsilon(self) -> Any:
@@ -193,21 +190,9 @@ class LeaveOneOut:
                 whole = Moments(
                     *(np.array([sum(own.tolist())], object) for own in (known.totals, known.sums, known.squares))
                 )
-                n, _, scatter = _moments_without(whole, np.nan_to_num(as_floats(seen)), self.amounts[None] * seen.known)
+                n, _, scatter = moments_without(whole, np.nan_to_num(as_floats(seen)), self.amounts[None] * seen.known)
                 variances.append(scatter[0] / n[0])
         return float(share) * np.max(variances, axis=0)
-
-
-def _moments_without(moments: Moments, x: np.ndarray, taken: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """n, x − μ and Σ(x − μ)² once each row is left out. The last is NaN where floats cannot be trusted with it."""
-    exact = [[Rational(value) for value in own.tolist()] for own in (moments.totals, moments.sums, moments.squares)]
-    parts = [(n, s / n, q - s * s / n) if n else (0, np.nan, np.nan) for n, s, q in zip(*exact, strict=True)]
-    n, mean, scatter = np.array(parts, float).T[:, :, None]
-    left = n - taken.astype(float)
-    distance = (x - mean) * n / left
-    less = scatter - taken.astype(float) * (x - mean) * distance
-    is_sound = (less * _MOST_SHRINKING > scatter) & (abs(mean) < _MOST_OFFSET * np.sqrt(scatter / n))
-    return left, distance, np.where(is_sound, less, np.nan)
 
 
 def _minus(array: Any, where: Any, amount: Any) -> np.ndarray:

@@ -184,6 +184,29 @@ def test_leaving_a_row_out_is_solving_without_it(seed):
         assert choices[f"predicted.{at + 1}"] == alone.prediction[:1]
 
 
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("way", ["joint", "rounded"])
+def test_leave_one_out_with_joint_or_rounded_normals(way, seed):
+    random, labels = np.random.default_rng(seed), np.repeat(["a", "b", "c"], 12)
+    points = (random.normal(size=(36, 3)) @ random.normal(size=(3, 3)) + (labels == "b")[:, None]).round(3)
+    table = as_csv([["u", "v", "w", "y"], *([*point, label] for point, label in zip(points, labels, strict=True))])
+    problem = {"target": "y", "table": table, "evaluate": "leave-one-out"}
+    if way == "joint":
+        problem["features"] = {"all": {"joint": ["u", "v", "w"]}}
+    else:
+        problem["conventions"] = {"round_parameters": 1}
+    choices = answers(problem, "predicted.*").choices
+
+    def score(point, others):
+        if way == "joint":
+            return len(others) * stats.multivariate_normal(others.mean(0), np.cov(others.T)).pdf(point)
+        return len(others) * stats.norm(others.mean(0).round(1), others.std(0, ddof=1).round(1)).pdf(point).prod()
+
+    for row, point in enumerate(points):
+        scores = {label: score(point, points[(labels == label) & (np.arange(36) != row)]) for label in "abc"}
+        assert choices[f"predicted.{row + 1}"] == [max(scores, key=scores.get)]
+
+
 def test_a_weighted_line_is_as_many_rows():
     lines = [("a", "c", 3), ("b", "c", 1), ("a", "d", 2), ("b", "d", 4), ("b", "e", 1)]
     weighted = {"target": "y", "weight": "n", "table": as_csv([["f", "y", "n"], *lines])}

@@ -29,7 +29,8 @@ def test_each_printed_substitution_is_its_step_and_earns_full_marks(name):
     data = json.loads(solution.render("json"))
     for step, told in data["steps"].items():
         worked = sympy.sympify(told["worked"], {"Phi": lambda z: sympy.erfc(-z / sympy.sqrt(2)) / 2})
-        point = dict.fromkeys(solution.steps[step].free_symbols | worked.free_symbols, sympy.Rational(3, 4))
+        letters = solution.steps[step].free_symbols | worked.free_symbols
+        point = {letter: 0.25 if letter.name == "p" else 3 for letter in letters}
         assert float(worked.subs(point)) == pytest.approx(float(solution.steps[step].subs(point)), rel=1e-9), step
     answers = {step: told["worked"] for step, told in data["steps"].items()}
     marks = solution.check(answers | {choice: labels[0] for choice, labels in data["choices"].items()})
