@@ -64,7 +64,7 @@ def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> M
         elif token == "ln(":
             items.append(applied("ln", _read(tokens, places, density)))
         elif token == "ln ":
-            items += [Function("ln"), Word(" ")]
+            items.append(Word(token))
         elif token.endswith("("):
             items.append(probability(_read(tokens, places, density), letter=density if token == "f(" else token[0]))
         else:

@@ -143,12 +143,13 @@ class Sheet:
 
     def normals(self, feature: str) -> list[Normal]:
         """Of a Gaussian feature, queried or not."""
-        if feature not in self._normals:
-            self._normals[feature] = normals(self.problem, feature)
-        return self._normals[feature]
+        if feature not in self.worked_normals:
+            self.worked_normals[feature] = normals(self.problem, feature)
+        return self.worked_normals[feature]
 
     @cached_property
-    def _normals(self) -> dict[str, list[Normal]]:
+    def worked_normals(self) -> dict[str, list[Normal]]:
+        """Those of the query, and any that have been asked for since."""
         return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, GaussianFactor)}
 
     def joint_normals(self, feature: str) -> list[JointNormal]:

@@ -177,6 +177,7 @@ class Line:
     points: tuple[tuple[float, float], ...]
     stroke: Literal["axis", "guide", "solid", "dashed", "dotted", "dashdotted", "long"] = "axis"
     tint: Tint = None
+    is_area: bool = False  # shaded inside; a copy of the templates that does not know this draws the outline
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,16 @@
 """Curves against one axis, with marks and shading. Floats place the ink, as in every picture."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from math import ceil, floor, isfinite
 from typing import NamedTuple
 
 import numpy as np
 
-from nbexplain.typeset.document import Bar, Lettering, Line, Picture, Shape, Text, Tint
+from nbexplain.typeset.document import Lettering, Line, Picture, Shape, Text, Tint
 from nbexplain.typeset.pictures import STROKES, WIDTH, Amount, legend, lettering_width, round_step, shortened, ticks
 
 _POINTS = 90
 _HEIGHT, _LEFT, _RIGHT = 84.0, 26.0, 12.0
-_SLICE = 1.5  # points of shading
 
 
 class Curve(NamedTuple):
@@ -59,7 +58,8 @@ def plot(
     shapes: list[Shape] = []
     for curve, points in zip(curves, drawn, strict=True):
         for start, end in curve.shaded:
-            shapes += _shading(points, across(max(start, low)), across(min(end, high)), base, curve.tint)
+            if start < high and low < end:
+                shapes.append(_area(points, across(max(start, low)), across(min(end, high)), base, curve.tint))
     shapes += (
         Line(tuple(points), stroke, own.tint) for points, stroke, own in zip(drawn, STROKES, curves, strict=False)
     )
@@ -82,13 +82,9 @@ def plot(
     return Picture(WIDTH, base + 25, tuple(shapes), caption, told)
 
 
-def _shading(points: list[tuple[float, float]], start: float, end: float, base: float, tint: Tint) -> Iterator[Bar]:
-    """In thin bars, which every format and every copy of the templates can draw."""
+def _area(points: list[tuple[float, float]], start: float, end: float, base: float, tint: Tint) -> Line:
+    """Under a curve, between two places."""
     xs, ys = np.array(points).T
-    slices = ceil((end - start) / _SLICE)
-    for at in range(slices):
-        width = (end - start) / slices
-        y = float(np.interp(start + (at + 0.5) * width, xs, ys))
-        if base - y > 0.2:
-            overlap = 0.4 * width if at < slices - 1 else 0  # or a hairline shows between two
-            yield Bar(start + at * width, y, width + overlap, base - y, "light", tint)
+    first, last = ((x, float(np.interp(x, xs, ys))) for x in (start, end))
+    between = (point for point in points if start < point[0] < end)
+    return Line(((start, base), first, *between, last, (end, base)), "guide", tint, is_area=True)

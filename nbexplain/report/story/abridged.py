@@ -8,7 +8,6 @@ from nbexplain.exact.expr import Call, Expr, Power, Product, Rounded, Step, prod
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.order import compare, sign
 from nbexplain.solver.factor import Factor
-from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.solver.sheet import Sheet
 
 MOST_OBSERVATIONS = 12  # of one feature, that are worked one by one
@@ -79,7 +78,7 @@ def _stated_deviations(sheet: Sheet) -> Iterator[tuple[Step, Expr]]:
     """The sheet takes the root of σ², which would read as a circle where the problem gave σ and nothing changed it."""
     conventions = sheet.problem.conventions
     if conventions.variance_floor is None and conventions.round_parameters is None:
-        normals = (normal for f in sheet.factors if isinstance(f, GaussianFactor) for normal in f.normals)
+        normals = (normal for own in sheet.worked_normals.values() for normal in own)
         yield from ((normal.sd, normal.stated.sd) for normal in normals if normal.stated and normal.stated.sd)
 
 

@@ -31,7 +31,8 @@ def _results(scope: Scope) -> Iterator[Content]:
     if scope.shows("likelihoods") or scope.shows("remarks"):
         yield from told_notes(narrator, tone="aside")
     if others := _lines(scope, narrator.abridged.others):
-        yield from (*abridgement(narrator), *others)
+        yield from abridgement(narrator)
+        yield from others
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
         log = sheet.log_scores.get(label)
         steps = [likelihood] if likelihood in scope.asked else []

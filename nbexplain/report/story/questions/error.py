@@ -33,7 +33,8 @@ def sections(scope: Scope) -> Iterator[Section]:
         steps = scope.take(sorted(scope.of_roles(role), key=lambda step: not step.subject))
         blocks: list[Content] = []
         if kind.measured and (steps or scope.of_roles(z, "risk_threshold" if by_risk else "threshold")):
-            yield scope.section("heading.regions", *derivation(scope, kind.split(by_risk=by_risk)))
+            heading = "heading.risk_regions" if by_risk else "heading.regions"
+            yield scope.section(heading, *derivation(scope, kind.split(by_risk=by_risk)))
             if steps:
                 blocks += scope.theory(f"error_rate.measured_{role}", phi=Symbol("Φ"))
             zs = scope.take(scope.of_roles(z))
@@ -106,4 +107,5 @@ def _overlap(narrator: Narrator, kind: Error, feature: str, *, by_risk: bool) ->
     caption = narrator.say("picture.costly" if by_risk else "picture.overlap", feature=named(feature))
     told = "; ".join([", ".join(best) for best in split.winners] + [mark.text for mark in ends])
     picture = plot(curves, marks, feature, narrator.figures.decimal_sign, caption, told, has_scale=False)
-    return Section(narrator.say("heading.overlap"), (picture or narrator.paragraph("picture.undrawable", "aside"),), 2)
+    heading = narrator.say("heading.costly" if by_risk else "heading.overlap")
+    return Section(heading, (picture or narrator.paragraph("picture.undrawable", "aside"),), 2)
