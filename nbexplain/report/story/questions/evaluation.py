@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import zip_longest
 
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.scope import Scope
@@ -44,7 +45,9 @@ def sections(scope: Scope) -> Iterator[Section]:
         blocks += map(scope.told, counts)
     for role in _MEASURES:
         if steps := scope.take(scope.of_roles(role)):
-            blocks += [*scope.theory(f"evaluation.{role}"), *(replace(scope.told(step), reason=()) for step in steps)]
+            # The definition is the first one's reason, so that no page break comes between them.
+            reasons = [block.text for block in scope.theory(f"evaluation.{role}") if isinstance(block, Paragraph)]
+            blocks += (replace(scope.told(step), reason=why) for step, why in zip_longest(steps, reasons, fillvalue=()))
     yield scope.section("heading.confusion", *blocks)
 
 
