@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import zip_longest
 
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.scope import Scope
@@ -46,8 +45,8 @@ def sections(scope: Scope) -> Iterator[Section]:
     for role in _MEASURES:
         if steps := scope.take(scope.of_roles(role)):
             # The definition is the first one's reason, so that no page break comes between them.
-            reasons = [block.text for block in scope.theory(f"evaluation.{role}") if isinstance(block, Paragraph)]
-            blocks += (replace(scope.told(step), reason=why) for step, why in zip_longest(steps, reasons, fillvalue=()))
+            reasons = (block.text for block in scope.theory(f"evaluation.{role}") if isinstance(block, Paragraph))
+            blocks += [replace(scope.told(step), reason=next(reasons, ())) for step in steps]
     yield scope.section("heading.confusion", *blocks)
 
 
