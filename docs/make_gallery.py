@@ -12,17 +12,14 @@ from playwright.sync_api import sync_playwright
 
 DOCS = Path(__file__).resolve().parent
 GALLERY = DOCS / "gallery"
-CASES = DOCS.parent / "tests/cases"
 
 
 def run(*command: object) -> None:
     subprocess.run(list(map(str, command)), cwd=SCRATCH, check=True, capture_output=True)
 
 
-def nbexplain(command: str, problem: str | Path, *flags: object) -> None:
-    """`problem` is a file, or the name of a starter."""
-    path = problem if isinstance(problem, Path) else files("nbexplain") / f"examples/{problem}.toml"
-    run(sys.executable, "-m", "nbexplain", command, path, *flags)
+def nbexplain(command: str, starter: str, *flags: object) -> None:
+    run(sys.executable, "-m", "nbexplain", command, files("nbexplain") / f"examples/{starter}.toml", *flags)
 
 
 def pages(pdf: str, numbers: list[int], resolution: int = 80) -> list[Image.Image]:
@@ -90,10 +87,10 @@ with tempfile.TemporaryDirectory() as folder:
     save("html", [screenshot("page.html", 560), screenshot("page.html", 560, fraction)])
     nbexplain("solve", "tenis", "--format", "beamer", "--no-overlays", "-o", "deck.tex")
     save("beamer", typeset("deck", [2, 5, 7, 8, 9, 10]))
-    nbexplain("solve", CASES / "assignment-lecture.toml", "--format", "slides", "--no-overlays", "-o", "lecture.pdf")
-    save("lecture", pages("lecture.pdf", [1, 3, 4, 6, 7, 8, 9, 10, 11], 70))
-    nbexplain("solve", CASES / "assignment-sheet.toml", "--questions", "-o", "questions.pdf")
-    nbexplain("solve", CASES / "assignment-sheet.toml", "-o", "solutions.pdf")
+    nbexplain("solve", "lecture", "--format", "slides", "--no-overlays", "-o", "lecture.pdf")
+    save("lecture", pages("lecture.pdf", [1, 2, 3, 5, 6, 7], 70))
+    nbexplain("solve", "assignment", "--questions", "-o", "questions.pdf")
+    nbexplain("solve", "assignment", "-o", "solutions.pdf")
     save("sheet", [*pages("questions.pdf", [1], 65), *pages("solutions.pdf", [1, 2], 65)])
     nbexplain("solve", "laplace", "-o", "laplace.tex")
     save("latex", typeset("laplace", [1, 2], 65))
@@ -101,6 +98,9 @@ with tempfile.TemporaryDirectory() as folder:
     save("pdf", pages("humedad.pdf", [1, 2, 3], 65))
     nbexplain("solve", "multinomial", "--blank", "-o", "blank.pdf")
     save("blank", pages("blank.pdf", [1, 2], 65))
+    for question in ("error", "boundaries"):
+        nbexplain("solve", question, "--format", "slides", "--no-overlays", "-o", f"{question}.pdf")
+    save("questions", [*pages("error.pdf", [5, 6, 9], 70), *pages("boundaries.pdf", [5, 6, 7], 70)], pale=True)
     nbexplain("grade", "exam", DOCS.parent / "examples/class.csv", "-o", "grades")
     save("grade", [screenshot("grades/summary.html", 900), screenshot("grades/feedback/s12.html", 900)])
     nbexplain("exam", "exam", "-o", "exam")
