@@ -36,6 +36,7 @@ _SHORT = 10**7  # a longer fraction is written in decimals
 # Of a formula that sympy is given, which may take long over more.
 _MOST_NODES, _MOST_POWERS, _MOST_LETTERS = 320, 160, 8
 _CONSTANT_SIZE = 6  # characters
+_STACKED_SIZE = 8  # what a fraction inside another costs the reader
 
 
 def tidied(expr: Expr) -> Expr:
@@ -64,7 +65,8 @@ def _size(expr: Expr) -> int:
         return len(str(abs(expr.value.p))) + 2 * (expr.value.q > 1)
     if isinstance(expr, Step):
         return 1 if isinstance(expr, Unknown) else _CONSTANT_SIZE
-    return sum(_size(part) + 1 for part in operands(expr))
+    stacked = sum(isinstance(node, Quotient) for node in _nodes(expr)) - 1 if isinstance(expr, Quotient) else 0
+    return sum(_size(part) + 1 for part in operands(expr)) + _STACKED_SIZE * stacked
 
 
 def _nodes(expr: Expr) -> Iterator[Expr]:
@@ -93,7 +95,8 @@ class _Tidier:
         if is_symbolic(folded) and _is_algebra(folded):
             whole = sympy.together(self.to_sympy(folded))
             top, bottom = sympy.fraction(sympy.cancel(whole))
-            for form in (sympy.factor(top) / sympy.factor(bottom), top / bottom, sympy.expand(top / bottom)):
+            factored = sympy.factor(top) / sympy.factor(bottom)
+            for form in (factored, top / bottom, sympy.expand(top / bottom), whole):
                 yield self.from_sympy(sympy.powsimp(form.xreplace(self.primes)))
 
     # With the figures worked out, and the formula otherwise as it stands.

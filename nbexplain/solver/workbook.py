@@ -81,7 +81,8 @@ class WorkedPart:
         own = self.sheet.steps if self.classifies else {prior.name: prior for prior in self.sheet.priors}
         found: Named = {**own, **asked}
         listed = set(found.values())
-        beyond = [step for step in beyond if step not in listed and self.sheet.find(step.name)]
+        # An update rests on an earlier part's steps too, which have the same names as its own.
+        beyond = [step for step in beyond if step not in listed and self.sheet.find(step.name) is step]
         found |= {step.name: step for step in sorted(beyond, key=lambda step: step.name)}
         return found | self.sheet.choices if self.classifies else found
 

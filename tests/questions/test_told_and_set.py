@@ -54,6 +54,11 @@ def test_it_is_told_in_each_way_and_survives_a_pickle(name):
         (ILLNESS, "odds.ill", "6*p/(1 - p)"),
         (coins([0.3, 0.5], times="k", k={"from": 0}), "posterior.a", "3**k/(3**k + 5**k)"),
         (
+            coins(["p", 0.5], times="k", p={"from": 0, "to": 1}, k={"from": 1}),
+            "posterior.b",
+            "1/(2**k*p**k + 1)",
+        ),
+        (
             content("tennis", unknowns={"α": {"from": 0}}, conventions={"alpha": "α"}),
             "likelihood.No.Wind",
             "(α + 2)/(2*α + 5)",
@@ -96,6 +101,16 @@ def test_which_roots_are_boundaries(problem, boundaries, said):
     found = [float(value) for name, value in solution.steps.items() if name.startswith("boundary.")]
     assert found == pytest.approx([float(sympy.sympify(value)) for value in boundaries], rel=1e-14)
     assert said in " ".join(solution.render().split())
+
+
+@pytest.mark.parametrize("p", ["p", "1/10"])
+def test_an_update_keeps_its_own_figures_beside_a_further_question(p):
+    """Each positive test multiplies the odds by 6."""
+    classes = ILLNESS["classes"] | {"ill": ILLNESS["classes"]["ill"] | {"prior": p}}
+    parts = {"a": {"ask": ["posterior.ill"]}, "b": {"after": "a", "ask": ["odds.ill"]}}
+    steps = nbexplain.solve(ILLNESS | {"classes": classes, "ask": [], "parts": parts}).steps
+    found = [steps[name].subs("p", sympy.Rational(1, 10)) for name in ("b.prior.ill", "b.posterior.ill", "b.odds.ill")]
+    assert found == [sympy.Rational(6, 15), sympy.Rational(36, 45), 4]
 
 
 def test_evaluate_alone_asks_for_the_matrix_and_the_accuracy():
