@@ -94,6 +94,7 @@ def _evaluation(draft: Draft, training: Source | None, model: Model) -> tuple[Ev
     own = Draft(place, {**keys, "target": file.target or "C"}, draft.folder).with_table(query_names(model.features))
     if own.table is None:
         raise fault(place, "evaluate_no_table")
+    require(len(own.table), own.table.source, "evaluate_no_rows")
     table = replace(own.table, points_may_group=own.table.points_may_group or model.decimal_comma)
     return Evaluation("test", Source(table, file.weight, is_used=True)), own.inputs
 

@@ -9,6 +9,10 @@ TENNIS, COINS, ILLNESS, FISH = map(content, ("tennis", "unknowns", "boundaries",
 NUMBERS = {"target": "y", "table": "a,b,c,y\n1.5,3,x,P\n2.5,5,x,P\n4,8,z,P\n1,2.5,x,N\n2,1,z,N\n6,7,z,N\n"}
 JOINT = NUMBERS | {"features": {"ab": {"joint": ["a", "b"]}}, "query": {"a": 1, "b": 2}}
 WIDE = {"target": "y", "table": "".join(",".join(own) + "\n" for own in [[*"abcdefghijklm", "y"], "0" * 14, "1" * 14])}
+LONG_RUN = ILLNESS | {
+    "classes": {c: {"prior": "1/2", "likelihoods": {"Test": {"positive": h}}} for c, h in [("a", "p"), ("b", 0.5)]},
+    "query": {"Test": {"positive": 500}},
+}
 
 
 def with_prior(prior):
@@ -34,23 +38,14 @@ CASES = [
     (TENNIS | {"evaluate": "cross"}, "unknown"),
     (FISH | {"evaluate": "training"}, "evaluate_needs_table"),
     (FISH | {"evaluate": {"table": "Length\n42\n"}, "ask": ["accuracy"]}, "evaluate_needs_class"),
+    (FISH | {"evaluate": {"table": "Length,Fish\n"}}, "evaluate_no_rows"),
     (FISH | {"evaluate": {"table": "Length,Fish\n42,trout\n"}, "ask": ["precision.salmon"]}, "precision_undefined"),
     (NUMBERS | {"table": "a,y\n1.5,P\n2,P\n3,N\n4,N\n", "evaluate": "leave-one-out"}, "without_row"),
     (TENNIS | {"ask": ["boundaries"]}, "boundary_needs_unknown"),
     (COINS | {"ask": ["boundary.1"]}, "boundary_one_unknown"),
     (ILLNESS | {"ask": ["boundary.2"]}, "no_such_boundary"),
     (ILLNESS | {"ask": ["prediction"]}, "ask_depends"),
-    (
-        with_prior("p^90")
-        | {
-            "ask": ["boundaries"],
-            "classes": {
-                c: {"prior": "1/2", "likelihoods": {"Test": {"positive": h}}} for c, h in [("a", "p"), ("b", 0.5)]
-            },
-            "query": {"Test": {"positive": 500}},
-        },
-        "boundary_unsolvable",
-    ),
+    (LONG_RUN | {"ask": ["boundaries"]}, "boundary_unsolvable"),
     (ILLNESS | {"unknowns": {"p": {}}}, "unknown_probability"),
     (ILLNESS | {"unknowns": {"p": {"from": 1, "to": 0}}}, "unknown_range"),
     (ILLNESS | {"unknowns": {"p": {}, "P": {}}}, "unknown_taken"),
