@@ -51,7 +51,7 @@ def verdicts(answers, **settings):
     return [mark.verdict for mark in marked(answers, **settings).answers.values()]
 
 
-@pytest.mark.parametrize("mistake", CATALOGUE)
+@pytest.mark.parametrize("mistake", sorted(CATALOGUE.keys() - {"covariance-ignored"}))  # which tests/questions has
 def test_a_mistake_is_named_where_it_was_made_and_not_beside_it(mistake):
     name, step, typed = MADE[mistake]
     marks = marked({step: typed}, name)
@@ -128,7 +128,7 @@ def test_a_bad_scheme_is_refused(marking):
 def test_the_template_filled_in_with_the_key_earns_full_marks(run):
     for name, path in EXAMPLES.items():
         solution = json.loads(run("solve", path, "--format", "json").stdout)
-        key = {step: found["decimal"] for step, found in solution["steps"].items()}
+        key = {step: found["decimal"] or found["exact"] for step, found in solution["steps"].items()}
         key |= {choice: labels[0] for choice, labels in solution["choices"].items() if labels}
         template = tomllib.loads(run("check", path, "--template").stdout)
         filled = {step: key[step] for step in template if step not in OPEN_PARTS.get(name, ())}

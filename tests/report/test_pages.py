@@ -26,8 +26,9 @@ HARD = {
     ),
 }
 
-# These starters are brief, and so do not end in remarks.
+# These starters have parts or items, and so do not end in their conventions.
 LAST_QUESTIONS = {"parts": "too sure", "apartados": "excesiva", "assignment": "Whose egg?", "hoja": "el huevo?"}
+LAST_QUESTIONS |= {"dependence": "Weather", "lecture": "A humid day"}
 
 
 def problem(name):

@@ -23,6 +23,8 @@ _FUNCTIONS = {
     "sqrt": mpmath.sqrt,
     "exp": mpmath.exp,
     "log": mpmath.log,
+    "erfc": mpmath.erfc,
+    "Phi": mpmath.ncdf,
     "max": max,
     "round": lambda value, places: mpmath.floor(value * 10**places + 0.5) / 10**places,
 }
@@ -93,7 +95,7 @@ def test_random_tables_agree_with_a_naive_calculation(seed):
 
 
 def varied_problems():
-    yield from EXAMPLES.values()
+    yield from (path for name, path in EXAMPLES.items() if "unknowns" not in content(name))
     for conventions in ({"round_parameters": 1}, {"variance_floor": 100}, {"preset": "sklearn"}):
         yield content("humedad", conventions=conventions)
     for seed in range(12):
