@@ -26,7 +26,8 @@ class _Page:
     def __init__(self, link: str, starter: str) -> None:
         self.origin = link.partition("/?")[0]
         self.opener = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-        self.opener.open(link)
+        self.fetch(link.removeprefix(self.origin))
+        self.fetch("/static/main.js")
         self.work = self.job("/new", f"starter={starter}")["page"].removesuffix("/write")
 
     def edit(self, alpha: int) -> float:

@@ -10,6 +10,10 @@ from pathlib import Path
 
 from browsing import DESKTOP
 from playwright.sync_api import expect
+from support import EXAMPLES
+
+from nbexplain.app.tasks import editing
+from nbexplain.app.work import put
 
 PATIENCE = 90_000  # milliseconds; nothing waits this long unless it fails
 expect.set_options(timeout=PATIENCE)
@@ -128,6 +132,12 @@ def lecturers(browser):
     for context in contexts:
         context.close()
     assert events == []
+
+
+def edited(errand, starter, *edits):
+    put(errand.work.problem, EXAMPLES[starter].read_bytes())
+    editing.save(errand, list(edits))
+    return tomllib.loads(errand.work.text)
 
 
 def as_bytes(content):

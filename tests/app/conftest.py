@@ -1,5 +1,18 @@
+from pathlib import Path
+
 import pytest
 from workbench import App, lecturers
+
+from nbexplain.app.errand import Errand
+from nbexplain.app.wording import Wording
+from nbexplain.app.work import Work
+
+
+@pytest.fixture
+def errand(tmp_path, monkeypatch):
+    """For a task that is called with no server."""
+    monkeypatch.chdir(tmp_path)
+    return Errand(Work(Path()), Wording("en"))
 
 
 @pytest.fixture(scope="session")

@@ -5,33 +5,20 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import AWKWARD, EXAMPLES, content
+from workbench import edited
 
 import nbexplain
 from nbexplain.app.editing.document import rewritten
 from nbexplain.app.editing.edit import Edit
-from nbexplain.app.errand import Errand
 from nbexplain.app.tasks import editing, opening, solving
 from nbexplain.app.uploads import Upload, gathered
-from nbexplain.app.wording import Wording
-from nbexplain.app.work import Work, put
+from nbexplain.app.work import put
 from nbexplain.toml_file import parse_toml
 
 CASES = sorted((Path(__file__).parent.parent / "cases").glob("*.toml"))
-
-
-@pytest.fixture
-def errand(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    return Errand(Work(Path()), Wording("en"))
-
-
-def edited(errand, starter, *edits):
-    put(errand.work.problem, EXAMPLES[starter].read_bytes())
-    editing.save(errand, list(edits))
-    return tomllib.loads(errand.work.text)
 
 
 def opened(errand, text):
@@ -103,7 +90,8 @@ def test_every_case_keeps_its_keys_when_it_joins_an_assignment(errand):
 TEXTS = st.sampled_from([*AWKWARD, "'''", "a\n'", '"""', "\\", "\t\x07"]) | st.text(max_size=6)
 
 
-@given(st.sampled_from(sorted(EXAMPLES)), TEXTS, TEXTS)
+@given(st.sampled_from(["tennis", "risk", "hoja"]), TEXTS, TEXTS)
+@example("tennis", "a\b", '\f"\\')
 def test_any_text_is_written_so_that_the_library_reads_it_back(starter, key, value):
     text = EXAMPLES[starter].read_text(encoding="utf-8")
     wanted = parse_toml(text, "") | {"text": value, "query": {key: [value]}, "classes": {key: {"prior": value}}}

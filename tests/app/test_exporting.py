@@ -45,7 +45,13 @@ def test_each_document_has_a_preview_and_its_downloads(lecturer):
 def test_the_practice_page_works_in_its_preview(lecturer):
     lecturer.start("tennis")
     lecturer.go("export?kind=practice&variants=2")
-    expect(lecturer.page.frame_locator("iframe").get_by_role("textbox").first).to_be_visible()
+    preview = lecturer.page.frame_locator("iframe").locator("body")
+    preview.get_by_role("textbox").fill("5/14")
+    preview.get_by_role("textbox").press("Enter")
+    expect(preview).to_contain_text("1 of 15 points")
+    expect(preview.get_by_text("keep your progress")).to_be_hidden()
+    page = nbexplain.practice(EXAMPLES["tennis"], variants=2).render()
+    assert lecturer.download("Download Web page").decode() == page
     assert "imsmanifest.xml" in zipfile.ZipFile(io.BytesIO(lecturer.download("Download SCORM package"))).namelist()
 
 

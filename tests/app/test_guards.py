@@ -73,6 +73,8 @@ def test_a_problem_cannot_name_a_file_of_the_server(lecturer, tmp_path):
         f"[[items]]\nfile = '{problem}'": outside,
         f"[[items]]\nfile = '{tmp_path / 'absent.toml'}'": outside,
         f"[[items]]\ntarget = 'Play'\ndata = '{table}'": outside,
+        f"evaluate = {{ data = '{table}' }}\n{ASKED}": outside,
+        f"{ASKED}[parts.a]\nevaluate = {{ data = '../../../../token' }}": outside,
         f"templates = '{tmp_path}'\n{ASKED}": 'no key "templates"',
     }
     for text, refusal in attempts.items():

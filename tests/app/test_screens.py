@@ -37,6 +37,51 @@ def test_screens(arriving, app, device, locale, starter):
     assert {address: faults for address, faults in found.items() if faults} == {}
 
 
+def test_every_starter_opens_with_its_form_and_its_solution(lecturer):
+    request, origin = lecturer.page.request, lecturer.app.origin
+
+    def job(path, **form):
+        news = request.post(origin + path, form=form, headers={"Origin": origin}).json()
+        while news["state"] == "running":
+            news = request.get(f"{origin}/jobs/{news['id']}").json()
+        return news
+
+    for starter in EXAMPLES:
+        address = job("/new", starter=starter)["page"]
+        job(address.replace("/write", "/solve"))
+        page = request.get(origin + address).text()
+        assert 'id="heading"' in page and "data-document=" in page and 'id="fault"' not in page, starter
+
+
+def test_a_table_becomes_slides_by_keyboard_alone(lecturer):
+    page = lecturer.page
+
+    def reach(control):
+        for _ in range(60):
+            if control.evaluate("(control) => control === document.activeElement"):
+                return
+            page.keyboard.press("Tab")
+        pytest.fail(f"Tab does not reach {control}")
+
+    def press(role, name):
+        reach(page.get_by_role(role, name=name))
+        page.keyboard.press("Enter")
+
+    reach(lecturer.field("Paste cells from your spreadsheet"))
+    page.keyboard.type("Sky,Play\nsun,yes\nrain,no\n")
+    press("button", "Solve this table")
+    lecturer.arrive()
+    press("link", "Skip the table")
+    reach(lecturer.field("Sky"))
+    page.keyboard.press("ArrowDown")
+    assert lecturer.problem()["query"] == {"Sky": "rain"}
+    press("link", "Slides and handouts")
+    lecturer.arrive("export")
+    with page.expect_download() as started:
+        press("button", "Download PDF")
+    assert started.value.suggested_filename == "play-slides.pdf"
+
+
 def test_the_language_is_chosen_once(lecturer):
     lecturer.click("Español", "link")
     lecturer.start("tennis")

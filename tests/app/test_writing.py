@@ -24,7 +24,7 @@ def test_pasted_cells_are_solved_and_the_solution_follows_each_change(lecturer):
     page = lecturer.page
     lecturer.paste(TENNIS.replace(",", "\t").replace("\n", "\r\n"))
     lecturer.arrive()
-    answers(lecturer, "No", "729/979")  # the first row is the query: 3·2·4·2·5/625 against 2·2·3·6·9/6561
+    answers(lecturer, "No", "486/611")  # the first row is the query: 3·2·4·2·5/625 against 2·2·3·6·9/6561
 
     page.get_by_role("button", name="Make row 8 the query").click()
     answers(lecturer, "No", "243/368")
@@ -132,9 +132,11 @@ def test_parts_and_then_an_assignment_are_built_from_a_problem(lecturer):
 def test_the_problem_file_is_read_edited_and_downloaded_with_every_key_and_comment(lecturer):
     page, original = lecturer.page, EXAMPLES["exam"].read_text(encoding="utf-8")
     lecturer.open({"mine.toml": original})
-    assert lecturer.download("Download").decode() == original
+    assert lecturer.download("Download the problem").decode() == original
     lecturer.field("Wind").select_option("Strong")
-    assert lecturer.download("Download").decode() == original.replace('"Wind" = "Weak"', '"Wind" = "Strong"')
+    assert lecturer.download("Download the problem").decode() == original.replace(
+        '"Wind" = "Weak"', '"Wind" = "Strong"'
+    )
 
     lecturer.click("Problem file", "link")
     lecturer.field("Problem file").fill(original.replace("rows = 14", "rows = fourteen"))

@@ -11,12 +11,13 @@ from typing import Any
 import tomli_w
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, InlineTable, Item
+from tomlkit.items import AoT, InlineTable, Item, KeyType, SingleKey
 
 _ORDERED = ("classes", "parts", "loss")  # tables whose order shows in the solution
 _OF_TABLES = (*_ORDERED, "features")  # whose entries each get a [heading]
 _OPENING_COMMENTS = re.compile(r"(?:#.*\n)*")
 _NOT_LITERAL = re.compile(r"'''|'$|[\x00-\x08\x0b-\x1f\x7f]")
+_CONTROL = re.compile(r"[\x08\x0c]")  # their short escapes, \b and \f, are refused as TeX that was misquoted
 
 
 def rewritten(text: str, content: dict[str, Any]) -> str:
@@ -46,7 +47,7 @@ def _update(table: Any, old: dict[str, Any], new: dict[str, Any], *, headed: boo
         del table[key]
     for key, value in new.items():
         if key not in kept:
-            table[key] = _item(key, value, headed=headed and not isinstance(table, InlineTable))
+            table[_key(key)] = _item(key, value, headed=headed and not isinstance(table, InlineTable))
         elif isinstance(value, dict) and isinstance(old[key], dict):
             _update(table[key], old[key], value, headed=key in _OF_TABLES, ordered=key in _ORDERED)
         elif isinstance(table[key], AoT) and value and all(isinstance(item, dict) for item in value):
@@ -72,7 +73,8 @@ def _item(key: str, value: Any, *, headed: bool) -> Item:
         if headed:
             return _table(value, headed=key in _OF_TABLES)
         inline = tomlkit.inline_table()
-        inline.update({name: _item(name, inner, headed=False) for name, inner in value.items()})
+        for name, inner in value.items():
+            inline[_key(name)] = _item(name, inner, headed=False)
         return inline
     if isinstance(value, list):
         if key == "items" and headed and value:
@@ -82,7 +84,17 @@ def _item(key: str, value: Any, *, headed: bool) -> Item:
         return tomlkit.value(str(value))
     if isinstance(value, str) and re.search(r"[\n\\]", value) and not _NOT_LITERAL.search(value):
         return tomlkit.value(f"'''\n{value}'''" if "\n" in value or "'" in value else f"'{value}'")
+    if isinstance(value, str) and _CONTROL.search(value):
+        return tomlkit.value(_by_codes(value))
     return tomlkit.item(value)
+
+
+def _key(name: str) -> Any:
+    return SingleKey(name, KeyType.Basic, original=_by_codes(name)) if _CONTROL.search(name) else name
+
+
+def _by_codes(text: str) -> str:
+    return '"' + re.sub(r'["\\\x00-\x1f\x7f]', lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
 
 
 def _table(content: dict[str, Any], *, headed: bool) -> Any:

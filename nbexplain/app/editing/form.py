@@ -53,6 +53,12 @@ class Form:
         uses = (use for use in ("target", "weight", "ignore") if fold(name) in map(fold, self.problem[use].texts))
         return next(uses, fold(self.problem["features"][name]["kind"].text))
 
+    def joinable(self, holder: Key) -> list[str]:
+        """The columns that no joint feature has, in the problem or in this part of it."""
+        features = (*self.problem["features"], *holder["features"])
+        joined = {fold(name) for feature in features for name in feature["joint"].texts}
+        return [one.name for one in self.observables if self.grid and fold(one.name) not in joined]
+
     def strays(self, query: Key) -> list[Observable]:
         """What a query names that is not offered, so that it can be seen and cleared."""
         offered = {fold(observable.name) for observable in self.observables}
@@ -69,8 +75,10 @@ def form_of(problem: Key, folder: Path, first_row: int) -> Form:
     with suppress(InputError):
         grid = read_grid(problem, folder)
     with suppress(InputError):
-        known = ("data", "table", "target", "weight", "ignore", "missing", "features", "classes", "unknowns")
+        known = ("data", "table", "target", "weight", "ignore", "missing", "classes", "unknowns")
         keys = {name: problem[name].value for name in (*known, "sheet", "encoding", "table_decimal") if problem[name]}
+        # A query names the columns of a joint feature, so each is read as it would be alone.
+        keys["features"] = {one.name: one.value for one in problem["features"] if not one["joint"]}
         model = read_known(Draft("", keys, folder).with_table()).model
     form = _with_grid(problem, grid, first_row) if grid else _stated(problem)
     return replace(form, classes=list(model.classes), observables=_observables(model, form)) if model else form

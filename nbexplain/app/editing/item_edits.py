@@ -6,6 +6,7 @@ from typing import Any
 from nbexplain.app.editing.blanks import blank
 from nbexplain.app.editing.edit import Desk, Edit
 from nbexplain.app.editing.keys import Key
+from nbexplain.app.editing.mentions import tables_to_classify
 from nbexplain.errors import require
 from nbexplain.problem.draft import merged
 from nbexplain.tables.labels import fold
@@ -39,8 +40,9 @@ def take_in(desk: Desk, _: Edit) -> None:
     """The problem that an item names by `file` is copied into it, where the forms can edit it."""
     item, path = desk.key, Path(desk.key["file"].text)
     named = Key(read_toml(desk.folder / path).content)
-    if named["data"]:  # it was relative to its own file
-        named["data"].set((path.parent / named["data"].text).as_posix())
+    for holder in [named, *tables_to_classify(named)]:
+        if holder["data"]:  # it was relative to its own file
+            holder["data"].set((path.parent / holder["data"].text).as_posix())
     item["file"].remove()
     item.set(merged(named.content, item.value, whole=True))
 

@@ -5,7 +5,7 @@ from itertools import count, product
 from string import ascii_lowercase
 
 from nbexplain.app.editing.edit import Desk, Edit
-from nbexplain.app.editing.keys import Key, new_name, unused
+from nbexplain.app.editing.keys import is_part, new_name, problem_of, unused
 from nbexplain.tables.labels import fold
 
 SEVERAL = "*several*"  # the choice that turns a query's list of values into a box to type them in
@@ -15,7 +15,8 @@ _SMOOTHING: dict[str, dict[str, int | str]] = {
     "alpha": {"alpha": "1/2"},
     "m": {"m": 2},
 }
-_OPTIONAL = ("conventions", "features", "parts", "loss", "classes", "marking", "exam")  # tables that go when empty
+# Tables that go when they are empty.
+_OPTIONAL = ("conventions", "features", "parts", "loss", "classes", "marking", "exam", "unknowns")
 
 
 def set_key(desk: Desk, edit: Edit) -> None:
@@ -57,7 +58,7 @@ def observe(desk: Desk, edit: Edit) -> None:
     """One value of a query. A part that had the problem's query starts from a copy of it."""
     query = desk.key["query"]
     if not query and is_part(desk.key) and not desk.key["after"]:
-        query.set({key.name: key.value for key in desk.key.parent.parent["query"]})
+        query.set({key.name: key.value for key in problem_of(desk.key)["query"]})
     if edit.value == SEVERAL:
         query[edit.name].set(query[edit.name].texts)
     elif edit.value == "" and edit.form in ("text", "number"):
@@ -73,14 +74,6 @@ def smooth(desk: Desk, edit: Edit) -> None:
     for name, value in _SMOOTHING.get(edit.text, {}).items():
         conventions[name].set(value)
     conventions.prune()
-
-
-def ask(desk: Desk, edit: Edit) -> None:
-    """A tick beside the pattern `name`, or a pattern that was typed."""
-    asked, pattern = desk.key["ask"], (edit.name or edit.text).strip()
-    others = [own for own in asked.texts if own != pattern]
-    asked.set([*others, pattern] if edit.value and pattern else others)
-    asked.prune()
 
 
 def add_part(desk: Desk, edit: Edit) -> None:
@@ -102,12 +95,8 @@ def add_decision(desk: Desk, edit: Edit) -> None:
         loss[unused(names, taken)].set(costs)
 
 
-def is_part(key: Key) -> bool:
-    return len(key.path) > 1 and fold(key.parent.name) == "parts"
-
-
 def _letters() -> Iterator[str]:
     return ("".join(letters) for length in count(1) for letters in product(ascii_lowercase, repeat=length))
 
 
-EDITS = [set_key, fill, switch, remove, rename, observe, smooth, ask, add_part, add_decision]
+EDITS = [set_key, fill, switch, remove, rename, observe, smooth, add_part, add_decision]

@@ -104,6 +104,15 @@ def anchor(path: KeyPath) -> str:
     return "/".join(fold(str(step)) for step in path)
 
 
+def is_part(key: Key) -> bool:
+    return len(key.path) > 1 and fold(key.parent.name) == "parts"
+
+
+def problem_of(holder: Key) -> Key:
+    """Of a part, or the problem itself."""
+    return holder.parent.parent if is_part(holder) else holder
+
+
 def new_name(typed: object, old: str, taken: list[str]) -> str:
     name = tidy(str(typed or ""))
     require(name, "", "app_no_name")

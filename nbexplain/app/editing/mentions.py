@@ -11,6 +11,10 @@ def with_parts(problem: Key) -> list[Key]:
     return [problem, *problem["parts"]]
 
 
+def tables_to_classify(problem: Key) -> list[Key]:
+    return [holder["evaluate"] for holder in with_parts(problem) if isinstance(holder["evaluate"].value, dict)]
+
+
 def rename_feature(problem: Key, old: str, new: str) -> None:
     for key in _keys_of_feature(problem, old):
         key.rename(new)
@@ -31,7 +35,11 @@ def forget_feature(problem: Key, name: str) -> None:
             key.prune()
         elif fold(key.text) == fold(name):
             key.remove()
-    problem["features"].prune()
+    for holder in with_parts(problem):
+        for feature in holder["features"]:
+            if feature.value == {} or len(feature["joint"].texts) == 1:
+                feature.remove()
+        holder["features"].prune()
 
 
 def forget_observed(problem: Key, name: str) -> None:
@@ -70,7 +78,8 @@ def _keys_of_feature(problem: Key, name: str) -> Iterator[Key]:
 
 
 def _naming_columns(problem: Key) -> list[Key]:
-    lists = [feature[key] for feature in problem["features"] for key in ("columns", "joint")]
+    features = (feature for holder in with_parts(problem) for feature in holder["features"])
+    lists = [feature[key] for feature in features for key in ("columns", "joint")]
     return [key for key in (problem["target"], problem["weight"], problem["ignore"], *lists) if key]
 
 

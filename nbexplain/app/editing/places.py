@@ -8,12 +8,15 @@ from pathlib import Path, PurePath
 
 import msgspec
 
+from nbexplain.app.editing.asking import family_of, in_words
 from nbexplain.app.editing.grid import read_grid
 from nbexplain.app.editing.keys import Key, KeyPath, anchor
+from nbexplain.app.editing.mentions import tables_to_classify
 from nbexplain.app.editing.stated_edits import WAYS
 from nbexplain.app.wording import Wording, steps_of
 from nbexplain.app.work import PROBLEM, PROBLEM_FILE
 from nbexplain.errors import InputError, Phrase
+from nbexplain.tables.labels import fold
 
 # The key that an error is about, where its place is only the problem or a table of it.
 _ABOUT = {
@@ -24,6 +27,7 @@ _ABOUT = {
     ("no_target",): "target",
     ("asks_nothing",): "ask",
     ("no_item_file",): "file",
+    ("boundary_needs_unknown", "boundary_one_unknown"): "unknowns",
     ("convention_p_range", "convention_p_alone"): "p",
     ("convention_floor",): "variance_floor",
     ("convention_rounding",): "round_parameters",
@@ -59,6 +63,10 @@ def fault_of(error: InputError, top: Key, folder: Path, wording: Wording) -> Fau
     is_of_the_file = not top.content and not trail.keys
     if is_of_the_file or not paths:
         message = wording.error(error)
+    elif "evaluate" in trail.keys:
+        message = cause = wording.say("write.in_test_line", line=trail.line, cause=cause) if trail.line else cause
+    elif trail.keys and family_of(trail.keys[-1]):
+        message = f"{in_words(trail.keys[-1], wording)}. {cause}"
     else:
         row = _row(trail, top, folder)
         message = wording.say("write.in_row", row=row, cause=cause) if row else cause
@@ -74,6 +82,9 @@ def fault_of(error: InputError, top: Key, folder: Path, wording: Wording) -> Fau
 def _paths(error: InputError, trail: _Trail, keys: KeyPath) -> Iterator[KeyPath]:
     details = error.cause.details if error.cause else {}
     feature = trail.column or details.get("feature")
+    if keys[:1] == ("evaluate",) or error.key == "question_needs_evaluate":
+        yield from [("evaluate", "table"), ("evaluate",)]
+        return
     if keys[:1] in (("table",), ("data",)) and not trail.column:
         if trail.line and "column" in details:
             yield "table", trail.line, details["column"]
@@ -86,6 +97,9 @@ def _paths(error: InputError, trail: _Trail, keys: KeyPath) -> Iterator[KeyPath]
     if about:
         yield from [(*keys, about, feature)] if feature else []
         yield *keys, about
+        yield (about,)
+    if keys and (family := family_of(str(keys[-1]))):
+        yield "ask", family
     if feature and "label" in details:
         yield from (("classes", details["label"], way, feature) for way in WAYS)
     if feature:
@@ -115,7 +129,8 @@ def _trail(error: InputError, top: Key) -> _Trail:
         elif PurePath(step) == PurePath(PROBLEM, PROBLEM_FILE):
             continue
         elif naming := _key_naming(step, top):
-            trail.item, trail.keys = naming.path[:-1], [naming.name]
+            trail.item = naming.path[:2] if top["items"] else ()
+            trail.keys = [fold(str(name)) for name in naming.path[len(trail.item) :]]
         else:
             trail.keys += _keys(step)
     return trail
@@ -123,7 +138,9 @@ def _trail(error: InputError, top: Key) -> _Trail:
 
 def _key_naming(file: str, top: Key) -> Key | None:
     """An error in another file has that file as its place."""
-    keys = (problem[name] for problem in (top, *top["items"]) for name in ("data", "file"))
+    problems = [top, *top["items"]]
+    holders = [*problems, *(rows for problem in problems for rows in tables_to_classify(problem))]
+    keys = (holder[name] for holder in holders for name in ("data", "file"))
     return next((key for key in keys if key and PurePath(PROBLEM, key.text) == PurePath(file)), None)
 
 

@@ -3,7 +3,8 @@
 import csv
 import io
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from itertools import count
 
 from nbexplain import limits
@@ -11,7 +12,7 @@ from nbexplain.app.editing import mentions
 from nbexplain.app.editing.edit import Desk, Edit
 from nbexplain.app.editing.grid import Grid, read_grid
 from nbexplain.app.editing.keys import Key, new_name, unused
-from nbexplain.errors import fault, require
+from nbexplain.errors import InputError, fault, require
 from nbexplain.tables.labels import fold
 
 _OF_A_KIND = {"bins": ("categorical",), "values": ("categorical",), "binarize": ("multinomial",)}
@@ -65,6 +66,11 @@ def rename_column(desk: Desk, edit: Edit) -> None:
         old = grid.names[edit.column]
         grid.names[edit.column] = new = new_name(edit.value, old, grid.names)
     mentions.rename_feature(desk.key, old, new)
+    for rows in mentions.tables_to_classify(desk.key):
+        with suppress(InputError):  # the solution says what is wrong with it
+            if (test := read_grid(rows, desk.folder)) and (column := test.position(old)) is not None:
+                test.names[column] = new
+                replace(test, declared={}).write_to(rows)
 
 
 def choose_target(desk: Desk, edit: Edit) -> None:

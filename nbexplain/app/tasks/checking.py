@@ -7,13 +7,15 @@ from nbexplain import limits
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks.folders import offer
 from nbexplain.app.tasks.sources import drafted, file_name, worked
+from nbexplain.app.wording import Wording
 from nbexplain.app.work import Work, stamp
-from nbexplain.errors import InputError
+from nbexplain.errors import InputError, Phrase
 from nbexplain.marking.mark import totals
 from nbexplain.marking.marker import Marker
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
+from nbexplain.solver.choice import Choice
 from nbexplain.solver.workbook import Workbook
 from nbexplain.typeset.writers.plain import PlainWriter
 
@@ -85,8 +87,7 @@ def _mark(checked: Checked, script: Script, errand: Errand) -> None:
     marks = tutor.marker.mark(given) if given else {}
     for name in telling.scheme.numbers:
         askable = tutor.marker.askable(name)
-        sheet = askable.part.sheet
-        labels = list(sheet.classes) if sheet and askable.choice and askable.choice.name == "prediction" else []
+        labels = _labels(askable.choice, errand.wording) if askable.choice else []
         question = Question(name, PlainWriter().text(tutor.title(name)), askable.what is None, labels)
         if name in given:
             mark = marks[name]
@@ -95,6 +96,10 @@ def _mark(checked: Checked, script: Script, errand: Errand) -> None:
         checked.questions.append(question)
     if marks:
         checked.points, checked.out_of = map(points, totals(marks.values()))
+
+
+def _labels(choice: Choice, wording: Wording) -> list[str]:
+    return [*choice.labels, *(wording.tell(Phrase(f"choice.{word}")) for word in choice.own_words)]
 
 
 def _workbook(work: Work, script: Script) -> Workbook:

@@ -3,7 +3,7 @@
 import msgspec
 
 from nbexplain import limits
-from nbexplain.app.editing import item_edits, key_edits, stated_edits, table_edits
+from nbexplain.app.editing import item_edits, key_edits, question_edits, stated_edits, table_edits
 from nbexplain.app.editing.document import rewritten
 from nbexplain.app.editing.edit import Desk, Edit
 from nbexplain.app.editing.keys import Key
@@ -13,18 +13,10 @@ from nbexplain.app.work import Work, put
 from nbexplain.errors import InputError, fault, require
 from nbexplain.toml_file import parse_toml
 
-_OF_CONTENT = {
-    edit.__name__: edit for module in (key_edits, table_edits, stated_edits, item_edits) for edit in module.EDITS
-}
+_MODULES = (key_edits, table_edits, stated_edits, question_edits, item_edits)
+_OF_CONTENT = {edit.__name__: edit for module in _MODULES for edit in module.EDITS}
 # A run of these on one field is undone as one.
-_TYPED = (
-    "set_key",
-    "fill",
-    "set_prior",
-    "observe",
-    "set_cell",
-    "source",
-)
+_TYPED = ("set_key", "fill", "set_prior", "observe", "set_cell", "source")
 _STEPS_BACK = 50
 _HISTORY_CHARACTERS = 2_000_000
 _IDS_KEPT = 500

@@ -16,12 +16,17 @@ from nbexplain.errors import InputError, InputWarning, require
 from nbexplain.formats import FORMATS
 from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
+from nbexplain.results.practice import Practice
 from nbexplain.solver.workbook import Workbook
 from nbexplain.typeset.writers.plain import PlainWriter
 
 PREVIEW, PRACTICE, PICTURE = "preview", "practice.html", "step.png"
 _ON_PAPER = ("pdf", "docx", "html", "latex", "markdown")
 _ENDINGS = {"slides": ".pdf", "beamer": ".tex", "practice": ".html", "scorm": ".zip"}
+# The preview's sandbox has no storage, and the page would warn of that as if the download had none either.
+_FORGETFUL = (
+    '<script>Object.defineProperty(window, "localStorage", {value: {getItem: () => null, setItem() {}}})</script>'
+)
 _SECTIONS = ("data", "charts")  # which are pictures too, as a step is
 
 
@@ -59,6 +64,7 @@ class Preview(msgspec.Struct):
     steps: dict[str, str] = {}  # the title of each
     step: str = ""
     latex: str = ""
+    notes: list[str] = []
 
 
 def preview_stamp(work: Work, choices: Choices, language: str) -> str:
@@ -71,7 +77,9 @@ def preview(errand: Errand, choices: Choices) -> None:
     errand.stage("previewing")
     try:
         if choices.kind == "practice":
-            put(work.shown / PRACTICE, _practice(errand, choices, "practice"))
+            practice = _practice(errand, choices)
+            put(work.shown / PRACTICE, practice.render().replace("<head>", f"<head>{_FORGETFUL}", 1))
+            shown.notes = practice.notes
         elif choices.kind == "step":
             _preview_step(errand, choices, shown)
         else:
@@ -89,7 +97,7 @@ def download(errand: Errand, choices: Choices, format: str) -> Done:
     errand.stage("writing")
     with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
         if choices.kind == "practice":
-            content = _practice(errand, choices, format)
+            content = _practice(errand, choices).render("scorm" if format == "scorm" else "html")
         else:
             content = _rendered(worked(drafted(work)), choices, format)
     ending = _ENDINGS.get(format) or FORMATS[format].endings[0]
@@ -128,7 +136,6 @@ def _titles(workbook: Workbook) -> dict[str, str]:
     return titles
 
 
-def _practice(errand: Errand, choices: Choices, format: str) -> str | bytes:
+def _practice(errand: Errand, choices: Choices) -> Practice:
     advance = errand.stage("searching", choices.variants)
-    made = nbexplain.practice(drafted(errand.work), variants=choices.variants, advance=advance)
-    return made.render("scorm" if format == "scorm" else "html")
+    return nbexplain.practice(drafted(errand.work), variants=choices.variants, advance=advance)

@@ -11,7 +11,7 @@ from nbexplain.app.editing.keys import Key, KeyPath
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks import folders
 from nbexplain.app.tasks.editing import read_keys, replace_content
-from nbexplain.app.tasks.tables import put_table
+from nbexplain.app.tasks.tables import put_table, put_test_table
 from nbexplain.app.uploads import Upload, unpacked
 from nbexplain.app.work import PROBLEM_FILE, Work, put
 from nbexplain.errors import clipped, fault, require
@@ -55,6 +55,13 @@ def replace_table(errand: Errand, at: KeyPath, given: list[Upload]) -> Done:
     notes = put_table(errand, Key(top.content, at), unpacked(given)[0])
     replace_content(errand.work, top)
     return Done(notes=[errand.wording.say("write.replaced"), *notes])
+
+
+def replace_test_table(errand: Errand, at: KeyPath, given: list[Upload]) -> Done:
+    top = read_keys(errand.work)
+    notes = put_test_table(errand, Key(top.content, at)["evaluate"], unpacked(given)[0])
+    replace_content(errand.work, top)
+    return Done(notes=notes)
 
 
 def add_problems(errand: Errand, at: KeyPath, given: list[Upload]) -> Done:

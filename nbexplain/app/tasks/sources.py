@@ -9,7 +9,7 @@ from nbexplain.problem.draft import Draft
 from nbexplain.results.opening import open_problem
 from nbexplain.solver.workbook import Workbook, work
 
-_TITLE = re.compile(r"""^\s*title\s*=\s*(?:"((?:[^"\\\n]|\\.)*)"|'(.*?)')""", re.IGNORECASE | re.MULTILINE)
+_TEXT_OF = r"""(?im)^[ \t]*{key}[ \t]*=[ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'(.*?)')"""
 _LONGEST_NAME = 50
 
 
@@ -23,8 +23,9 @@ def worked(problem: Draft | Path) -> Workbook:
 
 
 def title_of(own: Work) -> str:
-    """The first in the file, even if that is not TOML at the moment."""
-    found = _TITLE.search(own.text)
+    """The first in the file, or else what is predicted, even if the file is not TOML at the moment."""
+    text = own.text
+    found = re.search(_TEXT_OF.format(key="title"), text) or re.search(_TEXT_OF.format(key="target"), text)
     return (found[2] or re.sub(r"\\(.)", r"\1", found[1] or "")) if found else ""
 
 

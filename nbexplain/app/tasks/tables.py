@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -25,17 +26,10 @@ def put_table(errand: Errand, problem: Key, upload: Upload) -> list[str]:
     with _on_disk(errand.work, upload) as path:
         table = header.read_file(path, Reading())
         grid = Grid.of(table)
-        require(grid.rows, str(path), "table_empty")
-        for name in ("sheet", "encoding", "table", "data"):
-            problem[name].remove()
         _forget_other_columns(problem, grid)
         if not problem["target"]:
             problem["target"].set(grid.names[-1])
-        if grid.left_out:
-            problem["data"].set("table" if upload.is_problem else path.name)
-            shutil.copy(path, errand.work.problem.parent / problem["data"].text)
-        else:
-            grid.write_to(problem)
+        _keep(grid, path, problem, errand.work, name="table" if upload.is_problem else path.name)
     if not problem["query"].value and not problem["parts"]:
         useless = _useless_columns(problem, errand.work)
         query = {name: cell for name, cell in row_as_query(problem, grid, 0).items() if name not in useless}
@@ -43,9 +37,31 @@ def put_table(errand: Errand, problem: Key, upload: Upload) -> list[str]:
     return [errand.wording.note(note) for note in table.notes]
 
 
+def put_test_table(errand: Errand, rows: Key, upload: Upload) -> list[str]:
+    with _on_disk(errand.work, upload) as path:
+        table = header.read_file(path, Reading())
+        _keep(replace(Grid.of(table), declared={}), path, rows, errand.work, name=f"test-{path.name}")
+    return [errand.wording.note(note) for note in table.notes]
+
+
+def _keep(grid: Grid, path: Path, holder: Key, work: Work, *, name: str) -> None:
+    """In the problem file, or if it is too large for the grid, in a file of that name beside it."""
+    require(grid.rows, str(path), "table_empty")
+    for key in ("sheet", "encoding", "table", "data"):
+        holder[key].remove()
+    if grid.left_out:
+        holder["data"].set(name)
+        shutil.copy(path, work.problem.parent / name)
+    else:
+        grid.write_to(holder)
+
+
 def _forget_other_columns(problem: Key, grid: Grid) -> None:
     named = [key.name for holder in mentions.with_parts(problem) for key in holder["query"]]
     named += [feature.name for feature in problem["features"] if not (feature["columns"] or feature["joint"])]
+    named += [
+        name for holder in mentions.with_parts(problem) for one in holder["features"] for name in one["joint"].texts
+    ]
     named += [name for key in ("target", "weight", "ignore") for name in problem[key].texts]
     for name in named:
         if grid.position(name) is None and not problem["features"][name]["columns"]:

@@ -18,13 +18,16 @@ from nbexplain.app.work import stamp
 
 routes = Blueprint("home", __name__)
 
-_FIRST = ("tennis", "tenis", "parts", "apartados", "assignment", "hoja", "exam")  # of the starters
+# The starters that come first, and those that come last. The rest are about kinds of data.
+_FIRST = ("tennis", "tenis", "parts", "apartados", "assignment", "hoja", "exam")
+_FURTHER = ("risk", "odds", "dependence", "evaluation", "error", "unknowns", "boundaries")
 
 
 class Starter(NamedTuple):
     title: str
     about: str
     language: str
+    group: str
     text: str
 
 
@@ -84,5 +87,6 @@ def _starters() -> dict[str, Starter]:
         content = tomllib.loads(text := file.read_text(encoding="utf-8"))
         name, about = file.name.removesuffix(".toml"), text.partition("\n")[0].lstrip("# ")
         about = about.removesuffix(" (en español)")
-        found[name] = Starter(content.get("title", name), about, content.get("language", "en"), text)
-    return {name: found[name] for name in (*_FIRST, *found)}
+        group = "first" if name in _FIRST else "further" if name in _FURTHER else "data"
+        found[name] = Starter(content.get("title", name), about, content.get("language", "en"), group, text)
+    return {name: found[name] for name in (*_FIRST, *_FURTHER, *found)}

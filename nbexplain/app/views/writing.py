@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from flask import abort, g, render_template, request
 
-from nbexplain.app.editing.asking import in_words
+from nbexplain.app.editing.asking import FURTHER, family_of, in_words
 from nbexplain.app.editing.edit import Edit
 from nbexplain.app.editing.form import ROWS_A_PAGE, is_prose
 from nbexplain.app.editing.key_edits import SEVERAL
@@ -38,6 +38,8 @@ def page() -> str:
         anchor=anchor,
         is_prose=is_prose,
         in_words=in_words,
+        family_of=family_of,
+        further=FURTHER,
         several=SEVERAL,
         rows_a_page=ROWS_A_PAGE,
     )
@@ -59,6 +61,11 @@ def replace_table() -> dict[str, Any]:
     if any(upload.is_problem or upload.path.suffix == ".zip" for upload in given):  # dropped here, to be opened
         return news(begin(opening.start_from, given))
     return news(start(Lane.EDIT, opening.replace_table, _decoded(request.form["at"], KeyPath), given))
+
+
+@routes.post("/test-table")
+def replace_test_table() -> dict[str, Any]:
+    return news(start(Lane.EDIT, opening.replace_test_table, _decoded(request.form["at"], KeyPath), uploads()))
 
 
 @routes.post("/problems")

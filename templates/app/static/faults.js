@@ -18,7 +18,8 @@ function mark() {
   if (!place || !fault) return;
   const note = document.createElement("p");
   note.id = "fault-cause";
-  note.textContent = (place.matches(".source, #grid") ? fault.firstElementChild?.textContent : fault.dataset.cause) ?? "";
+  note.textContent =
+    (place.matches(".source, #grid") ? fault.firstElementChild?.textContent : fault.dataset.cause) ?? "";
   place.classList.add("at-fault");
   if (place.matches("input, select, textarea")) {
     place.setAttribute("aria-invalid", "true");

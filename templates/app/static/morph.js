@@ -36,7 +36,9 @@ export function morph(old, fresh) {
  */
 function keepsItsValue(old, fresh) {
   const isTyped = old === typing && !(old instanceof HTMLSelectElement);
-  return old.hasAttribute("data-own-value") || (isTyped && old.getAttribute("data-edit") === fresh.getAttribute("data-edit"));
+  return (
+    old.hasAttribute("data-own-value") || (isTyped && old.getAttribute("data-edit") === fresh.getAttribute("data-edit"))
+  );
 }
 
 /**
