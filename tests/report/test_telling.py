@@ -16,6 +16,11 @@ def test_the_answer_comes_first_and_counts_stay_unreduced():
     assert "2 of the 9 rows of class Yes have Outlook = Sunny." in text
 
 
+def test_a_part_with_points_and_nothing_marked_is_worth_none():
+    sheet = content("assignment", marking={"steps": ["1.prediction", "2.c"]})
+    assert "(a) [0 points]" in nbexplain.solve(sheet).render()
+
+
 def test_smoothing_is_shown_beside_the_plain_fractions():
     text = nbexplain.solve(EXAMPLES["laplace"]).render(language="en")
     assert re.search(r"Soleado \* +5/8 +6/11 +0/6 +1/9", text)

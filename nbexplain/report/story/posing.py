@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator
 
 from nbexplain.errors import listing
 from nbexplain.exact.expr import Step
+from nbexplain.marking.mark import added
 from nbexplain.problem.counts import Comoments, Frequencies, Moments
 from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.report.story.data import data
@@ -101,7 +102,7 @@ class Posing:
         if part.part.points is None:
             return (label,)
         scheme = self.telling.scheme
-        worth = sum(map(scheme.worth, scheme.questions[part.label]))
+        worth = added(map(scheme.worth, scheme.questions[part.label]))
         if worth != part.part.points and any(other.part.points is None for other in self.worked.parts):
             return (label,)  # alone, its share of the problem's points would read as a slip
         return (label, " [", *self.voice.worth(worth), "]")
