@@ -62,6 +62,26 @@ def practised(page_file: str, width: int) -> Image.Image:
     return Image.open(SCRATCH / "shot.png").copy()
 
 
+def workbench() -> Image.Image:
+    """The app's Write page, on the tennis starter."""
+    starter = files("nbexplain") / "examples/tennis.toml"
+    command = [sys.executable, "-m", "nbexplain", "app", starter, "--no-browser", "--port", 0, "--folder", "kept"]
+    with (
+        subprocess.Popen(list(map(str, command)), cwd=SCRATCH, stdout=subprocess.PIPE, text=True) as server,
+        sync_playwright() as playwright,
+    ):
+        try:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-quic"])
+            page = browser.new_page(viewport={"width": 1400, "height": 860}, locale="en")
+            page.goto(server.stdout.readline().strip())
+            page.locator("body:not(.behind) iframe:not(.loading)").wait_for()
+            page.locator(".notice").wait_for(state="detached")
+            page.screenshot(path=SCRATCH / "shot.png")
+        finally:
+            server.terminate()
+    return Image.open(SCRATCH / "shot.png").copy()
+
+
 def side_by_side(left: Image.Image, right: Image.Image) -> Image.Image:
     both = Image.new("RGB", (left.width + 8 + right.width, left.height), "#c9ced6")
     both.paste(left)
@@ -107,3 +127,4 @@ with tempfile.TemporaryDirectory() as folder:
     save("exam", [*pages("exam/paper.pdf", [1], 65), *pages("exam/key.pdf", [2], 65), *pages("exam/key.pdf", [1], 46)])
     nbexplain("practice", "tennis", "--variants", 3, "-o", "practice.html")
     save("practice", [side_by_side(practised("practice.html", 1060), practised("practice.html", 360))], pale=True)
+    workbench().save(GALLERY / "app.png", optimize=True)
