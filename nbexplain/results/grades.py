@@ -116,7 +116,11 @@ class Grades:
         return grading.grade(self._responses, self._markers, Decisions(self._decisions), self._advance)
 
     def _use(self, review: Path) -> None:
-        self._decisions, self._review = read_decisions(review).rows, review.resolve()
+        self._decide(read_decisions(review).rows)
+        self._review = review.resolve()
+
+    def _decide(self, decisions: list[Decision]) -> None:
+        self._decisions = decisions
         vars(self).pop("_book", None)
 
     def _take_decisions(self, review: Path) -> None:

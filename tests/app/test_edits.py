@@ -53,9 +53,11 @@ def test_what_an_arff_header_declares_is_kept(errand):
     assert str(solution.steps["likelihood.a.x"]) == "3/5" and "mean.b.n" in solution.steps
 
 
-def test_an_id_is_left_out_of_the_first_query(errand):
+def test_an_id_is_left_out_of_every_row_that_becomes_the_query(errand):
     rows = "".join(f"D{day},{'uv'[day % 2]},{'ab'[day % 3 > 0]}\n" for day in range(14))
     assert opened(errand, "Day,x,c\n" + rows)["query"] == {"x": "u"}
+    editing.save(errand, [Edit("query_row", row=1)])
+    assert tomllib.loads(errand.work.text)["query"] == {"x": "v"}
 
 
 def test_the_command_gathers_the_files_that_a_problem_names_within_its_folder(tmp_path):
@@ -102,7 +104,7 @@ def test_a_new_name_is_followed_wherever_the_old_one_was(errand):
     problem = edited(errand, "exam", Edit("rename_column", value="Sky", column=0))
     assert "likelihood.*.Sky" in problem["marking"]["steps"] and problem["query"]["Sky"] == "Sunny"
     problem = edited(errand, "risk", Edit("rename_class", name="ill", value="sick"))
-    assert list(problem["classes"]) == list(problem["loss"]["wait"]) == ["sick", "healthy"]
+    assert list(problem["classes"]) == ["sick", "healthy"] and problem["loss"]["wait"].keys() == {"sick", "healthy"}
     problem = edited(errand, "assignment", Edit("rename_class", ("items", 1), name="smoke", value="fire"))
     assert "{prior.fire:%}" in problem["items"][1]["text"]
 

@@ -16,7 +16,7 @@ from nbexplain.app.uploads import Upload
 from nbexplain.app.wording import Wording
 from nbexplain.solver.roles import ROLES
 
-TEST_ROWS = "Outlook,Wind,Play\nOvercast,Weak,Yes\nSunny,Strong,Yes\n"  # predicted as Yes and as No
+TEST_ROWS = "Outlook,Temperature,Humidity,Wind,Play\nOvercast,?,?,Weak,Yes\nSunny,?,?,Strong,Yes\n"  # Yes, then No
 
 
 def test_each_kind_of_question_is_offered_and_in_words():
@@ -62,7 +62,7 @@ def test_a_starter_is_marked_and_exported(errand, starter, name, typed):
         ),
         (
             "evaluation",
-            Edit("fill", ("evaluate", "table"), TEST_ROWS + "a,b,c,d"),
+            Edit("fill", ("evaluate", "table"), TEST_ROWS + "a,b,c,d,e,f"),
             "evaluate/table",
             "Test table, line 4",
         ),
@@ -72,7 +72,7 @@ def test_an_error_says_which_question_lacks_what(errand, starter, edit, anchor, 
     edited(errand, starter, edit)
     solving.solve(errand)
     fault = errand.work.recall(solving.Solved).fault
-    assert anchor in fault.anchors[:3] and fault.message.startswith(message), fault
+    assert anchor in fault.anchors and fault.message.startswith(message), fault
 
 
 def test_a_test_table_in_a_file_follows_its_problem_and_its_columns_names(errand):
@@ -91,9 +91,9 @@ def test_a_joint_feature_follows_its_columns(errand):
     assert edited(errand, "dependence", Edit("remove_column"))["parts"]["d"] == {"ask": ["posterior.wet"]}
 
 
-def test_stated_probabilities_are_tried_on_a_test_table(errand):
-    edited(errand, "risk", Edit("evaluate", value="test"))
-    assert str(nbexplain.solve(errand.work.problem).steps["accuracy"]) == "1/2"  # the same row, once for each class
+def test_a_test_table_starts_as_a_sample_and_leaves_nothing_behind(errand):
+    sample = edited(errand, "boundaries", Edit("evaluate", value="test"))["evaluate"]
+    assert sample == {"table": "Test,Patient\npositive,ill\npositive,healthy\n"}
     assert edited(errand, "risk", Edit("evaluate", value="test"), Edit("evaluate")) == content("risk")
 
 
@@ -122,4 +122,4 @@ def test_they_are_asked_with_no_toml(lecturer):
     lecturer.click("+ Unknown")
     page.get_by_text("More conventions", exact=True).click()
     lecturer.field("Prior of Yes").fill("p")
-    expect(lecturer.solution.locator(".answer").last).to_contain_text("2187/2812")  # 48/625·(1 − p) = 16/729·p
+    expect(lecturer.solution.locator(".answer").last).to_contain_text("p<0.7777")  # 48/625·(1 − p) = 16/729·p

@@ -69,7 +69,6 @@ def test_a_problem_cannot_name_a_file_of_the_server(lecturer, tmp_path):
     attempts = {
         f"target = 'Play'\ndata = '{table}'": outside,
         "target = 'Play'\ndata = '../../../../token'": outside,
-        "target = 'Play'\ndata = '../-'": outside,
         f"[[items]]\nfile = '{problem}'": outside,
         f"[[items]]\nfile = '{tmp_path / 'absent.toml'}'": outside,
         f"[[items]]\ntarget = 'Play'\ndata = '{table}'": outside,

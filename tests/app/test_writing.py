@@ -61,7 +61,9 @@ def test_the_grid_is_worked_by_keyboard_and_takes_a_block_of_cells(lecturer):
     for key in ["ArrowDown", "ArrowRight", "Enter"]:
         page.keyboard.press(key)
     expect(page.get_by_label("Sky, 3", exact=True)).to_be_focused()
-    page.keyboard.type("fog\tno")
+    page.keyboard.type("fog")
+    page.keyboard.press("Tab")
+    page.keyboard.type("no")
     lecturer.settle()
     expect(page.get_by_label("Play, 3", exact=True)).to_be_focused()
     lecturer.paste("snow\tno\nsun\tyes\n", '[aria-label="Sky, 2"]')
@@ -74,7 +76,7 @@ def test_the_grid_is_worked_by_keyboard_and_takes_a_block_of_cells(lecturer):
 def test_an_error_shows_at_its_cell_and_the_last_good_solution_stays(lecturer):
     page = lecturer.page
     lecturer.open({"fruit.csv": WEIGHTS})
-    expect(lecturer.solution.locator(".answer")).to_contain_text("apple")
+    expect(lecturer.solution.locator(".answer").last).to_contain_text("apple")
     (cell := page.get_by_label("Weight, 4", exact=True)).fill("15o")
     expect(cell).to_have_attribute("aria-invalid", "true")
     expect(cell).to_have_accessible_description(
@@ -83,7 +85,7 @@ def test_an_error_shows_at_its_cell_and_the_last_good_solution_stays(lecturer):
     )
     expect(page.locator("#fault")).to_contain_text("Row 4")
     page.reload()
-    expect(lecturer.solution.locator(".answer")).to_contain_text("apple")
+    expect(lecturer.solution.locator(".answer").last).to_contain_text("apple")
     cell.fill("150")
     expect(page.locator("#fault, [aria-invalid]")).to_have_count(0)
 
@@ -109,10 +111,10 @@ def test_parts_and_then_an_assignment_are_built_from_a_problem(lecturer):
     lecturer.start("tennis")
     lecturer.click("+ Part")
     first = page.get_by_role("region", name="Part (a)")
-    first.get_by_text("Asks for").click()
+    first.get_by_text("Asks for:").click()
     first.get_by_role("checkbox", name="Priors").check()
     lecturer.click("+ Part")
-    page.get_by_role("region", name="Part (b)").get_by_label("Outlook").select_option("Rain")
+    page.get_by_role("region", name="Part (b)").get_by_role("combobox", name="Outlook").select_option("Rain")
     lecturer.click("+ Open question")
     lecturer.click("+ Text")
     lecturer.field("Text").fill("Good **luck**.")

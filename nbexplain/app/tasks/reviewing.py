@@ -45,8 +45,7 @@ def discard_bad_decisions(errand: Errand) -> None:
 
 
 def _apply(rows: list[Decision], grades: Grades, work: Work) -> None:
-    grades._decisions = rows
-    vars(grades).pop("_book", None)
+    grades._decide(rows)
     put(work.review, as_csv(review_rows(grades._book, grades._tutor)))
 
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from nbexplain.app.editing import header, mentions
 from nbexplain.app.editing.grid import Grid
@@ -30,11 +29,16 @@ def put_table(errand: Errand, problem: Key, upload: Upload) -> list[str]:
         if not problem["target"]:
             problem["target"].set(grid.names[-1])
         _keep(grid, path, problem, errand.work, name="table" if upload.is_problem else path.name)
+    notes = [errand.wording.note(note) for note in table.notes]
     if not problem["query"].value and not problem["parts"]:
         useless = _useless_columns(problem, errand.work)
-        query = {name: cell for name, cell in row_as_query(problem, grid, 0).items() if name not in useless}
-        problem["query"].set(query)
-    return [errand.wording.note(note) for note in table.notes]
+        if row_as_query(problem, grid, 0).keys() <= set(useless):  # the last may be documents, all different
+            useless = useless[:-1]
+        if useless:
+            problem["ignore"].set([*problem["ignore"].texts, *useless])
+            notes += [errand.wording.say("write.left_out", name=name) for name in useless]
+        problem["query"].set(row_as_query(problem, grid, 0))
+    return notes
 
 
 def put_test_table(errand: Errand, rows: Key, upload: Upload) -> list[str]:
@@ -71,12 +75,12 @@ def _forget_other_columns(problem: Key, grid: Grid) -> None:
             problem[name].remove()
 
 
-def _useless_columns(problem: Key, work: Work) -> set[Any]:
+def _useless_columns(problem: Key, work: Work) -> list[str]:
     """Those that the library takes for ids or dates."""
     with suppress(InputError):
         notes = read_known(Draft("", problem.value, work.problem.parent).with_table()).notes
-        return {note.details.get("feature") for note in notes if note.key in ("looks_like_id", "looks_like_date")}
-    return set()
+        return [note.details["feature"] for note in notes if note.key in ("looks_like_id", "looks_like_date")]
+    return []
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from nbexplain.app.work import stamp
 routes = Blueprint("home", __name__)
 
 # The starters that come first, and those that come last. The rest are about kinds of data.
-_FIRST = ("tennis", "tenis", "parts", "apartados", "assignment", "hoja", "exam")
+_FIRST = ("tennis", "tenis", "parts", "apartados", "assignment", "hoja", "lecture", "exam")
 _FURTHER = ("risk", "odds", "dependence", "evaluation", "error", "unknowns", "boundaries")
 
 
@@ -89,4 +89,4 @@ def _starters() -> dict[str, Starter]:
         about = about.removesuffix(" (en español)")
         group = "first" if name in _FIRST else "further" if name in _FURTHER else "data"
         found[name] = Starter(content.get("title", name), about, content.get("language", "en"), group, text)
-    return {name: found[name] for name in (*_FIRST, *_FURTHER, *found)}
+    return {name: found[name] for name in (*_FIRST, *_FURTHER, *found) if name in found}

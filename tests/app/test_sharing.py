@@ -1,0 +1,40 @@
+"""What guards an app that is shared. No socket is opened, and no worker started."""
+
+import pytest
+
+from nbexplain import limits
+from nbexplain.app.jobs import Jobs
+from nbexplain.app.site import Site
+from nbexplain.app.visitors import Visitors
+from nbexplain.app.web import create_app
+from nbexplain.app.work import put
+from nbexplain.app.workers import Workers
+
+ORIGIN = {"Origin": "http://localhost"}
+
+
+@pytest.fixture
+def visitors(tmp_path):
+    return Visitors(tmp_path)
+
+
+@pytest.fixture
+def client(visitors):
+    names = frozenset(["0.0.0.0", "localhost", "office"])
+    client = create_app(Site(visitors, Jobs(Workers()), names, given=[], language="en")).test_client()
+    client.get(f"/?token={visitors.token}&visitor={visitors.owner}")
+    return client
+
+
+@pytest.mark.parametrize(("host", "status"), [("office:8765", 302), ("192.0.2.1:8765", 302), ("office.example", 403)])
+def test_it_answers_to_its_own_name_and_to_numeric_addresses(client, visitors, host, status):
+    assert client.get(f"/?token={visitors.token}", headers={"Host": host}).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("limit", "refusal"), [("VISITOR_BYTES", "of work are kept"), ("VISITOR_JOBS", "several jobs")]
+)
+def test_a_visitor_has_limits(client, visitors, monkeypatch, limit, refusal):
+    put(visitors.get(visitors.owner).new_work().problem, "title = 'Earlier'")
+    monkeypatch.setattr(limits, limit, 0)
+    assert refusal in client.post("/new", data={"blank": "table"}, headers=ORIGIN).json["message"]
