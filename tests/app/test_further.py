@@ -51,6 +51,7 @@ def test_a_starter_is_marked_and_exported(errand, starter, name, typed):
     [
         ("tennis", Edit("ask", name="accuracy", value=True), "evaluate", "Accuracy. Choose the rows"),
         ("tennis", Edit("ask", name="boundaries", value=True), "unknowns", "How many boundaries. A boundary needs"),
+        ("tennis", Edit("ask", name="bayes_risk", value=True), "loss", "A risk needs the costs"),
         ("parts", Edit("ask", ("parts", "b"), True, name="f1.*"), "parts/b/evaluate", "F1. Choose the rows"),
         ("risk", Edit("ask", name="joint", value=True), "ask/dependence", "Counted joint of the query. This is"),
         ("boundaries", Edit("set_key", ("unknowns", "p", "to"), "x"), "unknowns/p/to", '"x" is not a number'),

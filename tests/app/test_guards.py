@@ -103,10 +103,17 @@ def test_a_name_in_a_zip_cannot_lead_out_of_the_folder(lecturer, tmp_path):
 
 
 def test_uploads_have_limits(lecturer):
-    page, origin = lecturer.page, lecturer.app.origin
-    large = {"name": "t.csv", "mimeType": "text/csv", "buffer": b"0" * (limits.UPLOAD_BYTES + 1)}
-    refused = page.request.post(f"{origin}/new", multipart={"files": large}, headers={"Origin": origin})
-    assert refused.status == 413 and "20 MB" in refused.json()["message"]
+    page = lecturer.page
+    status, news = page.evaluate(
+        """async (bytes) => {
+            const body = new FormData();
+            body.set("files", new File([new Uint8Array(bytes)], "t.csv"));
+            const response = await fetch("/new", { method: "POST", body });
+            return [response.status, await response.json()];
+        }""",
+        limits.UPLOAD_BYTES + 1,
+    )
+    assert status == 413 and "20 MB" in news["message"]
     page.get_by_label("Choose files").set_input_files(
         {"name": "t.zip", "mimeType": "application/zip", "buffer": zipped({"t.csv": bytes(limits.UNZIPPED_BYTES + 1)})}
     )

@@ -18,7 +18,7 @@ def test_the_answer_comes_first_and_counts_stay_unreduced():
 
 def test_a_part_with_points_and_nothing_marked_is_worth_none():
     sheet = content("assignment", marking={"steps": ["1.prediction", "2.c"]})
-    assert "(a) [0 points]" in nbexplain.solve(sheet).render()
+    assert "(a) [0\xa0points]" in nbexplain.solve(sheet).render()
 
 
 def test_smoothing_is_shown_beside_the_plain_fractions():

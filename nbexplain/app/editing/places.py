@@ -27,6 +27,7 @@ _ABOUT = {
     ("no_target",): "target",
     ("asks_nothing",): "ask",
     ("no_item_file",): "file",
+    ("ask_needs_loss",): "loss",
     ("boundary_needs_unknown", "boundary_one_unknown"): "unknowns",
     ("convention_p_range", "convention_p_alone"): "p",
     ("convention_floor",): "variance_floor",
