@@ -25,7 +25,7 @@ def rewritten(text: str, content: dict[str, Any]) -> str:
     opening = _OPENING_COMMENTS.match(text)
     comments = opening[0] if opening else ""
     for start in (text, comments):
-        with suppress(TOMLKitError, ValueError, KeyError):
+        with suppress(TOMLKitError, ValueError, LookupError):
             document = tomlkit.parse(start)
             _update(document, _read(start), content, headed=True)
             found = _read(written := tomlkit.dumps(document))
@@ -43,7 +43,7 @@ def _update(table: Any, old: dict[str, Any], new: dict[str, Any], *, headed: boo
     kept = [key for key in old if key in new]
     if ordered:  # a key can only be added at the end, so those after a renamed one are written again
         kept = list(takewhile(old.__contains__, new))
-    for key in old.keys() - kept:
+    for key in [key for key in reversed(old) if key not in kept]:  # tomlkit may lose its place in the other order
         del table[key]
     for key, value in new.items():
         if key not in kept:
