@@ -209,7 +209,9 @@ class Working:
         if role_of(step).kind and not all((value := fraction(half)) is not None and value.q == 1 for half in halves):
             return None
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
-        return Printed(self._traced(Fraction(top.maths, bottom.maths), step), top.exact and bottom.exact)
+        maths = Fraction(top.maths, bottom.maths)
+        counts_rows = isinstance(step, Frequency) or not role_of(step).kind  # an accuracy points at none
+        return Printed(self._traced(maths, step) if counts_rows else maths, top.exact and bottom.exact)
 
     def substituted(self, expr: Expr) -> Printed:
         exact = True
