@@ -48,6 +48,15 @@ def test_moodle_agrees_with_our_marking(exam, name):
             assert gap.mark(steps[step]["decimal"]).percent == 100
 
 
+def test_moodle_takes_no_rounding_of_a_count(exam):
+    columns = [f"x{at}" for at in range(12)]
+    rows = [["ab"[(row >> at % 4) & 1] for at in range(12)] + ["yn"[row % 3 == 0]] for row in range(16)]
+    exam({"target": "y", "table": as_csv([[*columns, "y"], *rows]), "ask": ["parameters.joint"]}, 1)
+    _, (gap,), _ = next(read_quiz("exam/moodle.xml"))
+    assert [gap.mark(typed).percent for typed in ("8191", "8190", "8191.4", "8192")] == [100, 0, 0, 0]  # 2¹³ − 1
+    assert "the last is not free" in gap.mark("8192").feedback
+
+
 def test_moodle_names_a_mistake(exam):
     variant = exam(content("exam"), 2)["V01"]
     _, gaps, _ = next(read_quiz("exam/moodle.xml"))

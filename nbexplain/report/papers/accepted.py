@@ -1,5 +1,6 @@
 """Accepted answers as plain data, for a quiz that must mark without us."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,10 +14,11 @@ from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.matching import point
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.voice import sentences
+from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Text
 
 _GUARD = 4  # digits beyond those asked for
-_IN_FULL = 52  # digits; the marker takes two values that share 50 to be equal
+IN_FULL = 52  # digits; the marker takes two values that share 50 to be equal
 
 
 class Range(NamedTuple):
@@ -32,6 +34,11 @@ class Range(NamedTuple):
         beyond = abs(value.units) % 10**_GUARD
         tenths = 10 * max(beyond, 10 ** (_GUARD - 1)) + 5  # of the last guard digit; the half is for floats
         return Range(Decimals(value.units, value.exponent, True).trimmed(), Decimals(tenths, value.exponent - 1, True))
+
+    @staticmethod
+    def only(value: Decimals) -> "Range":
+        """For a count, of which nothing is a rounding."""
+        return Range(value.trimmed(), Decimals(0, 0, True))
 
     def over(self, power: int) -> "Range":
         """Divided by a power of ten."""
@@ -71,21 +78,26 @@ def accepted(tutor: Tutor, name: str, *, long_shots: bool = False) -> Accepted:
     step, judge = askable.step, tutor.marker.judges[askable.part]
     assert step
     alternatives, digits = judge.alternatives, (judge.rules.digits or USUAL_DIGITS) + _GUARD
-    key = Allowed(Range.around(significant(step, digits)), significant(step, _IN_FULL), Grounds(alternatives, step))
+    range_of, digits = (Range.only, IN_FULL) if role_of(step).whole else (Range.around, digits)
+    key = Allowed(range_of(significant(step, digits)), significant(step, IN_FULL), Grounds(alternatives, step))
     found = Accepted([key], [])
     by_range: dict[Range, dict[str, tuple[Slip, Interval]]] = {}
     for (slip,), value in [*alternatives.mistaken(step), *(alternatives.neighbours(step) if long_shots else ())]:
-        by_range.setdefault(Range.around(of_interval(value, digits)), {}).setdefault(slip.name, (slip, value))
+        by_range.setdefault(range_of(of_interval(value, digits)), {}).setdefault(slip.name, (slip, value))
     for range, named in by_range.items():
         slips, values = zip(*named.values(), strict=True)
         if excused := next((slip for slip in slips if slip.name in judge.rules.accept), None):
             grounds = Grounds(alternatives, step, Basis.of(step, {}, excused.changes))
-            found.allowed.append(Allowed(range, decimals(values[0], _IN_FULL), grounds))
+            found.allowed.append(Allowed(range, decimals(values[0], IN_FULL), grounds))
         else:
-            lead = tutor.say("feedback.rivals") if len(named) > 1 else ()
-            feedback = sentences(lead, *(tutor.mistake(slip, name) for slip in slips))
-            found.mistaken.append(Mistaken(range, tuple(named), feedback, values[0]))
+            found.mistaken.append(Mistaken(range, tuple(named), said_of(tutor, name, slips), values[0]))
     return found
+
+
+def said_of(tutor: Tutor, name: str, slips: Collection[Slip]) -> Text:
+    """The feedback on an answer that each of these mistakes gives."""
+    lead = tutor.say("feedback.rivals") if len(slips) > 1 else ()
+    return sentences(lead, *(tutor.mistake(slip, name) for slip in slips))
 
 
 def decimals(value: Interval, digits: int) -> Decimals:
