@@ -80,15 +80,15 @@ class Grounds:
         if any(term.q > 2 for term in fraction):
             return True  # it is arithmetic on decimals, whose numbers are looked for one by one
         value = Interval.around(abs(fraction.top / fraction.bottom))
-        return any(map(value.meets, self._figures)) or any(map(value.meets, self._by_products))
+        return any(map(value.meets, self.figures)) or any(map(value.meets, self.by_products))
 
     def _has_number(self, literal: Literal) -> bool:
         size = Literal(abs(literal.units), literal.exponent, literal.is_decimal)
         may_be_rounded = size.units and (size.is_decimal or size.digits >= 2)
         stands_for = window_of(size) if may_be_rounded else point(size)
-        if not size.units or any(map(stands_for.meets, self._figures)):
+        if not size.units or any(map(stands_for.meets, self.figures)):
             return True
-        return size.digits >= 2 and any(map(stands_for.meets, self._by_products))  # one digit would meet some of them
+        return size.digits >= 2 and any(map(stands_for.meets, self.by_products))  # one digit would meet some of them
 
     @cached_property
     def _parts(self) -> list[Expr]:
@@ -106,7 +106,7 @@ class Grounds:
         return self.changes.get(step, step.formula)
 
     @cached_property
-    def _figures(self) -> list[Interval]:
+    def figures(self) -> list[Interval]:
         parts = [part for part in self._parts if part is not self._formula(self.step) or isinstance(part, Step)]
         parts += self.alternatives.complements(self.step)
         if any(isinstance(part, Call) and part.function == "exp" for part in parts):
@@ -115,7 +115,7 @@ class Grounds:
         return [*_CONSTANTS, *own, *self._values(parts)]
 
     @cached_property
-    def _by_products(self) -> list[Interval]:
+    def by_products(self) -> list[Interval]:
         """What a student may come upon by another route: partial products, logarithms, a z and a reciprocal."""
         found: list[Expr] = [self.step]
         steps = [part for part in self._parts if isinstance(part, Step)]

@@ -103,7 +103,7 @@ export class Card {
   /** @param {Verdict} verdict */
   #tell({ kind, cause, feedback = [] }) {
     const { expects } = this.#task;
-    const digits = (expects.type === "number" && expects.digits) || 2;
+    const digits = ("digits" in expects && expects.digits) || 2;
     const isGivenAway = kind === "wrong" && this.#progress.run.outcomeIfRight === Outcome.LAST_LEFT;
     const told = element("p", "", element("strong", "", say(`verdict.${kind}`)), " ");
     if (cause) told.append(say(`cause.${isGivenAway ? "last_left" : cause}`, { digits }), " ");
@@ -113,7 +113,7 @@ export class Card {
     box.className = `feedback is-${kind}`;
     box.replaceChildren(told);
     const control = this.#entry.control();
-    if (expects.type === "number") control.setAttribute("aria-invalid", "true");
+    if (expects.type !== "label" && kind !== "unread") control.setAttribute("aria-invalid", "true");
     control.focus({ preventScroll: true });
     bringIntoView(box);
   }

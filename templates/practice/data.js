@@ -18,6 +18,18 @@
  * @property {boolean} [isShare]
  * @property {boolean} [isWorked]
  */
+/** @typedef {(string | null)[]} Values of a formula at each point, where it has one */
+/** @typedef {[letter: string, names: string[]]} Unknown */
+/**
+ * @typedef {object} ExpectedFormula
+ * @property {"formula"} type
+ * @property {Unknown[]} unknowns
+ * @property {string[][]} points
+ * @property {Values[]} right
+ * @property {[values: Values, names: string[], feedback: Html][]} mistakes
+ * @property {number} [digits]
+ * @property {boolean} [isOdds]
+ */
 /** @typedef {{ type: "label", labels: string[], right: number[] }} ExpectedLabel */
 /** @typedef {{ type: "compared", isProse?: boolean }} Compared */
 /** @typedef {{ kind: "formula" | "rows" | "substitution", html: Html, rows?: number[], among?: number[] }} Hint */
@@ -28,7 +40,7 @@
  * @property {Html} symbol
  * @property {number} topic
  * @property {number} points
- * @property {ExpectedNumber | ExpectedLabel | Compared} expects
+ * @property {ExpectedNumber | ExpectedFormula | ExpectedLabel | Compared} expects
  * @property {Hint[]} hints
  * @property {Html} answer
  * @property {Html} line

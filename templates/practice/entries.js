@@ -1,11 +1,13 @@
-// The three ways to answer: a box for a figure, a list of labels, and room for what only the student can judge.
+// The ways to answer: a box for a figure or a formula, a list of labels, and room for what only the student can judge.
 
-/** @import { Compared, ExpectedLabel, ExpectedNumber, Task } from "./data.js" */
+/** @import { Compared, ExpectedFormula, ExpectedLabel, ExpectedNumber, Task } from "./data.js" */
 /** @import { Verdict } from "./judge.js" */
 /** @import { Attempt } from "./progress.js" */
 import { content } from "./data.js";
-import { copyOf, fill, find, findAll } from "./dom.js";
+import { copyOf, element, fill, find, findAll } from "./dom.js";
+import { judgeFormula } from "./formula.js";
 import { judge } from "./judge.js";
+import { formulasIn } from "./lettering.js";
 import { asRead } from "./mathml.js";
 import { say } from "./phrases.js";
 import { readings } from "./reading.js";
@@ -17,12 +19,23 @@ import { readings } from "./reading.js";
  * @property {() => HTMLElement} control that takes the focus
  * @property {() => Verdict | "compared"} check
  */
+/**
+ * What makes sense of the text in a box.
+ * @typedef {object} Reader
+ * @property {string} advice on what to type
+ * @property {string} notYet what is said while the text cannot be read
+ * @property {string[]} signs that it needs keys for, in place of π
+ * @property {(typed: string) => Node[] | undefined} read
+ * @property {(typed: string) => Verdict} judge
+ */
 
 /** @param {Task} task @param {Attempt} attempt @returns {Entry} */
 export function entryFor(task, attempt) {
   switch (task.expects.type) {
     case "number":
-      return numberEntry(task, task.expects, attempt);
+      return boxEntry(task, figureReader(task.expects), attempt);
+    case "formula":
+      return boxEntry(task, formulaReader(task.expects), attempt);
     case "label":
       return labelEntry(task.expects, attempt);
     default:
@@ -30,19 +43,50 @@ export function entryFor(task, attempt) {
   }
 }
 
-/** @param {Task} task @param {ExpectedNumber} expected @param {Attempt} attempt @returns {Entry} */
-function numberEntry(task, expected, attempt) {
-  const form = copyOf("number");
+/** @param {ExpectedNumber} expected @returns {Reader} */
+function figureReader(expected) {
+  return {
+    advice: advice(expected),
+    notYet: say("not_yet"),
+    signs: expected.isOdds ? [":"] : [],
+    read(typed) {
+      const [answer] = readings(typed, expected, content.words);
+      const chain = answer?.sides.map((side) => side.expression);
+      return chain && asRead(chain, answer.result.value);
+    },
+    judge: (typed) => judge(typed, expected, content.words),
+  };
+}
+
+/** @param {ExpectedFormula} expected @returns {Reader} */
+function formulaReader(expected) {
+  const letters = expected.unknowns.map(([letter]) => letter);
+  const unknowns = new Intl.ListFormat(document.documentElement.lang).format(letters);
+  return {
+    advice: say("type_formula", { unknowns }),
+    notYet: say("not_yet_formula", { unknowns }),
+    signs: [...(expected.isOdds ? [":"] : []), ...letters.filter((letter) => !/^\w+$/.test(letter))],
+    read(typed) {
+      const [chain] = formulasIn(typed, expected, content.words);
+      return chain ? asRead(chain) : undefined;
+    },
+    judge: (typed) => judgeFormula(typed, expected, content.words),
+  };
+}
+
+/** @param {Task} task @param {Reader} reader @param {Attempt} attempt @returns {Entry} */
+function boxEntry(task, reader, attempt) {
+  const form = copyOf("box");
   const box = /** @type {HTMLInputElement} */ (find(form, "input"));
   const reading = find(form, ".reading");
-  find(form, '[data-types=":"]').hidden = !expected.isOdds;
-  find(form, '[data-types="π"]').hidden = expected.isOdds ?? false;
   fill(find(form, ".symbol"), task.symbol);
+  if (reader.signs.length > 0) find(form, '[data-types="π"]').remove();
+  find(form, ".keys").prepend(...reader.signs.map(keyFor));
 
   const showReading = () => {
-    const [answer] = readings(box.value, expected, content.words);
-    if (answer) reading.replaceChildren(`${say("read_as")} `, ...asRead(answer));
-    else reading.replaceChildren(box.value.trim() ? say("not_yet") : advice(expected));
+    const maths = reader.read(box.value);
+    if (maths) reading.replaceChildren(`${say("read_as")} `, ...maths);
+    else reading.replaceChildren(box.value.trim() ? reader.notYet : reader.advice);
   };
   box.value = attempt.typed;
   showReading();
@@ -59,7 +103,15 @@ function numberEntry(task, expected, attempt) {
       box.dispatchEvent(new Event("input", { bubbles: true }));
     };
   }
-  return { form, control: () => box, check: () => judge(box.value, expected, content.words) };
+  return { form, control: () => box, check: () => reader.judge(box.value) };
+}
+
+/** @param {string} sign */
+function keyFor(sign) {
+  const key = element("button", "", sign);
+  key.tabIndex = -1;
+  key.dataset.types = sign;
+  return key;
 }
 
 /** @param {ExpectedNumber} expected */
@@ -101,7 +153,7 @@ function labelEntry({ labels, right }, attempt) {
 
 /** @param {Compared} expected @param {Attempt} attempt @returns {Entry} */
 function comparedEntry({ isProse }, attempt) {
-  const form = copyOf(isProse ? "prose" : "formula");
+  const form = copyOf(isProse ? "prose" : "unjudged");
   const box = /** @type {HTMLTextAreaElement} */ (find(form, "textarea, input"));
   box.value = attempt.typed;
   box.oninput = () => {

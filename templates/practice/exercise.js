@@ -144,6 +144,7 @@ export class ExerciseView {
     const judged = [...outcomes].filter((outcome) => outcome !== Outcome.COMPARED);
     const unaided = judged.filter((outcome) => outcome === Outcome.UNAIDED).length;
     find(end, ".result h2").textContent = outOf > 0 ? say("result", { earned, count: outOf }) : say("done");
+    find(end, ".result").classList.toggle("is-full", outOf > 0 && earned === outOf);
     find(end, ".unaided").textContent = judged.length > 0 ? say("unaided", { unaided, count: judged.length }) : "";
     const { score, isComplete, runs } = this.#progress;
     const isNews = score !== null && isComplete && (runs.length > 1 || this.#run.round > 0);

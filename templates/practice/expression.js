@@ -12,6 +12,7 @@ import { Interval } from "./interval.js";
  * @typedef {Literal
  *   | { kind: "pi" }
  *   | { kind: "e" }
+ *   | { kind: "unknown", letter: string }
  *   | { kind: "sum" | "product", parts: Expression[] }
  *   | { kind: "fraction" | "power", parts: [Expression, Expression] }
  *   | { kind: "negative" | "divisor" | "percent" | Call, parts: [Expression] }} Expression
@@ -26,13 +27,15 @@ const TERMS_OF_PHI = 200; // beyond which, that far out, the terms are lost in t
 /**
  * @param {Expression} expression
  * @param {(literal: Literal) => Interval} standsFor
+ * @param {Record<string, Interval>} [at] the value of each unknown
  * @returns {Interval}
  */
-export function evaluate(expression, standsFor) {
+export function evaluate(expression, standsFor, at = {}) {
   if (expression.kind === "number") return standsFor(expression);
+  if (expression.kind === "unknown") return at[expression.letter];
   if (expression.kind === "pi") return PI;
   if (expression.kind === "e") return Interval.of(1).exp();
-  const values = expression.parts.map((part) => evaluate(part, standsFor));
+  const values = expression.parts.map((part) => evaluate(part, standsFor, at));
   const [first, second] = values;
   switch (expression.kind) {
     case "sum":

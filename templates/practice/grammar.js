@@ -4,21 +4,24 @@
 //   product = signed (("*" | "/" | nothing) signed)*
 //   signed  = ("-" | "+")* power
 //   power   = atom ("^" signed)?
-//   atom    = number | "pi" | "e" | "(" sum ")" "%"? | function atom | "frac" atom atom
+//   atom    = number | unknown | "pi" | "e" | "(" sum ")" "%"? | function atom | "frac" atom atom
 
 /** @import { Call, Expression, Literal } from "./expression.js" */
 
+/** Each stands for one unknown, whatever its name, so that no rule takes it for a word or a sign. */
+export const LETTERS = "\ue000\ue001\ue002\ue003\ue004\ue005";
 const TOKEN = new RegExp(
   String.raw`\s*(?:(?<digits>\d+(?:[.,]\d+)*|[.,]\d+)` +
     String.raw`(?:e(?<e>[-+]?\d{1,9})(?!\d|[.,]\d)` +
     String.raw`|\s*\*\s*10\s*\^\s*(?<ten>\(\s*[-+]?\s*\d{1,9}\s*\)|[-+]?\s*\d{1,9})(?![\d.,]|\s*\^))?` +
-    String.raw`(?<percent>\s*%)?|(?<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%]))`,
+    String.raw`(?<percent>\s*%)?|(?<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%${LETTERS}]))`,
   "y",
 );
+const FIGURE = new RegExp(`[0-9${LETTERS}]`);
 const THOUSANDS = /^[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*$/;
 /** @type {Record<string, Call>} */
 const CALLS = { exp: "exp", phi: "phi", ln: "ln", log: "ln", logten: "logten", logtwo: "logtwo" };
-const STARTS_FACTOR = ["(", "sqrt", "frac", "pi", "e", ...Object.keys(CALLS)];
+const STARTS_FACTOR = ["(", "sqrt", "frac", "pi", "e", ...Object.keys(CALLS), ...LETTERS];
 const MOST_DIGITS = 100;
 const DEEPEST = 30;
 
@@ -30,6 +33,7 @@ export class Parser {
   #text;
   #choices;
   #doubts;
+  #unknowns;
   #position = 0;
   #depth = 0;
 
@@ -37,16 +41,18 @@ export class Parser {
    * @param {string} text
    * @param {string[]} choices the doubts in which it takes the less likely reading
    * @param {Set<string>} doubts where it notes what reads two ways
+   * @param {string[]} unknowns in the order of the LETTERS that stand for them
    */
-  constructor(text, choices, doubts) {
+  constructor(text, choices, doubts, unknowns) {
     this.#text = text.trim();
     this.#choices = choices;
     this.#doubts = doubts;
+    this.#unknowns = unknowns;
   }
 
   side({ beforePercent = false } = {}) {
     const expression = this.#sum();
-    if (this.#position < this.#text.length || !/\d/.test(this.#text)) throw new SyntaxError("not arithmetic");
+    if (this.#position < this.#text.length || !FIGURE.test(this.#text)) throw new SyntaxError("not arithmetic");
     return beforePercent ? this.#withoutHundred(expression) : expression;
   }
 
@@ -147,6 +153,8 @@ export class Parser {
 
   /** @returns {Expression} */
   #atom(divides = false) {
+    const unknown = this.#take(...LETTERS.slice(0, this.#unknowns.length));
+    if (unknown) return { kind: "unknown", letter: this.#unknowns[LETTERS.indexOf(unknown)] };
     const word = this.#take("(", "pi", "frac", "sqrt", ...Object.keys(CALLS));
     switch (word) {
       case "":
@@ -179,7 +187,8 @@ export class Parser {
   }
 
   #argument() {
-    if (!["(", "number", "pi"].includes(this.#peek())) throw new SyntaxError("a function lacks its argument");
+    if (!["(", "number", "pi", ...LETTERS].includes(this.#peek()))
+      throw new SyntaxError("a function lacks its argument");
     return this.#atom();
   }
 

@@ -41,6 +41,12 @@ export class Interval {
     return !this.below(other) && !other.below(this);
   }
 
+  /** The least that holds both. @param {Interval} other */
+  hull(other) {
+    const ends = [this.low, this.high, other.low, other.high].sort(compare);
+    return new Interval(ends[0], ends[3]);
+  }
+
   /** The values that this one is within so many per cent of. @param {number} percent */
   within(percent) {
     return this.times(Interval.of(100)).over(new Interval(decimal(100 - percent), decimal(100 + percent)));

@@ -2,7 +2,7 @@
 
 /** @import { Decimal } from "./decimal.js" */
 /** @import { Expression, Literal } from "./expression.js" */
-/** @import { Answer } from "./matching.js" */
+/** @import { Interval } from "./interval.js" */
 import { content } from "./data.js";
 import { decimal, magnitudeOf, significant, size, trimmed } from "./decimal.js";
 import { point } from "./matching.js";
@@ -44,14 +44,18 @@ function fenced(inner) {
   return row(open, inner, close);
 }
 
-/** The pieces of its chain and then its value. A line may break between any two. @param {Answer} answer */
-export function asRead(answer) {
-  const pieces = answer.sides.flatMap(({ expression }, at) => {
+/**
+ * The pieces of a chain and then its value, if it has one. A line may break between any two.
+ * @param {Expression[]} chain
+ * @param {Interval} [value]
+ */
+export function asRead(chain, value) {
+  const pieces = chain.flatMap((expression, at) => {
     const [first, ...rest] = piecesOf(expression);
     return [at ? row(sign("="), first) : first, ...rest];
   });
-  const { expression, value } = answer.result;
-  if (expression.kind !== "number" || expression.isPercent) {
+  const last = chain[chain.length - 1];
+  if (value && (last.kind !== "number" || last.isPercent)) {
     const rounded = value.sign ? significant(value.high, SHOWN_DIGITS) : decimal(0);
     const isExact = point(rounded).meets(value);
     pieces.push(row(sign(isExact ? "=" : "≈"), valueAs(isExact ? trimmed(rounded) : rounded)));
@@ -112,7 +116,7 @@ function asFactor(expression) {
 function asBase(expression) {
   const isPlain =
     expression.kind === "number" && expression.units >= 0n && expression.power === undefined && !expression.isPercent;
-  return isPlain || expression.kind === "pi" ? set(expression) : fenced(set(expression));
+  return isPlain || ["pi", "unknown"].includes(expression.kind) ? set(expression) : fenced(set(expression));
 }
 
 /** @param {Expression} expression @returns {Element} */
@@ -124,6 +128,8 @@ function set(expression) {
       return upright("π");
     case "e":
       return upright("e");
+    case "unknown":
+      return node("mi", expression.letter);
     case "sum":
     case "product":
       return row(...piecesOf(expression));

@@ -1,11 +1,12 @@
 // What a student types for a figure: a chain a = b ≈ c, perhaps after its symbol, which may read in several ways.
 
+/** @import { Expression } from "./expression.js" */
 /** @import { Sort, Words } from "./spelling.js" */
 import { Parser } from "./grammar.js";
 import { Answer, Side } from "./matching.js";
 import { spellings } from "./spelling.js";
 
-const LONGEST = 1000; // characters
+export const LONGEST = 1000; // characters
 const DATE =
   /^(?:\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|[0-3]?\d([-/])[0-3]?\d\6[2-9]\d)$/;
 // Such as p(clima = soleado | si) or σ^(2). The letter e is a number, and "o" offers a second answer.
@@ -21,34 +22,51 @@ const NAME = new RegExp(`^${SYMBOL}(?: ?[*/] ?${SYMBOL})* ?=`, "u");
  */
 export function readings(typed, sort, words) {
   if (typed.length > LONGEST || DATE.test(typed.trim())) return [];
-  const found = spellings(typed, sort, words).flatMap((text) => readingsOfSpelling(text, sort));
-  // If the likeliest has no value here, the marker may still find one, by a rule that the page lacks.
-  return found[0] ? found.filter((answer) => answer !== null) : [];
+  const chains = spellings(typed, sort, words).flatMap((text) => chainsIn(text.replace(NAME, "")));
+  return unlessFirstFails(chains, (chain) => {
+    const answer = new Answer(chain.map((expression) => new Side(expression, { isExact: sort.isWhole })));
+    return answer.mayBeRunning ? null : answer;
+  });
 }
 
-/** @param {string} text @param {Sort} sort @returns {(Answer | null)[]} */
-function readingsOfSpelling(text, sort) {
-  const sides = text.replace(NAME, "").split("=");
-  const filled = sides.map((side) => side.trim()).filter(Boolean);
+/**
+ * What can be made of each chain. If the likeliest fails here, the marker may still read it, by a rule that the page lacks.
+ * @template T
+ * @param {(Expression[] | null)[]} chains
+ * @param {(chain: Expression[]) => T | null} make
+ */
+export function unlessFirstFails(chains, make) {
+  const found = chains.map((chain) => chain && orNull(() => make(chain)));
+  return found[0] ? found.filter((one) => one !== null) : [];
+}
+
+/** Each way to parse one spelling, with null for a way that fails. @param {string} text @param {string[]} unknowns */
+export function chainsIn(text, unknowns = []) {
+  const sides = text
+    .split("=")
+    .map((side) => side.trim())
+    .filter(Boolean);
+  const lastPercent = unknowns.length > 0 ? -1 : sides.findLastIndex((side) => side.endsWith("%"));
+  /** @param {string[]} choices @param {Set<string>} doubts */
+  const parsed = (choices, doubts = new Set()) =>
+    orNull(() =>
+      sides.map((side, at) =>
+        new Parser(side, choices, doubts, unknowns).side({ beforePercent: at < lastPercent && !side.includes("%") }),
+      ),
+    );
   /** @type {Set<string>} */
   const doubts = new Set();
-  const first = read(filled, sort, [], doubts);
-  if (!first) return [null];
+  const first = parsed([], doubts);
+  if (!first?.length) return [null];
   const each = [...doubts].sort();
   const pairs = each.flatMap((doubt, at) => each.slice(at + 1).map((other) => [doubt, other]));
-  const ways = [...each.map((doubt) => [doubt]), ...pairs];
-  return [first, ...ways.map((choices) => read(filled, sort, choices, new Set()))];
+  return [first, ...[...each.map((doubt) => [doubt]), ...pairs].map((choices) => parsed(choices))];
 }
 
-/** @param {string[]} sides @param {Sort} sort @param {string[]} choices @param {Set<string>} doubts */
-function read(sides, sort, choices, doubts) {
-  const lastPercent = sides.findLastIndex((side) => side.endsWith("%"));
+/** Null for what is no arithmetic, or has no value. @template T @param {() => T} attempt */
+export function orNull(attempt) {
   try {
-    const parsed = sides.map((side, at) =>
-      new Parser(side, choices, doubts).side({ beforePercent: at < lastPercent && !side.includes("%") }),
-    );
-    const answer = new Answer(parsed.map((expression) => new Side(expression, { isExact: sort.isWhole })));
-    return sides.length > 0 && !answer.mayBeRunning ? answer : null;
+    return attempt();
   } catch (error) {
     if (error instanceof SyntaxError || error instanceof RangeError) return null;
     throw error;

@@ -6,6 +6,8 @@
 /** @typedef {Record<string, string[]>} Words lists of the words that an answer may hold */
 /** @typedef {{ hasUnit?: boolean, isOdds?: boolean, isWhole?: boolean }} Sort of figure that is asked for */
 
+import { LETTERS } from "./grammar.js";
+
 const raw = String.raw;
 const AS_TYPED = "$&";
 const REFUSED = "?";
@@ -21,7 +23,7 @@ const NEGATIVE_EXPONENT = raw`\s?(?:\(\s?-\s?(\d{1,3})\s?\)|-\s?(\d{1,3})${END})
 const NUMBER = raw`${START}\d+(?:[.,]\d+)?`;
 const FRACTION = raw`${NUMBER}/\d+(?!\d)`;
 const FIGURE = raw`${NUMBER}(?:/\d+| ?%)?`;
-const SHARE = raw`(?:[-\d.,/*^()%]|(?<=\d)e(?=-?\d)|(?<=[*/]) (?![*/%])| (?=[*/%]))+`; // one side of some odds
+const SHARE = raw`(?:[-\d.,/*^()%${LETTERS}]|(?<=\d)e(?=-?\d)|(?<=[*/]) (?![*/%])| (?=[*/%]))+`; // one side of some odds
 const TERMS = raw`[\d.,+* ]+`;
 
 /** @type {Meaning} */
@@ -132,11 +134,12 @@ const ARITHMETIC = [
 export function spellings(typed, { hasUnit, isOdds }, words) {
   const [odds, units] = [isOdds ? oddsRules(words) : [], hasUnit ? UNITS : []];
   const rules = [SIGNS, wordRules(words), odds, PUNCTUATION, units, DIGITS, POWERS_OF_TEN, ARITHMETIC];
-  return rules.flat().reduce(rewritten, LEVELS.reduce(rewritten, [typed]).map(folded));
+  return rules.flat().reduce(rewritten, [folded(typed)]);
 }
 
-/** In lower case, without accents or invisible characters, and with one form of each sign. @param {string} text */
-function folded(text) {
+/** On one level, in lower case, without accents or invisible characters, and with one form of each sign. @param {string} typed */
+export function folded(typed) {
+  const [text] = LEVELS.reduce(rewritten, [typed]);
   const plain = text.replace(/[´`‘’′]/g, "'").normalize("NFKD");
   return plain
     .replace(/(?<=[a-z])\p{M}|\p{Cf}/giu, "")

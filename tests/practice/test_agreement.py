@@ -13,14 +13,15 @@ from support import EXAMPLES, TENIS, content
 
 import nbexplain
 from nbexplain.exact.decimals import of_interval, significant
-from nbexplain.exact.expr import Step
+from nbexplain.exact.expr import Step, Unknown
 from nbexplain.exact.interval import enclose
+from nbexplain.exact.lettered import names_of
 from nbexplain.marking.matching import read_answer
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.practice.expected import expected
 from nbexplain.report.practice.page import answer_words
 from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits
+from nbexplain.typeset.maths import Digits, row
 from nbexplain.typeset.writers.plain import PlainWriter
 
 pytestmark = pytest.mark.needs("node")
@@ -47,7 +48,7 @@ class Both:
         for name, answers in answers_to(marker).items():
             name = marker.askable(name).name
             expects = expected(Tutor(page.telling, marker), name, page.markup)
-            if msgspec.to_builtins(expects, enc_hook=str)["type"] == "number":
+            if msgspec.to_builtins(expects, enc_hook=str)["type"] in ("number", "formula"):
                 self.queries.append({"expects": expects, "answers": answers})
                 self.marks += [marker.mark({name: typed})[name] for typed in answers]
         return self
@@ -70,8 +71,8 @@ def answers_of_cases(folder):
     for path in sorted(folder.glob("*.json")):
         typed = {}
         for sheet in json.loads(path.read_text(encoding="utf-8")).get("sheets", {}).values():
-            for name, row in sheet.items():
-                typed[name] = sorted({*typed.get(name, ()), row[0]})
+            for name, (answer, *_) in sheet.items():
+                typed[name] = sorted({*typed.get(name, ()), answer})
         if typed:
             both.add(path.with_suffix(".toml"), lambda _, typed=typed: typed)
     return both.pairs()
@@ -229,10 +230,90 @@ ORDINARY = {
 }
 
 
-def test_what_is_said_of_ordinary_answers():
-    pairs = Both().add(TENIS, lambda _: {name: list(answers) for name, answers in ORDINARY.items()}).pairs()
-    said = {name: {} for name in ORDINARY}
+def said_of(problem, answers):
+    """What the page says of each answer to each step: its mistake, or else its cause. `check` must agree."""
+    pairs = Both().add(problem, lambda _: {name: list(own) for name, own in answers.items()}).pairs()
+    assert disagreements(pairs) == []
+    said = {name: {} for name in answers}
     for mark, page in pairs:
         said[mark.name][mark.typed] = page.get("mistakes", [page["cause"]])[0]
-    assert said == ORDINARY
+    return said
+
+
+def test_what_is_said_of_ordinary_answers():
+    assert said_of(TENIS, ORDINARY) == ORDINARY
+
+
+def test_odds_are_read_as_they_are_spoken_and_only_where_odds_are_asked():
+    ways = ["7:5", "7 : 5", "7 to 5", "7 a 5", "1.4:1", "1,4 a 1", "14:10", "7/12 : 5/12", "7/5", "7:5 = 1.4"]
+    answers = {
+        "odds.late.early": {**dict.fromkeys(ways, "right"), "5:7": "odds-reversed", "7:5:1": "unreadable"},
+        "log_odds.late.early": {"ln(7/5)": "right", "7:5": "unreadable"},
+    }
+    assert said_of(CASES / "ask-odds.toml", answers) == answers
+
+
+def test_nothing_is_a_rounding_of_a_count():
+    answers = {
+        "parameters.joint": {
+            **dict.fromkeys(["71", "71.0", "2*3*3*2*2-1", "7.1e1"], "right"),
+            **dict.fromkeys(["71.3", "70.9", "71/1.001"], "wrong"),
+            "72": "all-entries",
+        }
+    }
+    assert said_of(CASES / "ask-parameters.toml", answers) == answers
+
+
+def test_what_is_said_of_formulas():
+    ways = ["2^k/(2^k+n-1)", "1/(1+(n−1)/2ᵏ)", "P(fake|X) = 2**K/(N-1+2**K)", "(1/n)/(1/n+(1-1/n)0.5^k)"]
+    answers = {
+        "posterior.fake": {
+            **dict.fromkeys([*ways, r"\frac{2^{k}}{2^k+n-1}", "1/(1+(n-1)2^-k) = 2^k/(2^k+n-1)"], "right"),
+            **dict.fromkeys(["2^k/(2^k+n)", "2^n/(2^n+k-1)", "2k/(2k+n-1)", "2/3"], "wrong_formula"),
+            "2^k/(2^k+1)": "no-prior",
+            "1/(1+(n-1)/2^k) = 2^k/(2^k+n)": "arithmetic-slip",
+            "2^m/(2^m+n-1)": "unreadable_formula",
+            "1/(n-2)": "no_value",
+        }
+    }
+    assert said_of(EXAMPLES["unknowns"], answers) == answers
+
+
+def students_formulas(marker, random):
+    """Its own formula, as printed and with decimals rounded, and each of those with one sign changed."""
+    answers = {}
+    for name in marker.scheme.numbers:
+        if (step := marker.askable(name).step) and step.symbolic:
+
+            def figure(leaf):
+                if isinstance(leaf, Unknown):
+                    return Digits(random.choice(sorted(names_of(leaf.letter))))
+                if isinstance(leaf, Step) and leaf.symbolic:
+                    return row("(", lay_out(leaf.formula, figure), ")")
+                return Digits(f"({significant(leaf, random.choice([2, 3, 5, 8])).trimmed()})")
+
+            answers[name] = []
+            for _ in range(8):
+                typed = PlainWriter().inline(lay_out(step.formula, figure))
+                at = random.randrange(len(typed))
+                answers[name] += [typed, typed[:at] + random.choice([*"12+-/x= ", ""]) + typed[at + 1 :]]
+    return answers
+
+
+IN_UNKNOWNS = [
+    content("unknowns", ask=["posterior.*", "odds.fake", "score.fair"], marking={"accept": ["no-prior"]}),
+    content("boundaries", ask=["posterior.*", "log_odds.ill"], marking={"digits": 3}),
+    content("tennis", unknowns={"α": {"from": 0}}, conventions={"alpha": "α"}, ask=["likelihood.*.Outlook"]),
+    content("humedad", unknowns={"x": {}}, query={"Humedad": "x"}, ask=["score.*", "posterior.No"]),
+]
+
+
+def test_formulas_near_the_key():
+    both, random = Both(), Random(1)
+    for problem in IN_UNKNOWNS:
+        both.add(problem, lambda marker: students_formulas(marker, random))
+    pairs = both.pairs()
     assert disagreements(pairs) == []
+    kinds = Counter(page["kind"] for _, page in pairs)
+    assert kinds["right"] > len(pairs) / 4
+    assert kinds["wrong"] > len(pairs) / 20

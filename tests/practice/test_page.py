@@ -218,11 +218,44 @@ def test_an_assignment_with_parts_and_an_open_question(sit):
     assert student.text(".result h2") == "You earned 0.4 of 2 points"
 
 
+def test_the_further_questions_by_touch_in_spanish(sit):
+    items = [content(name) for name in ("odds", "unknowns", "evaluation")]
+    items.append(content("dependence", parts={"a": {"ask": ["independent.wet", "parameters.joint"]}}))
+    items.append(
+        content("laplace", unknowns={"α": {"from": 0}}, conventions={"alpha": "α"}, ask=["likelihood.No.Clima"])
+    )
+    student = sit(nbexplain.practice({"items": items}, variants=1, language="es").render(), PHONE)
+    student.press(student.box)
+    student.page.keyboard.type("4")
+    student.press(student.page.get_by_role("button", name=":", exact=True))
+    student.page.keyboard.type("1\n")
+    assert "Invertiste el cociente" in student.text(".feedback")
+    for answers in [
+        ["1:4", "27 a 8", "27/32", "ln(27/32)", "0,614"],
+        ["2^k/(2^k+n-1)"],
+        ["Yes", "1", "4", "3", "6", "50 %", "6/10", "6/9", "12/19"],
+        ["No", "7"],
+    ]:
+        for typed in answers:
+            student.answer(typed)
+        assert student.text(".result h2").startswith(f"Has obtenido {len(answers)} de {len(answers)} ")
+        student.press(".next")
+    student.box.fill("(5+alfa)/(8+3")
+    student.press(student.page.get_by_role("button", name="α", exact=True))
+    student.page.keyboard.type(")")
+    assert student.page.locator(".reading mfrac").text_content() == "5+α8+3⋅α"
+    assert violations(student.page) == {}
+    student.press(".check")
+    assert student.text(".result h2") == "Has obtenido 1 de 1 punto"
+    student.press("#show-progress")
+    assert student.text(".mistakes").endswith("una vez")
+
+
 def test_values_beyond_floating_point_are_judged_or_left_to_the_student(sit):
-    def far(x):
+    def far(x, ask="likelihood.*.x"):
         classes = {"a": {"prior": 0.5, "gaussians": {"x": {"mean": 0, "sd": 1}}}}
         classes["b"] = {"prior": 0.5, "gaussians": {"x": {"mean": 1, "sd": 1}}}
-        problem = {"target": "y", "classes": classes, "query": {"x": x}, "ask": ["likelihood.*.x"]}
+        problem = {"target": "y", "classes": classes, "query": {"x": x}, "ask": [ask]}
         return sit(nbexplain.practice(problem, variants=1).render())
 
     student = far(100)  # exp(−5000)/√(2π) = 1.344 × 10^−2172
@@ -232,9 +265,9 @@ def test_values_beyond_floating_point_are_judged_or_left_to_the_student(sit):
     student.answer("1.34e-2172")
     student.answer("exp(-99^2/2)/sqrt(2pi)")
     assert student.text(".result h2") == "You earned 2 of 2 points"
-    student = far(10**6)
-    student.answer("0")
-    assert "Does yours say the same?" in student.text(".hints")
+    for student in (far(10**6), far(3000, "odds.b")):  # too small to type, and too great
+        student.answer("0")
+        assert "Does yours say the same?" in student.text(".hints")
 
 
 def test_it_works_where_nothing_can_be_kept(sit):
@@ -288,7 +321,7 @@ def test_every_state_is_clean_under_axe_and_fits_the_screen(sit, name, device):
 @pytest.mark.parametrize(
     "problem",
     [
-        large_problem(Random(1), rows=50, features=12, classes=3),
+        large_problem(Random(1), rows=50, features=12, classes=3) | {"ask": ["score.*", "prediction"]},
         content("tennis", query={}),
         CASES / "edge-all-zero.toml",
         CASES / "parts-murphy-mixed.toml",

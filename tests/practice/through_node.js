@@ -1,6 +1,7 @@
 // The page's reader and judge, with no page. It takes JSON on standard input, and answers each query in it.
 
 import { readFileSync } from "node:fs";
+import { judgeFormula } from "../../templates/practice/formula.js";
 import { judge } from "../../templates/practice/judge.js";
 import { readings } from "../../templates/practice/reading.js";
 
@@ -13,7 +14,9 @@ function read(typed, sort) {
   return answer?.sides.map(({ value, literal }) => [written(value.high), literal && written(literal)]) ?? null;
 }
 
+const verdict = (typed, expects) => (expects.type === "formula" ? judgeFormula : judge)(typed, expects, words);
+
 const results = queries.map(({ answers, expects, sort }) =>
-  answers.map((typed) => (expects ? judge(typed, expects, words) : read(typed, sort))),
+  answers.map((typed) => (expects ? verdict(typed, expects) : read(typed, sort))),
 );
 console.log(JSON.stringify(results));

@@ -6,6 +6,7 @@ import msgspec
 
 Html: TypeAlias = list[int]  # positions among the page's `pieces`
 Figure: TypeAlias = str  # "25e-2"; or "2222e-4~", which is right to within one unit of its last digit
+Values: TypeAlias = list[Figure | None]  # of a formula at each point, where it has one
 
 
 class _Data(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
@@ -46,6 +47,28 @@ class Number(_Data, tag="number"):
     is_worked: bool = False  # from other figures, which may have been rounded too soon
 
 
+class Unknown(_Data, array_like=True):
+    letter: str
+    names: list[str]  # by which it may be typed
+
+
+class MistakenFormula(_Data, array_like=True):
+    values: Values
+    names: list[str]
+    feedback: Html
+
+
+class Formula(_Data, tag="formula"):
+    """In unknowns. It is known by its values at some points."""
+
+    unknowns: list[Unknown]
+    points: list[list[str]]  # each unknown's value, such as "3/11"
+    right: list[Values]
+    mistakes: list[MistakenFormula]
+    digits: int | None = None
+    is_odds: bool = False
+
+
 class Label(_Data, tag="label"):
     labels: list[str]
     right: list[int]
@@ -72,7 +95,7 @@ class Task(_Data):
     symbol: Html
     topic: int
     points: float
-    expects: Number | Label | Compared
+    expects: Number | Formula | Label | Compared
     hints: list[Hint]
     answer: Html  # with its reasons
     line: Html  # in brief

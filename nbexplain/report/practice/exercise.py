@@ -8,16 +8,18 @@ from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.papers.question import question_of
 from nbexplain.report.practice.data import Exercise, Hint, Part, Task
 from nbexplain.report.practice.expected import expected
-from nbexplain.report.practice.hints import Hints, still_to_find
+from nbexplain.report.practice.hints import Hints, repeats_title, still_to_find
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.topics import Topics
-from nbexplain.report.story.posing import Posing, run_in
+from nbexplain.report.story.posing import Posing, run_in, uses_query
 from nbexplain.report.story.question import observed
 from nbexplain.report.story.tell import solution_of
 from nbexplain.report.voice import sentences
+from nbexplain.solver.choice import Equality
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
-from nbexplain.typeset.document import Block, Paragraph, Section, Text
+from nbexplain.typeset.document import Block, Equation, Paragraph, Section, Text
+from nbexplain.typeset.language import named
 
 
 class Setter:
@@ -49,11 +51,9 @@ class Setter:
 
     def _part(self, part: WorkedPart) -> Part:
         narrator = self.telling.narrator(part) if part.sheet else None
-        seen = (
-            narrator.say("question.observed", query=observed(narrator)) if narrator and narrator.problem.query else ()
-        )
-        hints = Hints(narrator) if narrator else None
+        seen = narrator.say("question.observed", query=observed(narrator)) if narrator and uses_query(part) else ()
         asked = self.telling.questions(part)
+        hints = Hints(narrator, {askable.step for askable in asked if askable.step}) if narrator else None
         self.topics.add(self.telling, asked)
         return Part(
             question=self.markup.blocks(self._question(part)),
@@ -73,10 +73,14 @@ class Setter:
 
     def _task(self, askable: Askable, hints: Hints | None) -> Task:
         name, what, step, markup = askable.name, askable.what, askable.step, self.markup
-        answer = self.tutor.right_way(name)
+        title = self._title(askable)
+        answer = [
+            replace(block, reason=()) if isinstance(block, Equation) and repeats_title(block.reason, title) else block
+            for block in self.tutor.right_way(name)
+        ]
         task = Task(
             name=name,
-            title=markup.text(self.telling.title_of(askable)),
+            title=markup.text(title),
             symbol=markup.text(self._symbol(askable)),
             topic=self.topics.position(askable),
             points=float(self.telling.scheme.worth(name)),
@@ -94,6 +98,14 @@ class Setter:
             self.done.add(step)
         return task
 
+    def _title(self, askable: Askable) -> Text:
+        """A yes or a no wants a question."""
+        if not isinstance(choice := askable.choice, Equality):
+            return self.telling.title_of(askable)
+        if choice.subject:
+            return self.tutor.say("practice.independent_within", label=named(choice.subject[0]))
+        return self.tutor.say("practice.independent")
+
     def _symbol(self, askable: Askable) -> Text:
         question = question_of(self.telling, askable, (), shows_points=False)
         return (question.formula,) if question.formula else ()
@@ -102,7 +114,7 @@ class Setter:
         if askable.what is None:
             return False
         steps = [*still_to_find(askable.what, self.done), *filter(None, [askable.step])]
-        return any(not step.inputs for step in steps)
+        return askable.what.role == "predicted" or any(not step.inputs for step in steps)
 
     def _solution(self) -> Iterator[Section]:
         for part in self.worked.parts:

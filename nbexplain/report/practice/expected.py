@@ -6,29 +6,50 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exact.expr import Step, operands
 from nbexplain.exact.interval import Interval
+from nbexplain.exact.lettered import names_of
+from nbexplain.marking.alternatives import Slip
+from nbexplain.marking.carry import Basis
+from nbexplain.marking.judge import Judge
 from nbexplain.report.marked.feedback import Tutor
-from nbexplain.report.papers.accepted import Allowed, accepted, decimals
-from nbexplain.report.practice.data import Compared, Counted, Figure, Label, Mistake, Number, Right
+from nbexplain.report.papers.accepted import IN_FULL, Allowed, accepted, decimals, said_of
+from nbexplain.report.practice.data import (
+    Compared,
+    Counted,
+    Figure,
+    Formula,
+    Label,
+    Mistake,
+    MistakenFormula,
+    Number,
+    Right,
+    Unknown,
+    Values,
+)
 from nbexplain.report.practice.markup import Markup
+from nbexplain.solver.depending import points_of
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import is_density, role_of
 
 _DIGITS = 12  # of any figure but a right answer
-_MOST_EXPONENT = 10**9  # that can be typed
+_MAGNITUDES = range(1 - 10**9, 1000)  # of what can be typed
 _MOST_SOURCES = 200  # of a step whose grounds and counts are listed
 
 
-def expected(tutor: Tutor, name: str, markup: Markup) -> Number | Label | Compared:
+def expected(tutor: Tutor, name: str, markup: Markup) -> Number | Formula | Label | Compared:
     askable = tutor.marker.askable(name)
     if options := tutor.telling.options_of(askable):
         return Label(labels=list(options), right=[at for at, is_right in enumerate(options.values()) if is_right])
-    if (step := askable.step) is None or step.symbolic:
-        return Compared(is_prose=step is None)
+    if askable.step is None:
+        return Compared(is_prose=True)
+    return (_formula if askable.step.symbolic else _number)(tutor, name, askable.step, markup)
+
+
+def _number(tutor: Tutor, name: str, step: Step, markup: Markup) -> Number | Compared:
     answers = accepted(tutor, name, long_shots=True)
     if not _can_be_typed(answers.allowed[0].value):
         return Compared()
     is_listed = len(step.sources) <= _MOST_SOURCES
-    precision, role = tutor.marker.judges[askable.part].precision(step), role_of(step)
+    precision, role = _judge(tutor, name).precision(step), role_of(step)
     return Number(
         right=[_right(allowed, is_listed=is_listed) for allowed in answers.allowed],
         mistakes=[
@@ -47,11 +68,52 @@ def expected(tutor: Tutor, name: str, markup: Markup) -> Number | Label | Compar
     )
 
 
+def _formula(tutor: Tutor, name: str, step: Step, markup: Markup) -> Formula | Compared:
+    """At the points where the marker tries it."""
+    judge = _judge(tutor, name).formulas
+    key = judge.values(step, {})
+    right = [_values(key, IN_FULL)]
+    if None in right[0]:
+        return Compared()
+    by_values: dict[tuple[Figure | None, ...], dict[str, Slip]] = {}
+    for slip in judge.alternatives.slips(step):
+        values = judge.values(step, {**Basis.of(step, {}, slip.changes).changes})
+        if all(value is None or value.meets(own) for value, own in zip(values, key, strict=True) if own):
+            continue
+        if slip.name in judge.rules.accept:
+            right.append(_values(values, IN_FULL))
+        else:
+            by_values.setdefault(tuple(_values(values, _DIGITS)), {}).setdefault(slip.name, slip)
+    points = points_of(judge.unknowns, judge.alternatives.sheet.factors)
+    return Formula(
+        unknowns=[Unknown(letter=one.letter, names=sorted(names_of(one.letter))) for one in judge.unknowns],
+        points=[[str(point[one]) for one in judge.unknowns] for point in points],
+        right=right,
+        mistakes=[
+            MistakenFormula(
+                values=list(values), names=list(slips), feedback=markup.text(said_of(tutor, name, slips.values()))
+            )
+            for values, slips in by_values.items()
+        ],
+        digits=judge.rules.digits,
+        is_odds=role_of(step).odds,
+    )
+
+
+def _judge(tutor: Tutor, name: str) -> Judge:
+    return tutor.marker.judges[tutor.marker.askable(name).part]
+
+
+def _values(values: list[Interval | None], digits: int) -> Values:
+    found = (value and decimals(value, digits) for value in values)
+    return [_figure(value) if value and _can_be_typed(value) else None for value in found]
+
+
 def _right(allowed: Allowed, *, is_listed: bool) -> Right:
     if not is_listed:
         return Right(value=_figure(allowed.value), figures=None)
-    figures = _figures(allowed.grounds._figures)
-    by_products = [figure for figure in _figures(allowed.grounds._by_products) if figure not in figures]
+    figures = _figures(allowed.grounds.figures)
+    by_products = [figure for figure in _figures(allowed.grounds.by_products) if figure not in figures]
     return Right(value=_figure(allowed.value), figures=figures, by_products=by_products)
 
 
@@ -71,7 +133,7 @@ def _figures(values: list[Interval]) -> list[Figure]:
 
 
 def _can_be_typed(value: Decimals) -> bool:
-    return abs(value.magnitude) < _MOST_EXPONENT
+    return value.magnitude in _MAGNITUDES
 
 
 def _figure(value: Decimals) -> Figure:

@@ -3,12 +3,14 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
+from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Constant, Expr, Step, references
+from nbexplain.report.practice import further
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.voice import sentences
 from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of
+from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of, worked_inputs
 from nbexplain.typeset.document import Block, Equation, Paragraph, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.layout import lay_out
@@ -16,6 +18,7 @@ from nbexplain.typeset.maths import Maths, row, untraced
 
 _MOST_TERMS = 6  # of a formula in symbols
 _MOST_RIVALS = 12
+_MOST_ON_THE_WAY = 8  # lines before a substitution
 
 
 @dataclass(frozen=True)
@@ -29,25 +32,29 @@ class Help:
 class Hints:
     """For the steps of one part."""
 
-    def __init__(self, narrator: Narrator) -> None:
+    def __init__(self, narrator: Narrator, asked: Collection[Step]) -> None:
         self.narrator = narrator
+        self.asked = asked
         self.working = narrator.working
         self.with_gaps = narrator.about(narrator.sheet, blank=True)  # its reasons give no count away
 
     def of(self, what: Step | Choice, done: Collection[Step]) -> list[Help]:
         """`done` are the steps that the student has had by then."""
-        if isinstance(what, Choice):
+        if isinstance(what, Choice) and what.grounds:
             return list(self._of_choice(what, done))
-        found = [self._formula(what), self._rows(what, done), self._substitution(what)]
-        return [hint for hint in found if hint]
+        found = [self._formula(what), self._rows(what, done), self._substitution(what, done)]
+        return [hint for hint in found if hint.blocks]
 
-    def _formula(self, step: Step) -> Help | None:
-        heading, reason = self.narrator.symbols.heading(step), self.with_gaps.equation(step).reason
-        formula = self.working.formula(step) or self._opened(step)
-        if reason[:-1] == self.narrator.title_of(step):  # it says nothing that the question does not
+    def _formula(self, what: Step | Choice) -> Help:
+        method = further.method(self.narrator, what)
+        if isinstance(what, Choice) or further.set_up(self.narrator, what) is not None:
+            return Help("formula", (Paragraph(method),))
+        heading, reason = self.narrator.symbols.heading(what), method or self.with_gaps.equation(what).reason
+        formula = self.working.formula(what) or (None if role_of(what).kind else self._opened(what))
+        if repeats_title(reason, self.narrator.title_of(what)):
             reason = ()
         if formula is None or formula == heading:
-            return Help("formula", (Paragraph(reason),)) if reason else None
+            return Help("formula", (Paragraph(reason),) if reason else ())
         return Help("formula", (Equation((heading, row("=", formula)), reason),))
 
     def _opened(self, step: Step) -> Maths | None:
@@ -63,16 +70,26 @@ class Hints:
             return None
         return lay_out(told, term, in_symbols=True)
 
-    def _rows(self, step: Step, done: Collection[Step]) -> Help | None:
+    def _rows(self, what: Step | Choice, done: Collection[Step]) -> Help:
         if not self.working.shows_rows:
-            return None
-        if step.rows or isinstance(step, Frequency):
-            among = self._rows_of_class(step) if isinstance(step, Frequency) and feature_of(step) else ()
-            return Help("rows", (Paragraph(self._said_of(step, step.rows, among)),), step.rows, among)
-        is_counted = any(source.rows for source in still_to_find(step, done))
-        if is_counted and (rows := self._rows_of_class(step)):
-            return Help("rows", (Paragraph(self._said_of(step, rows, ())),), rows)
-        return None
+            return Help("rows", ())
+        if rows := further.rows_to_classify(self.narrator, what):
+            said = self.narrator.paragraph("practice.classify", count=len(rows), rows=self._numbers(rows))
+            return Help("rows", (said,), rows)
+        if isinstance(what, Choice):
+            return Help("rows", ())
+        if what.rows or isinstance(what, Frequency):
+            among = self._among(what) if isinstance(what, Frequency) else ()
+            return Help("rows", (Paragraph(self._said_of(what, what.rows, among)),), what.rows, among)
+        # A posterior rests on every class, so no rows count more than others.
+        counted = {class_of(source) for source in still_to_find(what, done) if source.rows}
+        rows = self._rows_of_class(what) if counted == {class_of(what)} else ()
+        return Help("rows", (Paragraph(self._said_of(what, rows, ())),) if rows else (), rows)
+
+    def _among(self, share: Frequency) -> tuple[int, ...]:
+        """The rows of its class, if it is a share of those."""
+        rows = self._rows_of_class(share)
+        return rows if feature_of(share) or len(rows) == rational(share.total) else ()
 
     def _rows_of_class(self, step: Step) -> tuple[int, ...]:
         """Less those in which the step's feature is unknown."""
@@ -95,13 +112,26 @@ class Hints:
     def _numbers(self, rows: tuple[int, ...]) -> Text:
         return self.narrator.language.listed([(str(at + 1),) for at in rows])
 
-    def _substitution(self, step: Step) -> Help | None:
+    def _substitution(self, what: Step | Choice, done: Collection[Step]) -> Help:
         """A figure that the problem states has none."""
-        if is_stated(step):
-            return None
-        printed = self.working.substitution(step)
-        substituted = row("=" if printed.exact else "≈", untraced(printed.maths))
-        return Help("substitution", (Equation((self.narrator.symbols.heading(step), substituted)),))
+        blocks = further.set_up(self.narrator, what)
+        if blocks is None and isinstance(what, Step) and not is_stated(what):
+            lines = (self.narrator.line(step).members for step in self._on_the_way(what, done))
+            before = [Equation(tuple(map(untraced, members))) for members in lines]
+            blocks = (*before, further.substitution(self.narrator, what))
+        return Help("substitution", blocks or ())
+
+    def _on_the_way(self, step: Step, done: Collection[Step]) -> list[Step]:
+        """The steps that are not asked, and whose figures would come from nowhere: as far back as fits."""
+        found: list[Step] = []
+        level, seen = [step], {*done, *self.asked}
+        while level := list({source for later in level for source in worked_inputs(later)} - seen):
+            seen.update(level)
+            shown = [source for source in level if not _explains_itself(source)]
+            if len(found) + len(shown) > _MOST_ON_THE_WAY:
+                break
+            found += shown
+        return sorted(found, key=lambda source: (len(source.sources), source.name))
 
     def _of_choice(self, choice: Choice, done: Collection[Step]) -> Iterator[Help]:
         rivals = next((steps for steps in choice.rivals if all(step in done for step in steps)), choice.grounds)
@@ -112,6 +142,19 @@ class Hints:
         rule = "practice.are_equal" if isinstance(choice, Equality) else rule
         yield Help("formula", (self.narrator.paragraph(rule, steps=symbols),))
         yield Help("substitution", tuple(Equation((untraced(self.working.statement(step)),)) for step in rivals))
+
+
+def _explains_itself(step: Step) -> bool:
+    """Where another step uses it: it is in the problem, or is written out as counts or as a product."""
+    role = role_of(step)
+    is_deviation_stated = role.is_parameter and any(source.role == "stated_sd" for source in step.sources)
+    is_product = step.role == "rest" or (step.role == "likelihood" and len(step.subject) < len(role.subject))
+    return role.is_given or is_stated(step) or is_deviation_stated or isinstance(step, Frequency) or is_product
+
+
+def repeats_title(reason: Text, title: Text) -> bool:
+    """Whether it says nothing that the question does not."""
+    return reason == (*title, ".")
 
 
 def still_to_find(what: Step | Choice, done: Collection[Step]) -> set[Step]:

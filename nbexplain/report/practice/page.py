@@ -15,7 +15,7 @@ from nbexplain.phrases import Phrases, built_in, every_phrase
 from nbexplain.problem.assignment import Prose
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.options import Options
-from nbexplain.report.practice.data import Content, Number, Problem
+from nbexplain.report.practice.data import Compared, Content, Number, Problem, Task
 from nbexplain.report.practice.exercise import Setter
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.script import script
@@ -117,10 +117,16 @@ def answer_words() -> dict[str, list[str]]:
     return found
 
 
+def _key(task: Task) -> object:
+    if isinstance(task.expects, Number):
+        return task.expects.right[0].value
+    return None if isinstance(task.expects, Compared) else task.expects.right
+
+
 def _identity(problems: list[Problem]) -> str:
     """It goes by the questions and their answers, so progress outlives a change of wording."""
     answers = [
-        (task.name, task.expects.right[0].value if isinstance(task.expects, Number) else "")
+        (task.name, _key(task))
         for problem in problems
         for exercise in problem.exercises
         for part in exercise.parts
