@@ -42,20 +42,23 @@ class Hints:
         """`done` are the steps that the student has had by then."""
         if isinstance(what, Choice) and what.grounds:
             return list(self._of_choice(what, done))
-        found = [self._formula(what), self._rows(what, done), self._substitution(what, done)]
+        set_up = further.set_up(self.narrator, what)
+        if isinstance(what, Step) and set_up is None:
+            formula, substitution = self._formula(what), self._substitution(what, done)
+        else:
+            formula, substitution = (Paragraph(further.method(self.narrator, what)),), set_up or ()
+        found = [Help("formula", formula), self._rows(what, done), Help("substitution", substitution)]
         return [hint for hint in found if hint.blocks]
 
-    def _formula(self, what: Step | Choice) -> Help:
-        method = further.method(self.narrator, what)
-        if isinstance(what, Choice) or further.set_up(self.narrator, what) is not None:
-            return Help("formula", (Paragraph(method),))
-        heading, reason = self.narrator.symbols.heading(what), method or self.with_gaps.equation(what).reason
-        formula = self.working.formula(what) or (None if role_of(what).kind else self._opened(what))
-        if repeats_title(reason, self.narrator.title_of(what)):
+    def _formula(self, step: Step) -> tuple[Block, ...]:
+        heading = self.narrator.symbols.heading(step)
+        reason = further.method(self.narrator, step) or self.with_gaps.equation(step).reason
+        formula = self.working.formula(step) or (None if role_of(step).kind else self._opened(step))
+        if repeats_title(reason, self.narrator.title_of(step)):
             reason = ()
         if formula is None or formula == heading:
-            return Help("formula", (Paragraph(reason),) if reason else ())
-        return Help("formula", (Equation((heading, row("=", formula)), reason),))
+            return (Paragraph(reason),) if reason else ()
+        return (Equation((heading, row("=", formula)), reason),)
 
     def _opened(self, step: Step) -> Maths | None:
         """A score's symbol is its formula already, so its factors are opened in turn."""
@@ -112,20 +115,21 @@ class Hints:
     def _numbers(self, rows: tuple[int, ...]) -> Text:
         return self.narrator.language.listed([(str(at + 1),) for at in rows])
 
-    def _substitution(self, what: Step | Choice, done: Collection[Step]) -> Help:
+    def _substitution(self, step: Step, done: Collection[Step]) -> tuple[Block, ...]:
         """A figure that the problem states has none."""
-        blocks = further.set_up(self.narrator, what)
-        if blocks is None and isinstance(what, Step) and not is_stated(what):
-            lines = (self.narrator.line(step).members for step in self._on_the_way(what, done))
-            before = [Equation(tuple(map(untraced, members))) for members in lines]
-            blocks = (*before, further.substitution(self.narrator, what))
-        return Help("substitution", blocks or ())
+        if is_stated(step):
+            return ()
+        lines = (self.narrator.line(source).members for source in self._on_the_way(step, done))
+        before = (Equation(tuple(map(untraced, members))) for members in lines)
+        return *before, further.substitution(self.narrator, step)
 
     def _on_the_way(self, step: Step, done: Collection[Step]) -> list[Step]:
         """The steps that are not asked, and whose figures would come from nowhere: as far back as fits."""
         found: list[Step] = []
-        level, seen = [step], {*done, *self.asked}
-        while level := list({source for later in level for source in worked_inputs(later)} - seen):
+        level, seen = [step], {*done, *self.asked, *self.narrator.abridged.stated_deviations}
+        while level:
+            sources = dict.fromkeys(source for later in level for source in worked_inputs(later))
+            level = [source for source in sources if source not in seen]
             seen.update(level)
             shown = [source for source in level if not _explains_itself(source)]
             if len(found) + len(shown) > _MOST_ON_THE_WAY:
@@ -147,9 +151,8 @@ class Hints:
 def _explains_itself(step: Step) -> bool:
     """Where another step uses it: it is in the problem, or is written out as counts or as a product."""
     role = role_of(step)
-    is_deviation_stated = role.is_parameter and any(source.role == "stated_sd" for source in step.sources)
     is_product = step.role == "rest" or (step.role == "likelihood" and len(step.subject) < len(role.subject))
-    return role.is_given or is_stated(step) or is_deviation_stated or isinstance(step, Frequency) or is_product
+    return role.is_given or is_stated(step) or is_product or isinstance(step, Frequency)
 
 
 def repeats_title(reason: Text, title: Text) -> bool:
