@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -22,12 +23,35 @@ def page_of(name, variants=1):
     return nbexplain.practice(EXAMPLES[name], variants=variants).render()
 
 
-@pytest.fixture
-def sit(visit):
-    def seated(html, device=DESKTOP):
-        return Student(visit(html, device, offline=True), touch=device is PHONE)
+@pytest.fixture(scope="module")
+def tabs(browser):
+    """By whether it is a touch screen. The tests share them, since a new window costs a second."""
+    return {touch: browser.new_page(has_touch=touch, offline=True) for touch in (False, True)}
 
-    return seated
+
+@pytest.fixture
+def sit(tabs, tmp_path):
+    """At a new page, with no progress kept. The page may ask for nothing more, and raise no error."""
+    events = []
+    listeners = {
+        "request": lambda request: request.url.startswith(("file:", "data:")) or events.append(request.url),
+        "pageerror": lambda error: events.append(error),
+    }
+
+    def seated(html, device=DESKTOP):
+        tab, path = tabs[device is PHONE], tmp_path / "page.html"
+        tab.set_viewport_size(device["viewport"])
+        for text in ("<script>localStorage.clear()</script>", html):
+            path.write_text(text, encoding="utf-8")
+            tab.goto(path.as_uri())
+        return Student(tab, touch=device is PHONE)
+
+    for tab, event in product(tabs.values(), listeners):
+        tab.on(event, listeners[event])
+    yield seated
+    for tab, event in product(tabs.values(), listeners):
+        tab.remove_listener(event, listeners[event])
+    assert events == []
 
 
 def is_in_sight(locator):
@@ -265,7 +289,8 @@ def test_values_beyond_floating_point_are_judged_or_left_to_the_student(sit):
     student.answer("1.34e-2172")
     student.answer("exp(-99^2/2)/sqrt(2pi)")
     assert student.text(".result h2") == "You earned 2 of 2 points"
-    for student in (far(10**6), far(3000, "odds.b")):  # too small to type, and too great
+    for x, ask in [(10**6, "likelihood.a.x"), (3000, "odds.b")]:  # too small to type, and too great
+        student = far(x, ask)
         student.answer("0")
         assert "Does yours say the same?" in student.text(".hints")
 

@@ -122,7 +122,7 @@ def test_it_reports_score_and_completion_and_resumes(launch):
     student = launch(tennis())
     assert student.standing == ("incomplete", "")
     answers = student.work_it_out()
-    student.give_up()
+    student.give_up_until("Prior of Yes")
     for _ in range(3):
         student.answer(answers[student.title])
     student.box.fill("2×")
