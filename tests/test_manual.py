@@ -32,7 +32,7 @@ def run(command):
     if command.startswith("python3 -m venv"):  # it would install over the running tests, so CI runs it
         assert command in (ROOT / ".ci/run").read_text("utf-8")
     elif command.startswith("nbexplain app"):  # it serves until it is stopped
-        environment |= {"BROWSER": "true", "XDG_DATA_HOME": str(Path.cwd())}
+        environment |= {"BROWSER": "true", "XDG_DATA_HOME": str(Path("kept").resolve())}
         arguments = shlex.split(command, comments=True)
         with subprocess.Popen(arguments, env=environment, stdout=subprocess.PIPE, text=True) as server:
             try:

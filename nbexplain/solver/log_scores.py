@@ -12,6 +12,7 @@ from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.observations import Bags, Categories, observe
 from nbexplain.problem.rows import Queries
+from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.discrete import look_up, stands_for_unknown
 from nbexplain.solver.estimates import Smoothing
 from nbexplain.solver.gaussian import normals
@@ -45,7 +46,8 @@ def log_scores(queries: Queries) -> LogScores:
     shortfall(problem, steps)
     start = np.array([[float(enclose(Call("ln", step))) if sign(step) else -np.inf] for step in steps])
     values = np.repeat(start, rows, axis=1)
-    if any(feature.joint for feature in problem.model.features.values()):
+    is_stated = any(isinstance(known, Probabilities) for known in problem.model.knowledge.values())
+    if is_stated or any(feature.joint for feature in problem.model.features.values()):  # left to the exact solver
         return LogScores(values * np.nan, np.zeros_like(values), np.zeros_like(values), np.ones(rows))
     scores = LogScores(values, np.zeros_like(values) + term_sizes(start), np.zeros_like(values), np.ones(rows))
     with np.errstate(all="ignore"):

@@ -113,6 +113,15 @@ def test_an_update_keeps_its_own_figures_beside_a_further_question(p):
     assert found == [sympy.Rational(6, 15), sympy.Rational(36, 45), 4]
 
 
+def test_stated_probabilities_classify_a_test_table():
+    """A positive test makes ill the likelier class once its prior is above 1/7."""
+    classes = ILLNESS["classes"] | {"ill": ILLNESS["classes"]["ill"] | {"prior": "1/5"}}
+    table = "Test,Patient\npositive,ill\npositive,healthy\nnegative,healthy\n?,ill\n"
+    problem = {"target": "Patient", "classes": classes, "evaluate": {"table": table}, "ask": ["predicted.*"]}
+    found = nbexplain.solve(problem).choices
+    assert [found[f"predicted.{row}"] for row in (1, 2, 3, 4)] == [["ill"], ["ill"], ["healthy"], ["healthy"]]
+
+
 def test_evaluate_alone_asks_for_the_matrix_and_the_accuracy():
     steps = nbexplain.solve(content("evaluation", ask=[])).steps
     assert steps["accuracy"] == sympy.Rational(7, 14)

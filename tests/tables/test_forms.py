@@ -8,8 +8,8 @@ from datetime import date
 from pathlib import Path
 from unittest.mock import patch
 
-import openpyxl
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 import xlwt

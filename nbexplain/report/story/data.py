@@ -126,7 +126,11 @@ def _summary(narrator: Narrator, parts: list[Narrator], features: list[str]) -> 
     if model.sizes is not None:
         rows.append(table_row(narrator.say("data.class_rows"), "", *map(narrator.number, model.sizes)))
     if model.priors and not model.from_table and narrator.problem.conventions.priors != "uniform":
-        rows.append(table_row(probability(C), "", *(_stated(narrator, model.priors.get(c)) for c in model.classes)))
+        priors: list[Maths | Text] = [_stated(narrator, model.priors.get(label)) for label in model.classes]
+        unstated = [at for at, label in enumerate(model.classes) if label not in model.priors]
+        if len(unstated) == 1:
+            priors[unstated[0]] = narrator.say("data.rest")
+        rows.append(table_row(probability(C), "", *priors))
     for feature in features:
         for at, (name, cells) in enumerate(_feature_rows(narrator, parts, feature)):
             rows.append(table_row("" if at else feature, name, *cells, ruled=bool(rows) and not at))
