@@ -156,7 +156,10 @@ _WORDS = [
     _Rule(rf"{_SIDE_START}(?:<names>[ ,] ?)++(?=[-0-9(.,]|frac|sqrt)", ""),
 ]
 _SHARE = rf"(?:[-0-9.,/*^()%{LETTERS}]|(?<=[0-9])e(?=-?[0-9])|(?<=[*/]) | (?=[*/%]))++"  # one side of some odds
+_RATIO = r"([0-9]++(?:[.,][0-9]++)?):([0-9]++(?:[.,][0-9]++)?)"
 _ODDS = [
+    _Rule(rf"\({_RATIO}\)", r"(\1/\2)"),
+    _Rule(rf"{_SIDE_START}{_RATIO}(?= ?\*)", r"(\1/\2)", other=_AS_TYPED),  # prior odds times a factor
     _Rule(r"(?<=[0-9)]),? <in_favour>(?=\.?$)", ""),
     _Rule(
         rf"(?:{_SIDE_START}|(?<=[^\W\d]:)|(?<=[^\W\d]: ))({_SHARE}) ?(?:[:∶]|<odds_against>) ?({_SHARE}){_SIDE_END}",

@@ -8,6 +8,7 @@ import sympy
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import (
     ONE,
+    ZERO,
     Call,
     Expr,
     Negative,
@@ -89,15 +90,15 @@ class _Tidier:
     def forms(self) -> Iterator[Expr]:
         folded = self.folded(self.expr)
         yield folded
-        if len(self.unknowns) == 1:
+        if self.unknowns:
             with suppress(ArithmeticError):
-                yield from self.in_exponents(self.expr.formula if isinstance(self.expr, Step) else self.expr)
+                yield from self.in_exponents(_opened(self.expr))
         if is_symbolic(folded) and _is_algebra(folded):
             whole = sympy.together(self.to_sympy(folded))
             top, bottom = sympy.fraction(sympy.cancel(whole))
             factored = sympy.factor(top) / sympy.factor(bottom)
             for form in (factored, top / bottom, sympy.expand(top / bottom), whole):
-                yield self.from_sympy(sympy.powsimp(form.xreplace(self.primes)))
+                yield self.from_sympy(sympy.powsimp(_whole_bases(form.xreplace(self.primes))))
 
     # With the figures worked out, and the formula otherwise as it stands.
 
@@ -152,20 +153,29 @@ class _Tidier:
     # With densities, where a ratio of two is the exponential of a polynomial.
 
     def in_exponents(self, formula: Expr) -> Iterator[Expr]:
-        def polynomial(top: Term, bottom: Term) -> Expr:
-            return written_out(log_ratio(top, bottom), self.unknowns[0])
-
-        one = Term((ONE,))
         if isinstance(formula, Call) and formula.function == "ln":
-            if len(inside := _exponentials(formula.inner)) == 1:
-                yield polynomial(inside[0], one)
+            yield self.logarithm(formula.inner)
         elif any(isinstance(node, Call) and node.function == "exp" for node in _nodes(self.folded(formula))):
-            if isinstance(formula, Quotient) and len(below := _exponentials(formula.bottom)) > 1:
-                if len(above := _exponentials(formula.top)) == 1:
-                    ratios = [Call("exp", polynomial(term, above[0])) for term in below]
-                    yield ONE / self.added(sorted(ratios, key=is_symbolic))
-            elif len(whole := _exponentials(formula)) == 1:
-                yield Call("exp", polynomial(whole[0], one))
+            if isinstance(formula, Quotient) and isinstance(below := _opened(formula.bottom), Sum):
+                ratios = [Call("exp", self.logarithm(term / formula.top)) for term in below.terms]
+                yield ONE / self.added(sorted(ratios, key=is_symbolic))
+            else:
+                yield Call("exp", self.logarithm(formula))
+
+    def logarithm(self, expr: Expr) -> Expr:
+        """As a polynomial in each unknown. ArithmeticError unless it is a ratio of exponentials, each in just one."""
+        sides: dict[Unknown, tuple[list[Expr], list[Expr]]] = {unknown: ([], []) for unknown in self.unknowns}
+        for factor, is_below in _factors(expr):
+            unknown, *others = unknowns_in(factor) or self.unknowns[:1]
+            if others:
+                raise ArithmeticError
+            sides[unknown][is_below].append(factor)
+        logs = {unknown: log_ratio(*map(_exponential, own)) for unknown, own in sides.items()}
+        constant = total(own[0] for own in logs.values() if own)
+        written = [written_out((ZERO, *own[1:]), unknown) for unknown, own in logs.items()]
+        written.append(written_out((constant,), self.unknowns[0]))
+        terms = [term for own in written for term in (own.terms if isinstance(own, Sum) else [own])]
+        return total(term for term in terms if is_symbolic(term) or sign(term))
 
     # By sympy, with each long figure held as a symbol.
 
@@ -229,11 +239,38 @@ class _Tidier:
         return size if coefficient > 0 else -size
 
 
-def _exponentials(expr: Expr) -> list[Term]:
-    """Its terms, if each is a positive constant times an exponential."""
-    form = form_of(expr)
-    are_plain = not form.below and all(len(term.factor) == 1 and sign(term.factor[0]) > 0 for term in form.terms)
-    return list(form.terms) if are_plain else []
+def _opened(expr: Expr) -> Expr:
+    while isinstance(expr, Step) and not isinstance(expr, Unknown):
+        expr = expr.formula
+    return expr
+
+
+def _factors(expr: Expr, *, is_below: bool = False) -> Iterator[tuple[Expr, bool]]:
+    match _opened(expr) if is_symbolic(expr) else None:
+        case Product(factors):
+            yield from (found for factor in factors for found in _factors(factor, is_below=is_below))
+        case Quotient(top, bottom):
+            yield from (*_factors(top, is_below=is_below), *_factors(bottom, is_below=not is_below))
+        case _:
+            yield expr, is_below
+
+
+def _exponential(factors: list[Expr]) -> Term:
+    """ArithmeticError unless their product is a positive constant times an exponential."""
+    form = form_of(product(factors))
+    if form.below or len(form.terms) != 1 or len(form.terms[0].factor) != 1 or sign(form.terms[0].factor[0]) <= 0:
+        raise ArithmeticError
+    return form.terms[0]
+
+
+def _whole_bases(value: sympy.Expr) -> sympy.Expr:
+    """3^(2k) as 9^k, which sympy then joins with 11^k."""
+
+    def joined(power: sympy.Expr) -> sympy.Expr:
+        times, exponent = power.exp.as_coeff_Mul()
+        return (power.base**times) ** exponent if times.is_Integer and 1 < times <= _MOST_POWERS else power
+
+    return value.replace(lambda part: part.is_Pow and part.base.is_Integer, joined)
 
 
 def _is_algebra(expr: Expr) -> bool:

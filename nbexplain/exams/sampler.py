@@ -30,7 +30,7 @@ class Sampler:
         self.original = original
         self.settings = original.settings
         self.dice = dice
-        self.keeps_figures = "table" in self.settings.fixed
+        self.keeps_figures = "table" in self.settings.fixed or "likelihoods" in self.settings.fixed
         self.features = list(original.homes)  # those that can be drawn again alone
         self.aim = Aim(0, {}, 1, 1)
         self.queries: dict[str, Queries] = {}

@@ -14,7 +14,7 @@ from nbexplain.tables.labels import Labels
 MOST_ROWS = 1_000
 USUAL_DIGITS = 3  # that a paper asks for, unless [marking] has its own
 HEADER = ("name", "id", "group", "date")
-_FIXABLE = ("table", "query", "priors")
+_FIXABLE = ("table", "query", "priors", "likelihoods")
 
 
 class Settings(msgspec.Struct, frozen=True):

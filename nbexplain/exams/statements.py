@@ -25,7 +25,7 @@ class StatementSampler(Sampler):
         self.sheet = original.sheet
         self.model = original.sheet.problem.model
         self.features = list(self.model.features)
-        self.keeps_priors = self.keeps_figures or "priors" in self.settings.fixed
+        self.keeps_priors = "table" in self.settings.fixed or "priors" in self.settings.fixed
         self.priors: list[str | None] = []
         self.sizes: list[int | None] = []
         self.figures: dict[str, tuple[str, list[dict[str, Any]]]] = {}  # the key that they are stated under, by class
@@ -83,7 +83,7 @@ class StatementSampler(Sampler):
         sizes = self.model.sizes
         if sizes is None:
             return [None] * len(self.model.classes)
-        if self.keeps_priors:
+        if self.keeps_priors or self.keeps_figures:  # stated counts add up to these
             return [int(size) for size in sizes]
         step = 10 if all(size % 10 == 0 for size in sizes) and sizes.sum() >= 100 else 1
         weights = self.class_weights(sizes.tolist())
@@ -93,13 +93,16 @@ class StatementSampler(Sampler):
     def _likelihoods(self, listed: dict[str, Expr], lacking: set[str]) -> dict[str, Any]:
         if self.keeps_figures:
             return {value: self.like(stated, keep=True) for value, stated in listed.items()}
-        rest = {value: stated for value, stated in listed.items() if value not in lacking}
+        # What is certain or impossible is part of the story, as a coin with two heads is.
+        keeps_ends = not lacking and self.settings.zeros == "auto"
+        ends = {value: as_text(own) for value in listed if keeps_ends and (own := rational(listed[value])) in (0, 1)}
+        rest = {value: stated for value, stated in listed.items() if value not in lacking and value not in ends}
         if len(listed) > 1 and rest and sum(map(rational, listed.values())) == 1:
             shares = self.dice.distribution(list(map(rational, rest.values())), self.aim.spread / 1.5)
             moved = dict(zip(rest, map(as_text, shares), strict=True))
         else:
             moved = {value: self.like(stated, keep=False) for value, stated in rest.items()}
-        return {value: moved.get(value, "0") for value in listed}
+        return {value: (moved | ends).get(value, "0") for value in listed}
 
     def _counts(self, name: str, known: Frequencies, lacking: list[set[str]], boost: float) -> list[dict[str, Any]]:
         if self.keeps_figures:

@@ -4,6 +4,7 @@ import csv
 import io
 from collections import Counter
 from itertools import chain
+from math import lcm
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -123,11 +124,14 @@ class TableSampler(Sampler):
                 assert isinstance(seen, Categories)
                 emptied |= (seen.codes == seen.values.position(value)) & (np.array(self.classes) == label)
         if self.old.weight and not self.keeps_figures:
-            old = np.array(self.old.numbers[self.old.weight], float)
+            weights = list(map(Rational, self.old.numbers[self.old.weight]))
+            step = Rational(1, lcm(*(weight.q for weight in weights)))  # below 1 where they are probabilities
+            old = np.array([weight / step for weight in weights], float)
             new = np.maximum(1, np.rint(old * self._factors())).astype(int) * ~emptied
-            for rows in map(self.old.of_class, self.positions) if "priors" in self.settings.fixed else ():
+            groups = [np.arange(len(old))] if step < 1 else []  # that keep their totals
+            for rows in map(self.old.of_class, self.positions) if "priors" in self.settings.fixed else groups:
                 new[rows] = self.dice.shares(round(old[rows].sum()), (new[rows] + 1e-9).tolist())
-            self.cells[self.old.weight] = list(map(str, new))
+            self.cells[self.old.weight] = [as_text(weight * step) for weight in new.tolist()]
 
     def _factors(self) -> np.ndarray:
         """For each line's weight. They lean as the original does, and towards the winner."""

@@ -1,6 +1,6 @@
 """How far into a calculation a step lies."""
 
-from nbexplain.exact.expr import ZERO, Step, references
+from nbexplain.exact.expr import Step, references
 from nbexplain.solver.questions.kind import Derived
 from nbexplain.solver.roles import role_of, worked_inputs
 
@@ -19,6 +19,6 @@ def height(step: Step) -> int:
     if "height" not in step.memo:
         below = list(worked_inputs(step))
         if isinstance(step, Derived):
-            below += (source for formula in (*step.others, step.equation or ZERO) for source in references(formula))
+            below += (source for formula in (*step.others, *step.equations) for source in references(formula))
         step.memo["height"] = 0 if role_of(step).is_given else 1 + max(map(height, below), default=0)
     return int(step.memo["height"])

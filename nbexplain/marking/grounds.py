@@ -30,6 +30,7 @@ from nbexplain.marking.counts import Fraction, fractions_of, lone_fraction
 from nbexplain.marking.matching import Answer, Side, point, window_of
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.questions.kind import other_formulas
+from nbexplain.solver.roles import role_of
 
 _MOST_PARTS = 3000  # of a calculation; among more, any number would be found
 _ALL_SUBSETS, _ALL_RUNS = 6, 20  # factors
@@ -127,6 +128,8 @@ class Grounds:
                 found += [squared, Call("sqrt", squared)]
             elif isinstance(part, Call) and part.function == "ln":
                 found += [Call("ln", step) for step in steps]
+        if role_of(self.step).odds:  # as 1:1.19, or as 45.8:54.2
+            found += [ONE / self.step, *(number(100) * step for step in steps if step.role in ("prior", "posterior"))]
         return self._values([*found, *(ONE / step for step in steps)])
 
     def _factors(self, expr: Expr) -> Iterator[Expr]:

@@ -22,7 +22,7 @@ from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.marking.rounding import Roundings
 from nbexplain.marking.scheme import Rules, Verdict
 from nbexplain.marking.work import Work, refusal
-from nbexplain.solver.questions.kind import Derived, other_formulas
+from nbexplain.solver.questions.kind import Derived, also_right, other_formulas
 from nbexplain.solver.roles import is_density, role_of
 from nbexplain.solver.sheet import Sheet
 
@@ -66,8 +66,8 @@ class Judge:
         if step.symbolic:
             return self.formulas.formula(mark, step, work)
         found = self._figure(mark, step, work)
-        if found.verdict == "wrong" and isinstance(step, Derived) and step.equation:
-            return self.formulas.root(found, step.equation, work) or found
+        if found.verdict == "wrong" and isinstance(step, Derived):
+            return next(filter(None, (self.formulas.root(found, own, work) for own in step.equations)), found)
         return found
 
     @cached_property
@@ -152,6 +152,10 @@ class _Case:
         fit = answer.fit(self.key, self.judge.precision(self.step))
         if fit is Fit.MATCH:
             return fit, self.key
+        if (whole := also_right(self.step)) is not None:
+            value = Interval.around(Rational(whole))
+            if self._leads_up(answer, value):
+                return Fit.MATCH, value
         sound = self.own
         if self.own.faulty:
             sound = Basis.of(self.step, self._correct_figures)
@@ -163,6 +167,11 @@ class _Case:
         if own_fit is not Fit.MATCH and (accepted := self._accepted(answer, sound)):
             return Fit.MATCH, accepted
         return (own_fit, held) if own_fit > fit else (fit, self.key)
+
+    def _leads_up(self, answer: Answer, whole: Interval) -> bool:
+        """Whether each member of the chain is the key or the whole number after it, as in 2.31 → 3."""
+        precision = self.judge.precision(self.step)
+        return all(Fit.MATCH in (side.fit(self.key, precision), side.fit(whole, precision)) for side in answer.sides)
 
     @property
     def _correct_figures(self) -> dict[Step, Figure]:

@@ -39,6 +39,7 @@ def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]
     found, taken = [], set(FUNCTIONS)
     for typed, table in tables.items():
         name, place = tidy(typed), (source, f"[unknowns.{as_key(typed)}]")
+        name = "λ" if name == "lambda" else name  # which no sympy expression could spell
         require(_NAME.fullmatch(name) and not keyword.iskeyword(name), place, "unknown_name")
         require(taken.isdisjoint(names_of(name)), place, "unknown_taken", name=name)
         taken |= names_of(name)

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import TypeAlias
 
 from nbexplain import limits
-from nbexplain.errors import InputError
+from nbexplain.errors import InputError, Note
 from nbexplain.exact.expr import Step
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.roles import ROLES, is_stated, role_of
@@ -57,14 +57,16 @@ def _further(pattern: str, role: str, sheet: Sheet) -> Named:
     matching = list(islice(subjects, limits.ASKED + 1))
     matching = [own for own in matching if len(own) == pattern.count(".")] or matching
     limits.within(limits.ASKED, len(matching), "asked", (sheet.problem.source, pattern))
-    found, errors = [], []
+    found, errors = [], {}
     for subject in matching:
         try:
             found.append(kind.answer(role, *subject))
         except InputError as error:
-            errors.append(error)
+            errors[".".join((role, *subject))] = error
     if errors and not found:
-        raise errors[0]
+        raise next(iter(errors.values()))
+    for name, failure in errors.items():
+        kind.note(Note("step_left_out", name=name, cause=failure.cause))
     return {what.name: what for what in found}
 
 

@@ -113,7 +113,7 @@ ROLES = {
     ),
     **_kind("odds", needs_query=False, prior_odds=_odds("O({class})")),
     **_kind("predictive", next=Role("P({observed}∣X)", ("feature", "value"), "probability")),
-    **_kind("parameters", needs_query=False, parameters=Role("d_{model}", ("model",), "count")),
+    **_kind("parameters", needs_query=False, parameters=Role("d_{model}", ("model",), "count", has_unit=True)),
     **_kind(
         "dependence",
         joint=_or_in_class("P_{counted}(X)", "P_{counted}(X∣{class})"),
@@ -125,7 +125,7 @@ ROLES = {
         "evaluation",
         needs_query=False,
         predicted=Role("", ("number",)),
-        confusion=Role("n({class}→{rival})", ("class", "rival"), "count"),
+        confusion=Role("n({class}→{rival})", ("class", "rival"), "count", has_unit=True),
         accuracy=Role("{accuracy}", (), "probability"),
         precision=Role("{precision}({class})", ("class",), "probability"),
         recall=Role("{recall}({class})", ("class",), "probability"),
@@ -133,7 +133,7 @@ ROLES = {
     ),
     **_kind(
         "boundaries",
-        boundaries=Role("{boundaries}", (), "count"),
+        boundaries=Role("{boundaries}", (), "count", has_unit=True),
         boundary=Role("{unknown}_{number}", ("number",), "real", has_unit=True),
     ),
     **_kind(

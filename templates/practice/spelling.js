@@ -24,6 +24,7 @@ const NUMBER = raw`${START}\d+(?:[.,]\d+)?`;
 const FRACTION = raw`${NUMBER}/\d+(?!\d)`;
 const FIGURE = raw`${NUMBER}(?:/\d+| ?%)?`;
 const SHARE = raw`(?:[-\d.,/*^()%${LETTERS}]|(?<=\d)e(?=-?\d)|(?<=[*/]) (?![*/%])| (?=[*/%]))+`; // one side of some odds
+const RATIO = raw`(\d+(?:[.,]\d+)?):(\d+(?:[.,]\d+)?)`;
 const TERMS = raw`[\d.,+* ]+`;
 
 /** @type {Meaning} */
@@ -71,6 +72,8 @@ const wordRules = (words) => [
 
 /** 7:5 is their quotient. @param {Words} words @returns {Rule[]} */
 const oddsRules = (words) => [
+  [raw`\(${RATIO}\)`, "($1/$2)"],
+  [raw`${SIDE_START}${RATIO}(?= ?\*)`, "($1/$2)", AS_TYPED], // prior odds times a factor
   [raw`${SIDE_START}(${SHARE}) ?(?:[:∶]|${anyOf(words.odds_against)}) ?(${SHARE}?)\.*${SIDE_END}`, "($1)/($2)"],
 ];
 

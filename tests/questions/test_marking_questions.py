@@ -19,6 +19,11 @@ PAIR = {
     "features": {"both": {"joint": ["x", "y"]}},
     "query": {"x": 2.5, "y": 2.5},
 }
+TWO_ROOTS = {
+    "classes": {c: {"prior": "1/2", "gaussians": {"U": {"mean": 0, "sd": sd}}} for c, sd in [("A", 1), ("B", 2)]},
+    "unknowns": {"x": {}},
+    "query": {"U": "x"},
+}
 WITH_COSTS = ILLNESS | {"loss": {"treat": {"ill": 0, "healthy": 1}, "wait": {"ill": 4, "healthy": 0}}}
 
 
@@ -46,6 +51,12 @@ def verdicts(problem, answers):
         "27/59 : 32/59",
         "O(bent|X) = 27 to 32 in favour",
         "1/4 * 27/8",
+        "1:4 * 27/8 = 27:32",
+        "1:4 x 3.375 = 0.844",
+        "(1:4)*(27:8)",
+        "27:4*8",
+        "1:1.19",
+        "45.8:54.2",
         "27:32.",
     ],
 )
@@ -88,6 +99,7 @@ NAMED = [
     (EVALUATION, "f1.Yes", "19/30", "arithmetic-mean"),
     (TENNIS | {"evaluate": "training"}, "accuracy", "1/14", "error-for-accuracy"),
     (content("error"), "error", "0.846", "error-for-accuracy"),
+    (TWO_ROOTS, "boundary.1", "1.36", "other-boundary"),  # x² = 8·ln(2)/3
     (WITH_COSTS, "boundary.1", "1/7", "loss-ignored"),
     (PAIR, "likelihood.A.both", "0.0955", "covariance-ignored"),  # 1/(2π · 5/3), at the mean
     (ILLNESS, "posterior.ill", "0.9p", "score-as-posterior"),
@@ -117,6 +129,7 @@ def test_a_course_may_accept_one():
     [
         ("71", "correct"),
         ("71.0", "correct"),
+        ("71 parámetros", "correct"),
         ("2·3·3·2·2 − 1", "correct"),
         ("70", "wrong"),
         ("7e1", "wrong"),
@@ -134,6 +147,7 @@ def test_a_whole_number_must_be_exact(typed, verdict):
         {"score.bent": "27/64", "score.fair": "1/10", "odds.bent": "270/64"},
         {"posterior.bent": "0.3", "odds.bent": "3:7"},
         {"odds.bent": "2", "log_odds.bent": "0.693"},
+        {"odds.bent": "27:40", "next.Toss.heads": "0.601"},  # 27/67 · 3/4 + 40/67 · 1/2
         {"posterior.bent": "0.3", "posterior.fair": "1 - 0.3", "next.Toss.heads": "0.575"},
     ],
 )
@@ -256,6 +270,31 @@ def test_a_wrong_formula_is_carried_into_the_next_and_into_the_boundary():
     answers = {"score.healthy": "0.85(1-p)", "posterior.ill": "0.9p/(0.85+0.05p)", "boundary.1": "0.486"}  # 0.85/1.75
     assert verdicts(ILLNESS, answers) == ["wrong", "carried", "carried"]
     assert verdicts(ILLNESS, answers | {"boundary.1": "0.496"})[-1] == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("problem", "step", "typed", "root"),
+    [
+        (ILLNESS, "posterior.ill", "0.9p/(0.9p+0.85(1-p))", "0.486"),
+        (ILLNESS, "odds.ill", "3p/(1-p)", "1/4"),
+        (ILLNESS, "log_odds.healthy", "ln((1-p)/(4p))", "1/5"),
+        (WITH_COSTS, "posterior.ill", "p/2", "2/5"),  # 1 − p/2 = 4 · p/2
+    ],
+)
+def test_a_boundary_is_carried_from_whichever_formula_the_student_solved(problem, step, typed, root):
+    assert verdicts(problem, {step: typed, "boundary.1": root}) == ["wrong", "carried"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verdict"),
+    [("1.71", "correct"), ("2", "correct"), ("k = 2", "correct"), ("1.71 → 2", "correct"), ("3", "wrong")],
+)
+def test_a_whole_unknown_may_be_answered_with_how_many_are_needed(typed, verdict):
+    """6^k passes 21.5 at k = 1.71."""
+    classes = ILLNESS["classes"] | {"ill": ILLNESS["classes"]["ill"] | {"prior": "2/45"}}
+    unknowns, query = {"k": {"from": 0, "whole": True}}, {"Test": {"positive": "k"}}
+    problem = ILLNESS | {"classes": classes, "unknowns": unknowns, "query": query}
+    assert verdicts(problem, {"boundary.1": typed}) == [verdict]
 
 
 def test_a_boundary_and_the_error_are_carried_from_a_wrong_mean():

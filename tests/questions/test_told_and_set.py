@@ -15,6 +15,14 @@ STARTERS = ("odds", "dependence", "evaluation", "error", "unknowns", "boundaries
 PROBLEMS = {name: EXAMPLES[name] for name in STARTERS}
 PROBLEMS |= {path.stem: path for path in sorted(Path(__file__).parents[1].glob("cases/ask-*.toml"))}
 ILLNESS = content("boundaries")
+PLANE = {
+    "classes": {
+        label: {"prior": "1/2", "gaussians": {"U": {"mean": u, "sd": 1}, "V": {"mean": v, "sd": 1}}}
+        for label, u, v in [("A", 0, 0), ("B", 2, 3)]
+    },
+    "unknowns": {"x": {}, "y": {}},
+    "query": {"U": "x", "V": "y"},
+}
 
 
 def coins(heads, prior="1/2", times=1, **unknowns):
@@ -52,6 +60,10 @@ def test_it_is_told_in_each_way_and_survives_a_pickle(name):
         (content("unknowns"), "posterior.fake", "2**k/(2**k + n - 1)"),
         (ILLNESS, "posterior.ill", "6*p/(5*p + 1)"),
         (ILLNESS, "odds.ill", "6*p/(1 - p)"),
+        (PLANE, "log_odds.A", "-2*x - 3*y + 13/2"),
+        (PLANE | {"query": {"U": "x"}}, "log_odds.A", "2 - 2*x"),
+        (PLANE, "posterior.A", "1/(exp(2*x + 3*y - 13/2) + 1)"),
+        (coins([0.99, 0.05], "1/1000", "k", k={"from": 0}), "posterior.a", "99**k/(999*5**k + 99**k)"),
         (coins([0.3, 0.5], times="k", k={"from": 0}), "posterior.a", "3**k/(3**k + 5**k)"),
         (
             coins(["p", 0.5], times="k", p={"from": 0, "to": 1}, k={"from": 1}),
@@ -90,7 +102,11 @@ def test_the_outcome_depends_only_if_the_class_does(problem, outcome, prediction
     ("problem", "boundaries", "said"),
     [
         (coins([0.9, 0.1], "p", p={"from": 0.2, "to": 1}), [], "p = 0.1 is outside the range"),
-        (coins([1, 0.5], "1/9", "k", k={"from": 0, "whole": True}), ["3"], "b for 0 ≤ k ≤ 2 and a for k ≥ 4"),
+        (
+            coins([1, 0.5], "1/9", "k", k={"from": 0, "whole": True}),
+            ["3"],
+            "b for 0 ≤ k ≤ 2, a tie for k = 3 and a for k ≥ 4",
+        ),
         (coins([1, 0.5], "1/100", "k", k={"from": 1, "whole": True}), ["log(99)/log(2)"], "a for k ≥ 7"),
         (coins(["4*p*(1-p)", 1], p={"from": 0, "to": 1}), [], "does not change at the root p = 0.5"),
         (coins(["p", 0.5], "1/3", 3, p={"from": 0, "to": 1}), ["2**(1/3)/2"], "solved numerically"),
@@ -144,6 +160,33 @@ def test_each_variant_asks_the_same_and_its_key_earns_full_marks(name, tmp_path)
         keys.append(variant.get("table") or variant["classes"])
     assert len(keys) == 2
     assert keys[0] != keys[1]
+
+
+def test_a_wildcard_says_what_it_leaves_out():
+    problem = content("error", evaluate={"table": "Length,Fish\n42,trout\n"}, ask=["precision.*"])
+    assert any(note.startswith("precision.salmon is left out") for note in nbexplain.solve(problem).notes)
+
+
+def test_shares_with_different_totals_get_a_note():
+    table = "f,g,y\na,c,1\na,d,1\nb,c,0\nb,d,0\na,?,0\n"
+    solution = nbexplain.solve({"target": "y", "table": table, "query": {"f": "a", "g": "c"}, "ask": ["independent"]})
+    assert sum("do not know g" in note for note in solution.notes) == 1
+
+
+def test_variants_keep_what_is_certain_and_what_is_fixed():
+    for variant in nbexplain.exam(PROBLEMS["unknowns"], variants=3).variants.values():
+        assert variant["classes"]["fake"]["likelihoods"]["Toss"] == {"heads": "1"}
+    variants = nbexplain.exam(PROBLEMS["odds"], variants=3).variants.values()
+    assert all(variant["classes"]["fair"]["likelihoods"]["Toss"]["heads"] in ("1/2", "0.5") for variant in variants)
+    assert len({variant["classes"]["fair"]["prior"] for variant in variants}) > 1
+
+
+def test_weights_that_are_probabilities_stay_probabilities():
+    table = "f,g,y,p\na,c,yes,0.108\na,d,yes,0.012\nb,c,yes,0.072\nb,d,yes,0.208\n"
+    table += "a,c,no,0.016\na,d,no,0.064\nb,c,no,0.144\nb,d,no,0.376\n"
+    problem = {"target": "y", "weight": "p", "table": table, "query": {"f": "a", "g": "c"}}
+    for variant in nbexplain.exam(problem, variants=2).variants.values():
+        assert sum(sympy.Rational(line.split(",")[-1]) for line in variant["table"].split()[1:]) == 1
 
 
 def test_a_variant_holds_its_test_table(tmp_path):

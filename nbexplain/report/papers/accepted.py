@@ -14,6 +14,7 @@ from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.matching import point
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.voice import sentences
+from nbexplain.solver.questions.kind import also_right
 from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Text
 
@@ -81,6 +82,8 @@ def accepted(tutor: Tutor, name: str, *, long_shots: bool = False) -> Accepted:
     range_of, digits = (Range.only, IN_FULL) if role_of(step).whole else (Range.around, digits)
     key = Allowed(range_of(significant(step, digits)), significant(step, IN_FULL), Grounds(alternatives, step))
     found = Accepted([key], [])
+    if (whole := also_right(step)) is not None:
+        found.allowed.append(Allowed(Range.only(Decimals(whole, 0, True)), Decimals(whole, 0, True), key.grounds))
     by_range: dict[Range, dict[str, tuple[Slip, Interval]]] = {}
     for (slip,), value in [*alternatives.mistaken(step), *(alternatives.neighbours(step) if long_shots else ())]:
         by_range.setdefault(range_of(of_interval(value, digits)), {}).setdefault(slip.name, (slip, value))

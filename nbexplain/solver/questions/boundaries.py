@@ -1,12 +1,15 @@
 """The values of the one unknown at which the prediction changes, or with a loss table the decision."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
+from itertools import permutations
 
 from nbexplain.errors import InputError, fault, listing, require
-from nbexplain.exact.expr import Step, number
-from nbexplain.exact.unknown import unknowns_in
+from nbexplain.exact.expr import ONE, Expr, Step, number
+from nbexplain.exact.unknown import substituted, unknowns_in
 from nbexplain.solver.questions.kind import Derived, Kind, Mistakes, Subject
-from nbexplain.solver.questions.split import Split, split
+from nbexplain.solver.questions.split import Split, next_whole, split
 
 
 class Boundaries(Kind):
@@ -19,11 +22,27 @@ class Boundaries(Kind):
         require(sheet.outcome != "partial", place, "question_needs_classes")
         require(sheet.posteriors, place, "question_undefined")
         found = split(self, "boundary", unknowns[0], list(sheet.scores), place, by_risk=bool(self.problem.loss))
-        compared = sheet.risks or sheet.posteriors
         for step, change in zip(found.steps, found.regions.changes, strict=True):
             assert isinstance(step, Derived)
-            step.equation = compared[change.pair[0]] - compared[change.pair[1]]
+            step.equations = tuple(self._equations(*change.pair))
+            if unknowns[0].whole:  # "how many are needed?"
+                step.also_right = next_whole(step, 1)
         return found
+
+    def _equations(self, one: int, other: int) -> Iterator[Expr]:
+        """By each figure that a student may have solved for it."""
+        sheet = self.sheet
+        compared = sheet.risks or sheet.posteriors
+        yield compared[one] - compared[other]
+        if len(sheet.classes) == 2:
+            gap = sheet.risks[one].formula - sheet.risks[other].formula if sheet.risks else compared[0] - compared[1]
+            for own, rest in permutations(sheet.posteriors):
+                yield substituted(gap, {rest: ONE - own})
+        for pair in () if sheet.risks else permutations([sheet.classes[one], sheet.classes[other]]):
+            for subject in [pair, pair[:1]] if len(sheet.classes) == 2 else [pair]:
+                with suppress(InputError):  # odds that are 0 or infinite
+                    yield sheet.kind("odds").step("odds", *subject) - ONE
+                    yield sheet.kind("odds").step("log_odds", *subject)
 
     def shown_first(self, step: Step) -> list[Step]:
         return self.sheet.scores
@@ -47,7 +66,7 @@ class Boundaries(Kind):
     def mistakes(self, step: Step) -> Mistakes:
         if step.role != "boundary":
             return {}
-        found: Mistakes = {}
+        found: Mistakes = {"other-boundary": {own.name: own.formula for own in self.split.steps if own is not step}}
         for name, other in self._mistaken_splits.items():
             if same := next((own for own in other.steps if own.subject == step.subject), None):
                 found[name] = {0: same.formula}

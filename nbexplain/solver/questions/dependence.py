@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplain.errors import fault, require
+from nbexplain.errors import Note, fault, require
 from nbexplain.exact.expr import Step, product
 from nbexplain.problem.counts import MOST_ROWS_KEPT
 from nbexplain.problem.observations import Categories
@@ -63,6 +63,8 @@ class Dependence(Kind):
             if not (isinstance(seen, Categories) and isinstance(factor.likelihoods[0], Frequency)):
                 raise fault(place, "question_needs_categories", feature=as_key(feature))
             code = seen.values.position(factor.observations[0].value)
+            if (seen.codes[among] < 0).any():
+                self.note(Note("shares_of_known", feature=feature))
             among &= seen.codes >= 0
             matching &= seen.codes == (len(seen.values) if code is None else code)
         require(records.weighed(among), place, "joint_no_rows")

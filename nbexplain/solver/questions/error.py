@@ -33,6 +33,7 @@ from nbexplain.solver.questions.values import all_values
 from nbexplain.toml_file import as_key
 
 _MOST_TERMS = 16  # that are written out
+_LONGEST_DENOMINATOR = 10**7
 _MOST_CARRIED = 600  # inputs × classes; a longer sum does not follow a student's figures
 _FAR_TAIL = number(8)  # past this z, 1 − Φ(z) is all cancellation
 _OF_THE_RISK = ("bayes_risk", "risk_threshold", "risk_z")
@@ -117,7 +118,8 @@ class Error(Kind):
             limits.within(limits.COMBINATIONS, size, "inputs", self.place("error"))
             cells: dict[str, list[Expr]] = {value: [table.cell(at, value) for at in positions] for value in values}
             if table.kind == "bernoulli":
-                found += (Column(word, {"1": own, "0": [ONE - cell for cell in own]}) for word, own in cells.items())
+                whose = f"{name}: " if len(self.model.features) > 1 else ""
+                found += (Column(whose + w, {"1": own, "0": [ONE - cell for cell in own]}) for w, own in cells.items())
             elif cells:
                 found.append(Column(name, cells))
         return found
@@ -138,8 +140,11 @@ class Error(Kind):
     def _added_up(self, role: str, *, by_risk: bool) -> Step:
         inputs = list(self.inputs(by_risk=by_risk))
         formula = total(one.losses[one.chosen] for one in inputs)
-        shown = formula if len(inputs) <= _MOST_TERMS else shown_constant(formula)
-        if (value := fraction(formula)) is not None and len(inputs) * len(self.model.classes) > _MOST_CARRIED:
+        shown, value = formula, fraction(formula)
+        if len(inputs) > _MOST_TERMS:
+            is_short = value is not None and value.q < _LONGEST_DENOMINATOR
+            shown = number(value.p) / number(value.q) if value and is_short else shown_constant(formula)
+        if value is not None and len(inputs) * len(self.model.classes) > _MOST_CARRIED:
             formula = number(value)
         elif all(fraction(prior) is not None for prior in self.sheet.priors):
             # With a student's own likelihoods, another choice may be the cheapest.

@@ -30,6 +30,7 @@ MISTAKES = (
     "arithmetic-mean",
     "error-for-accuracy",
     "loss-ignored",
+    "other-boundary",
 )
 
 
@@ -37,11 +38,16 @@ MISTAKES = (
 class Derived(Step):
     shown: Expr | None = None  # an equal formula that reads better
     others: tuple[Expr, ...] = ()  # equal formulas that a student may go by instead
-    equation: Expr | None = None  # a formula in an unknown that it is a root of
+    equations: tuple[Expr, ...] = ()  # formulas in an unknown that it is a root of
+    also_right: int | None = None  # another way to answer, which is not its value
 
 
 def other_formulas(step: Step) -> tuple[Expr, ...]:
     return step.others if isinstance(step, Derived) else ()
+
+
+def also_right(step: Step) -> int | None:
+    return step.also_right if isinstance(step, Derived) else None
 
 
 class Kind:
@@ -94,6 +100,11 @@ class Kind:
         self, role: str, subject: Subject, formula: Expr, *, shown: Expr | None = None, others: Iterable[Expr] = ()
     ) -> Step:
         return self.problem.shared(Derived(role, subject, formula, shown=shown, others=tuple(others)))
+
+    def note(self, note: Note) -> None:
+        """Once, however often the step is looked up."""
+        if str(note) not in map(str, self.notes):
+            self.notes.append(note)
 
     def place(self, role: str, *subject: str) -> Place:
         return self.problem.source, ".".join((role, *subject))

@@ -1,9 +1,11 @@
 """The chance of the next observation: each class's likelihood, weighted by its posterior."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import permutations
 
-from nbexplain.errors import require
-from nbexplain.exact.expr import Expr, Step, total
+from nbexplain.errors import InputError, require
+from nbexplain.exact.expr import ONE, Expr, Step, total
 from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
 
 
@@ -16,7 +18,18 @@ class Predictive(Kind):
     def work(self, role: str, subject: Subject) -> Step:
         require(self.sheet.outcome != "partial", self.place(role, *subject), "question_needs_classes")
         require(self.sheet.posteriors, self.place(role, *subject), "question_undefined")
-        return self.derived(role, subject, self._weighted(self.sheet.posteriors, subject))
+        formula = self._weighted(self.sheet.posteriors, subject)
+        return self.derived(role, subject, formula, others=self._by_odds(subject))
+
+    def _by_odds(self, subject: Subject) -> Iterator[Expr]:
+        """With two classes, the odds of either give both posteriors."""
+        for own, rival in permutations(self.model.classes, 2) if len(self.model.classes) == 2 else ():
+            for named in [(own,), (own, rival)]:
+                with suppress(InputError):  # odds that are infinite
+                    odds = self.sheet.kind("odds").step("odds", *named)
+                    yield total(
+                        [odds / (ONE + odds) * self._cell(own, subject), self._cell(rival, subject) / (ONE + odds)]
+                    )
 
     def _cell(self, label: str, subject: Subject) -> Step:
         feature, value = subject

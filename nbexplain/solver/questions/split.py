@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from nbexplain.errors import Place, fault
-from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, shown_constant
+from nbexplain.exact.decimals import to_places
+from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, number, shown_constant
+from nbexplain.exact.order import compare
 from nbexplain.exact.regions import Regions, regions
 from nbexplain.solver.depending import weighed_costs
 from nbexplain.solver.questions.kind import Kind
@@ -39,3 +41,9 @@ def split(kind: Kind, role: str, unknown: Unknown, scores: list[Expr], place: Pl
     return Split(
         role, unknown, list(kind.problem.loss if by_risk else kind.model.classes), rivals, by_risk, found, steps
     )
+
+
+def next_whole(value: Step, direction: int) -> int:
+    """The nearest whole number above it, or below it if the direction is −1."""
+    nearest = to_places(value, 0).units
+    return nearest if compare(number(nearest), value) == direction else nearest + direction

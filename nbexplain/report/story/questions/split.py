@@ -5,8 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.decimals import to_places
-from nbexplain.exact.expr import Expr, Free, Number, Step, number
+from nbexplain.exact.expr import Expr, Free, Number, Step
 from nbexplain.exact.order import compare
 from nbexplain.exact.tidy import written_out
 from nbexplain.report.story.narrator import Narrator
@@ -14,7 +13,7 @@ from nbexplain.report.story.scope import Scope
 from nbexplain.report.symbols import symbol_of
 from nbexplain.report.working import RESULT_GAP
 from nbexplain.solver.depending import weighed_costs
-from nbexplain.solver.questions.split import Split
+from nbexplain.solver.questions.split import Split, next_whole
 from nbexplain.typeset.document import Block, Equation, Paragraph, Styled, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.layout import lay_out
@@ -102,6 +101,8 @@ def stretches(narrator: Narrator, split: Split) -> Paragraph:
         )
         if stretch:
             found.append(narrator.say("split.stretch", winner=winner, stretch=stretch))
+        if split.unknown.whole and high and (root := fraction(high)) is not None and root.q == 1:
+            found.append(narrator.say("split.tie", stretch=together(letter, "=", narrator.number(root))))
     return narrator.paragraph(f"split.{what}", "answer", stretches=narrator.language.listed(found))
 
 
@@ -120,16 +121,11 @@ def _short(narrator: Narrator, end: Step) -> Maths:
 
 def _whole_stretch(narrator: Narrator, split: Split, low: Step | None, high: Step | None) -> Maths | None:
     """None if it holds no whole number."""
-    first = split.unknown.low if low is None else _next_whole(low, 1)
-    last = split.unknown.high if high is None else _next_whole(high, -1)
+    first = split.unknown.low if low is None else next_whole(low, 1)
+    last = split.unknown.high if high is None else next_whole(high, -1)
     letter = narrator.number(split.unknown)
     if first is None or last is None:
         return together(letter, "≤" if first is None else "≥", narrator.number(last if first is None else first))
     if first >= last:
         return together(letter, "=", narrator.number(first)) if first == last else None
     return together(narrator.number(first), "≤", letter, "≤", narrator.number(last))
-
-
-def _next_whole(value: Step, direction: int) -> int:
-    nearest = to_places(value, 0).units
-    return nearest if compare(number(nearest), value) == direction else nearest + direction
