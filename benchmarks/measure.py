@@ -1,17 +1,25 @@
 """Timing, and the rows of the table that it fills."""
 
+import os
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from inputs import TENNIS
+
+# On a busy machine the processor's time is steadier than the clock's, though it adds up threads that run side by side.
+by_processor = False
 
 # A child starts with its parent's peak memory, so a small process in between does the measuring.
 _LAUNCHER = """
 import os, subprocess, sys, time
 start = time.perf_counter()
-_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:], stderr=subprocess.DEVNULL).pid, 0)
-print(time.perf_counter() - start, usage.ru_maxrss / 1024, file=sys.stderr)
+_, status, usage = os.wait4(subprocess.Popen(sys.argv[1:]).pid, 0)
+print(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, file=sys.stderr)
 sys.exit(status != 0)
 """
 
@@ -26,10 +34,11 @@ def process(*command: object, repeats: int = 3) -> Cost:
     """The quickest of a few runs of a whole process."""
     costs = []
     for _ in range(repeats):
-        line = [sys.executable, "-c", _LAUNCHER, *map(str, command)]
-        done = subprocess.run(line, capture_output=True, text=True, check=True)
-        seconds, megabytes = map(float, done.stderr.split())
-        costs.append(Cost(seconds, megabytes, done.stdout))
+        done = subprocess.run([sys.executable, "-c", _LAUNCHER, *map(str, command)], capture_output=True, text=True)
+        if done.returncode:
+            sys.exit(done.stderr)
+        clock, processor, megabytes = map(float, done.stderr.splitlines()[-1].split())
+        costs.append(Cost(processor if by_processor else clock, megabytes, done.stdout))
     return min(costs)
 
 
@@ -38,22 +47,41 @@ def nbexplain(*arguments: object, repeats: int = 3) -> Cost:
 
 
 def call(work: Callable[[], Any], repeats: int = 3) -> Cost:
+    now = time.process_time if by_processor else time.perf_counter
     costs = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = now()
         result = work()
-        costs.append(Cost(time.perf_counter() - start, 0, result))
+        costs.append(Cost(now() - start, 0, result))
     return min(costs, key=lambda cost: cost.seconds)
+
+
+def keep_bytecode() -> None:
+    """Lets a first run compile what it imports, as pip would have done."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+
+@cache
+def cold_solve(folder: Path) -> float:
+    return nbexplain("solve", TENNIS, "-o", folder / "tennis.html", repeats=7).seconds
 
 
 def row(work: str, ours: float, peer: str, theirs: float, most: float | None, unit: str = "s") -> None:
     """`most` is the target, as a share of the peer's figure."""
     ratio = ours / theirs
-    target = "" if most is None else f"≤ {most:.3g}, {'met' if ratio <= most else '**missed**'}"
     own, other = (f"{cost:.{3 + (cost >= 1000)}g} {unit}" for cost in (ours, theirs))
-    print(f"| {work} | {own} | {peer} | {other} | {ratio:.3g} | {target} |", flush=True)
+    print(f"| {work} | {own} | {peer} | {other} | {ratio:.3g} | {verdict(ratio, most)} |", flush=True)
+
+
+def in_cold_solves(work: str, cost: Cost, folder: Path, most: float | None) -> None:
+    """For work that no other tool does."""
+    row(work, cost.seconds, "cold `solve`", cold_solve(folder), most)
+
+
+def verdict(ratio: float, most: float | None) -> str:
+    return "" if most is None else f"≤ {most:.3g}, {'met' if ratio <= most else '**missed**'}"
 
 
 def agree(condition: object, work: str) -> None:
     if not condition:
-        sys.exit(f"{work}: the results differ from the peer's")
+        sys.exit(f"{work}: the result is not the one expected")
