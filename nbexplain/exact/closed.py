@@ -63,14 +63,16 @@ def closed(expr: Expr) -> Closed | None:
         if "closed" not in expr.memo:
             expr.memo["closed"] = closed(expr.formula)
         return expr.memo["closed"]
-    if isinstance(expr, Quotient) and (top := _whole(expr.top)) is not None and (bottom := _whole(expr.bottom)):
-        return Rational(top, bottom)
     return _of_operands(expr)
 
 
-@lru_cache(maxsize=128)  # whoever walks down a formula asks again for each of its parts
+@lru_cache(maxsize=512)  # whoever walks down a formula asks again for each of its parts, and cells share formulas
 def _of_operands(expr: Expr) -> Closed | None:
-    parts = [closed(part) for part in operands(expr)]
+    if isinstance(expr, Quotient) and (top := _whole(expr.top)) is not None and (bottom := _whole(expr.bottom)):
+        return Rational(top, bottom)
+    if isinstance(expr, Product) and len(expr.factors) > _FEW_FACTORS and (value := _of_powers(expr)) is not None:
+        return value
+    parts = list(map(closed, operands(expr)))
     if all(part is not None for part in parts):
         return _apply(expr, parts)
     factors = parts if isinstance(expr, Product) else parts[:1] if isinstance(expr, Quotient) else []
@@ -106,6 +108,19 @@ def _whole(expr: Expr) -> int | None:
     return None
 
 
+def _of_powers(expr: Product) -> Rational | None:
+    """A product of rationals to whole powers, as a document's is. Its many words have few distinct likelihoods."""
+    powers: dict[tuple[int, int], int] = defaultdict(int)
+    for factor in expr.factors:
+        base, times = (factor.base, _whole(factor.exponent)) if isinstance(factor, Power) else (factor, 1)
+        if not isinstance(value := closed(base), Rational) or times is None or times < 0:
+            return None
+        powers[value.p, value.q] += times
+    tops = [top**times for (top, _), times in powers.items()]
+    bottoms = [bottom**times for (_, bottom), times in powers.items()]
+    return Rational(_product(tops), _product(bottoms))
+
+
 def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
     match expr:
         case Quotient():
@@ -117,12 +132,12 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
             return _multiply([top, _invert(bottom)])
         case Product():
             return _multiply(parts)
+        case Power():
+            return _power(*parts)
         case Sum():
             return _add(parts)
         case Negative():
             return _multiply([S.NegativeOne, *parts])
-        case Power():
-            return _power(*parts)
         case Call("sqrt"):
             return _root(*parts)
         case Call("exp") if isinstance(parts[0], Rational):

@@ -1,5 +1,6 @@
 """Decimals whose every digit is certain."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from mpmath import libmp
@@ -12,6 +13,7 @@ from nbexplain.exact.order import sign
 
 _HALF = Number(Rational(1, 2))
 _DIGITS_A_BIT = Step("constant", (), Call("ln", TWO) / Call("ln", TEN))  # a step keeps its value
+_FEW_DOUBLINGS = 1_000_000  # over which 0.30103 exceeds log₁₀ 2 by far less than a digit
 
 
 class Decimals(NamedTuple):
@@ -56,7 +58,7 @@ def to_places(expr: Expr, places: int) -> Decimals:
         units, rest = divmod(top, bottom)
         units += 2 * rest >= bottom
         return Decimals(-units if value.p < 0 else units, -places, rest == 0)
-    shifted = expr * TEN ** number(places) + _HALF
+    shifted = expr * _power_of_ten(places) + _HALF
     for bits in precisions():
         interval = enclose(shifted, bits)
         if interval.is_narrow(8):
@@ -66,6 +68,11 @@ def to_places(expr: Expr, places: int) -> Decimals:
     else:
         _, high = interval.whole_parts()  # within 10^-3000 of a half, where either neighbour is right
     return Decimals(high, -places, False)
+
+
+@lru_cache(maxsize=256)
+def _power_of_ten(exponent: int) -> Step:
+    return Step("constant", (), TEN ** number(exponent), bulky=True)
 
 
 def significant(expr: Expr, digits: int) -> Decimals:
@@ -104,5 +111,7 @@ def _magnitude_or_less(expr: Expr) -> int:
     for bits in precisions():
         if (interval := enclose(expr, bits)).is_narrow(8):
             break
-    doublings = min(exponent + length - 1 for _, _, exponent, length in interval)
+    doublings: int = min(exponent + length - 1 for _, _, exponent, length in interval)
+    if abs(doublings) < _FEW_DOUBLINGS:
+        return doublings * 30103 // 100000 - (doublings > 0)
     return enclose(number(doublings) * _DIGITS_A_BIT, bits).whole_parts()[0]

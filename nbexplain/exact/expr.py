@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from sympy import Rational
+from sympy import Integer, Rational
 
 
 class Expr:
@@ -167,7 +167,8 @@ def number(value: Any) -> Expr:
     """A rational as people write it: in decimals if they end, else as a fraction. A formula stays as it is."""
     if isinstance(value, Expr):
         return value
-    value = value if isinstance(value, Rational) else Rational(int(value))
+    if not isinstance(value, Rational):
+        return Number(Integer(int(value)))
     return Number(value) if terminates(value) else Number(Rational(value.p)) / Number(Rational(value.q))
 
 
@@ -187,9 +188,15 @@ def product(factors: Iterable[Expr]) -> Expr:
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
     match expr:
-        case Sum(parts) | Product(parts):
-            return parts
-        case Quotient(left, right) | Power(left, right) | AtLeast(left, right):
+        case Step() | Number():  # the commonest, so first
+            return ()
+        case Sum():
+            return expr.terms
+        case Product():
+            return expr.factors
+        case Quotient():
+            return expr.top, expr.bottom
+        case Power(left, right) | AtLeast(left, right):
             return left, right
         case Negative(inner) | Call(_, inner) | Rounded(inner) | Crossing(inner):
             return (inner,)

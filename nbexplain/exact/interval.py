@@ -88,6 +88,8 @@ def enclose(expr: Expr, bits: int = BITS, changes: Mapping[Any, Expr | Interval]
 
     Raises ArithmeticError where there is none: 1/0, √−1, ln 0 or a power beyond all use.
     """
+    if not changes and isinstance(expr, Step) and bits in expr.memo:
+        return Interval(*expr.memo[bits])
     return Interval(*_Evaluation(bits, changes or {}).of(expr))
 
 
@@ -107,14 +109,14 @@ class _Evaluation:
         match expr:
             case Step():
                 return self.of_step(expr)
-            case Number(value):
-                return Interval.around(value, bits)
-            case Product(factors):
-                return reduce(lambda a, b: libmp.mpi_mul(a, b, bits), map(self.of, factors))
-            case Quotient(top, bottom):
-                return libmp.mpi_div(self.of(top), _nonzero(self.of(bottom)), bits)
-            case Sum(terms):
-                return reduce(lambda a, b: libmp.mpi_add(a, b, bits), map(self.of, terms))
+            case Number():
+                return _around(expr.value.p, expr.value.q, bits)
+            case Product():
+                return reduce(lambda a, b: libmp.mpi_mul(a, b, bits), map(self.of, expr.factors))
+            case Quotient():
+                return libmp.mpi_div(self.of(expr.top), _nonzero(self.of(expr.bottom)), bits)
+            case Sum():
+                return reduce(lambda a, b: libmp.mpi_add(a, b, bits), map(self.of, expr.terms))
             case Negative(inner):
                 return libmp.mpi_neg(self.of(inner))
             case Power(base, exponent):

@@ -39,7 +39,9 @@ def sign(expr: Expr) -> int:
 
 def is_zero(expr: Expr) -> bool:
     """Of a formula in unknowns, whether a factor of it is."""
-    return fraction(expr) == 0 if is_symbolic(expr) else sign(expr) == 0
+    if (value := fraction(expr)) is not None:
+        return value.p == 0
+    return not is_symbolic(expr) and sign(expr) == 0
 
 
 def greatest(values: Sequence[Expr]) -> list[int]:

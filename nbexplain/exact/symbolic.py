@@ -2,7 +2,7 @@
 
 import sympy
 
-from nbexplain.exact.closed import closed, fraction
+from nbexplain.exact.closed import UNIT, Term, closed, fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import (
     Call,
@@ -20,6 +20,7 @@ from nbexplain.exact.expr import (
     is_symbolic,
     operands,
 )
+from nbexplain.exact.term_text import term_text
 
 LONGEST_TEXT = 1000
 
@@ -102,9 +103,22 @@ def exact_text(step: Step) -> str | None:
     """p/q, or a sympy expression; None if it is longer than anyone would read, or rests on a root with no formula."""
     if step.bulky or _length(_tidied(step) if step.symbolic else step) > 3 * LONGEST_TEXT:
         return None
+    if not step.symbolic and (text := _plain_text(step)):
+        return text if len(text) <= LONGEST_TEXT else None
     value = symbolic(step)
     text = sympy.sstr(value, order=None if step.symbolic else "none")
     return text if len(text) <= LONGEST_TEXT and not value.has(sympy.Float) else None
+
+
+def _plain_text(step: Step) -> str | None:
+    """Of the commonest values: a rational, one term, or the logarithm of a term."""
+    value = closed(logged := _logged(step))
+    if isinstance(value, sympy.Rational):
+        return term_text(Term(value)) if logged is step else None
+    if value is None or len(value.top) > 1 or value.bottom != UNIT:
+        return None
+    text = term_text(value.top[0])
+    return f"log({text})" if text and logged is not step else text
 
 
 def _length(expr: Expr) -> int:

@@ -18,9 +18,9 @@ class Observation(NamedTuple):
         return isinstance(self.times, Expr) or self.times > 1
 
     def term(self, likelihood: Expr) -> Expr:
-        if self.times == 0:
-            return ONE - likelihood
-        return likelihood if self.times == 1 else likelihood ** number(self.times)
+        if self.times == 1:
+            return likelihood
+        return ONE - likelihood if self.times == 0 else likelihood ** number(self.times)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A feature's table of likelihoods P(value | class), with a step for any cell that is asked for."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from sympy import Rational
 
@@ -26,13 +27,20 @@ class Likelihoods:
 
     def cell(self, position: int, value: str) -> Step:
         """For the class at `position`."""
-        if (position, value) not in self._cells:
+        if (cell := self._cells.get((position, value))) is None:
             subject = (self.problem.model.classes[position], self.feature, value)
-            self._cells[position, value] = self.problem.shared(self._step(position, value, subject), self.kind)
-        return self._cells[position, value]
+            cell = self._cells[position, value] = self.problem.shared(self._step(position, value, subject), self.kind)
+        return cell
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
         raise NotImplementedError
+
+
+class _Column(NamedTuple):
+    """Of one value, by class."""
+
+    counts: list[Rational | int]
+    rows: dict[str, tuple[int, ...]]  # that have it, if the table is short enough to keep
 
 
 class CountedLikelihoods(Likelihoods):
@@ -46,23 +54,41 @@ class CountedLikelihoods(Likelihoods):
         self.smoothing = Smoothing(problem.conventions)
         labels = problem.model.classes
         self.totals = [given("total", n, label, feature) for label, n in zip(labels, tally.totals, strict=True)]
+        self._columns: dict[str, _Column] = {}  # by value
+        self._estimates: dict[tuple[int, Rational | int], tuple[Step, Expr]] = {}
 
     def count(self, position: int, value: str) -> Rational | int:
-        column = self.tally.values.position(value) if value in self.tally.values else None
-        return 0 if column is None else self.tally.counts[position, column]
+        return self._column(value).counts[position]
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
-        if not self.tally.totals[position] and not self.problem.conventions.smooths:
-            raise fault(self.problem.source, "no_known_value", label=subject[0], feature=self.feature)
-        key = self.values.key(value)
-        rows = tuple(
-            at
-            for at, row in enumerate(self.problem.model.rows or ())
-            if row.label == subject[0] and key in (row.observed[self.feature] or ())
-        )
-        count, known = given("count", self.count(position, value), *subject[:2]), self.totals[position]
-        formula = self.smoothing.estimate(count, known, self.size)
+        column, known = self._column(value), self.totals[position]
+        count, formula = self._estimate(position, column.counts[position])
+        rows = column.rows.get(subject[0], ())
         return Frequency("likelihood", subject, formula, rows, count=count, total=known, values=self.size, value=value)
+
+    def _estimate(self, position: int, matching: Rational | int) -> tuple[Step, Expr]:
+        """A count and its formula. Thousands of words have few distinct counts, so those that are equal are shared."""
+        if (position, matching) not in self._estimates:
+            label = self.problem.model.classes[position]
+            if not self.tally.totals[position] and not self.problem.conventions.smooths:
+                raise fault(self.problem.source, "no_known_value", label=label, feature=self.feature)
+            count = given("count", matching, label, self.feature)
+            self._estimates[position, matching] = (
+                count,
+                self.smoothing.estimate(count, self.totals[position], self.size),
+            )
+        return self._estimates[position, matching]
+
+    def _column(self, value: str) -> _Column:
+        if value not in self._columns:
+            position = self.tally.values.position(value) if value in self.tally.values else None
+            counts = [0] * len(self.totals) if position is None else self.tally.counts[:, position].tolist()
+            column, key = _Column(counts, {}), self.values.key(value)
+            for at, row in enumerate(self.problem.model.rows or ()):
+                if key in (row.observed[self.feature] or ()):
+                    column.rows[row.label] = (*column.rows.get(row.label, ()), at)
+            self._columns[value] = column
+        return self._columns[value]
 
 
 class StatedLikelihoods(Likelihoods):
