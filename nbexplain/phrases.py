@@ -23,17 +23,10 @@ class Phrases:
     def phrase(self, key: str, count: object = None) -> str:
         """`count` picks between the forms `one` and `other`."""
         form = f"{key}.{'one' if count == 1 else 'other'}"
-        for table in self._tables():
-            if found := table.get(key) or table.get(form):
-                return _SETTING.sub(self._setting, found) if "{--" in found else found
-        raise KeyError(key)
-
-    def _tables(self) -> Iterator[Mapping[str, str]]:
-        yield self.own
-        for code in (self.code, "en"):
-            if code in built_in():
-                yield _pages(code)
-                yield _messages(code)
+        found = self.own.get(key) or self.own.get(form) or _ours(self.code, key, form) or _ours("en", key, form)
+        if not found:
+            raise KeyError(key)
+        return _SETTING.sub(self._setting, found) if "{--" in found else found
 
     def _setting(self, found: re.Match[str]) -> str:
         """{--table-decimal ,} is that flag for the command, and table_decimal="," for Python."""
@@ -50,7 +43,7 @@ def built_in() -> list[str]:
 
 
 def every_phrase(code: str) -> dict[str, str]:
-    return _pages(code) | _messages(code)
+    return {key: phrase for table in _tables(code) for key, phrase in table.items()}
 
 
 def flattened(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
@@ -69,15 +62,18 @@ def _folder() -> Any:
 
 
 @cache
-def _pages(code: str) -> dict[str, str]:
-    return _read(_folder() / f"{code}.toml")
+def _ours(code: str, key: str, form: str) -> str | None:
+    tables = _tables(code) if code in built_in() else ()
+    return next((found for table in tables if (found := table.get(key) or table.get(form))), None)
+
+
+def _tables(code: str) -> Iterator[Mapping[str, str]]:
+    """A file is read only when those before it lack a phrase, and the first has all that a plain solution needs."""
+    yield _read(f"{code}.toml")
+    for name in sorted(file.name for file in (_folder() / code).iterdir()):
+        yield _read(f"{code}/{name}")
 
 
 @cache
-def _messages(code: str) -> dict[str, str]:
-    """Read only when one is needed, which a plain solution spares."""
-    return {key: phrase for file in (_folder() / code).iterdir() for key, phrase in _read(file).items()}
-
-
-def _read(file: Any) -> dict[str, str]:
-    return dict(flattened(tomllib.loads(file.read_text(encoding="utf-8"))))
+def _read(name: str) -> dict[str, str]:
+    return dict(flattened(tomllib.loads((_folder() / name).read_text(encoding="utf-8"))))

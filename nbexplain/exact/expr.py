@@ -205,11 +205,13 @@ def operands(expr: Expr) -> tuple[Expr, ...]:
 
 def leaves(expr: Expr) -> Iterator[Expr]:
     """The numbers, constants and steps that an expression is written with."""
-    if parts := operands(expr):
-        for part in parts:
-            yield from leaves(part)
-    else:
-        yield expr
+    waiting = [expr]
+    while waiting:
+        part = waiting.pop()
+        if inner := operands(part):
+            waiting += reversed(inner)
+        else:
+            yield part
 
 
 def references(expr: Expr) -> Iterator[Step]:

@@ -55,12 +55,12 @@ class Interval(NamedTuple):
         return libmp.mpf_lt(self.high, other.low)
 
     def meets(self, other: "Interval") -> bool:
-        return libmp.mpf_le(self.low, other.high) and libmp.mpf_le(other.low, self.high)
+        return _at_most(self.low, other.high) and _at_most(other.low, self.high)
 
     def hull(self, other: "Interval") -> "Interval":
         return Interval(
-            self.low if libmp.mpf_le(self.low, other.low) else other.low,
-            self.high if libmp.mpf_ge(self.high, other.high) else other.high,
+            self.low if _at_most(self.low, other.low) else other.low,
+            self.high if _at_most(other.high, self.high) else other.high,
         )
 
     def times(self, other: "Interval", bits: int = BITS) -> "Interval":
@@ -76,6 +76,16 @@ class Interval(NamedTuple):
 
     def __float__(self) -> float:
         return libmp.to_float(self.low, rnd="n")
+
+
+def _at_most(a: Any, b: Any) -> bool:
+    """mpmath subtracts two numbers of like size, where it is enough to line up their digits."""
+    (a_negative, a_digits, a_exponent, a_length), (b_negative, b_digits, b_exponent, b_length) = a, b
+    if a_negative or b_negative or not a_digits or not b_digits:
+        return libmp.mpf_le(a, b)
+    if a_exponent + a_length != b_exponent + b_length:
+        return bool(a_exponent + a_length < b_exponent + b_length)
+    return bool(a_digits << b_length <= b_digits << a_length)
 
 
 @lru_cache(maxsize=4096)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 from itertools import product
 from math import prod
 from typing import TypeAlias
@@ -88,6 +88,11 @@ def _is_possible(step: Step, value: Interval) -> bool:
             return is_probability
 
 
+@lru_cache(maxsize=4096)  # every script is tried against the same mistakes
+def _inputs(formula: Expr) -> tuple[Step, ...]:
+    return tuple(dict.fromkeys(references(formula)))
+
+
 class Basis:
     """What some steps are made from: the student's figures, and the omitted steps, which are recomputed.
 
@@ -117,7 +122,7 @@ class Basis:
                 self.figures.append(figures[step])
             elif step in changes:
                 self.changes[step] = changes[step]
-                inputs = dict.fromkeys(references(changes[step]))
+                inputs = _inputs(changes[step])
                 self.from_data += all(role_of(source).is_given for source in inputs)
             elif step.sources.isdisjoint(figures) and step.sources.isdisjoint(changes):
                 self.from_data += not role_of(step).is_given
@@ -138,7 +143,7 @@ class Basis:
         """Of one step that is being judged, whose own formula may be among the changes."""
         if not changes or step not in changes:
             return Basis(step.inputs, figures, changes, reasons)
-        basis = Basis((source for source in references(changes[step]) if source is not step), figures, changes, reasons)
+        basis = Basis((source for source in _inputs(changes[step]) if source is not step), figures, changes, reasons)
         basis.changes[step] = changes[step]
         return basis
 

@@ -43,10 +43,15 @@ def point(literal: Literal) -> Interval:
 
 def window_of(literal: Literal) -> Interval:
     """The values that round, or are cut off, to a literal."""
-    size = abs(literal.units)
+    return _window_of_units(literal.units).times(power_of_ten(literal.exponent))
+
+
+@lru_cache(maxsize=4096)
+def _window_of_units(units: int) -> Interval:
+    size = abs(units)
     ends = (size - Rational(1, 2), size + _NEARLY_ONE) if size else (Rational(-1, 2), Rational(1, 2))
-    low, high = (Interval.around(-end if literal.units < 0 else end) for end in ends)
-    return low.hull(high).times(power_of_ten(literal.exponent))
+    low, high = (Interval.around(-end if units < 0 else end) for end in ends)
+    return low.hull(high)
 
 
 class Side:

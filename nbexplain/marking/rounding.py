@@ -116,7 +116,7 @@ class _Trial:
         options = {source: found for source, found in options.items() if len(found) > 1}
         if not 0 < len(options) <= _MOST_FIGURES:
             return False
-        ranges = self.fixed | {source: reduce(Interval.hull, found) for source, found in options.items()}
+        ranges = self.fixed | {source: _hull(found) for source, found in options.items()}
         self.left = _MOST_TRIALS
         if not self._search(ranges, sorted(options.items(), key=lambda item: -_spread(item[1]))):
             return False
@@ -157,6 +157,11 @@ def _options(value: Interval, least_places: int | None, cut: bool) -> tuple[Inte
     places |= {at for at in range(least_places or 2, max(_DIGITS) + 1) if at + magnitude >= (least_places is None)}
     found = (rounded(value, at, cut=cut) for at in sorted(places) if at >= 0)
     return (*dict.fromkeys(option for option in found if not option.meets(value)), value)
+
+
+@lru_cache(maxsize=4096)
+def _hull(options: tuple[Interval, ...]) -> Interval:
+    return reduce(Interval.hull, options)
 
 
 def _spread(options: tuple[Interval, ...]) -> float:

@@ -176,7 +176,8 @@ def class_of(step: Step) -> str | None:
 
 
 def feature_of(step: Step) -> str | None:
-    return dict(zip(role_of(step).subject, step.subject, strict=False)).get("feature")
+    places = role_of(step).subject[: len(step.subject)]
+    return step.subject[places.index("feature")] if "feature" in places else None
 
 
 def is_density(step: Step) -> bool:

@@ -141,7 +141,7 @@ def fit(document: Document, line: float, continued: Text) -> Document:
             content += (beside(table, _joined(waiting[:taken]), line, continued) or table,)
         elif content:
             content = _beside_its_words(content, line)
-        sections.append(replace(section, content=content))
+        sections.append(section if content == section.content else replace(section, content=content))
         del waiting[:taken]
     return replace(document, sections=tuple(sections))
 

@@ -2,6 +2,7 @@
 
 import traceback
 import unicodedata
+from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -122,16 +123,16 @@ def _environment(notation: str, guest: bool, templates: Path | None) -> jinja2.E
     def equation(block: Equation) -> Markup:
         return Markup(writer.equation(block.members))
 
-    written: dict[tuple[object, ...], tuple[object, Markup]] = {}
+    written: OrderedDict[tuple[object, ...], tuple[object, Markup]] = OrderedDict()
 
     def once(macro: Callable[..., Markup], *shared: object) -> Markup:
         """A macro's text, kept for the very same objects, since a class's pages share most of their blocks and rows."""
         key = (macro, *map(id, shared))
-        if key not in written:
-            if len(written) >= _MOST_KEPT:
-                written.clear()
-            written[key] = shared, macro(*shared)  # the objects stay, so that no others take their ids
-        return written[key][1]
+        kept = written.pop(key, None) or (shared, macro(*shared))  # the objects stay, so that none takes their ids
+        written[key] = kept
+        if len(written) > _MOST_KEPT:
+            written.popitem(last=False)
+        return kept[1]
 
     ours = jinja2.PackageLoader("nbexplain.templates", "")
     marks = _ANGLES if writer.owns_braces else {}

@@ -10,6 +10,7 @@ from sympy import Rational
 
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import PI, Call, Step, number, product
+from nbexplain.exact.interval import Interval
 from nbexplain.exact.symbolic import exact_text
 
 
@@ -39,3 +40,11 @@ def test_a_long_product_of_powers_agrees_with_fractions(factors):
     cells = [(number(top) / number(bottom), times) for top, bottom, times in factors]
     found = rational(product(cell if times == 1 else cell ** number(times) for cell, times in cells))
     assert Fraction(found.p, found.q) == prod(Fraction(top, bottom) ** times for top, bottom, times in factors)
+
+
+@given(st.lists(st.builds(Rational, st.integers(-70, 300), st.sampled_from([1, 2, 64, 2**90])), min_size=4, max_size=4))
+def test_intervals_meet_and_join_as_their_ends_say(ends):
+    a, b, c, d = *sorted(ends[:2]), *sorted(ends[2:])
+    left, right = (Interval(Interval.around(low).low, Interval.around(high).high) for low, high in [(a, b), (c, d)])
+    assert left.meets(right) == (a <= d and c <= b)
+    assert left.hull(right) == (Interval.around(min(ends)).low, Interval.around(max(ends)).high)

@@ -176,6 +176,11 @@ class Pages:
             )
         )
 
+    @cached_property
+    def _leads(self) -> dict[str, Paragraph]:
+        leads = ("model_answer", "with_the_key", "solution")
+        return {lead: self.voice.paragraph(f"feedback.{lead}", "aside") for lead in leads}
+
     def _anchor(self, mark: Mark) -> str:
         return f"answer-{self._positions.setdefault(mark.name, len(self._positions)) + 1}"
 
@@ -199,7 +204,7 @@ class Pages:
             blocks.append(self.voice.paragraph("feedback.comment", comment=comment))
         if right_way := self.tutor.right_way(mark.name):
             lead = "model_answer" if part.part.is_open else "with_the_key" if mark.verdict == "carried" else "solution"
-            blocks.append(self.voice.paragraph(f"feedback.{lead}", "aside"))
+            blocks.append(self._leads[lead])
         content = (*blocks, *right_way)
         return Section(
             title, content, 2, item=part.number or 0, anchor=self._anchor(mark), style=f"note {mark.verdict}"
