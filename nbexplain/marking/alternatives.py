@@ -29,7 +29,7 @@ class Slip(NamedTuple):
 class Alternatives:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self._ways: dict[tuple[Step, str, bool], Ways] = {}
+        self._ways: dict[tuple[Step, bool], dict[str, Ways]] = {}
         self._slips: dict[Step, list[Slip]] = {}
         self._slipped: dict[Step, list[Interval | None]] = {}
         self._mistaken: dict[tuple[Step, bool], list[tuple[tuple[Slip, ...], Interval]]] = {}
@@ -129,11 +129,23 @@ class Alternatives:
             for name, ways in self.home(site).kind(role_of(site).kind).mistakes(site).items():
                 for way, formula in ways.items():
                     found[name, way][site] = formula
-        usual = [site for site in sites if not role_of(site).kind]
-        for name, rewrite in catalogue.items():
-            for site in sites[:1] if name in OWN_STEP_ONLY else usual:
-                if (site, name, catalogue is CATALOGUE) not in self._ways:
-                    self._ways[site, name, catalogue is CATALOGUE] = rewrite(self.home(site), site)
-                for way, formula in self._ways[site, name, catalogue is CATALOGUE].items():
+        made: dict[str, list[tuple[Step, Ways]]] = {name: [] for name in catalogue}
+        for site in (site for site in sites if not role_of(site).kind):
+            for name, ways in self._ways_in(site, catalogue).items():
+                made[name].append((site, ways))
+        for name in OWN_STEP_ONLY.intersection(catalogue):
+            made[name] = [(step, catalogue[name](self.home(step), step))]
+        for name, own in made.items():
+            for site, ways in own:
+                for way, formula in ways.items():
                     found[name, way][site] = formula
         return [Slip(name, way, changes) for (name, way), changes in found.items()]
+
+    def _ways_in(self, site: Step, catalogue: Mapping[str, Rewrite]) -> dict[str, Ways]:
+        """Of the few mistakes that can be made in a step, and carried into later ones."""
+        key = site, catalogue is CATALOGUE
+        if key not in self._ways:
+            sheet = self.home(site)
+            tried = ((name, rewrite(sheet, site)) for name, rewrite in catalogue.items() if name not in OWN_STEP_ONLY)
+            self._ways[key] = {name: ways for name, ways in tried if ways}
+        return self._ways[key]

@@ -1,6 +1,6 @@
 """One answer, marked."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import lcm
@@ -64,7 +64,7 @@ def totals(marks: Iterable[Mark]) -> tuple[Rational, Rational]:
 
 def added(points: Iterable[Rational]) -> Rational:
     """In plain integers, since sympy takes long over each sum."""
-    tops: Counter[int] = Counter()
+    tops: dict[int, int] = defaultdict(int)
     for value in points:
         tops[value.q] += value.p
     bottom = lcm(*tops)

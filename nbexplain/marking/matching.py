@@ -103,10 +103,12 @@ class Side:
         return Side(Member(literal, (literal,)))
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
+        if self.literal and not self.window.meets(value):
+            return Fit.NONE
         if self.value.meets(value):
             return Fit.MATCH
         if self.literal:
-            return self._literal_fit(self.literal, value, precision) if self.window.meets(value) else Fit.NONE
+            return self._literal_fit(self.literal, value, precision)
         if not self.is_rough or not self.value.sign:
             return Fit.NONE
         coarse = any(n.is_decimal and n.digits < 2 for n in self.member.literals)

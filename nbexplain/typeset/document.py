@@ -1,7 +1,7 @@
 """What every format is written from. Templates get these objects; docs/templates.md describes them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -272,6 +272,15 @@ class Document:
         return [line for line in (self.course, self.author) if line]
 
     @property
+    def ranked_sections(self) -> Iterator[tuple[Section, int]]:
+        """With the rank of each heading, the title's being 1. None is skipped, which would mislead a screen reader."""
+        levels: list[int] = []
+        for section in self.sections:
+            if section.title:
+                levels = [*(level for level in levels if level < section.level), section.level]
+            yield section, len(levels) + 1
+
+    @cached_property
     def data(self) -> Table | None:
         return next(filter(None, (section.data for section in self.sections)), None)
 

@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 WIDEST = 15.0  # ems that may stay on one line; a phone shows about 19
 _LONGEST_RUN, _SHORT_RESULT = 12.0, 7.0
@@ -201,6 +202,8 @@ def parts(maths: Maths) -> tuple[Maths, ...]:
 
 def levels(maths: Maths) -> int:
     """How many lines of type it stacks."""
+    if isinstance(maths, Operator | Digits | Word | Symbol):
+        return 1
     if isinstance(maths, Fraction):
         return levels(maths.top) + levels(maths.bottom)
     if isinstance(maths, Formula):
@@ -214,12 +217,14 @@ def levels(maths: Maths) -> int:
 def width(maths: Maths) -> float:
     """In ems, and a little too much rather than too little."""
     match maths:
+        case Operator():
+            return 0.4 if maths.text in "()" else 0.8 if maths.text in "·∣,;/" else 1.3
+        case Row():
+            return sum(map(width, maths.items))
         case Digits(text, power):
             return 0.5 * len(text) + (0 if power is None else 2.3 + 0.4 * len(str(power)))
         case Word(text) | Function(text):
             return text_width(text)
-        case Operator(text):
-            return 0.4 if text in "()" else 0.8 if text in "·∣,;/" else 1.3
         case Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
         case Script(base):
@@ -251,5 +256,6 @@ class _Widths(dict[str, float]):
 _WIDTHS = _Widths()
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     return sum(map(_WIDTHS.__getitem__, text))

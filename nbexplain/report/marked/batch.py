@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from nbexplain.formats import FORMATS
-from nbexplain.typeset.document import Content, Document, Table, TableColumn
+from nbexplain.typeset.document import Content, Document, Section, Table, TableColumn
 from nbexplain.typeset.fit import fit_blocks
 from nbexplain.typeset.render import Look, fill, render
 
@@ -27,8 +27,8 @@ class Batch:
             return str(render(document, _HTML, self.look))
         for table in tables:
             self._prepare(table)
-        sections = (replace(one, content=tuple(map(self._stand_in, one.content))) for one in document.sections)
-        page = str(render(replace(document, sections=tuple(sections)), _HTML, self.look))
+        sections = tuple(map(self._with_stand_ins, document.sections))
+        page = str(render(replace(document, sections=sections), _HTML, self.look))
         for table in tables:
             page = page.replace(*self._written[id(table)])
         return page
@@ -39,6 +39,11 @@ class Batch:
             stand_in = Table((TableColumn((str(len(self._stand_ins)),), share=1),), (), is_data=True)
             self._stand_ins[id(table)] = table, stand_in
             self._written[id(table)] = self._alone(stand_in), self._alone(table)
+
+    def _with_stand_ins(self, section: Section) -> Section:
+        if self._stand_ins.keys().isdisjoint(map(id, section.content)):
+            return section
+        return replace(section, content=tuple(map(self._stand_in, section.content)))
 
     def _stand_in(self, block: Content) -> Content:
         return self._stand_ins[id(block)][1] if id(block) in self._stand_ins else block

@@ -38,6 +38,7 @@ class Tutor:
         self.say = telling.voice.say
         self._titles: dict[str, Text] = {}
         self._right_ways: dict[str, tuple[Block, ...]] = {}
+        self._mistakes: dict[object, Text] = {}
 
     def part(self, name: str) -> WorkedPart:
         return self.marker.askable(name).part
@@ -128,6 +129,12 @@ class Tutor:
         if not slip.changes:
             return self.say(f"mistake.{slip.name}")
         site = min(slip.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
+        key = narrator, slip.name, slip.way, site
+        if key not in self._mistakes:
+            self._mistakes[key] = self._mistake_in(site, slip, narrator)
+        return self._mistakes[key]
+
+    def _mistake_in(self, site: Step, slip: Slip, narrator: Narrator) -> Text:
         details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
         number = narrator.number
         if role_of(site).kind and slip.name in ("no-prior", "other-class"):

@@ -1,6 +1,7 @@
 """HTML, with maths in MathML."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from html import escape
 from typing import ClassVar
 from urllib.parse import quote
@@ -46,7 +47,7 @@ class HtmlWriter(Writer):
     line_break = "<br>"
 
     def escape(self, text: str) -> str:
-        return escape(printable(text))
+        return _escaped(text)
 
     def link(self, link: Link) -> str:
         return f'<a href="{quote(link.target, safe="/#")}">{self.text(link.text)}</a>'
@@ -132,3 +133,8 @@ def _formula_pieces(formula: Formula) -> Iterator[Formula]:
     for group in groups:
         mathml = tostring(group, encoding="unicode", short_empty_elements=False)
         yield Formula("", mathml, as_plain(mathml), formula.display)
+
+
+@lru_cache(maxsize=4096)  # a class's pages say the same things
+def _escaped(text: str) -> str:
+    return escape(printable(text))
