@@ -2,7 +2,7 @@
 
 import sympy
 
-from nbexplain.exact.closed import UNIT, Term, closed, fraction
+from nbexplain.exact.closed import UNIT, Ratio, Term, closed, fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import (
     Call,
@@ -24,6 +24,7 @@ from nbexplain.exact.term_text import term_text
 
 LONGEST_TEXT = 1000
 
+_LONGEST_FORMULA = 3 * LONGEST_TEXT  # before it is simplified
 _ROOT_DIGITS = 30  # of a root that has no formula
 
 
@@ -38,7 +39,7 @@ def symbolic(expr: Expr) -> sympy.Expr:
     if is_symbolic(expr):
         return _symbolic(_tidied(expr), simplify=True)
     # To simplify, sympy factors every number under a root, which a long expression would not survive.
-    is_short = _length(expr) <= 3 * LONGEST_TEXT
+    is_short = _length(expr) <= _LONGEST_FORMULA
     return _symbolic(expr, simplify=is_short and (closed(_logged(expr)) is not None or _has_constants(expr)))
 
 
@@ -73,7 +74,7 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
     match expr:
         case Sum():
             return sympy.Add(*parts, evaluate=simplify)
-        case Product() if _length(expr) > 3 * LONGEST_TEXT:
+        case Product() if _length(expr) > _LONGEST_FORMULA:
             return sympy.Mul(*(factor for part in parts for factor in _factors(part)), evaluate=simplify)
         case Product():
             return sympy.Mul(*parts, evaluate=simplify)
@@ -101,10 +102,12 @@ def _factors(value: sympy.Expr) -> list[sympy.Expr]:
 
 def exact_text(step: Step) -> str | None:
     """p/q, or a sympy expression; None if it is longer than anyone would read, or rests on a root with no formula."""
-    if step.bulky or _length(_tidied(step) if step.symbolic else step) > 3 * LONGEST_TEXT:
+    if step.bulky:
         return None
     if not step.symbolic and (text := _plain_text(step)):
         return text if len(text) <= LONGEST_TEXT else None
+    if _length(_tidied(step) if step.symbolic else step) > _LONGEST_FORMULA:
+        return None
     value = symbolic(step)
     text = sympy.sstr(value, order=None if step.symbolic else "none")
     return text if len(text) <= LONGEST_TEXT and not value.has(sympy.Float) else None
@@ -113,20 +116,30 @@ def exact_text(step: Step) -> str | None:
 def _plain_text(step: Step) -> str | None:
     """Of the commonest values: a rational, one term, or the logarithm of a term."""
     value = closed(logged := _logged(step))
-    if isinstance(value, sympy.Rational):
-        return term_text(Term(value)) if logged is step else None
-    if value is None or len(value.top) > 1 or value.bottom != UNIT:
+    if isinstance(value, sympy.Rational) and logged is step:
+        term = Term(value)
+    elif isinstance(value, Ratio) and len(value.top) == 1 and value.bottom == UNIT:
+        term = value.top[0]
+    else:
         return None
-    text = term_text(value.top[0])
+    text = term_text(term) if sum(map(_digits, term[:3])) <= _LONGEST_FORMULA else None
     return f"log({text})" if text and logged is not step else text
 
 
 def _length(expr: Expr) -> int:
-    """Roughly how many characters sympy would print, found without building its expression."""
+    """Roughly how many characters sympy would print, found without building its expression. It stops once too long."""
     if (value := fraction(expr)) is not None:
-        return 1 + (value.p.bit_length() + value.q.bit_length()) * 3 // 10
+        return _digits(value)
     if isinstance(expr, Step):
         if "length" not in expr.memo:
             expr.memo["length"] = _length(expr.formula)
         return expr.memo["length"]
-    return 1 + sum(map(_length, operands(expr)))
+    length = 1
+    for part in operands(expr):
+        if (length := length + _length(part)) > _LONGEST_FORMULA:
+            break
+    return length
+
+
+def _digits(value: sympy.Rational) -> int:
+    return int(1 + (value.p.bit_length() + value.q.bit_length()) * 3 // 10)

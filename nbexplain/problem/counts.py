@@ -46,7 +46,7 @@ class Moments:
     def is_flat(self, position: int) -> bool:
         """Whether the class has values, and they are all the same."""
         n, x, squares = (Rational(part[position]) for part in (self.totals, self.sums, self.squares))
-        return bool(n) and n * squares == x**2
+        return n != 0 and n * squares == x * x
 
     def placed(self, classes: list[int], size: int) -> "Moments":
         totals, sums, squares = (_placed(array, classes, size) for array in (self.totals, self.sums, self.squares))

@@ -27,7 +27,8 @@ class Categories:
     codes: np.ndarray  # −1 where unknown
 
     def __getitem__(self, row: int) -> dict[str, Rational] | None:
-        return {self.values.key(self.values[self.codes[row]]): 1} if self.codes[row] >= 0 else None
+        code = self.codes.item(row)
+        return {self.values.key(self.values[code]): 1} if code >= 0 else None
 
 
 @dataclass(frozen=True)

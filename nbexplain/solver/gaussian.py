@@ -21,6 +21,7 @@ from nbexplain.solver.presets import with_weka_floor
 
 MOST_TERMS = 30  # a longer sum is told by its total
 _FAR = 10  # standard deviations
+_ROOT_OF_TWO_PI = Call("sqrt", TWO * PI)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class GaussianFactor(Factor):
 
 
 def density(x: Expr, mean: Expr, sd: Expr) -> Expr:
-    return ONE / (sd * Call("sqrt", TWO * PI)) * Call("exp", -((x - mean) ** TWO / (TWO * sd**TWO)))
+    return ONE / (sd * _ROOT_OF_TWO_PI) * Call("exp", -((x - mean) ** TWO / (TWO * sd**TWO)))
 
 
 def point_of(problem: Problem, column: str, typed: str) -> tuple[str, Step]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Pi, Power, Product, Quotient, Rounded, Sum
+from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Number, Pi, Power, Product, Quotient, Rounded, Step, Sum
 from nbexplain.typeset.maths import (
     WIDEST,
     Break,
@@ -35,6 +35,8 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
 
     def of(expr: Expr) -> Maths:
         match expr:
+            case Step() | Number():  # the commonest, so first
+                return leaf(expr)
             case Sum((first, *rest)):
                 return row(of(first), *(part for term in rest for part in signed(term)))
             case Negative(inner):
