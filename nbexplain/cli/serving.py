@@ -1,7 +1,6 @@
 """nbexplain app."""
 
 import threading
-import webbrowser
 from pathlib import Path
 
 import click
@@ -31,6 +30,8 @@ def app(
     folder: Path | None,
     language: str | None,
 ) -> None:
+    import webbrowser
+
     from nbexplain.app.server import Server
 
     with Server(folder, host=host, port=port, problem=problem, language=language) as server:
