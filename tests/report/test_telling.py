@@ -44,6 +44,22 @@ def test_a_query_of_many_features_works_those_that_weigh_most(language):
     assert "f0 " in solution.render(blank=True)
 
 
+def test_a_query_of_many_features_works_the_one_with_an_unknown():
+    names = [f"f{at}" for at in range(101)]
+    classes = {
+        label: {"prior": "1/2", "likelihoods": {name: {"a": share} for name in names}}
+        for label, share in [("A", "1/2"), ("B", "1/3")]
+    }
+    classes["A"]["likelihoods"]["f100"] = {"a": "p"}
+    problem = {"classes": classes, "query": dict.fromkeys(names, "a"), "unknowns": {"p": {"from": 0, "to": 1}}}
+    assert "P(f100 = a | A)" in nbexplain.solve(problem).render()
+
+
+def test_a_mean_that_rounding_leaves_alone_is_told_once():
+    text = nbexplain.solve(Path(__file__).parents[1] / "cases/lecture-humedad-rounded.toml").render()
+    assert re.findall(r"μ\[No\] = .*", text) == ["μ[No] = (Σx)/n = (85+90+70+95+91)/5 = 86,2"]
+
+
 def test_text_shows_powers_and_explains_the_denominator():
     text = nbexplain.solve(EXAMPLES["multinomial"]).render()
     assert all(part in text for part in ("(5+1)/(8+6) = 6/14 = 3/7", "(6/14)³", "8 + 6 = 14 for China", "3 · ln(6/14)"))

@@ -51,7 +51,7 @@ class Abridged:
             self.formulas[whole] = product([*terms, rest])
 
     def _choose_factors(self, sheet: Sheet, blank: bool) -> None:
-        ranked = sheet.factors if blank else sorted(sheet.factors, key=lambda factor: -_spread(factor.likelihoods))
+        ranked = sheet.factors if blank else sorted(sheet.factors, key=lambda factor: -_weight_of_all(factor))
         self.left_out = {factor.feature for factor in ranked[_FEATURES_WORKED:]}
         self.factors = [factor for factor in sheet.factors if factor.feature not in self.left_out]
         for at, whole in enumerate(sheet.likelihoods):
@@ -101,6 +101,10 @@ def _weight(factor: Factor, at: int) -> float:
         return inf
     terms = [cells[at] if seen.times else seen.term(cells[at]) for cells in factor.cells]
     return _spread(terms) * float(seen.times or 1)
+
+
+def _weight_of_all(factor: Factor) -> float:
+    return inf if any(step.symbolic for step in factor.likelihoods) else _spread(factor.likelihoods)
 
 
 def _spread(terms: Iterable[Expr]) -> float:

@@ -92,7 +92,8 @@ class Scope:
         """The estimates that it asks for, and those that the query does not bring in and something else rests on."""
         named = (step for step in self.needed if not (role_of(step).is_given or role_of(step).kind))
         queried = self.sheet.steps.values() if self.sheet.factors else ()
-        beyond = {step for step in named if feature_of(step) and step.role != "rest"}.difference(queried, self.earlier)
+        estimates = {step for step in named if feature_of(step) and step.role not in ("rest", "exact_mean")}
+        beyond = estimates.difference(queried, self.earlier)
         order = {name: at for at, name in enumerate(self.sheet.estimate_names())} if beyond else {}
         worked = (step for step in beyond if role_of(step).is_parameter or not is_stated(step))
         asked = (step for step in self.asked if feature_of(step) and not role_of(step).kind)
