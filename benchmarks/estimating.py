@@ -72,8 +72,8 @@ def document(folder: Path) -> None:
                 scores[at] *= sympy.Rational(own[word] + 1, len(training[at]) + size)
         return scores.index(max(scores))
 
-    peer, name = call(chain, 20), "a chain of `sympy.Rational` products"
-    ours, worked = call(lambda: model.predict([text])[0], 20), call(lambda: model.explain(text).prediction[0], 20)
+    peer, name = call(chain, 30), "a chain of `sympy.Rational` products"
+    ours, worked = call(lambda: model.predict([text])[0], 200), call(lambda: model.explain(text).prediction[0], 50)
     agree(ours.result == worked.result == peer.result, "document")
     row("Exact winner for a 2,000-word document, by `predict`", ours.seconds, name, peer.seconds, 1 / 20)
     row("The same by `explain`, with every exact step", worked.seconds, "the same", peer.seconds, 1 / 2)

@@ -25,8 +25,8 @@ def growth(folder: Path) -> None:
         ("rows", 100_000, lambda size: table(rows=size)),
         ("features", 50, lambda size: table(features=size)),
         ("classes", 20, lambda size: table(classes=size)),
-        ("parts", 10, lambda size: problem(in_parts(size))),
-        ("problems", 10, lambda size: problem(in_problems(size))),
+        ("parts", 4, lambda size: problem(in_parts(size))),
+        ("problems", 20, lambda size: problem(in_problems(size))),
         ("students", 300, lambda size: grade_class(folder, size)),
         ("variants", 30, lambda size: make_exam(folder, TENNIS, size, "--no-pdf")),
     ]

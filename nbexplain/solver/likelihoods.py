@@ -23,14 +23,16 @@ class Likelihoods:
         self.problem = problem
         self.feature = feature
         self.kind = problem.model.features[feature].kind
-        self._cells: dict[tuple[int, str], Step] = {}
+        self.labels = list(problem.model.classes)
+        self._cells: list[dict[str, Step]] = [{} for _ in self.labels]  # by class, then by value
 
     def cell(self, position: int, value: str) -> Step:
         """For the class at `position`."""
-        if (cell := self._cells.get((position, value))) is None:
-            subject = (self.problem.model.classes[position], self.feature, value)
-            cell = self._cells[position, value] = self.problem.shared(self._step(position, value, subject), self.kind)
-        return cell
+        cells = self._cells[position]
+        if value not in cells:
+            step = self._step(position, value, (self.labels[position], self.feature, value))
+            cells[value] = self.problem.shared(step, self.kind)
+        return cells[value]
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
         raise NotImplementedError
@@ -52,8 +54,7 @@ class CountedLikelihoods(Likelihoods):
             self.values.add(value)
         self.size = TWO if self.kind == "bernoulli" else given("values", len(self.values), feature)
         self.smoothing = Smoothing(problem.conventions)
-        labels = problem.model.classes
-        self.totals = [given("total", n, label, feature) for label, n in zip(labels, tally.totals, strict=True)]
+        self.totals = [given("total", n, label, feature) for label, n in zip(self.labels, tally.totals, strict=True)]
         self._columns: dict[str, _Column] = {}  # by value
         self._estimates: dict[tuple[int, Rational | int], tuple[Step, Expr]] = {}
 
@@ -69,7 +70,7 @@ class CountedLikelihoods(Likelihoods):
     def _estimate(self, position: int, matching: Rational | int) -> tuple[Step, Expr]:
         """A count and its formula. Thousands of words have few distinct counts, so those that are equal are shared."""
         if (position, matching) not in self._estimates:
-            label = self.problem.model.classes[position]
+            label = self.labels[position]
             if not self.tally.totals[position] and not self.problem.conventions.smooths:
                 raise fault(self.problem.source, "no_known_value", label=label, feature=self.feature)
             count = given("count", matching, label, self.feature)
