@@ -85,6 +85,7 @@ def significant(expr: Expr, digits: int) -> Decimals:
     return found
 
 
+@lru_cache(maxsize=4096)  # an exam's variants come to the same few mistaken values
 def of_interval(value: Interval, digits: int) -> Decimals:
     """A narrow interval to significant digits."""
     if not value.sign:
