@@ -51,9 +51,9 @@ class Bulk:
         starts = np.append(0, ends[:-1] + 1)
         if (ends - starts).max() > limits.CELL_CHARACTERS:
             return None
-        starts, ends = (np.asfortranarray(edges.reshape(-1, self.width)) for edges in (starts, ends))
+        by_column = (edges.reshape(-1, self.width).T.copy() for edges in (starts, ends))
         columns, blank, has_quotes = [], np.ones(len(lines), bool), b'"' in content
-        for own_starts, own_ends in zip(starts.T, ends.T, strict=True):
+        for own_starts, own_ends in zip(*by_column, strict=True):
             codes, firsts = _distinct(padded, own_starts, own_ends - own_starts)
             spans = zip(own_starts[firsts].tolist(), own_ends[firsts].tolist(), strict=True)
             cells = [content[start:end].decode().lstrip(" ") for start, end in spans]
