@@ -16,10 +16,10 @@ def growth(folder: Path) -> None:
 
     def table(rows: int = 20_000, features: int = 20, classes: int = 3) -> Cost:
         path = table_file(folder / "growth.csv", categories(rows, features, classes))
-        return solve_first_row(path, "y", "-o", page, repeats=1)
+        return solve_first_row(path, "y", "-o", page)
 
     def problem(content: dict[str, Any]) -> Cost:
-        return nbexplain("solve", problem_file(folder / "growth.toml", content), "-o", page, repeats=1)
+        return nbexplain("solve", problem_file(folder / "growth.toml", content), "-o", page)
 
     works = [
         ("rows", 100_000, lambda size: table(rows=size)),

@@ -5,8 +5,8 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
+from statistics import median
 from typing import Any, NamedTuple
 
 from inputs import TENNIS
@@ -42,7 +42,7 @@ def process(*command: object, repeats: int = 3) -> Cost:
     return min(costs)
 
 
-def nbexplain(*arguments: object, repeats: int = 3) -> Cost:
+def nbexplain(*arguments: object, repeats: int = 1) -> Cost:
     return process(sys.executable, "-m", "nbexplain", *arguments, repeats=repeats)
 
 
@@ -61,9 +61,8 @@ def keep_bytecode() -> None:
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
-@cache
-def cold_solve(folder: Path) -> float:
-    return nbexplain("solve", TENNIS, "-o", folder / "tennis.html", repeats=7).seconds
+def cold_solve(folder: Path, repeats: int = 1) -> float:
+    return nbexplain("solve", TENNIS, "-o", folder / "tennis.html", repeats=repeats).seconds
 
 
 def row(work: str, ours: float, peer: str, theirs: float, most: float | None, unit: str = "s") -> None:
@@ -73,9 +72,18 @@ def row(work: str, ours: float, peer: str, theirs: float, most: float | None, un
     print(f"| {work} | {own} | {peer} | {other} | {ratio:.3g} | {verdict(ratio, most)} |", flush=True)
 
 
-def in_cold_solves(work: str, cost: Cost, folder: Path, most: float | None) -> None:
-    """For work that no other tool does."""
-    row(work, cost.seconds, "cold `solve`", cold_solve(folder), most)
+def in_cold_solves(work: str, job: Callable[[], Cost], folder: Path, most: float | None, repeats: int = 3) -> Cost:
+    """For work that no other tool does.
+
+    A shared machine's speed drifts, and a short run can be luckier than a long one. So the two take turns, and their
+    medians are compared.
+    """
+    solves, costs = [cold_solve(folder), cold_solve(folder)], []
+    for _ in range(repeats):
+        costs.append(job())
+        solves += [cold_solve(folder), cold_solve(folder)]
+    row(work, median(cost.seconds for cost in costs), "cold `solve`", median(solves), most)
+    return costs[-1]
 
 
 def verdict(ratio: float, most: float | None) -> str:

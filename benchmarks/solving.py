@@ -3,6 +3,7 @@
 import json
 import math
 import sys
+from functools import partial
 from pathlib import Path
 
 from inputs import categories, measurements, problem_file, starter, table_file
@@ -15,7 +16,7 @@ PEER = [sys.executable, Path(__file__).with_name("peer.py")]
 MOST_MEGABYTES = 400  # for the PDF of a wide table
 
 
-def solve_first_row(table: Path, target: str, *flags: object, repeats: int = 3) -> Cost:
+def solve_first_row(table: Path, target: str, *flags: object, repeats: int = 1) -> Cost:
     return nbexplain("solve", table, "--target", target, "--row", 1, "--alpha", 1, *flags, repeats=repeats)
 
 
@@ -31,15 +32,15 @@ def has_posteriors(solved: Cost, expected: dict[str, float]) -> bool:
 def start(folder: Path) -> None:
     (table := folder / "tennis.csv").write_text(starter("tennis")["table"])
     peer, name = process(*PEER, table, "Play", repeats=7), "pandas + `CategoricalNB` script"
-    solved = solve_first_row(table, "Play", "--format", "json", repeats=1)
+    solved = solve_first_row(table, "Play", "--format", "json")
     agree(has_posteriors(solved, json.loads(peer.result)), "solve")
-    row("Cold `solve` of the tennis problem to HTML", cold_solve(folder), name, peer.seconds, 0.43)
+    row("Cold `solve` of the tennis problem to HTML", cold_solve(folder, 7), name, peer.seconds, 0.43)
     row("`--help`", nbexplain("--help", repeats=7).seconds, "the same script", peer.seconds, 0.15)
 
 
 def long_table(folder: Path) -> None:
     path = table_file(folder / "long.csv", categories(1_000_000))
-    ours, peer = solve_first_row(path, "y", "--format", "json"), process(*PEER, path, "y")
+    ours, peer = solve_first_row(path, "y", "--format", "json", repeats=3), process(*PEER, path, "y")
     agree(has_posteriors(ours, json.loads(peer.result)), "long table")
     name = "`read_csv`, `OrdinalEncoder`, `CategoricalNB`"
     row("A CSV of 1,000,000 × 20 words to a solution", ours.seconds, name, peer.seconds, 0.35)
@@ -48,19 +49,19 @@ def long_table(folder: Path) -> None:
 
 def wide_table(folder: Path) -> None:
     path = table_file(folder / "wide.csv", categories(200, features=1000))
-    printed = solve_first_row(path, "y", "-o", folder / "wide.pdf", repeats=2)
-    in_cold_solves("A table of 1,000 columns to PDF", printed, folder, None)
+    job = partial(solve_first_row, path, "y", "-o", folder / "wide.pdf")
+    printed = in_cold_solves("A table of 1,000 columns to PDF", job, folder, None)
     row("Its peak memory", printed.megabytes, "a budget", MOST_MEGABYTES, 1, "MB")
 
 
 def classes(folder: Path) -> None:
     frame = measurements(10_000, features=4, classes=1000)
     path = table_file(folder / "classes.csv", frame)
-    solved = solve_first_row(path, "y", "--variance", "population", "--format", "json", repeats=1)
+    job = partial(solve_first_row, path, "y", "--variance", "population", "--format", "json")
+    solved = in_cold_solves("1,000 classes of 4 Gaussian features to JSON", job, folder, 15)
     y = frame.pop("y")
     peer = GaussianNB(var_smoothing=0).fit(frame, y)
     agree(has_posteriors(solved, dict(zip(peer.classes_, peer.predict_proba(frame[:1])[0], strict=True))), "classes")
-    in_cold_solves("1,000 classes of 4 Gaussian features to JSON", solved, folder, 15)
 
 
 def leave_one_out(folder: Path) -> None:
@@ -69,6 +70,6 @@ def leave_one_out(folder: Path) -> None:
     problem = problem_file(folder / "left-out.toml", keys | {"table": frame.to_csv(index=False)})
     y = frame.pop("y")
     accuracy = cross_val_score(CategoricalNB(), OrdinalEncoder().fit_transform(frame), y, cv=LeaveOneOut()).mean()
-    agree(has_steps(nbexplain("solve", problem, "--format", "json", repeats=1), {"accuracy": accuracy}), "left out")
-    solved = nbexplain("solve", problem, "-o", folder / "left-out.html", repeats=2)
-    in_cold_solves("Leave-one-out accuracy of 1,000 rows × 5, to HTML", solved, folder, 5)
+    agree(has_steps(nbexplain("solve", problem, "--format", "json"), {"accuracy": accuracy}), "left out")
+    job = partial(nbexplain, "solve", problem, "-o", folder / "left-out.html")
+    in_cold_solves("Leave-one-out accuracy of 1,000 rows × 5, to HTML", job, folder, 5)
