@@ -22,6 +22,7 @@ from nbexplain.errors import InputError, fault
 BAD_INPUT, CRASHED = 2, 70  # 1 is for an answer that is not correct
 _BY_SIGNAL = 128
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # most are modules and steps that last to the end, so looking often is wasted
+_YOUNG_COLLECTIONS_BETWEEN_OLD = 100
 
 
 class _Commands(Worded, click.Group):
@@ -78,7 +79,7 @@ def _ending_in_order() -> Iterator[None]:
 @click.version_option(package_name="nbexplain")
 def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # we use no linear algebra, and each thread reserves memory
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS, _YOUNG_COLLECTIONS_BETWEEN_OLD)
     atexit.register(gc.freeze)  # or Python takes sympy apart object by object, which is a fifth of a short run
 
 

@@ -17,6 +17,7 @@ from nbexplain.typeset.layout import lay_out
 from nbexplain.typeset.maths import (
     Digits,
     Fraction,
+    Function,
     Gap,
     Maths,
     Row,
@@ -243,9 +244,11 @@ def _related(first: list[Printed], figures: Iterable[Printed | None]) -> tuple[M
 
 
 def _signs(maths: Maths) -> list[str]:
-    """The numbers and letters that it is written with. A formula with the same ones says nothing new."""
+    """The numbers, letters and functions that it is written with. A formula with the same ones says nothing new."""
     if isinstance(maths, Digits | Symbol | Word):
         return [maths.text]
+    if isinstance(maths, Function):
+        return [maths.name]
     return sorted(sign for part in parts(maths) for sign in _signs(part))
 
 

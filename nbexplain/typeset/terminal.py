@@ -58,8 +58,10 @@ def grid(table: Table) -> Markup:
 
 
 def _marked(row: TableRow, *, every: bool) -> list[str]:
-    """Where a whole row is shaded in other formats, one star says as much."""
-    starred = [at for at, cell in enumerate(row.cells) if cell.marked][: None if every else 1]
+    """Where a row is shaded to its end in other formats, one star says as much."""
+    starred = [at for at, cell in enumerate(row.cells) if cell.marked]
+    if not every and all(cell.marked for cell in row.cells[min(starred, default=0) :]):
+        starred = starred[:1]
     return [_plain(cell.text) + _MARK * (at in starred) for at, cell in enumerate(row.cells)]
 
 

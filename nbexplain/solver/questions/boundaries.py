@@ -37,7 +37,7 @@ class Boundaries(Kind):
         if len(sheet.classes) == 2:
             gap = sheet.risks[one].formula - sheet.risks[other].formula if sheet.risks else compared[0] - compared[1]
             for own, rest in permutations(sheet.posteriors):
-                yield substituted(gap, {rest: ONE - own})
+                yield substituted(gap, {own: own, rest: ONE - own})
         for pair in () if sheet.risks else permutations([sheet.classes[one], sheet.classes[other]]):
             for subject in [pair, pair[:1]] if len(sheet.classes) == 2 else [pair]:
                 with suppress(InputError):  # odds that are 0 or infinite
