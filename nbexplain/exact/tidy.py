@@ -6,9 +6,9 @@ from contextlib import suppress
 import sympy
 
 from nbexplain.exact.closed import fraction
+from nbexplain.exact.exponents import logarithm, opened
 from nbexplain.exact.expr import (
     ONE,
-    ZERO,
     Call,
     Expr,
     Negative,
@@ -30,7 +30,6 @@ from nbexplain.exact.expr import (
     total,
 )
 from nbexplain.exact.order import sign
-from nbexplain.exact.terms import Polynomial, Term, form_of, log_ratio
 from nbexplain.exact.unknown import trial_points, unknowns_in
 
 _SHORT = 10**7  # a longer fraction is written in decimals
@@ -46,18 +45,6 @@ def tidied(expr: Expr) -> Expr:
     if "tidied" not in memo:
         memo["tidied"] = min(_Tidier(expr).forms(), key=_size)
     return memo["tidied"]
-
-
-def written_out(polynomial: Polynomial, unknown: Unknown) -> Expr:
-    """From the highest power down."""
-    terms: list[Expr] = []
-    for power, coefficient in reversed(list(enumerate(polynomial))):
-        if direction := sign(coefficient):
-            size = shown_constant(coefficient if direction > 0 else -coefficient)
-            letters = [unknown if power == 1 else unknown ** number(power)] if power else []
-            term = product(letters if letters and fraction(size) == 1 else [size, *letters])
-            terms.append(term if direction > 0 else -term)
-    return total(terms)
 
 
 def _size(expr: Expr) -> int:
@@ -92,7 +79,7 @@ class _Tidier:
         yield folded
         if self.unknowns:
             with suppress(ArithmeticError):
-                yield from self.in_exponents(_opened(self.expr))
+                yield from self.in_exponents(opened(self.expr))
         if is_symbolic(folded) and _is_algebra(folded):
             whole = sympy.together(self.to_sympy(folded))
             top, bottom = sympy.fraction(sympy.cancel(whole))
@@ -154,28 +141,13 @@ class _Tidier:
 
     def in_exponents(self, formula: Expr) -> Iterator[Expr]:
         if isinstance(formula, Call) and formula.function == "ln":
-            yield self.logarithm(formula.inner)
+            yield logarithm(formula.inner, self.unknowns)
         elif any(isinstance(node, Call) and node.function == "exp" for node in _nodes(self.folded(formula))):
-            if isinstance(formula, Quotient) and isinstance(below := _opened(formula.bottom), Sum):
-                ratios = [Call("exp", self.logarithm(term / formula.top)) for term in below.terms]
+            if isinstance(formula, Quotient) and isinstance(below := opened(formula.bottom), Sum):
+                ratios = [Call("exp", logarithm(term / formula.top, self.unknowns)) for term in below.terms]
                 yield ONE / self.added(sorted(ratios, key=is_symbolic))
             else:
-                yield Call("exp", self.logarithm(formula))
-
-    def logarithm(self, expr: Expr) -> Expr:
-        """As a polynomial in each unknown. ArithmeticError unless it is a ratio of exponentials, each in just one."""
-        sides: dict[Unknown, tuple[list[Expr], list[Expr]]] = {unknown: ([], []) for unknown in self.unknowns}
-        for factor, is_below in _factors(expr):
-            unknown, *others = unknowns_in(factor) or self.unknowns[:1]
-            if others:
-                raise ArithmeticError
-            sides[unknown][is_below].append(factor)
-        logs = {unknown: log_ratio(*map(_exponential, own)) for unknown, own in sides.items()}
-        constant = total(own[0] for own in logs.values() if own)
-        written = [written_out((ZERO, *own[1:]), unknown) for unknown, own in logs.items()]
-        written.append(written_out((constant,), self.unknowns[0]))
-        terms = [term for own in written for term in (own.terms if isinstance(own, Sum) else [own])]
-        return total(term for term in terms if is_symbolic(term) or sign(term))
+                yield Call("exp", logarithm(formula, self.unknowns))
 
     # By sympy, with each long figure held as a symbol.
 
@@ -237,30 +209,6 @@ class _Tidier:
             top, bottom = self.multiplied([number(abs(coefficient.p)), *above]), [number(coefficient.q), *below]
             size = top / self.multiplied(bottom) if below or coefficient.q > 1 else top
         return size if coefficient > 0 else -size
-
-
-def _opened(expr: Expr) -> Expr:
-    while isinstance(expr, Step) and not isinstance(expr, Unknown):
-        expr = expr.formula
-    return expr
-
-
-def _factors(expr: Expr, *, is_below: bool = False) -> Iterator[tuple[Expr, bool]]:
-    match _opened(expr) if is_symbolic(expr) else None:
-        case Product(factors):
-            yield from (found for factor in factors for found in _factors(factor, is_below=is_below))
-        case Quotient(top, bottom):
-            yield from (*_factors(top, is_below=is_below), *_factors(bottom, is_below=not is_below))
-        case _:
-            yield expr, is_below
-
-
-def _exponential(factors: list[Expr]) -> Term:
-    """ArithmeticError unless their product is a positive constant times an exponential."""
-    form = form_of(product(factors))
-    if form.below or len(form.terms) != 1 or len(form.terms[0].factor) != 1 or sign(form.terms[0].factor[0]) <= 0:
-        raise ArithmeticError
-    return form.terms[0]
 
 
 def _whole_bases(value: sympy.Expr) -> sympy.Expr:

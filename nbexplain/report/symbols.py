@@ -99,6 +99,8 @@ class Symbols:
         role, feature = role_of(step), feature_of(step)
         if isinstance(step, Unknown):
             return letter(step.letter)
+        if step.role == "next" and not self.sheet.factors:  # there is no X to be given
+            return together(symbol_of("marginal", {"observed": self._place(step, "observed")}))
         if role.kind or step.role in ("covariance", "determinant", "distance"):
             places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
             return together(symbol_of(step.role, places, longer=role is not ROLES[step.role]))

@@ -138,6 +138,18 @@ def test_stated_probabilities_classify_a_test_table():
     assert [found[f"predicted.{row}"] for row in (1, 2, 3, 4)] == [["ill"], ["ill"], ["healthy"], ["healthy"]]
 
 
+def test_with_nothing_observed_the_next_observation_is_weighted_by_the_priors():
+    told = nbexplain.solve(content("odds", query={}, ask=["next.Toss.heads"])).render(detail="brief")
+    assert [line.strip() for line in told.splitlines() if line.startswith("  P(") and "=" in line] == [
+        "P(Toss = heads) = 1/5 · 3/4 + 4/5 · 1/2 = 11/20 = 0.55"
+    ]
+
+
+def test_a_boundary_that_the_error_uses_is_worked_once():
+    problem = content("error", loss={}, unknowns={"x": {}}, query={"Length": "x"}, ask=["boundary.1", "error"])
+    assert nbexplain.solve(problem).render(detail="brief").count("18.4055/0.4") == 1
+
+
 def test_evaluate_alone_asks_for_the_matrix_and_the_accuracy():
     steps = nbexplain.solve(content("evaluation", ask=[])).steps
     assert steps["accuracy"] == sympy.Rational(7, 14)

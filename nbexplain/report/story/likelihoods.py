@@ -221,12 +221,12 @@ def _gaussians(narrator: Narrator, features: list[str]) -> Iterator[Block]:
 def _multivariate(narrator: Narrator) -> Iterator[Block]:
     x, matrix, d = Symbol("x"), Symbol("Σ"), Symbol("d")
     gap, squared = Fenced(row(x, "−", Symbol("μ"))), Script(Symbol("D"), above=Digits("2"))
-    scale = Root(row(Script(Fenced(row(Digits("2"), Symbol("π"))), above=d), Word("det"), Fenced(matrix)))
+    scale = Root(row(Script(Fenced(row(Digits("2"), Symbol("π"))), above=d), "·", Word("det"), Fenced(matrix)))
     height = row("=", Fraction(Digits("1"), scale), "·", applied("exp", row(MINUS, Fraction(squared, Digits("2")))))
     inverse = Script(matrix, above=Digits("−1"))
     formulas = (
         Equation((probability(x, "∣", C, letter="f"), height)),
-        Equation((squared, row("=", Script(gap, above=Word("T")), inverse, gap))),
+        Equation((squared, row("=", Script(gap, above=Word("T")), "·", inverse, "·", gap))),
     )
     yield from narrator.theory("gaussian.multivariate", *formulas, d=d, matrix=matrix)
     yield from narrator.theory(f"gaussian.{narrator.problem.conventions.variance}")

@@ -18,6 +18,8 @@ class Predictive(Kind):
     def work(self, role: str, subject: Subject) -> Step:
         require(self.sheet.outcome != "partial", self.place(role, *subject), "question_needs_classes")
         require(self.sheet.posteriors, self.place(role, *subject), "question_undefined")
+        if not self.sheet.factors:  # nothing has been observed yet
+            return self.derived(role, subject, self._weighted(self.sheet.priors, subject))
         formula = self._weighted(self.sheet.posteriors, subject)
         return self.derived(role, subject, formula, others=self._by_odds(subject))
 
@@ -39,6 +41,8 @@ class Predictive(Kind):
         return total(weight * self._cell(weight.subject[0], subject) for weight in weights)
 
     def mistakes(self, step: Step) -> Mistakes:
+        if not self.sheet.factors:
+            return {}
         return {
             "priors-as-weights": {0: self._weighted(self.sheet.priors, step.subject)},
             "best-class-only": {label: self._cell(label, step.subject) for label in self.sheet.prediction},

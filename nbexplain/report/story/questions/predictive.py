@@ -8,4 +8,5 @@ from nbexplain.typeset.document import Section
 
 def sections(scope: Scope) -> Iterator[Section]:
     if steps := scope.take(scope.of_roles("next")):
-        yield scope.section("heading.next", *scope.theory("next.lead"), *map(scope.told, steps))
+        lead = "next.lead" if scope.sheet.factors else "next.unobserved"
+        yield scope.section("heading.next", *scope.theory(lead), *map(scope.told, steps))

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from nbexplain.exact.closed import fraction
+from nbexplain.exact.exponents import written_out
 from nbexplain.exact.expr import Expr, Free, Number, Step
 from nbexplain.exact.order import compare
-from nbexplain.exact.tidy import written_out
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.scope import Scope
 from nbexplain.report.symbols import symbol_of
@@ -30,7 +30,8 @@ def derivation(scope: Scope, split: Split) -> Iterator[Block]:
     narrator.said.theory.add(told)
     is_new = is_new and not (split.steps and all(step in scope.earlier for step in split.steps))
     if not is_new or narrator.blank:
-        yield from map(scope.told, scope.take(split.steps))
+        untold = (step for step in split.steps if step in scope.earlier or step not in narrator.said.steps)
+        yield from map(scope.told, scope.take(untold))
         return
     narrator.said.steps |= {step: narrator.label for step in split.steps if step not in narrator.said.steps}
     yield from scope.theory("split.risks" if split.by_risk else "split.scores", unknown=narrator.number(split.unknown))
