@@ -139,3 +139,14 @@ def test_an_error_names_its_field(errand, starter, path, value, anchor):
     edited(errand, starter, Edit("set_key", path, value))
     solving.solve(errand)
     assert anchor in errand.work.recall(solving.Solved).fault.anchors[:2]
+
+
+def test_a_renamed_value_or_feature_keeps_its_place(errand):
+    figures = "likelihoods = { Test = { yes = 0.8, no = 0.2 }, Cough = { dry = 0.5, wet = 0.5 } }"
+    put(errand.work.problem, f"[classes.Ill] # the rare one\n{figures}\n[classes.Well]\n{figures}\n")
+    value = Edit("rename_value", name="Test", label="yes", value="+")
+    editing.save(errand, [value, Edit("rename_feature", name="Test", value="Swab")])
+    stated = tomllib.loads(errand.work.text)["classes"]["Ill"]["likelihoods"]
+    assert list(stated) == ["Swab", "Cough"]
+    assert list(stated["Swab"].items()) == [("+", 0.8), ("no", 0.2)]
+    assert "# the rare one" in errand.work.text

@@ -49,7 +49,7 @@ def _update(table: Any, old: dict[str, Any], new: dict[str, Any], *, headed: boo
         if key not in kept:
             table[_key(key)] = _item(key, value, headed=headed and not isinstance(table, InlineTable))
         elif isinstance(value, dict) and isinstance(old[key], dict):
-            _update(table[key], old[key], value, headed=key in _OF_TABLES, ordered=key in _ORDERED)
+            _update(table[key], old[key], value, headed=key in _OF_TABLES, ordered=True)
         elif isinstance(table[key], AoT) and value and all(isinstance(item, dict) for item in value):
             _update_items(table[key], old[key], value)
         elif repr(value) != repr(old[key]):  # 0.50 is not 0.5 to a reader
