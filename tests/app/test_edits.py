@@ -150,3 +150,9 @@ def test_a_renamed_value_or_feature_keeps_its_place(errand):
     assert list(stated) == ["Swab", "Cough"]
     assert list(stated["Swab"].items()) == [("+", 0.8), ("no", 0.2)]
     assert "# the rare one" in errand.work.text
+
+
+@pytest.mark.parametrize(("last", "target"), [("1,5 2 3,5 4 5 6,25", "Passed"), ("1 2 3 1 2 3", "Last")])
+def test_a_last_column_of_measurements_is_not_taken_for_the_class(errand, last, target):
+    rows = zip("abcabc", "ynynyn", last.split(), strict=True)
+    assert opened(errand, "Group\tPassed\tLast\n" + "\n".join(map("\t".join, rows)))["target"] == target

@@ -19,17 +19,21 @@ from nbexplain.problem.draft import Draft
 from nbexplain.problem.load import read_known
 from nbexplain.tables.read import Reading
 
+_FEW_CLASSES = 4
+
 
 def put_table(errand: Errand, problem: Key, upload: Upload) -> list[str]:
     """What the problem says of the columns that remain is kept. It returns the notes on how the table was read."""
     with _on_disk(errand.work, upload) as path:
         table = header.read_file(path, Reading())
         grid = Grid.of(table)
+        notes = [errand.wording.note(note) for note in table.notes]
         _forget_other_columns(problem, grid)
         if not problem["target"]:
-            problem["target"].set(grid.names[-1])
+            problem["target"].set(_likely_target(grid))
+            if problem["target"].text != grid.names[-1]:
+                notes.append(errand.wording.say("write.guessed_target", name=problem["target"].text))
         _keep(grid, path, problem, errand.work, name="table" if upload.is_problem else path.name)
-    notes = [errand.wording.note(note) for note in table.notes]
     if not problem["query"].value and not problem["parts"]:
         useless = _useless_columns(problem, errand.work)
         if row_as_query(problem, grid, 0).keys() <= set(useless):  # the last may be documents, all different
@@ -46,6 +50,14 @@ def put_test_table(errand: Errand, rows: Key, upload: Upload) -> list[str]:
         table = header.read_file(path, Reading())
         _keep(replace(Grid.of(table), declared={}), path, rows, errand.work, name=f"test-{path.name}")
     return [errand.wording.note(note) for note in table.notes]
+
+
+def _likely_target(grid: Grid) -> str:
+    """The last column, unless its values seldom repeat. Then it is the first of those with the fewest."""
+    counts = [len(grid.values(column)) for column in range(len(grid.names))]
+    repeating = [count for count in counts if 2 <= count <= len(grid.rows) / 2]
+    is_too_varied = counts[-1] > max(_FEW_CLASSES, len(grid.rows) / 2)
+    return grid.names[counts.index(min(repeating)) if is_too_varied and repeating else -1]
 
 
 def _keep(grid: Grid, path: Path, holder: Key, work: Work, *, name: str) -> None:
