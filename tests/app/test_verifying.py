@@ -133,3 +133,15 @@ def test_the_app_carries_on_from_the_commands(lecturer, run):
     give(lecturer, "class.csv", responses)
     expect(lecturer.page.locator("#queue")).to_contain_text("One answer awaits")
     assert points_of(lecturer.download("Grades (CSV)")) == {"ana": "3", "ben": "0"}
+
+
+def test_questions_that_the_form_did_not_ask_can_be_left_out(lecturer):
+    lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": "student,a\nana,3/4\nben,1/9\n"})})
+    lecturer.go("class")
+    expect(lecturer.page.locator(".matching .banner")).to_contain_text("question b has no column")
+    lecturer.page.get_by_label("Leave out the questions").check()
+    lecturer.click("Mark the class")
+    expect(lecturer.page.locator("#notes")).to_contain_text("One question has no column")
+    rows = lecturer.download("Grades (CSV)").decode("utf-8-sig").split()
+    assert rows == ["student,points,out_of,a,a.prior.yes", "ana,1,1,1,1", "ben,0,1,0,0"]
+    assert lecturer.download("Feedback to print (PDF)").startswith(b"%PDF")

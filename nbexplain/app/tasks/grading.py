@@ -35,6 +35,7 @@ class Marked(msgspec.Struct):
     fault: str = ""
     needs_matching: bool = False  # the fault is one that choosing columns may mend
     has_unused_columns: bool = False
+    left_out: int = 0  # questions, since they have no column
     has_bad_decision: bool = False
     columns: Matching = msgspec.field(default_factory=Matching)
     notes: list[str] = []
@@ -104,6 +105,8 @@ def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> Non
     else:
         keep_queue(errand, grades, inputs)
         marked.notes = list(map(wording.note, grades._notes()))
+        scheme = grades._markers.first.scheme
+        marked.left_out = len(scheme.numbers) - len(scheme.asked) if scheme.is_fixed else 0
         marked.has_unused_columns = bool(grades._book.unused_columns)
     marked.stamp = marks_stamp(work, wording.code, inputs)
     work.keep(marked)

@@ -6,14 +6,14 @@ import msgspec
 
 from nbexplain.app.editing import header
 from nbexplain.app.errand import Errand
-from nbexplain.app.tasks.cohort import Settings, key_of, still_asked
+from nbexplain.app.tasks.cohort import Settings, headings_of, key_of
 from nbexplain.errors import InputError, clipped
-from nbexplain.marking.headings import Headings
+from nbexplain.marking.markers import Markers
 from nbexplain.marking.responses import response_table
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
-from nbexplain.results.grades import _markers, _wordings
+from nbexplain.results.grades import _markers
 from nbexplain.tables.read import Reading
 from nbexplain.tables.table import Table
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -30,6 +30,7 @@ class Match(msgspec.Struct):
 class Matching(msgspec.Struct):
     samples: dict[str, str] = {}  # each column's first answer
     matches: list[Match] = []
+    needs_all: bool = False  # if not, a question that has no column is left out in any case
 
 
 def matching(errand: Errand) -> Matching:
@@ -39,7 +40,9 @@ def matching(errand: Errand) -> Matching:
         table = _table(errand, settings)
         for name, column in table.columns.items():
             found.samples[name] = clipped(next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE)
-        found.matches = _matches(errand, list(table.columns), settings)
+        markers = _markers(key_of(errand.work), {})
+        found.matches = _matches(errand, list(table.columns), markers)
+        found.needs_all = markers.first.scheme.is_fixed
     return found
 
 
@@ -51,9 +54,8 @@ def _table(errand: Errand, settings: Settings) -> Table:
         return header.read_file(errand.work.responses, Reading())
 
 
-def _matches(errand: Errand, columns: list[str], settings: Settings) -> list[Match]:
-    marker = _markers(key_of(errand.work), {}).first
-    headings = Headings(marker, _wordings(marker, Options()), still_asked(settings.columns, errand.work))
+def _matches(errand: Errand, columns: list[str], markers: Markers) -> list[Match]:
+    marker, headings = markers.first, headings_of(markers, errand.work)
     printed = {names[0]: column for column in columns if len(names := headings.printed(column)) == 1}
     named = {name: column for column in columns if (name := headings.named(column))}
     found = {name: column for name, column in printed.items() if column not in named.values()} | named
