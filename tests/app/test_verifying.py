@@ -145,3 +145,29 @@ def test_questions_that_the_form_did_not_ask_can_be_left_out(lecturer):
     rows = lecturer.download("Grades (CSV)").decode("utf-8-sig").split()
     assert rows == ["student,points,out_of,a,a.prior.yes", "ana,1,1,1,1", "ben,0,1,0,0"]
     assert lecturer.download("Feedback to print (PDF)").startswith(b"%PDF")
+
+
+def test_a_row_gets_its_variant_and_one_that_is_left_out_needs_no_more_decisions(lecturer, run):
+    page = lecturer.page
+    Path("p.toml").write_text(PROBLEM, encoding="utf-8")
+    run("exam", "p.toml", "--variants", 1, "--no-pdf", "-o", "exam")
+    responses = "student,variant,a,b\neva,,3/4,\nana,V01,3/4,First try\nana,V01,3/4,Second try\n"
+    exam = {path.as_posix(): path.read_bytes() for path in Path("exam/variants").iterdir()}
+    lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": responses, **exam})})
+    lecturer.go("review")
+    expect(page.locator("#case .rulings button")).to_have_text(["1Variant V01", "Leave it out"])
+    for key in "121":
+        press(lecturer, key)
+    expect(page.locator("#queue-heading")).to_have_text("3 of 4 decided")
+    expect(page.locator("#case")).to_contain_text("Why smooth?")
+    expect(page.locator(".typed")).to_have_text("Second try")
+    press(lecturer, "1")
+    assert points_of(lecturer.download("Grades (CSV)")) == {"eva": "1", "ana": "5"}
+
+
+def test_a_decision_that_does_not_arrive_is_not_said_to_be_kept(lecturer):
+    lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": RESPONSES})})
+    lecturer.go("review")
+    lecturer.page.context.set_offline(True)
+    press(lecturer, "1")
+    expect(lecturer.page.locator(".notice.bad")).to_contain_text("may not have been done")

@@ -7,7 +7,7 @@ from nbexplain.app.errand import Errand
 from nbexplain.app.tasks.cohort import inputs_stamp
 from nbexplain.app.work import Work, stamp
 from nbexplain.formats import FORMATS
-from nbexplain.marking.grading import Script
+from nbexplain.marking.grading import Gradebook, Script
 from nbexplain.marking.mark import added
 from nbexplain.marking.review import Decision, Item
 from nbexplain.results.grades import Grades
@@ -37,6 +37,7 @@ class Entry(msgspec.Struct):
     is_open: bool
     variant: str
     question: str = ""  # empty for a whole row
+    wording: str = ""  # of an open question
     key: str = ""  # HTML, which the library has escaped
     verdict: str = ""
     points: str = ""
@@ -74,13 +75,19 @@ def keep_queue(errand: Errand, grades: Grades, inputs: str) -> Queue:
     pages = {script: page_name(script.student, taken) for script in marked}
     scripts = {id(item): script for script in marked for item in script.items}
     entries = _Entries(errand, grades)
-    for item in {item.id: item for item in book.items}.values():
+    for item in {item.id: item for item in _still_of_interest(book)}.values():
         entry = entries.of(item, script := scripts.get(id(item)))
         if script:
             entry.total, entry.feedback = points(scale * script.totals[0]), pages[script]
         queue.entries.append(entry)
     errand.work.keep(queue)
     return queue
+
+
+def _still_of_interest(book: Gradebook) -> list[Item]:
+    """Of a row that is left out, only that decision remains, to be taken back."""
+    kept = {id(item) for script in book.scripts for item in script.items}
+    return [item for item in book.items if id(item) in kept or (item.decision and item.decision.ruling == "drop")]
 
 
 class _Entries:
@@ -97,6 +104,8 @@ class _Entries:
         if item.step:
             tutor = self.grades._tutor(item.variant)
             entry.question, entry.key = PlainWriter().text(tutor.title(item.step)), self._key(item)
+            if item.reason == "open":
+                entry.wording = PlainWriter().text(list(tutor.wordings(item.step))[-1])
             if script:
                 mark = script.marks[item.step]
                 entry.verdict = mark.verdict

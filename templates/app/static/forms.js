@@ -30,7 +30,7 @@ export async function run(form, fields = new FormData(form)) {
     await saved();
     await conclude(await follow(await post(action, fields)));
   } catch {
-    complain("offline");
+    complain("notDone");
   } finally {
     count(action, -1);
   }

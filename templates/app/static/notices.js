@@ -26,7 +26,7 @@ export function mention(key) {
   setTimeout(() => notice.remove(), BRIEFLY);
 }
 
-/** @param {"offline" | "notCopied" | "tooLarge"} key */
+/** @param {"offline" | "notDone" | "notCopied" | "tooLarge"} key */
 export function complain(key) {
   return notify(corner.dataset[key] ?? "", "bad");
 }
