@@ -105,6 +105,8 @@ def test_the_commands_carry_on_from_the_app(lecturer, run, tmp_path):
     header = (exam / "responses.csv").read_text(encoding="utf-8-sig").strip().split(",")
     responses = as_csv([header, ["ana", "V02", *(steps.get(name, "it depends") for name in header[2:])]])
 
+    lecturer.go("student")
+    expect(lecturer.field("The student sat")).to_have_value("V01")
     lecturer.go("class")
     give(lecturer, "class.csv", responses)
     lecturer.go("review")

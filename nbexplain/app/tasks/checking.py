@@ -23,8 +23,12 @@ VARIANT, EVERY_ANSWER = "*variant*", "*"  # as the names of answers, which no st
 
 
 class Script(msgspec.Struct):
-    variant: str = ""  # of the exam; empty for the problem itself
+    variant: str | None = None  # of the exam; empty for the problem itself
     answers: dict[str, str] = {}
+
+    def sat(self, work: Work) -> str:
+        """Until one is chosen, an exam's first variant, since no student sat the problem that it was drawn from."""
+        return next((path.stem for path in work.variants), "") if self.variant is None else self.variant
 
 
 class Question(msgspec.Struct):
@@ -56,6 +60,7 @@ def note_answer(work: Work, name: str, typed: str) -> None:
     elif name == EVERY_ANSWER:
         script.answers = {}
     else:
+        script.variant = script.sat(work)  # a later exam does not change what these answer
         script.answers[name] = typed
     limits.within(limits.TOML_BYTES, len(msgspec.json.encode(script)), "bytes", "")
     work.keep(script)
@@ -103,7 +108,7 @@ def _labels(choice: Choice, wording: Wording) -> list[str]:
 
 
 def _workbook(work: Work, script: Script) -> Workbook:
-    return worked(next((path for path in work.variants if path.stem == script.variant), None) or drafted(work))
+    return worked(next((path for path in work.variants if path.stem == script.sat(work)), None) or drafted(work))
 
 
 def _given(script: Script, telling: Telling) -> dict[str, str]:
