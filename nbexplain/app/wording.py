@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,8 @@ from typing import Any
 from nbexplain.app.work import GRADES, PROBLEM, PROBLEM_FILE, RESPONSES
 from nbexplain.errors import InputError, Phrase, Place, told
 from nbexplain.phrases import Phrases, every_phrase
+from nbexplain.typeset.language import Language
+from nbexplain.typeset.render import Look
 
 _INSTEAD = "app.instead."  # the library's messages whose remedy is a flag or a line of TOML, worded for the forms
 _OUR_FOLDERS = re.compile(rf"(?<![^\s(])({PROBLEM}|{RESPONSES}|{GRADES}|\.upload-\w+)[/\\]")
@@ -42,6 +44,11 @@ class Wording:
     def _own_names(self, text: str) -> str:
         """Files go by the names that the visitor gave them."""
         return _OUR_FOLDERS.sub("", text.replace(f"{self.folder}{os.sep}", "") if self.folder else text)
+
+
+def reworded(look: Look) -> Look:
+    """For the library's words that are shown only in the app, to the lecturer."""
+    return replace(look, language=Language(_phrases(look.language.code), look.language.source))
 
 
 def steps_of(place: Place) -> Iterator[str | Phrase]:

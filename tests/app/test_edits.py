@@ -13,7 +13,7 @@ from workbench import edited
 import nbexplain
 from nbexplain.app.editing.document import rewritten
 from nbexplain.app.editing.edit import Edit
-from nbexplain.app.tasks import editing, opening, solving
+from nbexplain.app.tasks import checking, editing, opening, solving
 from nbexplain.app.uploads import Upload, gathered
 from nbexplain.app.work import put
 from nbexplain.toml_file import parse_toml
@@ -156,3 +156,10 @@ def test_a_renamed_value_or_feature_keeps_its_place(errand):
 def test_a_last_column_of_measurements_is_not_taken_for_the_class(errand, last, target):
     rows = zip("abcabc", "ynynyn", last.split(), strict=True)
     assert opened(errand, "Group\tPassed\tLast\n" + "\n".join(map("\t".join, rows)))["target"] == target
+
+
+def test_another_page_tells_a_fault_as_the_form_does(errand):
+    items = '[[items]]\ntext = "Show your working."\n[[items]]\nclasses = { Ill = { prior = 1.3 }, Well = {} }\n'
+    put(errand.work.problem, items)
+    checking.check(errand)
+    assert errand.work.recall(checking.Checked).fault == "Problem 1. Prior must lie from 0 to 1."

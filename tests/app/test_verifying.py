@@ -173,3 +173,16 @@ def test_a_decision_that_does_not_arrive_is_not_said_to_be_kept(lecturer):
     lecturer.page.context.set_offline(True)
     press(lecturer, "1")
     expect(lecturer.page.locator(".notice.bad")).to_contain_text("may not have been done")
+
+
+def test_the_lecturer_is_not_spoken_to_as_a_student_or_sent_to_a_file(lecturer, tmp_path):
+    lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": RESPONSES})})
+    lecturer.go("student")
+    lecturer.page.get_by_label("Prior of yes").fill("three in four")
+    expect(lecturer.page.locator(".unreadable .mark p")).to_have_text("That could not be read as one answer.")
+    lecturer.go("class")
+    expect(lecturer.solution).to_contain_text("3 items await your decision in the review queue")
+    lecturer.solution.get_by_role("link", name="ana").first.click()
+    expect(lecturer.solution).to_contain_text("Your lecturer will mark this answer")
+    folder = unzipped(lecturer.download("Grades and feedback pages (zip)"), tmp_path)
+    assert "in review.csv" in (folder / "grades/summary.html").read_text(encoding="utf-8")

@@ -6,8 +6,9 @@ import nbexplain
 from nbexplain import limits
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks.folders import offer
+from nbexplain.app.tasks.solving import trouble
 from nbexplain.app.tasks.sources import drafted, file_name, worked
-from nbexplain.app.wording import Wording
+from nbexplain.app.wording import Wording, reworded
 from nbexplain.app.work import Work, stamp
 from nbexplain.errors import InputError, Phrase
 from nbexplain.marking.mark import totals
@@ -72,7 +73,7 @@ def check(errand: Errand) -> None:
     try:
         _mark(checked, work.recall(Script), errand)
     except InputError as error:
-        checked.fault = errand.wording.error(error)
+        checked.fault = trouble(errand, error)
     work.keep(checked)
 
 
@@ -86,7 +87,8 @@ def download_feedback(errand: Errand) -> Done:
 
 def _mark(checked: Checked, script: Script, errand: Errand) -> None:
     workbook = _workbook(errand.work, script)
-    telling = Telling(workbook, Options(language=errand.wording.code))
+    options = Options(language=errand.wording.code)
+    telling = Telling(workbook, options, reworded(options.look(workbook.assignment.wording)))
     tutor, points = Tutor(telling, Marker(workbook, telling.scheme)), telling.voice.points
     given = _given(script, telling)
     marks = tutor.marker.mark(given) if given else {}

@@ -7,6 +7,7 @@ import msgspec
 import nbexplain
 from nbexplain.app.errand import Errand
 from nbexplain.app.tasks import pages
+from nbexplain.app.tasks.solving import trouble
 from nbexplain.app.tasks.sources import drafted
 from nbexplain.app.work import Work, stamp
 from nbexplain.errors import InputError
@@ -40,14 +41,14 @@ def papers_stamp(work: Work, printed: Printed) -> str:
 
 
 def make(errand: Errand, order: Order) -> None:
-    work, wording = errand.work, errand.wording
+    work = errand.work
     problem = stamp(work.text)
     try:
         advance = errand.stage("searching", order.variants)
         exam = nbexplain.exam(drafted(work), variants=order.variants, seed=order.seed, advance=advance)
         exam.save(work.exam, force=True, docx=order.docx, advance=errand.stage("writing", 4))
     except InputError as error:
-        work.keep(msgspec.structs.replace(work.recall(Made), order=order, fault=wording.error(error)))
+        work.keep(msgspec.structs.replace(work.recall(Made), order=order, fault=trouble(errand, error)))
     else:
         work.keep(Made(order, problem, stamp(*work.variants), notes=exam.notes))
 

@@ -10,6 +10,7 @@ import nbexplain
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks import pages
 from nbexplain.app.tasks.folders import offer
+from nbexplain.app.tasks.solving import trouble
 from nbexplain.app.tasks.sources import drafted, file_name, worked
 from nbexplain.app.work import Work, put, stamp
 from nbexplain.errors import InputError, InputWarning, require
@@ -87,7 +88,7 @@ def preview(errand: Errand, choices: Choices) -> None:
             pdf = _rendered(worked(drafted(work)), whole, KINDS[choices.kind].formats[0])
             shown.drawn = pages.draw(work, pdf, PREVIEW)
     except InputError as error:
-        shown.fault = errand.wording.error(error)
+        shown.fault = trouble(errand, error)
     work.keep(shown)
 
 

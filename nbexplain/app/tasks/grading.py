@@ -1,6 +1,7 @@
 """Marking a class into its grades folder."""
 
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 import msgspec
@@ -12,8 +13,8 @@ from nbexplain.app.tasks.matching import Matching, matching
 from nbexplain.app.tasks.queue import keep_queue, marks_stamp
 from nbexplain.app.tasks.sources import drafted, file_name, worked
 from nbexplain.app.uploads import Upload, unpacked
-from nbexplain.app.wording import steps_of
-from nbexplain.app.work import EXAM, GRADES, PROBLEM, RESPONSES
+from nbexplain.app.wording import reworded, steps_of
+from nbexplain.app.work import EXAM, GRADES, PROBLEM, RESPONSES, put
 from nbexplain.errors import InputError, require
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.results import grades_folder
@@ -104,6 +105,7 @@ def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> Non
         marked.needs_matching = error.key in _ABOUT_COLUMNS and str(work.responses) in steps_of(error.place)
     else:
         keep_queue(errand, grades, inputs)
+        put(work.shown / grades_folder.SUMMARY, _summary(grades))
         marked.notes = list(map(wording.note, grades._notes()))
         scheme = grades._markers.first.scheme
         marked.left_out = len(scheme.numbers) - len(scheme.asked) if scheme.is_fixed else 0
@@ -112,6 +114,13 @@ def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> Non
     work.keep(marked)
     if refusal:
         raise refusal
+
+
+def _summary(grades: Grades) -> bytes:
+    """The folder's own speaks of review.csv, for whoever carries on with the command."""
+    shown = copy(grades)
+    shown._look, shown._tutors = reworded(grades._look), {}
+    return next(page for name, page in shown._files(semicolons=False, pdf=False) if name == grades_folder.SUMMARY)
 
 
 def _forget_lost_columns(errand: Errand) -> None:

@@ -62,6 +62,21 @@ def solve(errand: Errand) -> None:
     work.keep(solved)
 
 
+def trouble(errand: Errand, error: InputError) -> str:
+    """Why another page has nothing to show. A fault of the problem itself is told in the form's words."""
+    work, wording, top = errand.work, errand.wording, Key({})
+    try:
+        top = read_keys(work)
+        worked(drafted(work))
+    except InputError as own:
+        fault = fault_of(own, top, work.problem.parent, wording)
+        if fault.item is None or is_prose(top["items"][fault.item]):
+            return fault.message
+        number = sum(not is_prose(item) for item in list(top["items"])[: fault.item + 1])
+        return f"{wording.say('write.problem_number', number=number)}. {fault.message}"
+    return wording.error(error)
+
+
 def editor(errand: Errand, item: int, first_row: int) -> Editor:
     top, folder = read_keys(errand.work), errand.work.problem.parent
     items = list(top["items"]) if isinstance(top["items"].value, list) else []

@@ -8,6 +8,7 @@ from nbexplain.app import policies
 from nbexplain.app.tasks.exporting import PRACTICE
 from nbexplain.app.views.visit import of_a_work
 from nbexplain.app.work import EXAM, GRADES, PROBLEM, SHOWN
+from nbexplain.results.grades_folder import SUMMARY
 
 routes = of_a_work("sending")
 
@@ -21,7 +22,9 @@ def shown(path: str) -> Response:
 
 @routes.get("/grades/<path:path>")
 def grades(path: str) -> Response:
-    return _shown(GRADES, path, policies.for_reports())
+    """The summary is the app's own, at an address from which its links lead to the folder's feedback."""
+    is_ours = path == SUMMARY and (g.work.shown / SUMMARY).exists()
+    return _shown(SHOWN if is_ours else GRADES, path, policies.for_reports())
 
 
 @routes.get("/download/<path:path>")
