@@ -155,7 +155,7 @@ def test_a_row_gets_its_variant_and_one_that_is_left_out_needs_no_more_decisions
     run("exam", "p.toml", "--variants", 1, "--no-pdf", "-o", "exam")
     responses = "student,variant,a,b\neva,,3/4,\nana,V01,3/4,First try\nana,V01,3/4,Second try\n"
     exam = {path.as_posix(): path.read_bytes() for path in Path("exam/variants").iterdir()}
-    lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": responses, **exam})})
+    lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": responses, **exam})}, "exam")
     lecturer.go("review")
     expect(page.locator("#case .rulings button")).to_have_text(["1Variant V01", "Leave it out"])
     for key in "121":

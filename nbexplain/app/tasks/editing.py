@@ -9,9 +9,9 @@ from nbexplain.app.editing.edit import Desk, Edit
 from nbexplain.app.editing.keys import Key
 from nbexplain.app.errand import Errand
 from nbexplain.app.tasks.checking import note_answer
+from nbexplain.app.tasks.sources import read_keys
 from nbexplain.app.work import Work, put
 from nbexplain.errors import InputError, fault, require
-from nbexplain.toml_file import parse_toml
 
 _MODULES = (key_edits, table_edits, stated_edits, question_edits, item_edits)
 _OF_CONTENT = {edit.__name__: edit for module in _MODULES for edit in module.EDITS}
@@ -42,10 +42,6 @@ def save(errand: Errand, edits: list[Edit]) -> None:
     work.keep(history)
     if refusals:
         raise refusals[0]
-
-
-def read_keys(work: Work) -> Key:
-    return Key(parse_toml(work.text, str(work.problem)))
 
 
 def replace_content(work: Work, top: Key) -> None:

@@ -18,6 +18,7 @@ from nbexplain.app.work import EXAM, GRADES, PROBLEM, RESPONSES, put
 from nbexplain.errors import InputError, require
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.results import grades_folder
+from nbexplain.results.grades import Grades
 from nbexplain.typeset.spreadsheet import as_csv
 
 _ABOUT_COLUMNS = (

@@ -10,7 +10,8 @@ from nbexplain.app.editing.document import rewritten
 from nbexplain.app.editing.keys import Key, KeyPath
 from nbexplain.app.errand import Done, Errand
 from nbexplain.app.tasks import folders
-from nbexplain.app.tasks.editing import read_keys, replace_content
+from nbexplain.app.tasks.editing import replace_content
+from nbexplain.app.tasks.sources import read_keys
 from nbexplain.app.tasks.tables import put_table, put_test_table
 from nbexplain.app.uploads import Upload, unpacked
 from nbexplain.app.work import PROBLEM_FILE, Work, put

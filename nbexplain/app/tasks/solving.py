@@ -10,8 +10,7 @@ from nbexplain.app.editing.form import Form, form_of, is_prose
 from nbexplain.app.editing.keys import Key
 from nbexplain.app.editing.places import Fault, fault_of
 from nbexplain.app.errand import Errand
-from nbexplain.app.tasks.editing import read_keys
-from nbexplain.app.tasks.sources import drafted, worked
+from nbexplain.app.tasks.sources import drafted, read_keys, worked
 from nbexplain.app.work import Work, put, stamp
 from nbexplain.errors import InputError
 from nbexplain.results.result import notes_of

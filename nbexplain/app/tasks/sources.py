@@ -4,13 +4,19 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from nbexplain.app.editing.keys import Key
 from nbexplain.app.work import Work
 from nbexplain.problem.draft import Draft
 from nbexplain.results.opening import open_problem
 from nbexplain.solver.workbook import Workbook, work
+from nbexplain.toml_file import parse_toml
 
 _TEXT_OF = r"""(?im)^[ \t]*{key}[ \t]*=[ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'(.*?)')"""
 _LONGEST_NAME = 50
+
+
+def read_keys(own: Work) -> Key:
+    return Key(parse_toml(own.text, str(own.problem)))
 
 
 def drafted(own: Work) -> Draft:
