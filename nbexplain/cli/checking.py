@@ -72,6 +72,7 @@ def _keep_answers(output: Path | None) -> None:
 @click.option("--id", "id_column", metavar="COLUMN")
 @click.option("--variant", "variant_column", metavar="COLUMN")
 @click.option("--column", metavar="HEADING=STEP", multiple=True)
+@click.option("--skip-missing", is_flag=True)
 @click.option("--out-of", metavar="NUMBER")
 @click.option("--semicolons", is_flag=True)
 @click.option("--pdf", is_flag=True)
@@ -87,6 +88,7 @@ def grade(console: Console, /, problem: Path, responses: Path, output: Path, **a
         id_column=arguments["id_column"],
         variant_column=arguments["variant_column"],
         columns={heading: step for heading, _, step in (text.rpartition("=") for text in arguments["column"])},
+        skip_missing=arguments["skip_missing"],
         out_of=arguments["out_of"],
         flags=True,
         **settings(arguments, flags.reading, flags.conventions, flags.wording),

@@ -54,6 +54,7 @@ class Gradebook:
     unused_columns: list[str]
     items: list[Item]
     orphans: list[Decision]  # decisions about answers that are no longer there
+    skipped: tuple[str, ...] = ()  # the numbers of the questions that this class was not put
 
 
 def grade(responses: Responses, markers: Markers, decisions: Decisions, advance: Callable[[], None]) -> Gradebook:
@@ -67,9 +68,15 @@ def grade(responses: Responses, markers: Markers, decisions: Decisions, advance:
         items += script.items
         if not any(item.decision and item.decision.ruling == "drop" for item in script.items):
             scripts.append(script)
-    names = markers.first.scheme.asked or responses.names
+    scheme = markers.first.scheme
     return Gradebook(
-        scripts, names, markers.first.scheme.subtotals, responses.unused, items, list(decisions.unused.values())
+        scripts,
+        names=scheme.asked or responses.names,
+        subtotals=scheme.subtotals,
+        unused_columns=responses.unused,
+        items=items,
+        orphans=list(decisions.unused.values()),
+        skipped=tuple(number for name, number in scheme.numbers.items() if name in scheme.skipped),
     )
 
 

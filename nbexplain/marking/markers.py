@@ -1,7 +1,8 @@
 """A marker for each variant of an exam."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 
 from nbexplain.marking.marker import Marker
 from nbexplain.solver.workbook import Workbook, WorkedExercise
@@ -33,6 +34,12 @@ class Markers(Mapping[str, Marker]):
 
     def __len__(self) -> int:
         return len(self._markers)
+
+    def only_asking(self, names: Collection[str]) -> "Markers":
+        """For a class that was put only some of the paper's questions."""
+        skipped = frozenset(name for name in self.first.scheme.asked if name not in names)
+        shorter = {id: Marker(own.workbook, replace(own.scheme, skipped=skipped)) for id, own in self.items()}
+        return Markers(shorter, self.fingerprint)
 
     def id_of(self, typed: str) -> str | None:
         """V07, also as v7, 7 or Variante V07."""

@@ -76,7 +76,13 @@ def response_table(responses: Any, id_column: str | None, reading: Reading) -> T
 
 
 def read_responses(
-    table: Table, markers: Markers, headings: Headings, *, id_column: str | None, variant_column: str | None
+    table: Table,
+    markers: Markers,
+    headings: Headings,
+    *,
+    id_column: str | None,
+    variant_column: str | None,
+    skip_missing: bool,
 ) -> Responses:
     require(len(table), table.source, "no_responses")
     limits.within(limits.STUDENTS, len(table), "students", table.source)
@@ -87,7 +93,8 @@ def read_responses(
     if is_moodle := markers.is_exam and variants is None:
         scripts, names = moodle_rows(table, students, markers), markers.first.scheme.asked
     else:
-        columns, unused = _step_columns(table, markers, headings, skipped=[students, *filter(None, [variants])])
+        columns, unused = _step_columns(table, headings, skipped=[students, *filter(None, [variants])])
+        _check_columns(table, markers, headings, list(columns), unused, skip_missing=skip_missing)
         scripts, names = _plain_rows(table, columns, variants), list(columns)
     contacts = _contacts(table, students)
     rows = [
@@ -153,9 +160,7 @@ def _with_surname(table: Table, named: Column) -> Column:
     )
 
 
-def _step_columns(
-    table: Table, markers: Markers, headings: Headings, skipped: list[Column]
-) -> tuple[dict[str, Column], list[str]]:
+def _step_columns(table: Table, headings: Headings, skipped: list[Column]) -> tuple[dict[str, Column], list[str]]:
     """The column of each step, and the headings that map to none."""
     others = [name for name in table.columns if name not in [column.name for column in skipped]]
     named = {heading: name for heading in others if (name := headings.named(heading))}
@@ -168,16 +173,24 @@ def _step_columns(
         if (name := named[heading]) in columns:
             raise fault(table.source, "same_column", first=columns[name].name, second=heading, name=name)
         columns[name] = table.columns[heading]
-    unused = [heading for heading in others if heading not in named]
+    return columns, [heading for heading in others if heading not in named]
+
+
+def _check_columns(
+    table: Table, markers: Markers, headings: Headings, names: list[str], unused: list[str], *, skip_missing: bool
+) -> None:
+    """A question whose column was overlooked would cost the whole class its points."""
     scheme = markers.first.scheme
     remedy = Phrase("advice.exam_columns" if markers.is_exam else "advice.columns", unused=listing(unused) or "–")
-    for name in (name for name in scheme.asked or scheme.numbers if name not in columns):
+    printed = {heading: headings.printed(heading) for heading in unused}
+    may_skip = skip_missing and any(name in names for name in scheme.asked)
+    for name in (name for name in scheme.numbers if name not in names):
         if vague := next((heading for heading in unused if name in printed[heading]), None):
             numbers = listing(scheme.numbers[rival] for rival in printed[vague])
             raise fault(table.source, "vague_column", heading=vague, numbers=numbers)
-        require(not scheme.asked, table.source, "no_column", name=name, number=scheme.numbers[name], remedy=remedy)
-    require(columns, table.source, "no_step_columns", remedy=remedy)
-    return columns, unused
+        if scheme.asked and not may_skip:
+            raise fault(table.source, "no_column", name=name, number=scheme.numbers[name], remedy=remedy)
+    require(names, table.source, "no_step_columns", remedy=remedy)
 
 
 def _is_bookkeeping(column: Column) -> bool:

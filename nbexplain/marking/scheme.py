@@ -52,6 +52,7 @@ class Scheme:
     points: dict[str, Rational]
     rules: dict[str, Rules]  # by part's label
     columns: dict[str, str]  # a heading in the responses, folded → a name
+    skipped: frozenset[str] = frozenset()  # never put to this class; the rest keep their numbers and points
 
     @cached_property
     def numbers(self) -> dict[str, str]:
@@ -65,7 +66,7 @@ class Scheme:
     @property
     def asked(self) -> list[str]:
         """What an answer sheet must have; empty if whatever is answered counts."""
-        return list(self.numbers) if self.is_fixed else []
+        return [name for name in self.numbers if name not in self.skipped] if self.is_fixed else []
 
     def worth(self, name: str) -> Rational:
         return self.points.get(name, S.One) if name in self.numbers or not self.is_fixed else S.Zero
@@ -75,8 +76,9 @@ class Scheme:
         """The names whose points add up under each problem's number and each part's label."""
         found: dict[str, list[str]] = defaultdict(list)
         for label, names in self.questions.items():
-            for group in dict.fromkeys([label.partition(".")[0], label]) if label and names else ():
-                found[group] += names
+            counted = [name for name in names if name not in self.skipped]
+            for group in dict.fromkeys([label.partition(".")[0], label]) if label and counted else ():
+                found[group] += counted
         return dict(found)
 
 

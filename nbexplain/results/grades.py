@@ -134,6 +134,8 @@ class Grades:
         book, notes = self._book, list(self._responses.notes)
         if book.unused_columns:
             notes.append(Note("unused_columns", columns=listing(book.unused_columns, 50)))
+        if book.skipped:
+            notes.append(Note("skipped", count=len(book.skipped), numbers=listing(book.skipped, 50)))
         if book.orphans:
             notes.append(Note("orphans", count=len(book.orphans)))
         return notes
@@ -176,6 +178,7 @@ def grade(
     id_column: str | None = None,
     variant_column: str | None = None,
     columns: Mapping[str, str] | None = None,
+    skip_missing: bool = False,
     out_of: Any = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -184,6 +187,7 @@ def grade(
     """Mark a class. `problem` is what `solve` takes, or an exam's folder; `responses` is a path or a DataFrame.
 
     `review` is an earlier grades folder, or its review.csv. `columns` maps headings to step names or question numbers.
+    `skip_missing` leaves out the questions that have no column, where they would be an error.
     `out_of` scales the points. `sheet` and `encoding` are about the responses.
     """
     options = Options(**{name: settings.pop(name) for name in (*_OPTIONS, "flags") if name in settings})
@@ -191,9 +195,12 @@ def grade(
     require(scale is None or scale > 0, "", "out_of_range")
     markers = _markers(problem, settings)
     table = response_table(responses, id_column, Reading(encoding, sheet))
-    mapped = {heading: name for marker in markers.values() for heading, name in marker.scheme.columns.items()}
-    headings = Headings(markers.first, _wordings(markers.first, options), {**mapped, **(columns or {})})
-    found = read_responses(table, markers, headings, id_column=id_column, variant_column=variant_column)
+    headings = _headings(markers, options, columns or {})
+    found = read_responses(
+        table, markers, headings, id_column=id_column, variant_column=variant_column, skip_missing=skip_missing
+    )
+    if skip_missing:
+        markers = markers.only_asking(found.names)
     inputs = [path for marker in markers.values() for path in marker.workbook.inputs]
     if isinstance(responses, str | PathLike):
         inputs.append(Path(responses).absolute())
@@ -215,6 +222,11 @@ def _markers(problem: Any, settings: dict[str, Any]) -> Markers:
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
         markers[id] = Marker(workbook, read_scheme(workbook))
     return Markers(markers, fingerprint_of([one.outline for one in opened.values()]) if is_exam else None)
+
+
+def _headings(markers: Markers, options: Options, columns: Mapping[str, str]) -> Headings:
+    mapped = {heading: name for marker in markers.values() for heading, name in marker.scheme.columns.items()}
+    return Headings(markers.first, _wordings(markers.first, options), {**mapped, **columns})
 
 
 def _wordings(marker: Marker, options: Options) -> dict[str, list[str]]:

@@ -143,7 +143,7 @@ def test_questions_that_the_form_did_not_ask_can_be_left_out(lecturer):
     expect(lecturer.page.locator(".matching .banner")).to_contain_text("question b has no column")
     lecturer.page.get_by_label("Leave out the questions").check()
     lecturer.click("Mark the class")
-    expect(lecturer.page.locator("#notes")).to_contain_text("One question has no column")
+    expect(lecturer.page.locator("#notes")).to_contain_text("Question b has no column")
     rows = lecturer.download("Grades (CSV)").decode("utf-8-sig").split()
     assert rows == ["student,points,out_of,a,a.prior.yes", "ana,1,1,1,1", "ben,0,1,0,0"]
     assert lecturer.download("Feedback to print (PDF)").startswith(b"%PDF")

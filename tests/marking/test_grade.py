@@ -125,6 +125,25 @@ def test_an_asked_step_with_no_column_zeroes_no_one(grade):
     )
 
 
+def test_questions_with_no_column_can_be_skipped(grade):
+    parts = {
+        "a": {"ask": ["prior.Yes"], "points": 2},
+        "b": {"ask": ["prior.No"], "points": 3},
+        "c": {"ask": ["score.No"], "points": 4},
+    }
+    Path("p.toml").write_text(tomli_w.dumps(content("tennis", parts=parts)))
+    rows = [["student", "a", "c"], ["ana", "9/14", "1/2"]]
+    assert "--skip-missing" in grade(rows, problem="p.toml", status=2)
+    grade(rows, "--skip-missing", problem="p.toml")
+    assert read_csv("out/grades.csv") == [
+        {"student": "ana", "points": "2", "out_of": "6", "a": "2", "c": "0", "a.prior.Yes": "2", "c.score.No": "0"}
+    ]
+    assert "Question b has no column" in Path("out/summary.html").read_text(encoding="utf-8")
+    assert "has no column" in grade(
+        [["student", "Mood"], ["ana", "fine"]], "--skip-missing", problem="p.toml", status=2
+    )
+
+
 def test_students_text_stays_text(grade):
     names = ["=1+1", "../../up", "<script>x</script>", "CON", "@a", "a/b", "a_b"]
     graded = grade([HEADER, *([name, "=cmd|'/c'!A1", "<img src=x>"] for name in names)])

@@ -37,7 +37,6 @@ class Marked(msgspec.Struct):
     fault: str = ""
     needs_matching: bool = False  # the fault is one that choosing columns may mend
     has_unused_columns: bool = False
-    left_out: int = 0  # questions, since they have no column
     has_bad_decision: bool = False
     columns: Matching = msgspec.field(default_factory=Matching)
     notes: list[str] = []
@@ -108,8 +107,6 @@ def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> Non
         keep_queue(errand, grades, inputs)
         put(work.shown / grades_folder.SUMMARY, _summary(grades))
         marked.notes = list(map(wording.note, grades._notes()))
-        scheme = grades._markers.first.scheme
-        marked.left_out = len(scheme.numbers) - len(scheme.asked) if scheme.is_fixed else 0
         marked.has_unused_columns = bool(grades._book.unused_columns)
     marked.stamp = marks_stamp(work, wording.code, inputs)
     work.keep(marked)

@@ -6,14 +6,14 @@ import msgspec
 
 from nbexplain.app.editing import header
 from nbexplain.app.errand import Errand
-from nbexplain.app.tasks.cohort import Settings, headings_of, key_of
+from nbexplain.app.tasks.cohort import Settings, key_of, still_asked
 from nbexplain.errors import InputError, clipped
 from nbexplain.marking.markers import Markers
 from nbexplain.marking.responses import response_table
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
-from nbexplain.results.grades import _markers
+from nbexplain.results.grades import _headings, _markers
 from nbexplain.tables.read import Reading
 from nbexplain.tables.table import Table
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -55,7 +55,8 @@ def _table(errand: Errand, settings: Settings) -> Table:
 
 
 def _matches(errand: Errand, columns: list[str], markers: Markers) -> list[Match]:
-    marker, headings = markers.first, headings_of(markers, errand.work)
+    chosen = still_asked(errand.work.recall(Settings).columns, errand.work)
+    marker, headings = markers.first, _headings(markers, Options(), chosen)
     printed = {names[0]: column for column in columns if len(names := headings.printed(column)) == 1}
     named = {name: column for column in columns if (name := headings.named(column))}
     found = {name: column for name, column in printed.items() if column not in named.values()} | named

@@ -108,7 +108,7 @@ def match() -> dict[str, Any]:
             require(heading not in columns, "", "app_column_twice", heading=heading)
             columns[heading] = field.removeprefix(_COLUMN_OF)
     named = {name: request.form.get(name, "") for name in ("id_column", "variant_column")}
-    changes = {**named, "columns": columns, "only_matched": "only_matched" in request.form}
+    changes = {**named, "columns": columns, "skip_missing": "skip_missing" in request.form}
     return news(start(Lane.GRADE, grading.choose, changes))
 
 

@@ -114,6 +114,8 @@ class _Summary:
             yield voice.paragraph("summary.unmarked", students=listing(unmarked))
         if book.unused_columns:
             yield voice.paragraph("summary.unused", columns=listing(book.unused_columns, 50))
+        if book.skipped:
+            yield voice.paragraph("note.skipped", count=len(book.skipped), numbers=listing(book.skipped, 50))
 
     def _pending(self) -> Iterator[Block]:
         pending = [(script, item) for script in self.book.scripts for item in script.items if item.is_open]
