@@ -10,6 +10,7 @@ from typing import Any
 
 _SETTING = re.compile(r"\{--([\w-]+)(?: ([^{}]+))?\}")
 _KEYWORDS = {"lang": "language", "id": "id_column", "variant": "variant_column", "column": "columns"}
+_SWITCHES = {"force", "skip-missing"}
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Phrases:
         if self.flags:
             return f"--{name} {value}".strip()
         keyword = _KEYWORDS.get(name, name.replace("-", "_"))
+        if name in _SWITCHES:
+            return f"{keyword}=True"
         return f"{keyword}={value}" if value.isdecimal() or not value else f'{keyword}="{value}"'
 
 

@@ -144,6 +144,13 @@ def test_questions_with_no_column_can_be_skipped(grade):
     )
 
 
+def test_python_is_told_the_keyword_that_skips_a_question(grade):
+    Path("class.csv").write_text("student,prior.Yes\nana,9/14\n")
+    problem = content("tennis", parts={"a": {"ask": ["prior.Yes", "prior.No"]}})
+    with pytest.raises(ValueError, match="skip_missing=True"):
+        nbexplain.grade(problem, "class.csv")
+
+
 def test_students_text_stays_text(grade):
     names = ["=1+1", "../../up", "<script>x</script>", "CON", "@a", "a/b", "a_b"]
     graded = grade([HEADER, *([name, "=cmd|'/c'!A1", "<img src=x>"] for name in names)])
