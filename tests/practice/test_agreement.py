@@ -301,7 +301,7 @@ def students_formulas(marker, random):
 
 
 IN_UNKNOWNS = [
-    content("unknowns", ask=["posterior.*", "odds.fake", "score.fair"], marking={"accept": ["no-prior"]}),
+    content("unknowns", ask=["posterior.*", "odds.fake", "score.other"], marking={"accept": ["no-prior"]}),
     content("boundaries", ask=["posterior.*", "log_odds.ill"], marking={"digits": 3}),
     content("tennis", unknowns={"α": {"from": 0}}, conventions={"alpha": "α"}, ask=["likelihood.*.Outlook"]),
     content("humedad", unknowns={"x": {}}, query={"Humedad": "x"}, ask=["score.*", "posterior.No"]),
