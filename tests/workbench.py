@@ -51,7 +51,7 @@ class Lecturer:
 
     def settle(self):
         self.page.wait_for_load_state()
-        expect(self.page.locator("body.busy, body.behind, body.unsaved, iframe.loading")).to_have_count(0)
+        expect(self.page.locator("body:is(.busy, .behind, .unsaved, .waiting), iframe.loading")).to_have_count(0)
 
     def arrive(self, name="write"):
         self.page.wait_for_url(f"**/{name}")

@@ -160,3 +160,17 @@ def test_an_assignment_opens_with_its_files_and_asks_for_one_that_is_missing(lec
     lecturer.click("Copy it here to edit it")
     expect(page.get_by_label("Clima, 1", exact=True)).to_have_value("Soleado")
     assert lecturer.problem()["items"] == [tomllib.loads(problem), content("risk", points=2)]
+
+
+def test_a_link_shows_that_its_page_is_coming(lecturer):
+    page, held = lecturer.page, []
+    lecturer.start("assignment")
+    link = page.locator(".items a").last
+    page.route("**/write?item=*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/write?item=*"):
+        link.click()
+    expect(link).to_have_css("cursor", "progress")
+    expect(link).not_to_have_attribute("aria-current", "true")
+    held[0].continue_()
+    expect(link).to_have_attribute("aria-current", "true")
+    expect(link).to_have_css("cursor", "pointer")

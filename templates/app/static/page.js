@@ -3,6 +3,7 @@
 import { morph } from "./morph.js";
 
 let latest = 0;
+let awaited = 0;
 
 /** Answers that are on their way were drawn before this moment, and must not be shown. */
 export function outdate() {
@@ -16,8 +17,7 @@ export function outdate() {
 export async function redraw(address) {
   if (address) history.replaceState(null, "", address);
   const turn = ++latest;
-  const response = await fetch(location.href);
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = await fetchPage();
   const [old, page] = [document.getElementById("page"), fresh.getElementById("page")];
   if (turn !== latest || !old || !page) return;
   const focused = document.activeElement;
@@ -27,6 +27,19 @@ export async function redraw(address) {
   morph(old, page);
   if (focused && !focused.isConnected) focusWithin(section?.isConnected ? section : old.querySelector("main"));
   document.dispatchEvent(new Event("drawn"));
+}
+
+/** The old page stays in view meanwhile, and shows that another is coming. */
+async function fetchPage() {
+  awaited += 1;
+  document.body.classList.add("waiting");
+  try {
+    const response = await fetch(location.href);
+    return new DOMParser().parseFromString(await response.text(), "text/html");
+  } finally {
+    awaited -= 1;
+    document.body.classList.toggle("waiting", awaited > 0);
+  }
 }
 
 /**
