@@ -11,17 +11,17 @@ from nbexplain.errors import Place
 from nbexplain.tables.bulk import Bulk
 from nbexplain.tables.csv_rows import CsvRows
 from nbexplain.tables.labels import Labels
-from nbexplain.tables.table import Line, Table, build, find_header, no_header
+from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
 
 SEPARATORS = "\t;,|"
 HEADER_WITHIN = 100  # lines from the top
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(--|:-|-:|\|-\|))[-\s|:]*")
 
 
-def read_delimited(lines: Iterable[str], source: Place, wanted: Labels, first_line: int = 1) -> Table:
+def read_delimited(lines: Iterable[str], source: Place, rule: HeaderRule, first_line: int = 1) -> Table:
     """We know more than a sniffer does: the header is the row that, under some separator, names a wanted column."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-    lines = iter(lines)
+    lines, wanted = iter(lines), rule.wanted
     top = list(islice(lines, HEADER_WITHIN))
     named = re.fullmatch(r'"?sep=(.)"?\s*', top[0], re.IGNORECASE) if top else None
     candidates = [
@@ -40,7 +40,7 @@ def read_delimited(lines: Iterable[str], source: Place, wanted: Labels, first_li
     rest = chain(top, lines)
     if separator == "|" and len(top) > 1 and _MARKDOWN_RULE.fullmatch(top[1]):
         body = _markdown_rows(rest, start)
-        return build(source, next(body), body, case_sensitive=wanted.case_sensitive)
+        return build(source, next(body), body, rule)
     header = _, names = next(CsvRows(source, separator).read(rest, start))
     bulk = Bulk(rest, start + 1 + "".join(names).count("\n"), separator, len(names))
 
@@ -48,7 +48,7 @@ def read_delimited(lines: Iterable[str], source: Place, wanted: Labels, first_li
         yield from CsvRows(source, separator, len(names), sample=top[1:]).read(bulk.lines, bulk.line)
 
     blocks = bulk if names[-1].strip() else ()
-    table = build(source, header, after_bulk(), case_sensitive=wanted.case_sensitive, blocks=blocks)
+    table = build(source, header, after_bulk(), rule, blocks=blocks)
     return replace(table, points_may_group=separator == ";")
 
 

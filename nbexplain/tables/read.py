@@ -11,7 +11,7 @@ from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.delimited import read_delimited
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.spreadsheet import is_spreadsheet, read_spreadsheet
-from nbexplain.tables.table import Table
+from nbexplain.tables.table import HeaderRule, Table
 from nbexplain.tables.totals import without_totals
 from nbexplain.tables.weka import is_arff, read_arff
 
@@ -25,21 +25,22 @@ class Reading:
     encoding: str | None = None
     sheet: str | None = None
     decimal_sign: DecimalSign | None = None
+    repeated_names: bool = False  # whether two columns may have one heading
 
 
 def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
     """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
-    wanted = wanted if isinstance(wanted, Labels) else Labels(wanted)
+    rule = HeaderRule(wanted if isinstance(wanted, Labels) else Labels(wanted), reading.repeated_names)
     source: Place = Phrase("place.standard_input") if path == files.STANDARD_INPUT else str(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
-        table = read_spreadsheet(content, source, wanted, reading.sheet)
+        table = read_spreadsheet(content, source, rule, reading.sheet)
     else:
         with files.as_text(content, source, reading.encoding) as stream:
             start = stream.tell()
             weka = is_arff(stream.read(_PREAMBLE))
             stream.seek(start)
-            table = read_arff(stream.read(), source) if weka else read_delimited(stream, source, wanted)
+            table = read_arff(stream.read(), source, rule) if weka else read_delimited(stream, source, rule)
             if reading.encoding is None and not codecs.lookup(stream.encoding).name.startswith("utf"):
                 table = replace(table, notes=(Note("encoding", source=source, encoding="Windows-1252"), *table.notes))
     return _finished(table, reading)
@@ -47,10 +48,11 @@ def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
 
 def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Reading, first_line: int = 1) -> Table:
     """A table inside another file, whose line `first_line` is the first of the text."""
+    rule = HeaderRule(Labels(wanted))
     if is_arff(text[:_PREAMBLE]):
-        return _finished(read_arff(text, source, first_line), reading)
+        return _finished(read_arff(text, source, rule, first_line), reading)
     lines = (line + "\n" for line in text.split("\n"))
-    return _finished(read_delimited(lines, source, Labels(wanted), first_line), reading)
+    return _finished(read_delimited(lines, source, rule, first_line), reading)
 
 
 def _finished(table: Table, reading: Reading) -> Table:

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -14,7 +14,7 @@ from nbexplain import limits
 from nbexplain.errors import InputError, Note, Place, fault, listing, unknown_name
 from nbexplain.tables.delimited import HEADER_WITHIN
 from nbexplain.tables.labels import Labels, label_of
-from nbexplain.tables.table import Line, Table, build, find_header, no_header
+from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _UNCOMPUTED = re.compile(rb'<c (r="\w+")[^>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>|(?=</c>))')
@@ -28,7 +28,7 @@ def is_spreadsheet(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
-def read_spreadsheet(content: bytes, source: Place, wanted: Labels, sheet: str | None) -> Table:
+def read_spreadsheet(content: bytes, source: Place, rule: HeaderRule, sheet: str | None) -> Table:
     from python_calamine import CalamineWorkbook
 
     with _faults_told(source):
@@ -38,7 +38,7 @@ def read_spreadsheet(content: bytes, source: Place, wanted: Labels, sheet: str |
             limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
             content = _as_shown(archive) or content
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return _read(workbook, source, wanted, sheet)
+    return _read(workbook, source, rule, sheet)
 
 
 @contextmanager
@@ -104,7 +104,7 @@ def _with_zeros(xml: bytes, widths: dict[bytes, int]) -> bytes:
     return _XLSX_WHOLE.sub(padded, xml) if widths else xml
 
 
-def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Table:
+def _read(workbook: Any, source: Place, rule: HeaderRule, sheet: str | None) -> Table:
     """The named sheet, or else the first that has a wanted column."""
     names = workbook.sheet_names
     if sheet is not None:
@@ -117,11 +117,11 @@ def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Ta
         lines = _lines(workbook, name, source)
         top = list(islice(lines, HEADER_WITHIN))
         seen += top
-        if header := find_header(top, wanted):
+        if header := find_header(top, rule.wanted):
             found.append((name, header, chain(top[header[0] :], lines)))
     if not found:
-        raise no_header(source, seen, wanted)
-    table = build(source, *found[0][1:], unit="row", case_sensitive=wanted.case_sensitive)
+        raise no_header(source, seen, rule.wanted)
+    table = build(source, *found[0][1:], rule, unit="row")
     if len(found) > 1:
         note = Note("sheet_chosen", sheet=found[0][0], others=listing(name for name, *_ in found[1:]))
         return replace(table, notes=(*table.notes, note))
@@ -129,11 +129,15 @@ def _read(workbook: Any, source: Place, wanted: Labels, sheet: str | None) -> Ta
 
 
 def _lines(workbook: Any, name: str, source: Place) -> Iterator[Line]:
+    from python_calamine import MergedCellsNotSupported
+
     with _faults_told(source):
         sheet = workbook.get_sheet_by_name(name)
         limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", source)
-        rows, merged = sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges
-    for (top, column), (bottom, _) in merged or ():  # a cell merged downwards is in each of its rows
+        rows, merged = sheet.to_python(skip_empty_area=False), []
+        with suppress(MergedCellsNotSupported):
+            merged = sheet.merged_cell_ranges
+    for (top, column), (bottom, _) in merged:  # a cell merged downwards is in each of its rows
         for row in rows[top + 1 : bottom + 1]:
             row[column : column + 1] = rows[top][column : column + 1]
     for line, cells in enumerate(rows, 1):

@@ -1,6 +1,6 @@
 """A table of text, each column stored as codes into its distinct cells."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, unknown_name
+from nbexplain.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, require, unknown_name
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.labels import Labels, fold, tidy
 
@@ -57,6 +57,7 @@ class Table:
     points_may_group: bool = False  # a file with semicolons may write a thousand as 1.000
     declared: dict[str, list[str] | None] = field(default_factory=dict)  # by ARFF: the values, or None for numeric
     notes: tuple[Note, ...] = ()
+    repeats: dict[str, str] = field(default_factory=dict)  # a column that we named "1.0 (2)" → its heading, "1.0"
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -92,6 +93,14 @@ class Table:
         return replace(self, columns=columns, lines=self.lines[rows])
 
 
+@dataclass(frozen=True)
+class HeaderRule:
+    """How a table's header is found, and what it may hold."""
+
+    wanted: Labels  # the header names one of these. If they are case-sensitive, so are the table's names
+    may_repeat: bool = False  # a repeated heading is numbered, as in "1.0 (2)", where it would be an error
+
+
 def column_of(place: Place, name: str) -> Place:
     return place, Phrase("place.column", name=name)
 
@@ -100,9 +109,8 @@ def build(
     source: Place,
     header: Line,
     body: Iterator[Line],
+    rule: HeaderRule,
     unit: str = "line",
-    *,
-    case_sensitive: bool = False,
     blocks: Iterable[Block] = (),
 ) -> Table:
     """A table from its lines, after any `blocks` of them that are known to be regular.
@@ -113,9 +121,10 @@ def build(
     while not names[-1]:
         names.pop()
     limits.within(limits.COLUMNS, len(names), "columns", source)
-    _check_distinct(names, Labels(case_sensitive=case_sensitive), line_of(source, header_line, unit))
+    headings, names = names, _distinct_names(names, rule, line_of(source, header_line, unit))
+    repeats = {name: heading for name, heading in zip(names, headings, strict=True) if name != heading}
     columns, lines = _encode(source, names, blocks, _rectangular(body, len(names), source, unit))
-    table = Table(source, {column.name: column for column in columns if column.name}, lines, unit)
+    table = Table(source, {column.name: column for column in columns if column.name}, lines, unit, repeats=repeats)
     for position, column in enumerate(columns):
         if not column.name and any(map(str.strip, column.cells)):
             if any(names[:position]):
@@ -125,11 +134,20 @@ def build(
     return table
 
 
-def _check_distinct(names: list[str], seen: Labels, place: Place) -> None:
-    for name in filter(None, names):
-        if name in seen:
-            raise fault(place, "column_twice", name=clipped(name))
-        seen.add(name)
+def _distinct_names(headings: list[str], rule: HeaderRule, place: Place) -> list[str]:
+    """A name for each column: its heading, with a number after it if the heading is repeated."""
+    taken = Labels(headings, case_sensitive=rule.wanted.case_sensitive)
+    times: Counter[str] = Counter()
+    names = []
+    for heading in headings:
+        key, name = taken.key(heading), heading
+        times[key] += 1
+        if heading and times[key] > 1:
+            require(rule.may_repeat, place, "column_twice", name=clipped(heading))
+            while (name := f"{heading} ({times[key]})") in taken:
+                times[key] += 1
+        names.append(name)
+    return names
 
 
 def _rectangular(body: Iterator[Line], width: int, source: Place, unit: str) -> Iterator[Line]:
@@ -174,8 +192,8 @@ def _blocks_of(body: Iterator[Line]) -> Iterator[Block]:
 def _check_single_header(table: Table) -> None:
     again = np.ones(len(table), bool)
     for name, column in table.columns.items():
-        wanted = fold(name)
-        codes = [code for code, cell in enumerate(column.cells) if len(cell) >= len(name) and fold(cell) == wanted]
+        wanted = fold(table.repeats.get(name, name))
+        codes = [code for code, cell in enumerate(column.cells) if len(cell) >= len(wanted) and fold(cell) == wanted]
         if not codes:
             return
         again &= np.isin(column.codes, codes)

@@ -10,7 +10,7 @@ from operator import length_hint
 
 from nbexplain.errors import Place, clipped, fault, line_of
 from nbexplain.tables.labels import label_of, tidy
-from nbexplain.tables.table import Table, build
+from nbexplain.tables.table import HeaderRule, Table, build
 
 _FAULTS = {  # by liac-arff's exception
     "BadAttributeFormat": "arff_attribute",
@@ -32,7 +32,7 @@ def is_arff(start: str) -> bool:
     return re.search(r"^\s*@relation\b", start, re.IGNORECASE | re.MULTILINE) is not None
 
 
-def read_arff(text: str, source: Place, first_line: int = 1) -> Table:
+def read_arff(text: str, source: Place, rule: HeaderRule, first_line: int = 1) -> Table:
     import arff
 
     typed = [line.strip() for line in text.split("\n")]
@@ -48,7 +48,7 @@ def read_arff(text: str, source: Place, first_line: int = 1) -> Table:
     numbers = [at for at, line in enumerate(lines, first_line) if at > start and line]
     rows = ([label_of(cell) for cell in row] for row in content["data"])
     attributes = [(tidy(bytes.fromhex(name).decode()), kind) for name, kind in content["attributes"]]
-    table = build(source, (start, [name for name, _ in attributes]), zip(numbers, rows, strict=True))
+    table = build(source, (start, [name for name, _ in attributes]), zip(numbers, rows, strict=True), rule)
     declared = {
         name: list(filter(None, kind)) if isinstance(kind, list) else None
         for name, kind in attributes
