@@ -1,4 +1,4 @@
-"""What users keep from format 1 still opens. Nothing in tests/stored is ever written again."""
+"""What users keep from earlier releases still opens. Nothing in tests/stored is ever written again."""
 
 import json
 import pickle
@@ -13,6 +13,11 @@ import pytest
 from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv
 
 import nbexplain
+from nbexplain.app.errand import Errand
+from nbexplain.app.tasks import grading, reviewing
+from nbexplain.app.tasks.queue import Queue, Ruling
+from nbexplain.app.wording import Wording
+from nbexplain.app.work import Work
 from nbexplain.formats import FORMATS
 
 STORED = Path(__file__).parent / "stored"
@@ -116,3 +121,46 @@ def test_a_whole_exam_folder_is_solved_and_graded_from_its_own_responses_file(ru
             file.write(as_csv([[f"student {id}", id, *map(key.get, asked)]]))
     run("grade", "exam", "exam/responses.csv", "-o", "grades")
     assert [row["points"] for row in read_csv("grades/grades.csv")] == ["11", "11"]
+
+
+# app-work-2 is an app's folder of release 9095f1f. Its grades folder has a decision of each kind.
+POINTS_2 = {"ana": "5", "ben": "1.5", "00123": "2", "leo": "2", "sol": "3", "eva": "1.25"}
+
+
+def points_in(folder):
+    return {row["student"]: row["points"] for row in read_csv(f"{folder}/grades.csv")}
+
+
+@pytest.mark.parametrize("saved_id", ["00123", "123"])
+def test_the_second_releases_decisions_apply_and_then_stay_with_their_exam(run, saved_id):
+    shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
+    review = Path("grades/review.csv")
+    review.write_bytes(review.read_bytes().replace(b"00123,", f"{saved_id},".encode()))
+    for _ in range(2):
+        assert "gone (b)" in run("grade", "exam", "responses/class.csv", "-o", "grades").stderr
+        assert read_csv("grades/grades.csv") == read_csv(STORED / "app-work-2/grades/grades.csv")
+        assert points_in("grades") == POINTS_2
+        assert "Say which zeros." in Path("grades/feedback/ana.html").read_text(encoding="utf-8")
+    run("exam", "problem/problem.toml", "--variants", 2, "--seed", 5, "--no-pdf", "-o", "resit")
+    assert "12 decisions" in run("grade", "resit", "responses/class.csv", "-o", "grades").stderr
+
+
+def test_a_copied_row_of_the_second_release_applies_to_what_it_says(run):
+    shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
+    (essay,) = (row for row in read_csv("grades/review.csv") if row["typed"] == "Zeros are bad")
+    with Path("grades/review.csv").open("a", encoding="utf-8") as review:
+        review.write(as_csv([(essay | {"student": "ben", "decision": "2"}).values()]))
+    run("grade", "exam", "responses/class.csv", "-o", "grades")
+    assert points_in("grades") == POINTS_2 | {"ben": "3.5"}
+
+
+def test_the_app_carries_on_in_a_folder_of_the_second_release(run):
+    shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
+    errand = Errand(Work(Path()), Wording("en"))
+    grading.grade(errand)
+    queue = errand.work.recall(Queue)
+    assert (points_in("grades"), queue.waiting) == (POINTS_2, 0)
+    (essay,) = (entry for entry in queue.entries if entry.typed == "Zeros are bad")
+    reviewing.decide(errand, Ruling(essay.ruling.item, "100%"))
+    grading.grade(errand)
+    assert points_in("grades") == POINTS_2 | {"ana": "6"}

@@ -1,24 +1,24 @@
 """A whole class marked, with the lecturer's decisions applied and the doubtful cases set aside."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from sympy import Rational
 
-from nbexplain.errors import InputError, listing
-from nbexplain.exact.decimals import to_places
-from nbexplain.exact.expr import Number
+from nbexplain.errors import listing
 from nbexplain.marking.copying import Keys
+from nbexplain.marking.decisions import ADDED, Decisions, Target
+from nbexplain.marking.item_ids import ItemId
 from nbexplain.marking.mark import Mark, totals
-from nbexplain.marking.marker import Marker
 from nbexplain.marking.markers import MIXED, Markers
+from nbexplain.marking.overruling import overruled
 from nbexplain.marking.precedents import ABOUT_THE_TEXT, Case, Precedents
+from nbexplain.marking.respelling import is_rounded
 from nbexplain.marking.responses import Response, Responses
-from nbexplain.marking.review import Decision, Decisions, Item, item_id
-from nbexplain.marking.scheme import VERDICTS, Verdict
-from nbexplain.problem.schema import convert
+from nbexplain.marking.review import Decision, Item
+from nbexplain.marking.subjects import Subjects
 from nbexplain.tables.labels import fold
 
 _DAY_NUMBERS = range(36_526, 55_000)  # the years 2000 to 2050, as a spreadsheet counts days
@@ -29,7 +29,7 @@ class Script:
     """One row of the responses, marked."""
 
     student: str
-    variant: str | None  # None if it is not known; then there are no marks
+    variant: str | None  # None if the row is not marked: its variant is unknown, or its attempt is unfinished
     marks: dict[str, Mark]
     items: list[Item]
     contacts: dict[str, str] = field(default_factory=dict)  # `name` and `email`, where `student` is something else
@@ -38,8 +38,8 @@ class Script:
     @property
     def name(self) -> str:
         """For a person to read."""
-        own = self.contacts.get("name")
-        return f"{own} ({self.student})" if own and fold(own) != fold(self.student) else self.student
+        name = self.contacts.get("name")
+        return f"{name} ({self.student})" if name and fold(name) != fold(self.student) else self.student
 
     @cached_property
     def totals(self) -> tuple[Rational, Rational]:
@@ -53,29 +53,30 @@ class Gradebook:
     subtotals: dict[str, list[str]]  # the names under each problem and part
     unused_columns: list[str]
     items: list[Item]
-    orphans: list[Decision]  # decisions about answers that are no longer there
+    not_applied: list[Decision]  # those about another exam, variant or text, or about no student of this class
     skipped: tuple[str, ...] = ()  # the numbers of the questions that this class was not put
 
 
-def grade(responses: Responses, markers: Markers, decisions: Decisions, advance: Callable[[], None]) -> Gradebook:
+def grade(responses: Responses, markers: Markers, decisions: list[Decision], advance: Callable[[], None]) -> Gradebook:
     cohort = _Cohort(responses, markers, decisions)
-    rows = []
-    for response in responses.rows:
-        rows.append(_Row(response, cohort))
+    rows = [_Row(position, response, cohort) for position, response in enumerate(responses.rows)]
+    cohort.decisions.find_students([row.student for row in rows], names_are_final=False)
+    for row in rows:
+        row.settle_name()
+    dropped = {row.position for row in rows if any(item.drops_row for item in row.items)}
+    cohort.decisions.find_students([row.student for row in rows], dropped, names_are_final=True)
+    for row in rows:
+        row.mark()
         advance()
-    scripts, items = [], []
-    for script in (row.script() for row in rows):  # once every decision is known, since one may serve several rows
-        items += script.items
-        if not any(item.decision and item.decision.ruling == "drop" for item in script.items):
-            scripts.append(script)
+    scripts = [row.script() for row in rows]  # once every decision is known, since one may serve several rows
     scheme = markers.first.scheme
     return Gradebook(
-        scripts,
+        [script for script in scripts if not any(item.drops_row for item in script.items)],
         names=scheme.asked or responses.names,
         subtotals=scheme.subtotals,
         unused_columns=responses.unused,
-        items=items,
-        orphans=list(decisions.unused.values()),
+        items=[item for script in scripts for item in script.items],
+        not_applied=cohort.decisions.not_applied,
         skipped=tuple(number for name, number in scheme.numbers.items() if name in scheme.skipped),
     )
 
@@ -83,54 +84,54 @@ def grade(responses: Responses, markers: Markers, decisions: Decisions, advance:
 class _Cohort:
     """What the rows of one class share."""
 
-    def __init__(self, responses: Responses, markers: Markers, decisions: Decisions) -> None:
+    def __init__(self, responses: Responses, markers: Markers, decisions: list[Decision]) -> None:
         self.markers = markers
-        self.decisions = decisions
-        self.from_spreadsheet = responses.from_spreadsheet
+        self.decisions = Decisions(decisions, responses.rows, markers.first.scheme.numbers)
+        self.subjects = Subjects(responses.rows, markers)
         self.keys = Keys(markers)
         self.rows_of = Counter(fold(response.student) for response in responses.rows)
+        self.given_names: set[str] = set()  # under read_as, folded
         self.precedents = Precedents()
-        self.seen: Counter[object] = Counter()
 
 
 class _Row:
     """One response on its way to a script. Each doubt becomes an item to review, which may bring a decision."""
 
-    def __init__(self, response: Response, cohort: _Cohort) -> None:
-        self.response, self.cohort = response, cohort
+    def __init__(self, position: int, response: Response, cohort: _Cohort) -> None:
+        self.position, self.response, self.cohort = position, response, cohort
         self.student = response.student or f"({response.place})"
         self.items: list[Item] = []
-        # Rows of one name are told apart by their answers, so that sorting the file does not move a decision.
-        self.identity = (fold(response.student), tuple(response.answers.values()))
-        cohort.seen[self.identity] += 1
-        self._settle_name()
-        self.variant, self.marks = self._marked()
-        self.decided = self._decided(self.marks)
+        self.added: Decision | None = None  # about the whole row, which the lecturer added unasked
+        self.variant: str | None = None
+        self.marks: dict[str, Mark] = {}
+        self.decided: dict[str, Decision] = {}  # by step, as are the next two
         self.doubts: dict[str, str | None] = {}
         self.cases: dict[str, Case] = {}
-        if self.variant is not None:
-            self._set_aside(self.variant)
 
-    def _marked(self) -> tuple[str | None, dict[str, Mark]]:
-        markers, response = self.cohort.markers, self.response
-        variant = markers.id_of(response.variant)
-        if variant is None and (variant := self._meant_variant("variant")) is None:
-            return None, {}
-        marks = markers[variant].mark(response.answers)
-        if len(markers) > 1 and MIXED not in variant and (other := self.cohort.keys.followed(variant, marks)):
-            meant = self._meant_variant("other_variant", variant=other[0], steps=listing(other[1]))
-            if meant not in (None, variant):
-                variant, marks = meant, markers[meant].mark(response.answers)
-        if all(mark.verdict == "blank" for mark in marks.values()):
-            self._flag("all_blank")
-        return variant, marks
+    def settle_name(self) -> None:
+        response = self.response
+        self._take_added()
+        if self.added and self.added["read_as"] and not self._added_variant():
+            self._rename(self.added)
+        elif not response.student:
+            self._rename(self._flag("unnamed", place=response.place))
+        elif response.has_rounded_id:
+            self._rename(self._flag("rounded_id", place=response.place))
+        elif (count := self.cohort.rows_of[fold(self.student)]) > 1:
+            self._rename(self._flag("repeated", place=response.place, count=count))
 
-    def _set_aside(self, variant: str) -> None:
-        marker = self.cohort.markers[variant]
+    def mark(self) -> None:
+        self._take_added()
+        self.variant, self.marks = self._marked()
+        if self.variant is None:
+            return
+        marker, decisions = self.cohort.markers[self.variant], self.cohort.decisions
         for name, mark in self.marks.items():
-            self.doubts[name] = self._doubt(mark, marker)
+            if decisions and (decision := decisions.take(Target(self.position, name), self._answer_id(name))):
+                self.decided[name] = decision
+            self.doubts[name] = self._doubt(mark)
             if self.doubts[name] in ABOUT_THE_TEXT:
-                self.cases[name] = Case.of(mark, variant, self.marks, marker)
+                self.cases[name] = Case.of(mark, self.variant, self.marks, marker)
                 self.cohort.precedents.add(self.cases[name], self.decided.get(name))
 
     def script(self) -> Script:
@@ -138,34 +139,59 @@ class _Row:
         comments = {name: decision["comment"] for name, decision in self.decided.items() if decision["comment"]}
         return Script(self.student, self.variant, marks, self.items, self.response.contacts, comments)
 
-    def _names(self) -> list[str]:
-        """An id that a spreadsheet shows as 007 was once read as 7, and decisions of that time go by it."""
-        student = self.identity[0]
-        is_padded = self.cohort.from_spreadsheet and student.isdecimal() and student.startswith("0")
-        return [student, student.lstrip("0")] if is_padded else [student]
+    def _take_added(self) -> None:
+        if self.cohort.decisions and not self.added:
+            item = self._row_item(ADDED, "", {})
+            if item.decision:
+                self.added = item.decision
+                self.items.append(item)
+
+    def _added_variant(self) -> str | None:
+        markers = self.cohort.markers
+        return markers.id_of(self.added["read_as"]) if self.added and markers.is_exam else None
 
     def _flag(self, reason: str, typed: str = "", **details: object) -> Decision | None:
-        """Send the whole row to review."""
-        turn = self.cohort.seen[self.identity]
-        ids = [item_id((student, self.identity[1]), turn, reason) for student in self._names()]
-        decision = self.cohort.decisions.take(ids, self.student, "")
-        self.items.append(Item(ids[0], self.student, "", typed, reason, details, decision))
+        """Send the whole row to review, unless the lecturer has added a row that keeps it or drops it."""
+        item = self._row_item(reason, typed, details)
+        if not item.decision and self.added and self.added.ruling:
+            return None
+        self.items.append(item)
+        return item.decision
+
+    def _row_item(self, reason: str, typed: str, details: dict[str, object]) -> Item:
+        item_id = self.cohort.subjects.of_row(self.position, self.student, reason)
+        decision = self.cohort.decisions.take(Target(self.position, reason=reason), item_id)
         if decision and decision.ruling not in ("", "keep", "drop"):
             raise decision.fault("row_decision")
-        return decision
+        return Item(item_id, typed, reason, details, decision)
 
-    def _settle_name(self) -> None:
-        rows_of, decision = self.cohort.rows_of, None
-        if not self.response.student:
-            decision = self._flag("unnamed", place=self.response.place)
-        elif (count := rows_of[fold(self.student)]) > 1:
-            decision = self._flag("repeated", place=self.response.place, count=count)
-        elif self.cohort.decisions.has_row(self.student):
-            decision = self._flag("added")
-        if decision and (name := decision["read_as"]) not in ("", self.student):
-            if rows_of[fold(name)]:
-                raise decision.fault("name_taken", name=name)
-            self.student = name
+    def _rename(self, decision: Decision | None) -> None:
+        if not decision or (name := decision["read_as"]) in ("", self.student):
+            return
+        if is_rounded(name):
+            raise decision.fault("rounded_name", name=name)
+        if self.cohort.rows_of[fold(name)] or fold(name) in self.cohort.given_names:
+            raise decision.fault("name_taken", name=name)
+        self.cohort.given_names.add(fold(name))
+        self.student = name
+
+    def _marked(self) -> tuple[str | None, dict[str, Mark]]:
+        markers, response = self.cohort.markers, self.response
+        if response.is_unfinished:
+            decision = self._flag("unfinished", place=response.place) or self.added
+            if not (decision and decision.ruling == "keep"):
+                return None, {}
+        variant = self._added_variant() or markers.id_of(response.variant)
+        if variant is None and (variant := self._meant_variant("variant")) is None:
+            return None, {}
+        marks = markers[variant].mark(response.answers)
+        if len(markers) > 1 and MIXED not in variant and (other := self.cohort.keys.followed(variant, marks)):
+            meant = self._meant_variant("other_variant", variant=other[0], steps=listing(other[1]))
+            if meant not in (None, variant):
+                variant, marks = meant, markers[meant].mark(response.answers)
+        if not response.is_unfinished and all(mark.verdict == "blank" for mark in marks.values()):
+            self._flag("all_blank")
+        return variant, marks
 
     def _meant_variant(self, reason: str, **details: object) -> str | None:
         markers, decision = self.cohort.markers, self._flag(reason, self.response.variant, **details)
@@ -179,79 +205,50 @@ class _Row:
         """What the lecturer has read anew is marked again, so that it carries; then their verdicts go on top."""
         marker, answers, marks = self.cohort.markers[variant], self.response.answers, self.marks
         precedents = self.cohort.precedents
-        own = {name: decision for name, decision in self.decided.items() if decision.settles}
+        direct = {name: decision for name, decision in self.decided.items() if decision.settles}
         shared = {
             name: decision
             for name, case in self.cases.items()
-            if name not in own and (decision := precedents.settling(case))
+            if name not in direct and (decision := precedents.settling(case))
         }
-        settled, doubts = own | shared, dict(self.doubts)
+        settled, doubts = direct | shared, dict(self.doubts)
         if meant := {name: decision["read_as"] for name, decision in settled.items() if decision["read_as"]}:
             marks = marker.mark(answers | meant)
             for name, mark in marks.items():
                 if name in meant and mark.verdict == "unreadable":
                     raise settled[name].fault("read_as_unreadable", typed=meant[name])
                 if name not in self.cases and name not in meant:
-                    doubts[name] = self._doubt(mark, marker)
+                    doubts[name] = self._doubt(mark)
             marks |= {name: replace(marks[name], typed=answers.get(name, ""), read_as=meant[name]) for name in meant}
         for name in (name for name in marks if doubts[name] or name in self.decided):
             item = Item(
-                self._answer_ids(name)[0],
-                self.student,
-                name,
+                self._answer_id(name),
                 answers.get(name, ""),
-                doubts[name] or "added",
+                doubts[name] or ADDED,
                 decision=self.decided.get(name),
                 variant=variant,
                 precedent=shared.get(name),
                 alike=precedents.alike(self.cases[name]) if name in self.cases else 0,
             )
             self.items.append(item)
-        return marks | {name: _overruled(marks[name], d, marker) for name, d in settled.items() if d["decision"]}
+        ruled = {name: decision for name, decision in settled.items() if decision["decision"]}
+        return marks | {name: overruled(marks[name], decision, marker) for name, decision in ruled.items()}
 
-    def _decided(self, names: Iterable[str]) -> dict[str, Decision]:
-        decisions, decided = self.cohort.decisions, {}
-        for name in names if decisions else ():
-            if decision := decisions.take(self._answer_ids(name), self.student, name):
-                if not decision["item"] and self.cohort.rows_of[fold(self.student)] > 1:
-                    raise decision.fault("several_rows", name=self.student)
-                decided[name] = decision
-        return decided
+    def _answer_id(self, step: str) -> ItemId:
+        assert self.variant is not None
+        return self.cohort.subjects.of_answer(self.position, self.student, self.variant, step)
 
-    def _answer_ids(self, name: str) -> list[str]:
-        typed = self.response.answers.get(name, "")
-        return [item_id(student or self.identity[1], name, typed) for student in self._names()]
-
-    def _doubt(self, mark: Mark, marker: Marker) -> str | None:
-        if mark.verdict == "unreadable":
-            return mark.cause or "unreadable"
+    def _doubt(self, mark: Mark) -> str | None:
+        """The reason to review an answer, if there is one."""
+        if mark.name in self.response.maybe_cut and mark.verdict != "correct":
+            is_open_question = self.cohort.markers.first.askable(mark.name).what is None
+            return "open_cut" if is_open_question else "cut"
         if mark.needs_review:
             return mark.cause or mark.verdict
         if mark.verdict == "wrong" and _is_day_number(mark.typed):
             return "date"
-        if self.cohort.from_spreadsheet and mark.verdict in ("close", "wrong") and mark.figure and not mark.slips:
-            padded = mark.typed + ("0" if "." in mark.typed else ".00")
-            if marker.mark({mark.name: padded})[mark.name].verdict == "correct":
-                return "lost_zero"
         return None
 
 
 def _is_day_number(typed: str) -> bool:
     return len(typed) == 5 and typed.isdecimal() and int(typed) in _DAY_NUMBERS
-
-
-def _overruled(mark: Mark, decision: Decision, marker: Marker) -> Mark:
-    """The decision is a verdict, or a number of points."""
-    text = decision.ruling
-    if text in VERDICTS and text != "open":
-        return marker.credited(replace(mark, verdict=text, cause="lecturer", slips=mark.slips * (text == "wrong")))
-    try:
-        points = convert(text, Rational, decision.place)
-    except InputError:
-        points = -1
-    if points in (to_places(Number(mark.out_of), places).value for places in (2, 4)):  # full marks, as they are printed
-        points = mark.out_of
-    if not 0 <= points <= mark.out_of:
-        raise decision.fault("bad_decision", typed=text, most=str(to_places(Number(mark.out_of), 4).trimmed()))
-    verdict: Verdict = "wrong" if points == 0 else "correct" if points == mark.out_of else "close"
-    return replace(mark, verdict=verdict, cause="lecturer", slips=mark.slips * (points == 0), points=points)

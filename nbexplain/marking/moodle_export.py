@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 from nbexplain.errors import Place, fault, require
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import Step
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.markers import FINGERPRINT, MIXED, Markers
+from nbexplain.marking.student_columns import words
 from nbexplain.tables.labels import fold
 from nbexplain.tables.table import Column, Table
 
@@ -17,8 +19,18 @@ _ESSAY = re.compile(rf"{FINGERPRINT.pattern}/([\w.-]+)", re.IGNORECASE)
 _OPENS_TAG = re.compile(r"<(?=\S)")  # a download drops all from here to the next >
 _WIDE_LESS_THAN = "\uff1c"
 _LOST = "<…"  # in place of what a download may have dropped. It cannot be read, and so goes to review
+_NOTHING = "-"  # a cell for which Moodle has no value
 _FINEST_PLACE = -20  # Moodle widens every tolerance by 1e-28
 _LARGEST_MAGNITUDE = 200
+
+
+class Attempt(NamedTuple):
+    """What one row of the responses answers."""
+
+    variant: str  # as typed
+    answers: dict[str, str]
+    is_unfinished: bool = False
+    maybe_cut: frozenset[str] = frozenset()
 
 
 def cloze_tag(fingerprint: str, variant: str, problem: int, gaps: int) -> str:
@@ -42,8 +54,8 @@ def power_of(step: Step, digits: int) -> int:
     return magnitude if magnitude - digits < _FINEST_PLACE or magnitude > _LARGEST_MAGNITUDE else 0
 
 
-def moodle_rows(table: Table, students: Column, markers: Markers) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each row's variant and answers. Headings are translated, so a question is known by what its text holds."""
+def moodle_attempts(table: Table, students: Column, markers: Markers) -> Iterator[Attempt]:
+    """Headings are translated, so a question is known by what its text holds."""
     columns = [column for column in table.columns.values() if column.name != students.name]
     pairs = [pair for pair in pairwise(columns) if any(_is_question(cell, markers) for cell in pair[0].cells)]
     if not any(_ESSAY.search(cell) for questions, _ in pairs for cell in questions.cells):
@@ -52,11 +64,23 @@ def moodle_rows(table: Table, students: Column, markers: Markers) -> Iterator[tu
     for _, answered in pairs:
         is_key = re.search("right|corre[ct]|richtig|juste", fold(answered.name))
         require(not is_key, table.source, "moodle_key_column", column=answered.name)
+    details = list(takewhile(lambda column: column is not pairs[0][0], columns))
     for row in range(len(table)):
-        attempt = _Attempt(markers, table.place(row))
+        reader = _AttemptReader(markers, table.place(row))
         for questions, answered in pairs:
-            attempt.read(questions.cell(row), answered.cell(row).strip(), answered.name)
-        yield attempt.script()
+            reader.read(questions.cell(row), answered.cell(row).strip(), answered.name)
+        attempt = reader.attempt()
+        yield attempt._replace(is_unfinished=_is_unfinished(attempt, [fold(column.cell(row)) for column in details]))
+
+
+def _is_unfinished(attempt: Attempt, details: list[str]) -> bool:
+    """`details` are the cells before the questions.
+
+    The state is translated. In any language, though, an unfinished attempt has a dash for its end and for its grade.
+    """
+    if any(cell in words("unfinished") for cell in details):
+        return True
+    return bool(attempt.variant) and _NOTHING in details and not any(attempt.answers.values())
 
 
 def _is_question(cell: str, markers: Markers) -> bool:
@@ -64,10 +88,10 @@ def _is_question(cell: str, markers: Markers) -> bool:
 
 
 def _id_in(question: str, markers: Markers) -> str:
-    return next((found for found in re.findall(r"\bV[0-9]+\b", question) if found in markers), "")
+    return next((id for id in re.findall(r"\bV[0-9]+\b", question) if id in markers), "")
 
 
-class _Attempt:
+class _AttemptReader:
     """One student's questions, in any order."""
 
     def __init__(self, markers: Markers, place: Place) -> None:
@@ -76,6 +100,7 @@ class _Attempt:
         self.scheme = markers.first.scheme
         self.variants: dict[int, str] = {}  # by problem
         self.answers: dict[str, str] = {}
+        self.maybe_cut: set[str] = set()
 
     def read(self, question: str, response: str, column: str) -> None:
         if cloze := _CLOZE.search(question):
@@ -93,30 +118,36 @@ class _Attempt:
             name = next((name for name in self.scheme.asked if fold(name) == fold(essay[1])), None)
             if name is None:
                 raise fault(self.place, "moodle_parts", column=column, parts=1)
-            self._take({name: "" if response == "-" else response})
+            self._take({name: "" if response == _NOTHING else response})
+            if response != _NOTHING:  # a cut leaves no trace, and an essay that starts with < comes back empty
+                self.maybe_cut.add(name)
         elif not self.answers and (variant := _id_in(question, self.markers)):
             self._gaps(variant, self.scheme.asked, response, column)
             self.variants[1] = variant
 
-    def script(self) -> tuple[str, dict[str, str]]:
+    def attempt(self) -> Attempt:
         if not self.answers:  # the student made no attempt
-            return "", dict.fromkeys(self.scheme.asked, "")
+            return Attempt("", dict.fromkeys(self.scheme.asked, ""))
         for name in self.scheme.asked:
             require(name in self.answers, self.place, "moodle_missing", number=self.scheme.numbers[name])
         usual = next(iter(self.variants.values()), next(iter(self.markers)))
         ids = [self.variants.get(worked.number or 1, usual) for worked in self.markers.first.workbook.exercises]
-        return usual if len(set(ids)) == 1 else MIXED.join(ids), {
-            name: self.answers[name] for name in self.scheme.asked
-        }
+        answers = {name: self.answers[name] for name in self.scheme.asked}
+        return Attempt(usual if len(set(ids)) == 1 else MIXED.join(ids), answers, maybe_cut=frozenset(self.maybe_cut))
 
     def _gaps(self, variant: str, names: list[str], response: str, column: str) -> None:
-        if response in ("", "-"):
+        if response in ("", _NOTHING):
             self._take(dict.fromkeys(names, ""))
             return
         parts = _parts(response)
         require(parts and max(parts) <= len(names), self.place, "moodle_parts", column=column, parts=len(names))
         marker = self.markers[variant]
         self._take({name: self._meant(marker, name, parts.get(at)) for at, name in enumerate(names, 1)})
+        for at, name in enumerate(names, 1):
+            is_essay = marker.askable(name).what is None and bool(self.answers[name])
+            is_before_lost_gap = at < len(names) and at + 1 not in parts
+            if is_essay or is_before_lost_gap or self.answers[name] == _LOST:
+                self.maybe_cut.add(name)
 
     def _take(self, answers: dict[str, str]) -> None:
         for name in answers:

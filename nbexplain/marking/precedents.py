@@ -9,7 +9,7 @@ from nbexplain.marking.marker import Marker
 from nbexplain.marking.review import Decision
 from nbexplain.tables.labels import tidy
 
-ABOUT_THE_TEXT = ("unreadable", "date", "ambiguous", "lost_zero", "open")  # of the reasons for review
+ABOUT_THE_TEXT = ("unreadable", "date", "ambiguous", "open")  # of the reasons for review
 
 
 class Case(NamedTuple):
@@ -51,8 +51,8 @@ class Precedents:
 
     def settling(self, case: Case) -> Decision | None:
         """None if the lecturer has decided the same text in different ways."""
-        found = [decision for other, decision in self._decided[case[:2]] if _holds(decision, other, case)]
-        return found[0] if len({(decision.ruling, decision["read_as"]) for decision in found}) == 1 else None
+        holding = [decision for other, decision in self._decided[case[:2]] if _holds(decision, other, case)]
+        return holding[0] if len({(decision.ruling, decision["read_as"]) for decision in holding}) == 1 else None
 
 
 def _holds(decision: Decision, decided: Case, case: Case) -> bool:

@@ -10,7 +10,7 @@ from typing import Any
 from sympy import Rational
 
 from nbexplain import files
-from nbexplain.errors import Note, Phrase, listing, require
+from nbexplain.errors import InputError, Note, Phrase, listing, require
 from nbexplain.exams.folder import fingerprint_of, variant_files
 from nbexplain.folders import write_folder
 from nbexplain.marking import grading
@@ -18,7 +18,8 @@ from nbexplain.marking.headings import Headings
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.markers import Markers
 from nbexplain.marking.responses import Responses, read_responses, response_table
-from nbexplain.marking.review import Decision, Decisions, read_decisions
+from nbexplain.marking.review import Decision
+from nbexplain.marking.review_file import ReviewFile, read_review, review_content
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.phrases import built_in
 from nbexplain.problem.schema import convert
@@ -26,7 +27,7 @@ from nbexplain.report.marked.batch import Batch
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.marked.pages import Pages
 from nbexplain.report.marked.printout import printout
-from nbexplain.report.marked.spreadsheets import grade_table, review_rows, written
+from nbexplain.report.marked.spreadsheets import grade_table, not_applied_note, review_rows, written
 from nbexplain.report.marked.summary import summary
 from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
@@ -39,6 +40,7 @@ from nbexplain.typeset.spreadsheet import as_csv
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _OPTIONS = ("language", "digits", "decimal_sign", "title", "author", "course", "templates")
+_SAVE_TRIES = 3  # while review.csv keeps changing
 
 
 class Grades:
@@ -55,8 +57,8 @@ class Grades:
     ) -> None:
         self._responses = responses
         self._markers = markers
-        self._decisions: list[Decision] = []
-        self._review: Path | None = None  # that they were read from
+        self._review = ReviewFile()
+        self._review_path: Path | None = None  # where it was last read or written
         self._options = options
         self._out_of = out_of
         self._inputs = [*inputs, *options.inputs]
@@ -100,10 +102,13 @@ class Grades:
         for name in grades_folder.NAMES:
             files.keep_inputs(folder / name, self._inputs)
         grades_folder.check_folder(folder)
-        self._take_decisions(folder / REVIEW)
-        write_folder(
-            folder, grades_folder.with_record(self._files(semicolons=semicolons, pdf=pdf)), grades_folder.NAMES
-        )
+        for tries_left in reversed(range(_SAVE_TRIES)):
+            try:
+                self._write(folder, semicolons=semicolons, pdf=pdf)
+                break
+            except InputError as error:
+                if error.key != "review_changed" or not tries_left:
+                    raise
 
     def __len__(self) -> int:
         return len(self._responses.rows)
@@ -113,22 +118,45 @@ class Grades:
 
     @cached_property
     def _book(self) -> grading.Gradebook:
-        return grading.grade(self._responses, self._markers, Decisions(self._decisions), self._advance)
+        return grading.grade(self._responses, self._markers, self._review.decisions, self._advance)
 
-    def _use(self, review: Path) -> None:
-        self._decide(read_decisions(review).rows)
-        self._review = review.resolve()
+    def _write(self, folder: Path, *, semicolons: bool, pdf: bool) -> None:
+        """Nothing is written if the folder's review.csv is saved meanwhile."""
+        path = folder / REVIEW
+        present = read_review(path)
+        self._take_decisions(present, path)
 
-    def _decide(self, decisions: list[Decision]) -> None:
-        self._decisions = decisions
+        def check_review(old: Path) -> None:
+            require(review_content(old / REVIEW) == present.content, str(path), "review_changed")
+
+        contents = grades_folder.with_record(self._files(semicolons=semicolons, pdf=pdf))
+        write_folder(folder, contents, grades_folder.NAMES, check_old=check_review)
+        self._review_path = path.resolve()
+
+    def _use(self, path: Path) -> None:
+        self._decide(read_review(path))
+        self._review_path = path.resolve()
+
+    def _decide(self, review: ReviewFile) -> None:
+        self._review = review
         vars(self).pop("_book", None)
 
-    def _take_decisions(self, review: Path) -> None:
-        if not self._decisions or self._review == review.resolve():
-            self._use(review)
+    def _take_decisions(self, present: ReviewFile, path: Path) -> None:
+        """`present` is the review.csv that is about to be replaced, at `path`."""
+        is_same_file = path.resolve() == self._review_path
+        if is_same_file and present.content is not None:
+            self._decide(present)
+        elif not self._review.decisions:
+            self._decide(present.with_notes_of(self._review))
+            self._review_path = path.resolve()
         else:
-            used = [decision.cells for decision in self._decisions]
-            require(all(own.cells in used for own in read_decisions(review).rows), str(review), "other_decisions")
+            kept = [*self._review.decisions, *(Decision("", row) for row in review_rows(self._book, self._tutor))]
+            keys = {decision.key for decision in kept}
+            require(all(decision.key in keys for decision in present.decisions), str(path), "other_decisions")
+            self._review = self._review.with_notes_of(present)
+
+    def _review_text(self, separator: str = ",") -> str:
+        return self._review.text_with(review_rows(self._book, self._tutor), separator)
 
     def _notes(self) -> list[Note]:
         book, notes = self._book, list(self._responses.notes)
@@ -136,8 +164,8 @@ class Grades:
             notes.append(Note("unused_columns", columns=listing(book.unused_columns, 50)))
         if book.skipped:
             notes.append(Note("skipped", count=len(book.skipped), numbers=listing(book.skipped, 50)))
-        if book.orphans:
-            notes.append(Note("orphans", count=len(book.orphans)))
+        if book.not_applied:
+            notes.append(not_applied_note(book))
         return notes
 
     def _tutor(self, variant: str | None = None) -> Tutor:
@@ -156,7 +184,7 @@ class Grades:
         book, batch = self._book, Batch(self._look)
         separator, decimal_sign = (";", ",") if semicolons else (",", ".")
         yield GRADES, as_csv(written(grade_table(book, self._out_of), decimal_sign), separator).encode()
-        yield REVIEW, as_csv(review_rows(book, self._tutor), separator).encode()
+        yield REVIEW, self._review_text(separator).encode()
         taken: set[str] = set()
         marked = [script for script in book.scripts if script.variant is not None]
         paths = {script: f"{FEEDBACK}/{grades_folder.page_name(script.student, taken)}" for script in marked}
@@ -196,15 +224,15 @@ def grade(
     markers = _markers(problem, settings)
     table = response_table(responses, id_column, Reading(encoding, sheet))
     headings = _headings(markers, options, columns or {})
-    found = read_responses(
+    read = read_responses(
         table, markers, headings, id_column=id_column, variant_column=variant_column, skip_missing=skip_missing
     )
     if skip_missing:
-        markers = markers.only_asking(found.names)
+        markers = markers.only_asking(read.names)
     inputs = [path for marker in markers.values() for path in marker.workbook.inputs]
     if isinstance(responses, str | PathLike):
         inputs.append(Path(responses).absolute())
-    grades = Grades(found, markers, options=options, out_of=scale, inputs=inputs)
+    grades = Grades(read, markers, options=options, out_of=scale, inputs=inputs)
     if review is not None:
         path = Path(review) / REVIEW if Path(review).is_dir() else Path(review)
         require(path.exists(), str(path), "unreadable", reason=Phrase("failure.ENOENT"))
@@ -231,9 +259,9 @@ def _headings(markers: Markers, options: Options, columns: Mapping[str, str]) ->
 
 def _wordings(marker: Marker, options: Options) -> dict[str, list[str]]:
     """How a paper words each question, in every language."""
-    found: dict[str, list[str]] = {name: [] for name in marker.scheme.numbers}
+    wordings: dict[str, list[str]] = {name: [] for name in marker.scheme.numbers}
     for language in dict.fromkeys([options.language, *built_in()]):
         telling = Telling(marker.workbook, replace(options, language=language), scheme=marker.scheme)
-        for name in found:
-            found[name] += map(PlainWriter().text, Tutor(telling, marker).wordings(name))
-    return found
+        for name in wordings:
+            wordings[name] += map(PlainWriter().text, Tutor(telling, marker).wordings(name))
+    return wordings

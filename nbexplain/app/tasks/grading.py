@@ -28,6 +28,8 @@ _ABOUT_COLUMNS = (
     "vague_column",
     "same_column",
     "no_students",
+    "no_id_column",
+    "several_id_columns",
     "no_variant_column",
 )
 
@@ -101,7 +103,7 @@ def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> Non
         grades.save(work.grades, semicolons=semicolons, pdf=pdf, advance=errand.stage("grading", 2 * len(grades)))
     except InputError as error:
         refusal, marked.fault = error, wording.error(error)
-        marked.has_bad_decision = str(work.review) in steps_of(error.place)
+        marked.has_bad_decision = str(work.review) in steps_of(error.place) and error.key != "review_changed"
         marked.needs_matching = error.key in _ABOUT_COLUMNS and str(work.responses) in steps_of(error.place)
     else:
         keep_queue(errand, grades, inputs)

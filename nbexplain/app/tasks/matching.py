@@ -4,11 +4,11 @@ from contextlib import suppress
 
 import msgspec
 
-from nbexplain.app.editing import header
 from nbexplain.app.errand import Errand
 from nbexplain.app.tasks.cohort import Settings, key_of, still_asked
 from nbexplain.errors import InputError, clipped
 from nbexplain.marking.markers import Markers
+from nbexplain.marking.response_columns import ResponseColumns
 from nbexplain.marking.responses import response_table
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.options import Options
@@ -35,33 +35,31 @@ class Matching(msgspec.Struct):
 
 def matching(errand: Errand) -> Matching:
     """As much as can be worked out; what stops it also stops the marking, which tells of it."""
-    found, settings = Matching(), errand.work.recall(Settings)
+    known, settings = Matching(), errand.work.recall(Settings)
     with suppress(InputError):
         table = _table(errand, settings)
         for name, column in table.columns.items():
-            found.samples[name] = clipped(next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE)
+            known.samples[name] = clipped(next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE)
         markers = _markers(key_of(errand.work), {})
-        found.matches = _matches(errand, list(table.columns), markers)
-        found.needs_all = markers.first.scheme.is_fixed
-    return found
+        known.matches = _matches(errand, table, markers)
+        known.needs_all = markers.first.scheme.is_fixed
+    return known
 
 
 def _table(errand: Errand, settings: Settings) -> Table:
     assert errand.work.responses
     try:
         return response_table(errand.work.responses, settings.id_column or None, Reading())
-    except InputError:  # no column is known to name the students, and the lecturer is to say which does
-        return header.read_file(errand.work.responses, Reading())
+    except InputError:  # the column that was chosen is not in this file
+        return response_table(errand.work.responses, None, Reading())
 
 
-def _matches(errand: Errand, columns: list[str], markers: Markers) -> list[Match]:
+def _matches(errand: Errand, table: Table, markers: Markers) -> list[Match]:
     chosen = still_asked(errand.work.recall(Settings).columns, errand.work)
     marker, headings = markers.first, _headings(markers, Options(), chosen)
-    printed = {names[0]: column for column in columns if len(names := headings.printed(column)) == 1}
-    named = {name: column for column in columns if (name := headings.named(column))}
-    found = {name: column for name, column in printed.items() if column not in named.values()} | named
+    heading_of = {step: heading for heading, step in ResponseColumns(table, headings).steps().items()}
     tutor = Tutor(Telling(marker.workbook, Options(language=errand.wording.code), scheme=marker.scheme), marker)
-    return [Match(name, _numbered(name, tutor), found.get(name, "")) for name in marker.scheme.numbers]
+    return [Match(name, _numbered(name, tutor), heading_of.get(name, "")) for name in marker.scheme.numbers]
 
 
 def _numbered(name: str, tutor: Tutor) -> str:

@@ -17,6 +17,7 @@ from nbexplain.typeset.render import fill
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _KEY_WIDTH = 24  # ems
+_QUEUE_FORMAT = 2  # part of the stamp, so that a queue which an earlier release kept is made again
 
 
 class Ruling(msgspec.Struct, frozen=True):
@@ -59,7 +60,7 @@ class Queue(msgspec.Struct):
 
 
 def marks_stamp(work: Work, language: str, inputs: str | None = None) -> str:
-    return stamp(inputs or inputs_stamp(work), work.review, language)
+    return stamp(inputs or inputs_stamp(work), work.review, language, _QUEUE_FORMAT)
 
 
 def keep_queue(errand: Errand, grades: Grades, inputs: str) -> Queue:
@@ -75,7 +76,7 @@ def keep_queue(errand: Errand, grades: Grades, inputs: str) -> Queue:
     pages = {script: page_name(script.student, taken) for script in marked}
     scripts = {id(item): script for script in marked for item in script.items}
     entries = _Entries(errand, grades)
-    for item in {item.id: item for item in _still_of_interest(book)}.values():
+    for item in _still_of_interest(book):
         entry = entries.of(item, script := scripts.get(id(item)))
         if script:
             entry.total, entry.feedback = points(scale * script.totals[0]), pages[script]
@@ -87,7 +88,7 @@ def keep_queue(errand: Errand, grades: Grades, inputs: str) -> Queue:
 def _still_of_interest(book: Gradebook) -> list[Item]:
     """Of a row that is left out, only that decision remains, to be taken back."""
     kept = {id(item) for script in book.scripts for item in script.items}
-    return [item for item in book.items if id(item) in kept or (item.decision and item.decision.ruling == "drop")]
+    return [item for item in book.items if id(item) in kept or item.drops_row]
 
 
 class _Entries:
@@ -97,14 +98,14 @@ class _Entries:
         self._keys: dict[tuple[str | None, str], str] = {}
 
     def of(self, item: Item, script: Script | None) -> Entry:
-        own = item.decision or Decision("", {})
-        ruling = Ruling(item.id, own.ruling, own["read_as"], own["comment"])
+        decision = item.decision or Decision("", {})
+        ruling = Ruling(str(item.id), decision.ruling, decision["read_as"], decision["comment"])
         student = script.name if script else item.student
         entry = Entry(ruling, student, item.typed, item.reason, self._why(item), item.is_open, item.variant or "")
         if item.step:
             tutor = self.grades._tutor(item.variant)
             entry.question, entry.key = PlainWriter().text(tutor.title(item.step)), self._key(item)
-            if item.reason == "open":
+            if item.is_open_question:
                 entry.wording = PlainWriter().text(list(tutor.wordings(item.step))[-1])
             if script:
                 mark = script.marks[item.step]

@@ -1,14 +1,15 @@
 """The rows of grades.csv and review.csv."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeAlias
 
 from sympy import Rational
 
-from nbexplain.errors import clipped
+from nbexplain.errors import Note, clipped, listing
 from nbexplain.marking.grading import Gradebook
 from nbexplain.marking.mark import added
-from nbexplain.marking.review import OURS, THEIRS, Item
+from nbexplain.marking.review import Item
 from nbexplain.report.marked.feedback import Tutor
 from nbexplain.report.voice import points_text
 
@@ -27,8 +28,8 @@ def grade_table(book: Gradebook, out_of: Rational | None) -> Iterator[Row]:
         if script.marks:
             earned, possible = script.totals
             scale = out_of / possible if out_of and possible else 1
-            own = (added(script.marks[name].points for name in names) for names in groups.values())
-            points = [value if scale == 1 else scale * value for value in (earned, possible, *own)]
+            subtotals = (added(script.marks[name].points for name in names) for names in groups.values())
+            points = [value if scale == 1 else scale * value for value in (earned, possible, *subtotals)]
         yield [script.student, *points, *(script.variant or "" for _ in variant), *script.contacts.values()]
 
 
@@ -39,27 +40,29 @@ def written(rows: Iterable[Row], decimal_sign: str) -> Iterator[list[str]]:
         ]
 
 
-def review_rows(book: Gradebook, tutor: Callable[[str | None], Tutor]) -> Iterator[list[str]]:
-    """Whatever the lecturer wrote goes back in, also in columns of their own. `tutor` gives that of a variant."""
-    decisions = [*(item.decision for item in book.items if item.decision), *book.orphans]
-    columns = list(dict.fromkeys([*OURS[:-1], *THEIRS, OURS[-1], *(name for d in decisions for name in d.cells)]))
-    rows = {}  # a repeated student may have typed the same thing twice, and that is one item
+def review_rows(book: Gradebook, tutor: Callable[[str | None], Tutor]) -> Iterator[dict[str, str]]:
+    """The cells of each row, by column. `tutor` gives that of a variant."""
     for item in book.items:
-        ours = [
-            item.student,
-            item.step,
-            clipped(item.typed, _LONGEST_CELL),
-            reason(item, tutor(item.variant)),
-            item.id,
-        ]
-        theirs = item.decision.cells if item.decision else {}
-        rows[item.id] = theirs | dict(zip(OURS, ours, strict=True))
-        if item.reason == "added" and not item.step:  # it goes on by its student, whatever they answer
-            rows[item.id] |= {"student": theirs["student"], "item": ""}
-    orphan = tutor(None).voice.language.word("review.orphan")
-    yield columns
-    for row in [*rows.values(), *(decision.cells | {"reason": orphan} for decision in book.orphans)]:
-        yield [row.get(column, "") for column in columns]
+        yield (item.decision.written if item.decision else {}) | {
+            "student": item.student,
+            "step": item.step,
+            "typed": clipped(item.typed, _LONGEST_CELL),
+            "reason": reason(item, tutor(item.variant)),
+            "item": str(item.id),
+        }
+    not_applied = tutor(None).voice.language.word("review.orphan")
+    for decision in book.not_applied:
+        is_lecturers_text = decision["reason"] and not decision["item"]
+        yield decision.cells if is_lecturers_text else decision.cells | {"reason": not_applied}
+
+
+def not_applied_note(book: Gradebook) -> Note:
+    """It names each student, with the steps."""
+    steps: dict[str, list[str]] = defaultdict(list)
+    for decision in book.not_applied:
+        steps[decision["student"] or "–"] += filter(None, [decision["step"]])
+    named = (f"{student} ({listing(dict.fromkeys(names))})" if names else student for student, names in steps.items())
+    return Note("not_applied", count=len(book.not_applied), students="; ".join(named))
 
 
 def reason(item: Item, tutor: Tutor) -> str:
@@ -69,7 +72,7 @@ def reason(item: Item, tutor: Tutor) -> str:
         ruling = item.precedent["decision"] or item.precedent["read_as"]
         return word("review.precedent", student=item.precedent["student"], ruling=ruling)
     details = dict(item.details)
-    if item.reason == "open":
+    if item.is_open_question:
         worth = tutor.marker.scheme.worth(item.step)
         details |= {"out_of": tutor.voice.points(worth), "answer": tutor.plain_answer(item.step) or "–"}
     why = word(f"review.{item.reason}", **details)

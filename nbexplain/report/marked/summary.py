@@ -12,7 +12,7 @@ from nbexplain.marking.mark import added
 from nbexplain.marking.scheme import Verdict
 from nbexplain.report.marked.feedback import Tutor, subtotals
 from nbexplain.report.marked.pages import STYLESHEET
-from nbexplain.report.marked.spreadsheets import reason
+from nbexplain.report.marked.spreadsheets import not_applied_note, reason
 from nbexplain.typeset.document import (
     Block,
     Cell,
@@ -33,6 +33,7 @@ from nbexplain.typeset.pictures import Amount, bar_chart
 
 _BANDS = 10
 _VERDICTS: tuple[Verdict, ...] = ("correct", "carried", "close", "wrong", "blank", "unreadable", "open")
+_SHORT_REASONS = {"open": "verdict.open", "open_cut": "summary.open_cut"}  # without the model answer
 _MOST_PENDING = 200
 _LONGEST_QUOTE = 120
 
@@ -110,8 +111,14 @@ class _Summary:
             }
             written = {name: self._points(value) for name, value in figures.items()}
             yield voice.paragraph("summary.overview", "answer", count=len(points), **written)
-        if unmarked := [script.name for script in book.scripts if script not in self.links]:
-            yield voice.paragraph("summary.unmarked", students=listing(unmarked))
+        unmarked: dict[str, list[str]] = defaultdict(list)
+        for script in (script for script in book.scripts if script not in self.links):
+            is_unfinished = any(item.reason == "unfinished" and item.is_open for item in script.items)
+            unmarked["summary.unfinished" if is_unfinished else "summary.unmarked"].append(script.name)
+        for why, students in unmarked.items():
+            yield voice.paragraph(why, students=listing(students))
+        if book.not_applied:
+            yield Paragraph((voice.language.told(not_applied_note(book)),))
         if book.unused_columns:
             yield voice.paragraph("summary.unused", columns=listing(book.unused_columns, 50))
         if book.skipped:
@@ -127,7 +134,7 @@ class _Summary:
             tutor = self.tutor_of(item.variant)
             question = tutor.title(item.step) if item.step else self.say("summary.whole_row")
             typed = (LineBreak(), Styled(clipped(item.typed, _LONGEST_QUOTE), "typed")) if item.typed else ()
-            why = self.say("verdict.open") if item.reason == "open" else reason(item, tutor)
+            why = self.say(_SHORT_REASONS[item.reason]) if item.is_open_question else reason(item, tutor)
             rows.append(table_row(self.links.get(script, script.name), (*question, *typed), why, ruled=bool(rows)))
         yield Table(self._columns("student", "wrote", "why"), tuple(rows))
         if len(pending) > _MOST_PENDING:

@@ -1,0 +1,1 @@
+"""Code that exists only to open what earlier releases stored."""

@@ -1,0 +1,59 @@
+"""The header of a file in which no column's name is known."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from nbexplain import files, limits
+from nbexplain.tables.delimited import HEADER_WITHIN, SEPARATORS
+from nbexplain.tables.labels import label_of
+from nbexplain.tables.read import Reading
+from nbexplain.tables.spreadsheet import is_spreadsheet
+
+
+def a_heading_of(path: Path, reading: Reading) -> str | None:
+    """One of the file's headings, by which `read_table` can find the header. None if the file holds no table."""
+    content = files.read_bytes(path, limits.TABLE_BYTES)
+    if is_spreadsheet(content):
+        return _in_workbook(content, reading.sheet)
+    with files.as_text(content, str(path), reading.encoding) as stream:
+        return _in_text("".join(islice(stream, HEADER_WITHIN)))
+
+
+def _in_text(text: str) -> str | None:
+    """Under the separator that gives the earliest header. A comma may be a decimal sign, so it comes after the rest."""
+    headers = (_header(_rows(text, separator)) for separator in SEPARATORS)
+    return min(filter(None, headers), key=lambda header: header[0], default=(0, None))[1]
+
+
+def _rows(text: str, separator: str) -> Iterator[list[str]]:
+    with suppress(csv.Error):
+        yield from csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+
+
+def _in_workbook(content: bytes, sheet: str | None) -> str | None:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    with suppress(CalamineError):
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
+            rows = workbook.get_sheet_by_name(name or "").to_python(nrows=HEADER_WITHIN)
+            if header := _header([label_of(cell) for cell in row] for row in rows):
+                return header[1]
+    return None
+
+
+def _header(rows: Iterable[list[str]]) -> tuple[int, str] | None:
+    """The position and last name of the first row that is as wide as most are. A title above it is narrower."""
+    top = list(islice(rows, HEADER_WITHIN))
+    widths = [max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0) for row in top]
+    counts = Counter(width for width in widths if width > 1)
+    if 3 * counts.total() < sum(map(bool, widths)) or not counts:
+        return None
+    usual = max(counts, key=lambda width: (counts[width], width))
+    at = next(at for at, width in enumerate(widths) if width >= usual)
+    return at, top[at][widths[at] - 1]
