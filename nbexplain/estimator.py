@@ -23,9 +23,9 @@ from nbexplain.problem.schema import Text, convert
 from nbexplain.solution import Solution
 from nbexplain.solver.predict import Predictions, predict
 from nbexplain.solver.solve import solve
+from nbexplain.tables.cells import unknown_cells
 from nbexplain.tables.frames import as_one_row
 from nbexplain.tables.labels import label_of
-from nbexplain.tables.numbers import unknown_cells
 
 _FORMAT = 1
 
@@ -122,7 +122,7 @@ class NaiveBayes:
         else:
             table = table_like(as_one_row(row), self._learned)
             require(len(table) == 1, "row", "model_one_row", rows=len(table))
-            query = Queries(problem, table)[0].query
+            query = Queries(problem, table).checked()[0].query
         notes = relevant(notes, problem.model.features, query)
         return Solution(solve(replace(problem, query=query, notes=notes)), self._learned.classes)
 
@@ -215,7 +215,7 @@ class NaiveBayes:
         return Problem("NaiveBayes", target, self._model, {}, self._conventions(), missing=self._missing())
 
     def _predictions(self, X: Any) -> Predictions:
-        found = predict(Queries(self._problem(), table_like(X, self._learned)))
+        found = predict(Queries(self._problem(), table_like(X, self._learned)).checked())
         if len(undefined := np.flatnonzero(found.winners < 0)):
             raise fault(("X", Phrase("place.model_rows", numbers=listing(undefined))), "model_all_zero")
         return found

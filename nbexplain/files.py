@@ -12,10 +12,9 @@ from pathlib import Path
 from typing import TextIO
 
 from nbexplain import limits
-from nbexplain.errors import InputError, Phrase, Place, fault, require
+from nbexplain.errors import InputError, Note, Phrase, Place, fault, require
 
 STANDARD_INPUT = Path("-")
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _WORDED_FAILURES = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")
 _CONFINEMENT: ContextVar[Path | None] = ContextVar("confinement", default=None)
 
@@ -61,16 +60,13 @@ def read_bytes(path: Path, limit: int) -> bytes:
 @contextmanager
 def as_text(content: bytes, place: Place, encoding: str | None = None) -> Iterator[TextIO]:
     """The content as a stream of text, without its byte order mark and with its line ends made \\n."""
-    import charset_normalizer
+    import ftfy
 
-    if encoding is None:
-        # Of the encodings that fit, the first of ours: the library's own ranking reads ≤30 as Windows-1252.
-        matches = charset_normalizer.from_bytes(content, cp_isolation=_ENCODINGS, threshold=float("inf"))
-        fitting = [name for match in matches for name in match.could_be_from_charset]
-        encoding = min(set(fitting) & set(_ENCODINGS), key=_ENCODINGS.index, default=None)
-        require(encoding, place, "not_text")
     try:
+        encoding = encoding or ftfy.guess_bytes(content)[1]
         stream = io.TextIOWrapper(io.BytesIO(content), encoding)
+    except UnicodeError:
+        raise fault(place, "not_text") from None
     except LookupError:
         raise fault(place, "no_encoding", encoding=encoding) from None
     try:
@@ -79,6 +75,13 @@ def as_text(content: bytes, place: Place, encoding: str | None = None) -> Iterat
         yield stream
     except UnicodeError:
         raise fault(place, "not_encoded_so", encoding=encoding) from None
+
+
+def encoding_notes(stream: TextIO, place: Place, named_encoding: str | None) -> tuple[Note, ...]:
+    """A note if a stream from `as_text` is not Unicode, and the user did not say what it is."""
+    if named_encoding or stream.encoding.startswith("utf"):
+        return ()
+    return (Note("encoding", source=place, encoding=stream.encoding.removeprefix("sloppy-").title()),)
 
 
 def keep_inputs(output: Path, inputs: Iterable[Path]) -> None:

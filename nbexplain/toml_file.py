@@ -31,8 +31,7 @@ def read_toml(path: Path, encoding: str | None = None) -> Toml:
     source = files.name_of(path)
     with files.as_text(files.read_bytes(path, limits.TOML_BYTES), source, encoding) as stream:
         text = stream.read()
-        guessed = encoding is None and not stream.encoding.startswith("utf")
-    notes = (Note("encoding", source=source, encoding="Windows-1252"),) if guessed else ()
+        notes = files.encoding_notes(stream, source, encoding)
     return Toml(parse_toml(text, source), text, notes)
 
 

@@ -10,7 +10,7 @@ from nbexplain.cli import flags
 from nbexplain.cli.console import Console, deliver
 from nbexplain.cli.flags import PATH, settings, source, with_flags
 from nbexplain.cli.usage import command
-from nbexplain.errors import Phrase, listing, require
+from nbexplain.errors import Note, Phrase, listing, require
 from nbexplain.formats import keep_sources
 
 
@@ -41,24 +41,26 @@ def predict(
     with console.progress("predicting"):
         outline = open_problem(trained, **settings(arguments)).outline
         require(outline.top is None, str(train), "predict_source")
-        draft = outline.problems[0].without("query", "loss")
-        problem = load(draft)
+        draft = outline.problems[0].without("query")
+        problem = load(draft).without_identifiers()
         require(problem.model.from_table and not problem.evidence, str(train), "predict_source")
         language = load_language(arguments["language"] or console.phrases.code, flags=True)
         table = read_rows(test, problem, replace(draft.checked().reading, sheet=arguments["test_sheet"]))
-        queries, classes = Queries(problem, table), list(problem.model.classes)
-        found = predictor.predict(queries)
-        matrix = confusion(queries, found)
+        queries = Queries(problem, table).checked()
+        predicted = predictor.predict(queries)
+        matrix = confusion(queries, predicted)
         if format == "json" or (format is None and ending == ".json"):
-            content = as_json(predictions.prediction_data(classes, found, matrix))
+            content = as_json(predictions.prediction_data(problem, predicted, matrix))
         else:
-            content = as_csv(predictions.prediction_rows(classes, found), numbers=True)
+            content = as_csv(predictions.prediction_rows(problem, predicted), numbers=True)
     if output:
         keep_sources(output)
     deliver(content if output else content.removeprefix("\ufeff"), output, [*problem.inputs, test])
     console.notes([*problem.notes, *table.notes])
-    for key, rows in [("tied", found.tied), ("undefined", found.winners < 0)]:
+    for key, rows in [("tied", predicted.tied), ("undefined", predicted.winners < 0)]:
         if rows.any():
             console.note(Phrase(f"predict.{key}", rows=listing(rows.nonzero()[0] + 1)))
+    if predicted.decision_tied.any():
+        console.note(Note("decisions_tied", rows=listing(predicted.decision_tied.nonzero()[0] + 1)))
     if matrix:
         click.echo(predictions.accuracy_report(matrix, language), nl=False, err=output is None)

@@ -1,6 +1,5 @@
 """A caller's X and y as Counts, one batch at a time."""
 
-import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -9,6 +8,7 @@ import numpy as np
 
 from nbexplain import limits
 from nbexplain.errors import fault, listing, require
+from nbexplain.problem.batch_checks import check_batch, check_first_batch
 from nbexplain.problem.counting import Layout, count
 from nbexplain.problem.counts import Counts
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
@@ -53,14 +53,15 @@ def learn(
     require(not any(feature.joint for feature in features.values()), "features", "model_joint")
     if before:
         table, columns, named, target = table_like(X, before), before.columns, before.named, before.target
-        features = before.counts.features
+        stated, features = features, {name: earlier.but(unit=None) for name, earlier in before.counts.features.items()}
+        table = replace(table, decimal_sign="," if before.counts.decimal_comma else None)
         table = table.without([name for name in table.columns if name not in features and name not in columns])
     else:
         table, columns, named, features = _first_table(X, features, kind)
         require(columns, "X", "model_no_features", rows=len(table))
         target = _fresh(tidy(label_of(getattr(y, "name", None))) or "class", table)
         if incremental:
-            _require_kinds(table, features, kind, missing)
+            check_first_batch(table, features, kind, missing)
     labels, objects = _classes(y, target, len(table))
     extra = {target: labels}
     weight = None if weights is None else _fresh("weight", table)
@@ -68,10 +69,11 @@ def learn(
         extra[weight] = as_column(weight, _series(weights, "sample_weight", len(table)))
     if before and len(unknown_codes(labels, missing)) == len(labels.cells):
         return before
-    layout = Layout(target, {**features, target: Feature(case_sensitive=True)}, weight, missing, kind)
+    layout = Layout(target, features, weight, missing, kind, exact_classes=True)
     counts = count(replace(table, columns=table.columns | extra), layout)
     if before:
         require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=listing(columns))
+        check_batch(before.counts, counts, table, _by_column(stated, named), kind, missing)
         counts = before.counts.plus(counts)
         objects |= dict(zip(before.counts.classes, before.classes, strict=True))
     require(incremental or counts.sizes.any(), "sample_weight", "model_zero_weights")
@@ -107,8 +109,7 @@ def _first_table(
     table = frame_table(raw)
     names = list(table.columns)
     named = names != positional_names(len(names))
-    # An array's columns may be described by position.
-    features = {f"x{name}" if not named and name.isdecimal() else name: feature for name, feature in features.items()}
+    features = _by_column(features, named)
     if kind in TEXT_KINDS:
         described = Labels([*features, *(column for feature in features.values() for column in feature.columns or ())])
         if numeric := [
@@ -116,6 +117,11 @@ def _first_table(
         ]:
             features[_fresh(WORDS, table)] = _pooled(features, kind, numeric)
     return table, names, named, features
+
+
+def _by_column(features: Mapping[str, Feature], named: bool) -> dict[str, Feature]:
+    """The features under their columns' names. Those of an array may have been described by position."""
+    return {f"x{name}" if not named and name.isdecimal() else name: feature for name, feature in features.items()}
 
 
 def _pooled(features: Mapping[str, Feature], kind: Kind | None, names: list[str]) -> Feature:
@@ -126,22 +132,6 @@ def _pooled(features: Mapping[str, Feature], kind: Kind | None, names: list[str]
 def _matrix_table(X: Any, words: Any) -> Table:
     matrix = X.reshape(1, -1) if X.ndim == 1 else X
     return Table("X", {WORDS: MatrixColumn(WORDS, matrix, words)}, np.arange(matrix.shape[0]), unit="row")
-
-
-def _require_kinds(table: Table, features: Mapping[str, Feature], kind: Kind | None, missing: Collection[str]) -> None:
-    """One batch cannot tell whether whole numbers are codes or measurements."""
-    given = Labels(
-        name for own, feature in features.items() if feature.kind for name in (own, *(feature.columns or ()))
-    )
-    for name, column in table.columns.items():
-        if kind is None and name not in given:
-            unknown = unknown_codes(column, missing)
-            if all(
-                re.fullmatch(r"[-+]?\d+([.,]0*)?\s*%?", cell.strip())
-                for code, cell in enumerate(column.cells)
-                if code not in unknown
-            ):
-                raise fault("X", "model_first_batch", name=name)
 
 
 def _classes(y: Any, name: str, rows: int) -> tuple[Column, dict[str, Any]]:

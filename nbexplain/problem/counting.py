@@ -21,14 +21,18 @@ from nbexplain.problem.counts import (
     check_size,
     exact_array,
 )
-from nbexplain.problem.features import TEXT_KINDS, Feature, Kind, infer_kind
+from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
+from nbexplain.problem.identifiers import identifier_note, is_identifier
 from nbexplain.problem.joint import Vectors, comoments, members_of, observe_together
-from nbexplain.problem.observations import Bags, Categories, categories, observe
+from nbexplain.problem.kinds import describe
+from nbexplain.problem.observations import Bags, Categories, categories, checked_categories, observe
 from nbexplain.problem.schema import Text
-from nbexplain.problem.suspicions import spelling_notes, suspicion
+from nbexplain.problem.spellings import merge_notes
+from nbexplain.tables.cells import UNKNOWN
+from nbexplain.tables.checks import check_values
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
-from nbexplain.tables.numbers import UNKNOWN, Numbers, holds_counts, read_numbers
+from nbexplain.tables.numbers import Numbers, holds_counts, read_numbers
 from nbexplain.tables.power_sums import power_sums
 from nbexplain.tables.table import Table, column_of
 from nbexplain.toml_file import quoted
@@ -43,20 +47,26 @@ class Layout:
     weight: str | None = None
     missing: Collection[str] = UNKNOWN
     kind: Kind | None = None  # for the features that have none of their own
+    exact_classes: bool = False  # the classes are a program's own objects, so no two are merged or look alike
 
 
 def count(table: Table, layout: Layout) -> Counts:
     missing, notes = layout.missing, list(table.notes)
     described = _described(table, layout)
     target = table.column(layout.target)
-    classes = categories(table, target, described.get(target.name, Feature()), missing)
+    check_values(table, table.columns.values(), missing)
+    if layout.exact_classes:
+        classes = categories(table, target, Feature(case_sensitive=True), missing)
+    else:
+        stated = described.get(target.name, Feature()).but(kind="categorical", bins=None)
+        classes = checked_categories(table, target, describe(table, target, stated, missing, notes), missing)
     limits.within(limits.CLASSES, len(classes.values), "classes", table.source, target=target.name)
     if (unlabelled := classes.codes < 0).all():
         raise fault(table.source, "table_no_class", target=target.name)
     if unlabelled.any():
         notes.append(Note("no_class", count=int(unlabelled.sum()), lines=listing(table.lines[unlabelled])))
         table, classes = table.take(~unlabelled), Categories(classes.values, classes.codes[~unlabelled])
-    notes += spelling_notes(target.name, classes.values)
+    notes += merge_notes(target.name, classes.values)
     weights = read_weights(table, layout.weight, missing)
     features = _features(table, layout, described, notes)
     members = {name: members_of(table, name, described, missing, notes) for name in features if features[name].joint}
@@ -67,19 +77,19 @@ def count(table: Table, layout: Layout) -> Counts:
 
     keep = len(table) <= MOST_ROWS_KEPT and len(table.columns) <= MOST_ROWS_KEPT
     tallies: dict[str, Tally | Comoments] = {}
-    observed, decimal_comma = {}, table.decimal_sign == ","
+    observed, signs = {}, {table.decimal_sign} if table.decimal_sign else set(table.signs_shown)
     for name, feature in features.items():
         seen = (
             observe_together(table, members[name], missing) if feature.joint else observe(table, name, feature, missing)
         )
         if isinstance(seen, Vectors):
             tallies[name] = comoments(seen, members[name], classes, weights)
-            decimal_comma |= any(column.decimal_comma for column in seen.columns)
         else:
             tally = _tally(seen, feature, classes, weights, column_of(table.source, name))
             tallies[name] = Combinations(**vars(tally), columns=members[name]) if feature.joint else tally
-        notes += spelling_notes(name, seen.values) if isinstance(seen, Categories) else []
-        decimal_comma |= isinstance(seen, Numbers) and seen.decimal_comma
+        notes += merge_notes(name, seen.values) if isinstance(seen, Categories) else []
+        for numbers in seen.columns if isinstance(seen, Vectors) else [seen] if isinstance(seen, Numbers) else ():
+            signs.update(filter(None, [numbers.sign]))
         if keep:
             observed[name] = seen
     rows = tuple(
@@ -92,7 +102,22 @@ def count(table: Table, layout: Layout) -> Counts:
         for row in range(len(table) if keep else 0)
     )
     sizes = _add_up(classes.codes, len(classes.values), weights)
-    return Counts(classes.values, sizes, features, tallies, rows or None, tuple(notes), decimal_comma)
+    identifiers = _identifiers(table, layout, features)
+    return Counts(
+        classes.values, sizes, features, tallies, rows or None, tuple(notes), "," in signs, "." in signs, identifiers
+    )
+
+
+def _identifiers(table: Table, layout: Layout, features: dict[str, Feature]) -> tuple[str, ...]:
+    """The row numbers and ids that the user has not made features. A table's only feature is never one."""
+    named = {table.names.find(name) for name in layout.features}
+    columns = (table.columns[name] for name in features if name in table.columns and name not in named)
+    names = tuple(
+        column.name
+        for column in columns
+        if features[column.name].kind not in TEXT_KINDS and is_identifier(table, column)
+    )
+    return names if len(names) < len(features) else names[:-1]
 
 
 def _with_rows(classes: Categories, notes: list[Note]) -> Categories:
@@ -142,14 +167,12 @@ def _features(table: Table, layout: Layout, described: dict[str, Feature], notes
     features = {}
     for name, column in table.columns.items():
         if name not in others:
-            feature = described.get(name, Feature())
-            kind, note = feature.kind or layout.kind, None
-            if kind is None:
-                kind, note = infer_kind(table, column, layout.missing)
-            notes += filter(None, [note, None if kind in TEXT_KINDS else suspicion(column)])
-            if kind in TEXT_KINDS and not feature.columns and len(table) > 3 and holds_counts(column):
+            stated = described.get(name, Feature())
+            features[name] = describe(table, column, stated.but(kind=stated.kind or layout.kind), layout.missing, notes)
+            if (kind := features[name].kind) not in TEXT_KINDS:
+                notes += filter(None, [identifier_note(table, column)])
+            elif not stated.columns and len(table) > 3 and holds_counts(column):
                 raise fault(table.source, "feature_not_documents", name=name, kind=kind, quoted=quoted(name))
-            features[name] = feature.but(kind=kind)
     return features | pooled
 
 

@@ -95,6 +95,8 @@ class Counts:
     rows: tuple[DataRow, ...] | None = None
     notes: tuple[Note, ...] = ()
     decimal_comma: bool = False  # the table wrote its numbers so, and a query may too
+    decimal_point: bool = False  # some number of the table was text with a decimal point
+    identifiers: tuple[str, ...] = ()  # the features that are row numbers or ids, and that the user has not described
 
     def over(self, classes: Labels) -> "Counts":
         """The same counts, laid out for more classes or another order."""
@@ -111,6 +113,8 @@ class Counts:
             own,
             sizes=own.sizes + theirs.sizes,
             tallies={name: tally.plus(theirs.tallies[name]) for name, tally in own.tallies.items()},
+            decimal_comma=own.decimal_comma or theirs.decimal_comma,
+            decimal_point=own.decimal_point or theirs.decimal_point,
             rows=rows if rows and len(rows) <= MOST_ROWS_KEPT else None,
         )
 

@@ -14,6 +14,7 @@ from nbexplain.errors import Note, Place, fault
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.problem import Detail, Topic, Wording
 from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.tables.checks import check_one_encoding
 from nbexplain.tables.labels import fold
 from nbexplain.tables.read import Reading, read_inline, read_table
 from nbexplain.tables.table import Table
@@ -144,7 +145,10 @@ class Draft:
             return replace(self, table=table, inputs=(*self.inputs, path.absolute()))
         line = self._line_of(file.table or "")
         source = self.source if line else (self.source, "table")
-        return replace(self, table=read_inline(file.table or "", source, wanted, file.reading, line or 1))
+        table = read_inline(file.table or "", source, wanted, file.reading, line or 1)
+        if any(note.key == "encoding" for note in self.notes):
+            check_one_encoding(table)
+        return replace(self, table=table)
 
     def _line_of(self, table: str) -> int | None:
         """Where an inline table starts in the file, if its rows are lines of the file."""

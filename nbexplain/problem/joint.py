@@ -12,7 +12,8 @@ from sympy import Rational
 from nbexplain import limits
 from nbexplain.errors import Note, fault, listing, require
 from nbexplain.problem.counts import Comoments, exact_array
-from nbexplain.problem.features import TEXT_KINDS, Feature, infer_kind
+from nbexplain.problem.features import TEXT_KINDS, Feature
+from nbexplain.problem.kinds import describe
 from nbexplain.problem.observations import Categories, observe
 from nbexplain.problem.schema import Text
 from nbexplain.tables.labels import Labels
@@ -41,12 +42,8 @@ def members_of(
 ) -> Members:
     feature, members = described[name], {}
     for column in map(table.column, feature.joint or ()):
-        own = described.get(column.name, Feature())
-        kind, note = own.kind or feature.kind, None
-        if kind is None:
-            kind, note = infer_kind(table, column, missing)
-        notes += filter(None, [note])
-        members[column.name] = own.but(kind=kind)
+        stated = described.get(column.name, Feature())
+        members[column.name] = describe(table, column, stated.but(kind=stated.kind or feature.kind), missing, notes)
     require(len(members) == len(feature.joint or ()), table.source, "joint_twice", columns=listing(members))
     kinds = {member.kind for member in members.values()}
     if len(kinds) > 1 or not kinds.isdisjoint(TEXT_KINDS):

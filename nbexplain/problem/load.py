@@ -19,8 +19,8 @@ from nbexplain.problem.query import assigned, left_out, query_names, read_query,
 from nbexplain.problem.schema import stated_number, table_of
 from nbexplain.problem.stated import StatedClass, read_classes, read_statements
 from nbexplain.problem.unknowns import read_unknowns, with_formulas
+from nbexplain.tables.cells import unknown_cells
 from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.tables.numbers import unknown_cells
 from nbexplain.toml_file import as_key
 
 _EVALUATIONS: dict[str, Literal["training", "leave-one-out"]] = {

@@ -13,9 +13,12 @@ from sympy import Rational
 from nbexplain import limits
 from nbexplain.errors import InputError, fault, listing, suggestion
 from nbexplain.problem.features import Feature
+from nbexplain.problem.identifiers import is_identifier
+from nbexplain.problem.spellings import check_look_alikes, find_label, without_stop
+from nbexplain.tables.cells import spelling
 from nbexplain.tables.frames import MatrixColumn
-from nbexplain.tables.labels import Labels, fold, label_key
-from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, spelling, truths_as_counts, unknown_codes
+from nbexplain.tables.labels import Labels, fold, label_key, tidy
+from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, truths_as_counts, unknown_codes
 from nbexplain.tables.table import Column, Table
 
 _UNPRINTED = dict.fromkeys(map(ord, "\u00ad\u2060\ufe0e\ufe0f"))  # a soft hyphen, a word joiner, the styles of an emoji
@@ -75,22 +78,48 @@ def observe(table: Table, name: str, feature: Feature, missing: Collection[str])
         return _documents(table, column, feature, missing)
     if feature.bins:
         return _binned(read_numbers(table, column, missing), feature)
-    return categories(table, column, feature, missing)
+    return checked_categories(table, column, feature, missing)
+
+
+def checked_categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
+    """As `categories`, but two values that look alike are an error unless the feature lists them."""
+    seen = categories(table, column, feature, missing)
+    if not feature.values and not is_identifier(table, column):
+        check_look_alikes(table, column, seen.values)
+    return seen
 
 
 def categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
     limits.within(limits.DISTINCT_VALUES, len(column.cells), "values", table.source, column=column.name)
     values, unknown = feature.declared_values(), unknown_codes(column, missing)
     positions = np.full(len(column.cells), -1, np.int32)
-    wholes = {cell for cell in column.cells if cell.isdecimal()}
-    for code, typed in enumerate(column.cells):
-        cell = spelling(typed) if wholes and spelling(typed) in wholes else typed  # 1.0 beside 1 is the same value
-        if code not in unknown or cell in values:
-            if feature.values and cell not in values:
+    for code, cell in enumerate(_plainest_spellings(column.cells, feature)):
+        if feature.values:
+            declared = find_label(cell, values)
+            if declared is None and code not in unknown:
                 raise _undeclared(table, column, code, values, cell)
+            if declared is not None:
+                positions[code] = values.add(cell if cell in values else declared)
+        elif code not in unknown:
             positions[code] = values.add(cell)
+        if cell != column.cells[code] and positions[code] >= 0:
+            values.merged[column.cells[code]] = values[positions[code]]
     unchanged = (positions == np.arange(len(positions))).all()
     return Categories(values, column.codes if unchanged else positions[column.codes])
+
+
+def _plainest_spellings(cells: list[str], feature: Feature) -> list[str]:
+    """The cells, with "1" for "1.0" and "weak" for "weak." where the column has the plainer spelling too."""
+    if not any("." in cell or "," in cell for cell in cells):
+        return cells
+    wholes = {cell for cell in cells if cell.isdecimal()}
+    cells = [spelling(cell) if spelling(cell) in wholes else cell for cell in cells] if wholes else cells
+    if feature.case_sensitive or feature.values:
+        return cells
+    keys = set(map(label_key, cells))
+    return [
+        plain if (plain := without_stop(cell)) != tidy(cell) and label_key(plain) in keys else cell for cell in cells
+    ]
 
 
 def _undeclared(table: Table, column: Column, code: int, values: Labels, label: str) -> InputError:

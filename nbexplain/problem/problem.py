@@ -1,6 +1,6 @@
 """One query on one model, whether it came from a file, a part of one, a table or a fitted model."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
@@ -16,9 +16,11 @@ from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Combinations, Comoments, Counts, DataRow, Moments
 from nbexplain.problem.features import Feature
 from nbexplain.problem.stated import Statement
+from nbexplain.problem.units import Scale
+from nbexplain.tables.cells import UNKNOWN
 from nbexplain.tables.labels import Labels
-from nbexplain.tables.numbers import UNKNOWN
 from nbexplain.tables.table import Table
+from nbexplain.toml_file import as_key
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ class Model:
     rows: tuple[DataRow, ...] | None = None
     from_table: bool = False
     decimal_comma: bool = False
+    identifiers: tuple[str, ...] = ()  # the features that are row numbers or ids
 
     @staticmethod
     def counted(counts: Counts, priors: dict[str, Expr] | None = None) -> "Model":
@@ -60,6 +63,7 @@ class Model:
             counts.rows,
             True,
             counts.decimal_comma,
+            counts.identifiers,
         )
 
     @cached_property
@@ -76,6 +80,18 @@ class Model:
     def joint_columns(self) -> dict[str, Feature]:
         together = (known for known in self.knowledge.values() if isinstance(known, Combinations | Comoments))
         return {column: feature for known in together for column, feature in known.columns.items()}
+
+    def scale(self, column: str) -> Scale:
+        """How a numeric feature, or a column of a joint one, writes its numbers."""
+        feature = self.features.get(column) or self.joint_columns[column]
+        known, mean_square = self.knowledge[self.feature_with(column)], None
+        if feature.bins:
+            mean_square = max(cut**2 for cut in feature.bins)
+        elif isinstance(known, Moments | Comoments) and (rows := Rational(sum(known.totals.tolist()))):
+            at = list(known.columns).index(column) if isinstance(known, Comoments) else 0
+            squares = known.products[:, at, at] if isinstance(known, Comoments) else known.squares
+            mean_square = Rational(sum(squares.tolist())) / rows
+        return Scale(column, feature.unit, mean_square, self.decimal_comma)
 
     def feature_with(self, column: str) -> str:
         """The feature of that name, or the joint one that has that column."""
@@ -141,3 +157,16 @@ class Problem:
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
         return self.pool.shared(step, model) if self.pool else step
+
+    def without_identifiers(self) -> "Problem":
+        """The problem for classifying whole rows, where a row's number or id must not count as evidence."""
+        model, names = self.model, self.model.identifiers
+        if not names:
+            return self
+        features = {name: feature for name, feature in model.features.items() if name not in names}
+        knowledge = {name: model.knowledge[name] for name in features}
+        notes = [note for note in self.notes if note.details.get("feature") not in names]
+        notes += [Note("id_left_out", column=name, key=as_key(name)) for name in names]
+        return replace(
+            self, model=replace(model, features=features, knowledge=knowledge, identifiers=()), notes=tuple(notes)
+        )

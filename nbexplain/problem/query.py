@@ -9,14 +9,13 @@ from sympy import Rational
 from nbexplain import limits
 from nbexplain.errors import Note, Phrase, Place, listing, require, unknown_name
 from nbexplain.exact.expr import Expr, Unknown
-from nbexplain.exact.numerals import numeral
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.features import TEXT_KINDS, Feature
 from nbexplain.problem.problem import Asked, Model, Together
 from nbexplain.problem.schema import Text, convert, misplaced, table_of
 from nbexplain.problem.unknowns import with_formulas
-from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_unknown
+from nbexplain.tables.cells import UNKNOWN_NUMBER, is_unknown
+from nbexplain.tables.labels import Labels, fold, label_of, tidy
 
 
 def query_names(features: Mapping[str, Feature]) -> Labels:
@@ -61,7 +60,11 @@ def read_query(
             require(name not in seen, place, "query_twice", name=name)
             seen.add(name)
             numeric = name in described and described[name].is_numeric
-            given[name] = _with_comma(value, (place, name)) if numeric and model.decimal_comma else value
+            given[name] = (
+                model.scale(name).read(value, (place, name))
+                if numeric and not is_unknown(label_of(value), missing)
+                else value
+            )
     for name, feature in features.items():
         columns = (tidy(column) for column in feature.columns or ())
         if counts := {column: given.pop(column) for column in columns if column in given}:
@@ -88,24 +91,6 @@ def _undotted(table: dict[str, Any], names: Labels) -> Iterator[tuple[str, Any]]
             yield from _undotted({f"{name}.{key}": inner for key, inner in value.items()}, names)
         else:
             yield name, value
-
-
-def _with_comma(value: object, place: Place) -> object:
-    """Beside a table with decimal commas, 3,125 is a decimal and 3.125 is in doubt."""
-    point, comma = (
-        numeral(value.strip(), sign) if isinstance(value, str) and len(value) < 20 else None for sign in (".", ",")
-    )
-    if not (point and comma) or point == comma:
-        return value
-    require(
-        "," in str(value),
-        place,
-        "query_ambiguous",
-        typed=value,
-        whole=comma.units,
-        decimal=str(value).replace(".", ","),
-    )
-    return comma.value
 
 
 def _asked(value: object, feature: Feature, missing: Collection[str], place: Place) -> Asked | None:

@@ -14,9 +14,29 @@ from nbexplain.problem.features import Feature
 from nbexplain.problem.joint import Vectors, observe_together
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.problem import Problem, Source
+from nbexplain.problem.spellings import check_not_misspelt, find_label
+from nbexplain.tables.checks import check_values
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers
 from nbexplain.tables.table import Table
+
+
+def actual_classes(problem: Problem, table: Table) -> tuple[Labels, np.ndarray]:
+    """The model's classes followed by any that only this table has, and each row's position in them (−1 if none)."""
+    classes = problem.model.classes.copy()
+    if table.names.find(problem.target) is None:
+        return classes, np.full(len(table), -1)
+    column = table.column(problem.target)
+    check_values(table, [column], problem.missing)
+    # Every spelling is kept apart here, and then looked up among the model's classes.
+    seen = categories(table, column, Feature(case_sensitive=True), problem.missing)
+    limits.within(limits.CLASSES, len(seen.values), "classes", table.source, target=problem.target)
+    positions = []
+    for code, label in enumerate(seen.values):
+        if (known := find_label(label, classes)) is None:
+            check_not_misspelt(label, classes, table.place(int((seen.codes == code).argmax())))
+        positions.append(classes.add(known or label))
+    return classes, np.array([*positions, -1])[seen.codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +52,8 @@ class Records:
     @staticmethod
     def of(problem: Problem, source: Source, *, labelled_only: bool) -> "Records":
         source.is_used = True
-        table, classes = source.table, problem.model.classes.copy()
-        actual = np.full(len(table), -1)
-        if table.names.find(problem.target) is not None:
-            target = Feature(case_sensitive=classes.case_sensitive)
-            seen = categories(table, table.column(problem.target), target, problem.missing)
-            limits.within(limits.CLASSES, len(seen.values), "classes", table.source, target=problem.target)
-            actual = np.array([*map(classes.add, seen.values), -1])[seen.codes]
+        table = source.table
+        classes, actual = actual_classes(problem, table)
         if labelled_only and (actual < 0).any():
             table, actual = table.take(actual >= 0), actual[actual >= 0]
         weight = source.weight if source.weight and table.names.find(source.weight) else None

@@ -1,21 +1,26 @@
 """Rows of a table as queries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from nbexplain.errors import fault, require
 from nbexplain.problem.draft import Draft
-from nbexplain.problem.load import load
+from nbexplain.problem.kinds import unit_of
+from nbexplain.problem.load import load, read_known
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.query import assigned, query_names, read_query, relevant
+from nbexplain.problem.schema import table_of
+from nbexplain.tables.checks import check_values
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
+from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers, as_floats, column_floats, read_numbers, truths_as_counts
 from nbexplain.tables.read import Reading, read_table
-from nbexplain.tables.table import Column, Table
+from nbexplain.tables.table import Table
 
 
 class Queries:
@@ -24,8 +29,22 @@ class Queries:
     def __init__(self, problem: Problem, table: Table) -> None:
         self.problem = problem
         self.table = table
-        found = {name: table.names.find(name) for name in query_names(problem.model.features)}
-        self.columns: dict[str, Column] = {name: table.columns[own] for name, own in found.items() if own is not None}
+        headings = {name: table.names.find(name) for name in query_names(problem.model.features)}
+        self.columns = {name: table.columns[heading] for name, heading in headings.items() if heading is not None}
+
+    def checked(self) -> "Queries":
+        """These queries, once no cell is a spreadsheet's error and each column is in the model's unit."""
+        model, missing = self.problem.model, self.problem.missing
+        check_values(self.table, self.columns.values(), missing)
+        for name, column in self.columns.items():
+            feature = model.features.get(name) or model.joint_columns.get(name)
+            unit = unit_of(column, missing) if feature and feature.is_numeric else None
+            if feature and (unit or feature.unit):
+                numbers = read_numbers(self.table, column, missing)
+                row = int(abs(numbers.units).argmax()) if len(self.table) else None
+                if row is not None and (largest := numbers[row]) is not None:
+                    model.scale(name).check(column.cell(row), unit or "", largest, self.table.place(row))
+        return self
 
     @cached_property
     def numbers(self) -> dict[str, Numbers]:
@@ -76,7 +95,7 @@ def load_with_row(draft: Draft, rows: Path | Table | None, row: int, assignments
     """The problem whose query is a row, counted from 1, of `rows` or else of its own table."""
     file = draft.checked()
     draft = draft.without("query").with_table()
-    problem = load(draft)
+    problem = load(draft).without_identifiers()
     inputs = problem.inputs
     if isinstance(rows, Path):
         inputs += (rows.absolute(),)
@@ -86,6 +105,17 @@ def load_with_row(draft: Draft, rows: Path | Table | None, row: int, assignments
         raise fault(draft.source, "row_needs_table")
     require(1 <= row <= len(table), table.source, "no_such_row", row=row, rows=len(table))
     features = problem.model.features
-    layers = [Queries(problem, table).cells(row - 1), assigned(assignments, features)]
+    layers = [Queries(problem, table).checked().cells(row - 1), assigned(assignments, features)]
     query = read_query(layers, problem.model, problem.missing, table.place(row - 1))
     return replace(problem, query=query, notes=relevant(problem.notes, features, query), inputs=inputs)
+
+
+def load_with_cells(draft: Draft, row: Mapping[Any, Any]) -> Problem:
+    """The problem whose query is a whole row of a DataFrame, less its class, its ids and the ignored columns."""
+    draft = draft.with_table()
+    file, known = draft.checked(), read_known(draft)
+    cells = table_of(row, "query")
+    names = Labels(cells, case_sensitive=True)
+    unused = {names.find(name) for name in [file.target, file.weight, *file.ignore, *known.model.identifiers] if name}
+    query = {name: cell for name, cell in cells.items() if names.find(name) not in unused}
+    return load(draft, query, known=known).without_identifiers()

@@ -32,19 +32,22 @@ class _SavedRow(msgspec.Struct, forbid_unknown_fields=True):
     observed: dict[str, Exact | dict[str, Exact] | None]
 
 
-class SavedCounts(msgspec.Struct, forbid_unknown_fields=True):
+class SavedCounts(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     classes: list[str]
     sizes: list[Exact]
     features: dict[str, dict[str, Any]]
     tallies: dict[str, _SavedTally]
     rows: list[_SavedRow] | None
+    decimal_comma: bool = False
+    decimal_point: bool = False
 
 
 def saved_counts(counts: Counts) -> SavedCounts:
     features = {name: feature_settings(feature) for name, feature in counts.features.items()}
     tallies = {name: _saved_tally(tally) for name, tally in counts.tallies.items()}
     rows = [_SavedRow(row.cells, row.label, _saved(row.weight), _saved(row.observed)) for row in counts.rows or ()]
-    return SavedCounts(list(counts.classes), _saved(counts.sizes), features, tallies, rows or None)
+    signs = counts.decimal_comma, counts.decimal_point
+    return SavedCounts(list(counts.classes), _saved(counts.sizes), features, tallies, rows or None, *signs)
 
 
 def restored_counts(saved: SavedCounts) -> Counts:
@@ -58,7 +61,8 @@ def restored_counts(saved: SavedCounts) -> Counts:
     )
     if any(row.observed.keys() != features.keys() or row.cells.keys() != rows[0].cells.keys() for row in rows):
         raise damaged("rows")
-    return Counts(classes, _counts(saved.sizes, len(classes)), features, tallies, rows or None)
+    sizes = _counts(saved.sizes, len(classes))
+    return Counts(classes, sizes, features, tallies, rows or None, (), saved.decimal_comma, saved.decimal_point)
 
 
 def damaged(part: str, **details: object) -> InputError:

@@ -15,8 +15,8 @@ from nbexplain.exact.expr import Call, Expr, Number, Pi, Power, Product, Unknown
 from nbexplain.exact.grammar import Literal, Member, is_divisor
 from nbexplain.exact.unknown import substituted, unknown
 from nbexplain.problem.schema import section, table_of
+from nbexplain.tables.cells import is_number
 from nbexplain.tables.labels import tidy
-from nbexplain.tables.numbers import is_number
 from nbexplain.toml_file import as_key
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}|[α-εζ-ξρστχψω][0-9]{0,2}")

@@ -1,10 +1,11 @@
 """Many rows' predictions as CSV or JSON, and how they compare with the true classes."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from nbexplain.problem.problem import Problem
 from nbexplain.solver.confusion import Confusion
 from nbexplain.solver.predict import Predictions
 from nbexplain.typeset.document import Table, TableColumn, table_row
@@ -14,26 +15,43 @@ from nbexplain.typeset.terminal import grid
 _MOST_CLASSES = 40  # in a printed confusion matrix
 
 
-def _rows(classes: list[str], found: Predictions) -> Iterator[tuple[int, str, str, list[float]]]:
-    for at, (winner, tied, logs) in enumerate(
-        zip(found.winners, found.tied, np.exp(found.log_posteriors), strict=True), 1
-    ):
+class _Row(NamedTuple):
+    prediction: str  # empty if every score is 0
+    outcome: str
+    posteriors: list[float]
+    decision: str  # empty if there is none
+
+
+def _rows(problem: Problem, predictions: Predictions) -> Iterator[_Row]:
+    classes, decisions = list(problem.model.classes), [*problem.loss, ""]
+    posteriors = np.exp(predictions.log_posteriors)
+    for row, winner in enumerate(predictions.winners):
         if winner < 0:
-            yield at, "", "undefined", []
+            yield _Row("", "undefined", [], "")
         else:
-            yield at, classes[winner], "tie" if tied else "winner", logs.tolist()
+            outcome = "tie" if predictions.tied[row] else "winner"
+            yield _Row(classes[winner], outcome, posteriors[row].tolist(), decisions[predictions.decisions[row]])
 
 
-def prediction_rows(classes: list[str], found: Predictions) -> Iterator[list[str]]:
-    yield ["row", "prediction", *(f"posterior.{label}" for label in classes), "outcome"]
-    for at, label, outcome, posteriors in _rows(classes, found):
-        yield [str(at), label, *([f"{value:.10g}" for value in posteriors] or [""] * len(classes)), outcome]
+def prediction_rows(problem: Problem, predictions: Predictions) -> Iterator[list[str]]:
+    """The lines of the CSV file. It has a column of decisions only if the problem has a loss table."""
+    classes, decides = problem.model.classes, bool(problem.loss)
+    yield ["row", "prediction", *(f"posterior.{label}" for label in classes), "outcome", *["decision"] * decides]
+    for number, row in enumerate(_rows(problem, predictions), 1):
+        posteriors = [f"{value:.10g}" for value in row.posteriors] or [""] * len(classes)
+        yield [str(number), row.prediction, *posteriors, row.outcome, *[row.decision] * decides]
 
 
-def prediction_data(classes: list[str], found: Predictions, matrix: Confusion | None) -> dict[str, Any]:
+def prediction_data(problem: Problem, predictions: Predictions, matrix: Confusion | None) -> dict[str, Any]:
+    classes = list(problem.model.classes)
     rows = [
-        {"prediction": label or None, "outcome": outcome, "posterior": dict(zip(classes, posteriors, strict=False))}
-        for _, label, outcome, posteriors in _rows(classes, found)
+        {
+            "prediction": row.prediction or None,
+            "outcome": row.outcome,
+            "posterior": dict(zip(classes, row.posteriors, strict=False)),
+            **({"decision": row.decision or None} if problem.loss else {}),
+        }
+        for row in _rows(problem, predictions)
     ]
     if matrix is None:
         return {"rows": rows}

@@ -7,7 +7,7 @@ from nbexplain.exact.expr import Step, Unknown
 from nbexplain.phrases import Phrases
 from nbexplain.solver.roles import ROLES, class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
-from nbexplain.tables.numbers import is_number
+from nbexplain.tables.cells import is_number
 from nbexplain.typeset.figures import Figures, letter
 from nbexplain.typeset.layout import applied
 from nbexplain.typeset.maths import (

@@ -12,10 +12,10 @@ from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.load import load
 from nbexplain.problem.problem import Problem
-from nbexplain.problem.rows import load_with_row
+from nbexplain.problem.rows import load_with_cells, load_with_row
 from nbexplain.problem.schema import convert, table_of
 from nbexplain.tables.frames import as_frame, frame_table
-from nbexplain.tables.labels import Labels, label_of
+from nbexplain.tables.labels import label_of
 from nbexplain.tables.table import Table
 from nbexplain.tables.totals import without_totals
 
@@ -114,15 +114,5 @@ def _query_loader(query: Any, row: Any, table: Any) -> Callable[[Draft], Problem
             table = Path(table) if isinstance(table, str | PathLike) else _table(table, "query_from")
         return lambda draft: load_with_row(draft, table, number, assignments)
     if is_row:
-        return lambda draft: load(draft, _features_of(query, draft))
+        return lambda draft: load_with_cells(draft, query)
     return (lambda draft: load(draft, values, assignments)) if values or assignments else None
-
-
-def _features_of(row: Mapping[Any, Any], draft: Draft) -> dict[str, Any]:
-    """A whole row of the table has its class too, and the columns that are left out."""
-    file = draft.checked()
-    others = filter(None, [file.target, file.weight, *file.ignore])
-    cells = table_of(row, "query")
-    columns = Labels(cells, case_sensitive=True)
-    unused = {columns.find(name) for name in others}
-    return {name: cell for name, cell in cells.items() if columns.find(name) not in unused}

@@ -4,9 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplain import limits
-from nbexplain.problem.features import Feature
-from nbexplain.problem.observations import categories
+from nbexplain.problem.records import actual_classes
 from nbexplain.problem.rows import Queries
 from nbexplain.solver.predict import Predictions
 
@@ -26,17 +24,11 @@ class Confusion:
         return int(self.counts.sum())
 
 
-def confusion(queries: Queries, found: Predictions) -> Confusion | None:
+def confusion(queries: Queries, predictions: Predictions) -> Confusion | None:
     """Over the rows whose class is known, if there are any."""
-    problem, table = queries.problem, queries.table
-    if table.names.find(problem.target) is None:
-        return None
-    classes = problem.model.classes.copy()
-    seen = categories(
-        table, table.column(problem.target), Feature(case_sensitive=classes.case_sensitive), problem.missing
-    )
-    limits.within(limits.CLASSES, len(seen.values), "classes", table.source, target=problem.target)
-    positions, known = np.array([classes.add(label) for label in seen.values], int), seen.codes >= 0
+    problem = queries.problem
+    classes, actual = actual_classes(problem, queries.table)
+    known = actual >= 0
     counts = np.zeros((len(classes), len(problem.model.classes) + 1), int)
-    np.add.at(counts, (positions[seen.codes[known]], found.winners[known]), 1)
+    np.add.at(counts, (actual[known], predictions.winners[known]), 1)
     return Confusion(list(classes), list(problem.model.classes), counts) if known.any() else None

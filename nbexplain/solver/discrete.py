@@ -17,12 +17,13 @@ from nbexplain.problem.joint import combination
 from nbexplain.problem.observations import words_of
 from nbexplain.problem.problem import Asked, Problem, Together
 from nbexplain.problem.schema import convert
+from nbexplain.problem.spellings import check_not_misspelt, find_label
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.factor import Factor, Observation, combined
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
 from nbexplain.solver.priors import TOLERANCE
+from nbexplain.tables.cells import UNKNOWN_NUMBER, read_amount
 from nbexplain.tables.labels import Labels
-from nbexplain.tables.numbers import UNKNOWN_NUMBER, is_number, spelling
 
 
 @dataclass(frozen=True)
@@ -110,17 +111,16 @@ def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None
 
 
 def look_up(typed: str, values: Labels, feature: Feature, place: Place) -> str | None:
-    """The value that a query means: its bin, its label, or the same number spelled another way (2.50 for 2,5)."""
-    if (value := values.find(typed)) is not None:
-        return value
-    if feature.bins:
+    """The value that a query means: its bin or its label. A misspelling of a value is an error, not a new value."""
+    if feature.bins and values.find(typed) is None:
         return values[bisect_right(feature.bins, convert(typed, Rational, place))]
-    alike = [value for value in values if spelling(value) == spelling(typed)] if is_number(typed) else []
-    return alike[0] if len(alike) == 1 else None
+    if (value := find_label(typed, values)) is None:
+        check_not_misspelt(typed, values, place)
+    return value
 
 
 def stands_for_unknown(typed: str, values: Labels) -> bool:
-    return typed.casefold() in UNKNOWN_NUMBER and all(map(is_number, values))
+    return typed.casefold() in UNKNOWN_NUMBER and all(map(read_amount, values))
 
 
 def _added(earlier: Rational | None, times: Rational) -> Rational:

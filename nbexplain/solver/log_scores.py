@@ -17,7 +17,8 @@ from nbexplain.solver.discrete import look_up, stands_for_unknown
 from nbexplain.solver.estimates import Smoothing
 from nbexplain.solver.gaussian import normals
 from nbexplain.solver.priors import priors, shortfall
-from nbexplain.tables.numbers import as_floats, is_unknown
+from nbexplain.tables.cells import is_unknown
+from nbexplain.tables.numbers import as_floats
 
 EPSILON = float(np.finfo(float).eps)
 

@@ -1,6 +1,6 @@
 """The classes of many rows. Floats settle the clear rows, and the exact solver those too close to call."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,8 +8,9 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.errors import fault, listing, require
-from nbexplain.exact.expr import Call, Number
+from nbexplain.exact.expr import Call, Number, is_symbolic
 from nbexplain.exact.interval import enclose
+from nbexplain.problem.problem import Problem
 from nbexplain.problem.rows import Queries
 from nbexplain.solver.log_scores import LogScores, log_scores
 from nbexplain.solver.products import Products, has_products
@@ -27,6 +28,8 @@ class Predictions:
     winners: np.ndarray  # by row: the first of the best classes, or −1 if every score is 0
     tied: np.ndarray
     log_posteriors: np.ndarray  # rows × classes
+    decisions: np.ndarray  # by row: the first of the decisions of least risk, or −1 if there is none
+    decision_tied: np.ndarray
 
 
 class _Settled(NamedTuple):
@@ -34,11 +37,14 @@ class _Settled(NamedTuple):
 
     winners: list[int]
     log_posteriors: list[float]
+    decisions: Sequence[int] = ()
 
 
 def predict(queries: Queries) -> Predictions:
     problem, table = queries.problem, queries.table
     require(not problem.unknowns or not solve(problem).model_unknowns, problem.source, "question_needs_numbers")
+    costs = (cost for costs in problem.loss.values() for cost in costs)
+    require(not any(map(is_symbolic, costs)), problem.source, "question_needs_numbers")
     for name, feature in problem.model.features.items():
         needed = () if name in queries.columns else feature.query_columns or (name,)
         if lacking := [column for column in needed if not table.names.find(column)]:
@@ -57,19 +63,32 @@ def _predict(queries: Queries) -> Predictions:
     with np.errstate(all="ignore"):
         best = scores.values.max(axis=0)
         behind = scores.values - best
-        found = Predictions(
-            np.where(best == -np.inf, -1, scores.values.argmax(axis=0)),
-            np.zeros(len(best), bool),
-            (behind - np.log(np.exp(behind).sum(axis=0))).T,
-        )
-        doubtful = np.flatnonzero(_is_doubtful(scores, behind))
+        log_posteriors = behind - np.log(np.exp(behind).sum(axis=0))
+        decisions, is_close_call = _decisions(queries.problem, scores, log_posteriors)
+        doubtful = np.flatnonzero(_is_doubtful(scores, behind) | is_close_call)
+    winners = np.where(best == -np.inf, -1, scores.values.argmax(axis=0))
+    tied, decision_tied = np.zeros((2, len(best)), bool)
+    decisions[winners < 0] = -1
     products = Products(queries) if len(doubtful) and has_products(queries.problem) else None
     for rows in _alike(queries, doubtful):
         exact = _of_scores(products.scores(rows[0])) if products else _of_sheet(solve(queries[rows[0]]))
-        found.winners[rows] = exact.winners[0] if exact.winners else -1
-        found.tied[rows] = len(exact.winners) > 1
-        found.log_posteriors[rows] = exact.log_posteriors
-    return found
+        winners[rows], tied[rows] = next(iter(exact.winners), -1), len(exact.winners) > 1
+        decisions[rows], decision_tied[rows] = next(iter(exact.decisions), -1), len(exact.decisions) > 1
+        log_posteriors.T[rows] = exact.log_posteriors
+    return Predictions(winners, tied, log_posteriors.T, decisions, decision_tied)
+
+
+def _decisions(problem: Problem, scores: LogScores, log_posteriors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's decision of least risk in floats, and whether another is too close for floats to settle it."""
+    rows = log_posteriors.shape[1]
+    if not problem.loss:
+        return np.full(rows, -1), np.zeros(rows, bool)
+    costs = np.array([[float(enclose(cost)) for cost in costs] for costs in problem.loss.values()])
+    risks = costs @ np.exp(log_posteriors)
+    # A logarithm that is off by e moves a posterior by a share of under 4e, and so a risk by that share of a cost.
+    error = 4 * np.expm1(scores.error.max(axis=0) + _CANCELLATION) * abs(costs).max()
+    contenders = (~(risks - error > risks.min(axis=0) + error)).sum(axis=0)
+    return risks.argmin(axis=0), contenders > 1
 
 
 def _is_doubtful(scores: LogScores, behind: np.ndarray) -> np.ndarray:
@@ -109,4 +128,5 @@ def _of_sheet(sheet: Sheet) -> _Settled:
         float(enclose(Call("ln", step), sheet.bits)) if step.subject[0] in sheet.log_scores else -np.inf
         for step in sheet.posteriors
     ]
-    return _Settled([at for at, label in enumerate(sheet.classes) if label in sheet.prediction], logs)
+    winners = [at for at, label in enumerate(sheet.classes) if label in sheet.prediction]
+    return _Settled(winners, logs, [at for at, name in enumerate(sheet.problem.loss) if name in sheet.decision])

@@ -13,7 +13,7 @@ def has_products(problem: Problem) -> bool:
     is_categorical = all(
         feature.kind == "categorical" and not feature.joint for feature in problem.model.features.values()
     )
-    return is_categorical and problem.evidence is None
+    return is_categorical and problem.evidence is None and not problem.loss
 
 
 class Products:

@@ -9,7 +9,7 @@ from itertools import chain, islice, tee
 
 from nbexplain import limits
 from nbexplain.errors import Place, fault, line_of
-from nbexplain.tables.numbers import is_number
+from nbexplain.tables.cells import is_number
 from nbexplain.tables.table import Line
 
 _END = "\x04"  # a last line of our own, which only an unclosed quote can swallow

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 from nbexplain import limits
-from nbexplain.errors import Place
+from nbexplain.errors import Place, fault, line_of
 from nbexplain.tables.bulk import Bulk
 from nbexplain.tables.csv_rows import CsvRows
 from nbexplain.tables.labels import Labels
@@ -16,6 +16,8 @@ from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, 
 SEPARATORS = "\t;,|"
 HEADER_WITHIN = 100  # lines from the top
 _MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(--|:-|-:|\|-\|))[-\s|:]*")
+_MATHS_OR_CODE = re.compile(r"\$[^$]+\$|`[^`]+`|\\\(.+?\\\)")
+_UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
 
 
 def read_delimited(lines: Iterable[str], source: Place, rule: HeaderRule, first_line: int = 1) -> Table:
@@ -39,7 +41,7 @@ def read_delimited(lines: Iterable[str], source: Place, rule: HeaderRule, first_
     top = top[start - first_line :]
     rest = chain(top, lines)
     if separator == "|" and len(top) > 1 and _MARKDOWN_RULE.fullmatch(top[1]):
-        body = _markdown_rows(rest, start)
+        body = _markdown_rows(rest, start, source, width=len(_split_at_bars(top[1])))
         return build(source, next(body), body, rule)
     header = _, names = next(CsvRows(source, separator).read(rest, start))
     bulk = Bulk(rest, start + 1 + "".join(names).count("\n"), separator, len(names))
@@ -64,11 +66,30 @@ def _first_row(lines: list[str], separator: str) -> list[str]:
         return []
 
 
-def _markdown_rows(lines: Iterator[str], start: int) -> Iterator[Line]:
-    """Up to the first line of prose, or the header of another table."""
+def _markdown_rows(lines: Iterator[str], start: int, source: Place, width: int) -> Iterator[Line]:
+    """The rows up to the first line of prose, or the header of another table. No row may follow that prose."""
+    prose_line = None
     for line, (text, following) in enumerate(pairwise(chain(lines, [""])), start):
-        if (text.strip() and "|" not in text) or (line > start + 1 and _MARKDOWN_RULE.fullmatch(following)):
+        if not text.strip() or line == start + 1:
+            continue
+        if line > start and _MARKDOWN_RULE.fullmatch(following):
             return
-        if line != start + 1:
-            cells = re.split(r"(?<!\\)\|", re.sub(r"^\||(?<!\\)\|$", "", text.strip()))
-            yield line, [cell.replace("\\|", "|").strip() for cell in cells]
+        if "|" not in text:
+            prose_line = prose_line or line
+        elif prose_line is None:
+            yield line, _markdown_cells(text, width)
+        elif len(_markdown_cells(text, width)) == width and (width > 2 or text.lstrip().startswith("|")):
+            raise fault(line_of(source, prose_line), "table_interrupted", next=line)
+
+
+def _markdown_cells(text: str, width: int) -> list[str]:
+    """Where a row has too many bars, those in maths or code belong to their cell, as in $P(A|B)$."""
+    cells = _split_at_bars(text)
+    if len(cells) > width:
+        return _split_at_bars(_MATHS_OR_CODE.sub(lambda span: _UNESCAPED_BAR.sub(r"\\|", span[0]), text))
+    return cells
+
+
+def _split_at_bars(text: str) -> list[str]:
+    cells = _UNESCAPED_BAR.split(re.sub(r"^\||(?<!\\)\|$", "", text.strip()))
+    return [cell.replace("\\|", "|").strip() for cell in cells]

@@ -25,6 +25,9 @@ class ArrayColumn(Column):
     def cell(self, row: int) -> str:
         return label_of(self.array[row])
 
+    def decimal_sign(self) -> None:
+        return None
+
     def take(self, rows: np.ndarray) -> Column:
         return ArrayColumn(self.name, self.array[rows])
 
@@ -102,13 +105,13 @@ def frame_table(frame: Any, source: Place = "X") -> Table:
     columns = {tidy(label_of(name)): as_column(tidy(label_of(name)), series) for name, series in frame.items()}
     if len(columns) < frame.shape[1]:
         raise fault(source, "frame_same_name")
-    return Table(source, columns, np.arange(len(frame)), unit="row")
+    return Table(source, columns, np.arange(len(frame)), unit="row").with_signs_shown()
 
 
 def as_column(name: str, series: Any) -> Column:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
         return ArrayColumn(name, series.to_numpy())
-    return Column(name, *_factorized(series))
+    return Column(name, *_factorized(series), holds_labels=series.dtype.name == "category")
 
 
 def _factorized(values: Any) -> tuple[np.ndarray, list[str]]:

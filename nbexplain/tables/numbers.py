@@ -2,24 +2,36 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import InputError, Place, fault, line_of
+from nbexplain.errors import InputError, Place, clipped, fault, line_of
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
+from nbexplain.tables.cells import (
+    PERCENT,
+    UNKNOWN,
+    UNKNOWN_NUMBER,
+    Amount,
+    certain_decimal_sign,
+    is_number,
+    is_unknown,
+    read_amount,
+    unit_key,
+)
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold
 from nbexplain.tables.shortest import shortest_decimals
 from nbexplain.tables.table import Column, Table, column_of
+from nbexplain.toml_file import as_key
 
-UNKNOWN = frozenset({"", "?"})
-UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})
 _EXACT_IN_A_FLOAT = 10**15
 _EXACT_POWERS = np.array([float(10**places) for places in range(23)])  # the powers of ten that a float holds
 _LARGEST_UNITS = 2**62  # in an int64
@@ -33,7 +45,7 @@ class Numbers:
     digits: np.ndarray  # int64, or Python integers where those would overflow; 0 where unknown
     denominator: int
     known: np.ndarray
-    decimal_comma: bool = False
+    sign: DecimalSign | None = None  # the decimal sign of its cells of text, if any has a point or a comma
     shifts: np.ndarray | None = None  # the zeros after each row's digits, which lets floats of any size stay in int64
 
     @cached_property
@@ -71,56 +83,56 @@ class Numbers:
         return Numbers(np.concatenate(units), denominator, np.concatenate([part.known for part in parts]))
 
 
-def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell.strip()) for pattern in PATTERNS.values())
-
-
-def unknown_cells(missing: Collection[str]) -> frozenset[str]:
-    return UNKNOWN | {spelling(fold(cell)) for cell in missing}
-
-
-def spelling(cell: str) -> str:
-    """One way to write a number, for 2,50 and 2.5 alike."""
-    if not (cell[-1:].isdigit() and ("." in cell or "," in cell) and is_number(cell)):
-        return cell
-    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", cell.replace(",", "."))
-
-
-def is_unknown(cell: str, missing: Collection[str]) -> bool:
-    return cell in missing or (fold(cell) if missing == UNKNOWN else spelling(fold(cell))) in missing
-
-
 def unknown_codes(column: Column, missing: Collection[str]) -> set[int]:
     """The cells that stand for no value. NA is one of them only among numbers."""
     folded = [fold(cell) for cell in column.cells]
     codes = {code for code, cell in enumerate(folded) if is_unknown(cell, missing)}
     gaps = {code for code, cell in enumerate(folded) if cell in UNKNOWN_NUMBER}
     rest = [cell for code, cell in enumerate(folded) if code not in codes and code not in gaps] if gaps else []
-    return codes | gaps if rest and all(map(is_number, rest)) else codes
+    return codes | gaps if rest and all(map(read_amount, rest)) else codes
 
 
 def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numbers:
+    """The column's numbers, without the unit that they share."""
     if isinstance(column, ArrayColumn):
         return array_numbers(without_codes(column.array, missing), column_of(table.source, column.name))
-    cells = {
-        code: cell
+    amounts = {
+        code: read_amount(cell) or Amount(cell, "")
         for code, cell in enumerate(map(str.strip, column.cells))
         if cell.casefold() not in UNKNOWN_NUMBER and not is_unknown(cell, missing)
     }
     # A spreadsheet's own numbers reach us with a point, whatever its cells of text have.
-    typed = {code: cell for code, cell in cells.items() if table.unit != "row" or not _MACHINE.fullmatch(cell)}
+    typed = {
+        code: number for code, (number, _) in amounts.items() if table.unit != "row" or not _MACHINE.fullmatch(number)
+    }
     sign = table.decimal_sign or _decimal_sign(table, column, typed)
     fractions = [(0, 1)] * len(column.cells)
-    for code, cell in cells.items():
+    for code, (number, _) in amounts.items():
         try:
-            fractions[code] = _fraction(cell, sign if code in typed else ".")
+            fractions[code] = _fraction(number, sign if code in typed else ".")
         except InputError as error:
             place = column_of(table.place(column.first_row(code)), column.name)
             raise fault(place, "column_number", cause=error.cause) from None
+    if len({amount.unit for amount in amounts.values()}) > 1:
+        _check_one_unit(table, column, amounts, [Fraction(*fraction) for fraction in fractions])
     known = np.zeros(len(column.cells), bool)
-    known[list(cells)] = True
+    known[list(amounts)] = True
     units, denominator = _over_one_denominator(fractions)
-    return Numbers(units[column.codes], denominator, known[column.codes], decimal_comma=sign == ",")
+    is_marked = any("." in number or "," in number for number in typed.values())
+    return Numbers(units[column.codes], denominator, known[column.codes], sign if is_marked else None)
+
+
+def _check_one_unit(table: Table, column: Column, amounts: dict[int, Amount], values: list[Fraction]) -> None:
+    """Refuse the first cell whose unit is not the commonest. 0 needs none, and 0.85 may stand among percentages."""
+    units = {code: unit_key(amount.unit) for code, amount in amounts.items() if amount.unit or values[code]}
+    percentages = [abs(values[code]) for code, unit in units.items() if unit == PERCENT]
+    largest_share = min(1, 10 * max(percentages, default=0))
+    units = {code: unit for code, unit in units.items() if unit or abs(values[code]) >= largest_share}
+    [(usual, _)] = Counter(units.values()).most_common(1)
+    for code, unit in units.items():
+        if unit != usual:
+            other = next(column.cells[at].strip() for at in units if units[at] == usual)
+            raise table.fault(column, code, "cell_other_unit", other=clipped(other), feature=as_key(column.name))
 
 
 def without_codes(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
@@ -138,15 +150,15 @@ def _fraction(cell: str, sign: DecimalSign) -> tuple[int, int]:
     return value.p, value.q
 
 
-def _decimal_sign(table: Table, column: Column, cells: dict[int, str]) -> DecimalSign:
-    """1,234 reads two ways, unless another cell of the column reads only one."""
-    marked = {code: cell for code, cell in cells.items() if "," in cell or "." in cell}
-    for cell in marked.values():
-        point, comma = (PATTERNS[sign].fullmatch(cell) is not None for sign in (".", ","))
-        if point != comma:
-            return "." if point else ","
-    for code, cell in marked.items():
-        if is_number(cell) and ("," in cell or table.points_may_group):
+def _decimal_sign(table: Table, column: Column, numbers: dict[int, str]) -> DecimalSign:
+    """1,234 reads two ways, unless a number of its column, or a decimal comma in another column, settles it."""
+    if sign := certain_decimal_sign(numbers.values()):
+        return sign
+    if table.signs_shown == {","}:
+        return ","
+    points_may_group = table.points_may_group or "," in table.signs_shown
+    for code, number in numbers.items():
+        if ("," in number or ("." in number and points_may_group)) and is_number(number):
             raise table.fault(column, code, "cell_ambiguous")
     return "."
 

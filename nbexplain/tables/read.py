@@ -1,13 +1,13 @@
 """From a file to a Table, by what the file holds and not by its name."""
 
-import codecs
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from nbexplain import files, limits
-from nbexplain.errors import Note, Phrase, Place
+from nbexplain.errors import Place
 from nbexplain.exact.numerals import DecimalSign
+from nbexplain.tables.checks import check_one_encoding
 from nbexplain.tables.delimited import read_delimited
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.spreadsheet import is_spreadsheet, read_spreadsheet
@@ -31,7 +31,7 @@ class Reading:
 def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
     """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
     rule = HeaderRule(wanted if isinstance(wanted, Labels) else Labels(wanted), reading.repeated_names)
-    source: Place = Phrase("place.standard_input") if path == files.STANDARD_INPUT else str(path)
+    source = files.name_of(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
         table = read_spreadsheet(content, source, rule, reading.sheet)
@@ -41,8 +41,10 @@ def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
             weka = is_arff(stream.read(_PREAMBLE))
             stream.seek(start)
             table = read_arff(stream.read(), source, rule) if weka else read_delimited(stream, source, rule)
-            if reading.encoding is None and not codecs.lookup(stream.encoding).name.startswith("utf"):
-                table = replace(table, notes=(Note("encoding", source=source, encoding="Windows-1252"), *table.notes))
+            notes = files.encoding_notes(stream, source, reading.encoding)
+        if notes:
+            check_one_encoding(table)
+            table = replace(table, notes=(*notes, *table.notes))
     return _finished(table, reading)
 
 
@@ -57,4 +59,4 @@ def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Readin
 
 def _finished(table: Table, reading: Reading) -> Table:
     table = replace(table, decimal_sign=reading.decimal_sign)
-    return table if table.declared else without_totals(table)  # ARFF has no totals
+    return (table if table.declared else without_totals(table)).with_signs_shown()  # ARFF has no totals

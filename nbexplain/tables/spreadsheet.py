@@ -1,44 +1,95 @@
 """Tables in xlsx, xls and ods workbooks."""
 
 import io
-import re
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
-from xml.etree import ElementTree
 
 from nbexplain import limits
 from nbexplain.errors import InputError, Note, Place, fault, listing, unknown_name
+from nbexplain.tables import ods, xlsx
 from nbexplain.tables.delimited import HEADER_WITHIN
 from nbexplain.tables.labels import Labels, label_of
 from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_UNCOMPUTED = re.compile(rb'<c (r="\w+")[^>]*><f>([^<]*)</f>(?:<v ?/>|<v></v>|(?=</c>))')
-_XLSX_WHOLE = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d+)(?:\.0)?</v>')
-_ODS_PADDED = re.compile(
-    rb'(<table:table-cell[^<>]*?) office:value-type="float" office:value="\d+"([^<>]*>\s*)(<text:p>0\d+</text:p>)'
-)
 
 
 def is_spreadsheet(content: bytes) -> bool:
     return content.startswith((_ZIP, _OLE))
 
 
-def read_spreadsheet(content: bytes, source: Place, rule: HeaderRule, sheet: str | None) -> Table:
-    from python_calamine import CalamineWorkbook
+class Spreadsheet:
+    """A workbook whose sheets are read as the text that they show."""
 
-    with _faults_told(source):
-        if content.startswith(_ZIP):
-            archive = zipfile.ZipFile(io.BytesIO(content))
-            unpacked = sum(entry.file_size for entry in archive.infolist())
-            limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
-            content = _as_shown(archive) or content
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return _read(workbook, source, rule, sheet)
+    def __init__(self, content: bytes, source: Place) -> None:
+        from python_calamine import CalamineWorkbook
+
+        self.source = source
+        self.formulas: set[str] = set()  # the texts of the formulas that have no saved value
+        self._ods_extras: dict[str, ods.SheetExtras] | None = None
+        with _faults_told(source):
+            if content.startswith(_ZIP):
+                archive = zipfile.ZipFile(io.BytesIO(content))
+                unpacked = sum(entry.file_size for entry in archive.infolist())
+                limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
+                if "content.xml" in archive.namelist():
+                    self._ods_extras = ods.read_extras(archive.read("content.xml"))
+                else:
+                    shown, self.formulas = xlsx.as_shown(archive)
+                    content = shown or content
+            self._workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        self.sheet_names = self._workbook.sheet_names
+
+    def lines(self, sheet_name: str) -> Iterator[Line]:
+        with _faults_told(self.source):
+            sheet = self._workbook.get_sheet_by_name(sheet_name, load_merged_cells=self._ods_extras is None)
+            limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", self.source)
+            rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            if self._ods_extras is None:
+                extras = ods.SheetExtras(merged=sheet.merged_cell_ranges)
+            else:
+                extras = self._ods_extras[sheet_name]
+        for overlay in extras.overlays:
+            for row in rows[overlay.rows.start : overlay.rows.stop]:
+                columns = slice(overlay.columns.start, overlay.columns.stop)
+                row[columns] = [overlay.text] * len(row[columns])
+            if overlay.is_formula:
+                self.formulas.add(overlay.text)
+        for (top, column), (bottom, _) in extras.merged:  # a cell merged downwards is in each of its rows
+            for row in rows[top + 1 : bottom + 1]:
+                row[column : column + 1] = rows[top][column : column + 1]
+        for number, cells in enumerate(rows, 1):
+            yield number, [_text(cell) for cell in cells]
+
+
+def read_spreadsheet(content: bytes, source: Place, rule: HeaderRule, sheet: str | None) -> Table:
+    """The named sheet, or else the first that has a wanted column."""
+    spreadsheet = Spreadsheet(content, source)
+    names = spreadsheet.sheet_names
+    if sheet is not None:
+        position = Labels(names).position(sheet)
+        if position is None:
+            raise unknown_name(source, "sheet", sheet, names)
+        names = [names[position]]
+    fitting, seen = [], []
+    for name in names:
+        lines = spreadsheet.lines(name)
+        top = list(islice(lines, HEADER_WITHIN))
+        seen += top
+        if header := find_header(top, rule.wanted):
+            fitting.append((name, header, chain(top[header[0] :], lines)))
+    if not fitting:
+        raise no_header(source, seen, rule.wanted)
+    (name, header, body), *others = fitting
+    table = replace(build(source, header, body, rule, unit="row"), formulas=frozenset(spreadsheet.formulas))
+    if others:
+        note = Note("sheet_chosen", sheet=name, others=listing(other for other, *_ in others))
+        return replace(table, notes=(*table.notes, note))
+    return table
 
 
 @contextmanager
@@ -55,97 +106,9 @@ def _faults_told(source: Place) -> Iterator[None]:
         raise fault(source, key) from None
 
 
-def _as_shown(archive: zipfile.ZipFile) -> bytes | None:
-    """The workbook with text in the cells that calamine would read as something other than what they show."""
-    patched, widths = {}, _padded_styles(archive)
-    for name in archive.namelist():
-        if name.startswith("xl/worksheets/"):
-            shown = _with_zeros(_with_faults(xml := archive.read(name)), widths)
-        elif name == "content.xml":
-            shown = _ODS_PADDED.sub(rb'\1 office:value-type="string"\2\3', xml := archive.read(name))
-        else:
-            continue
-        if shown != xml:
-            patched[name] = shown
-    if not patched:
-        return None
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as copy:
-        for name in archive.namelist():
-            copy.writestr(name, patched.get(name) or archive.read(name))
-    return content.getvalue()
-
-
-def _with_faults(xml: bytes) -> bytes:
-    """An error such as #NAME?, or a formula that was never computed, would be an empty cell."""
-    if b' t="e"' not in xml and b"<f>" not in xml:
-        return xml
-    return _UNCOMPUTED.sub(rb'<c \1 t="str"><v>=\2</v>', xml).replace(b' t="e"', b' t="str"')
-
-
-def _padded_styles(archive: zipfile.ZipFile) -> dict[bytes, int]:
-    """The digits that each xlsx style pads a number to, as the format 00000 does."""
-    if "xl/styles.xml" not in archive.namelist() or b'formatCode="00' not in (xml := archive.read("xl/styles.xml")):
-        return {}
-    styles = ElementTree.fromstring(xml)
-    codes = {found.get("numFmtId"): found.get("formatCode", "") for found in styles.iterfind("{*}numFmts/{*}numFmt")}
-    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {b"%d" % at: len(code) for at, code in enumerate(used) if re.fullmatch("0{2,30}", code)}
-
-
-def _with_zeros(xml: bytes, widths: dict[bytes, int]) -> bytes:
-    """An id that is shown as 00123 would be 123."""
-
-    def padded(cell: re.Match[bytes]) -> bytes:
-        place, style, digits = cell.groups()
-        if len(digits) >= widths.get(style, 0):
-            return cell[0]
-        return b'<c %s t="str"><v>%s</v>' % (place, digits.zfill(widths[style]))
-
-    return _XLSX_WHOLE.sub(padded, xml) if widths else xml
-
-
-def _read(workbook: Any, source: Place, rule: HeaderRule, sheet: str | None) -> Table:
-    """The named sheet, or else the first that has a wanted column."""
-    names = workbook.sheet_names
-    if sheet is not None:
-        position = Labels(names).position(sheet)
-        if position is None:
-            raise unknown_name(source, "sheet", sheet, names)
-        names = [names[position]]
-    found, seen = [], []
-    for name in names:
-        lines = _lines(workbook, name, source)
-        top = list(islice(lines, HEADER_WITHIN))
-        seen += top
-        if header := find_header(top, rule.wanted):
-            found.append((name, header, chain(top[header[0] :], lines)))
-    if not found:
-        raise no_header(source, seen, rule.wanted)
-    table = build(source, *found[0][1:], rule, unit="row")
-    if len(found) > 1:
-        note = Note("sheet_chosen", sheet=found[0][0], others=listing(name for name, *_ in found[1:]))
-        return replace(table, notes=(*table.notes, note))
-    return table
-
-
-def _lines(workbook: Any, name: str, source: Place) -> Iterator[Line]:
-    from python_calamine import MergedCellsNotSupported
-
-    with _faults_told(source):
-        sheet = workbook.get_sheet_by_name(name)
-        limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", source)
-        rows, merged = sheet.to_python(skip_empty_area=False), []
-        with suppress(MergedCellsNotSupported):
-            merged = sheet.merged_cell_ranges
-    for (top, column), (bottom, _) in merged:  # a cell merged downwards is in each of its rows
-        for row in rows[top + 1 : bottom + 1]:
-            row[column : column + 1] = rows[top][column : column + 1]
-    for line, cells in enumerate(rows, 1):
-        yield line, [_text(cell) for cell in cells]
-
-
 def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
-    # A spreadsheet shows 15 digits, and so hides the noise in 0.1 + 0.2.
-    return label_of(float(f"{cell:.15g}") if isinstance(cell, float) else cell)
+    if isinstance(cell, float):  # a spreadsheet shows 15 digits, and so hides the noise in 0.1 + 0.2
+        return label_of(float(f"{cell:.15g}"))
+    return label_of(getattr(cell, "value", cell))  # calamine's CellError has its text, such as #REF!, as `value`

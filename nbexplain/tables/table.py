@@ -12,16 +12,21 @@ import numpy as np
 from nbexplain import limits
 from nbexplain.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, require, unknown_name
 from nbexplain.exact.numerals import DecimalSign
+from nbexplain.tables.cells import certain_decimal_sign, read_amount
 from nbexplain.tables.labels import Labels, fold, tidy
 
 Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
+_CELLS_SAMPLED = 200
 
 
 class Column:
     """`cells` are the distinct texts in order of first appearance; `codes` says which one each row holds."""
 
-    def __init__(self, name: str, codes: np.ndarray, cells: list[str]) -> None:
+    holds_labels = False  # its source says that even its numbers are labels, as a pandas Categorical does
+
+    def __init__(self, name: str, codes: np.ndarray, cells: list[str], *, holds_labels: bool = False) -> None:
         self.name = name
+        self.holds_labels = holds_labels
         self.coded = codes, cells
 
     @property
@@ -41,7 +46,14 @@ class Column:
     def take(self, rows: np.ndarray) -> "Column":
         present, first, codes = np.unique(self.codes[rows], return_index=True, return_inverse=True)
         order = np.argsort(first)
-        return Column(self.name, np.argsort(order)[codes], [self.cells[code] for code in present[order]])
+        cells = [self.cells[code] for code in present[order]]
+        return Column(self.name, np.argsort(order)[codes], cells, holds_labels=self.holds_labels)
+
+    def decimal_sign(self) -> DecimalSign | None:
+        """The decimal sign that the column's numbers show, if they are most of its first cells."""
+        marked = list(islice((cell for cell in self.cells if "," in cell or "." in cell), _CELLS_SAMPLED))
+        numbers = [amount.number for amount in map(read_amount, marked) if amount]
+        return certain_decimal_sign(numbers) if 2 * len(numbers) > len(marked) else None
 
 
 Block: TypeAlias = tuple[np.ndarray, list[Column]]  # the numbers of some lines, and their cells
@@ -58,6 +70,8 @@ class Table:
     declared: dict[str, list[str] | None] = field(default_factory=dict)  # by ARFF: the values, or None for numeric
     notes: tuple[Note, ...] = ()
     repeats: dict[str, str] = field(default_factory=dict)  # a column that we named "1.0 (2)" → its heading, "1.0"
+    signs_shown: frozenset[DecimalSign] = frozenset()  # by its columns, those that are later left out included
+    formulas: frozenset[str] = frozenset()  # the cells that are formulas for which a workbook holds no value
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -83,6 +97,10 @@ class Table:
         """An error about a cell, placed where it first appears. Its phrase may use {cell} and {column}."""
         cell = clipped(tidy(column.cells[code]))
         return fault(self.place(column.first_row(code)), key, cell=cell, column=column.name, **details)
+
+    def with_signs_shown(self) -> "Table":
+        signs = (column.decimal_sign() for column in self.columns.values())
+        return replace(self, signs_shown=frozenset(sign for sign in signs if sign))
 
     def without(self, names: Sequence[str]) -> "Table":
         dropped = {self.column(name).name for name in names}
@@ -127,11 +145,16 @@ def build(
     table = Table(source, {column.name: column for column in columns if column.name}, lines, unit, repeats=repeats)
     for position, column in enumerate(columns):
         if not column.name and any(map(str.strip, column.cells)):
-            if any(names[:position]):
+            if any(names[:position]) or not _may_be_an_index(column):
                 raise fault(line_of(source, header_line, unit), "column_unnamed", number=position + 1)
             table = replace(table, notes=(Note("unnamed_column", source=source),))
     _check_single_header(table)
     return table
+
+
+def _may_be_an_index(column: Column) -> bool:
+    """Whether a column has a name or number for most rows, as the first that pandas and R write has."""
+    return 2 * len(column.cells) > len(column.codes) or all(cell.strip().isdecimal() for cell in column.cells)
 
 
 def _distinct_names(headings: list[str], rule: HeaderRule, place: Place) -> list[str]:
@@ -215,5 +238,7 @@ def no_header(source: Place, candidates: Sequence[Line], wanted: Labels) -> Inpu
     widest = max(candidates, key=filled, default=(0, []))
     if not filled(widest):
         return fault(source, "table_empty")
+    if any("\0" in cell for _, cells in candidates for cell in cells):
+        return fault(source, "not_text")
     advice = Phrase("advice.table_separators") if filled(widest) == 1 else None
     return unknown_name(source, "column", wanted[0], filter(None, map(tidy, widest[1])), advice)

@@ -35,17 +35,17 @@ def is_arff(start: str) -> bool:
 def read_arff(text: str, source: Place, rule: HeaderRule, first_line: int = 1) -> Table:
     import arff
 
-    typed = [line.strip() for line in text.split("\n")]
-    lines = list(_plain_lines(iter(typed)))
+    typed = list(_numbered_lines(text, first_line))
+    lines = list(_plain_lines(line for _, line in typed))
     feed = iter(lines)
     try:
         content = arff.load(feed)
     except (arff.ArffException, ValueError, IndexError) as error:
         at = len(lines) - length_hint(feed) - 1  # liac-arff stops at the faulty line, and does not always name it
         key = _FAULTS.get(type(error).__name__, "arff_layout")
-        raise fault(line_of(source, first_line + at), key, text=clipped(typed[at])) from None
-    start = first_line + lines.index("@data")
-    numbers = [at for at, line in enumerate(lines, first_line) if at > start and line]
+        raise fault(line_of(source, typed[at][0]), key, text=clipped(typed[at][1])) from None
+    data = lines.index("@data")
+    start, numbers = typed[data][0], [typed[at][0] for at in range(data + 1, len(lines)) if lines[at]]
     rows = ([label_of(cell) for cell in row] for row in content["data"])
     attributes = [(tidy(bytes.fromhex(name).decode()), kind) for name, kind in content["attributes"]]
     table = build(source, (start, [name for name, _ in attributes]), zip(numbers, rows, strict=True), rule)
@@ -55,6 +55,15 @@ def read_arff(text: str, source: Place, rule: HeaderRule, first_line: int = 1) -
         if kind != "STRING"
     }
     return replace(table, declared=declared)
+
+
+def _numbered_lines(text: str, first_line: int) -> Iterator[tuple[int, str]]:
+    """A row that follows @data on its line becomes a line of its own, with the same number."""
+    for number, line in enumerate(map(str.strip, text.split("\n")), first_line):
+        if line[:5].lower() == "@data":
+            yield number, "@data"
+            line = line[5:].strip()
+        yield number, line
 
 
 def _plain_lines(lines: Iterator[str]) -> Iterator[str]:
@@ -69,8 +78,12 @@ def _plain_lines(lines: Iterator[str]) -> Iterator[str]:
             yield (attribute := _plain_attribute(line))
             declared.update(_TOKEN.findall(attribute))
             width += 1
+        elif keyword.startswith("@relation"):
+            yield "@relation table"
+        elif width and line and not line.startswith("%"):  # such as a row above @data, which must not be lost
+            yield "@relation out of place"
         else:
-            yield "@relation table" if keyword.startswith("@relation") else ""
+            yield ""
     for line in lines:
         yield _plain_row(line, width, declared) if _NEEDS_CARE.search(line) else line
 

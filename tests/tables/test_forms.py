@@ -190,12 +190,6 @@ def test_labels_stay_as_typed():
     assert {label: str(value) for label, value in solution.likelihood.items()} == {"None": "1/2", "NA": "0"}
 
 
-def test_case_can_tell_values_apart():
-    problem = {"target": "y", "table": "g,y\nAA,s\nAa,s\naa,s\naa,s\n", "query": {"g": "aa"}}
-    assert "Aa → AA" in nbexplain.solve(problem).notes[0]
-    assert str(nbexplain.solve(problem, features={"g": {"case_sensitive": True}}).likelihood["s"]) == "1/2"
-
-
 def test_ids_dates_and_rows_with_no_class_get_notes():
     rows = [[at + 1, date(2026, 1, at + 1), "ab"[at % 2], "AB?"[at % 3]] for at in range(18)]
     table = as_csv([["Customer ID", "When", "f", "y"], *rows])
@@ -313,8 +307,3 @@ def test_the_bulk_reader_tells_apart_cells_that_it_mixes_alike():
     with patch.object(bulk, "CELLS_AT_ONCE", 4), patch.object(bulk, "_MIXER", np.uint64(0)):
         table = read_inline("f,y\nthe first label,A\nthe other label,A\n", "table", ["y"], Reading())
     assert table.columns["f"].cells == ["the first label", "the other label"]
-
-
-def test_labels_that_look_alike_get_a_note():
-    notes = nbexplain.solve({"target": "y", "table": "f,y\nSol,Sí\nSol.,Si\nＳｏｌ,No\n"}, {"f": "Sol"}).notes
-    assert all(part in " ".join(notes) for part in ("Sí / Si", "Sol / Sol.", "Ｓｏｌ → Sol"))

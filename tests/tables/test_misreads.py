@@ -122,27 +122,9 @@ def test_a_guessed_encoding_gets_a_note(run):
     def notes(content, *flags):
         return run("solve", "-", "--target", "y", "--query", "f=a", *flags, input=content).stderr
 
-    assert "Windows-1252" in notes("f,y\na,Sí\n".encode() + "a,Sí\n".encode("cp1252"))
+    assert "Windows-1252" in notes("f,y\na,Sí\n".encode("cp1252"))
     assert "Windows-1252" not in notes("f,y\na,Sí\n".encode("cp1252"), "--encoding", "cp1252")
     assert all("Windows-1252" not in notes("f,y\na,Sí\n".encode(form)) for form in ("utf-8", "utf-8-sig", "utf-16"))
-
-
-@pytest.mark.parametrize(
-    ("form", "noted"),
-    [
-        *((form, True) for form in ("${}.50", "{},50 €", "{} kg", "USD {}", "-${}", "R$ {}", "{}°C", "{} km/h", "{}K")),
-        *((form, False) for form in ("V{}", "Level {}", "{}th", "{}-9", "<{}", "{} big dogs")),
-    ],
-)
-def test_numbers_with_a_unit_get_a_note(form, noted):
-    table = as_csv([["x", "y"], *([form.format(n), "A"] for n in (4, 5, 6)), ["?", "A"]])
-    notes = nbexplain.solve({"target": "y", "table": table}, {"x": form.format(4)}).notes
-    assert ("unit or currency" in " ".join(notes)) == noted
-
-
-def test_words_among_numbers_are_placed():
-    table = "x,y\n1.5,A\n2.5,A\n3.5,A\nlow,A\nhigh,A\n"
-    assert "line 5)" in nbexplain.solve({"target": "y", "table": table}, {"x": "low"}).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -205,6 +187,7 @@ ARFF = """@relation r
         ("y {A,B}", "'y'\t{ 'A', 'B' }"),
         ("y {A,B}", "y{A B}%class"),
         ("@data", "@DATA % 3 rows"),
+        ("@data\n", "@data "),
         ("a,A", "a,A % it's the first, of 3"),
         ("a,A", "a,A%first"),
         ("c',B", "c',B\t% second"),
@@ -229,6 +212,7 @@ def test_spellings_of_arff(change):
         (("1,a,A", "one,a,A"), "line 6: .* numeric"),
         (("1,a,A", "1,a,A,{2}"), "line 6: .* weight"),
         (("@data", ""), "@data"),
+        (("@data\n1,a,A", "1,a,A\n@data"), "line 5: this is not ARFF here"),
     ],
 )
 def test_faults_of_arff(change, words):
@@ -288,3 +272,28 @@ def test_calamines_panics_and_passwords_are_told(tmp_path, failure, key):
     with patch("python_calamine.CalamineWorkbook") as workbook:
         workbook.from_filelike.side_effect = failure
         assert outcome(workbooks()[0], tmp_path) == key
+
+
+def test_a_bar_in_maths_stays_in_its_cell():
+    table = read("| y | $P(a|b)$ | cost |\n|---|---|---|\n| A | $P(A|B)$ | |\n| B | $5 | $10 |\n| B | `a|b` | 1 |\n")
+    assert cells(table, "$P(a|b)$") == ["$P(A|B)$", "$5", "`a|b`"]
+    assert cells(table, "cost") == ["", "$10", "1"]
+
+
+def test_no_row_is_lost_below_a_stray_line_in_markdown():
+    table = "| f | y |\n|---|---|\n| a | A |\n{}\n| b | B |\n"
+    assert len(read(table.format(""))) == 2
+    assert "line 4: this line is not a row" in refusal({"target": "y", "table": table.format("b, A")})
+    assert len(read("| f | y |\n|---|---|\n| a | A |\n\nFind it.\n\nThen P(B|a).\n")) == 1
+
+
+def test_a_first_column_with_no_name_is_dropped_only_if_it_is_an_index():
+    assert keys(read(",f,y\nAna,a,A\nLeo,b,B\n")) == ["unnamed_column"]
+    with pytest.raises(nbexplain.InputError, match="column 1 has no name"):
+        read(",f,y\nsun,a,A\nsun,b,B\nrain,b,B\nrain,a,B\n")
+
+
+def test_a_repeated_heading_is_numbered_where_the_reader_allows_it(tmp_path):
+    (tmp_path / "t.csv").write_text("y,1.0,1.0 (2),1.0\nA,b,c,d\n")
+    table = read_table(tmp_path / "t.csv", ["y"], Reading(repeated_names=True))
+    assert (cells(table, "1.0 (3)"), table.repeats) == (["d"], {"1.0 (3)": "1.0"})

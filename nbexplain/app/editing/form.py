@@ -14,8 +14,8 @@ from nbexplain.problem.draft import Draft, WordingKeys
 from nbexplain.problem.load import read_known
 from nbexplain.problem.problem import Model
 from nbexplain.problem.stated import Probabilities
+from nbexplain.tables.cells import UNKNOWN
 from nbexplain.tables.labels import Labels, fold
-from nbexplain.tables.numbers import UNKNOWN
 
 ROWS_A_PAGE = 50
 _MOST_CHOICES = 200  # in a list; past this, a value is typed

@@ -8,14 +8,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook
-
 from nbexplain import files, limits
 from nbexplain.errors import InputError, fault
 from nbexplain.tables.delimited import HEADER_WITHIN, SEPARATORS
-from nbexplain.tables.labels import label_of
 from nbexplain.tables.read import Reading, read_inline, read_table
-from nbexplain.tables.spreadsheet import is_spreadsheet
+from nbexplain.tables.spreadsheet import Spreadsheet, is_spreadsheet
 from nbexplain.tables.table import Table
 
 _NO_NAME = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -29,7 +26,7 @@ def read_file(path: Path, reading: Reading) -> Table:
             raise
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
-        name = _in_workbook(content, reading.sheet)
+        name = _in_workbook(Spreadsheet(content, str(path)), reading.sheet)
     else:
         with files.as_text(content, str(path), reading.encoding) as stream:
             name = _in_text("".join(islice(stream, HEADER_WITHIN)))
@@ -53,13 +50,10 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         yield from csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
-def _in_workbook(content: bytes, sheet: str | None) -> str | None:
-    with suppress(CalamineError):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name or "").to_python(nrows=HEADER_WITHIN)
-            if header := _header([label_of(cell) for cell in row] for row in rows):
-                return header[1]
+def _in_workbook(workbook: Spreadsheet, sheet: str | None) -> str | None:
+    for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
+        if header := _header(cells for _, cells in workbook.lines(name or "")):
+            return header[1]
     return None
 
 

@@ -13,8 +13,8 @@ from nbexplain.report.symbols import SIGMA, C, probability, symbol_of
 from nbexplain.report.voice import sentences
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.likelihoods import Likelihoods
+from nbexplain.tables.cells import is_number
 from nbexplain.tables.labels import tidy
-from nbexplain.tables.numbers import is_number
 from nbexplain.typeset.document import (
     CLASS_COLUMN,
     Block,

@@ -42,6 +42,8 @@ class Evaluation(Kind):
         evaluation = self.problem.evaluation
         assert evaluation and evaluation.rows
         bare = replace(self.problem, query={}, evidence=None, loss={}, pool=None, evaluation=None)
+        bare = bare.without_identifiers()
+        self.notes += (note for note in bare.notes if note.key == "id_left_out")
         return Records.of(bare, evaluation.rows, labelled_only=evaluation.way != "test")
 
     def subjects(self, role: str) -> Iterable[Subject]:
@@ -60,7 +62,7 @@ class Evaluation(Kind):
 
     @cached_property
     def _queries(self) -> Queries:
-        return Queries(self.records.problem, self.records.table)
+        return Queries(self.records.problem, self.records.table).checked()
 
     @cached_property
     def _left_out(self) -> LeaveOneOut:

@@ -1,0 +1,186 @@
+"""What a column holds where the problem does not say: its kind, its unit, and whether letter case matters in it."""
+
+import re
+from collections.abc import Collection
+from itertools import pairwise
+
+import numpy as np
+from sympy import Rational
+
+from nbexplain.errors import Note, fault
+from nbexplain.exact.decimals import as_text
+from nbexplain.problem.features import Feature, Kind
+from nbexplain.problem.spellings import case_is_the_only_difference
+from nbexplain.problem.units import Scale
+from nbexplain.tables.cells import (
+    PERCENT,
+    UNKNOWN_NUMBER,
+    Amount,
+    is_band,
+    is_garbled_number,
+    is_unknown,
+    read_amount,
+    unit_key,
+)
+from nbexplain.tables.frames import ArrayColumn
+from nbexplain.tables.labels import fold
+from nbexplain.tables.numbers import read_numbers, unknown_codes, without_codes
+from nbexplain.tables.table import Column, Table, column_of
+from nbexplain.toml_file import as_key
+
+_MOST_CODES = 4  # whole numbers with more distinct values than this are measurements
+_LARGEST_SMALL_CODE = 9
+_LARGEST_COUNT_BESIDE_BANDS = 20  # as in 0, 1, 2, 5, "10+"
+_SURELY_MEASURED = 100  # distinct numbers
+_SAMPLE = 1000  # rows of an array that usually show it to hold measurements
+_PADDED = re.compile(r"0[0-9]+")
+_LETTERED = re.compile(r"[0-9]+([a-z]?)")
+_DECADE = re.compile(r"[0-9]+0'?s")
+
+
+def describe(table: Table, column: Column, stated: Feature, missing: Collection[str], notes: list[Note]) -> Feature:
+    """The stated settings of a column's feature, completed from its cells."""
+    feature = stated
+    if feature.kind is None:
+        kind, note = _infer_kind(table, column, missing)
+        notes += filter(None, [note])
+        feature = feature.but(kind=kind)
+    if feature.is_numeric:
+        feature = feature.but(unit=_checked_unit(table, column, feature.unit, missing))
+        if feature.unit and feature.bins:
+            _check_cuts(table, column, feature, missing)
+        return feature
+    if feature.kind == "categorical" and not feature.values and not isinstance(column, ArrayColumn):
+        cells = _known_cells(column, missing).values()
+        return feature.but(case_sensitive=feature.case_sensitive or case_is_the_only_difference(cells))
+    return feature
+
+
+def _checked_unit(table: Table, column: Column, stated: str | None, missing: Collection[str]) -> str | None:
+    written = unit_of(column, missing)
+    if stated and written and unit_key(stated) != unit_key(written):
+        raise fault(column_of(table.source, column.name), "column_other_unit", written=written, stated=stated)
+    return stated or written
+
+
+def _check_cuts(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> None:
+    """Refuse bins that are in another unit than the column, such as a cut at 50 among percentages."""
+    numbers = read_numbers(table, column, missing)
+    scale = Scale(column.name, feature.unit, Rational(numbers.largest, numbers.denominator) ** 2, decimal_comma=False)
+    for cut in feature.bins or ():
+        scale.check(as_text(cut), "", cut, (table.source, f"[features.{as_key(column.name)}]", "bins"))
+
+
+def unit_of(column: Column, missing: Collection[str]) -> str | None:
+    """The unit of the column's first number that is not 0. `read_numbers` checks that the others agree."""
+    if isinstance(column, ArrayColumn):
+        return None
+    if any(PERCENT in cell for cell in column.cells):
+        return PERCENT
+    cells = (cell for cell in column.cells if cell.strip("0., ") and not is_unknown(cell, missing))
+    first = next(filter(None, map(read_amount, cells)), None)
+    return first.unit if first and first.unit else None
+
+
+def _known_cells(column: Column, missing: Collection[str]) -> dict[int, str]:
+    unknown = unknown_codes(column, missing)
+    return {code: cell.strip() for code, cell in enumerate(column.cells) if code not in unknown}
+
+
+def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple[Kind, Note | None]:
+    """Gaussian for measurements, and categorical for labels and codes. A typo among measurements is an error."""
+    if column.holds_labels:
+        return "categorical", None
+    if isinstance(column, ArrayColumn):
+        array = without_codes(column.array, missing)
+        top = array[:_SAMPLE]
+        is_varied = len(np.unique(top[top == top])) > _MOST_CODES
+        return _kind_of_numbers(column, not is_varied and _are_codes(array[array == array]))
+
+    cells = _known_cells(column, missing)
+    amounts = {code: amount for code, cell in cells.items() if (amount := read_amount(cell))}
+    if not amounts or _is_series_of_codes(list(cells.values())):
+        return "categorical", None
+    others = [code for code in cells if code not in amounts and fold(cells[code]) not in UNKNOWN_NUMBER]
+    typos = [code for code in others if is_garbled_number(cells[code])]
+    if not _is_mostly_numbers(len(amounts) + len(typos), len(amounts) + len(others)):
+        return "categorical", None
+    if typos:
+        raise table.fault(column, typos[0], "cell_stray_word", feature=as_key(column.name))
+    padded = [code for code, cell in cells.items() if _PADDED.fullmatch(cell)]
+    if padded and all(map(str.isdecimal, cells.values())):
+        raise table.fault(column, padded[0], "cell_leading_zero", feature=as_key(column.name))
+    if not others and len(amounts) > _SURELY_MEASURED:
+        return _kind_of_numbers(column, are_codes=False)
+
+    values = _values(table, column, amounts)
+    unit = next((amount.unit for amount in amounts.values() if amount.unit not in ("", PERCENT)), "")
+    if not others:
+        are_codes = _are_codes(values, may_be_small=not unit)
+        if are_codes and unit:
+            cell = cells[next(iter(amounts))]
+            return "categorical", Note("numbers_with_units", feature=column.name, cell=cell, units=unit)
+        return _kind_of_numbers(column, are_codes)
+    words = [code for code in others if not is_band(cells[code])]
+    if _are_small_codes(values) or (not words and _may_stand_beside_bands(values)):
+        return "categorical", None
+    raise table.fault(column, (words or others)[0], "cell_stray_word", feature=as_key(column.name))
+
+
+def _kind_of_numbers(column: Column, are_codes: bool) -> tuple[Kind, Note]:
+    kind: Kind = "categorical" if are_codes else "gaussian"
+    return kind, Note(f"numbers_{kind}", feature=column.name)
+
+
+def _values(table: Table, column: Column, amounts: dict[int, Amount]) -> np.ndarray:
+    """The number in each row that has one. 25% is 25 here, since 25%, 50% and 75% are as likely codes as 1, 2 and 3."""
+    cells = [cell if code in amounts else "" for code, cell in enumerate(column.cells)]
+    numbers = read_numbers(table, Column(column.name, column.codes, cells), {""})
+    scale = 100 if any(amount.unit == PERCENT for amount in amounts.values()) else 1
+    units = numbers.units[numbers.known].astype(object) * scale
+    # A number that is not whole need only be known as such.
+    return np.where(units % numbers.denominator == 0, units // numbers.denominator, 0.5)
+
+
+def _is_mostly_numbers(numbers: int, cells: int) -> bool:
+    """Both count distinct cells. One number among a few words is a label, and two are enough for a doubt."""
+    return numbers * (3 if numbers > 1 else 2) >= cells
+
+
+def _is_series_of_codes(cells: list[str]) -> bool:
+    """Whether the cells are codes that only look like numbers: 01, 02, 10; or 1A, 1B, 2A; or 20s, 30s, 40s."""
+    padded = [cell for cell in cells if _PADDED.fullmatch(cell)]
+    if padded and all(cell.isalnum() for cell in cells):
+        return len(padded) > 1 or all(len(cell) >= len(padded[0]) or not cell.isdecimal() for cell in cells)
+    lettered = [_LETTERED.fullmatch(cell.lower()) for cell in cells]
+    if all(lettered) and {"a", "b"} <= {code[1] for code in lettered if code}:
+        return True
+    return all(map(_DECADE.fullmatch, cells))
+
+
+def _are_codes(values: np.ndarray, *, may_be_small: bool = True) -> bool:
+    """Whether the rows hold a few whole numbers, which are single digits or else come twice each on average."""
+    distinct = np.unique(values)
+    repeat = len(values) >= 2 * len(distinct) or len(distinct) == 1
+    return (len(distinct) <= _MOST_CODES and _are_whole(distinct) and repeat) or (
+        may_be_small and _are_small_codes(distinct)
+    )
+
+
+def _are_small_codes(values: np.ndarray) -> bool:
+    distinct = np.unique(values)
+    return len(distinct) <= _MOST_CODES and _are_whole(distinct) and bool((abs(distinct) <= _LARGEST_SMALL_CODE).all())
+
+
+def _may_stand_beside_bands(values: np.ndarray) -> bool:
+    """Whether the numbers are the other steps of a scale that has bands, as 10, 20 and 30 are beside "40+"."""
+    distinct = np.unique(values)
+    is_even = len({after - before for before, after in pairwise(distinct)}) == 1
+    return _are_whole(distinct) and (
+        len(distinct) <= _MOST_CODES or is_even or bool((abs(distinct) <= _LARGEST_COUNT_BESIDE_BANDS).all())
+    )
+
+
+def _are_whole(values: np.ndarray) -> bool:
+    with np.errstate(invalid="ignore"):
+        return bool((values % 1 == 0).all())

@@ -1,0 +1,106 @@
+"""What the text of one cell is: a number, a number with a unit, a band such as "3+", or a spreadsheet's error."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from nbexplain.exact.numerals import PATTERNS, DecimalSign
+from nbexplain.tables.labels import fold, tidy
+
+UNKNOWN = frozenset({"", "?"})
+UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})  # these mean unknown only among numbers
+PERCENT = "%"
+
+_DIGIT = re.compile("[0-9]")
+_CURRENCY = r"[A-Z]{0,2}[$¢£¥₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|MXN|ARS|BRL|CLP|COP|PEN|UYU|S/\.?|Bs\.?|Rs\.?"
+_UNIT_SIGN = r"[^\W\d_]|[$¢£¥₠-₿°℃℉‰'\"′″]"
+_UNIT = rf"(?![oO]$)(?:{_UNIT_SIGN})(?:{_UNIT_SIGN}|[/.²³]|(?<=m)[23]){{0,11}}(?: (?:{_UNIT_SIGN}){{1,2}})?"
+_AMOUNT = re.compile(
+    rf"(?P<sign>[-+−]?)(?:(?P<currency>{_CURRENCY}) ?)?"
+    rf"(?P<number>[-+−]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]+)?) ?(?P<unit>{_UNIT})?"
+)
+_FIGURE = r"[$€£]?-?[0-9]+(?:[.,][0-9]+)? ?[^\W\d]{0,6}%?"
+_BAND = re.compile(
+    "|".join(
+        [
+            r"[0-9]+\.?(?:st|nd|rd|th|er|r[ao]|d[ao]|t[ao]|m[ao]|v[ao]|n[ao]|ª)|(?:[0-9]|1[0-2])\.?º",
+            rf"(?:=?[<>]=?|[≤≥]) ?{_FIGURE}",
+            rf"{_FIGURE}[ _-]?(?:\+|(?:(?:or|and|o|y)[ _-]?)?(?:more|plus|less|over|under|up|older|m[aá]s|menos))",
+            rf"(?:over|under|above|below|up to|hasta|(?:more|less) than|(?:m[aá]s|menos|mayor|menor) de) ?{_FIGURE}",
+            rf"{_FIGURE} ?(?:-|–|\.\.\.|…|to|a) ?{_FIGURE}",
+            r"[\[(].+[,;-].+[\])]",
+        ]
+    )
+)
+_SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-Ý]{3,12}(?:/0)?[!?]|#N/?[ADV]|Err:[0-9]{3}|#{4,}")
+
+
+class Amount(NamedTuple):
+    """A number with its unit, as they were typed."""
+
+    number: str  # a percentage keeps its sign here, since that changes its value
+    unit: str  # empty for a bare number
+
+
+def is_number(cell: str) -> bool:
+    return any(pattern.fullmatch(cell.strip()) for pattern in PATTERNS.values())
+
+
+def read_amount(cell: str) -> Amount | None:
+    """The number and unit of a cell such as "85", "85%", "$1.50" or "25 °C". None for any other cell."""
+    if not _DIGIT.search(cell):
+        return None
+    if is_number(cell := cell.strip()):
+        return Amount(cell, PERCENT if cell.endswith(PERCENT) else "")
+    parts = _AMOUNT.fullmatch(tidy(cell))
+    if parts is None or is_band(cell) or not is_number(number := parts["sign"] + parts["number"]):
+        return None
+    return Amount(number, (parts["currency"] or "") + (parts["unit"] or ""))
+
+
+def unit_key(unit: str) -> str:
+    """One spelling for a unit, so that "kg", "Kg" and "kgs." are the same, and so are "°C" and "º C"."""
+    key = unicodedata.normalize("NFKC", unit.replace("º", "°")).casefold().replace(" ", "").removesuffix(".")
+    return re.sub(r"(?<=\w\w)(?:e?s|e)+$", "", key)
+
+
+def is_band(cell: str) -> bool:
+    """Whether the cell is an ordinal or a range of numbers, such as "1st", "3+", "5more", "<=30" or "31-40"."""
+    return len(cell) < 40 and _BAND.fullmatch(fold(cell)) is not None
+
+
+def is_garbled_number(cell: str) -> bool:
+    """Whether a cell that is no amount or band is mostly digits, as "7o" and "8..5" are."""
+    digits = len(_DIGIT.findall(cell))
+    return digits > 0 and digits >= sum(map(str.isalpha, cell)) and not is_band(cell)
+
+
+def is_spreadsheet_error(cell: str) -> bool:
+    return _SPREADSHEET_ERROR.fullmatch(cell.strip()) is not None
+
+
+def certain_decimal_sign(numbers: Iterable[str]) -> DecimalSign | None:
+    """The decimal sign of the first number that can be read with only one: "0,5" can, and "1,234" cannot."""
+    for number in numbers:
+        if "," in number or "." in number:
+            point, comma = (PATTERNS[sign].fullmatch(number) is not None for sign in (".", ","))
+            if point != comma:
+                return "." if point else ","
+    return None
+
+
+def spelling(cell: str) -> str:
+    """One way to write a number, for 2,50 and 2.5 alike."""
+    if not (cell[-1:].isdigit() and ("." in cell or "," in cell) and is_number(cell)):
+        return cell
+    return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", cell.replace(",", "."))
+
+
+def unknown_cells(missing: Collection[str]) -> frozenset[str]:
+    """The cells that stand for no value, given those that the user lists under `missing`."""
+    return UNKNOWN | {spelling(fold(cell)) for cell in missing}
+
+
+def is_unknown(cell: str, missing: Collection[str]) -> bool:
+    return cell in missing or (fold(cell) if missing == UNKNOWN else spelling(fold(cell))) in missing
