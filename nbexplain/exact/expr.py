@@ -154,6 +154,10 @@ class Constant(Step):
     """A figure on the way that has no name, such as a coefficient. It is printed as its value."""
 
 
+class InheritedStep(Step):
+    """A step whose formula is a step of an earlier part, as the prior of an update is the earlier posterior."""
+
+
 def constant(expr: Expr) -> Expr:
     """Worked out once, however often it is used."""
     return expr if isinstance(expr, Step | Number) else shown_constant(expr)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from mpmath import libmp
 from sympy import Rational
 
+from nbexplain.exact.cancelling import cancelled, numerators
 from nbexplain.exact.closed import closed
 from nbexplain.exact.expr import Crossing, Expr, Free, Unknown, number
 from nbexplain.exact.interval import Interval, enclose, precisions
@@ -38,7 +39,8 @@ def regions(rivals: list[Expr], unknown: Unknown) -> Regions:
     """ArithmeticError if they cannot be found."""
     if len(rivals) > MOST_RIVALS:
         raise Unsolvable
-    forms = list(map(form_of, rivals))
+    sides, rivals = numerators(rivals), list(map(cancelled, rivals))
+    forms = list(map(form_of, sides))
     gaps = {(i, j): difference(forms[i], forms[j]) for i, j in combinations(range(len(rivals)), 2)}
     equations = {pair: solved(gap, unknown) for pair, gap in gaps.items() if gap.terms}
     stops = _stops([root.value for equation in equations.values() for root in equation.roots], unknown)
@@ -53,7 +55,7 @@ def regions(rivals: list[Expr], unknown: Unknown) -> Regions:
             if root is None:  # they change places at a pole
                 raise Unsolvable
             found.winners.append(after)
-            found.changes.append(_change(rivals[pair[0]] - rivals[pair[1]], unknown, pair, root, bracket))
+            found.changes.append(_change(sides[pair[0]] - sides[pair[1]], unknown, pair, root, bracket))
     return found
 
 

@@ -2,6 +2,7 @@
 
 import sympy
 
+from nbexplain.exact.cancelling import cancelled, is_rational
 from nbexplain.exact.closed import UNIT, Ratio, Term, closed, fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import (
@@ -68,7 +69,8 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
         return sympy.Float(str(significant(expr, _ROOT_DIGITS)), _ROOT_DIGITS)
     if isinstance(expr, Step):
         if ("symbolic", simplify) not in expr.memo:
-            expr.memo["symbolic", simplify] = _symbolic(expr.formula, simplify=simplify)
+            formula = expr.formula if _length(expr) <= _LONGEST_FORMULA else cancelled(expr.formula, is_rational)
+            expr.memo["symbolic", simplify] = _symbolic(formula, simplify=simplify)
         return expr.memo["symbolic", simplify]
     parts = [_symbolic(part, simplify=simplify) for part in operands(expr)]
     match expr:

@@ -5,11 +5,13 @@ from contextlib import suppress
 
 import sympy
 
+from nbexplain.exact.cancelling import cancelled
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.exponents import logarithm, opened
 from nbexplain.exact.expr import (
     ONE,
     Call,
+    Constant,
     Expr,
     Negative,
     Number,
@@ -35,6 +37,7 @@ from nbexplain.exact.unknown import trial_points, unknowns_in
 _SHORT = 10**7  # a longer fraction is written in decimals
 # Of a formula that sympy is given, which may take long over more.
 _MOST_NODES, _MOST_POWERS, _MOST_LETTERS = 320, 160, 8
+_MOST_UPDATE_POWERS = 8  # in all the exponents of a formula
 _CONSTANT_SIZE = 6  # characters
 _STACKED_SIZE = 8  # what a fraction inside another costs the reader
 
@@ -65,7 +68,8 @@ def _nodes(expr: Expr) -> Iterator[Expr]:
 
 class _Tidier:
     def __init__(self, expr: Expr) -> None:
-        self.expr = expr
+        self.expr = cancelled(expr)
+        self.is_chained = self.expr is not expr
         self.unknowns = unknowns_in(expr)
         steps = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]
         formulas = [expr, *(source.formula for step in steps for source in (step, *step.sources))]
@@ -80,12 +84,15 @@ class _Tidier:
         if self.unknowns:
             with suppress(ArithmeticError):
                 yield from self.in_exponents(opened(self.expr))
-        if is_symbolic(folded) and _is_algebra(folded):
+        if is_symbolic(folded) and self.suits_sympy(folded):
             whole = sympy.together(self.to_sympy(folded))
             top, bottom = sympy.fraction(sympy.cancel(whole))
             factored = sympy.factor(top) / sympy.factor(bottom)
             for form in (factored, top / bottom, sympy.expand(top / bottom), whole):
                 yield self.from_sympy(sympy.powsimp(_whole_bases(form.xreplace(self.primes))))
+
+    def suits_sympy(self, folded: Expr) -> bool:
+        return _is_algebra(folded) and not (self.is_chained and _is_long_update(folded))
 
     # With the figures worked out, and the formula otherwise as it stands.
 
@@ -232,11 +239,18 @@ def _is_algebra(expr: Expr) -> bool:
     return sum(filter(None, powers)) <= _MOST_POWERS and len(nodes) <= _MOST_NODES and len(letters) <= _MOST_LETTERS
 
 
+def _is_long_update(expr: Expr) -> bool:
+    """Whether many updates have left rounded figures or high powers. sympy would take long, and not shorten it."""
+    nodes = list(_nodes(expr))
+    powers = (fraction(node.exponent) for node in nodes if isinstance(node, Power))
+    return any(isinstance(node, Constant) for node in nodes) or sum(filter(None, powers)) > _MOST_UPDATE_POWERS
+
+
 def never_below(left: Expr, right: Expr) -> bool:
     """Whether sympy can show that, over the ranges of the unknowns."""
     tidier = _Tidier(left - right)
-    gap = tidier.folded(left - right)
-    if not _is_algebra(gap):
+    gap = tidier.folded(tidier.expr)
+    if not tidier.suits_sympy(gap):
         return False
     value = tidier.to_sympy(gap).xreplace(tidier.primes)
     for one, symbol in tidier.symbols.items():

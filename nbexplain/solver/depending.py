@@ -5,9 +5,10 @@ from contextlib import suppress
 
 from sympy import Rational
 
+from nbexplain.exact.cancelling import cancelled
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import Expr, Unknown, total
+from nbexplain.exact.expr import Expr, InheritedStep, Product, Quotient, Step, Unknown, total
 from nbexplain.exact.regions import leaders_at, regions
 from nbexplain.exact.unknown import Point, corners, trial_points, unknowns_in
 from nbexplain.problem.problem import Problem
@@ -42,6 +43,8 @@ def constant_winners(rivals: list[Expr], factors: Sequence[Factor]) -> list[int]
     """The greatest of some formulas, if that is shown never to change; otherwise none."""
     unknowns = unknowns_in(*rivals)
     seen = list(_leaders(rivals, points_of(unknowns, factors)))
+    if seen and not set(seen[0]).intersection(*seen):
+        return []
     if len(unknowns) == 1:
         with suppress(ArithmeticError):
             found = regions(rivals, unknowns[0])
@@ -52,14 +55,36 @@ def constant_winners(rivals: list[Expr], factors: Sequence[Factor]) -> list[int]
     seen += _leaders(rivals, list(corners(unknowns)))
     if not seen or not all(set(seen[0]) <= set(own) for own in seen):
         return []
-    from nbexplain.exact.tidy import never_below
-
     best = seen[0]
     pairs = ((at, other) for at in best for other in range(len(rivals)) if other != at)
-    return best if all(never_below(rivals[at], rivals[other]) for at, other in pairs) else []
+    return best if all(_never_behind(rivals[at], rivals[other]) for at, other in pairs) else []
+
+
+def _never_behind(left: Expr, right: Expr) -> bool:
+    """Whether `left` is shown to be at least `right` for all values of the unknowns.
+
+    After an update, it is enough that this holds of the earlier scores and of the new likelihoods.
+    """
+    from nbexplain.exact.tidy import never_below
+
+    memo = left.memo if isinstance(left, Step) else {}
+    if ("never_behind", right) not in memo:
+        updates = _update_of(left), _update_of(right)
+        keeps_lead = all(updates) and all(map(_never_behind, *updates))
+        memo["never_behind", right] = keeps_lead or never_below(left, right)
+    return memo["never_behind", right]
+
+
+def _update_of(score: Expr) -> tuple[Expr, ...]:
+    """The class's score in the earlier part, and its new likelihood. Empty unless this is the score of an update."""
+    match score:
+        case Step(formula=Product((likelihood, InheritedStep(formula=Step(formula=Quotient(earlier_score)))))):
+            return earlier_score, likelihood
+    return ()
 
 
 def _leaders(rivals: list[Expr], points: list[Point]) -> Iterator[list[int]]:
+    rivals = list(map(cancelled, rivals))
     for point in points:
         with suppress(ArithmeticError):
             yield leaders_at(rivals, point)

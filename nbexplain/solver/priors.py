@@ -5,7 +5,7 @@ from sympy import Rational
 from nbexplain.errors import fault, listing, require
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import ONE, Expr, Step, Sum, is_symbolic, total
+from nbexplain.exact.expr import ONE, Expr, InheritedStep, Step, Sum, is_symbolic, total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.problem import Problem
 from nbexplain.solver.estimates import Frequency, given, lidstone
@@ -20,7 +20,7 @@ def priors(problem: Problem) -> list[Step]:
         return problem.shared(Step("prior", (label,), formula))
 
     if problem.updates:
-        return [prior(posterior.subject[0], posterior) for posterior in problem.updates]
+        return [problem.shared(InheritedStep("prior", posterior.subject, posterior)) for posterior in problem.updates]
     if problem.conventions.priors == "uniform":
         return [prior(label, ONE / given("classes", len(model.classes))) for label in model.classes]
     steps = {label: prior(label, stated) for label, stated in model.priors.items()}

@@ -5,6 +5,7 @@ from math import isfinite
 
 from sympy import Rational
 
+from nbexplain.exact.cancelling import cancelled
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.unknown import as_changes
@@ -86,9 +87,10 @@ def _span(narrator: Narrator, split: Split, marks: list[float]) -> tuple[float, 
 
 
 def _points(step: Step, split: Split, xs: list[float]) -> Iterator[tuple[float, float]]:
+    formula = cancelled(step)
     for x in xs:
         try:
-            y = float(enclose(step, _BITS, as_changes({split.unknown: Rational(x)})))
+            y = float(enclose(formula, _BITS, as_changes({split.unknown: Rational(x)})))
         except ArithmeticError:  # at an end, every score may be 0
             continue
         if isfinite(y):
