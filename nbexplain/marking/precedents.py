@@ -9,7 +9,7 @@ from nbexplain.marking.marker import Marker
 from nbexplain.marking.review import Decision
 from nbexplain.tables.labels import tidy
 
-ABOUT_THE_TEXT = ("unreadable", "date", "ambiguous", "open")  # of the reasons for review
+ABOUT_THE_TEXT = ("unreadable", "date", "ambiguous", "left_side", "open")  # of the reasons for review
 
 
 class Case(NamedTuple):

@@ -102,7 +102,8 @@ def _is_item(cell: str) -> bool:
 def _column_names(headings: list[str], width: int) -> list[str]:
     names: list[str] = []
     for heading in headings + [""] * (width - len(headings)):
-        name = fold(heading) if fold(heading) in COLUMNS else heading.strip()
+        ours = fold(heading).replace(" ", "_")
+        name = ours if ours in COLUMNS else heading.strip()
         while name in names:
             name += _AGAIN
         names.append(name)
