@@ -145,6 +145,14 @@ def test_the_second_releases_decisions_apply_and_then_stay_with_their_exam(run, 
     assert "12 decisions" in run("grade", "resit", "responses/class.csv", "-o", "grades").stderr
 
 
+def test_an_item_that_records_its_exam_keeps_its_meaning(run):
+    """Users' files hold these ids, so a change to how they are worked out would set all their decisions aside."""
+    item = "rbb8eb68ab2b6.6ce554c7bbaa.91d6039a01f5.YW5hCmI"
+    Path("review.csv").write_text(f"student,step,decision,item\nana,b,3,{item}\n", encoding="utf-8")
+    work = STORED / "app-work-2"
+    assert nbexplain.grade(work / "exam", work / "responses/class.csv", review="review.csv").points["b"]["ana"] == 3
+
+
 def test_a_copied_row_of_the_second_release_applies_to_what_it_says(run):
     shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
     (essay,) = (row for row in read_csv("grades/review.csv") if row["typed"] == "Zeros are bad")

@@ -1,6 +1,7 @@
 """The id of each answer and each row of a class's responses."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Iterator
 
 from nbexplain.marking.item_ids import ItemId, digest
 from nbexplain.marking.markers import Markers
@@ -17,14 +18,9 @@ class Subjects:
         self._markers = markers
         self._papers: dict[str | None, str] = {}
         self._keys: dict[tuple[str, str], str] = {}
-        self._rows: list[str] = []
-        self._sum_by_name: dict[str, int] = defaultdict(int)  # of the digests of the rows that have the name
-        copies: Counter[tuple[str, str]] = Counter()
-        for response in responses:
-            content = digest(self._stated_variant(response), _answers(response), sorted(response.contacts.values()))
-            copies[content, fold(response.student)] += 1
-            self._rows.append(digest(content, copies[content, fold(response.student)]))
-            self._sum_by_name[fold(response.student)] += int(self._rows[-1], 16)
+        self._names = [fold(response.student) for response in responses]
+        self._rows = list(self._row_digests())
+        self._namesakes = list(self._namesake_digests())
 
     def of_answer(self, row: int, student: str, variant: str, step: str) -> ItemId:
         """`student` is the name under which the row is listed, and `variant` the one that it is marked against."""
@@ -40,10 +36,23 @@ class Subjects:
         return self._id(row, student, "", (paper, self._stated_variant(response), reason, _answers(response)))
 
     def _id(self, row: int, student: str, step: str, about: tuple[object, ...]) -> ItemId:
-        name, row_digest = fold(self._responses[row].student), self._rows[row]
-        # A row with no name is known by its answers alone.
-        namesakes = digest(self._sum_by_name[name] - int(row_digest, 16)) if name else row_digest
-        return ItemId(digest(name, about), row_digest, namesakes, student, step)
+        return ItemId(digest(self._names[row], about), self._rows[row], self._namesakes[row], student, step)
+
+    def _row_digests(self) -> Iterator[str]:
+        """Rows that are alike in everything are numbered, so that each has its own digest."""
+        copies: Counter[tuple[str, str]] = Counter()
+        for name, response in zip(self._names, self._responses, strict=True):
+            content = digest(self._stated_variant(response), _answers(response), sorted(response.contacts.values()))
+            copies[name, content] += 1
+            yield digest(content, copies[name, content])
+
+    def _namesake_digests(self) -> Iterator[str]:
+        """For each row, a digest of the other rows of its name. A row with no name is known by its answers alone."""
+        sums: Counter[str] = Counter()  # a sum does not depend on the order of the rows
+        for name, row in zip(self._names, self._rows, strict=True):
+            sums[name] += int(row, 16)
+        for name, row in zip(self._names, self._rows, strict=True):
+            yield digest(sums[name] - int(row, 16)) if name else row
 
     def _paper(self, variant: str | None) -> str:
         """A digest of the exam and of one of its variants, or of the exam alone if the variant is unknown."""
