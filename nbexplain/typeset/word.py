@@ -16,6 +16,7 @@ from nbexplain.formats import Format
 from nbexplain.typeset.document import Columns, Document, Equation, Paragraph, Picture, Table
 from nbexplain.typeset.maths import Digits, Formula, Fraction, Gap, Maths, parts, pieces, row, width
 from nbexplain.typeset.measure import column_widths
+from nbexplain.typeset.word_repairs import repaired
 
 Fill: TypeAlias = Callable[..., str | bytes]  # a template's name, its format and its values
 
@@ -26,6 +27,7 @@ _CELL_MARGINS = 11  # points
 # The parts of the file from which pandoc takes styles and the page, and the template of each.
 _REFERENCE = {
     "word/styles.xml": "styles",
+    "word/settings.xml": "settings",
     "word/document.xml": "page",
     "word/footer1.xml": "footer",
     "word/_rels/document.xml.rels": "relations",
@@ -43,7 +45,8 @@ end
 
 
 def as_docx(document: Document, format: Format, fill: Fill) -> bytes:
-    command = [_pandoc(), "--sandbox", "--from=html", "--to=docx", "--output=-"]  # in its sandbox it fetches nothing
+    # In its sandbox pandoc fetches nothing. Its identifiers would be bookmarks with hyphens, which Word does not allow.
+    command = [_pandoc(), "--sandbox", "--from=html-auto_identifiers", "--to=docx", "--output=-"]
     helpers = {"wrapped": _wrapped, "is_cramped": _is_cramped, "widths": _column_points, "room": _room}
     page = str(fill("document", format, document=document, png=partial(_png, format, fill, document), **helpers))
     with TemporaryDirectory() as folder:
@@ -58,8 +61,10 @@ def as_docx(document: Document, format: Format, fill: Fill) -> bytes:
             capture_output=True,
             env={"SOURCE_DATE_EPOCH": "315532800", **os.environ},  # a fixed date, so that the bytes are repeatable
         )
-    require(done.returncode == 0, "Word", "pandoc", cause=clipped(done.stderr.decode(errors="replace").strip(), 300))
-    return done.stdout
+    messages = done.stderr.decode(errors="replace").strip()
+    has_raw_tex = "Could not convert TeX math" in messages  # which to pandoc is only a warning
+    require(done.returncode == 0 and not has_raw_tex, "Word", "pandoc", cause=clipped(messages, 300))
+    return repaired(done.stdout)
 
 
 def _pandoc() -> str:

@@ -203,3 +203,50 @@ def test_each_exam_paper_is_in_the_word_file(tmp_path):
     body = ZipFile(tmp_path / "paper.docx").read("word/document.xml").decode()
     assert [id for id in exam.variants if id not in body] == []
     assert body.count(exam.fingerprint) == 2
+
+
+# The children that each element may have, in the order of the schemas of ISO/IEC 29500. Some rare ones are left out.
+CHILD_ORDER = {
+    "w:pPr": "pStyle keepNext keepLines pageBreakBefore widowControl numPr pBdr shd tabs spacing ind jc outlineLvl rPr",
+    "w:rPr": "rStyle rFonts b bCs i iCs color sz szCs u vertAlign lang",
+    "w:tblPr": "tblStyle tblW jc tblInd tblBorders shd tblLayout tblCellMar tblLook",
+    "w:tcPr": "tcW gridSpan tcBorders shd vAlign",
+    "w:sectPr": "footerReference pgSz pgMar",
+    "w:style": "name basedOn next link uiPriority qFormat pPr rPr tblPr",
+    "m:r": "rPr t",
+    "m:rPr": "lit nor scr sty brk aln",
+    "m:mcPr": "count mcJc",
+}
+STYLED_MATHS = r"$\text{a} \textbf{bold} \textit{c} \texttt{d} \mathbb{R} \begin{pmatrix} a & b \\ c & d \end{pmatrix}$"
+
+
+@pytest.fixture(scope="module")
+def varied_file():
+    return word({"items": [{"text": f"- {STYLED_MATHS}"}, {"file": str(EXAMPLES["humedad"])}]}, detail="full")
+
+
+@pytest.mark.parametrize("parent", CHILD_ORDER)
+def test_children_are_in_the_order_of_the_schema(varied_file, parent):
+    parts = map(varied_file.part, ("word/document.xml", "word/styles.xml", "word/numbering.xml"))
+    elements = [element for part in parts for element in varied_file.all(parent, part)]
+    assert elements
+    for element in elements:
+        names = [child.tag.partition("}")[2] for child in element]
+        assert names == sorted(names, key=CHILD_ORDER[parent].split().index)
+
+
+def test_text_in_an_equation_has_no_style_of_maths(varied_file):
+    assert {len(properties) for properties in varied_file.all("m:nor/..")} == {1}
+    assert varied_file.texts("m:r/w:rPr/w:b/../..") == ["bold"]
+
+
+def test_word_opens_the_file_in_its_present_mode(varied_file):
+    [mode] = varied_file.all("w:compatSetting[@w:name='compatibilityMode']", varied_file.part("word/settings.xml"))
+    assert mode.get(f"{W}val") == "15"
+
+
+def test_names_and_descriptions_are_ones_that_word_allows(varied_file):
+    assert not varied_file.all("w:bookmarkStart")
+    drawings = [*varied_file.all("{*}docPr"), *varied_file.all("{*}cNvPr")]
+    assert len({drawing.get("id") for drawing in drawings}) == len(drawings) > 2
+    assert max(len(drawing.get("descr", "")) for drawing in drawings) < 1000
