@@ -92,3 +92,20 @@ def report(attempts):
         cells = [cell for question, typed in attempt for cell in (question.summary, typed)] or ["-", "-"] * len(slots)
         rows.append([student, "Finished", *(re.sub(r"<(?=\S)[^>]*>?", "", cell) for cell in cells)])
     return rows
+
+
+# The defaults of Moodle's emoticon_manager.
+EMOTICONS = [
+    *(":-)", ":)", ":-D", ";-)", ":-/", "V-.", ":-P", ":-p", "B-)", "^-)", "8-)", ":o)", ":-(", ":(", "8-.", ":-I"),
+    *(":-X", "8-o", "P-|", "8-[", "(grr)", "xx-P", "|-.", "}-]", "(h)", "(heart)", "(y)", "(n)", "(martin)", "( )"),
+]
+
+
+def pictured(question):
+    """The emoticons that Moodle's filter would replace. It searches the HTML as it is, without decoding entities.
+
+    Later versions skip <pre> and nolink spans, and so maths. Early ones do not, and nor does this.
+    """
+    in_gaps = (text for gap in question.gaps for answer in gap.answers for text in (answer.text, answer.feedback))
+    texts = [_GAP.sub("{#1}", question.text), question.solution, *in_gaps]
+    return {emoticon for emoticon in EMOTICONS for text in texts if emoticon in text}

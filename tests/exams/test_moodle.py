@@ -5,7 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from moodle_reader import Question, read_categories, read_quiz, report, response
+from moodle_reader import EMOTICONS, Question, pictured, read_categories, read_quiz, report, response
 from support import as_csv, content, naive_steps, read_csv, written
 
 import nbexplain
@@ -176,3 +176,25 @@ def test_an_export_of_the_first_release(graded):
     other = Question("Some other question of the quiz", [], "")
     (row,) = graded({"a": [(other, "yes"), (question, response(right_answers(question)))]}, folder=folder)
     assert (row["variant"], row["points"]) == ("V02", row["out_of"])
+
+
+def test_no_text_becomes_an_emoticon(exam):
+    faces = " ".join([*EMOTICONS, "&-)", ":)-)", "P-|-."])
+    parts = {"h": {"title": faces}, "n": {"open": True, "text": f"`{faces}`", "answer": "$P(y) = f(h)$"}}
+    classes = {faces: {"prior": 0.4, "likelihoods": {"(y)": {"8-)": 0.3}}}, "y": {"likelihoods": {"(y)": {"8-)": 0.6}}}}
+    text = f"$$P(y)$$\n\n```\n{faces}\n```"
+    exam({"statement": faces, "text": text, "classes": classes, "query": {"(y)": "8-)"}, "parts": parts}, 1)
+    cloze, essay = read_quiz("exam/moodle.xml")
+    assert pictured(cloze) == pictured(essay) == set()
+    assert cloze.summary.count(faces) >= 3
+    assert r"\(P(y) = f(h)\)" in html.unescape(essay.solution)
+    assert faces in [html.unescape(answer.text) for answer in cloze.gaps[-1].answers]
+
+
+def test_a_class_that_looks_like_an_emoticon_is_graded(exam, graded):
+    classes = {"(y)": {"prior": 0.4, "likelihoods": {"X": {"u": 0.3}}}, "(n)": {"likelihoods": {"X": {"u": 0.6}}}}
+    exam({"classes": classes, "query": {"X": "u"}, "ask": ["prediction"]}, 1)
+    [question] = read_quiz("exam/moodle.xml")
+    assert pictured(question) == set()
+    [grade] = graded({"ana": [(question, response(right_answers(question)))]})
+    assert float(grade["points"]) == 1

@@ -1,13 +1,23 @@
 """Moodle's HTML, with maths between \\( and \\) for its MathJax filter."""
 
 import re
+from collections.abc import Iterable
 from html import escape
 from typing import ClassVar
 
+from nbexplain.typeset.document import Inline
 from nbexplain.typeset.maths import Maths
 from nbexplain.typeset.writers.html import HtmlWriter
 from nbexplain.typeset.writers.markdown import MarkdownWriter
 from nbexplain.typeset.writers.plain import printable
+
+# Moodle's emoticon filter is on by default, and puts a picture wherever the HTML has one of these (its defaults, from
+# emoticon_manager). "-)" stands for the five that end so: the ; of an entity could start one.
+_EMOTICONS = [
+    *("-)", ":)", ":o)", ":(", ":-(", ":-D", ":-/", ":-P", ":-p", ":-I", ":-X", "V-.", "8-.", "8-o", "8-[", "P-|"),
+    *("xx-P", "|-.", "}-]", "(h)", "(heart)", "(y)", "(n)", "(grr)", "(martin)", "( )"),
+]
+_END_OF_EMOTICON = "|".join(f"(?<={re.escape(text[:-1])}){re.escape(text[-1])}" for text in _EMOTICONS)
 
 
 def _as_entities(text: str, special: str) -> str:
@@ -22,6 +32,12 @@ class MoodleWriter(MarkdownWriter):
         """A brace could open a gap, and a backslash or a dollar could open maths."""
         return _as_entities(escape(printable(text), quote=False), r"[{}\\$@]")
 
+    def text(self, parts: Iterable[Inline]) -> str:
+        return _as_entities(super().text(parts), _END_OF_EMOTICON)
+
+    def equation(self, members: Iterable[Maths]) -> str:
+        return _as_entities(super().equation(members), _END_OF_EMOTICON)
+
     def _span(self, maths: Maths, style: str) -> str:
         """The & of an aligned formula would start an entity."""
         span = super()._span(maths, style)
@@ -34,4 +50,5 @@ def in_gap(text: str) -> str:
     A bare # would end the answer, in some versions even after an &.
     """
     escaped = escape(escape(printable(text), quote=False), quote=False)
-    return _as_entities(escaped, r"[{}\\$@#~]|^[=%]").replace("&#", "&\\#")
+    escaped = _as_entities(escaped, r"[{}\\$@#~]|^[=%]")
+    return _as_entities(escaped, _END_OF_EMOTICON).replace("&#", "&\\#")
