@@ -32,10 +32,13 @@ WITH_TWO_ARGUMENTS = ["frac", "dfrac", "tfrac", "binom", "underset", "overset", 
 ENVIRONMENTS = ["cases", "aligned", "gathered", "array", "matrix", "pmatrix", "bmatrix", "vmatrix"]
 _STRUCTURE = "left right middle big Big bigg Bigg bigl bigr Bigl Bigr limits nolimits not begin end".split()  # noqa: SIM905
 _KNOWN = {*SYMBOLS, *WITH_ONE_ARGUMENT, *WITH_TWO_ARGUMENTS, *_STRUCTURE, *",;:! \\{}%&#$_|"}
+COMMANDS = {*filter(str.isalpha, _KNOWN), "argmax", "argmin", "bm", "lt", "gt"}  # with those of _SYNONYMS
 _SYNONYMS = {
     r"\\arg(max|min)(?![A-Za-z])": r"\\operatorname*{arg\1}",
     r"\\bm(?![A-Za-z])": r"\\boldsymbol",
-    r"\\(begin|end)\{align\*?\}": r"\\\1{aligned}",
+    r"\\(begin|end)\{(?:align|split)\*?\}": r"\\\1{aligned}",
+    r"\\(begin|end)\{gather\*?\}": r"\\\1{gathered}",
+    r"\\(?:begin|end)\{(?:equation\*?|displaymath)\}": "",
     r"([_^])\s*(\\(?:sqrt|overline|underline|boxed|phantom)\s*(?:\{[^{}]*\}|\w))": r"\1{\2}",  # TeX needs the braces
     r"\\lt(?![A-Za-z])": "<",
     r"\\gt(?![A-Za-z])": ">",
@@ -57,6 +60,7 @@ def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
     tex = _SCRIPT.sub(_as_script, tex)
     for spelling, ours in _SYNONYMS.items():
         tex = re.sub(spelling, ours, tex)
+    require(tex.strip(), place, "formula_empty")
     if "\\left" not in tex:
         tex = tex.replace("\\middle", "")
     _check_commands(tex, place)

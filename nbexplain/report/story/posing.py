@@ -1,8 +1,9 @@
 """An exercise as it is put to a student: all that the answers depend on, and no hint of the method."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 
-from nbexplain.errors import listing
+from nbexplain.errors import InputError, listing
 from nbexplain.exact.expr import Step
 from nbexplain.marking.mark import added
 from nbexplain.problem.counts import Comoments, Frequencies, Moments
@@ -11,7 +12,7 @@ from nbexplain.report.story.data import data
 from nbexplain.report.story.naming import in_words
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.question import observed, which_class
-from nbexplain.report.story.text import own_words
+from nbexplain.report.story.text import markdown, own_words
 from nbexplain.report.telling import Telling
 from nbexplain.report.voice import sentences
 from nbexplain.solver.estimates import Frequency
@@ -31,6 +32,7 @@ class Posing:
         self.solved = [part for part in worked.parts if part.sheet]
         self.narrators = [telling.narrator(part) for part in self.solved]
         self._given: set[object] = set()  # of the data and the assumptions, which are told once
+        self._is_strict = False
 
     def heading(self) -> Text:
         """Of a numbered problem."""
@@ -44,7 +46,10 @@ class Posing:
     def statement(self) -> list[Block]:
         exercise = self.worked.exercise
         queried_first = sorted(self.worked.parts, key=lambda part: not part.classifies)
-        return own_words(self.telling, exercise.wording, exercise.source, queried_first)
+        return self._words(
+            exercise.wording.text,
+            lambda text: own_words(self.telling, replace(exercise.wording, text=text), exercise.source, queried_first),
+        )
 
     def data(self, *, marked: bool = False, introduced: bool = True, without: Collection[str] = ()) -> list[Block]:
         """`marked` shades the cells that match the query. `introduced` says how many rows there are."""
@@ -56,8 +61,11 @@ class Posing:
     def part(self, part: WorkedPart, *, explicit: bool = False) -> list[Block]:
         """Its own words, any data that it changes, what is observed, and what to assume.
 
-        `explicit` also states the conventions that go without saying, as an exam must.
+        `explicit` is for a new exam or practice page. It states the conventions that go without saying, and refuses a
+        text that cannot be set.
         """
+        if explicit:
+            self.refuse_faulty_text()
         blocks = self.words_of(part)
         if part.sheet is None or (part.part.is_open and not part.sheet.problem.query):
             return blocks
@@ -68,7 +76,36 @@ class Posing:
         return [*blocks, Paragraph(said)] if said else blocks
 
     def words_of(self, part: WorkedPart) -> list[Block]:
-        return own_words(self.telling, part.part.wording, part.part.source, self.near(part))
+        wording, place = part.part.wording, part.part.source
+        return self._words(
+            wording.text, lambda text: own_words(self.telling, replace(wording, text=text), place, self.near(part))
+        )
+
+    def answer_of(self, part: WorkedPart) -> list[Block]:
+        """The lecturer's answer to an open question."""
+        place = part.part.source, "answer"
+        return self._words(part.part.answer, lambda text: markdown(self.telling, text, place, self.near(part)))
+
+    def refuse_faulty_text(self) -> None:
+        """Raises the error of the first text that cannot be set. Call it for a page that is yet to be handed out.
+
+        Without it such a text is printed as typed, so that the wording of a past exam never stops its marking.
+        """
+        if not self._is_strict:
+            self._is_strict = True
+            self.statement()
+            for part in self.worked.parts:
+                self.words_of(part)
+
+    def _words(self, text: str | None, as_blocks: Callable[[str | None], list[Block]]) -> list[Block]:
+        try:
+            return as_blocks(text)
+        except InputError:
+            if self._is_strict or text is None:
+                raise
+        from nbexplain.typeset.prose import with_faults_as_typed
+
+        return as_blocks(with_faults_as_typed(text))
 
     def near(self, part: WorkedPart) -> list[WorkedPart]:
         """Whose figures a part's text may name: its own, and then those of the nearest before it."""

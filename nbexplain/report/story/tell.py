@@ -16,7 +16,7 @@ from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.posing import Posing, run_in, uses_query
 from nbexplain.report.story.question import answer, observed
 from nbexplain.report.story.scope import Scope
-from nbexplain.report.story.text import markdown, own_words
+from nbexplain.report.story.text import own_words
 from nbexplain.report.telling import Telling
 from nbexplain.solver.roles import feature_of
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
@@ -42,7 +42,7 @@ def tell(telling: Telling, *, every_note: bool = False) -> Document:
 def _in_full(telling: Telling, every_note: bool) -> Document:
     """A lone problem, with its answer first and its steps numbered."""
     worked = telling.workbook.exercises[0]
-    posing, part = Posing(telling, worked), worked.parts[0]
+    posing, part = _strict_posing(telling, worked), worked.parts[0]
     scope, narrator = scope_of(telling, part), telling.narrator(part)
     sections: list[Section] = []
     if scope.shows("question"):
@@ -122,7 +122,7 @@ def _shows(wording: Wording, topic: Topic) -> bool:
 
 
 def _exercise(telling: Telling, worked: WorkedExercise) -> Iterator[Section]:
-    posing = Posing(telling, worked)
+    posing = _strict_posing(telling, worked)
     wording, heading, first = posing.voice.wording, posing.heading(), worked.parts[0]
     is_single = not first.part.label
     opening = posing.statement() if _shows(wording, "question") else []
@@ -169,11 +169,16 @@ def solution_of(posing: Posing, part: WorkedPart, *, depth: int = 0) -> list[Sec
     return [_lowered(section, max(depth, bool(part.part.label))) for section in sections]
 
 
+def _strict_posing(telling: Telling, worked: WorkedExercise) -> Posing:
+    posing = Posing(telling, worked)
+    posing.refuse_faulty_text()
+    return posing
+
+
 def model_answer(posing: Posing, part: WorkedPart) -> list[Block]:
-    telling = posing.telling
-    if telling.options.blank:
+    if posing.telling.options.blank:
         return [Paragraph((Gap(28),))]
-    blocks = markdown(telling, part.part.answer, (part.part.source, "answer"), posing.near(part))
+    blocks = posing.answer_of(part)
     first = blocks[0] if blocks else None
     if isinstance(first, Paragraph) and first.tone == "plain" and len(blocks) == 1:
         return [replace(first, tone="answer")]
@@ -201,7 +206,7 @@ def tell_steps(telling: Telling, chosen: list[Askable]) -> Document:
     sections: list[Section] = []
     for part in dict.fromkeys(askable.part for askable in chosen):
         worked = next(worked for worked in telling.workbook.exercises if part in worked.parts)
-        posing, blocks = Posing(telling, worked), list[Block]()
+        posing, blocks = _strict_posing(telling, worked), list[Block]()
         for askable in (askable for askable in chosen if askable.part is part):
             if telling.voice_of(part.part.wording).wording.questions:
                 blocks += [Paragraph(telling.title_of(askable))] if askable.what else posing.words_of(part)

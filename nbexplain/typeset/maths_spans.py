@@ -1,0 +1,133 @@
+"""Finds the maths and the code in a lecturer's Markdown, before a bar or a star in them is taken for markup."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from nbexplain.errors import InputError, Place, clipped, fault, line_of, suggestion
+from nbexplain.typeset.dollars import MATHS_SIGN, is_currency, is_formula
+from nbexplain.typeset.formula import COMMANDS
+
+_BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # up to three deep
+_SCRIPT = rf"[_^](?:{_BRACES}|\\[A-Za-z]+|[^\W_])"
+_PLACEHOLDER_START = r"\{[^\W\d]\w{2,}[.}]"
+_IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"  # one character
+_START = re.compile(
+    rf"""(?P<address>(?<![\w.+-])[a-z]+://[^\s|<>]* | \b[A-Z]:\\[\w\\]+)
+    | (?P<code>`+)
+    | (?P<opening>\$\$? | \\[(\[])
+    | (?P<closing>\\[)\]])
+    | \\begin\s*\{{(?P<environment>[^{{}}]*)\}}
+    | \\(?P<command>[A-Za-z]+) (?:\[\w+\](?=\{{))? (?:{_BRACES} | {_SCRIPT})*
+    | (?P<scripted>(?<![^\W_])[^\W_]+ (?=[_^][{{\\]) (?!.{_PLACEHOLDER_START}) (?:{_SCRIPT})+)
+    | (?P<script>(?<=[\w)\]])[_^](?=\{{|\\[A-Za-z]) (?!{_PLACEHOLDER_START}))
+    | \t(?P<after_tab>heta|imes)\b
+    | \\.""",
+    re.VERBOSE,
+)
+_UP_TO_CLOSING = {
+    "$": re.compile(rf"((?:\\.|(?![\\$`]|\n[ >]*\|){_IN_PARAGRAPH})+)\$", re.DOTALL),  # within a table's row
+    "$$": re.compile(r"((?:\\.|[^\\])+?)\$\$", re.DOTALL),
+    r"\(": re.compile(rf"({_IN_PARAGRAPH}+?)\\\)", re.DOTALL),
+    r"\[": re.compile(r"(.+?)\\\]", re.DOTALL),
+}
+_CLOSING = {r"\(": r"\)", r"\[": r"\]"}
+_FILE_COMMANDS = ("input", "include", "write")  # they are not maths, and are printed as typed, as HTML tags are
+_NEARBY = 40  # characters that are looked at on either side of a sign
+
+# Between double quotes, TOML reads \theta as a tab and "heta", and \neq as a new line and "eq".
+_LOST_BACKSLASH = re.compile(r"\t([a-z]+)|\n([a-z]{2,})")
+
+
+class Span(NamedTuple):
+    kind: Literal["code", "inline", "display"]
+    start: int
+    end: int
+    content: str  # without its delimiters
+
+
+def spans(markdown: str, place: Place) -> Iterator[Span]:
+    """In order. TeX outside delimiters is maths too. An unpaired delimiter is an error, unless it is a price's."""
+    reader, position = _SpanReader(markdown, place), 0
+    while start := _START.search(markdown, position):
+        span = reader.span_at(start)
+        position = span.end if span else start.end()
+        if span:
+            yield span
+
+
+class _SpanReader:
+    def __init__(self, markdown: str, place: Place) -> None:
+        self.markdown = markdown
+        self.place = place
+
+    def span_at(self, start: re.Match[str]) -> Span | None:
+        match start.lastgroup:
+            case "code":
+                return self._code(start)
+            case "opening":
+                return self._delimited(start)
+            case "environment":
+                return self._environment(start)
+            case "command":
+                return self._command(start)
+            case "scripted":
+                return Span("inline", *start.span(), start[0])
+            case "after_tab":
+                self._check_backslashes(start, start[0])
+            case "script":
+                raise self._error(start, "text_script", sign=start[0])
+            case "closing" if MATHS_SIGN.search(self._before(start.start())):
+                raise self._error(start, "text_unopened", closing=start[0])
+        return None
+
+    def _code(self, start: re.Match[str]) -> Span | None:
+        up_to_closing = re.compile(rf"({_IN_PARAGRAPH}+?)(?<!`){start[0]}(?!`)", re.DOTALL)
+        code = up_to_closing.match(self.markdown, start.end())
+        return code and Span("code", start.start(), code.end(), code[1])
+
+    def _delimited(self, start: re.Match[str]) -> Span | None:
+        opening = start[0]
+        maths = _UP_TO_CLOSING[opening].match(self.markdown, start.end())
+        before = self._before(start.start())
+        if maths and (opening != "$" or is_formula(before, maths[1], self._after(maths.end()))):
+            self._check_backslashes(start, maths[1])
+            return Span("display" if opening in ("$$", r"\[") else "inline", start.start(), maths.end(), maths[1])
+        if opening == "$" and is_currency(before, self._after(start.end())):
+            return None
+        raise self._error(start, "text_unclosed", opening=opening, closing=_CLOSING.get(opening, opening))
+
+    def _environment(self, start: re.Match[str]) -> Span:
+        closing = f"\\end{{{start['environment']}}}"
+        end = self.markdown.find(closing, start.end())
+        if end < 0:
+            raise self._error(start, "text_unclosed", opening=clipped(start[0]), closing=clipped(closing))
+        end += len(closing)
+        return Span("display", start.start(), end, self.markdown[start.start() : end])
+
+    def _command(self, start: re.Match[str]) -> Span | None:
+        """A command outside delimiters, with its arguments."""
+        name = start["command"]
+        if name in COMMANDS:
+            return Span("inline", *start.span(), start[0])
+        is_path = self._before(start.start())[-1:].isalnum() and "{" not in start[0]  # data\train.csv
+        if is_path or name in _FILE_COMMANDS:
+            return None
+        nearest = suggestion(f"\\{name}", (f"\\{known}" for known in sorted(COMMANDS)))
+        raise self._error(start, "text_command", command=f"\\{clipped(name)}", suggestion=nearest)
+
+    def _check_backslashes(self, start: re.Match[str], tex: str) -> None:
+        for after_tab, after_newline in _LOST_BACKSLASH.findall(tex):
+            if (command := f"t{after_tab}" if after_tab else f"n{after_newline}") in COMMANDS:
+                raise self._error(start, "text_lost_backslash", command=f"\\{command}")
+
+    def _before(self, position: int) -> str:
+        return self.markdown[max(position - _NEARBY, 0) : position].rpartition("\n")[2]
+
+    def _after(self, position: int) -> str:
+        return self.markdown[position : position + _NEARBY].partition("\n")[0]
+
+    def _error(self, start: re.Match[str], key: str, **details: object) -> InputError:
+        line = self.markdown.count("\n", 0, start.start()) + 1
+        nearby = self._before(start.start())[-_NEARBY // 2 :] + self._after(start.start())
+        return fault((line_of(self.place, line), f'"{nearby.strip()}"'), key, **details)
