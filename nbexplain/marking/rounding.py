@@ -1,24 +1,55 @@
 """Early rounding that a student does not show: whether rounding some figures on the way gives their result."""
 
-from collections.abc import Iterator, Mapping
-from functools import lru_cache, reduce
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import product
+from typing import NamedTuple
 
+from mpmath import mpf
 from sympy import Rational
 
 from nbexplain.exact.decimals import of_interval
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval, rounded
 from nbexplain.marking.alternatives import Alternatives
-from nbexplain.marking.carry import Basis, Figure, Values, extent
+from nbexplain.marking.carry import Basis, Figure, Values
 from nbexplain.marking.depth import depth, height
 from nbexplain.solver.roles import role_of, worked_inputs
 
 _DIGITS = (2, 3, 4)  # significant ones, or decimals
 _WITHIN_25 = Interval.around(Rational(3, 4)).hull(Interval.around(Rational(5, 4)))
-_MOST_TRIALS = 300
-_MOST_FIGURES = 60  # that are rounded one by one; more of them are only rounded all alike
+_MOST_WORK = 40_000  # for one layer: the subsets that are tried, times the figures in the layer
+_MOST_FIGURES = 60  # of which any subset may be rounded; more of them are only rounded all together
 _MOST_EXPONENT = 400
+
+
+class _RoundingRule(NamedTuple):
+    """The precision to which a student rounds."""
+
+    digits: int
+    is_significant: bool  # otherwise the digits are decimal places
+    cuts: bool
+    has_short_parameters: bool = False  # means and deviations have one decimal, whatever the other figures have
+
+    def applied(self, step: Step, value: Interval) -> Interval | None:
+        """The step's value rounded, or None if nobody would round it so."""
+        if not value.sign or abs(magnitude := _magnitude(value)) > _MOST_EXPONENT:
+            return None
+        places = self.digits - 1 - magnitude if self.is_significant else self.digits
+        if self.has_short_parameters and depth(step) == 0:
+            places = 1
+        digits_left = places + magnitude + 1
+        if places < 0 or (
+            depth(step) > 1 and digits_left < 2
+        ):  # a score of one digit would excuse almost any posterior
+            return None
+        short = _rounded(value, places, cut=self.cuts)
+        return short if short.sign else None
+
+
+_RULES = [_RoundingRule(digits, *flags) for digits in _DIGITS for flags in product((False, True), repeat=2)]
+_RULES_FOR_PARAMETERS = [*_RULES, *(rule._replace(has_short_parameters=True) for rule in _RULES)]
+_rounded = lru_cache(maxsize=4096)(rounded)
 
 
 class Roundings:
@@ -30,48 +61,41 @@ class Roundings:
         """The basis from which rounding gives a result: the key's figures, or else the student's own."""
         if not _worked(step):
             return None
-        own = Basis.of(step, figures)
+        students = Basis.of(step, figures)
         # A figure that is written in full was not worked from rounded ones.
         full = {source for source, figure in figures.items() if figure.correct and _is_full(figure)}
-        astray: Values = {figure.step: _gone_on_with(figure) for figure in own.figures if figure.may_differ}
-        for basis, fixed in [(Basis.of(step, {}), {}), *([(own, astray)] if astray else [])]:
+        differing: Values = {figure.step: _gone_on_with(figure) for figure in students.figures if figure.may_differ}
+        for basis, fixed in [(Basis.of(step, {}), {}), *([(students, differing)] if differing else [])]:
             exact = self.alternatives.value(step, fixed)
             if not (exact and exact.times(_WITHIN_25).meets(window)):
                 continue
             layers = list(_layers(step, full.union(fixed)))
-            trial = _Trial(window, step, fixed, self.alternatives)
-            if any(trial.any_subset(layer, cut) for layer in layers for cut in (False, True)):
+            if not fixed and any(map(window.meets, self._all_rounded(step, layers))):
                 return basis
-            if not fixed and any(map(window.meets, self._all_alike(step, layers))):
+            if any(_SubsetSearch(window, step, layer, fixed, self.alternatives).succeeds() for layer in layers):
                 return basis
         return None
 
-    def _all_alike(self, step: Step, layers: list[list[Step]]) -> Iterator[Interval]:
-        """Every figure of the deepest layers is rounded in one way, as it is worked out."""
+    def _all_rounded(self, step: Step, layers: list[list[Step]]) -> Iterator[Interval]:
+        """The step's values when every figure of the deepest layers is rounded by one rule, as it is worked out."""
         for start in range(len(layers)):
             sources = sorted(dict.fromkeys(source for layer in layers[start:] for source in layer), key=height)
             for group in (tuple(sources), tuple(source for source in sources if depth(source))):
                 if (step, group) not in self._alike:
-                    ways = product(_DIGITS, (False, True), (False, True))
-                    values = (
-                        self._rounded_alike(step, group, digits, significant=significant, cut=cut)
-                        for digits, significant, cut in ways
-                    )
+                    values = (self._rounded_in_turn(step, group, rule) for rule in _rules_for(group))
                     self._alike[step, group] = [value for value in values if value]
                 yield from self._alike[step, group]
 
-    def _rounded_alike(
-        self, step: Step, sources: tuple[Step, ...], digits: int, *, significant: bool, cut: bool
-    ) -> Interval | None:
+    def _rounded_in_turn(self, step: Step, sources: tuple[Step, ...], rule: _RoundingRule) -> Interval | None:
         chosen: Values = {}
         for source in sources:
-            value = self.alternatives.value(source, chosen)
-            if value is None or not value.sign or abs(magnitude := _magnitude(value)) > _MOST_EXPONENT:
-                continue
-            places = digits - 1 - magnitude if significant else digits
-            if places >= 0 and places + magnitude >= (0 if depth(source) <= 1 else 1):
-                chosen[source] = rounded(value, places, cut=cut)
+            if (value := self.alternatives.value(source, chosen)) and (short := rule.applied(source, value)):
+                chosen[source] = short
         return self.alternatives.value(step, chosen)
+
+
+def _rules_for(sources: Iterable[Step]) -> list[_RoundingRule]:
+    return _RULES if all(map(depth, sources)) else _RULES_FOR_PARAMETERS
 
 
 def _gone_on_with(figure: Figure) -> Interval:
@@ -101,69 +125,75 @@ def _worked(step: Step) -> list[Step]:
     return [source for source in worked_inputs(step) if not role_of(source).is_given]
 
 
-class _Trial:
-    def __init__(self, window: Interval, step: Step, fixed: Values, alternatives: Alternatives) -> None:
+class _SubsetSearch:
+    """Looks for figures of one layer which, all rounded by one rule, bring a step into a window."""
+
+    def __init__(
+        self, window: Interval, step: Step, layer: list[Step], fixed: Values, alternatives: Alternatives
+    ) -> None:
         self.window = window
         self.step = step
         self.fixed = fixed
         self.alternatives = alternatives
-        self.left = 0  # of the trials
+        self.figures = {source: value for source in layer if (value := alternatives.value(source, fixed))}
+        self.trials_left = _MOST_WORK // len(layer)
 
-    def any_subset(self, layer: list[Step], cut: bool) -> bool:
-        """Each figure is left as it is, or rounded to digits of its own."""
-        values = {source: self.alternatives.value(source, self.fixed) for source in layer}
-        options = {source: _options(value, _least_places(source), cut) for source, value in values.items() if value}
-        options = {source: found for source, found in options.items() if len(found) > 1}
-        if not 0 < len(options) <= _MOST_FIGURES:
-            return False
-        ranges = self.fixed | {source: _hull(found) for source, found in options.items()}
-        self.left = _MOST_TRIALS
-        if not self._search(ranges, sorted(options.items(), key=lambda item: -_spread(item[1]))):
-            return False
-        if self.left > 0:
+    def succeeds(self) -> bool:
+        roundings = [rounding for rounding in self._roundings() if self._is_in_reach(rounding)]
+        if any(self._meets(self._value(rounding)) for rounding in roundings):
             return True
-        # The ways are too many to try, and so dense that all that they span has the benefit of the doubt.
-        span = extent(self.step, ranges, self.alternatives, _MOST_FIGURES)
-        return span is not None and span.meets(self.window)
+        return any(self._some_subset(rounding) for rounding in roundings if len(rounding) <= _MOST_FIGURES)
 
-    def _search(self, chosen: Values, undecided: list[tuple[Step, tuple[Interval, ...]]]) -> bool:
-        self.left -= 1
-        if self.left <= 0:
-            return True
-        reach = self.alternatives.value(self.step, chosen)
-        if reach is None or not reach.meets(self.window):
+    def _roundings(self) -> Iterator[dict[Step, Interval]]:
+        """For each rule, the figures that it changes. Rules that have the same effect count once."""
+        seen = []
+        for rule in _rules_for(self.figures):
+            rounding = {
+                source: short
+                for source, value in self.figures.items()
+                if (short := rule.applied(source, value)) and not short.meets(value)
+            }
+            if rounding and rounding not in seen:
+                seen.append(rounding)
+                yield rounding
+
+    def _is_in_reach(self, rounding: dict[Step, Interval]) -> bool:
+        """One evaluation, on ranges, rules out most rules."""
+        return self._meets(
+            self._value({source: short.hull(self.figures[source]) for source, short in rounding.items()})
+        )
+
+    def _some_subset(self, rounding: dict[Step, Interval]) -> bool:
+        """Decides the figures in turn, and gives up a branch whose lowest and highest results miss the window."""
+
+        @cache
+        def value_with(subset: frozenset[Step]) -> Interval | None:
+            self.trials_left -= 1
+            return self._value({source: rounding[source] for source in subset})
+
+        def search(subset: frozenset[Step], undecided: list[Step]) -> bool:
+            lowest = value_with(subset.union(source for source in undecided if effects[source] < 0))
+            highest = value_with(subset.union(source for source in undecided if effects[source] > 0))
+            if self._meets(lowest) or self._meets(highest):
+                return True
+            if not (undecided and self.trials_left > 0 and lowest and highest and self._meets(lowest.hull(highest))):
+                return False
+            return search(subset | {undecided[0]}, undecided[1:]) or search(subset, undecided[1:])
+
+        if self.trials_left <= 0 or (unrounded := value_with(frozenset())) is None:
             return False
-        if not undecided:
-            return True
-        (source, options), *rest = undecided
-        return any(self._search(chosen | {source: option}, rest) for option in options)
+        alone = {source: value_with(frozenset([source])) for source in rounding}
+        effects = {source: mpf(value.low) - mpf(unrounded.low) for source, value in alone.items() if value}
+        largest_first = sorted(effects, key=lambda source: -abs(effects[source]))
+        return any(map(self._meets, alone.values())) or search(frozenset(), largest_first)
 
+    def _value(self, rounding: dict[Step, Interval]) -> Interval | None:
+        return self.alternatives.value(self.step, self.fixed | rounding)
 
-def _least_places(step: Step) -> int | None:
-    """To which it may be rounded even if one digit is left. A score of one digit would excuse almost any posterior."""
-    return {0: 1, 1: 2}.get(depth(step))
+    def _meets(self, value: Interval | None) -> bool:
+        return value is not None and value.meets(self.window)
 
 
 @lru_cache(maxsize=4096)
 def _magnitude(value: Interval) -> int:
     return of_interval(value, 12).magnitude
-
-
-@lru_cache(maxsize=4096)
-def _options(value: Interval, least_places: int | None, cut: bool) -> tuple[Interval, ...]:
-    if not value.sign or abs(magnitude := _magnitude(value)) > _MOST_EXPONENT:
-        return (value,)
-    places = {digits - 1 - magnitude for digits in _DIGITS}
-    places |= {at for at in range(least_places or 2, max(_DIGITS) + 1) if at + magnitude >= (least_places is None)}
-    found = (rounded(value, at, cut=cut) for at in sorted(places) if at >= 0)
-    return (*dict.fromkeys(option for option in found if not option.meets(value)), value)
-
-
-@lru_cache(maxsize=4096)
-def _hull(options: tuple[Interval, ...]) -> Interval:
-    return reduce(Interval.hull, options)
-
-
-def _spread(options: tuple[Interval, ...]) -> float:
-    """It only orders the search."""
-    return abs(float(options[0]) / (float(options[-1]) or 1) - 1)

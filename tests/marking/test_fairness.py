@@ -80,4 +80,4 @@ def test_a_guess_a_fifth_off_is_never_correct_and_seldom_close():
                 verdicts.append(solution.check({name: written(real(value) * real(factor), 3)})[name].verdict)
     assert len(verdicts) > 1000
     assert set(verdicts) <= {"wrong", "close"}
-    assert verdicts.count("close") <= len(verdicts) / 60
+    assert verdicts.count("close") <= len(verdicts) / 100  # a small density or deviation, cut short, does move so far

@@ -55,15 +55,15 @@ def test_a_consistent_mistake_costs_only_where_it_is_made(seed):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_rounding_any_factors_is_never_wrong(seed):
+def test_rounding_any_factors_to_one_precision_is_never_wrong(seed):
     random, exercise, solution = setting(seed)
     for _ in range(4):
-        share, digits = random.random(), {}
+        share, precision, digits = random.random(), random.randint(2, 4), {}
 
         def use(name, value):
             if kind_of(name) not in ("prior", "cell", "density"):
                 return value
-            kept = digits.setdefault(name[2:], random.randint(2, 4) if random.random() < share else 30)  # noqa: B023
+            kept = digits.setdefault(name[2:], precision if random.random() < share else 30)  # noqa: B023
             return mpmath.mpf(written(value, kept))
 
         steps = exercise.worked(use=use)
