@@ -108,7 +108,10 @@ def _joined(found: re.Match[str]) -> str:
     return found[0].replace(" ", "")
 
 
+_PRINTED = r"(-?[0-9][0-9.]*(?:e[-+]?[0-9]+)?)"  # a number, as a program prints it
 _MARKUP = [
+    _Rule(rf"(?:(?:np|numpy)\.)?(?:float(?:32|64)?|array|tensor|decimal|mpf)\([\[']*{_PRINTED}[\]']*\)", r"\1"),
+    _Rule(r"(?:fraction|rational)\((-?[0-9]+), ?([0-9]+)\)", r"\1/\2"),
     _Rule(r"(?<![\w)*])(\*{1,2}|_{1,2})([^\s*_](?:[^*_]*[^\s*_])?)\1(?![\w(*])", r"\2"),
     _Rule(r"^['\"“«]+|(?<![\"”»'✓✔✅])[\"”»'✓✔✅]+$|^[a-z]\) |^r ?/ ", ""),
     _Rule(r"\\(?:left|right|displaystyle|bigg?|q?quad)(?!arrow)|\\[,;:! ()\[\]]|\\?\$", " "),

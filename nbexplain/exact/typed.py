@@ -13,9 +13,11 @@ from nbexplain.exact.spelling import spellings
 from nbexplain.exact.words import LETTER, folded, pattern
 
 __all__ = [
+    "LOGARITHMS",
     "Literal",
     "Member",
     "Reading",
+    "is_running_chain",
     "looks_like_complement",
     "looks_like_date",
     "looks_like_range",
@@ -24,6 +26,7 @@ __all__ = [
 ]
 
 Reading = tuple[Member, ...]
+LOGARITHMS = ("log", "logten", "logtwo")  # the grammar's words for what a bare "log" may mean, the natural one first
 
 _FIGURE = r"[0-9]++[.,/][0-9]++"
 _PLAIN = re.compile(rf"-?[0-9]+|-?{_FIGURE}(?: ?[*=] ?{_FIGURE})*")  # needs no respelling
@@ -35,6 +38,7 @@ _END_OF_RANGE = r"((?!0[0-9])[0-9]{1,20}(?:[.,][0-9]{1,20})?) ?%?"
 _RANGE = re.compile(rf"(?:^|[=:~≈] ?|[^\W\d] ){_END_OF_RANGE} ?- ?{_END_OF_RANGE}(?: ?[^\W\d]*)?\.?$")
 _FUNCTION = re.compile(r"sqrt|exp|frac|ln|log(?:ten|two)?|phi|pi|e")
 _ARGUMENTS = re.compile(rf"(?<={LETTER})(?<!sqrt)(?<!exp)(?<!frac)(?<!phi)[0-9_]{{0,3}}\s?\((?:[^()]|\([^()]*+\))*+\)")
+_BARE_LOG = re.compile("log(?!ten|two)")
 _ODDS_SYMBOL = re.compile(rf"\bo(?=\({LETTER})")  # O(Sí | X), where it is not the Spanish "or"
 
 
@@ -65,20 +69,25 @@ def means_one_thing(typed: str) -> bool:
 
     A student who types one of these is not hedging, so any of its readings may stand.
     """
-    texts = spellings(typed, measured=False)
-    return any("%" in text or len(_chains(text)) > 1 for text in texts)
+    return is_running_chain(typed) or any("%" in text for text in spellings(typed, measured=False))
+
+
+def is_running_chain(typed: str) -> bool:
+    """Whether it goes on from a result, as 2/9·4/9 = 0.099·9/14 = 0.063 does."""
+    return any(len(_chains(text)) > 1 for text in spellings(typed, measured=False))
 
 
 @lru_cache(maxsize=20_000)
-def readings(typed: str, *, measured: bool = False, odds: bool = False) -> tuple[Reading, ...]:
+def readings(typed: str, *, measured: bool = False, odds: bool = False, log: str = "log") -> tuple[Reading, ...]:
     """Each way to read an answer, the likeliest first; none if it is unreadable.
 
-    A `measured` figure may have a unit, and its % is first taken for one.
+    A `measured` figure may have a unit, and its % is first taken for one. `log` is one of LOGARITHMS.
     """
     if len(typed) > limits.ANSWER_CHARACTERS or _DATE.fullmatch(typed.strip()):
         return ()
     texts = [typed] if _PLAIN.fullmatch(typed) else spellings(typed, measured=measured, odds=odds)
-    return tuple(reading for text in texts for sides in _chains(text) for reading in _readings(sides))
+    chains = (sides for text in texts for sides in _chains(_BARE_LOG.sub(log, text)))
+    return tuple(reading for sides in chains for reading in _readings(sides))
 
 
 def _chains(text: str) -> list[list[str]]:

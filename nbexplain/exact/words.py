@@ -32,16 +32,21 @@ def _unaccented(character: str) -> str:
 
 
 @cache
-def any_of(*lists: str) -> str:
-    """A pattern for any whole entry of these lists, in folded text. The longest entry wins."""
-    entries = {
+def entries(*lists: str) -> tuple[str, ...]:
+    """The entries of these lists in every language, folded, and the longest first."""
+    distinct = {
         folded(entry)
         for code in built_in()
         for name in lists
         for entry in Phrases(code).phrase(f"words.{name}").split(" | ")
     }
-    longest_first = sorted(entries, key=lambda entry: (-len(entry), entry))
-    return rf"(?:(?<!{LETTER})(?>(?:{'|'.join(map(re.escape, longest_first))})(?!{LETTER})))"
+    return tuple(sorted(distinct, key=lambda entry: (-len(entry), entry)))
+
+
+@cache
+def any_of(*lists: str) -> str:
+    """A pattern for any whole entry of these lists, in folded text. The longest entry wins."""
+    return rf"(?:(?<!{LETTER})(?>(?:{'|'.join(map(re.escape, entries(*lists)))})(?!{LETTER})))"
 
 
 @cache

@@ -59,6 +59,8 @@ class Alternatives:
 
     def neighbours(self, step: Step) -> list[tuple[tuple[Slip, ...], Interval]]:
         """The wrong values of the long shots that are made in the step itself."""
+        if step.role == "prior":  # asked alone, 1 − p is the other class's prior, and is named so
+            return []
         if step not in self._neighbours:
             own = ((slip, self.value(step, slip.changes)) for slip in self.long_shots(step) if step in slip.changes)
             self._neighbours[step] = [((slip,), value) for slip, value in own if value]

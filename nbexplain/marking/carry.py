@@ -13,7 +13,7 @@ from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.depth import height
-from nbexplain.marking.matching import Answer, Side
+from nbexplain.marking.matching import Answer, Side, window_with_zeros
 from nbexplain.solver.roles import is_density, role_of
 
 Values: TypeAlias = dict[Step, Expr | Interval]
@@ -39,10 +39,17 @@ class Figure:
     @cached_property
     def offers(self) -> list[Interval]:
         """The values that a later step may have used. A chain offers each of its members."""
-        found = [side.window if self._stands_for_more(side) else side.value for side in self.answer.sides]
-        if self.held and self.held.is_narrow(100) and not any(self.held.meets(offer) for offer in found):
-            found.append(self.held)
-        return list(dict.fromkeys(found))
+        offers = [self._offer(side) for side in self.answer.sides]
+        if self.held and self.held.is_narrow(100) and not any(self.held.meets(offer) for offer in offers):
+            offers.append(self.held)
+        return list(dict.fromkeys(offers))
+
+    def _offer(self, side: Side) -> Interval:
+        if self._stands_for_more(side):
+            return side.window
+        if not self.correct and side.literal and side.literal.is_decimal:  # 0.5 may have been typed as 0.50
+            return window_with_zeros(side.literal, None) or side.value
+        return side.value
 
     def _stands_for_more(self, side: Side) -> bool:
         """Whether the calculator may have held digits that the key does not tell us."""
@@ -190,7 +197,7 @@ class Basis:
                 yield value
 
 
-def extent(step: Step, changes: Values, alternatives: Alternatives, most: int = _MOST_RANGES) -> Interval | None:
+def extent(step: Step, changes: Values, alternatives: Alternatives) -> Interval | None:
     """Interval arithmetic alone is too generous where a figure is used twice, as a score is in its posterior.
 
     So find which way each figure moves the step, and evaluate at the two extremes.
@@ -200,7 +207,7 @@ def extent(step: Step, changes: Values, alternatives: Alternatives, most: int = 
         for source, value in changes.items()
         if isinstance(value, Interval) and not value.is_narrow(100)
     }
-    if not 0 < len(wide) <= most:
+    if not 0 < len(wide) <= _MOST_RANGES:
         return alternatives.value(step, changes)
     lowest = changes | {source: ends[0] for source, ends in wide.items()}
     found = [alternatives.value(step, lowest)]

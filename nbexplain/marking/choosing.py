@@ -7,6 +7,7 @@ from typing import Literal
 
 from nbexplain import limits
 from nbexplain.exact.words import folded, pattern
+from nbexplain.marking.target_words import TargetWords
 from nbexplain.tables.labels import Labels, fold, unaccented
 
 _DRESSING = " \n.,;!¡\"'“”«»*_$✓✔✅"
@@ -29,13 +30,13 @@ def is_blank(typed: str) -> bool:
     return not text.strip("-?¿. ") or pattern("<nothing>").fullmatch(text) is not None
 
 
-def read_label(typed: str, labels: Labels, target: str) -> Chosen:
-    """`target` is the name of what is predicted, as in "Jugar = No"."""
+def read_label(typed: str, labels: Labels, target: str, *, are_actions: bool = False) -> Chosen:
+    """`target` is the name of what is predicted, as in "Jugar = No" and "no se juega". It names no action."""
     if label := labels.find(typed):
         return Chosen("label", (label,))
     if len(typed) > limits.ANSWER_CHARACTERS:
         return Chosen("blank" if is_blank(typed) else "unreadable")
-    reader = _Reader(typed, labels, target)
+    reader = _Reader(typed, labels, target, TargetWords(target, () if are_actions else labels))
     if label := reader.label(folded(typed)):
         return Chosen("label", (label,))
     if is_blank(typed):
@@ -86,8 +87,9 @@ def _key(text: str) -> str:
 class _Reader:
     """Finds the labels in parts of one answer, which are folded."""
 
-    def __init__(self, typed: str, labels: Labels, target: str) -> None:
+    def __init__(self, typed: str, labels: Labels, target: str, target_words: TargetWords) -> None:
         self.typed = typed
+        self.target_words = target_words
         self.target = folded(target)
         self.alike: dict[str, list[str]] = {}
         for label in labels:
@@ -111,7 +113,17 @@ class _Reader:
         for start in starts:
             if (label := self.label(claim[start:])) and self.introduces(claim[:start], label):
                 return Chosen("label", (label,))
-        return self.tie(claim)
+        return self.by_target(claim) or self.tie(claim)
+
+    def by_target(self, claim: str) -> Chosen | None:
+        """A class that is said with the target's name, as in "Prediction: not stolen"."""
+        if not self.target_words.is_readable:
+            return None
+        for start in [0, *(gap.end() for gap in re.finditer(r"[\s=:]", claim))]:
+            label = self.target_words.label(claim[start:].strip(_DRESSING))
+            if label and self.introduces(claim[:start], label):
+                return Chosen("label", (label,))
+        return None
 
     def introduces(self, lead: str, label: str) -> bool:
         """Whether the words before a label only say that it is the answer."""
@@ -154,6 +166,8 @@ class _Reader:
             return True
         if pattern("<tie>").search(grounds):
             return False
+        if restated := self.target_words.restated(grounds.strip(_DRESSING)):  # "No (not stolen)"
+            return (restated,) == choice.labels
         if pattern("[0-9<>]|<because,bounds>").search(grounds) and not self.label(grounds.strip()):
             return True  # a comparison names the rivals too
         rivals = (key for key, alike in self.alike.items() if alike != list(choice.labels))

@@ -123,6 +123,13 @@ def _estimates(steps: Iterable[Step]) -> list[Frequency]:
     return sorted((source for source in found if not source.symbolic), key=lambda source: source.name)
 
 
+def estimates_not_shown(step: Step, answer: Answer) -> list[Frequency]:
+    """The estimates behind a step whose own fraction the working lacks."""
+    sites = _estimates([step])
+    lacking = Counter(_terms(site, {}) for site in sites) - Counter(fractions_in(answer))
+    return [site for site in sites if _terms(site, {}) in lacking]
+
+
 def recounted(steps: Iterable[Step], recounts: Recounts) -> dict[Step, Expr]:
     """Those of the steps and their sources that other counts change."""
     changes: dict[Step, Expr] = {}

@@ -7,15 +7,16 @@ from typing import NamedTuple
 
 from sympy import S
 
-from nbexplain.exact.expr import Expr, Step
+from nbexplain.exact.expr import Expr, Product, Step
+from nbexplain.exact.grammar import is_divisor
 from nbexplain.exact.interval import Interval
 from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.carry import Basis
-from nbexplain.marking.counts import fractions_in, lone_fraction, miscounts
+from nbexplain.marking.counts import estimates_not_shown, fractions_in, lone_fraction, miscounts
 from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.matching import Answer, Fit, Precision
-from nbexplain.marking.mistakes import OWN_STEP_ONLY, mistake_names
+from nbexplain.marking.mistakes import MISCOUNT, OWN_STEP_ONLY, mistake_names
 from nbexplain.marking.work import Work
 from nbexplain.solver.estimates import Frequency
 
@@ -41,7 +42,6 @@ class Diagnosis:
     def explanations(self, *, on_own_figures: bool) -> list[Explanation]:
         """Every mistake that gives the answer alone. Failing those, a rarer cause, if the answer is specific enough."""
         step, alternatives = self.step, self.alternatives
-        long_shots = alternatives.long_shots(step)
         found = list(self._on_the_key([*alternatives.mistaken(step), *alternatives.neighbours(step)]))
         if fractions_in(self.answer):
             found += self._on_own_figures(miscounts(step, self.answer, self.work.recounts))
@@ -51,11 +51,20 @@ class Diagnosis:
         if not found and on_own_figures:
             for habit in self.work.habits([step], alternatives, judged=step):
                 found += self._on_own_figures(alternatives.slips(step), habit.changes)
-        if not found and self.answer.is_specific:
-            found = list(self._on_own_figures(slip for slip in long_shots if step not in slip.changes))
+        is_unexplained, is_specific = not found, self.answer.is_specific
+        is_only_miscount = all(slips[0].name == MISCOUNT for slips, _ in found)  # 5/9 for 4/9 is also 1 − 4/9
+        if (is_unexplained and is_specific) or (is_only_miscount and _shows_factors(self.answer)):
+            found += self._on_own_figures(self._in_one_factor())
+        if is_unexplained and is_specific:
             found += self._on_the_key(alternatives.mistaken(step, far_fetched=True))
             found = [one for one in found if len(one.slips) == 1] or found[:1]
         return found
+
+    def _in_one_factor(self) -> list[Slip]:
+        """The long shots in earlier steps. Those in a factor that the working has replaced come first."""
+        replaced = estimates_not_shown(self.step, self.answer)
+        slips = (slip for slip in self.alternatives.long_shots(self.step) if self.step not in slip.changes)
+        return sorted(slips, key=lambda slip: slip.changes.keys().isdisjoint(replaced))
 
     def _on_the_key(self, candidates: Iterable[tuple[tuple[Slip, ...], Interval]]) -> Iterator[Explanation]:
         for slips, value in candidates:
@@ -106,6 +115,12 @@ class Diagnosis:
         if fraction := lone_fraction(first):
             return isinstance(self.step, Frequency) and fraction != (1, 2)
         return first.is_working
+
+
+def _shows_factors(answer: Answer) -> bool:
+    """Whether its working multiplies figures, as 0.8·0.3 does and 8/30 does not."""
+    working = answer.sides[0].member.expr
+    return isinstance(working, Product) and sum(not is_divisor(factor) for factor in working.factors) > 1
 
 
 def diagnosed(marks: dict[str, Mark], objections: Callable[[Slip], int]) -> dict[str, Mark]:

@@ -16,7 +16,7 @@ from nbexplain.exact.unknown import as_changes, unknowns_in
 from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.carry import Basis, Figure
 from nbexplain.marking.mark import Mark
-from nbexplain.marking.matching import Answer, Fit, Side, point, window_of
+from nbexplain.marking.matching import Answer, Fit, Side, point, window_of, window_with_zeros
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.marking.scheme import Rules, Verdict
 from nbexplain.marking.work import Work, refusal
@@ -78,8 +78,10 @@ class FormulaJudge:
         if mark.figure is None or not any(figure.step.symbolic for figure in basis.faulty) or refusal(basis, work):
             return None
         result, (unknown,) = mark.figure.answer.result, unknowns_in(equation)
-        is_rounded = result.literal is not None and result.literal.digits >= (self.rules.digits or _LEAST_DIGITS)
-        ends = result.window.ends if is_rounded else (result.value, result.value)
+        stands_for = result.value
+        if result.literal and result.literal.units:
+            stands_for = window_with_zeros(result.literal, self.rules.digits) or result.window
+        ends = stands_for.ends
         values = [self.alternatives.value(equation, _as_written(basis) | {unknown: end}) for end in ends]
         if not (values[0] and values[1]) or values[0].sign * values[1].sign > 0:
             return None

@@ -128,6 +128,8 @@ class Grounds:
                 found += [squared, Call("sqrt", squared)]
             elif isinstance(part, Call) and part.function == "ln":
                 found += [Call("ln", step) for step in steps]
+            elif isinstance(part, Quotient) and isinstance(part.bottom, Call) and part.bottom.function == "ln":
+                found += [Call("ln", step) / part.bottom for step in steps]  # logarithms in another base
         if role_of(self.step).odds:  # as 1:1.19, or as 45.8:54.2
             found += [ONE / self.step, *(number(100) * step for step in steps if step.role in ("prior", "posterior"))]
         return self._values([*found, *(ONE / step for step in steps)])

@@ -16,6 +16,7 @@ from nbexplain.marking.choosing import is_blank
 from nbexplain.marking.counts import lone_fraction, shown_count
 from nbexplain.marking.diagnosis import Diagnosis
 from nbexplain.marking.grounds import Grounds
+from nbexplain.marking.left_sides import LeftSides
 from nbexplain.marking.mark import Cause, Mark
 from nbexplain.marking.matching import Answer, Fit, Precision, Side, answers_to, read_answer
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
@@ -48,7 +49,12 @@ class Judge:
         if step not in self._grounds:
             self._grounds[step] = Grounds(self.alternatives, step)
         grounds = Grounds(self.alternatives, step, basis) if basis else self._grounds[step]
-        return Precision(self.rules.digits, zero_rounds=step.role == "posterior", is_grounded=grounds.hold)
+        return Precision(
+            self.rules.digits,
+            zero_rounds=step.role == "posterior",
+            is_grounded=grounds.hold,
+            is_signed=role_of(step).range in ("real", "logarithm"),
+        )
 
     def matches_key(self, name: str, typed: str, step: Step) -> Mark | None:
         """The mark of an answer that is right whatever else the student has written."""
@@ -75,6 +81,10 @@ class Judge:
         from nbexplain.marking.formula_judge import FormulaJudge
 
         return FormulaJudge(self.alternatives, self.rules)
+
+    @cached_property
+    def left_sides(self) -> LeftSides:
+        return LeftSides(self.sheet)
 
     def _figure(self, mark: Mark, step: Step, work: Work) -> Mark:
         answers = answers_to(step, mark.typed)

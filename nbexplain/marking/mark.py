@@ -23,6 +23,7 @@ Cause: TypeAlias = Literal[
     "same_mistake",
     "dead_end",
     "invented",
+    "left_side",
     "lecturer",
 ]
 
@@ -41,6 +42,7 @@ class Mark:
     out_of: Rational = S.Zero
     is_evident: bool = False  # the working shows the diagnosis, which is otherwise only likely
     read_as: str = ""  # what the lecturer took `typed` to mean
+    figure_cause: Cause | None = None  # the cause of the figure's own verdict, where `cause` is "left_side"
 
     @property
     def mistakes(self) -> list[str]:
@@ -53,7 +55,7 @@ class Mark:
 
     @property
     def needs_review(self) -> bool:
-        return self.verdict in ("unreadable", "open") or self.cause == "invented"
+        return self.verdict in ("unreadable", "open") or self.cause in ("invented", "left_side")
 
 
 def totals(marks: Iterable[Mark]) -> tuple[Rational, Rational]:

@@ -35,6 +35,7 @@ class Marker:
         # A class types the same few texts again and again.
         self._right: dict[tuple[str, str], Mark | None] = {}
         self._chosen: dict[tuple[str, str], Chosen] = {}
+        self._misnamed: dict[tuple[str, str], bool] = {}
 
     def askable(self, name: str) -> Askable:
         if name not in self._askables:
@@ -86,7 +87,16 @@ class Marker:
         if len(unexplained) >= 2 and not any(figure.correct for figure in figures):
             marks = self._in_turn(typed, carries=False)
         revised = diagnosed(marks, lambda slip: self._objections(slip, marks))
-        return marks | revised
+        return {name: self._with_left_side_checked(mark) for name, mark in (marks | revised).items()}
+
+    def _with_left_side_checked(self, mark: Mark) -> Mark:
+        """A left side that names another quantity sends the answer to review. Its figure's mark stands meanwhile."""
+        askable = self.askable(mark.name)
+        if askable.step is None or mark.figure is None or mark.needs_review:
+            return mark
+        if (text := (mark.name, mark.typed)) not in self._misnamed:
+            self._misnamed[text] = self.judges[askable.part].left_sides.name_another(mark.typed, askable.step)
+        return replace(mark, cause="left_side", figure_cause=mark.cause) if self._misnamed[text] else mark
 
     def _in_turn(self, typed: dict[str, str], *, carries: bool) -> dict[str, Mark]:
         own: dict[WorkedPart, dict[Step, Figure]] = defaultdict(dict)
@@ -123,7 +133,8 @@ class Marker:
         assert askable.choice
         choice = askable.choice
         if (text := (mark.name, mark.typed)) not in self._chosen:
-            chosen = read_label(mark.typed, choice.labels, judge.sheet.problem.target)
+            target = judge.sheet.problem.target
+            chosen = read_label(mark.typed, choice.labels, target, are_actions=choice.role == "decision")
             self._chosen[text] = chosen if chosen.labels else read_word(mark.typed, choice.own_words) or chosen
         return judge_label(mark, self._chosen[text], choice, work, judge.alternatives)
 

@@ -1,6 +1,7 @@
 """Whether what was typed matches a value: equal to it, or it rounded or cut off at the precision written."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
@@ -12,7 +13,7 @@ from nbexplain.exact.decimals import of_interval
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.grammar import Repeating
 from nbexplain.exact.interval import Interval, enclose, power_of_ten
-from nbexplain.exact.typed import Literal, Member, readings
+from nbexplain.exact.typed import LOGARITHMS, Literal, Member, readings
 from nbexplain.solver.roles import role_of
 
 _NEARLY_ONE = 1 - Rational(1, 10**40)  # cutting off never reaches the next digit
@@ -21,6 +22,10 @@ _WITHIN_1, _WITHIN_5, _WITHIN_10 = (
     for percent in (1, 5, 10)
 )
 _USUAL_DIGITS = 3
+_LEAST_DIGITS = 2  # that a decimal needs, unless the course asks for more
+_PASTED_DIGITS = 12  # a figure with so many was copied from a program, which worked in floating point
+_FLOAT_ERROR = Rational(1, 10**11)  # relative; a subtraction, as in a variance, loses several of a float's 16 digits
+_ZERO_IN_FLOATS = Interval.around(Rational(-1, 10**13)).hull(Interval.around(Rational(1, 10**13)))
 _HUGE = Interval.around(Rational(10**1000)).hull(Interval.around(Rational(-(10**1000))))
 
 
@@ -35,6 +40,7 @@ class Precision(NamedTuple):
     zero_rounds: bool = False  # a posterior may be written 0.00
     strict: bool = False  # to name a mistake, arithmetic on rough decimals is not evidence enough
     is_grounded: "Callable[[Side], bool] | None" = None  # whether the numbers of some arithmetic are the problem's
+    is_signed: bool = False  # terms may cancel, as in a mean, so floating point may give 5.551115123125783e-17 for 0
 
 
 def point(literal: Literal) -> Interval:
@@ -42,16 +48,38 @@ def point(literal: Literal) -> Interval:
 
 
 def window_of(literal: Literal) -> Interval:
-    """The values that round, or are cut off, to a literal."""
+    """The values that round, or are cut off, to a literal. A long literal may also carry a float's error."""
     return _window_of_units(literal.units).times(power_of_ten(literal.exponent))
 
 
 @lru_cache(maxsize=4096)
 def _window_of_units(units: int) -> Interval:
     size = abs(units)
-    ends = (size - Rational(1, 2), size + _NEARLY_ONE) if size else (Rational(-1, 2), Rational(1, 2))
-    low, high = (Interval.around(-end if units < 0 else end) for end in ends)
-    return low.hull(high)
+    if not size:
+        return _between(Rational(-1, 2), Rational(1, 2))
+    error = size * _FLOAT_ERROR if size >= 10 ** (_PASTED_DIGITS - 1) else 0
+    low, high = size - Rational(1, 2) - error, size + _NEARLY_ONE + error
+    return _between(low, high) if units > 0 else _between(-high, -low)
+
+
+def _between(low: Rational, high: Rational) -> Interval:
+    return Interval.around(low).hull(Interval.around(high))
+
+
+@lru_cache(maxsize=4096)
+def window_with_zeros(literal: Literal, digits: int | None) -> Interval | None:
+    """The values that round to a literal at the digits asked, if its zeros may not show how precise it is.
+
+    At three digits, 0.66 stands for 0.660, and 2980 for 2.98e3. None for any other literal, such as 0.643.
+    """
+    asked = digits or _LEAST_DIGITS
+    if not literal.units or (literal.digits >= asked and (literal.is_decimal or literal.units % 10)):
+        return None
+    significant = str(abs(literal.units)).rstrip("0").ljust(asked, "0")
+    size, exponent = int(significant), literal.exponent + literal.digits - len(significant)
+    is_power_of_ten = size == 10 ** (len(significant) - 1)  # 0.9995 rounds to 1.00, and 0.999 has three digits already
+    low, high = size - Rational(1, 20 if is_power_of_ten else 2), size + Rational(1, 2)
+    return (_between(low, high) if literal.units > 0 else _between(-high, -low)).times(power_of_ten(exponent))
 
 
 class Side:
@@ -103,6 +131,8 @@ class Side:
         return Side(Member(literal, (literal,)))
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
+        if self._is_right_as_a_program_writes_it(value, precision):
+            return Fit.MATCH
         if self.literal and not self.window.meets(value):
             return Fit.NONE
         if self.value.meets(value):
@@ -118,6 +148,15 @@ class Side:
             return Fit.MATCH
         return Fit.NONE if precision.strict else self.bare(precision.digits).fit(value, precision)
 
+    def _is_right_as_a_program_writes_it(self, value: Interval, precision: Precision) -> bool:
+        """A spreadsheet drops trailing zeros, and floating point leaves a tiny number in place of 0."""
+        if self.literal is None or self.exact:
+            return False
+        if window := window_with_zeros(self.literal, precision.digits):
+            return window.meets(value)
+        is_pasted = self.literal.digits >= _PASTED_DIGITS
+        return precision.is_signed and is_pasted and not value.sign and self.value.meets(_ZERO_IN_FLOATS)
+
     def follows(self, earlier: "Side", precision: Precision) -> bool:
         """Whether it is an earlier member of its chain, rounded however short, or worked further."""
         if self.literal:
@@ -129,7 +168,7 @@ class Side:
             return (
                 Fit.MATCH if precision.zero_rounds and -literal.exponent >= max(2, precision.digits or 0) else Fit.NONE
             )
-        if literal.digits >= (precision.digits or 2):
+        if literal.digits >= (precision.digits or _LEAST_DIGITS):
             return Fit.MATCH
         if precision.digits is None and literal.exponent <= -2 and self.value.times(_WITHIN_5).meets(value):
             return Fit.MATCH
@@ -174,6 +213,12 @@ class Answer:
         return Answer(self.sides[:1]) if len(self.sides) > 1 and self.sides[0].is_working else None
 
     @property
+    def is_consistent(self) -> bool:
+        """Whether its first member comes to its last, give or take the rounding of terms on the way."""
+        first = self.sides[0]
+        return first.window.hull(first.value.times(_WITHIN_1)).meets(self.result.window)
+
+    @property
     def is_specific(self) -> bool:
         """Whether it has so many digits that it would not meet one of many candidates by chance."""
         return any(
@@ -190,14 +235,21 @@ def read_answer(typed: str, *, measured: bool = False, odds: bool = False, exact
     """Each reading that has a value, the likeliest first; none if the answer is unreadable.
 
     A `measured` step has a unit, as a mean, a variance, a deviation and a risk do.
+    A bare "log" is the natural logarithm, unless the result after it is that of base 10 or 2.
     """
-    found = []
-    for reading in readings(typed, measured=measured, odds=odds):
-        try:
-            found.append(Answer(tuple(Side(member, exact=exact) for member in reading)))
-        except ArithmeticError:
-            continue
-    return tuple(found)
+
+    def read_with(log: str) -> tuple[Answer, ...]:
+        answers = []
+        for reading in readings(typed, measured=measured, odds=odds, log=log):
+            with suppress(ArithmeticError):
+                answers.append(Answer(tuple(Side(member, exact=exact) for member in reading)))
+        return tuple(answers)
+
+    if "log" in typed.lower():
+        for answers in map(read_with, LOGARITHMS):
+            if answers and answers[0].is_consistent:
+                return answers
+    return read_with("log")
 
 
 def answers_to(step: Step, typed: str) -> tuple[Answer, ...]:

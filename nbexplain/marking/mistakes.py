@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import wraps
 from itertools import islice
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from nbexplain.errors import InputError
 from nbexplain.exact.closed import fraction
@@ -330,20 +330,33 @@ def other_value(sheet: Sheet, step: Step) -> Ways:
     return {0: product(found[1])} if found and any(seen.times == 0 for seen in found[0].observations) else {}
 
 
-def _other_cell(sheet: Sheet, step: Step) -> Ways:
-    """A bare 0 or 1 is too often a guess to be put down to a neighbouring cell."""
-    if step.role != "likelihood" or len(step.subject) != 3 or step.subject[1] not in sheet.tables or step.symbolic:
+class Complement(NamedTuple):
+    """The way of `other-value` that takes 1 − p for p."""
+
+    subject: tuple[str, ...]  # of the step; without its class where every class has the mistake
+
+
+def _other_factor(sheet: Sheet, step: Step) -> Ways:
+    """Another value's likelihood, or 1 − p for p. A bare 0 or 1 is too often a guess to be put down to either."""
+    is_cell = step.role == "likelihood" and len(step.subject) == 3 and step.subject[1] in sheet.tables
+    if step.symbolic or not (is_cell or step.role == "prior"):
         return {}
-    label, feature, value = step.subject
+    ways = _other_cells(sheet, step) if is_cell else {}
+    ways[Complement(step.subject)] = ONE - step.formula
+    return {way: formula for way, formula in ways.items() if fraction(formula) not in (0, 1)}
+
+
+def _other_cells(sheet: Sheet, step: Step) -> Ways:
+    _, feature, value = step.subject
     table = sheet.tables[feature]
-    others: Ways = {}
     if table.kind == "bernoulli" or len(table.values) == 1:
-        others[feature, value] = ONE - step.formula
-    elif len(table.values) <= _MOST_WAYS:
-        for other in (other for other in table.values if other != value):
+        return {Complement((feature, value)): ONE - step.formula}
+    ways: Ways = {}
+    for other in table.values if len(table.values) <= _MOST_WAYS else ():
+        if other != value:
             with suppress(InputError):  # a stated table may leave a value out
-                others[feature, value, other] = table.cell(sheet.classes.position(label) or 0, other).formula
-    return {way: formula for way, formula in others.items() if fraction(formula) not in (0, 1)}
+                ways[feature, value, other] = table.cell(_position(sheet, step), other).formula
+    return ways
 
 
-LONG_SHOTS["other-value"] = _other_cell
+LONG_SHOTS["other-value"] = _other_factor

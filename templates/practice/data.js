@@ -12,6 +12,7 @@
  * @property {Counted[]} counted
  * @property {number} [digits]
  * @property {boolean} [zeroRounds]
+ * @property {boolean} [isSigned]
  * @property {boolean} [hasUnit]
  * @property {boolean} [isOdds]
  * @property {boolean} [isWhole]

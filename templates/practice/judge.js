@@ -49,11 +49,11 @@ export function judge(typed, expected, words) {
  * @param {Answer} answer
  * @param {ExpectedNumber} expected
  */
-function fitOf(answer, { right, digits, zeroRounds }, { trusting = false } = {}) {
+function fitOf(answer, { right, digits, zeroRounds, isSigned }, { trusting = false } = {}) {
   const fit = (/** @type {Right} */ { value, figures, byProducts = [] }) => {
     /** @type {Precision["isGrounded"]} */
     const isGrounded = (side) => (figures ? new Grounds(figures, byProducts).hold(side) : trusting);
-    return answer.fit(Interval.stored(value), { digits, zeroRounds, isGrounded });
+    return answer.fit(Interval.stored(value), { digits, zeroRounds, isSigned, isGrounded });
   };
   return Math.max(...right.map(fit));
 }

@@ -11,6 +11,7 @@ import { Interval } from "./interval.js";
  * @typedef {object} Precision
  * @property {number} [digits] the significant digits that the course requires
  * @property {boolean} [zeroRounds] 0.00 may stand for a small value
+ * @property {boolean} [isSigned] terms may cancel, so floating point may give 5.551115123125783e-17 for 0
  * @property {boolean} [isStrict] to name a mistake, arithmetic on rough decimals is not evidence enough
  * @property {(side: Side) => boolean} [isGrounded] whether the numbers of some arithmetic are the problem's
  */
@@ -18,6 +19,10 @@ import { Interval } from "./interval.js";
 export const Fit = { NONE: 0, FEW_DIGITS: 1, MATCH: 2 };
 
 const USUAL_DIGITS = 3;
+const LEAST_DIGITS = 2; // that a decimal needs, unless the course asks for more
+const PASTED_DIGITS = 12; // a figure with so many was copied from a program, which worked in floating point
+const FLOAT_ERROR_PLACES = 11; // its relative error is at most 1e-11
+const ZERO_IN_FLOATS = new Interval(decimal(-1, -13), decimal(1, -13));
 const NARROW_DIGITS = 19;
 const LARGEST_MAGNITUDE = 1000;
 const CUT_PLACES = 40; // cutting off never reaches the next digit
@@ -25,11 +30,35 @@ const CUT_PLACES = 40; // cutting off never reaches the next digit
 /** @param {Decimal} literal */
 export const point = (literal) => new Interval(literal);
 
-/** The values that round, or are cut off, to a literal. @param {Decimal} literal */
+/**
+ * The values that round, or are cut off, to a literal. A long literal may also carry a float's error.
+ * @param {Decimal} literal
+ */
 export function windowOf({ units, exponent }) {
   const low = decimal(10n * size(units) - 5n, exponent - 1);
   const nearlyNext = decimal((size(units) + 1n) * 10n ** BigInt(CUT_PLACES) - 1n, exponent - CUT_PLACES);
   const window = new Interval(low, units === 0n ? decimal(5, exponent - 1) : nearlyNext);
+  const error = digitsOf({ units, exponent }) >= PASTED_DIGITS ? size(units) : 0n;
+  const errors = new Interval(
+    decimal(-error, exponent - FLOAT_ERROR_PLACES),
+    decimal(error, exponent - FLOAT_ERROR_PLACES),
+  );
+  const widened = error ? window.plus(errors) : window;
+  return units < 0n ? widened.negated() : widened;
+}
+
+/**
+ * The values that round to a literal at the digits asked, if its zeros may not show how precise it is.
+ * At three digits, 0.66 stands for 0.660, and 2980 for 2.98e3. Null for any other literal, such as 0.643.
+ * @param {Literal} literal
+ */
+function windowWithZeros(literal, asked = LEAST_DIGITS) {
+  const { units, exponent, isDecimal } = literal;
+  if (units === 0n || (digitsOf(literal) >= asked && (isDecimal || units % 10n !== 0n))) return null;
+  const digits = size(units).toString().replace(/0+$/, "").padEnd(asked, "0");
+  const [hundredths, place] = [100n * BigInt(digits), exponent + digitsOf(literal) - digits.length - 2];
+  const isPowerOfTen = /^10*$/.test(digits); // 0.9995 rounds to 1.00, and 0.999 has three digits already
+  const window = new Interval(decimal(hundredths - (isPowerOfTen ? 5n : 50n), place), decimal(hundredths + 50n, place));
   return units < 0n ? window.negated() : window;
 }
 
@@ -80,13 +109,25 @@ export class Side {
 
   /** @param {Interval} value @param {Precision} precision @returns {number} a Fit */
   fit(value, precision) {
-    if (this.value.meets(value)) return Fit.MATCH;
+    if (this.value.meets(value) || this.#isRightAsAProgramWritesIt(value, precision)) return Fit.MATCH;
     if (this.literal) return this.window().meets(value) ? this.#literalFit(this.literal, value, precision) : Fit.NONE;
     if (!this.isRough || !this.value.sign) return Fit.NONE;
     const strictMargin = this.isCoarse ? 1 : 5;
     const isNear = this.value.within(precision.isStrict ? strictMargin : 10).meets(value) && this.window().meets(value);
     if (isNear && (precision.isGrounded?.(this) ?? true)) return Fit.MATCH;
     return precision.isStrict ? Fit.NONE : this.bare(precision.digits).fit(value, precision);
+  }
+
+  /**
+   * A spreadsheet drops trailing zeros, and floating point leaves a tiny number in place of 0.
+   * @param {Interval} value
+   * @param {Precision} precision
+   */
+  #isRightAsAProgramWritesIt(value, { digits, isSigned = false }) {
+    if (!this.literal || this.isExact) return false;
+    const window = windowWithZeros(this.literal, digits);
+    if (window) return window.meets(value);
+    return isSigned && digitsOf(this.literal) >= PASTED_DIGITS && !value.sign && this.value.meets(ZERO_IN_FLOATS);
   }
 
   /**
@@ -102,7 +143,7 @@ export class Side {
   /** @param {Literal} literal @param {Interval} value @param {Precision} precision */
   #literalFit(literal, value, { digits, zeroRounds }) {
     if (literal.units === 0n) return zeroRounds && -literal.exponent >= Math.max(2, digits ?? 0) ? Fit.MATCH : Fit.NONE;
-    if (digitsOf(literal) >= (digits ?? 2)) return Fit.MATCH;
+    if (digitsOf(literal) >= (digits ?? LEAST_DIGITS)) return Fit.MATCH;
     if (digits === undefined && literal.exponent <= -2 && this.value.within(5).meets(value)) return Fit.MATCH;
     return literal.units === 1n && literal.exponent === 0 ? Fit.NONE : Fit.FEW_DIGITS;
   }
@@ -126,6 +167,12 @@ export class Answer {
   /** Its first member alone, if that is arithmetic and a result is written after it. @returns {Answer | null} */
   get working() {
     return this.sides.length > 1 && !this.sides[0].literal ? new Answer([this.sides[0]]) : null;
+  }
+
+  /** Whether its first member comes to its last, give or take the rounding of terms on the way. */
+  get isConsistent() {
+    const [first] = this.sides;
+    return first.window().hull(first.value.within(1)).meets(this.result.window());
   }
 
   /** As on a calculator, where the first "=" of 2/9·4/9 = 0.099·9/14 = 0.063 means "which gives". */

@@ -11,10 +11,13 @@ const DATE =
   /^(?:\d{4}([-/])\d\d?\1\d\d?([ T].*)?|\d\d?([-/])\d\d?\3(19|20)\d\d( .*)?|[0-3]?\d([-/])[0-3]?\d\6[2-9]\d)$/;
 // Such as p(clima = soleado | si) or σ^(2). The letter e is a number, and "o" offers a second answer.
 const SYMBOL = String.raw`(?![eo])\p{L}(?:_\p{L}+)?(?:\^\(?2\)?|\([^()]*\))?`;
+const BARE_LOG = /log(?!ten|two)/g;
+const LOGARITHMS = ["log", "logten", "logtwo"]; // what it may mean, the natural one first
 const NAME = new RegExp(`^${SYMBOL}(?: ?[*/] ?${SYMBOL})* ?=`, "u");
 
 /**
  * Each reading that has a value, the likeliest first; none if the answer is unreadable.
+ * A bare "log" is the natural logarithm, unless the result after it is that of base 10 or 2.
  * @param {string} typed
  * @param {Sort} sort
  * @param {Words} words
@@ -22,11 +25,16 @@ const NAME = new RegExp(`^${SYMBOL}(?: ?[*/] ?${SYMBOL})* ?=`, "u");
  */
 export function readings(typed, sort, words) {
   if (typed.length > LONGEST || DATE.test(typed.trim())) return [];
-  const chains = spellings(typed, sort, words).flatMap((text) => chainsIn(text.replace(NAME, "")));
-  return unlessFirstFails(chains, (chain) => {
-    const answer = new Answer(chain.map((expression) => new Side(expression, { isExact: sort.isWhole })));
-    return answer.mayBeRunning ? null : answer;
-  });
+  const texts = spellings(typed, sort, words).map((text) => text.replace(NAME, ""));
+  const readWith = (/** @type {string} */ log) => {
+    const chains = texts.flatMap((text) => chainsIn(text.replace(BARE_LOG, log)));
+    return unlessFirstFails(chains, (chain) => {
+      const answer = new Answer(chain.map((expression) => new Side(expression, { isExact: sort.isWhole })));
+      return answer.mayBeRunning ? null : answer;
+    });
+  };
+  const inEachBase = /log/i.test(typed) ? LOGARITHMS.map(readWith) : [];
+  return inEachBase.find(([likeliest]) => likeliest?.isConsistent) ?? readWith("log");
 }
 
 /**

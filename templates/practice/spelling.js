@@ -25,6 +25,7 @@ const FRACTION = raw`${NUMBER}/\d+(?!\d)`;
 const FIGURE = raw`${NUMBER}(?:/\d+| ?%)?`;
 const SHARE = raw`(?:[-\d.,/*^()%${LETTERS}]|(?<=\d)e(?=-?\d)|(?<=[*/]) (?![*/%])| (?=[*/%]))+`; // one side of some odds
 const RATIO = raw`(\d+(?:[.,]\d+)?):(\d+(?:[.,]\d+)?)`;
+const PRINTED = raw`(-?\d[\d.]*(?:e[-+]?\d+)?)`; // a number, as a program prints it
 const TERMS = raw`[\d.,+* ]+`;
 
 /** @type {Meaning} */
@@ -42,6 +43,8 @@ const LEVELS = [
 
 /** @type {Rule[]} */
 const SIGNS = [
+  [raw`(?:(?:np|numpy)\.)?(?:float(?:32|64)?|array|tensor|decimal|mpf)\([[']*${PRINTED}[\]']*\)`, "$1"],
+  [raw`(?:fraction|rational)\((-?\d+), ?(\d+)\)`, "$1/$2"],
   [raw`\\(?:left|right)(?!arrow)|\$`, " "],
   [raw`\{([.,])\}`, "$1"],
   [raw`\\[dt]?frac\s?(\d)\s?(\d)`, "frac($1)($2)"],

@@ -41,7 +41,7 @@ def test_one_class(typed):
     No? ¦ ¿No? ¦ maybe No ¦ Creo que No ¦ quizá: No ¦ No, creo ¦ No (o Sí) ¦ No (Sí) ¦ Sí (not) ¦ No (I guess)
     No, porque no sé ¦ No, pero podría ser Sí ¦ No, because it is a tie ¦ No: 0.66, Sí: 0.34 ¦ No se puede saber
     No hay empate ¦ no tie ¦ not a tie ¦ empate o No ¦ empate entre Sí ¦ empate entre Sí y Quizá ¦ empate? ¦ ambas
-    No class ¦ No predicción ¦ No es la predicción ¦ 0.66 ¦ Jugar ¦ Nope ¦ Si llueve, No ¦ No Jugar = Sí ¦ No = 0.34
+    No class ¦ No predicción ¦ No es la predicción ¦ 0.66 ¦ Jugar? ¦ Nope ¦ Si llueve, No ¦ No Jugar = Sí ¦ No = 0.34
     Sí: 0.34 ¦ Sí < 0.5 ¦ Sí, porque 0,014 < 0,027, entonces No
 """)
 def test_what_would_be_a_guess_is_not_read(typed):
@@ -103,6 +103,53 @@ def test_blank(typed):
 )
 def test_classes_with_awkward_names(classes, typed, label):
     assert read(typed, classes) == (Chosen("label", (label,)) if label else Chosen("unreadable"))
+
+
+BY_THE_TARGET = {
+    ("Stolen", "Yes", "No"): (
+        "stolen ¦ Stolen. ¦ it was stolen ¦ Yes, stolen ¦ The car is stolen ¦ Prediction: stolen ¦ stolen (0.6)",
+        """not stolen ¦ NOT STOLEN ¦ isn't stolen ¦ It wasn’t stolen ¦ No, not stolen ¦ No (not stolen) ¦ **not stolen**
+        the car will not be stolen ¦ I predict not stolen ¦ not stolen, because 0.07 > 0.02 ¦ not_stolen
+        Stolen: No""",
+        """stolen? ¦ maybe stolen ¦ probably not stolen ¦ not not stolen ¦ stolen or not stolen ¦ No, stolen ¦ not red
+        Yes, not stolen ¦ Yes (not stolen) ¦ stolen (false) ¦ stolen = 0.3 ¦ never stolen ¦ not sure stolen
+        stolen not""",
+    ),
+    ("Stolen?", "1", "0"): ("stolen", "not stolen", "Stolen?"),
+    ("Robado", "Sí", "No"): (
+        "robado ¦ fue robada ¦ sí, robado",
+        "no robado ¦ No es robado ¦ el coche no será robado",
+        "robot",
+    ),
+    ("Jugar", "Sí", "No"): (
+        "Jugar ¦ se juega ¦ sí se juega",
+        "no juega ¦ No se juega ¦ no va a jugar",
+        "no sé si juega",
+    ),
+    ("PlayTennis", "yes", "no"): ("play tennis ¦ plays", "does not play ¦ won't play tennis", "tennis ¦ not play golf"),
+    ("buys_computer", "true", "false"): ("buys a computer", "doesn't buy a computer ¦ will not buy", "no computer"),
+    ("is_spam", "1", "0"): ("spam ¦ is spam", "non-spam ¦ not spam ¦ no es spam", "ham"),
+    ("Loan default", "Yes", "No"): ("loan default", "no loan default", "loan ¦ no loan"),
+    ("no_show", "Yes", "No"): ("", "", "show ¦ no show ¦ not no show"),
+    ("class", "1", "0"): ("", "", "class ¦ not class"),
+    ("Stolen", "A", "B"): ("", "", "stolen ¦ not stolen"),
+}
+
+
+@pytest.mark.parametrize(("target", "yes", "no"), BY_THE_TARGET)
+def test_a_yes_or_a_no_that_is_said_with_the_targets_name(target, yes, no):
+    wanted = {
+        typed.strip(): labels
+        for listed, labels in zip(BY_THE_TARGET[target, yes, no], [(yes,), (no,), ()], strict=True)
+        for typed in re.split("[¦\n]", listed)
+        if typed
+    }
+    assert {typed: read(typed, (no, yes), target).labels for typed in wanted} == wanted
+
+
+def test_the_targets_name_chooses_no_action_and_none_of_three_classes():
+    assert read_label("not stolen", Labels(["yes", "no"]), "Stolen", are_actions=True) == Chosen("unreadable")
+    assert read("not stolen", ("Yes", "No", "Maybe"), "Stolen") == Chosen("unreadable")
 
 
 @given(st.lists(st.sampled_from([*" ,()=:→?", "No", "Sí", " es ", " porque ", "empate", " y ", "0.5"])).map("".join))

@@ -244,6 +244,30 @@ def test_what_is_said_of_ordinary_answers():
     assert said_of(TENIS, ORDINARY) == ORDINARY
 
 
+def test_figures_from_programs():
+    answers = {
+        "prior.No": {
+            **dict.fromkeys([repr(5 / 14), f"np.float64({5 / 14!r})", f"{500 / 14!r}%", "Fraction(5, 14)"], "right"),
+            "0.35714285814285715": "wrong",
+        },
+        "posterior.No": {**dict.fromkeys(["0.66", "0,66", "66%", "6.6e-1"], "right"), "0.7": "few_digits"},
+        "posterior.Sí": {"0.34": "right", "0.3": "few_digits"},
+        "prior.Sí": {"0.64": "few_digits"},
+        "log_score.Sí": {
+            **dict.fromkeys(["log(8/567) = -1.850", "log(8) - log(567) = -6.147"], "log-base"),
+            "log(8/567) = -4.261": "right",
+            "log(8/567) = -4.621": "arithmetic-slip",
+        },
+    }
+    assert said_of(content("tenis", marking={"digits": 3}), answers) == answers
+    gaussian = {"classes": {"A": {"gaussians": {"x": {"mean": 0, "variance": 2975.4}}}}, "query": {"x": 1}}
+    answers = {
+        "mean.A.x": {repr(0.1 + 0.2 - 0.3): "right", "5.55e-17": "wrong"},
+        "variance.A.x": {"2980": "right", "2990": "wrong"},
+    }
+    assert said_of(gaussian, answers) == answers
+
+
 def test_odds_are_read_as_they_are_spoken_and_only_where_odds_are_asked():
     ways = ["7:5", "7 : 5", "7 to 5", "7 a 5", "1.4:1", "1,4 a 1", "14:10", "7/12 : 5/12", "7/5", "7:5 = 1.4"]
     answers = {

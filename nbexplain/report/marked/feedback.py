@@ -10,7 +10,7 @@ from nbexplain.exact.expr import Step, total
 from nbexplain.marking.alternatives import Slip
 from nbexplain.marking.mark import Mark, totals
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.mistakes import counted_table
+from nbexplain.marking.mistakes import Complement, counted_table
 from nbexplain.report.story.conclusion import chosen
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.report.story.posing import Posing
@@ -89,6 +89,9 @@ class Tutor:
         return self._right_ways[name]
 
     def why(self, mark: Mark) -> Text:
+        if mark.cause == "left_side":
+            misnamed = self.say("feedback.left_side", step=self._symbol(mark.name, mark))
+            return sentences(misnamed, self.why(replace(mark, cause=mark.figure_cause)))
         if mark.slips:
             return self._diagnosis(mark)
         if mark.verdict == "carried" and mark.cause in (None, "same_mistake"):
@@ -141,6 +144,7 @@ class Tutor:
             return self.say(f"mistake.{slip.name}-further")
         if isinstance(site, Frequency):
             details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
+        if isinstance(site, Frequency) or isinstance(slip.way, Complement):
             details["step"] = narrator.symbols.heading(site)
         if table := counted_table(narrator.sheet, site):
             details["all"] = number(total(table.totals))
@@ -155,6 +159,8 @@ def _form(slip: Slip, site: Step, sheet: Sheet) -> str:
             return "-words"
         case "smoothing-without-m" if table is None:
             return "-prior"
+        case "other-value" if isinstance(slip.way, Complement):
+            return "-complement"
         case "other-value" if len(site.subject) == 2:
             return "-absent"
         case "smoothed-prior" if conventions.alpha and conventions.smooth_prior:

@@ -40,6 +40,7 @@ class Number(_Data, tag="number"):
     counted: list[Counted]
     digits: int | None = None  # that the course requires
     zero_rounds: bool = False  # 0.00 may stand for it
+    is_signed: bool = False  # its terms may cancel
     has_unit: bool = False
     is_odds: bool = False  # it may be typed as 7:5
     is_whole: bool = False  # so nothing is a rounding of it

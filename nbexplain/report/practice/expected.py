@@ -60,6 +60,7 @@ def _number(tutor: Tutor, name: str, step: Step, markup: Markup) -> Number | Com
         counted=list(_counted(tutor, name, step, markup)) if is_listed else [],
         digits=precision.digits,
         zero_rounds=precision.zero_rounds,
+        is_signed=precision.is_signed,
         has_unit=role.has_unit,
         is_odds=role.odds,
         is_whole=role.whole,
