@@ -43,3 +43,13 @@ def test_a_decision_from_a_page_whose_answer_has_changed_is_refused(errand, mark
     put(Path("responses/class.csv"), "student,prior.yes\nana,see the back\n")
     with pytest.raises(ValueError, match="no longer there"):
         reviewing.decide(errand, Ruling(item, "correct"))
+
+
+def test_an_answer_whose_left_side_names_another_quantity_is_decided_once(errand, marked):
+    responses = "student,prior.yes\nana,P(no) = 3/4\nben,P(no) = 3/4\n"
+    first, _ = marked(responses)
+    assert "left side" in read_csv("grades/review.csv")[0]["reason"]
+    assert "left side" in errand.work.recall(Queue).entries[0].why
+    reviewing.decide(errand, Ruling(first, "close"))
+    marked(responses)
+    assert [row["points"] for row in read_csv("grades/grades.csv")] == ["0.5", "0.5"]
