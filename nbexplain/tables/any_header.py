@@ -10,21 +10,20 @@ from pathlib import Path
 
 from nbexplain import files, limits
 from nbexplain.tables.delimited import HEADER_WITHIN, SEPARATORS
-from nbexplain.tables.labels import label_of
 from nbexplain.tables.read import Reading
-from nbexplain.tables.spreadsheet import is_spreadsheet
+from nbexplain.tables.spreadsheet import Spreadsheet, is_spreadsheet
 
 
 def a_heading_of(path: Path, reading: Reading) -> str | None:
     """One of the file's headings, by which `read_table` can find the header. None if the file holds no table."""
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
-        return _in_workbook(content, reading.sheet)
+        return _in_workbook(Spreadsheet(content, str(path)), reading.sheet)
     with files.as_text(content, str(path), reading.encoding) as stream:
-        return _in_text("".join(islice(stream, HEADER_WITHIN)))
+        return a_heading_in("".join(islice(stream, HEADER_WITHIN)))
 
 
-def _in_text(text: str) -> str | None:
+def a_heading_in(text: str) -> str | None:
     """Under the separator that gives the earliest header. A comma may be a decimal sign, so it comes after the rest."""
     headers = (_header(_rows(text, separator)) for separator in SEPARATORS)
     return min(filter(None, headers), key=lambda header: header[0], default=(0, None))[1]
@@ -35,15 +34,10 @@ def _rows(text: str, separator: str) -> Iterator[list[str]]:
         yield from csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
 
-def _in_workbook(content: bytes, sheet: str | None) -> str | None:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    with suppress(CalamineError):
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
-            rows = workbook.get_sheet_by_name(name or "").to_python(nrows=HEADER_WITHIN)
-            if header := _header([label_of(cell) for cell in row] for row in rows):
-                return header[1]
+def _in_workbook(workbook: Spreadsheet, sheet: str | None) -> str | None:
+    for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
+        if header := _header(cells for _, cells in workbook.lines(name or "")):
+            return header[1]
     return None
 
 

@@ -1,18 +1,10 @@
 """A table whose class column is not known yet. The library finds a header by a name in it, so one is found here."""
 
-import csv
-import io
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
-from nbexplain import files, limits
 from nbexplain.errors import InputError, fault
-from nbexplain.tables.delimited import HEADER_WITHIN, SEPARATORS
+from nbexplain.tables.any_header import a_heading_in, a_heading_of
 from nbexplain.tables.read import Reading, read_inline, read_table
-from nbexplain.tables.spreadsheet import Spreadsheet, is_spreadsheet
 from nbexplain.tables.table import Table
 
 _NO_NAME = "\N{OBJECT REPLACEMENT CHARACTER}"
@@ -24,46 +16,10 @@ def read_file(path: Path, reading: Reading) -> Table:
     except InputError as error:
         if error.key != "unknown":
             raise
-    content = files.read_bytes(path, limits.TABLE_BYTES)
-    if is_spreadsheet(content):
-        name = _in_workbook(Spreadsheet(content, str(path)), reading.sheet)
-    else:
-        with files.as_text(content, str(path), reading.encoding) as stream:
-            name = _in_text("".join(islice(stream, HEADER_WITHIN)))
-    if name is None:
+    if (heading := a_heading_of(path, reading)) is None:
         raise fault(str(path), "app_no_table")
-    return read_table(path, [name], reading)
+    return read_table(path, [heading], reading)
 
 
 def read_text(text: str, reading: Reading) -> Table:
-    return read_inline(text, "table", [_in_text(text) or _NO_NAME], reading)
-
-
-def _in_text(text: str) -> str | None:
-    """Under the separator that gives the earliest header. A comma may be a decimal sign, so it comes after the rest."""
-    headers = (_header(_rows(text, separator)) for separator in SEPARATORS)
-    return min(filter(None, headers), key=lambda header: header[0], default=(0, None))[1]
-
-
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    with suppress(csv.Error):
-        yield from csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-
-
-def _in_workbook(workbook: Spreadsheet, sheet: str | None) -> str | None:
-    for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
-        if header := _header(cells for _, cells in workbook.lines(name or "")):
-            return header[1]
-    return None
-
-
-def _header(rows: Iterable[list[str]]) -> tuple[int, str] | None:
-    """The position and last name of the first row that is as wide as most are. A title above it is narrower."""
-    top = list(islice(rows, HEADER_WITHIN))
-    widths = [max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0) for row in top]
-    counts = Counter(width for width in widths if width > 1)
-    if 3 * counts.total() < sum(map(bool, widths)) or not counts:
-        return None
-    usual = max(counts, key=lambda width: (counts[width], width))
-    at = next(at for at, width in enumerate(widths) if width >= usual)
-    return at, top[at][widths[at] - 1]
+    return read_inline(text, "table", [a_heading_in(text) or _NO_NAME], reading)

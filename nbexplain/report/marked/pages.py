@@ -212,7 +212,7 @@ class Pages:
 
 
 def _needs_words(mark: Mark) -> bool:
-    return mark.verdict != "correct" or bool(mark.read_as)
+    return mark.verdict != "correct" or bool(mark.read_as) or mark.needs_review
 
 
 def _quoted(typed: str) -> Text:
