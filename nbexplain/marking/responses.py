@@ -50,7 +50,7 @@ def response_table(responses: Any, id_column: str | None, reading: Reading) -> T
     if not isinstance(responses, str | PathLike):
         frame = as_frame(responses)
         return without_totals(frame_table(frame.reset_index() if frame.index.name else frame, "responses"))
-    path, reading = Path(responses), replace(reading, repeated_names=True)
+    path, reading = Path(responses), replace(reading, repeated_names=True, bare_numbers=True)
     try:
         return read_table(path, Labels([id_column] if id_column else id_headings(), case_sensitive=True), reading)
     except InputError as error:

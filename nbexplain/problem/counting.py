@@ -164,13 +164,13 @@ def _features(table: Table, layout: Layout, described: dict[str, Feature], notes
         uses = [other for other in taken if other and table.column(other) is table.column(member)]
         require(len(uses) == 1, table.source, "joint_twice", columns=member)
     others = {table.column(name).name for name in taken if name}
-    features = {}
+    features, named = {}, {table.names.find(name) for name in layout.features}
     for name, column in table.columns.items():
         if name not in others:
             stated = described.get(name, Feature())
             features[name] = describe(table, column, stated.but(kind=stated.kind or layout.kind), layout.missing, notes)
             if (kind := features[name].kind) not in TEXT_KINDS:
-                notes += filter(None, [identifier_note(table, column)])
+                notes += filter(None, [None if name in named else identifier_note(table, column)])
             elif not stated.columns and len(table) > 3 and holds_counts(column):
                 raise fault(table.source, "feature_not_documents", name=name, kind=kind, quoted=quoted(name))
     return features | pooled

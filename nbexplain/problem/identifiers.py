@@ -1,38 +1,57 @@
 """Columns that tell rows apart and say nothing of their class: row numbers, ids and dates."""
 
 import re
+from functools import cache
 
 import numpy as np
 
 from nbexplain.errors import Note
+from nbexplain.phrases import Phrases, built_in
 from nbexplain.tables.cells import read_amount
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import unaccented
 from nbexplain.tables.table import Column, Table
 
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,10})[-/. ]\d\d(\d\d)?)([ T]\d\d?:.*)?")
-_ID_HEADING = re.compile(r"(.*[ _.-])?id([ _.-].*)?|[rt]id|#|n\.?[º°]|index|indice|row|fila|unnamed: 0")
-_CAMEL_CASE_ID = re.compile(r".*[a-z](Id|ID)|(id|ID|Id)[A-Z][a-z].*")
+_WORD = re.compile(r"[A-ZÁÉÍÓÚÑ]?[a-záéíóúñº°]+|[A-ZÁÉÍÓÚÑ]+(?![a-z])|#")  # "PassengerId" has two
 _NUMBERED = re.compile(r"(\D*)(\d{1,18})")
 _SAMPLE = 50  # cells that are looked at, to tell dates or words from numbers
 _ROWS_FOR_A_COUNTER = 5  # 1, 2, 3, … in the first column, or D1, D2, D3, … in any
-_ROWS_FOR_ANY_ID = 10  # distinct words, or consecutive numbers in any order
+_ROWS_FOR_ANY_ID = 10  # distinct words, consecutive numbers, or 1 to N in any order
+_ROWS_FOR_EACH_REPEAT = 10  # a column that is headed as an id may have a few rows twice
 
 
 def is_identifier(table: Table, column: Column) -> bool:
     """Whether the column has another value in every row, and is headed or filled as ids are."""
-    rows = len(table)
-    if rows < 2 or not _is_distinct(column, rows):
+    rows, repeats = len(table), _repeats(column)
+    if rows < 2 or repeats is None or repeats > max(1, rows // _ROWS_FOR_EACH_REPEAT):
         return False
-    if _ID_HEADING.fullmatch(unaccented(column.name)) or _CAMEL_CASE_ID.fullmatch(column.name) or _holds_dates(column):
+    words = [unaccented(word) for word in _WORD.findall(column.name)]
+    is_measure = not _heading_words("measure").isdisjoint(words)
+    is_headed_as_id = (len(words) == 1 and words[0] in _heading_words("id_alone")) or not (
+        is_measure or _heading_words("id").isdisjoint(words)
+    )
+    if is_headed_as_id and (not repeats or rows >= _ROWS_FOR_A_COUNTER):
         return True
+    if repeats:
+        return False
     prefix, numbers = _numbering(column)
-    if len(numbers) and numbers.max() - numbers.min() == rows - 1:
-        is_first = column is next(iter(table.columns.values()))
-        counts_from_the_top = numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
-        is_counter = bool(prefix) or (is_first and counts_from_the_top)
-        return rows >= (_ROWS_FOR_A_COUNTER if is_counter else _ROWS_FOR_ANY_ID)
-    return rows >= _ROWS_FOR_ANY_ID and not any(map(read_amount, _sample(column)))
+    if _holds_dates(column) or (prefix and rows >= _ROWS_FOR_A_COUNTER):
+        return True
+    if not len(numbers) or prefix:
+        return rows >= _ROWS_FOR_ANY_ID and not any(map(read_amount, _sample(column)))
+    if is_measure or numbers.max() - numbers.min() != rows - 1:
+        return False
+    starts_at_one, is_in_order = numbers.min() in (0, 1), bool((np.diff(numbers) == 1).all())
+    if starts_at_one and is_in_order and column is next(iter(table.columns.values())):
+        return rows >= _ROWS_FOR_A_COUNTER
+    return rows >= _ROWS_FOR_ANY_ID and (starts_at_one or is_in_order)
+
+
+@cache
+def _heading_words(meaning: str) -> frozenset[str]:
+    lists = (Phrases(code).phrase(f"heading_words.{meaning}") for code in built_in())
+    return frozenset(unaccented(word) for words in lists for word in words.split(" | "))
 
 
 def identifier_note(table: Table, column: Column) -> Note | None:
@@ -42,13 +61,15 @@ def identifier_note(table: Table, column: Column) -> Note | None:
     return Note("looks_like_id", feature=column.name) if is_identifier(table, column) else None
 
 
-def _is_distinct(column: Column, rows: int) -> bool:
-    if not isinstance(column, ArrayColumn):
-        return len(column.cells) == rows
-    top = column.array[:_SAMPLE]
-    return (
-        bool((top == np.rint(top)).all()) and len(np.unique(top)) == len(top) and len(np.unique(column.array)) == rows
-    )
+def _repeats(column: Column) -> int | None:
+    """How many rows repeat an earlier value. None for a column that is plainly no id, such as one of decimals."""
+    if isinstance(column, ArrayColumn):
+        top = column.array[:_SAMPLE]
+        may_be_id = (top == np.rint(top)).all() and 2 * len(np.unique(top)) > len(top)
+        return len(column.array) - len(np.unique(column.array)) if may_be_id else None
+    amounts = filter(None, map(read_amount, _sample(column)))
+    is_measured = any(not amount.number.isdecimal() for amount in amounts)
+    return None if is_measured else len(column.codes) - len(column.cells)
 
 
 def _sample(column: Column) -> list[str]:

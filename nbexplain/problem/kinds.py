@@ -19,6 +19,7 @@ from nbexplain.tables.cells import (
     is_band,
     is_garbled_number,
     is_unknown,
+    is_unread_measurement,
     read_amount,
     unit_key,
 )
@@ -31,10 +32,13 @@ from nbexplain.toml_file import as_key
 _MOST_CODES = 4  # whole numbers with more distinct values than this are measurements
 _LARGEST_SMALL_CODE = 9
 _LARGEST_COUNT_BESIDE_BANDS = 20  # as in 0, 1, 2, 5, "10+"
+_LAST_ORDINAL = 12  # 1º to 12º are years at school, and 25º is a temperature
 _SURELY_MEASURED = 100  # distinct numbers
 _SAMPLE = 1000  # rows of an array that usually show it to hold measurements
 _PADDED = re.compile(r"0[0-9]+")
-_LETTERED = re.compile(r"[0-9]+([a-z]?)")
+_LETTERED = re.compile(r"[0-9]+[º°]? ?([a-z]?)")
+_ORDINAL = re.compile(r"([0-9]{1,2})\.?[º°]")
+_PREFIXED = re.compile(r"[A-Z][A-Z./][\w./ ]*[ .][0-9]{3,}")
 _DECADE = re.compile(r"[0-9]+0'?s")
 
 
@@ -99,10 +103,15 @@ def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple
 
     cells = _known_cells(column, missing)
     amounts = {code: amount for code, cell in cells.items() if (amount := read_amount(cell))}
+    unread = [code for code, cell in cells.items() if code not in amounts and is_unread_measurement(cell)]
+    if 2 * len(unread) > len(cells):
+        raise table.fault(column, unread[0], "cell_unread_measurement", feature=as_key(column.name))
     if not amounts or _is_series_of_codes(list(cells.values())):
         return "categorical", None
     others = [code for code in cells if code not in amounts and fold(cells[code]) not in UNKNOWN_NUMBER]
     typos = [code for code in others if is_garbled_number(cells[code])]
+    if len(amounts) == 1:  # the dash of "+", "0" and "-" is a label
+        typos = [code for code in typos if any(map(str.isdigit, cells[code]))]
     if not _is_mostly_numbers(len(amounts) + len(typos), len(amounts) + len(others)):
         return "categorical", None
     if typos:
@@ -148,12 +157,20 @@ def _is_mostly_numbers(numbers: int, cells: int) -> bool:
 
 
 def _is_series_of_codes(cells: list[str]) -> bool:
-    """Whether the cells are codes that only look like numbers: 01, 02, 10; or 1A, 1B, 2A; or 20s, 30s, 40s."""
+    """Whether the cells are codes that only look like numbers.
+
+    Such are 01, 02, 10; 1A, 1B, 2A; 1º, 2º, 3º; 20s, 30s, 40s; and 113803 beside PC 17599 and A/5 21171.
+    """
     padded = [cell for cell in cells if _PADDED.fullmatch(cell)]
     if padded and all(cell.isalnum() for cell in cells):
         return len(padded) > 1 or all(len(cell) >= len(padded[0]) or not cell.isdecimal() for cell in cells)
     lettered = [_LETTERED.fullmatch(cell.lower()) for cell in cells]
     if all(lettered) and {"a", "b"} <= {code[1] for code in lettered if code}:
+        return True
+    if all(ordinals := [_ORDINAL.fullmatch(cell) for cell in cells]):
+        places = sorted({int(ordinal[1]) for ordinal in ordinals if ordinal})
+        return places[-1] <= _LAST_ORDINAL and places[-1] - places[0] == len(places) - 1
+    if sum(_PREFIXED.fullmatch(cell) is not None for cell in cells) > 1:
         return True
     return all(map(_DECADE.fullmatch, cells))
 
@@ -177,7 +194,10 @@ def _may_stand_beside_bands(values: np.ndarray) -> bool:
     distinct = np.unique(values)
     is_even = len({after - before for before, after in pairwise(distinct)}) == 1
     return _are_whole(distinct) and (
-        len(distinct) <= _MOST_CODES or is_even or bool((abs(distinct) <= _LARGEST_COUNT_BESIDE_BANDS).all())
+        len(distinct) == 1
+        or _are_codes(values)
+        or is_even
+        or bool((abs(distinct) <= _LARGEST_COUNT_BESIDE_BANDS).all())
     )
 
 

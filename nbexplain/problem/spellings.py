@@ -13,6 +13,7 @@ from nbexplain.tables.labels import Labels, label_key, tidy
 from nbexplain.tables.table import Column, Table
 from nbexplain.toml_file import as_key, quoted
 
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -46,11 +47,22 @@ def case_is_the_only_difference(cells: Collection[str]) -> bool:
 def check_look_alikes(table: Table, column: Column, values: Labels) -> None:
     """Refuse two of a column's values that differ only by accents, spaces or punctuation."""
     earlier: dict[str, str] = {}
+    by_ascii: dict[str, str] = {}
     for value in values:
-        if (other := earlier.setdefault(_outline(value, values), value)) != value:
+        other = earlier.setdefault(_outline(value, values), value)
+        if other == value and not value.isascii():
+            twin = by_ascii.setdefault(_NOT_ASCII.sub("?", value), value)
+            other = twin if _lost_a_letter(twin, value) else value
+        if other != value:
             code = next(code for code, cell in enumerate(column.cells) if find_label(cell, values) == value)
             both = f"{quoted(clipped(other))}, {quoted(clipped(value))}"
             raise table.fault(column, code, "cell_look_alike", other=clipped(other), both=both, key=as_key(column.name))
+
+
+def _lost_a_letter(one: str, other: str) -> bool:
+    """Whether one word has a sign where the other has a letter, as another encoding makes "Espa–a" of "España"."""
+    has_letters = any(character.isascii() and character.isalpha() for character in one)
+    return has_letters and any(a.isalpha() != b.isalpha() for a, b in zip(one, other, strict=True))
 
 
 def check_not_misspelt(label: str, values: Labels, place: Place) -> None:

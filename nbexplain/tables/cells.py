@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from decimal import Decimal
 from typing import NamedTuple
 
 from nbexplain.exact.numerals import PATTERNS, DecimalSign
@@ -11,28 +12,36 @@ from nbexplain.tables.labels import fold, tidy
 UNKNOWN = frozenset({"", "?"})
 UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})  # these mean unknown only among numbers
 PERCENT = "%"
+_LONGEST_BAND = 40  # characters
 
 _DIGIT = re.compile("[0-9]")
 _CURRENCY = r"[A-Z]{0,2}[$¢£¥₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|MXN|ARS|BRL|CLP|COP|PEN|UYU|S/\.?|Bs\.?|Rs\.?"
 _UNIT_SIGN = r"[^\W\d_]|[$¢£¥₠-₿°℃℉‰'\"′″]"
-_UNIT = rf"(?![oO]$)(?:{_UNIT_SIGN})(?:{_UNIT_SIGN}|[/.²³]|(?<=m)[23]){{0,11}}(?: (?:{_UNIT_SIGN}){{1,2}})?"
+_UNIT_WORD = rf"(?:{_UNIT_SIGN})(?:{_UNIT_SIGN}|/[0-9]*|[.²³]|(?<=m)[23]){{0,11}}"
+_UNIT = rf"(?![oO]$){_UNIT_WORD}(?: {_UNIT_WORD})?"
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+−]?)(?:(?P<currency>{_CURRENCY}) ?)?"
     rf"(?P<number>[-+−]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]+)?) ?(?P<unit>{_UNIT})?"
 )
+_DECIMAL = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
 _FIGURE = r"[$€£]?-?[0-9]+(?:[.,][0-9]+)? ?[^\W\d]{0,6}%?"
 _BAND = re.compile(
     "|".join(
         [
-            r"[0-9]+\.?(?:st|nd|rd|th|er|r[ao]|d[ao]|t[ao]|m[ao]|v[ao]|n[ao]|ª)|(?:[0-9]|1[0-2])\.?º",
+            r"[0-9]+\.?(?:st|nd|rd|th|er|r[ao]|d[ao]|t[ao]|m[ao]|v[ao]|n[ao]|ª)",
             rf"(?:=?[<>]=?|[≤≥]) ?{_FIGURE}",
-            rf"{_FIGURE}[ _-]?(?:\+|(?:(?:or|and|o|y)[ _-]?)?(?:more|plus|less|over|under|up|older|m[aá]s|menos))",
+            rf"{_FIGURE}[ _-]?(?:\+|(?:(?:or|and|o|y)[ _-]?)?(?:more|plus|less|over|under|up|older|m[aá]s|menos))"
+            r"(?: ?[^\W\d]+)?",
             rf"(?:over|under|above|below|up to|hasta|(?:more|less) than|(?:m[aá]s|menos|mayor|menor) de) ?{_FIGURE}",
-            rf"{_FIGURE} ?(?:-|–|\.\.\.|…|to|a) ?{_FIGURE}",
+            rf"(?P<low>{_FIGURE}) ?(?:-|–|\.\.\.|…|to|a) ?(?P<high>{_FIGURE})",
             r"[\[(].+[,;-].+[\])]",
         ]
     )
 )
+_CASE_MATTERS = re.compile("[mM][bBW]?")  # mW and MW, or Mb and MB
+_LOOKS_LIKE_A_DIGIT_OR_GAP = re.compile("[oOlI]|[-–—]+")
+# Measurements in forms that are not read: 1'70, 5'10", 1m70, 12.5 ± 0.1, O.5 and "1.5."
+_UNREAD_MEASUREMENT = re.compile(r"""[0-9]+['’´m] ?[0-9]+"?|[0-9.,]+ ?± ?[0-9.,]+|[oOl][.,][0-9]+|[0-9]+[.,][0-9]+\.""")
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-Ý]{3,12}(?:/0)?[!?]|#N/?[ADV]|Err:[0-9]{3}|#{4,}")
 
 
@@ -59,21 +68,47 @@ def read_amount(cell: str) -> Amount | None:
     return Amount(number, (parts["currency"] or "") + (parts["unit"] or ""))
 
 
+def with_unit(stored: str, unit: str) -> str:
+    """The text of a number that a workbook stores bare and shows with a unit. It stores 85% as 0.85."""
+    value = Decimal(f"{float(stored):.15g}")  # a spreadsheet shows 15 digits
+    return f"{(100 * value).normalize():f}%" if unit == PERCENT else f"{value:f} {unit}"
+
+
 def unit_key(unit: str) -> str:
     """One spelling for a unit, so that "kg", "Kg" and "kgs." are the same, and so are "°C" and "º C"."""
+    if _CASE_MATTERS.fullmatch(unit):
+        return unit
     key = unicodedata.normalize("NFKC", unit.replace("º", "°")).casefold().replace(" ", "").removesuffix(".")
     return re.sub(r"(?<=\w\w)(?:e?s|e)+$", "", key)
 
 
 def is_band(cell: str) -> bool:
     """Whether the cell is an ordinal or a range of numbers, such as "1st", "3+", "5more", "<=30" or "31-40"."""
-    return len(cell) < 40 and _BAND.fullmatch(fold(cell)) is not None
+    if len(cell) > _LONGEST_BAND or (band := _BAND.fullmatch(fold(cell))) is None:
+        return False
+    if band["low"] is None:
+        return True
+    low, high = (_DECIMAL.findall(band[end])[0].replace(",", ".") for end in ("low", "high"))
+    return Decimal(low) < Decimal(high) or not cell.replace("-", "").isdecimal()  # 6-5 is a typo of 65
+
+
+def numbers_in(cell: str) -> list[str]:
+    """The number of an amount, or the ends of a band such as "0,5-1,5". The comma of "[1,5)" is no decimal sign."""
+    if amount := read_amount(cell):
+        return [amount.number]
+    return _DECIMAL.findall(cell) if is_band(cell) and cell.lstrip()[0] not in "[(" else []
 
 
 def is_garbled_number(cell: str) -> bool:
     """Whether a cell that is no amount or band is mostly digits, as "7o" and "8..5" are."""
     digits = len(_DIGIT.findall(cell))
-    return digits > 0 and digits >= sum(map(str.isalpha, cell)) and not is_band(cell)
+    if not digits:
+        return _LOOKS_LIKE_A_DIGIT_OR_GAP.fullmatch(cell) is not None
+    return digits >= sum(map(str.isalpha, cell)) and not is_band(cell)
+
+
+def is_unread_measurement(cell: str) -> bool:
+    return _UNREAD_MEASUREMENT.fullmatch(cell) is not None
 
 
 def is_spreadsheet_error(cell: str) -> bool:

@@ -68,15 +68,19 @@ def _first_row(lines: list[str], separator: str) -> list[str]:
 
 def _markdown_rows(lines: Iterator[str], start: int, source: Place, width: int) -> Iterator[Line]:
     """The rows up to the first line of prose, or the header of another table. No row may follow that prose."""
-    prose_line = None
+    prose_line, last_row = None, start
     for line, (text, following) in enumerate(pairwise(chain(lines, [""])), start):
-        if not text.strip() or line == start + 1:
+        if _MARKDOWN_RULE.fullmatch(text) and line == last_row + 1:
+            last_row = line
             continue
-        if line > start and _MARKDOWN_RULE.fullmatch(following):
+        if not text.strip():
+            continue
+        if line > last_row + 1 and _MARKDOWN_RULE.fullmatch(following):
             return
         if "|" not in text:
             prose_line = prose_line or line
         elif prose_line is None:
+            last_row = line
             yield line, _markdown_cells(text, width)
         elif len(_markdown_cells(text, width)) == width and (width > 2 or text.lstrip().startswith("|")):
             raise fault(line_of(source, prose_line), "table_interrupted", next=line)

@@ -37,7 +37,7 @@ _EXACT_POWERS = np.array([float(10**places) for places in range(23)])  # the pow
 _LARGEST_UNITS = 2**62  # in an int64
 _SAMPLE = 200
 _TRUTHS = {"true": "1", "false": "0", "verdadero": "1", "falso": "0"}
-_MACHINE = re.compile(r"-?[0-9]+\.[0-9]*[1-9](e[-+][0-9]+)?")
+_MACHINE = re.compile(r"-?[0-9]+\.[0-9]*[1-9](e[-+][0-9]+)?%?")
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,9 @@ def _decimal_sign(table: Table, column: Column, numbers: dict[int, str]) -> Deci
         return sign
     if table.signs_shown == {","}:
         return ","
-    points_may_group = table.points_may_group or "," in table.signs_shown
+    # A workbook's own numbers have points, which say nothing of its text.
+    shows_points = "." in table.signs_shown and table.unit != "row"
+    points_may_group = "," in table.signs_shown or (table.points_may_group and not shows_points)
     for code, number in numbers.items():
         if ("," in number or ("." in number and points_may_group)) and is_number(number):
             raise table.fault(column, code, "cell_ambiguous")

@@ -1,4 +1,4 @@
-"""What an .ods file shows and calamine does not report: merged cells, errors, formulas and padded numbers."""
+"""What an .ods file shows and calamine does not report: merged cells, errors, formulas, and zeros and units."""
 
 import io
 import re
@@ -6,11 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
+from nbexplain.tables.cells import PERCENT, with_unit
+
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _PARAGRAPH = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}p"
 _LIBREOFFICE_TYPE = "{urn:org:documentfoundation:names:experimental:calc:xmlns:calcext:1.0}value-type"
-_WORTH_PARSING = re.compile(rb"number-rows-spanned|table:formula|<text:p>0[0-9]")
+_WORTH_PARSING = re.compile(rb'number-rows-spanned|table:formula|<text:p>0[0-9]|"percentage"|"currency"')
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class SheetExtras:
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)  # first and last (row, column)
 
 
-def read_extras(xml: bytes) -> dict[str, SheetExtras]:
+def read_extras(xml: bytes, *, bare_numbers: bool) -> dict[str, SheetExtras]:
     """By the sheet's name. `xml` is the file's content.xml."""
     sheets: dict[str, SheetExtras] = defaultdict(SheetExtras)
     if not _WORTH_PARSING.search(xml):
@@ -38,7 +40,7 @@ def read_extras(xml: bytes) -> dict[str, SheetExtras]:
     for _, element in ElementTree.iterparse(io.BytesIO(xml)):
         if element.tag == f"{_TABLE}table-row":
             rows = _next_range(rows, element, "rows")
-            _read_row(element, rows, extras)
+            _read_row(element, rows, extras, bare_numbers)
             element.clear()
         elif element.tag == f"{_TABLE}table":
             sheets[element.get(f"{_TABLE}name", "")] = extras
@@ -46,7 +48,7 @@ def read_extras(xml: bytes) -> dict[str, SheetExtras]:
     return sheets
 
 
-def _read_row(row: ElementTree.Element, rows: range, extras: SheetExtras) -> None:
+def _read_row(row: ElementTree.Element, rows: range, extras: SheetExtras, bare_numbers: bool) -> None:
     columns = range(0)
     for cell in row:
         columns = _next_range(columns, cell, "columns")
@@ -55,6 +57,9 @@ def _read_row(row: ElementTree.Element, rows: range, extras: SheetExtras) -> Non
         is_padded = kind == "float" and re.fullmatch("0[0-9]+", shown)
         if is_padded or cell.get(_LIBREOFFICE_TYPE) == "error":
             extras.overlays.append(Overlay(rows, columns, shown))
+        elif kind in ("percentage", "currency") and not bare_numbers:
+            unit = PERCENT if kind == "percentage" else cell.get(f"{_OFFICE}currency", "")
+            extras.overlays.append(Overlay(rows, columns, with_unit(cell.get(f"{_OFFICE}value", ""), unit)))
         elif formula and kind is None and cell.find(_PARAGRAPH) is None:
             extras.overlays.append(Overlay(rows, columns, formula.removeprefix("of:"), is_formula=True))
         if (height := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:

@@ -26,6 +26,7 @@ class Reading:
     sheet: str | None = None
     decimal_sign: DecimalSign | None = None
     repeated_names: bool = False  # whether two columns may have one heading
+    bare_numbers: bool = False  # whether a workbook's cell that is shown as 50% or as $5 is read as 0.5 or as 5
 
 
 def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
@@ -34,7 +35,7 @@ def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
     source = files.name_of(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
-        table = read_spreadsheet(content, source, rule, reading.sheet)
+        table = read_spreadsheet(content, source, rule, reading.sheet, bare_numbers=reading.bare_numbers)
     else:
         with files.as_text(content, source, reading.encoding) as stream:
             start = stream.tell()

@@ -1,6 +1,7 @@
 """Tables in xlsx, xls and ods workbooks."""
 
 import io
+import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +17,9 @@ from nbexplain.tables.labels import Labels, label_of
 from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
 
 _ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SAVED_BY_OFFICE = "SummaryInformation".encode("utf-16-le")  # the name of a stream in an .xls file
+_HIDDEN_FORMULA = "=…"
+_THOUSANDS_AS_TEXT = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{2}0")  # a stored number never ends in such a zero
 
 
 def is_spreadsheet(content: bytes) -> bool:
@@ -25,21 +29,23 @@ def is_spreadsheet(content: bytes) -> bool:
 class Spreadsheet:
     """A workbook whose sheets are read as the text that they show."""
 
-    def __init__(self, content: bytes, source: Place) -> None:
+    def __init__(self, content: bytes, source: Place, *, bare_numbers: bool = False) -> None:
         from python_calamine import CalamineWorkbook
 
         self.source = source
         self.formulas: set[str] = set()  # the texts of the formulas that have no saved value
         self._ods_extras: dict[str, ods.SheetExtras] | None = None
+        # In an .xls file that no office program has saved, only a formula with no value gives an empty text.
+        self._was_never_calculated = content.startswith(_OLE) and _SAVED_BY_OFFICE not in content
         with _faults_told(source):
             if content.startswith(_ZIP):
                 archive = zipfile.ZipFile(io.BytesIO(content))
                 unpacked = sum(entry.file_size for entry in archive.infolist())
                 limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
                 if "content.xml" in archive.namelist():
-                    self._ods_extras = ods.read_extras(archive.read("content.xml"))
+                    self._ods_extras = ods.read_extras(archive.read("content.xml"), bare_numbers=bare_numbers)
                 else:
-                    shown, self.formulas = xlsx.as_shown(archive)
+                    shown, self.formulas = xlsx.as_shown(archive, bare_numbers=bare_numbers)
                     content = shown or content
             self._workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self.sheet_names = self._workbook.sheet_names
@@ -48,11 +54,14 @@ class Spreadsheet:
         with _faults_told(self.source):
             sheet = self._workbook.get_sheet_by_name(sheet_name, load_merged_cells=self._ods_extras is None)
             limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", self.source)
-            rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             if self._ods_extras is None:
                 extras = ods.SheetExtras(merged=sheet.merged_cell_ranges)
             else:
                 extras = self._ods_extras[sheet_name]
+        if self._was_never_calculated:
+            self.formulas.add(_HIDDEN_FORMULA)
+            rows = [[_HIDDEN_FORMULA if cell == "" else cell for cell in row] for row in rows]
         for overlay in extras.overlays:
             for row in rows[overlay.rows.start : overlay.rows.stop]:
                 columns = slice(overlay.columns.start, overlay.columns.stop)
@@ -66,9 +75,11 @@ class Spreadsheet:
             yield number, [_text(cell) for cell in cells]
 
 
-def read_spreadsheet(content: bytes, source: Place, rule: HeaderRule, sheet: str | None) -> Table:
+def read_spreadsheet(
+    content: bytes, source: Place, rule: HeaderRule, sheet: str | None, *, bare_numbers: bool
+) -> Table:
     """The named sheet, or else the first that has a wanted column."""
-    spreadsheet = Spreadsheet(content, source)
+    spreadsheet = Spreadsheet(content, source, bare_numbers=bare_numbers)
     names = spreadsheet.sheet_names
     if sheet is not None:
         position = Labels(names).position(sheet)
@@ -85,7 +96,9 @@ def read_spreadsheet(content: bytes, source: Place, rule: HeaderRule, sheet: str
     if not fitting:
         raise no_header(source, seen, rule.wanted)
     (name, header, body), *others = fitting
-    table = replace(build(source, header, body, rule, unit="row"), formulas=frozenset(spreadsheet.formulas))
+    table = build(source, header, body, rule, unit="row")
+    may_group = any(_THOUSANDS_AS_TEXT.fullmatch(cell) for column in table.columns.values() for cell in column.cells)
+    table = replace(table, formulas=frozenset(spreadsheet.formulas), points_may_group=may_group)
     if others:
         note = Note("sheet_chosen", sheet=name, others=listing(other for other, *_ in others))
         return replace(table, notes=(*table.notes, note))

@@ -12,7 +12,7 @@ import numpy as np
 from nbexplain import limits
 from nbexplain.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, require, unknown_name
 from nbexplain.exact.numerals import DecimalSign
-from nbexplain.tables.cells import certain_decimal_sign, read_amount
+from nbexplain.tables.cells import certain_decimal_sign, numbers_in
 from nbexplain.tables.labels import Labels, fold, tidy
 
 Line: TypeAlias = tuple[int, list[str]]  # its number in the file, and its cells
@@ -52,8 +52,8 @@ class Column:
     def decimal_sign(self) -> DecimalSign | None:
         """The decimal sign that the column's numbers show, if they are most of its first cells."""
         marked = list(islice((cell for cell in self.cells if "," in cell or "." in cell), _CELLS_SAMPLED))
-        numbers = [amount.number for amount in map(read_amount, marked) if amount]
-        return certain_decimal_sign(numbers) if 2 * len(numbers) > len(marked) else None
+        numbers = list(filter(None, map(numbers_in, marked)))
+        return certain_decimal_sign(chain(*numbers)) if 2 * len(numbers) > len(marked) else None
 
 
 Block: TypeAlias = tuple[np.ndarray, list[Column]]  # the numbers of some lines, and their cells
@@ -227,7 +227,18 @@ def _check_single_header(table: Table) -> None:
 def find_header(candidates: Sequence[Line], wanted: Labels) -> Line | None:
     """The first of the fullest rows that name a wanted column; a title may name it too."""
     holding = [line for line in candidates if any(wanted.find(cell) for cell in line[1])]
-    return min(holding, key=lambda line: (-filled(line), line[0]), default=None)
+    fullest = min(holding, key=lambda line: (-filled(line), line[0]), default=None)
+    if fullest is None:
+        return None
+
+    def shape(line: Line) -> tuple[int, int]:
+        """Where the wanted name is, and where the last filled cell is."""
+        positions = [position for position, cell in enumerate(line[1]) if cell.strip()]
+        return next(position for position in positions if wanted.find(line[1][position])), positions[-1]
+
+    # Below a header with a gap, such as ",word,spam", the row "1,win,spam" is fuller and is still no header.
+    alike = (line for line in holding if line is fullest or (filled(line) > 1 and shape(line) == shape(fullest)))
+    return min(alike, key=lambda line: (line[0], line is not fullest))
 
 
 def filled(line: Line) -> int:

@@ -25,6 +25,7 @@ _TOKEN = re.compile(rf"{_QUOTED}|[^\s,{{}}]+")
 _VALUE = re.compile(rf"((?:{_QUOTED}|[^\s,])*)(?:\s*,\s*|\s+|$)")
 _ATTRIBUTE = re.compile(rf"@attribute\s*({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _NOMINAL = re.compile(rf"\{{((?:{_QUOTED}|[^}}'\"])*)\}}\s*(%.*)?")
+_COMMENT_SIGN = re.compile("(?<![0-9])%")
 _NEEDS_CARE = re.compile(r"[\s%]|,$")
 
 
@@ -104,9 +105,9 @@ def _plain_attribute(line: str) -> str:
 
 
 def _plain_row(line: str, width: int, declared: set[str]) -> str:
-    """With no comment, and with commas where spaces part the values. A declared value may be 50%."""
+    """With no comment, and with commas where spaces part the values. The % of 50% is no comment."""
     for token in _TOKEN.finditer(line) if "%" in line else ():
-        if "%" in token[0] and token[0][0] not in "'\"" and token[0] not in declared:
+        if _COMMENT_SIGN.search(token[0]) and token[0][0] not in "'\"" and token[0] not in declared:
             line = line[: line.index("%", token.start())].rstrip()
             break
     if not line or line.startswith("{"):  # a sparse row

@@ -1,12 +1,18 @@
-"""What an .xlsx file shows and calamine does not report: formulas with no value, and padded numbers."""
+"""What an .xlsx file shows and calamine does not report: formulas with no value, and the zeros and units of numbers."""
 
 import html
 import io
 import re
 import zipfile
+from functools import lru_cache
 from xml.etree import ElementTree
 
-_WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d+)(?:\.0)?</v>')
+from nbexplain.tables.cells import read_amount, with_unit
+
+_STYLED_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?>(?:<f\b[^>]*?(?:/>|>[^<]*</f>))?<v>([-+.0-9eE]+)</v>')
+_PADDING = re.compile("0{2,30}")
+_UNIT_IN_FORMAT = re.compile(r'"([^"]*)"|\[\$([^\]-]*)|([$€£%])')
+_BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
 _FORMULA = re.compile(
     rb'<c (?P<place>r="\w+")(?P<attributes>[^>]*)>\s*<f\b[^>]*?(?:/>|>(?P<formula>[^<]*)</f>)\s*'
     rb"(?:<v ?/>|<v>(?P<value>[^<]*)</v>)?"
@@ -14,10 +20,10 @@ _FORMULA = re.compile(
 _ASKS_FOR_CALCULATION = re.compile(rb'fullCalcOnLoad="(?:1|true)"')
 
 
-def as_shown(archive: zipfile.ZipFile) -> tuple[bytes | None, set[str]]:
+def as_shown(archive: zipfile.ZipFile, *, bare_numbers: bool) -> tuple[bytes | None, set[str]]:
     """A copy of the workbook that has those cells as text, or None if it has none; and the texts of the formulas."""
     sheets = {name: archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/")}
-    widths, no_values, formulas = _padded_styles(archive), _placeholder_values(archive, sheets), set()
+    formats, no_values, formulas = _formats(archive, bare_numbers), _placeholder_values(archive, sheets), set()
 
     def formula_as_text(cell: re.Match[bytes]) -> bytes:
         is_empty_text = b't="str"' in cell["attributes"]  # as =IF(A1, "", "x") may give
@@ -29,7 +35,7 @@ def as_shown(archive: zipfile.ZipFile) -> tuple[bytes | None, set[str]]:
 
     changed = {}
     for name, xml in sheets.items():
-        shown = _with_zeros(_FORMULA.sub(formula_as_text, xml) if b"<f" in xml else xml, widths)
+        shown = _with_formats(_FORMULA.sub(formula_as_text, xml) if b"<f" in xml else xml, formats)
         if shown != xml:
             changed[name] = shown
     if not changed:
@@ -49,23 +55,43 @@ def _placeholder_values(archive: zipfile.ZipFile, sheets: dict[str, bytes]) -> s
     return {b""}
 
 
-def _padded_styles(archive: zipfile.ZipFile) -> dict[bytes, int]:
-    """The digits that each style pads a number to, as the format 00000 does."""
-    if "xl/styles.xml" not in archive.namelist() or b'formatCode="00' not in (xml := archive.read("xl/styles.xml")):
+def _formats(archive: zipfile.ZipFile, bare_numbers: bool) -> dict[bytes, str]:
+    """By style, the number formats that pad with zeros, as 00000 does, or that show a unit, as 0% does."""
+    if "xl/styles.xml" not in archive.namelist():
         return {}
-    styles = ElementTree.fromstring(xml)
-    codes = {entry.get("numFmtId"): entry.get("formatCode", "") for entry in styles.iterfind("{*}numFmts/{*}numFmt")}
-    used = (codes.get(style.get("numFmtId"), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
-    return {b"%d" % at: len(code) for at, code in enumerate(used) if re.fullmatch("0{2,30}", code)}
+    styles = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    entries = styles.iterfind("{*}numFmts/{*}numFmt")
+    codes = _BUILT_IN_FORMATS | {entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in entries}
+    used = (codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf"))
+    return {
+        b"%d" % style: code
+        for style, code in enumerate(used)
+        if _PADDING.fullmatch(code) or (_unit_of(code) and not bare_numbers)
+    }
 
 
-def _with_zeros(xml: bytes, widths: dict[bytes, int]) -> bytes:
-    """Keep the zeros of an id that is shown as 00123 and stored as 123."""
+@lru_cache(maxsize=256)
+def _unit_of(code: str) -> str:
+    """The unit that a number format shows, such as the kg of 0.0" kg". A format for dates has none."""
+    positive = code.split(";")[0]
+    unit = "".join(map("".join, _UNIT_IN_FORMAT.findall(positive))).strip()
+    is_for_numbers = "0" in re.sub(r'"[^"]*"|\[[^\]]*\]', "", positive)
+    return unit if is_for_numbers and read_amount(f"1 {unit}") else ""
 
-    def padded(cell: re.Match[bytes]) -> bytes:
-        place, style, digits = cell.groups()
-        if len(digits) >= widths.get(style, 0):
+
+def _with_formats(xml: bytes, formats: dict[bytes, str]) -> bytes:
+    """Keep the zeros of an id that is shown as 00123, and the unit of a number that is shown as 85%."""
+
+    def as_text(cell: re.Match[bytes]) -> bytes:
+        place, style, value = cell.groups()
+        if (code := formats.get(style)) is None:
             return cell[0]
-        return b'<c %s t="str"><v>%s</v>' % (place, digits.zfill(widths[style]))
+        if unit := _unit_of(code):
+            text = with_unit(value.decode(), unit)
+        elif (digits := value.decode().removesuffix(".0")).isdecimal():
+            text = digits.zfill(len(code))
+        else:
+            return cell[0]
+        return b'<c %s t="str"><v>%s</v>' % (place, html.escape(text).encode())
 
-    return _WHOLE_NUMBER.sub(padded, xml) if widths else xml
+    return _STYLED_NUMBER.sub(as_text, xml) if formats else xml

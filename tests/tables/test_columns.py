@@ -43,6 +43,13 @@ def step(name, content, query, **settings):
         ("85 72 65 80 91 >95", ">95"),
         ("5 7 l2 8", "l2"),
         ("85 - 70 --", "-"),
+        ("85 70 6-5 90", "6-5"),
+        ("5 7 o 3", "o"),
+        ("7 5 - 8", "-"),
+        ("85 70 90 >100", ">100"),
+        ("1'70 1'65 1'80", "1'70"),
+        ("O.5 O.7 O.9", "O.5"),
+        ("5mW 6MW 7mW", "6MW"),
         ("85 070 65 90", "070"),
         ("125K 1.2M 90K", "1.2M"),
         ("25°C 77°F 30°C", "77°F"),
@@ -79,6 +86,11 @@ def test_a_faulty_measurement_is_named(cells, culprit):
         ["1", "2A", "2B", "3A", "4"],
         ["01", "05", "03", "02", "04", "11"],
         ["08001", "28001", "41001", "46001", "50001"],
+        ["1°", "2°", "3°", "4°", "5°"],
+        ["1ºA", "1ºB", "2ºA"],
+        ["+", "0", "-"],
+        ["< 1 year", "1 year", "2 years", "3 years", "4 years", "6 years", "10+ years"],
+        ["113803", "A/5 21171", "PC 17599", "373450", "330877", "17463", "LINE"],
         ["V1", "V2", "V3"],
         ["2WD", "4WD", "AWD"],
         ["red", "green", "17"],
@@ -94,7 +106,22 @@ def test_labels_that_have_digits_stay_labels(cells):
 
 
 @pytest.mark.parametrize(
-    "form", ["{}", "{}K", "{} °C", "${}", "{} €", "USD {}", "{} km/h", "${}k", "{} mm Hg", "{} años"]
+    "form",
+    [
+        "{}",
+        "{}K",
+        "{} °C",
+        "${}",
+        "{} €",
+        "USD {}",
+        "{} km/h",
+        "${}k",
+        "{} mm Hg",
+        "{} años",
+        "{} l/100km",
+        "{} mil euros",
+        "{}º",
+    ],
 )
 def test_one_unit_throughout_is_numbers_in_that_unit(form):
     content = problem([*(form.format(number) for number in (95, 85, 90)), "NA"])
@@ -154,6 +181,12 @@ def test_a_toml_number_beside_thousands(run):
     assert "Write 1300 or 1,300" in run("solve", "p.toml", status=2).stderr
 
 
+def test_bands_and_points_in_other_columns_settle_the_sign():
+    bands = "x\tz\ty\n1.200\t<0,5\tA\n800\t0,5-1,5\tA\n"
+    assert step("mean.A.x", {"target": "y", "table": bands}, {"x": 1}) == 1000
+    assert step("mean.A.x", {"target": "y", "table": "x;z;y\n4.857;1.1;A\n1.143;1.4;A\n"}, {"x": 1}) == 3
+
+
 def test_both_decimal_signs_in_a_file_settle_nothing():
     table = "x\tz\tw\ty\n1.200\t0,5\t0.5\tA\n1.500\t0,7\t0.7\tA\n"
     assert '"1.200" in column "x" is ambiguous' in refusal({"target": "y", "table": table})
@@ -182,7 +215,7 @@ def test_a_class_is_named_without_its_stop():
     assert "No. → No" in solution.notes[0]
 
 
-@pytest.mark.parametrize("other", ["debil", "DÈBIL", "débil,", "dé bil", "dÃ©bil"])
+@pytest.mark.parametrize("other", ["debil", "DÈBIL", "débil,", "dé bil", "dÃ©bil", "d\ufffdbil"])
 def test_labels_that_look_alike_are_an_error_unless_both_are_listed(other):
     cells = ["débil", other, "fuerte"]
     assert f'line 3: "{other}" in column "x" is nearly "débil"' in refusal(problem(cells))
@@ -264,7 +297,30 @@ def test_a_formula_with_its_value_is_that_value(tmp_path):
     assert step("likelihood.A.x", path, {"x": "u"}, target="y", alpha=1) == 1
 
 
-def test_an_error_in_xls(tmp_path):
+def test_a_number_format_gives_its_unit(tmp_path):
+    def saved(*formats):
+        book = openpyxl.Workbook()
+        book.active.append(["x", "y"])
+        for row, (value, code) in enumerate(zip([0.8, 0.7, 0.675], formats, strict=True), 2):
+            book.active.append([85 if code == "General" else value, "A"])
+            book.active.cell(row, 1).number_format = code
+        book.save(tmp_path / "t.xlsx")
+        return tmp_path / "t.xlsx"
+
+    assert step("mean.A.x", saved("0%", "0.00%", "0.0%"), {"x": "85%"}, target="y") == Fraction(29, 40)
+    assert "far too large" in refusal(saved("0%", "0%", "0%"), query={"x": 85}, target="y")
+    assert 'row 4: "85"' in refusal(saved("0%", "0%", "General"), target="y")
+    assert 'row 4: "0.675 lb"' in refusal(saved('0" kg"', '0" kg"', '0" lb"'), target="y")
+    euros = "#,##0.00\\ [$€-C0A];[Red]-#,##0.00"
+    assert step("mean.A.x", saved(euros, euros, euros), {"x": "1 €"}, target="y") == Fraction(29, 40)
+
+
+def test_thousands_typed_as_text_in_a_workbook(tmp_path):
+    pd.DataFrame({"x": ["1.200", 950], "y": "A"}).to_excel(tmp_path / "t.xlsx", index=False)
+    assert "ambiguous" in refusal(tmp_path / "t.xlsx", target="y")
+
+
+def test_errors_and_formulas_in_xls(tmp_path):
     book = xlwt.Workbook()
     sheet = book.add_sheet("data")
     for row, column, cell in [(0, 0, "x"), (0, 1, "y"), (1, 1, "A")]:
@@ -272,6 +328,10 @@ def test_an_error_in_xls(tmp_path):
     sheet.row(1).set_cell_error(0, "#REF!")
     book.save(tmp_path / "t.xls")
     assert 'row 2: "#REF!"' in refusal(tmp_path / "t.xls", target="y")
+    sheet.write(2, 0, xlwt.Formula("1+1"))
+    sheet.write(2, 1, "A")
+    book.save(tmp_path / "t.xls")
+    assert "is a formula" in refusal(tmp_path / "t.xls", target="y", missing=["#REF!"])
 
 
 def saved_ods(path, first_cells):
@@ -323,6 +383,7 @@ IDS = {
     "id": range(1, 13),
     "Day": [f"D{number}" for number in range(1, 13)],
     "Nº": [3, 14, 15, 92, 65, 35, 189, 179, 132, 138, 146, 126],
+    "DNI": [7, 7, *range(20, 50, 3)],
     "PassengerId": range(100, 124, 2),
     "case": [2, 1, 4, 3, 6, 5, 8, 7, 10, 9, 12, 11],
     "Name": ["Ana", "Bo", "Cy", "Di", "Ed", "Flo", "Gus", "Hal", "Ivy", "Jo", "Kai", "Lu"],
@@ -347,6 +408,21 @@ def test_an_id_is_left_out_of_whole_rows(run, heading):
         solution = nbexplain.solve("train.csv", target="y", evaluate=way, ask=["accuracy"])
         assert Fraction(str(solution.steps["accuracy"])) == Fraction(10, 12)
         assert "left out" in " ".join(solution.notes) and "Sky" in solution.render()
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [
+        ("Horas", range(1, 13)),
+        ("Age", range(18, 30)),
+        ("Size", [23, 19, 25, 18, 21, 27, 20, 24, 22, 26, 28, 29]),
+        ("Index", [f"{number}.5" for number in range(12)]),
+        ("No. of rooms", range(2, 26, 2)),
+    ],
+)
+def test_a_measurement_is_no_id(heading, cells):
+    table = as_csv([[heading, "Sky", "y"], *zip(cells, SKY, PLAY, strict=True)])
+    assert f"mean.n.{heading}" in nbexplain.solve({"target": "y", "table": table}, row=1).steps
 
 
 def test_an_id_that_is_named_or_alone_is_a_feature():

@@ -297,3 +297,16 @@ def test_a_repeated_heading_is_numbered_where_the_reader_allows_it(tmp_path):
     (tmp_path / "t.csv").write_text("y,1.0,1.0 (2),1.0\nA,b,c,d\n")
     table = read_table(tmp_path / "t.csv", ["y"], Reading(repeated_names=True))
     assert (cells(table, "1.0 (3)"), table.repeats) == (["d"], {"1.0 (3)": "1.0"})
+
+
+def test_a_row_that_holds_the_targets_name_is_no_header():
+    assert cells(read(",word,spam\n0,hi,ham\n1,win,spam\n2,hi,ham\n", "spam"), "word") == ["hi", "win", "hi"]
+
+
+def test_a_rule_between_the_rows_of_a_markdown_table_loses_none():
+    assert cells(read("| f | y |\n|---|---|\n| a | A |\n|---|---|\n| b | B |\n| c | B |\n"), "f") == ["a", "b", "c"]
+
+
+def test_a_percent_sign_in_arff_cuts_no_cell():
+    with pytest.raises(nbexplain.InputError, match="line 5"):
+        read("@relation r\n@attribute y {A}\n@attribute t string\n@data\nA,50% off\n")
