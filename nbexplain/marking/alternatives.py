@@ -76,8 +76,20 @@ class Alternatives:
         values = self._slipped.setdefault(step, [])
         for at, slip in enumerate(self.slips(step)):
             if at == len(values):
-                values.append(self.value(step, slip.changes))
+                values.append(self._slipped_value(step, slip))
             yield slip, values[at]
+
+    def _slipped_value(self, step: Step, slip: Slip) -> Interval | None:
+        """A posterior keeps its value under each mistake, so that an update need not work the earlier parts again."""
+        if slip.name in OWN_STEP_ONLY:
+            return self.value(step, slip.changes)
+        key = slip.name, slip.way
+        earlier = self.sheet.after.posteriors if self.sheet.after else []
+        carried: Changes = {posterior: posterior.memo[key] for posterior in earlier if key in posterior.memo}
+        value = self.value(step, {**slip.changes, **carried})
+        if value and step.role == "posterior":
+            step.memo[key] = value
+        return value
 
     def mistaken(self, step: Step, *, far_fetched: bool = False) -> list[tuple[tuple[Slip, ...], Interval]]:
         """The wrong values that a mistake gives; or, far-fetched, a pair of mistakes or one made in one place only."""
