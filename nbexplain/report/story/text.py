@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from nbexplain.errors import Place, fault, suggestion
 from nbexplain.exact.expr import Step, number
-from nbexplain.problem.problem import Wording
+from nbexplain.problem.counts import Frequencies
+from nbexplain.problem.problem import Model, Wording
 from nbexplain.report.story.question import observed, observed_value
 from nbexplain.report.telling import Telling
 from nbexplain.solver.workbook import WorkedPart, is_estimate
@@ -42,6 +44,19 @@ def _names(part: WorkedPart) -> Iterator[str]:
     yield from part.named
 
 
+def _count(model: Model, name: str) -> Any:
+    """The value of {rows}, {rows.Yes} or {count.Yes.Outlook.Sunny}. None if the model has no such count."""
+    counts = {}
+    if model.sizes is not None:
+        counts["rows"] = model.sizes.sum()
+        counts |= {f"rows.{label}": size for label, size in zip(model.classes, model.sizes, strict=True)}
+    for feature, known in model.knowledge.items() if fold(name).startswith("count.") else ():
+        if isinstance(known, Frequencies):
+            for label, row in zip(model.classes, known.counts, strict=True):
+                counts |= {f"count.{label}.{feature}.{value}": k for value, k in zip(known.values, row, strict=True)}
+    return counts.get(Labels(counts, case_sensitive=True).find(name) or "")
+
+
 class _Placeholders:
     def __init__(self, telling: Telling, place: Place, parts: list[WorkedPart]) -> None:
         self.telling = telling
@@ -73,9 +88,9 @@ class _Placeholders:
     def _given(self, part: WorkedPart, name: str) -> Text | None:
         narrator, (head, _, rest) = self.telling.narrator(part), name.partition(".")
         query = narrator.problem.query
-        if fold(name) == "rows" and narrator.model.sizes is not None:
-            rows = narrator.number(narrator.model.sizes.sum())
-            return (rows.text if isinstance(rows, Digits) and rows.power is None else rows,)
+        if fold(head) in ("rows", "count") and (count := _count(narrator.model, name)) is not None:
+            figure = narrator.number(count)
+            return (figure.text if isinstance(figure, Digits) and figure.power is None else figure,)
         if fold(name) == "query" and query:
             return observed(narrator)
         feature = Labels(query, case_sensitive=True).find(rest) if fold(head) == "query" else None
