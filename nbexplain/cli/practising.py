@@ -29,7 +29,7 @@ def practice(
     if is_file(output):
         format_for(output)  # before the search, which takes a while
     chosen = settings(arguments, *flags.PROBLEM, flags.wording) | {"detail": arguments["detail"], "flags": True}
-    with console.progress("searching", variants) as advance:
+    with console.progress("searching", variants - 1) as advance:
         made = nbexplain.practice(problems, variants=variants, seed=seed, advance=advance, **chosen)
     with console.progress("writing"):
         if is_file(output):

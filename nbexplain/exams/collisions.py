@@ -1,25 +1,30 @@
 """Keeping each named mistake from giving the right answer, and learning where that cannot be done."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sympy import Rational
 
 from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import Step
+from nbexplain.exact.expr import Step, number
 from nbexplain.exact.interval import Interval, power_of_ten
-from nbexplain.exact.order import sign
+from nbexplain.exact.order import compare, sign
 from nbexplain.exams.settings import USUAL_DIGITS
+from nbexplain.marking.alternatives import Slip
 from nbexplain.marking.marker import Marker
+from nbexplain.problem.problem import Model
 from nbexplain.solver.questions.kind import MISTAKES
 from nbexplain.solver.roles import feature_of, role_of
+from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import Askable
 
 # A mistake is hopeless on a step if it has landed on the key in this share of at least so many tables.
 _HOPELESS, _TRIALS = Rational(9, 10), 24
 # Attempts at one variant, after which the commonest collision is put up with; fewer once that has been needed.
 _PATIENCE, _LESS_PATIENCE = 150, 25
+_SHORT_CHAIN = 3  # parts joined by `after`, in which no mistake is excused for having faded
+_NEARLY_CERTAIN = number(Rational(95, 100))
 
 
 class Collision(NamedTuple):
@@ -28,6 +33,7 @@ class Collision(NamedTuple):
     step: str
     mistake: str
     feature: str | None  # of the step, if it has just one
+    has_faded: bool  # it gets a note, and the search does not try to avoid it
 
 
 class Blame(NamedTuple):
@@ -35,6 +41,27 @@ class Blame(NamedTuple):
 
     features: list[str]  # none if it is the classes
     is_each: bool  # or else any one of them may be the cause
+    newest: Sequence[str] = ()  # those of them that the part observes, if it updates an earlier one
+
+
+def blame_for(askable: Askable) -> Blame:
+    """What to draw again so that an asked figure changes."""
+    assert askable.step and askable.part.sheet
+    model = askable.part.sheet.problem.model
+    features = {feature for source in (askable.step, *askable.step.sources) if (feature := feature_of(source))}
+    is_one_feature = features == {feature_of(askable.step)}
+    return Blame(sorted(_columns(model, features)), is_one_feature, newest_features(askable.part.sheet))
+
+
+def newest_features(sheet: Sheet) -> tuple[str, ...]:
+    """The features that an update observes. Empty if the sheet is no update."""
+    return tuple(_columns(sheet.problem.model, (factor.feature for factor in sheet.factors))) if sheet.after else ()
+
+
+def _columns(model: Model, features: Iterable[str]) -> list[str]:
+    """With the columns of a joint feature in its place."""
+    joint: dict[str, Sequence[str] | None] = {name: feature.joint for name, feature in model.features.items()}
+    return list(dict.fromkeys(column for name in features for column in joint.get(name) or [name]))
 
 
 class Separation:
@@ -48,36 +75,43 @@ class Separation:
         self._blocking: Counter[Collision] = Counter()  # since the last variant
         self._refusals = 0
         self._patience = _PATIENCE
-        self._known: dict[str, tuple[str | None, list[Collision]]] = {}  # of steps that have not been drawn again
+        self._known: dict[str, list[Collision]] = {}  # of steps that have not been drawn again
+        self._blames: dict[str, Blame] = {}  # by step, since the classes were drawn
         self._has_succeeded = False
         self.found: set[Collision] = set()  # in the variants that were taken
 
     def forget(self, features: list[str] | None = None) -> None:
         """Of features that have been drawn again; by default, of everything."""
-        kept = {} if features is None else self._known
-        self._known = {name: known for name, known in kept.items() if known[0] not in (features or ())}
+        if features is None:
+            self._known, self._blames = {}, {}
+        redrawn = set(features or ())
+        self._known = {
+            name: known for name, known in self._known.items() if redrawn.isdisjoint(self._blames[name].features)
+        }
 
     def blame(self, marker: Marker) -> Blame | None:
         """None if the variant can be taken."""
         asked = [askable for askable in map(marker.askable, self.names) if askable.step]
-        features = {askable: _features(askable.step) for askable in asked if askable.step}
-        priors = [askable for askable in asked if not features[askable]]
-        own = [askable for askable in asked if askable.step and features[askable] == [feature_of(askable.step)]]
-        joint = [askable for askable in asked if askable not in priors and askable not in own]
+        self._blames |= {askable.name: blame_for(askable) for askable in asked if askable.name not in self._blames}
+        blames = {askable: self._blames[askable.name] for askable in asked}
+        priors = [askable for askable, blame in blames.items() if not blame.features]
+        single = [askable for askable, blame in blames.items() if blame.is_each]
+        joint = [askable for askable, blame in blames.items() if blame.features and not blame.is_each]
         met: list[Collision] = []
-        for stage in (priors, own, joint):
+        for stage in (priors, single, joint):
             blamed, blocking = [], []
             for askable in stage:
                 collisions = self._collisions(marker, askable, is_joint=stage is joint)
                 met += collisions
-                if barred := [collision for collision in collisions if collision not in self.tolerated]:
-                    blamed += features[askable]
+                if barred := [one for one in collisions if not one.has_faded and one not in self.tolerated]:
+                    blamed.append(blames[askable])
                     blocking += barred
                     if stage is joint and self._has_succeeded:  # before that, every step has something to teach
                         break
             if blocking:
                 self._refused(blocking)
-                return Blame(list(dict.fromkeys(blamed)), is_each=stage is own)
+                features = dict.fromkeys(feature for blame in blamed for feature in blame.features)
+                return blamed[0] if blamed[0].newest and stage is joint else Blame(list(features), stage is single)
         self.found.update(met)
         self._has_succeeded, self._refusals = True, 0
         self._blocking.clear()
@@ -86,15 +120,20 @@ class Separation:
     def _collisions(self, marker: Marker, askable: Askable, *, is_joint: bool) -> list[Collision]:
         assert askable.step
         if askable.name in self._known:
-            return self._known[askable.name][1]
+            return self._known[askable.name]
         feature = None if is_joint else feature_of(askable.step)
-        found = [Collision(askable.name, mistake, feature) for mistake in dict.fromkeys(_landing(marker, askable))]
+        slips = _landing(marker, askable)
+        found = list(
+            dict.fromkeys(Collision(askable.name, slip.name, feature, _has_faded(slip, askable)) for slip in slips)
+        )
         self._trials[askable.name] += 1
         self._hits.update(found)
         if (trials := self._trials[askable.name]) >= _TRIALS:
             self.tolerated.update(collision for collision in found if self._hits[collision] >= _HOPELESS * trials)
-        if not is_joint:
-            self._known[askable.name] = feature, found
+        if not (
+            is_joint and role_of(askable.step).kind
+        ):  # a further question may rest on features that it does not name
+            self._known[askable.name] = found
         return found
 
     def _refused(self, blocking: list[Collision]) -> None:
@@ -110,11 +149,7 @@ class Separation:
             self._refusals, self._patience = 0, _LESS_PATIENCE
 
 
-def _features(step: Step) -> list[str]:
-    return sorted({feature for source in (step, *step.sources) if (feature := feature_of(source))})
-
-
-def _landing(marker: Marker, askable: Askable) -> Iterator[str]:
+def _landing(marker: Marker, askable: Askable) -> Iterator[Slip]:
     step, judge = askable.step, marker.judges[askable.part]
     assert step
     if step.symbolic or role_of(step).whole or _is_settled_by_zero(step):  # small counts cannot be kept apart
@@ -123,7 +158,22 @@ def _landing(marker: Marker, askable: Askable) -> Iterator[str]:
     for slip, value in judge.alternatives.slipped(step):
         is_elsewhere = slip.name in MISTAKES and step not in slip.changes  # F1 is the same with its two terms swapped
         if value and value.meets(near) and slip.name not in judge.rules.accept and not is_elsewhere:
-            yield slip.name
+            yield slip
+
+
+def _has_faded(slip: Slip, askable: Askable) -> bool:
+    """Whether a long chain of updates hides a mistake: it was made in an earlier part, or a class is nearly certain.
+
+    The chance that a variant has no such case falls exponentially with the length of the chain.
+    """
+    sheet = start = askable.part.sheet
+    for _ in range(_SHORT_CHAIN):
+        start = start and start.after
+    if sheet is None or start is None:
+        return False
+    is_made_here = askable.step in slip.changes or any(step in slip.changes for step in sheet.steps.values())
+    probabilities = (step for step in (*sheet.priors, *sheet.posteriors) if not step.symbolic)
+    return not is_made_here or any(compare(step, _NEARLY_CERTAIN) > 0 for step in probabilities)
 
 
 def _is_settled_by_zero(step: Step) -> bool:

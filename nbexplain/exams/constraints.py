@@ -6,6 +6,7 @@ from typing import NamedTuple
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, Step, number, total
 from nbexplain.exact.order import compare, is_zero, sign
+from nbexplain.exams.collisions import newest_features
 from nbexplain.exams.dice import Dice
 from nbexplain.exams.leanings import holds
 from nbexplain.exams.original import Original
@@ -20,6 +21,7 @@ from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 class Fault(NamedTuple):
     constraint: str
     feature: str | None = None  # that is to blame, if one is
+    newest: tuple[str, ...] = ()  # the features that the part observes, if it updates an earlier one
 
 
 class _Zeros(NamedTuple):
@@ -61,7 +63,10 @@ class Constraints:
         return _Zeros(factor=any(map(_rules_out, sheet.factors)), empty_cell=True if shows_smoothing else None)
 
     def planted_zeros(self, dice: Dice) -> dict[str, list[tuple[int, str]]]:
-        """By feature, the cells that an attempt leaves empty. Parts keep the original's, with the classes shuffled."""
+        """By feature, the cells that an attempt leaves empty. Parts keep the original's, with the classes shuffled.
+
+        A cell that the text speaks of keeps its class.
+        """
         classes = range(len(self.original.classes))
         shuffled = dict(zip(classes, dice.sample(classes, len(classes)), strict=True))
         found: dict[str, list[tuple[int, str]]] = {}
@@ -69,10 +74,15 @@ class Constraints:
             cells = [cell for cell in _cells(sheet) if isinstance(cell.step, Frequency) or wanted.factor]
             if not (cells and any(wanted)):
                 continue
+            named = [cell for cell in cells if cell.is_empty and self._is_in_text(cell)]
             empty = [cell for cell in cells if cell.is_empty and self.original.has_parts]
-            for cell in empty or [dice.choice(cells)]:
-                found.setdefault(cell.feature, []).append((shuffled.get(cell.position, 0), cell.value))
+            for cell in empty or named or [dice.choice(cells)]:
+                position = cell.position if cell in named else shuffled.get(cell.position, 0)
+                found.setdefault(cell.feature, []).append((position, cell.value))
         return found
+
+    def _is_in_text(self, cell: _Cell) -> bool:
+        return self.original.text.names_together(self.original.classes[cell.position], cell.value)
 
     def of_features(self, worked: WorkedExercise) -> Iterator[Fault]:
         cells = [_cells(sheet) for sheet in worked.sheets]
@@ -117,7 +127,7 @@ class Constraints:
                 if sheet.outcome != "undefined":
                     yield Fault("zeros")
             elif not self._is_clear(sheet):
-                yield Fault("margin")
+                yield Fault("margin", newest=newest_features(sheet))
 
     def keeps_undefined(self, old: Sheet) -> bool:
         """That every score is 0 may be the point of a part, which the next one mends."""

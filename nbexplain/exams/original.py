@@ -10,6 +10,7 @@ from nbexplain.exact.decimals import as_text
 from nbexplain.exams.leanings import Leaning, leanings
 from nbexplain.exams.settings import Settings
 from nbexplain.exams.stand_in import StandIn
+from nbexplain.exams.variant_text import VariantText
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.features import Feature
@@ -27,7 +28,10 @@ _FINEST_FIRST = ("gaussian", "multinomial")  # a column is drawn as the part tha
 class Original:
     """Of an exercise that has at least one sheet. `marking` is that of its assignment."""
 
-    def __init__(self, draft: Draft, worked: WorkedExercise, settings: Settings, marking: Mapping[str, Any]) -> None:
+    def __init__(
+        self, draft: Draft, worked: WorkedExercise, settings: Settings, marking: Mapping[str, Any], text: VariantText
+    ) -> None:
+        self.text = text
         self.written = worked
         self.stand_in = StandIn(draft, worked)
         self.draft, self.worked = self.stand_in.draft, self.stand_in.worked  # what the samplers draw
@@ -58,8 +62,12 @@ class Original:
         return [(sheet.problem.query[name], factor) for sheet in self.worked.sheets if (factor := sheet.factor(name))]
 
     def keeps(self, name: str, value: str) -> bool:
-        """A value that a question names stays where it is, so that the question is the same in every variant."""
-        return self.settings.keeps_query(name) or any(text.endswith(f".{fold(value)}") for text in self._cell_patterns)
+        """A value that a question or the text names stays where it is, so that these hold in every variant."""
+        is_asked = any(pattern.endswith(f".{fold(value)}") for pattern in self._cell_patterns)
+        return is_asked or self.keeps_query(name) or self.text.keeps_value(name, value)
+
+    def keeps_query(self, name: str) -> bool:
+        return self.settings.keeps_query(name) or name in self.text.kept_features
 
     @cached_property
     def identifiers(self) -> set[object]:

@@ -37,7 +37,7 @@ def permuted(original: Original, name: str, values: Iterable[str], dice: Dice) -
 
 def new_values(original: Original, name: str, moves: Moves, spelled: Callable[[str], str], dice: Dice) -> Queries:
     """Of a categorical or text feature."""
-    if original.settings.keeps_query(name):
+    if original.keeps_query(name):
         return {}
     found: Queries = {}
     several = {}

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nbexplain.errors import InputError, Note, Phrase, fault, listing
-from nbexplain.exact.decimals import significant
-from nbexplain.exact.expr import Step
-from nbexplain.exams.collisions import Separation
+from nbexplain.exams.answers import asked_in, asked_steps, final_answers, rounded_answer
+from nbexplain.exams.collisions import Blame, Separation, blame_for
 from nbexplain.exams.constraints import Constraints, Fault
 from nbexplain.exams.content import Blueprint, Content
 from nbexplain.exams.dice import Aim, Dice
 from nbexplain.exams.original import Original
+from nbexplain.exams.overlap import Overlap
+from nbexplain.exams.purpose import Allocation, Purpose
 from nbexplain.exams.statements import StatementSampler
 from nbexplain.exams.tables import TableSampler
 from nbexplain.marking.marker import Marker
@@ -19,10 +20,10 @@ from nbexplain.marking.scheme import Scheme
 from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.parts import load_exercise
-from nbexplain.solver.roles import role_of
-from nbexplain.solver.workbook import Workbook, WorkedExercise, work_exercise
+from nbexplain.solver.workbook import Askable, Workbook, WorkedExercise, work_exercise
 
 _MOST_REPAIRS = 20  # of one draw of the classes
+_REPAIRS_PER_UPDATE = 10  # more, for each part that has `after`
 
 
 class Candidate(NamedTuple):
@@ -32,8 +33,9 @@ class Candidate(NamedTuple):
 
 
 class Search:
-    def __init__(self, original: Original, dice: Dice) -> None:
+    def __init__(self, original: Original, dice: Dice, purpose: Purpose) -> None:
         self.original = original
+        self.purpose = purpose
         self.settings = original.settings
         self.dice = dice
         self.blueprint = Blueprint(original)
@@ -42,11 +44,12 @@ class Search:
             StatementSampler(original, dice) if original.draft.table is None else TableSampler(original, dice)
         )
         self.separation = Separation([])
+        self.overlap = Overlap(0, 0)
         self.failures: Counter[Fault] = Counter()  # since the last success
         self.waived: list[Fault] = []
-        self.answers: set[object] = set()  # of the variants found
+        self.wins: Counter[int | None] = Counter()  # of the variants taken, by the position of the winning class
         self.wanted: Sequence[int] = range(len(original.classes))  # the classes that may win the next one
-        self.repairs = _MOST_REPAIRS
+        self.repairs_left = 0  # before the classes are drawn again
         decided = (
             at
             for at, sheet in enumerate(original.written.sheets)
@@ -62,7 +65,7 @@ class Search:
         while True:
             if self.failures.total() >= self.settings.attempts:
                 self._give_up()
-            if self.repairs >= _MOST_REPAIRS:
+            if self.repairs_left <= 0:
                 self._start()
             drawn = self.blueprint.filled(self.sampler.data(), self.sampler.observations)
             content = self.blueprint.restored(drawn)
@@ -81,31 +84,58 @@ class Search:
     def _worked(self, content: Content) -> WorkedExercise:
         return work_exercise(load_exercise(Draft(self.original.draft.source, content)), self.original.worked.number)
 
-    def fair(self, count: int, scheme: Scheme) -> Iterator[Candidate]:
-        names = [name for part in self.original.written.parts for name in scheme.questions[part.label]]
+    def fair(self, count: int, scheme: Scheme, most_shared: int) -> Iterator[Candidate]:
+        """`most_shared` is how many answers two of them may have in common, if that can be met."""
+        written = self.original.written
+        names = [name for part in written.parts for name in scheme.questions[part.label]]
+        asked_as_written = asked_in(written, scheme)
+        allocation = Allocation(written, asked_as_written)
+        final_answers_used: set[object] = {final_answers(asked_as_written)}
         self.separation = Separation(names if self.settings.separate_mistakes else [])
-        wins: Counter[int | None] = Counter()
-        while len(self.answers) < count:
-            self.wanted = self._may_win(count, wins)
+        self.overlap = Overlap(count, most_shared)
+        while self.wins.total() < count:
+            self.wanted = self._may_win(count)
             content, worked, _ = self.sound()
-            workbook = Workbook(Assignment.of(worked.exercise), [worked])
-            if not all(_has(workbook, name) for name in names):
+            asked = asked_in(worked, scheme)
+            if len(asked) < len(names):
                 self._repair([Fault("solvable")])
                 continue
-            marker, winner = Marker(workbook, scheme), self._winner(worked)
-            if (answers := _final_answers(marker, names) or repr(content)) in self.answers:
+            winner, final = self._winner(worked), final_answers(asked) or repr(content)
+            if final in final_answers_used:
                 self._repair([Fault("distinct")])
-            elif winner is not None and winner not in self._may_win(count, wins):
+            elif winner is not None and winner not in self._may_win(count):
                 self._repair([Fault("balance")])
-            elif blame := self.separation.blame(marker):
-                self.failures[Fault("separate_mistakes")] += 1
-                self._redraw(blame.features if blame.is_each or not blame.features else self._any_of(blame.features))
-            else:
+            elif self.settings.practice and not allocation.allows(self.purpose, worked, asked):
+                self.failures[Fault("reserved")] += 1
+                self._redraw_any(blame_for([askable for askable in asked if askable.step][-1]))
+            elif marker := self._marker_if_distinct(worked, asked, scheme):
                 self.failures.clear()
-                self.repairs = _MOST_REPAIRS
-                self.answers.add(answers)
-                wins[winner] += 1
-                yield Candidate(content, worked, marker)
+                self.repairs_left = 0
+                self.wins[winner] += 1
+                final_answers_used.add(final)
+                yield self._with_own_text(Candidate(content, worked, marker))
+
+    def _with_own_text(self, candidate: Candidate) -> Candidate:
+        content = self.original.text.rewritten(candidate.content, candidate.worked)
+        return candidate if content == candidate.content else Candidate(content, self._worked(content))
+
+    def _marker_if_distinct(self, worked: WorkedExercise, asked: list[Askable], scheme: Scheme) -> Marker | None:
+        """Take a variant whose answers differ enough from other variants' and from its mistakes', or else repair it."""
+        figures = [askable for askable in asked if askable.step]
+        answers = [rounded_answer(step) for step in asked_steps(asked)]
+        if shared := self.overlap.excess(answers):
+            self.failures[Fault("overlap")] += 1
+            if self.overlap.seems_unreachable(self.failures.total()):
+                self._allow_more_overlap()
+            self._redraw_any(blame_for(figures[self.dice.choice(shared)]))
+            return None
+        marker = Marker(Workbook(Assignment.of(worked.exercise), [worked]), scheme)
+        if blame := self.separation.blame(marker):
+            self.failures[Fault("separate_mistakes")] += 1
+            self._redraw_any(blame)
+            return None
+        self.overlap.take(answers)
+        return marker
 
     def notes(self) -> list[Note]:
         steps: dict[str, set[str]] = defaultdict(set)
@@ -125,26 +155,32 @@ class Search:
         help = min(1 + self.failures[Fault("balance")] / 5, 5)
         self.sampler.start(Aim(self.dice.choice(self.wanted), self.constraints.planted_zeros(self.dice), spread, help))
         self.separation.forget()
-        self.repairs = 0
+        updates = sum(sheet.after is not None for sheet in self.original.written.sheets)
+        self.repairs_left = _MOST_REPAIRS + _REPAIRS_PER_UPDATE * updates
 
     def _repair(self, faults: list[Fault]) -> None:
         self.failures[faults[0]] += 1
-        features = [found.feature for found in faults if found.feature]
-        if features:  # the sampler has tried to avoid these, so the classes may leave no way to
-            self.repairs += _MOST_REPAIRS // 5
-        queried = [name for name in self.sampler.features if self.original.observed(name)]
-        self._redraw(list(dict.fromkeys(features)) or self._any_of(queried))
+        if features := list(dict.fromkeys(fault.feature for fault in faults if fault.feature)):
+            self.repairs_left -= _MOST_REPAIRS // 5  # the sampler has tried to avoid these, so the classes may be why
+            self._redraw(features)
+        else:
+            queried = [name for name in self.sampler.features if self.original.observed(name)]
+            self._redraw_any(Blame(queried, is_each=False, newest=faults[0].newest))
 
-    def _any_of(self, features: list[str]) -> list[str]:
-        """One of them, or none, since the cause may be the classes."""
-        return self.dice.choice([[], *([feature] for feature in features)])
+    def _redraw_any(self, blame: Blame) -> None:
+        if blame.is_each or not blame.features:
+            self._redraw(blame.features)
+        elif blame.newest:  # mostly one of the update's own features, so that the parts before it stay as they are
+            self._redraw([self.dice.choice(self.dice.choice([blame.newest, blame.newest, blame.features]))])
+        else:  # one of them, or none, since the cause may be the classes
+            self._redraw(self.dice.choice([[], *([feature] for feature in blame.features)]))
 
     def _redraw(self, features: list[str]) -> None:
         """With no features, everything."""
         if not features or not set(features) <= set(self.sampler.features):
-            self.repairs = _MOST_REPAIRS
+            self.repairs_left = 0
             return
-        self.repairs += 1
+        self.repairs_left -= 1
         self.separation.forget(features)
         for name in features:
             self.sampler.redraw(name)
@@ -154,17 +190,24 @@ class Search:
             return None
         return self.original.classes.position(worked.sheets[self.lead].prediction[0])
 
-    def _may_win(self, count: int, wins: Counter[int | None]) -> Sequence[int]:
+    def _may_win(self, count: int) -> Sequence[int]:
         """Each class gets its share, and the remainder goes one each to those that come first."""
         every_class = range(len(self.original.classes))
         if self.settings.balance is False or self.lead is None or Fault("balance") in self.waived:
             return every_class
         share, remainder = divmod(count, len(every_class))
-        spare = remainder > sum(won > share for won in wins.values())
-        return [at for at in every_class if wins[at] < share + spare]
+        spare = remainder > sum(won > share for won in self.wins.values())
+        return [at for at in every_class if self.wins[at] < share + spare]
+
+    def _allow_more_overlap(self) -> None:
+        self.overlap.raise_limit()
+        self.failures.clear()
 
     def _give_up(self) -> None:
         """On a constraint that the lecturer has not insisted on, or else on the search."""
+        if self.overlap.refusals:
+            self._allow_more_overlap()
+            return
         constraints = Counter(found.constraint for found in self.failures.elements())
         name, count = constraints.most_common(1)[0]
         insists = {"balance": self.settings.balance, "plausible": self.settings.plausible}
@@ -177,35 +220,9 @@ class Search:
         raise fault(
             self.original.place,
             "search_ended",
-            found=len(self.answers),
+            found=self.wins.total(),
             failed=count,
             attempts=self.failures.total(),
             name=name,
             remedy=Phrase(f"constraint.{name}"),
         )
-
-
-def _has(workbook: Workbook, name: str) -> bool:
-    try:
-        found = workbook.find(name)
-    except InputError:  # such as the precision of a class that is never predicted
-        return False
-    return found is not None and found.name == name
-
-
-def _final_answers(marker: Marker, names: list[str]) -> object:
-    """Of each part: its posteriors, its scores if those are as far as it goes, or else all that it asks.
-
-    Nothing if it has formulas, or only questions about the whole model, which have too few answers to go round.
-    """
-    final: list[Step] = []
-    for part in marker.workbook.parts:
-        steps = [askable.step for askable in map(marker.askable, names) if askable.part is part and askable.step]
-        if part.sheet and part.sheet.factors:
-            is_normalised = any(step.role in ("posterior", "risk") for step in steps)
-            rules_out = len(part.sheet.log_scores) < len(part.sheet.classes)
-            steps = part.sheet.posteriors if is_normalised and not rules_out else part.sheet.scores
-        final += (step for step in steps if not role_of(step).kind)
-    if any(step.symbolic for step in final):
-        return ()
-    return tuple(significant(step, 12)[:2] for step in final)

@@ -33,6 +33,7 @@ from nbexplain.tables.numbers import Numbers, as_floats
 Cells: TypeAlias = dict[str, list[str]]  # by column
 
 _TRIES = 40  # at a column of categories, before the best of them is taken
+_NEVER = 1e-12  # the weight of a word that a class is to lack; a class needs some weight above 0
 
 
 def as_table(rows: Rows, cells: Cells) -> str:
@@ -226,7 +227,10 @@ class TableSampler(Sampler):
         is_bernoulli = self.old.features[name].kind == "bernoulli"
 
         def draw(boost: float) -> list[list[str]]:
-            return draw_documents(self.weights(name, boost), by_class, self.classes, self.dice)
+            weights = self.weights(name, boost)
+            for position, word in self.zeros(name, {}):
+                weights[position][word] = _NEVER
+            return draw_documents(weights, by_class, self.classes, self.dice)
 
         def shares(documents: list[list[str]]) -> Shares:
             counts: list[Counter[str]] = [Counter() for _ in self.positions]

@@ -3,20 +3,27 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass, replace
+from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 
 import tomli_w
 
 from nbexplain import limits
-from nbexplain.errors import Note, require
+from nbexplain.errors import Note, Place, require
+from nbexplain.exams.answers import RoundedAnswer, asked_in, asked_steps, rounded_answer
 from nbexplain.exams.content import Blueprint, Content, keys_of
 from nbexplain.exams.dice import Dice
 from nbexplain.exams.original import Original
+from nbexplain.exams.overlap import FEW_VARIANTS, MOST_SHARED, most_shared, paper_answers, paper_orders
+from nbexplain.exams.passages import passages_of, shared_passages
+from nbexplain.exams.purpose import Purpose
 from nbexplain.exams.search import Candidate, Search
 from nbexplain.exams.settings import USUAL_DIGITS, Settings, read_settings, with_defaults
+from nbexplain.exams.variant_text import VariantText
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Scheme, read_scheme
-from nbexplain.problem.assignment import Assignment, Outline, Prose
+from nbexplain.problem.assignment import Outline, Prose
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.problem import Problem, Wording
 from nbexplain.solver.workbook import Workbook, WorkedExercise, work
@@ -39,9 +46,14 @@ class Found:
 
 
 def make_exam(
-    outline: Outline, load_query: Callable[[Draft], Problem] | None, count: int, seed: int, advance: Callable[[], None]
+    outline: Outline,
+    load_query: Callable[[Draft], Problem] | None,
+    count: int,
+    seed: int,
+    advance: Callable[[], None],
+    purpose: Purpose = "exam",
 ) -> Found:
-    """`advance` is called once for each variant."""
+    """`advance` is called once for each variant. An exam of one variant is the problem as it is written."""
     outline = _with_digits(outline.changed(Draft.with_table))
     whole = outline.top or outline.problems[0]
     require(count >= 1, "", "at_least_one", key="variants")
@@ -50,30 +62,34 @@ def make_exam(
     require(workbook.parts, whole.source, "nothing_to_mark")
     settings = read_settings(whole, _features(workbook.exercises))
     problems = [
-        _Problem(draft, worked, workbook.assignment, settings, count, seed)
+        _Problem(draft, worked, workbook, settings, count, seed, purpose)
         for draft, worked in zip(outline.problems, workbook.exercises, strict=True)
     ]
-    scheme = _scheme(_with_exercises(workbook, [problem.example() for problem in problems]))
+    scheme = _scheme(_with_exercises(workbook, [problem.example for problem in problems]))
     drawn = []
-    for candidates in zip(*(problem.candidates(count, scheme) for problem in problems), strict=True):
+    varied_share = _varied_share(problems, scheme)
+    for candidates in zip(*(problem.candidates(count, scheme, varied_share) for problem in problems), strict=True):
         drawn.append(candidates)
         advance()
-    # The last ones found are those of the class that is hardest to make win.
-    by_problem = [
-        problem.dice.sample(own, count) for problem, own in zip(problems, zip(*drawn, strict=True), strict=True)
-    ]
+    by_problem = list(zip(*drawn, strict=True))
+    answers = [[_answers(candidate.worked, scheme) for candidate in candidates] for candidates in by_problem]
+    orders = paper_orders(answers, Dice(seed))  # or the last papers would all have the class that seldom wins
+    shuffled = [[candidates[at] for at in order] for candidates, order in zip(by_problem, orders, strict=True)]
     width = max(2, len(str(count)))
     variants = [
         Variant(f"V{number:0{width}}", _content(outline, workbook, own, scheme), _marker(workbook, own, scheme))
-        for number, own in enumerate(zip(*by_problem, strict=True), 1)
+        for number, own in enumerate(zip(*shuffled, strict=True), 1)
     ]
     digest = hashlib.sha256("".join(tomli_w.dumps(variant.content) for variant in variants).encode())
     fingerprint = f"NB-{digest.hexdigest()[:6].upper()}"
     for variant in variants:
         variant.content["exam"] = {"fingerprint": fingerprint}
     notes = [note for problem in problems for note in problem.notes()]
-    if any(problem.copies_statement for problem in problems):
-        notes.append(Note("statement_copied"))
+    if purpose == "exam" and count <= FEW_VARIANTS:
+        for problem, of_problem in zip(problems, answers, strict=True):
+            notes += _overlap_notes(problem.draft.source, of_problem) if problem.search else []
+        if len(problems) > 1:
+            notes += _overlap_notes(whole.source, paper_answers(answers, orders))
     return Found(variants, fingerprint, settings, notes, workbook.inputs)
 
 
@@ -81,7 +97,14 @@ class _Problem:
     """One problem of the exam, which is either varied or set as it is written."""
 
     def __init__(
-        self, draft: Draft, worked: WorkedExercise, assignment: Assignment, shared: Settings, count: int, seed: int
+        self,
+        draft: Draft,
+        worked: WorkedExercise,
+        workbook: Workbook,
+        shared: Settings,
+        count: int,
+        seed: int,
+        purpose: Purpose,
     ) -> None:
         self.draft = draft
         self.worked = worked
@@ -90,34 +113,64 @@ class _Problem:
         self.search: Search | None = None
         if not worked.sheets:
             return
-        first = worked.parts[0]
+        first, assignment = worked.parts[0], workbook.assignment
         has_question = first.part.label or first.stated or first.part.is_open or worked.sheets[0].factors
         require(has_question, draft.source, "exam_needs_query")
         features = _features([worked])
         settings = read_settings(with_defaults(draft, shared, features) if assignment.is_numbered else draft, features)
-        self.original = Original(draft, worked, settings, assignment.marking)
-        if count > 1 and not (settings.keeps_all and assignment.is_numbered):
-            self.search = Search(self.original, self.dice)
+        passages = [
+            *passages_of(worked, {*settings.verbatim, *shared.verbatim}),
+            *shared_passages(workbook, shared.verbatim),
+        ]
+        self.original = Original(draft, worked, settings, assignment.marking, VariantText(worked, passages))
+        if (count > 1 or purpose == "practice") and not (settings.keeps_all and assignment.is_numbered):
+            require(settings.practice or purpose == "exam", self.original.place, "none_for_practice")
+            self.search = Search(self.original, self.dice, purpose)
 
+    @cached_property
     def example(self) -> WorkedExercise:
         """One that has every step that its variants have: an original may have no posteriors."""
         if self.search and not self.search.original.has_parts and self.worked.sheets[0].outcome == "undefined":
             return self.search.sound().worked
         return self.worked
 
-    def candidates(self, count: int, scheme: Scheme) -> Iterator[Candidate]:
+    def candidates(self, count: int, scheme: Scheme, varied_share: Fraction) -> Iterator[Candidate]:
         if self.search:
-            return self.search.fair(count, scheme)
+            figures = self.figures(scheme)
+            limit = int(figures * varied_share) if self.search.purpose == "exam" else figures
+            return self.search.fair(count, scheme, limit)
         content = Blueprint(self.original).as_written() if self.original else keys_of(self.draft.content, "exam")
         return iter([Candidate(content, self.worked)] * count)
 
     def notes(self) -> list[Note]:
         return self.search.notes() if self.search else []
 
-    @property
-    def copies_statement(self) -> bool:
-        wordings = [self.worked.exercise.wording, *(part.part.wording for part in self.worked.parts)]
-        return self.search is not None and any(wording.statement for wording in wordings)
+    def figures(self, scheme: Scheme) -> int:
+        """How many of its answers are figures or formulas."""
+        return len(_answers(self.example, scheme))
+
+
+def _answers(worked: WorkedExercise, scheme: Scheme) -> list[RoundedAnswer]:
+    return [rounded_answer(step) for step in asked_steps(asked_in(worked, scheme))]
+
+
+def _varied_share(problems: list[_Problem], scheme: Scheme) -> Fraction:
+    """The share of a varied problem's figures that two papers may have in common.
+
+    It is less than usual if that can make up for the problems that are the same in every paper.
+    """
+    varied = sum(problem.figures(scheme) for problem in problems if problem.search)
+    fixed = sum(problem.figures(scheme) for problem in problems if not problem.search)
+    spare = MOST_SHARED * (varied + fixed) - fixed
+    return spare / varied if varied and spare >= 0 else MOST_SHARED
+
+
+def _overlap_notes(place: Place, answers: list[list[RoundedAnswer]]) -> list[Note]:
+    shared, figures = most_shared(answers), len(answers[0])
+    if shared <= MOST_SHARED * figures:
+        return []
+    constant = sum(len(set(of_step)) == 1 for of_step in zip(*answers, strict=True))
+    return [Note("overlapping", place=place, shared=shared, figures=figures, constant=constant)]
 
 
 def _features(exercises: list[WorkedExercise]) -> list[str]:

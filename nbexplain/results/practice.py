@@ -19,7 +19,6 @@ from nbexplain.results.opening import Opened, open_problem
 from nbexplain.solver.workbook import work
 
 _FORMATS = {".html": "html", ".htm": "html", ".zip": "scorm"}
-_APART_FROM_EXAMS = 10**30  # added to the seed, or the page would hold the answers of the exam with the same one
 
 
 class Practice:
@@ -83,25 +82,25 @@ def practice(
     limits.within(limits.VARIANTS, count, "variants", workbook.assignment.source)
     require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
     written = Marker(workbook, read_scheme(workbook))
-    others, notes = _varied(opened, written, count, seed, advance or (lambda: None))
+    others, notes = _varied(opened, written, count - 1, seed, advance or (lambda: None))
     return Practice([written, *others], Options(**chosen, questions=False), notes)
 
 
 def _varied(
     opened: Opened, written: Marker, count: int, seed: int, advance: Callable[[], None]
 ) -> tuple[list[Marker], list[Note]]:
-    """The variants that make up the count with the problem as it is written, or as many as there are."""
-    if count == 1:
+    """`count` variants to follow the problem as it is written, or as many as there are."""
+    if count == 0:
         return [], []
     try:
-        found = make_exam(opened.outline, opened.load_query, count, seed + _APART_FROM_EXAMS, advance)
+        found = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice")
     except InputError as error:
         reached = error.cause.details["found"] if error.cause and error.key == "search_ended" else 0
-        others, notes = _varied(opened, written, reached, seed, lambda: None) if reached > 1 else ([], [])
+        others, notes = _varied(opened, written, reached, seed, lambda: None)
         if not others:
             return [], [Note("practice_unvaried", cause=(error,))]
         kept = (note for note in notes if note.key != "practice_fewer")
         return others, [Note("practice_fewer", found=len(others) + 1, cause=(error,)), *kept]
     # An exam asks for three digits unless the problem says otherwise. Here the rules are those of `check`.
     scheme = replace(found.variants[0].marker.scheme, rules=written.scheme.rules)
-    return [Marker(variant.marker.workbook, scheme) for variant in found.variants[1:]], found.notes
+    return [Marker(variant.marker.workbook, scheme) for variant in found.variants], found.notes

@@ -2,6 +2,7 @@
 
 import json
 import re
+from fractions import Fraction
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -33,13 +34,41 @@ def test_thirty_variants_of_the_tennis_problem_make_one_small_file(run):
     assert all(0.05 <= abs(posterior - 0.5) < 0.5 for posterior in posteriors)
 
 
-def test_the_page_does_not_hold_the_answers_of_the_exam_with_its_seed():
-    html = nbexplain.practice(TENIS, variants=4, seed=7).render()
-    assert html == nbexplain.practice(TENIS, variants=4, seed=7).render()
-    examined = (
-        nbexplain.solve(one).posterior["No"] for one in nbexplain.exam(TENIS, variants=4, seed=7).variants.values()
+def test_a_seed_repeats_the_page():
+    assert (
+        nbexplain.practice(TENIS, variants=4, seed=7).render() == nbexplain.practice(TENIS, variants=4, seed=7).render()
     )
-    assert {round(float(value), 9) for value in examined}.isdisjoint(round(v, 9) for v in keys_of(html, "posterior.No"))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_page_holds_no_variant_of_any_exam(seed):
+    odds = content("odds")
+    assignment = {"language": "es", "items": [content("meningitis"), odds | {"title": "Otra"}]}
+    examined = [
+        *nbexplain.exam(odds, variants=20, seed=seed).variants.values(),
+        *(one["items"][1] for one in nbexplain.exam(assignment, variants=10, seed=seed + 5).variants.values()),
+    ]
+    practised = keys_of(nbexplain.practice(odds, variants=10, seed=seed).render(), "odds.bent")
+    assert len(set(practised)) == 10
+    for variant in examined:
+        prior, heads = Fraction(variant["classes"]["bent"]["prior"]), int(variant["query"]["Toss"]["heads"])
+        assert pytest.approx(float(prior / (1 - prior) * Fraction(3, 2) ** heads)) not in practised
+
+
+def test_the_asked_figures_differ_from_an_exams_where_they_are_not_the_results():
+    problem = content("risk", marking={"steps": ["score.ill"]})
+    practised = keys_of(nbexplain.practice(problem, variants=15).render(), "score.ill")[1:]
+    assert len(practised) == 14
+    for variant in nbexplain.exam(problem, variants=40).variants.values():
+        ill = variant["classes"]["ill"]
+        score = float(ill["prior"]) * float(ill["likelihoods"]["Test"][variant["query"]["Test"]])
+        assert pytest.approx(score) not in practised
+
+
+def test_an_exam_may_take_every_variant():
+    made = nbexplain.practice(content("odds", exam={"practice": False}))
+    assert made.variants == 1
+    assert "practice = false" in made.notes[0]
 
 
 def test_variants_ask_for_the_digits_that_check_asks_for():
@@ -56,7 +85,7 @@ def test_a_problem_that_cannot_be_varied_still_gives_a_page():
 
 
 def test_with_too_few_fair_variants_the_page_has_those_that_there_are():
-    made = nbexplain.practice(content("tennis", exam={"fixed": ["table"], "attempts": 100}), variants=200)
+    made = nbexplain.practice(content("tennis", exam={"fixed": ["table"], "attempts": 400}), variants=200)
     assert 1 < made.variants < 36  # the table has 36 queries
     assert f"only {made.variants} variants" in made.notes[0]
 
