@@ -13,7 +13,7 @@ from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 Purpose: TypeAlias = Literal["exam", "practice"]
 _Signature: TypeAlias = list[RoundedAnswer]  # sorted, so that the order and names of the classes do not matter
 
-_ONE_FOR_PRACTICE_IN = 4
+ONE_FOR_PRACTICE_IN = 4
 _SAME_IN_EVERY_VARIANT = ("parameters", "boundaries")
 _EQUIVALENT_TO_A_POSTERIOR = ("posterior", "odds", "log_odds")
 
@@ -38,7 +38,7 @@ class Allocation:
         if signature in self._written:  # so a problem whose answers cannot vary still makes an exam
             return "exam"
         digest = hashlib.sha256(repr(signature).encode()).digest()
-        return "exam" if int.from_bytes(digest) % _ONE_FOR_PRACTICE_IN else "practice"
+        return "exam" if int.from_bytes(digest) % ONE_FOR_PRACTICE_IN else "practice"
 
 
 def _signature(steps: list[Step]) -> _Signature:

@@ -12,7 +12,7 @@ from nbexplain.exams.content import Blueprint, Content
 from nbexplain.exams.dice import Aim, Dice
 from nbexplain.exams.original import Original
 from nbexplain.exams.overlap import Overlap
-from nbexplain.exams.purpose import Allocation, Purpose
+from nbexplain.exams.purpose import ONE_FOR_PRACTICE_IN, Allocation, Purpose
 from nbexplain.exams.statements import StatementSampler
 from nbexplain.exams.tables import TableSampler
 from nbexplain.marking.marker import Marker
@@ -63,7 +63,7 @@ class Search:
     def sound(self) -> Candidate:
         """A variant whose own figures meet the constraints."""
         while True:
-            if self.failures.total() >= self.settings.attempts:
+            if self._attempts_used() >= self.settings.attempts:
                 self._give_up()
             if self.repairs_left <= 0:
                 self._start()
@@ -80,6 +80,11 @@ class Search:
             if not faults:
                 return Candidate(content, worked)
             self._repair(faults)
+
+    def _attempts_used(self) -> int:
+        """Reserved variants do not count while others get as far as the mistakes, which take many tries to judge."""
+        reserved, separating = self.failures[Fault("reserved")], self.failures[Fault("separate_mistakes")]
+        return self.failures.total() - min(reserved, ONE_FOR_PRACTICE_IN * separating)
 
     def _worked(self, content: Content) -> WorkedExercise:
         return work_exercise(load_exercise(Draft(self.original.draft.source, content)), self.original.worked.number)
