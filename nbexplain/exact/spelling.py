@@ -109,8 +109,10 @@ def _joined(found: re.Match[str]) -> str:
 
 
 _PRINTED = r"(-?[0-9][0-9.]*(?:e[-+]?[0-9]+)?)"  # a number, as a program prints it
+_DTYPE = r"(?:, ?dtype=[a-z0-9.]+)?"
 _MARKUP = [
-    _Rule(rf"(?:(?:np|numpy)\.)?(?:float(?:32|64)?|array|tensor|decimal|mpf)\([\[']*{_PRINTED}[\]']*\)", r"\1"),
+    _Rule(rf"(?:(?:np|numpy)\.)?(?:float(?:32|64)?|array|tensor|decimal|mpf)\([\[']*{_PRINTED}[\]']*{_DTYPE}\)", r"\1"),
+    _Rule(r"\b(?:np|numpy|math)\.(?=log|exp|sqrt|pi)", ""),
     _Rule(r"(?:fraction|rational)\((-?[0-9]+), ?([0-9]+)\)", r"\1/\2"),
     _Rule(r"(?<![\w)*])(\*{1,2}|_{1,2})([^\s*_](?:[^*_]*[^\s*_])?)\1(?![\w(*])", r"\2"),
     _Rule(r"^['\"“«]+|(?<![\"”»'✓✔✅])[\"”»'✓✔✅]+$|^[a-z]\) |^r ?/ ", ""),

@@ -14,6 +14,10 @@ _DRESSING = " \n.,;!¡\"'“”«»*_$✓✔✅"
 # "No 66%" and "No: 0.027 > 0.014" choose; "No: 0.34" and "No < 0.5" may only report a figure.
 _FIGURES = re.compile(r"(?:(?<![:=]) (?:- )?|: (?=.*[<>]))(?=.*[0-9](?:[.,/][0-9]| ?%))[0-9][-0-9.,/%<>=≈~ ]*$")
 _MOST_FIGURES = 80  # characters
+# One class as a program prints it: ['No'], np.str_('No'), np.int64(0) or array(['No'], dtype='<U3').
+_AS_PYTHON_PRINTS = re.compile(
+    r"""(?:(?:np\.\w+|array)\(\[?|\[)(?P<quote>['"]?)(?P<label>[^'",\[\]]+)(?P=quote)\]?(?:, ?dtype=[^()]+)?\)?"""
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ def read_label(typed: str, labels: Labels, target: str, *, are_actions: bool = F
         return Chosen("label", (label,))
     if len(typed) > limits.ANSWER_CHARACTERS:
         return Chosen("blank" if is_blank(typed) else "unreadable")
+    if printed := _AS_PYTHON_PRINTS.fullmatch(typed.strip()):
+        typed = printed["label"]
     reader = _Reader(typed, labels, target, TargetWords(target, () if are_actions else labels))
     if label := reader.label(folded(typed)):
         return Chosen("label", (label,))

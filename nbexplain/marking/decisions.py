@@ -1,7 +1,8 @@
 """Which answer, or which row of the responses, each decision in review.csv is about.
 
 A decision that has an `item` is about what that item records, and nothing else. A row that the lecturer has added, or
-whose student or step they have changed, is about what it names. It gets an item when it is first applied.
+whose student or step they have changed, is about what it names, in the exam that the folder held when they
+wrote it. It gets a whole item when it is first applied.
 """
 
 from collections import Counter, defaultdict
@@ -9,7 +10,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from nbexplain.marking.item_ids import ItemId
+from nbexplain.marking.item_ids import ItemId, exam_item, exam_of_item
 from nbexplain.marking.respelling import is_respelling
 from nbexplain.marking.responses import Response
 from nbexplain.marking.review import Decision, in_every_language
@@ -28,8 +29,10 @@ class Target(NamedTuple):
 
 
 class Decisions:
-    def __init__(self, decisions: list[Decision], responses: list[Response], numbers: Mapping[str, str]) -> None:
-        """`numbers` has the number that the paper prints for each step."""
+    def __init__(
+        self, decisions: list[Decision], responses: list[Response], numbers: Mapping[str, str], exam: str
+    ) -> None:
+        """`numbers` has the number that the paper prints for each step, and `exam` is the exam's digest."""
         self._responses = responses
         self._steps = {fold(number): step for step, number in numbers.items()}
         self._steps |= {fold(step): step for step in [*numbers, *responses[0].answers]}
@@ -46,8 +49,13 @@ class Decisions:
             if item and _names_its_item(decision, exactly=copies[decision["item"]] > 1):
                 decision = replace(decision, cells=decision.cells | {"student": item.student, "step": item.step})
                 self._by_subject[item.subject].append((item, decision))
-            elif item or not decision["item"] or is_old_id(decision["item"]):
+            elif is_old_id(decision["item"]):
                 self._by_name.append(decision)
+            elif item or not decision["item"] or exam_of_item(decision["item"]):
+                written_for = decision.exam or exam
+                decision = replace(decision, cells=decision.cells | {"item": exam_item(written_for)})
+                if written_for == exam:
+                    self._by_name.append(decision)
             self._all.append(decision)
         has_old_ids = any(is_old_id(decision["item"]) for decision in decisions)
         self._old_targets = _old_targets(responses) if has_old_ids else {}

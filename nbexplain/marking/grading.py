@@ -54,6 +54,7 @@ class Gradebook:
     unused_columns: list[str]
     items: list[Item]
     not_applied: list[Decision]  # those about another exam, variant or text, or about no student of this class
+    exam: str  # a digest of it
     skipped: tuple[str, ...] = ()  # the numbers of the questions that this class was not put
 
 
@@ -77,6 +78,7 @@ def grade(responses: Responses, markers: Markers, decisions: list[Decision], adv
         unused_columns=responses.unused,
         items=[item for script in scripts for item in script.items],
         not_applied=cohort.decisions.not_applied,
+        exam=cohort.subjects.exam,
         skipped=tuple(number for name, number in scheme.numbers.items() if name in scheme.skipped),
     )
 
@@ -86,8 +88,8 @@ class _Cohort:
 
     def __init__(self, responses: Responses, markers: Markers, decisions: list[Decision]) -> None:
         self.markers = markers
-        self.decisions = Decisions(decisions, responses.rows, markers.first.scheme.numbers)
         self.subjects = Subjects(responses.rows, markers)
+        self.decisions = Decisions(decisions, responses.rows, markers.first.scheme.numbers, self.subjects.exam)
         self.keys = Keys(markers)
         self.rows_of = Counter(fold(response.student) for response in responses.rows)
         self.given_names: set[str] = set()  # under read_as, folded

@@ -1,6 +1,7 @@
 """The `item` of a row of review.csv, which records what a decision was made about."""
 
 import hashlib
+import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
 from typing import NamedTuple
 
@@ -10,6 +11,15 @@ _DIGEST_LENGTH = 12  # hexadecimal digits
 def digest(*values: object) -> str:
     """Of plain values. These digests are stored in users' files, so what goes into one must never change."""
     return hashlib.sha256(ascii(values).encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def exam_item(exam: str) -> str:
+    """The `item` of a row that names its student and step, and has not applied yet. It records only the exam."""
+    return f"exam-{exam}"
+
+
+def exam_of_item(item: str) -> str | None:
+    return item.removeprefix("exam-") if re.fullmatch("exam-[0-9a-f]+", item) else None
 
 
 class ItemId(NamedTuple):

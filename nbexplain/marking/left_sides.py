@@ -42,11 +42,20 @@ class LeftSides:
 
     def name_another(self, typed: str, step: Step) -> bool:
         """Whether some left side cannot mean the step. P(Yes) = P(No) = 1/2 is let pass, since it names both."""
+        if any(self._is_own_complement(side, step) for side in left_sides(typed)):
+            return True
         sides = [meanings for side in left_sides(typed) if (meanings := self.reader.read(side))]
         fitting = [[quantity for quantity in meanings if self.may_mean(quantity, step)] for meanings in sides]
         if all(fitting) or any(one.role and one.label == _label(step) for meanings in fitting for one in meanings):
             return False
         return not is_running_chain(typed)  # whose left side names its first leg
+
+    def _is_own_complement(self, side: str, step: Step) -> bool:
+        """Whether the side is 1 minus the very step that is asked, as "1 - P(Yes)" is for the prior of Yes."""
+        complement = re.fullmatch(r"1 ?[-−–] ?(.+)", side)
+        meanings = self.reader.read(complement[1]) if complement else []
+        asked = Quantity(step.role, _label(step), self._observed(step))
+        return bool(meanings) and all(quantity == asked for quantity in meanings)
 
     def may_mean(self, quantity: Quantity, step: Step) -> bool:
         if _label(step) and quantity.label not in (None, _label(step)):

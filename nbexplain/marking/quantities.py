@@ -209,6 +209,7 @@ class QuantityReader:
             lengths = range(min(len(words), _MOST_WORDS), 0, -1)
             length = next((length for length in lengths if words[:length] in self._meanings), 0)
             is_link = words[0] in "()|.,:" or words[0] in entries("prepositions", "determiners")
+            is_link |= words[0] in entries("condition") and "".join(words[1:2]).isalnum()  # "si No", but not "Var(Sí)"
             if length:
                 meanings.append(self._meanings[words[:length]] + [_Meaning()] * (is_link and length == 1))
             elif not is_link:
@@ -258,6 +259,8 @@ def _product(factors: list[list[Quantity]]) -> list[Quantity]:
         roles, labels = [factor.role for factor in reading], {factor.label for factor in reading}
         if set(roles) <= {"likelihood", "prior"} and roles.count("prior") <= 1 and len(labels) == 1:
             quantities.append(Quantity("score" if "prior" in roles else "likelihood", labels.pop()))
+        elif sorted(map(str, roles)) == ["likelihood", "prior"] and None not in labels:
+            quantities.append(Quantity("mixed_classes"))  # P(X | No) · P(Yes) is no step at all
     return quantities
 
 

@@ -18,6 +18,7 @@ class Decision:
 
     place: Place
     cells: dict[str, str]
+    exam: str = ""  # a digest of the exam in whose folder it was written, if that is known
 
     def __getitem__(self, column: str) -> str:
         return self.cells.get(column, "")

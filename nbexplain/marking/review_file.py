@@ -1,6 +1,7 @@
 """review.csv, as people and spreadsheets save it. Whatever the lecturer wrote in it is written back."""
 
 import csv
+import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -9,7 +10,7 @@ from pathlib import Path
 
 from nbexplain import files, limits
 from nbexplain.errors import fault, line_of
-from nbexplain.marking.item_ids import ItemId
+from nbexplain.marking.item_ids import ItemId, exam_of_item
 from nbexplain.marking.respelling import protected
 from nbexplain.marking.review import Decision
 from nbexplain.stored.review_ids import is_old_id
@@ -17,6 +18,7 @@ from nbexplain.tables.csv_rows import CsvRows
 from nbexplain.tables.labels import fold
 from nbexplain.typeset.spreadsheet import as_csv
 
+RECORD = ".nbexplain"  # beside review.csv: the exam that was graded, and the checksum of each file as it was written
 COLUMNS = ("student", "step", "typed", "reason", "decision", "read_as", "comment", "item")
 _NEEDED = {"student", "step", "decision"}
 _SEPARATORS = ",;\t|"
@@ -71,11 +73,12 @@ def read_review(path: Path) -> ReviewFile:
     start = 0 if is_sorted_in else header_at
     rows = dict(CsvRows(str(path), separator).read(iter(lines[start:]), start + 1))  # by the number of their line
     columns = _column_names(rows.get(header_at + 1, []), width=max(map(len, rows.values())))
-    decisions, notes = [], []
+    decisions, notes, exam = [], [], _last_graded_exam(path.parent)
     for line, next_line in pairwise([*rows, len(lines) + 1]):
         if line == header_at + 1:
             continue
-        row = Decision(line_of(str(path), line), dict(zip(columns, map(_as_typed, rows[line]), strict=False)))
+        cells = dict(zip(columns, map(_as_typed, rows[line]), strict=False))
+        row = Decision(line_of(str(path), line), cells, exam_of_item(cells.get("item", "")) or exam)
         if row.written and (row["student"] or row["step"] or row["item"]):
             decisions.append(row)
         elif not _is_item(row["item"]):
@@ -84,6 +87,13 @@ def read_review(path: Path) -> ReviewFile:
     extra = [column for column in columns if column not in COLUMNS and (column.rstrip(_AGAIN) or column in used)]
     above = [line for line in lines[:start] if not re.fullmatch(r'"?sep=."?\W*', line, re.IGNORECASE)]
     return ReviewFile(decisions, extra, _trimmed(above, separator), _trimmed(notes, separator), content)
+
+
+def _last_graded_exam(folder: Path) -> str:
+    try:
+        return str(json.loads((folder / RECORD).read_bytes())["exam"])
+    except (OSError, ValueError, KeyError, TypeError):
+        return ""
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
@@ -96,7 +106,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
 
 
 def _is_item(cell: str) -> bool:
-    return bool(ItemId.read(cell)) or is_old_id(cell)
+    return bool(ItemId.read(cell)) or is_old_id(cell) or bool(exam_of_item(cell))
 
 
 def _column_names(headings: list[str], width: int) -> list[str]:

@@ -22,6 +22,11 @@ class Subjects:
         self._rows = list(self._row_digests())
         self._namesakes = list(self._namesake_digests())
 
+    @property
+    def exam(self) -> str:
+        """A digest of the exam as a whole."""
+        return self._paper(None)
+
     def of_answer(self, row: int, student: str, variant: str, step: str) -> ItemId:
         """`student` is the name under which the row is listed, and `variant` the one that it is marked against."""
         if (variant, step) not in self._keys:

@@ -129,7 +129,7 @@ class Grades:
         def check_review(old: Path) -> None:
             require(review_content(old / REVIEW) == present.content, str(path), "review_changed")
 
-        contents = grades_folder.with_record(self._files(semicolons=semicolons, pdf=pdf))
+        contents = grades_folder.with_record(self._files(semicolons=semicolons, pdf=pdf), self._book.exam)
         write_folder(folder, contents, grades_folder.NAMES, check_old=check_review)
         self._review_path = path.resolve()
 

@@ -9,21 +9,21 @@ from pathlib import Path
 
 from nbexplain.errors import fault, require
 from nbexplain.folders import Files
+from nbexplain.marking.review_file import RECORD
 
 GRADES, REVIEW, SUMMARY, FEEDBACK = "grades.csv", "review.csv", "summary.html", "feedback"
 PRINTOUT = "feedback.pdf"
-RECORD = ".nbexplain"  # the checksum of each file as it was written
 NAMES = [GRADES, REVIEW, SUMMARY, FEEDBACK, PRINTOUT, RECORD]
 _LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # that a file manager leaves, and makes again
 _DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # which Windows takes for no file
 
 
-def with_record(contents: Files) -> Files:
+def with_record(contents: Files, exam: str) -> Files:
     record = {}
     for name, content in contents:
         record[name] = _checksum(content)
         yield name, content
-    yield RECORD, json.dumps({"format": 1, "files": record}, indent=0).encode()
+    yield RECORD, json.dumps({"format": 1, "exam": exam, "files": record}, indent=0).encode()
 
 
 def check_folder(folder: Path) -> None:

@@ -41,9 +41,12 @@ const LEVELS = [
   ["[¼-¾⅐-⅞]", " $& "],
 ];
 
+const DTYPE = "(?:, ?dtype=[a-z0-9.]+)?";
+
 /** @type {Rule[]} */
 const SIGNS = [
-  [raw`(?:(?:np|numpy)\.)?(?:float(?:32|64)?|array|tensor|decimal|mpf)\([[']*${PRINTED}[\]']*\)`, "$1"],
+  [raw`(?:(?:np|numpy)\.)?(?:float(?:32|64)?|array|tensor|decimal|mpf)\([[']*${PRINTED}[\]']*${DTYPE}\)`, "$1"],
+  [raw`\b(?:np|numpy|math)\.(?=log|exp|sqrt|pi)`, ""],
   [raw`(?:fraction|rational)\((-?\d+), ?(\d+)\)`, "$1/$2"],
   [raw`\\(?:left|right)(?!arrow)|\$`, " "],
   [raw`\{([.,])\}`, "$1"],

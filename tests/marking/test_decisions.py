@@ -340,3 +340,23 @@ def test_random_work_moves_no_decision_and_loses_none(seed):
         action()
         course.regrade()
     assert len(course.decided) > 3
+
+
+@pytest.mark.parametrize("is_copy", [False, True])
+def test_a_new_row_belongs_to_the_exam_that_the_folder_held(is_copy):
+    write_exam("midterm", "NB-111111")
+    write_exam("final", "NB-222222")
+    rows, header = [["ana", "V01", "?", "because"], ["bo", "V01", "0.1", ""]], ["student", "variant", "a", "b"]
+    points(rows, "midterm", header)
+    add(**(read_csv(REVIEW)[0] if is_copy else {}) | {"student": "bo", "step": "a.prior.yes", "decision": "100%"})
+    assert [points(rows, exam, header) for exam in ("final", "final", "midterm")] == [[0, 0], [0, 0], [0, 1]]
+
+
+def test_a_row_about_an_absent_student_waits_in_its_own_exam():
+    write_exam("midterm", "NB-111111")
+    write_exam("final", "NB-222222")
+    rows, header = [["ana", "V01", "3/4", ""], ["dan", "V01", "0.1", ""]], ["student", "variant", "a", "b"]
+    points(rows[:1], "midterm", header)
+    add(student="dan", step="a.prior.yes", decision="100%")
+    points(rows[:1], "midterm", header)
+    assert [points(rows, exam, header) for exam in ("final", "midterm")] == [[1, 0], [1, 1]]

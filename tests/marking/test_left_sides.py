@@ -155,3 +155,28 @@ def test_text_with_two_meanings_names_both():
     }
     assert {quantity.role for quantity in reader.read("P(No)")} == {"prior", "evidence"}
     assert reader.read("1 - P(No)") == []
+
+
+def test_a_false_formula_goes_to_review():
+    assert marked("tennis", "prior.Yes", "1 - P(Yes) = 9/14")["review"]
+    assert marked("tennis", "score.Yes", "P(X|Yes)P(No) = 0.0141")["review"]
+
+
+def test_the_spanish_if_is_no_class():
+    assert not marked("tenis", "likelihood.No.Clima", "probabilidad de Soleado si No: 3/5")["review"]
+
+
+def test_the_page_says_why_a_right_figure_awaits_review():
+    assert "names another quantity" in solved("tennis").check({"prior.Yes": "P(No) = 9/14"}).render()
+
+
+@pytest.mark.parametrize(
+    ("step", "typed"),
+    [
+        *(("prediction", typed) for typed in ("['No']", "np.str_('No')", "array(['No'], dtype='<U3')")),
+        ("score.Yes", "array([0.01410935], dtype=float32)"),
+        ("log_score.Yes", "np.log(8/567)"),
+    ],
+)
+def test_what_python_prints_is_read(step, typed):
+    assert marked("tennis", step, typed)["verdict"] == "correct"

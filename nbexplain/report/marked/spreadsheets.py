@@ -8,6 +8,7 @@ from sympy import Rational
 
 from nbexplain.errors import Note, clipped, listing
 from nbexplain.marking.grading import Gradebook
+from nbexplain.marking.item_ids import exam_of_item
 from nbexplain.marking.mark import added
 from nbexplain.marking.review import Item
 from nbexplain.report.marked.feedback import Tutor
@@ -52,7 +53,7 @@ def review_rows(book: Gradebook, tutor: Callable[[str | None], Tutor]) -> Iterat
         }
     not_applied = tutor(None).voice.language.word("review.orphan")
     for decision in book.not_applied:
-        is_lecturers_text = decision["reason"] and not decision["item"]
+        is_lecturers_text = decision["reason"] and exam_of_item(decision["item"]) and not decision["typed"]
         yield decision.cells if is_lecturers_text else decision.cells | {"reason": not_applied}
 
 
