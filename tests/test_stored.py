@@ -172,3 +172,13 @@ def test_the_app_carries_on_in_a_folder_of_the_second_release(run):
     reviewing.decide(errand, Ruling(essay.ruling.item, "100%"))
     grading.grade(errand)
     assert points_in("grades") == POINTS_2 | {"ana": "6"}
+
+
+def test_an_exam_whose_labels_look_alike_is_graded_with_its_own_key(run):
+    Path("exam/variants").mkdir(parents=True)
+    table = "x,y\\ndébil,a\\ndebil,a\\n#REF!,a\\ndébil,b\\n"
+    variant = f'target = "y"\ntable = "{table}"\nquery.x = "débil"\nfeatures.x.kind = "categorical"\n'
+    Path("exam/variants/V01.toml").write_text(variant, encoding="utf-8")
+    Path("r.csv").write_text("student,variant,likelihood.a.x\nana,V01,1/3\n")
+    run("grade", "exam", "r.csv", "-o", "grades")
+    assert points_in("grades") == {"ana": "1"}

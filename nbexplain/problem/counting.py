@@ -54,7 +54,8 @@ def count(table: Table, layout: Layout) -> Counts:
     missing, notes = layout.missing, list(table.notes)
     described = _described(table, layout)
     target = table.column(layout.target)
-    check_values(table, table.columns.values(), missing)
+    unlisted = (column for name, column in table.columns.items() if not described.get(name, Feature()).values)
+    check_values(table, unlisted, missing)
     if layout.exact_classes:
         classes = categories(table, target, Feature(case_sensitive=True), missing)
     else:

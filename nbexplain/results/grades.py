@@ -22,6 +22,7 @@ from nbexplain.marking.review import Decision
 from nbexplain.marking.review_file import ReviewFile, read_review, review_content
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.phrases import built_in
+from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.schema import convert
 from nbexplain.report.marked.batch import Batch
 from nbexplain.report.marked.feedback import Tutor
@@ -33,8 +34,9 @@ from nbexplain.report.options import Options
 from nbexplain.report.telling import Telling
 from nbexplain.results import grades_folder
 from nbexplain.results.grades_folder import FEEDBACK, GRADES, PRINTOUT, REVIEW, SUMMARY
-from nbexplain.results.opening import open_problem
+from nbexplain.results.opening import Opened, open_problem
 from nbexplain.solver.workbook import work
+from nbexplain.stored import exam_variants
 from nbexplain.tables.read import Reading
 from nbexplain.typeset.spreadsheet import as_csv
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -246,10 +248,19 @@ def _markers(problem: Any, settings: dict[str, Any]) -> Markers:
     opened = {id: open_problem(source, **settings) for id, source in sources.items()}
     markers = {}
     for id, one in opened.items():
-        workbook = work(one.load())
+        workbook = work(_loaded_variant(one) if is_exam else one.load())
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
         markers[id] = Marker(workbook, read_scheme(workbook))
     return Markers(markers, fingerprint_of([one.outline for one in opened.values()]) if is_exam else None)
+
+
+def _loaded_variant(variant: Opened) -> Assignment:
+    try:
+        return variant.load()
+    except InputError as error:
+        if error.key not in exam_variants.REFUSED_SINCE:
+            raise
+    return variant.outline.changed(exam_variants.with_values_listed).load(variant.load_query)
 
 
 def _headings(markers: Markers, options: Options, columns: Mapping[str, str]) -> Headings:
