@@ -78,7 +78,7 @@ class Blueprint:
             for name, feature in sheet.problem.model.features.items() if sheet else ():
                 if own := changed.find(name):
                     keys["features"][own] = feature_settings(feature) | keys_of(keys["features"][own])
-                else:
+                elif name not in self.original.identifiers:  # to describe an id would make it a feature
                     shared.setdefault(name, feature_settings(feature))
         shared[target] = {"values": list(classes)} | ({"case_sensitive": True} if classes.case_sensitive else {})
         spelled = Labels(shared)

@@ -19,6 +19,7 @@ from nbexplain.problem.problem import Asked, Problem
 from nbexplain.problem.schema import Text
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.workbook import WorkedExercise
+from nbexplain.tables.cells import PERCENT, read_amount
 from nbexplain.tables.labels import fold
 from nbexplain.tables.numbers import read_numbers
 
@@ -138,6 +139,15 @@ class Rows:
             name: [column.cell(row).strip() for row in range(len(self))] for name, column in self.table.columns.items()
         }
         return typed | {name: ["?" if x is None else as_text(x) for x in xs] for name, xs in self.numbers.items()}
+
+    def with_unit(self, name: str, cells: list[str]) -> list[str]:
+        """A column's numbers, with the unit where the original's cells have it. A percentage stays a decimal."""
+        unit = self.features[name].unit if name in self.features else None
+        amounts = ((cell.strip(), read_amount(cell)) for cell in self.table.columns[name].cells) if unit else ()
+        for typed, amount in amounts:
+            if amount and amount.unit not in ("", PERCENT) and amount.number in typed:
+                return [cell if cell == "?" else typed.replace(amount.number, cell, 1) for cell in cells]
+        return cells
 
     def of_class(self, position: int) -> list[int]:
         return [row for row, own in enumerate(self.classes) if own == position]

@@ -37,7 +37,7 @@ _NEVER = 1e-12  # the weight of a word that a class is to lack; a class needs so
 
 
 def as_table(rows: Rows, cells: Cells) -> str:
-    columns = [[name, *cells[name]] for name in rows.table.columns]
+    columns = [[name, *rows.with_unit(name, cells[name])] for name in rows.table.columns]
     csv.writer(text := io.StringIO(), lineterminator="\n").writerows(zip(*columns, strict=True))
     return text.getvalue()
 

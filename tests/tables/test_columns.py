@@ -432,6 +432,16 @@ def test_an_id_that_is_named_or_alone_is_a_feature():
         assert step("mean.n.id", content, None, row=1) == Fraction(7, 2)
 
 
+def test_variants_keep_their_units_and_leave_out_their_ids():
+    incomes = [f"{number}K" for number in (125, 100, 70, 120, 95, 60, 220, 85, 75, 90, 110, 65)]
+    table = as_csv([["id", "Sky", "Income", "y"], *zip(range(1, 13), SKY, incomes, PLAY, strict=True)])
+    content = {"target": "y", "table": table, "query": {"Sky": "s", "Income": "120K"}}
+    assert "Income = 120 K" in nbexplain.solve(content).render()
+    for variant in nbexplain.exam(content, variants=2, seed=1).variants.values():
+        assert variant["table"].count("K,") == 12
+        assert "id looks like a row number" in " ".join(nbexplain.solve(variant, row=1).notes)
+
+
 def test_predict_gives_the_decision_of_least_risk(run):
     """P(A) is 1/2, 3/4 and 0 for u, v and w. Keeping costs 3·P(B) and dropping P(A), so v is an exact tie."""
     table = "x,y\nu,A\nu,B\nv,A\nv,A\nv,A\nv,B\nw,B\nz,A\n"

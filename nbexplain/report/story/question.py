@@ -12,6 +12,7 @@ from nbexplain.exact.unknown import unknowns_in
 from nbexplain.problem.problem import Together
 from nbexplain.report.story.narrator import Narrator
 from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.tables.cells import PERCENT
 from nbexplain.typeset.document import Paragraph, Styled, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.maths import Maths, Row, fenced, slashed
@@ -78,7 +79,8 @@ def _observation(narrator: Narrator, name: str) -> Text:
 def observed_value(narrator: Narrator, name: str) -> str:
     asked, factor = narrator.problem.query[name], narrator.sheet.factor(name)
     if isinstance(factor, GaussianFactor) and factor.is_single:
-        return narrator.symbols.spelled(name, factor.observations[0].value)
+        value, unit = narrator.symbols.spelled(name, factor.observations[0].value), narrator.model.features[name].unit
+        return f"{value} {unit}" if unit and unit != PERCENT else value
     if isinstance(asked, Together):
         return ", ".join(asked.values.values())
     if isinstance(asked, dict):
