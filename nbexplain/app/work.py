@@ -5,17 +5,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import ClassVar, Protocol, TypeVar
 
 import msgspec
 
 from nbexplain import files
 from nbexplain.results.grades_folder import REVIEW
 
-Record = TypeVar("Record", bound=msgspec.Struct)
-
 PROBLEM, EXAM, GRADES, RESPONSES, SHOWN = "problem", "exam", "grades", "responses", "shown"
 PROBLEM_FILE = "problem.toml"
+
+
+class Record(Protocol):
+    """A msgspec Struct that the pages remember. Users' folders hold its file, so that file keeps its name."""
+
+    FILE: ClassVar[str]
+
+
+AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 
 @dataclass(frozen=True)
@@ -81,18 +88,18 @@ class Work:
             with suppress(FileNotFoundError):  # a job's scratch file
                 yield path.stat().st_size
 
-    def recall(self, kind: type[Record]) -> Record:
+    def recall(self, kind: type[AnyRecord]) -> AnyRecord:
         """The record as it was kept, or else with its defaults."""
         try:
             return msgspec.json.decode(self._path_of(kind).read_bytes(), type=kind)
         except (FileNotFoundError, msgspec.DecodeError):
             return kind()
 
-    def keep(self, record: msgspec.Struct) -> None:
+    def keep(self, record: Record) -> None:
         put(self._path_of(type(record)), msgspec.json.encode(record))
 
-    def _path_of(self, kind: type) -> Path:
-        return self.folder / "records" / f"{kind.__name__.lower()}.json"
+    def _path_of(self, kind: type[Record]) -> Path:
+        return self.folder / "records" / kind.FILE
 
 
 def put(path: Path, content: str | bytes) -> None:

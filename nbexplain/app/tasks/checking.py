@@ -1,5 +1,7 @@
 """One student's answers, marked as they are typed."""
 
+from typing import ClassVar
+
 import msgspec
 
 import nbexplain
@@ -24,6 +26,8 @@ VARIANT, EVERY_ANSWER = "*variant*", "*"  # as the names of answers, which no st
 
 
 class Script(msgspec.Struct):
+    FILE: ClassVar[str] = "script.json"
+
     variant: str | None = None  # of the exam; empty for the problem itself
     answers: dict[str, str] = {}
 
@@ -43,6 +47,8 @@ class Question(msgspec.Struct):
 
 
 class Checked(msgspec.Struct):
+    FILE: ClassVar[str] = "checked.json"
+
     stamp: str = ""
     fault: str = ""
     questions: list[Question] = []

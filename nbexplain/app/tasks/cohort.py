@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 from pathlib import Path
+from typing import ClassVar
 
 import msgspec
 
@@ -14,6 +15,8 @@ from nbexplain.results.grades import Grades
 
 
 class Settings(msgspec.Struct, frozen=True):
+    FILE: ClassVar[str] = "settings.json"
+
     against_problem: bool = False  # although there is an exam
     id_column: str = ""
     variant_column: str = ""

@@ -1,5 +1,7 @@
 """Saving edits to the problem file, and undoing them."""
 
+from typing import ClassVar
+
 import msgspec
 
 from nbexplain import limits
@@ -23,6 +25,8 @@ _IDS_KEPT = 500
 
 
 class History(msgspec.Struct):
+    FILE: ClassVar[str] = "history.json"
+
     before: list[str] = []  # the problem file, as it was before each change
     field: str = ""  # that was last typed in
     made: list[str] = []  # the ids of the latest edits

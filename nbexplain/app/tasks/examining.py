@@ -1,6 +1,6 @@
 """Making an exam, and showing its paper and key."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 import msgspec
 
@@ -23,6 +23,8 @@ class Order(msgspec.Struct, frozen=True):
 
 
 class Made(msgspec.Struct):
+    FILE: ClassVar[str] = "made.json"
+
     order: Order = Order()
     problem: str = ""  # its stamp then
     exam: str = ""  # the stamp of the variants, which an uploaded exam does not have
@@ -31,6 +33,8 @@ class Made(msgspec.Struct):
 
 
 class Papers(msgspec.Struct):
+    FILE: ClassVar[str] = "papers.json"
+
     stamp: str = ""
     fault: str = ""
     drawn: pages.Pages = pages.Pages()

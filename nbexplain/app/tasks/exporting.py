@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 import msgspec
 
@@ -58,6 +58,8 @@ class Choices(msgspec.Struct, frozen=True):
 
 
 class Preview(msgspec.Struct):
+    FILE: ClassVar[str] = "preview.json"
+
     stamp: str = ""
     kind: str = ""
     fault: str = ""

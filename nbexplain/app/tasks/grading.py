@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 from copy import copy
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 
@@ -35,6 +35,8 @@ _ABOUT_COLUMNS = (
 
 
 class Marked(msgspec.Struct):
+    FILE: ClassVar[str] = "marked.json"
+
     stamp: str = ""
     fault: str = ""
     needs_matching: bool = False  # the fault is one that choosing columns may mend

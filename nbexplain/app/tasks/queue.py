@@ -1,5 +1,7 @@
 """The review queue as its page shows it: each answer beside its key, and the totals."""
 
+from typing import ClassVar
+
 import msgspec
 from sympy import S
 
@@ -48,6 +50,8 @@ class Entry(msgspec.Struct):
 
 
 class Queue(msgspec.Struct):
+    FILE: ClassVar[str] = "queue.json"
+
     stamp: str = ""
     entries: list[Entry] = []
     students: int = 0

@@ -1,6 +1,7 @@
 """The solution beside the form, and the form itself."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import msgspec
 
@@ -21,6 +22,8 @@ SOLUTION = "solution.html"
 
 class Solved(msgspec.Struct):
     """With a `fault`, the rest is of the last problem that had a solution."""
+
+    FILE: ClassVar[str] = "solved.json"
 
     stamp: str = ""
     fault: Fault | None = None
