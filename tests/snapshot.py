@@ -24,7 +24,6 @@ def solutions(starter, folder):
         for name, options in PRESENTATIONS.items():
             for format in TEXT_FORMATS if name == "full" else ("html", "beamer"):
                 solution.save(folder / f"{language}-{name}.{format}", format, language=language, **options)
-    solution.save(folder / "slides.pdf", "slides")
 
 
 def answer_sheets(solution):

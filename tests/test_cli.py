@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from support import EXAMPLES, TENIS, TENIS_CSV, TENIS_QUERY, as_csv
 
-from nbexplain.folders import write_folder
+from nbexplain.base.folders import write_folder
 
 COMMAND = [sys.executable, "-m", "nbexplain"]
 QUERY = [part for name, value in TENIS_QUERY.items() for part in ("--query", f"{name}={value}")]

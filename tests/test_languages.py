@@ -3,8 +3,8 @@ import re
 from pathlib import Path
 
 import nbexplain
+from nbexplain.base.phrases import every_phrase
 from nbexplain.marking.mistakes import mistake_names
-from nbexplain.phrases import every_phrase
 
 ENGLISH, SPANISH = every_phrase("en"), every_phrase("es")
 # For each function that takes a phrase's key: its table, and the position of the key among the arguments.

@@ -11,7 +11,7 @@ import pytest
 from support import TENIS, TENIS_CSV, read_csv
 
 import nbexplain
-from nbexplain.marking.judge import Judge
+from nbexplain.marking.figure_judge import FigureJudge
 from nbexplain.marking.marker import Marker
 
 PROBLEM = 'target = "Jugar"\ndata = "notes.md"\n[query]\nClima = "Soleado"\n'
@@ -185,7 +185,7 @@ def test_a_crash_is_not_taken_for_a_wrong_answer(run, course, monkeypatch):
 
 
 def test_a_failure_on_one_answer_sends_it_to_review_and_marks_the_rest(run, course, monkeypatch):
-    monkeypatch.setattr(Judge, "number", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr(FigureJudge, "number", lambda *_, **__: 1 / 0)
     write({"class.csv": "student,prior.No,prediction\nana,1/3,No\n"})
     run("grade", "m.toml", "class.csv", "-o", "out")
     assert [row["step"] for row in read_csv("out/review.csv")] == ["prior.No"]

@@ -13,12 +13,12 @@ import pytest
 from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv
 
 import nbexplain
-from nbexplain.app.errand import Errand
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.app.project import Project
+from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks import grading, reviewing
-from nbexplain.app.tasks.queue import Queue, Ruling
-from nbexplain.app.wording import Wording
-from nbexplain.app.work import Work
-from nbexplain.formats import FORMATS
+from nbexplain.app.tasks.review_queue import ReviewDecision, ReviewQueue
+from nbexplain.base.formats import FORMATS
 
 STORED = Path(__file__).parent / "stored"
 TEMPLATES = STORED / "templates-1"
@@ -164,13 +164,13 @@ def test_a_copied_row_of_the_second_release_applies_to_what_it_says(run):
 
 def test_the_app_carries_on_in_a_folder_of_the_second_release(run):
     shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
-    errand = Errand(Work(Path()), Wording("en"))
-    grading.grade(errand)
-    queue = errand.work.recall(Queue)
+    context = TaskContext(Project(Path()), AppPhrases("en"))
+    grading.grade(context)
+    queue = context.work.recall(ReviewQueue)
     assert (points_in("grades"), queue.waiting) == (POINTS_2, 0)
     (essay,) = (entry for entry in queue.entries if entry.typed == "Zeros are bad")
-    reviewing.decide(errand, Ruling(essay.ruling.item, "100%"))
-    grading.grade(errand)
+    reviewing.decide(context, ReviewDecision(essay.ruling.item, "100%"))
+    grading.grade(context)
     assert points_in("grades") == POINTS_2 | {"ana": "6"}
 
 

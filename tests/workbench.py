@@ -12,8 +12,8 @@ from browsing import DESKTOP
 from playwright.sync_api import expect
 from support import EXAMPLES
 
+from nbexplain.app.project import put
 from nbexplain.app.tasks import editing
-from nbexplain.app.work import put
 
 PATIENCE = 90_000  # milliseconds; nothing waits this long unless it fails
 expect.set_options(timeout=PATIENCE)
@@ -134,10 +134,10 @@ def lecturers(browser):
     assert events == []
 
 
-def edited(errand, starter, *edits):
-    put(errand.work.problem, EXAMPLES[starter].read_bytes())
-    editing.save(errand, list(edits))
-    return tomllib.loads(errand.work.text)
+def edited(context, starter, *edits):
+    put(context.work.problem, EXAMPLES[starter].read_bytes())
+    editing.save(context, list(edits))
+    return tomllib.loads(context.work.text)
 
 
 def as_bytes(content):

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from flask import abort, g, redirect, request, url_for
 from werkzeug import Response
 
-from nbexplain.app.site import site
+from nbexplain.app.server_state import server_state
 
 _VISITOR = "nbexplain-visitor"
 _KEY = re.compile(r"[\w-]{32,64}", re.ASCII)
@@ -26,7 +26,7 @@ def admit() -> Response | None:
     key = _visitor_key(request.cookies.get(_VISITOR))
     if key is None or not _is_token(request.cookies.get(_token_cookie())):
         abort(403)
-    g.visitor = site().visitors.get(key)
+    g.visitor = server_state().visitors.get(key)
     return None
 
 
@@ -38,10 +38,10 @@ def remember(response: Response, name: str, value: str) -> None:
 def _welcome() -> Response:
     """Move the token from the address into a cookie. A browser that has work of its own never gives it up."""
     own, linked = _visitor_key(request.cookies.get(_VISITOR)), _visitor_key(request.args.get("visitor"))
-    if own and site().visitors.get(own).works():
+    if own and server_state().visitors.get(own).works():
         linked = None
-    response = redirect(url_for("home.given" if site().given else "home.page"))
-    remember(response, _token_cookie(), site().visitors.token)
+    response = redirect(url_for("home.given" if server_state().given else "home.page"))
+    remember(response, _token_cookie(), server_state().visitors.token)
     remember(response, _VISITOR, linked or own or secrets.token_urlsafe(32))
     return response
 
@@ -50,12 +50,12 @@ def _is_our_name(host: str) -> bool:
     """Another site can point a name of its own at this machine, but it cannot own a numeric address."""
     try:
         name = urlsplit(f"//{host}").hostname or ""
-        if name in site().names:
+        if name in server_state().names:
             return True
         address = ipaddress.ip_address(name)
     except ValueError:
         return False
-    return address.is_loopback or not site().names.isdisjoint(["0.0.0.0", "::"])
+    return address.is_loopback or not server_state().names.isdisjoint(["0.0.0.0", "::"])
 
 
 def _is_from_our_pages() -> bool:
@@ -66,12 +66,12 @@ def _is_from_our_pages() -> bool:
 
 
 def _is_token(given: str | None) -> bool:
-    return hmac.compare_digest((given or "").encode(), site().visitors.token.encode())
+    return hmac.compare_digest((given or "").encode(), server_state().visitors.token.encode())
 
 
 def _token_cookie() -> str:
     """Browsers share cookies between ports, and two apps may run at once."""
-    return f"nbexplain-token-{site().visitors.name}"
+    return f"nbexplain-token-{server_state().visitors.name}"
 
 
 def _visitor_key(given: str | None) -> str | None:

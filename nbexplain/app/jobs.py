@@ -7,17 +7,17 @@ from enum import Enum
 from pathlib import Path
 from typing import Any
 
-from nbexplain import limits
-from nbexplain.app.errand import Done
-from nbexplain.app.worker import Call
-from nbexplain.app.workers import MOST, Cancelled, Watch, Workers
-from nbexplain.errors import InputError, require
+from nbexplain.app.task_context import TaskResult
+from nbexplain.app.worker import TaskCall
+from nbexplain.app.workers import MOST, Cancelled, TaskMonitor, Workers
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, require
 
 _REMEMBERED = 500  # finished jobs
 _GLANCE = 0.05  # seconds
 
 
-class Lane(Enum):
+class JobGroup(Enum):
     """The jobs of one work and one lane write the same files, so they take turns."""
 
     OPEN = "open"
@@ -31,12 +31,12 @@ class Lane(Enum):
 
     @property
     def is_quick(self) -> bool:
-        return self in (Lane.EDIT, Lane.SOLVE, Lane.CHECK)
+        return self in (JobGroup.EDIT, JobGroup.SOLVE, JobGroup.CHECK)
 
     @property
     def supersedes(self) -> bool:
         """Only the latest job matters, as it shows what the problem now is."""
-        return self in (Lane.SOLVE, Lane.CHECK, Lane.PREVIEW)
+        return self in (JobGroup.SOLVE, JobGroup.CHECK, JobGroup.PREVIEW)
 
     @property
     def seconds(self) -> float:
@@ -45,16 +45,16 @@ class Lane(Enum):
 
 @dataclass(eq=False)
 class Job:
-    call: Call
-    lane: Lane
+    call: TaskCall
+    group: JobGroup
     id: str = field(default_factory=lambda: secrets.token_hex(8))
-    watch: Watch = field(default_factory=Watch)
+    monitor: TaskMonitor = field(default_factory=TaskMonitor)
     finished: threading.Event = field(default_factory=threading.Event)
-    done: Done | None = None  # it has neither this nor an error if it was cancelled
+    done: TaskResult | None = None  # it has neither this nor an error if it was cancelled
     error: InputError | None = None
 
     def cancel(self) -> None:
-        self.watch.cancelled.set()
+        self.monitor.cancelled.set()
 
 
 class Jobs:
@@ -64,20 +64,20 @@ class Jobs:
         self._lock = threading.RLock()
         self._long = threading.Semaphore(MOST // 2)  # the other workers stay free for pages and edits
 
-    def ask(self, call: Call) -> Any:
+    def ask(self, call: TaskCall) -> Any:
         """For a page: the result of a task that writes nothing."""
-        return self._workers.run(call, limits.QUICK_SECONDS, Watch())
+        return self._workers.run(call, limits.QUICK_SECONDS, TaskMonitor())
 
-    def start(self, call: Call, lane: Lane) -> Job:
+    def start(self, call: TaskCall, group: JobGroup) -> Job:
         with self._lock:
-            before = [job for job in self.running(call.folder) if job.lane is lane]
-            for job in before if lane.supersedes else ():
+            before = [job for job in self.running(call.folder) if job.group is group]
+            for job in before if group.supersedes else ():
                 job.cancel()
-            own = [job for job in self.running(call.folder.parent) if not job.watch.cancelled.is_set()]
-            require(len(own) < limits.VISITOR_JOBS or (lane.is_quick and not before), "", "app_busy")
+            own = [job for job in self.running(call.folder.parent) if not job.monitor.cancelled.is_set()]
+            require(len(own) < limits.VISITOR_JOBS or (group.is_quick and not before), "", "app_busy")
             for old in [job for job in self._jobs.values() if job.finished.is_set()][:-_REMEMBERED]:
                 del self._jobs[old.id]
-            job = Job(call, lane)
+            job = Job(call, group)
             self._jobs[job.id] = job
         threading.Thread(target=self._run, args=[job, before], daemon=True).start()
         return job
@@ -96,8 +96,8 @@ class Jobs:
         try:
             for earlier in before:
                 while not earlier.finished.wait(_GLANCE):
-                    job.watch.check()
-            job.done = self._in_turn(job) or Done()
+                    job.monitor.check()
+            job.done = self._in_turn(job) or TaskResult()
         except InputError as error:
             job.error = error
         except Cancelled:
@@ -106,12 +106,12 @@ class Jobs:
             job.call = job.call._replace(arguments=())  # which may hold an upload
             job.finished.set()
 
-    def _in_turn(self, job: Job) -> Done | None:
-        if job.lane.is_quick:
-            return self._workers.run(job.call, job.lane.seconds, job.watch)
+    def _in_turn(self, job: Job) -> TaskResult | None:
+        if job.group.is_quick:
+            return self._workers.run(job.call, job.group.seconds, job.monitor)
         while not self._long.acquire(timeout=_GLANCE):
-            job.watch.check()
+            job.monitor.check()
         try:
-            return self._workers.run(job.call, job.lane.seconds, job.watch)
+            return self._workers.run(job.call, job.group.seconds, job.monitor)
         finally:
             self._long.release()

@@ -10,15 +10,15 @@ from typing import Self
 import platformdirs
 from waitress.server import create_server
 
-from nbexplain import limits
 from nbexplain.app.jobs import Jobs
-from nbexplain.app.site import Site
+from nbexplain.app.server_state import ServerState
 from nbexplain.app.uploads import gathered
 from nbexplain.app.visitors import Visitors
 from nbexplain.app.web import create_app
 from nbexplain.app.workers import Workers
-from nbexplain.errors import fault, require, unknown_name
-from nbexplain.phrases import built_in
+from nbexplain.base import limits
+from nbexplain.base.errors import fault, require, unknown_name
+from nbexplain.base.phrases import built_in
 
 USUAL_PORT = 8765  # so that a bookmark, or a tab left open, works after a restart
 _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer calls itself on each
@@ -40,7 +40,7 @@ class Server:
         require(host.strip(), "--host", "app_no_host")
         self.folder = (folder or platformdirs.user_data_path("nbexplain", appauthor=False)).resolve()
         self._workers = Workers()
-        self._site = Site(
+        self._site = ServerState(
             Visitors(self.folder),
             Jobs(self._workers),
             names=_names(host),

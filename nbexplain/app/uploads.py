@@ -9,9 +9,9 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from nbexplain import files, limits
-from nbexplain.errors import InputError, clipped, fault, require
-from nbexplain.toml_file import read_toml
+from nbexplain.base import files, limits
+from nbexplain.base.errors import InputError, clipped, fault, require
+from nbexplain.base.toml_file import read_toml
 
 _UNSAFE = re.compile(r'[\x00-\x1f:*?"<>|]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|[. ]$|^$', re.IGNORECASE)
 _LONGEST_NAME = 200  # bytes

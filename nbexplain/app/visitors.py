@@ -5,8 +5,8 @@ import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbexplain import files, limits
-from nbexplain.app.work import Work, stamp
+from nbexplain.app.project import Project, stamp
+from nbexplain.base import files, limits
 
 _WORK_NAME = re.compile(r"[0-9a-f]{12}")
 
@@ -33,21 +33,21 @@ class Visitor:
     key: str  # a secret, which the folder's name does not give away
     folder: Path
 
-    def works(self) -> list[Work]:
+    def works(self) -> list[Project]:
         """The one last edited comes first."""
         found = (self.find(path.name) for path in self.folder.glob("*"))
         return sorted(filter(None, found), key=lambda work: work.edited, reverse=True)
 
-    def abandoned(self) -> list[Work]:
+    def abandoned(self) -> list[Project]:
         """Those that were begun from files that could not be opened, or are being begun now."""
-        return [Work(path) for path in self.folder.glob("*") if not Work(path).problem.is_file()]
+        return [Project(path) for path in self.folder.glob("*") if not Project(path).problem.is_file()]
 
-    def find(self, name: str) -> Work | None:
-        work = Work(self.folder / name)
+    def find(self, name: str) -> Project | None:
+        work = Project(self.folder / name)
         return work if _WORK_NAME.fullmatch(name) and work.problem.is_file() else None
 
-    def new_work(self, name: str | None = None) -> Work:
-        work = Work(self.folder / (name or secrets.token_hex(6)))
+    def new_work(self, name: str | None = None) -> Project:
+        work = Project(self.folder / (name or secrets.token_hex(6)))
         work.folder.mkdir(parents=True, exist_ok=True)
         return work
 

@@ -6,17 +6,27 @@ from pathlib import Path
 import jinja2
 from flask import Flask
 
-from nbexplain import limits
 from nbexplain.app import guards, policies
-from nbexplain.app.site import Site
-from nbexplain.app.views import context, exporting, failures, following, home, sending, verifying, visit, writing
+from nbexplain.app.server_state import ServerState
+from nbexplain.app.views import (
+    context,
+    downloads,
+    exporting,
+    failures,
+    home,
+    job_status,
+    request_helpers,
+    verifying,
+    writing,
+)
+from nbexplain.base import limits
 
 _TEMPLATES = Path(str(files("nbexplain.templates")))
 
 
-def create_app(site: Site) -> Flask:
+def create_app(server_state: ServerState) -> Flask:
     app = Flask(__name__, template_folder=_TEMPLATES / "app", static_folder=_TEMPLATES / "app/static")
-    app.extensions["nbexplain"] = site
+    app.extensions["nbexplain"] = server_state
     app.config.update(
         MAX_CONTENT_LENGTH=limits.UPLOAD_BYTES,
         MAX_FORM_MEMORY_SIZE=limits.UPLOAD_BYTES,
@@ -30,6 +40,6 @@ def create_app(site: Site) -> Flask:
     }
     app.before_request(guards.admit)
     app.after_request(policies.protect)
-    for views in (visit, context, failures, home, writing, exporting, verifying, following, sending):
+    for views in (request_helpers, context, failures, home, writing, exporting, verifying, job_status, downloads):
         app.register_blueprint(views.routes)
     return app

@@ -14,21 +14,21 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import nbexplain
-from nbexplain import files
-from nbexplain.app.errand import Errand
-from nbexplain.app.wording import Wording
-from nbexplain.app.work import Work
-from nbexplain.errors import InputError, fault
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.app.project import Project
+from nbexplain.app.task_context import TaskContext
+from nbexplain.base import files
+from nbexplain.base.errors import InputError, fault
 
 
-class Call(NamedTuple):
+class TaskCall(NamedTuple):
     folder: Path
     language: str
     task: Callable[..., Any]  # it takes an Errand, and then the arguments
     arguments: tuple[Any, ...]
 
 
-class Reply(NamedTuple):
+class TaskReply(NamedTuple):
     result: Any = None
     error: InputError | None = None
 
@@ -39,24 +39,24 @@ def serve(pipe: Connection) -> None:
     threading.Thread(target=_end_with_the_server, daemon=True).start()
     _warm_up()
     with suppress(EOFError, ConnectionError):
-        pipe.send(Reply())
+        pipe.send(TaskReply())
         while True:
             pipe.send(_answer(pipe.recv(), pipe))
 
 
-def _answer(call: Call, pipe: Connection) -> Reply:
+def _answer(call: TaskCall, pipe: Connection) -> TaskReply:
     # Paths are relative to the folder, so that no message shows a visitor where the server keeps it.
-    errand = Errand(Work(Path()), Wording(call.language, call.folder), pipe.send)
+    context = TaskContext(Project(Path()), AppPhrases(call.language, call.folder), pipe.send)
     try:
         with chdir(call.folder), files.confined_to(call.folder):
-            return Reply(call.task(errand, *call.arguments))
+            return TaskReply(call.task(context, *call.arguments))
     except InputError as error:
-        return Reply(error=error)
+        return TaskReply(error=error)
     except MemoryError:
-        return Reply(error=fault("", "memory"))
+        return TaskReply(error=fault("", "memory"))
     except Exception:
         traceback.print_exc()
-        return Reply(error=fault("", "app_crash"))
+        return TaskReply(error=fault("", "app_crash"))
 
 
 def _end_with_the_server() -> None:

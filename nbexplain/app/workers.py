@@ -8,9 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from nbexplain.app.errand import Progress
-from nbexplain.app.worker import Call, Reply, serve
-from nbexplain.errors import InputError, fault
+from nbexplain.app.task_context import Progress
+from nbexplain.app.worker import TaskCall, TaskReply, serve
+from nbexplain.base.errors import InputError, fault
 
 MOST = 8
 _AT_FIRST = 2
@@ -24,7 +24,7 @@ class Cancelled(Exception):
 
 
 @dataclass
-class Watch:
+class TaskMonitor:
     """How a call is followed and stopped from another thread."""
 
     progress: Progress = field(default_factory=Progress)
@@ -43,18 +43,18 @@ class _Worker:
         self.process.start()
         theirs.close()
 
-    def ask(self, call: Call, seconds: float, watch: Watch) -> Reply:
+    def ask(self, call: TaskCall, seconds: float, monitor: TaskMonitor) -> TaskReply:
         deadline = time.monotonic() + seconds
         self.pipe.send(call)
         while time.monotonic() < deadline:
             if self.pipe.poll(_GLANCE):
                 message = self.pipe.recv()
-                if isinstance(message, Reply):
+                if isinstance(message, TaskReply):
                     return message
-                watch.progress = message
-            if watch.cancelled.is_set():
+                monitor.progress = message
+            if monitor.cancelled.is_set():
                 deadline = min(deadline, time.monotonic() + _PATIENCE)
-        watch.check()
+        monitor.check()
         raise fault("", "app_too_long", seconds=seconds)
 
     def end(self) -> None:
@@ -84,10 +84,10 @@ class Workers:
         for worker in workers:
             worker.end()
 
-    def run(self, call: Call, seconds: float, watch: Watch) -> Any:
-        worker = self._take(watch)
+    def run(self, call: TaskCall, seconds: float, monitor: TaskMonitor) -> Any:
+        worker = self._take(monitor)
         try:
-            reply = worker.ask(call, seconds, watch)
+            reply = worker.ask(call, seconds, monitor)
         except (Cancelled, InputError):
             self._dismiss(worker)
             raise
@@ -99,9 +99,9 @@ class Workers:
             raise reply.error
         return reply.result
 
-    def _take(self, watch: Watch) -> _Worker:
+    def _take(self, monitor: TaskMonitor) -> _Worker:
         while True:
-            watch.check()
+            monitor.check()
             if self._is_stopped:
                 raise Cancelled
             if self._idle.qsize() <= 1 and not self._starting:  # so that one is ready for the next call

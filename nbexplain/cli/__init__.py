@@ -14,10 +14,10 @@ from typing import Any
 
 import click
 
+from nbexplain.base.errors import InputError, fault
 from nbexplain.cli import checking, examining, practising, predicting, serving, solving, starters
 from nbexplain.cli.console import Console
-from nbexplain.cli.usage import Worded, usage_error
-from nbexplain.errors import InputError, fault
+from nbexplain.cli.usage import TranslatedCommand, usage_error
 
 BAD_INPUT, CRASHED = 2, 70  # 1 is for an answer that is not correct
 _BY_SIGNAL = 128
@@ -25,7 +25,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # most are modules and steps that last to
 _YOUNG_COLLECTIONS_BETWEEN_OLD = 100
 
 
-class _Commands(Worded, click.Group):
+class _Commands(TranslatedCommand, click.Group):
     def main(self, args: Sequence[str] | None = None, *rest: Any, **settings: Any) -> Any:
         console = Console(sys.argv[1:] if args is None else args)
         try:

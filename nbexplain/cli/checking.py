@@ -7,14 +7,14 @@ from typing import Any
 import click
 
 import nbexplain
-from nbexplain import files
+from nbexplain.base import files
+from nbexplain.base.errors import InputError, Note, fault, require
+from nbexplain.base.phrases import flattened
+from nbexplain.base.toml_file import read_toml
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console, deliver, is_file
 from nbexplain.cli.flags import PATH, settings, show, source, with_flags
 from nbexplain.cli.usage import command
-from nbexplain.errors import InputError, Note, fault, require
-from nbexplain.phrases import flattened
-from nbexplain.toml_file import read_toml
 
 
 @with_flags(flags.output, *flags.PROBLEM, flags.wording, flags.form)
@@ -27,20 +27,20 @@ from nbexplain.toml_file import read_toml
 def check(
     console: Console, /, problem: Path, answers: Path | None, answer: tuple[str, ...], template: bool, **arguments: Any
 ) -> None:
-    from nbexplain.marks import Marks, answer_template
+    from nbexplain.api.marks import Marks, answer_template
+    from nbexplain.api.opening import open_problem
     from nbexplain.problem.query import split_assignment
-    from nbexplain.report.options import Options
-    from nbexplain.report.telling import Telling
-    from nbexplain.results.opening import open_problem
+    from nbexplain.report.context import ReportContext
+    from nbexplain.report.options import ReportOptions
     from nbexplain.solver.workbook import work
 
     workbook = work(open_problem(source(problem, arguments, console), **settings(arguments)).load())
     inputs = [answers] if answers else []
     if template:
-        options = Options(**flags.wording.given(arguments))
+        options = ReportOptions(**flags.wording.given(arguments))
         _keep_answers(arguments["output"])
         deliver(
-            answer_template(Telling(workbook, options)),
+            answer_template(ReportContext(workbook, options)),
             arguments["output"],
             [*workbook.inputs, *inputs, *options.inputs],
         )
@@ -78,7 +78,7 @@ def _keep_answers(output: Path | None) -> None:
 @click.option("--pdf", is_flag=True)
 @click.pass_obj
 def grade(console: Console, /, problem: Path, responses: Path, output: Path, **arguments: Any) -> None:
-    from nbexplain.results.grades_folder import REVIEW
+    from nbexplain.api.grades_folder import REVIEW
 
     for text in arguments["column"]:
         require("=" in text, "--column", "no_equals", text=text)

@@ -12,9 +12,9 @@ from threading import Timer
 
 import click
 
-from nbexplain import files, limits
-from nbexplain.errors import InputError, InputWarning, Phrase, require, told
-from nbexplain.phrases import Phrases, built_in
+from nbexplain.base import files, limits
+from nbexplain.base.errors import InputError, InputWarning, Phrase, require, told
+from nbexplain.base.phrases import Phrases, built_in
 
 _PATIENCE = 0.5  # seconds of work before a progress bar is worth showing
 _STATED_LANGUAGE = re.compile(r"""^\s*["']?language["']?\s*[=:]\s*["'“]?([A-Za-z]+)""", re.IGNORECASE | re.MULTILINE)

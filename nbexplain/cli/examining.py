@@ -34,7 +34,7 @@ def exam(
     docx: bool,
     **arguments: Any,
 ) -> None:
-    from nbexplain.results.exam import check_folder
+    from nbexplain.api.exam import check_folder
 
     problems = [source(path, arguments, console) for path in problem]
     check_folder(output, force=force)  # before the search, which takes a while

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nbexplain import files, limits
+from nbexplain.base import files, limits
+from nbexplain.base.formats import FORMATS
 from nbexplain.cli.console import Console, deliver, is_file
-from nbexplain.formats import FORMATS
 
 if TYPE_CHECKING:
-    from nbexplain.results.result import Result
+    from nbexplain.api.result import Result
 
 PATH = click.Path(path_type=Path, readable=False)  # our own messages say what is wrong with a file
 _SIGN = click.Choice([".", ","])
@@ -122,8 +122,8 @@ def source(path: Path, arguments: dict[str, Any], console: Console) -> Any:
     if path != files.STANDARD_INPUT or arguments.get("target"):
         console.reads(path)
         return path
+    from nbexplain.base.toml_file import parse_toml
     from nbexplain.problem.draft import Draft
-    from nbexplain.toml_file import parse_toml
 
     place = files.name_of(path)
     with files.as_text(files.read_bytes(path, limits.TOML_BYTES), place, arguments.get("encoding")) as stream:
@@ -132,7 +132,7 @@ def source(path: Path, arguments: dict[str, Any], console: Console) -> Any:
 
 
 def show(result: "Result", arguments: dict[str, Any], console: Console) -> None:
-    from nbexplain.results.result import notes_of
+    from nbexplain.api.result import notes_of
 
     options = settings(arguments, wording, form, extent) | {"flags": True}
     if is_file(arguments["output"]):

@@ -23,7 +23,7 @@ from nbexplain.cli.usage import command
 def practice(
     console: Console, /, problem: tuple[Path, ...], output: Path, variants: int, seed: int, **arguments: Any
 ) -> None:
-    from nbexplain.results.practice import format_for
+    from nbexplain.api.practice import format_for
 
     problems = [source(path, arguments, console) for path in problem]
     if is_file(output):

@@ -6,12 +6,12 @@ from typing import Any
 
 import click
 
+from nbexplain.base.errors import Note, Phrase, listing, require
+from nbexplain.base.formats import keep_sources
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console, deliver
 from nbexplain.cli.flags import PATH, settings, source, with_flags
 from nbexplain.cli.usage import command
-from nbexplain.errors import Note, Phrase, listing, require
-from nbexplain.formats import keep_sources
 
 
 @with_flags(flags.table, flags.kinds, flags.reading, flags.conventions, flags.language)
@@ -25,11 +25,11 @@ from nbexplain.formats import keep_sources
 def predict(
     console: Console, /, train: Path, test: Path, output: Path | None, format: str | None, **arguments: Any
 ) -> None:
+    from nbexplain.api.opening import open_problem
     from nbexplain.problem.load import load
     from nbexplain.problem.rows import Queries, read_rows
     from nbexplain.report import predictions
     from nbexplain.report.json_form import as_json
-    from nbexplain.results.opening import open_problem
     from nbexplain.solver import predict as predictor
     from nbexplain.solver.confusion import confusion
     from nbexplain.typeset.language import load_language

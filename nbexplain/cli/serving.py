@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
+from nbexplain.base.errors import Note, Phrase, told
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console
 from nbexplain.cli.flags import PATH, with_flags
 from nbexplain.cli.usage import command
-from nbexplain.errors import Note, Phrase, told
 
 
 @with_flags(flags.language)

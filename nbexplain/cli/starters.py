@@ -7,13 +7,13 @@ from pathlib import Path
 
 import click
 
+from nbexplain.base.errors import Note, require, unknown_name
+from nbexplain.base.folders import write_folder
+from nbexplain.base.formats import template_folders
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console, deliver
 from nbexplain.cli.flags import PATH, with_flags
 from nbexplain.cli.usage import command
-from nbexplain.errors import Note, require, unknown_name
-from nbexplain.folders import write_folder
-from nbexplain.formats import template_folders
 
 
 @with_flags(flags.language)

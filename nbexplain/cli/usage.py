@@ -5,11 +5,11 @@ from collections.abc import Callable
 import click
 from click.exceptions import NoArgsIsHelpError
 
+from nbexplain.base.errors import InputError, fault, listing, unknown_name
 from nbexplain.cli.console import Console
-from nbexplain.errors import InputError, fault, listing, unknown_name
 
 
-class Worded(click.Command):
+class TranslatedCommand(click.Command):
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         phrase = ctx.find_root().obj.phrases.phrase
         formatter.write_usage(ctx.command_path, " ".join(self.collect_usage_pieces(ctx)), phrase("help.usage") + " ")
@@ -38,7 +38,7 @@ class Worded(click.Command):
 
 
 def command() -> Callable[[Callable[..., None]], click.Command]:
-    return click.command(cls=Worded)
+    return click.command(cls=TranslatedCommand)
 
 
 def usage_error(error: click.UsageError, console: Console) -> int:

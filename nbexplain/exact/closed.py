@@ -32,27 +32,27 @@ from nbexplain.exact.expr import (
 _FEW_FACTORS = 32
 
 
-class Term(NamedTuple):
+class ClosedTerm(NamedTuple):
     coefficient: Rational
     radicand: Rational = S.One
     exponent: Rational = S.Zero
     pi_roots: int = 0
 
-    def times(self, other: "Term") -> "Term":
+    def times(self, other: "ClosedTerm") -> "ClosedTerm":
         (r, s, q, n), (other_r, other_s, other_q, other_n) = self, other
-        return Term(r * other_r, s * other_s, q + other_q, n + other_n)
+        return ClosedTerm(r * other_r, s * other_s, q + other_q, n + other_n)
 
 
-Terms: TypeAlias = tuple[Term, ...]
-UNIT: Terms = (Term(S.One),)
+Terms: TypeAlias = tuple[ClosedTerm, ...]
+UNIT: Terms = (ClosedTerm(S.One),)
 
 
-class Ratio(NamedTuple):
+class ClosedRatio(NamedTuple):
     top: Terms
     bottom: Terms = UNIT
 
 
-Closed: TypeAlias = Rational | Ratio
+Closed: TypeAlias = Rational | ClosedRatio
 
 
 def closed(expr: Expr) -> Closed | None:
@@ -127,8 +127,8 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
             top, bottom = parts
             if isinstance(top, Rational) and isinstance(bottom, Rational):
                 return Rational(top.p * bottom.q, top.q * bottom.p)
-            if isinstance(top, Ratio) and isinstance(bottom, Ratio) and top.bottom == bottom.bottom:
-                return _settle(Ratio(top.top, bottom.top))  # or each update of a posterior would square its terms
+            if isinstance(top, ClosedRatio) and isinstance(bottom, ClosedRatio) and top.bottom == bottom.bottom:
+                return _settle(ClosedRatio(top.top, bottom.top))  # or each update of a posterior would square its terms
             return _multiply([top, _invert(bottom)])
         case Product():
             return _multiply(parts)
@@ -141,13 +141,13 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
         case Call("sqrt"):
             return _root(*parts)
         case Call("exp") if isinstance(parts[0], Rational):
-            return _settle(Ratio((Term(S.One, exponent=parts[0]),)))
+            return _settle(ClosedRatio((ClosedTerm(S.One, exponent=parts[0]),)))
         case Call("ln") if parts[0] == 1:
             return S.Zero
         case Call("phi") if parts[0] == 0:
             return S.Half
         case Pi():
-            return Ratio((Term(S.One, pi_roots=2),))
+            return ClosedRatio((ClosedTerm(S.One, pi_roots=2),))
         case Rounded(_, places):
             return _round(parts[0], places)
         case AtLeast():
@@ -171,11 +171,11 @@ def _product(factors: list[int]) -> int:
 
 def _multiply(parts: list[Any]) -> Closed:
     coefficient = multiply([part for part in parts if isinstance(part, Rational)])
-    ratios = [part for part in parts if isinstance(part, Ratio)]
+    ratios = [part for part in parts if isinstance(part, ClosedRatio)]
     if not ratios:
         return coefficient
     top = reduce(_times, (ratio.top for ratio in [_ratio(coefficient), *ratios]))
-    return _settle(Ratio(top, reduce(_times, (ratio.bottom for ratio in ratios))))
+    return _settle(ClosedRatio(top, reduce(_times, (ratio.bottom for ratio in ratios))))
 
 
 def _add(parts: list[Any]) -> Closed:
@@ -185,24 +185,24 @@ def _add(parts: list[Any]) -> Closed:
     bottom = max((ratio.bottom for ratio in ratios), key=len)
     if all(ratio.bottom in (bottom, UNIT) for ratio in ratios):  # as posteriors share the evidence
         tops = (ratio.top if ratio.bottom == bottom else _times(ratio.top, bottom) for ratio in ratios)
-        return _settle(Ratio(_grouped([term for top in tops for term in top]), bottom))
+        return _settle(ClosedRatio(_grouped([term for top in tops for term in top]), bottom))
     return _settle(reduce(_cross_add, ratios))
 
 
-def _cross_add(a: Ratio, b: Ratio) -> Ratio:
-    return Ratio(_grouped(_times(a.top, b.bottom) + _times(b.top, a.bottom)), _times(a.bottom, b.bottom))
+def _cross_add(a: ClosedRatio, b: ClosedRatio) -> ClosedRatio:
+    return ClosedRatio(_grouped(_times(a.top, b.bottom) + _times(b.top, a.bottom)), _times(a.bottom, b.bottom))
 
 
 def _invert(value: Closed) -> Closed:
-    return Ratio(value.bottom, value.top) if isinstance(value, Ratio) else Rational(value.q, value.p)
+    return ClosedRatio(value.bottom, value.top) if isinstance(value, ClosedRatio) else Rational(value.q, value.p)
 
 
 def _power(base: Closed, exponent: Closed) -> Closed | None:
-    if isinstance(exponent, Ratio) or exponent.q != 1:
+    if isinstance(exponent, ClosedRatio) or exponent.q != 1:
         return base if base in (0, 1) else None
     if exponent.p < 0:
         return _power(_invert(base), -exponent)
-    if isinstance(base, Ratio):
+    if isinstance(base, ClosedRatio):
         return _multiply([base] * exponent.p)
     return Rational(base.p**exponent.p, base.q**exponent.p)
 
@@ -213,7 +213,7 @@ def _root(value: Closed) -> Closed | None:
     top, bottom = _ratio(value)
     if len(top) != 1 or bottom != UNIT or top[0].radicand != 1 or top[0].pi_roots % 2:
         return None
-    return _settle(Ratio((Term(S.One, top[0].coefficient, top[0].exponent / 2, top[0].pi_roots // 2),)))
+    return _settle(ClosedRatio((ClosedTerm(S.One, top[0].coefficient, top[0].exponent / 2, top[0].pi_roots // 2),)))
 
 
 def _round(value: Closed, places: int) -> Rational:
@@ -224,8 +224,8 @@ def _round(value: Closed, places: int) -> Rational:
     return size if term.coefficient.p >= 0 else -size
 
 
-def _ratio(value: Closed) -> Ratio:
-    return value if isinstance(value, Ratio) else Ratio((Term(value),))
+def _ratio(value: Closed) -> ClosedRatio:
+    return value if isinstance(value, ClosedRatio) else ClosedRatio((ClosedTerm(value),))
 
 
 def _times(left: Terms, right: Terms) -> Terms:
@@ -234,7 +234,7 @@ def _times(left: Terms, right: Terms) -> Terms:
     return _grouped([a.times(b) for a in left for b in right])
 
 
-def _grouped(terms: Sequence[Term]) -> Terms:
+def _grouped(terms: Sequence[ClosedTerm]) -> Terms:
     """Like terms added up. Roots are alike when their ratio is a square, which takes no factoring to see."""
     if len(terms) == 1:
         return tuple(terms) if terms[0].coefficient.p else ()
@@ -247,7 +247,7 @@ def _grouped(terms: Sequence[Term]) -> Terms:
                 break
         else:
             alike[radicand] = coefficient
-    return tuple(Term(r, s, *rest) for rest, alike in groups.items() for s, r in alike.items() if r.p)
+    return tuple(ClosedTerm(r, s, *rest) for rest, alike in groups.items() for s, r in alike.items() if r.p)
 
 
 def _rational_root(value: Rational) -> Rational | None:
@@ -255,19 +255,19 @@ def _rational_root(value: Rational) -> Rational | None:
     return Rational(top, bottom) if top * top == value.p and bottom * bottom == value.q else None
 
 
-def _settle(ratio: Ratio) -> Closed:
+def _settle(ratio: ClosedRatio) -> Closed:
     """A Rational if the ratio is one; else the ratio, with a single term below moved above."""
     top, bottom = _grouped(ratio.top), ratio.bottom
     if not top:
         return S.Zero
     if len(bottom) == 1 and bottom != UNIT:
         r, s, q, n = bottom[0]
-        top, bottom = _times(top, (Term(1 / r, 1 / s, -q, -n),)), UNIT
+        top, bottom = _times(top, (ClosedTerm(1 / r, 1 / s, -q, -n),)), UNIT
     if len(top) == len(bottom):
         for term in bottom:
             root = _rational_root(top[0].radicand / term.radicand) if term[2:] == top[0][2:] else None
             if root is not None:
                 multiple = top[0].coefficient * root / term.coefficient
-                if not _grouped(top + _times(bottom, (Term(-multiple),))):
+                if not _grouped(top + _times(bottom, (ClosedTerm(-multiple),))):
                     return multiple
-    return Ratio(top, bottom)
+    return ClosedRatio(top, bottom)

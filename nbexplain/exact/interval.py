@@ -100,10 +100,10 @@ def enclose(expr: Expr, bits: int = BITS, changes: Mapping[Any, Expr | Interval]
     """
     if not changes and isinstance(expr, Step) and bits in expr.memo:
         return Interval(*expr.memo[bits])
-    return Interval(*_Evaluation(bits, changes or {}).of(expr))
+    return Interval(*_IntervalEvaluator(bits, changes or {}).of(expr))
 
 
-class _Evaluation:
+class _IntervalEvaluator:
     def __init__(self, bits: int, changes: Mapping[Any, Expr | Interval]) -> None:
         self.bits = bits
         self.changes = changes

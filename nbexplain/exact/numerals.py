@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import clipped, fault
+from nbexplain.base import limits
+from nbexplain.base.errors import clipped, fault
 from nbexplain.exact.expr import Expr, Number
 
 DecimalSign: TypeAlias = Literal[".", ","]

@@ -10,29 +10,29 @@ from sympy import Rational
 
 from nbexplain.exact.cancelling import cancelled, numerators
 from nbexplain.exact.closed import closed
+from nbexplain.exact.expansion import Unsolvable, difference, form_of
 from nbexplain.exact.expr import Crossing, Expr, Free, Unknown, number
 from nbexplain.exact.interval import Interval, enclose, precisions
-from nbexplain.exact.roots import Root, Solved, solved
-from nbexplain.exact.terms import Unsolvable, difference, form_of
+from nbexplain.exact.roots import EquationRoot, SolvedEquation, solved
 from nbexplain.exact.unknown import Point, as_changes, substituted
 
 MOST_RIVALS = 30
 _SIMPLE = 10**9  # the largest denominator that a root is suspected of
 
 
-class Change(NamedTuple):
+class WinnerChange(NamedTuple):
     """A value of the unknown at which the winner changes."""
 
     pair: tuple[int, int]  # whose equation gives it
-    root: Root
+    root: EquationRoot
     formula: Expr
     exact: Rational | None  # if it is rational
 
 
 class Regions(NamedTuple):
     winners: list[list[int]]  # in each stretch, from the lowest; several where their formulas are the same
-    changes: list[Change]  # between the stretches
-    equations: dict[tuple[int, int], Solved]  # of each pair that is not equal everywhere
+    changes: list[WinnerChange]  # between the stretches
+    equations: dict[tuple[int, int], SolvedEquation]  # of each pair that is not equal everywhere
 
 
 def regions(rivals: list[Expr], unknown: Unknown) -> Regions:
@@ -68,7 +68,7 @@ def _unbeaten(values: list[Interval]) -> list[int]:
     return [at for at, value in enumerate(values) if not any(map(value.below, values))]
 
 
-def _leader(rivals: list[Expr], point: Point, equations: dict[tuple[int, int], Solved]) -> list[int]:
+def _leader(rivals: list[Expr], point: Point, equations: dict[tuple[int, int], SolvedEquation]) -> list[int]:
     """At a point that is no root, where only formulas that are the same can tie."""
     for bits in precisions():
         best = _unbeaten([enclose(rival, bits, as_changes(point)) for rival in rivals])
@@ -109,11 +109,11 @@ def _between(low: Rational | None, high: Rational | None) -> Rational:
 
 
 def _change(
-    gap: Expr, unknown: Unknown, pair: tuple[int, int], root: Root, bracket: tuple[Rational, Rational]
-) -> Change:
+    gap: Expr, unknown: Unknown, pair: tuple[int, int], root: EquationRoot, bracket: tuple[Rational, Rational]
+) -> WinnerChange:
     variable = Free()
     formula = root.formula or Crossing(substituted(gap, {unknown: variable}), variable, *bracket)
     # ln 8 / ln 2 is 3, and so may be a root that has no formula. Putting it in the equation settles that.
     near = Rational(Fraction(*libmp.to_rational(root.value.low)).limit_denominator(_SIMPLE))
     is_exact = root.value.meets(Interval.around(near)) and closed(substituted(gap, {unknown: number(near)})) == 0
-    return Change(pair, root, formula, near if is_exact else None)
+    return WinnerChange(pair, root, formula, near if is_exact else None)

@@ -10,10 +10,18 @@ from mpmath import libmp
 from sympy import Rational
 
 from nbexplain.exact.closed import fraction
+from nbexplain.exact.expansion import (
+    ExpandedFormula,
+    ExponentialTerm,
+    Polynomial,
+    Unsolvable,
+    log_ratio,
+    negative,
+    times,
+)
 from nbexplain.exact.expr import TWO, ZERO, Call, Expr, Unknown, number, product, shown_constant
 from nbexplain.exact.interval import BITS, Interval, bisected, enclose
 from nbexplain.exact.order import sign
-from nbexplain.exact.terms import Form, Polynomial, Term, Unsolvable, log_ratio, negative, times
 
 REACH = 30  # where there is no formula, roots are looked for within ±10 to this power
 _BITS = 100  # of a root that has no formula, while it is being found
@@ -21,15 +29,15 @@ _SHORT = 10**9
 _MOST_WORK = 1_500_000  # coefficients evaluated, for one equation
 
 
-class Root(NamedTuple):
+class EquationRoot(NamedTuple):
     value: Interval
     formula: Expr | None = None
 
 
-class Solved(NamedTuple):
+class SolvedEquation(NamedTuple):
     """An equation, which has come down to `polynomial` = 0 if it has one."""
 
-    roots: list[Root]
+    roots: list[EquationRoot]
     polynomial: Polynomial | None = None
     took_logarithms: bool = False
 
@@ -38,7 +46,7 @@ class Solved(NamedTuple):
         return self.polynomial is not None and len(self.polynomial) <= 3
 
 
-def solved(form: Form, unknown: Unknown) -> Solved:
+def solved(form: ExpandedFormula, unknown: Unknown) -> SolvedEquation:
     """Of `form` = 0, which does not hold everywhere. Roots by formula are given also outside the unknown's range."""
     terms = form.terms
     if len(terms) == 1:
@@ -46,25 +54,25 @@ def solved(form: Form, unknown: Unknown) -> Solved:
     if len(terms) == 2 and all(len(term.factor) == 1 for term in terms):
         left, right = terms[0], terms[1]._replace(factor=negative(terms[1].factor))
         if sign(left.factor[0]) != sign(right.factor[0]):
-            return Solved([])
+            return SolvedEquation([])
         return _of_polynomial(log_ratio(left, right), unknown)._replace(took_logarithms=True)
-    return Solved(_Search(unknown).roots(terms))
+    return SolvedEquation(_RootSearch(unknown).roots(terms))
 
 
-def _of_polynomial(polynomial: Polynomial, unknown: Unknown) -> Solved:
+def _of_polynomial(polynomial: Polynomial, unknown: Unknown) -> SolvedEquation:
     at_zero = []
     while len(polynomial) > 3 and sign(polynomial[0]) == 0:
-        polynomial, at_zero = polynomial[1:], [Root(enclose(ZERO), ZERO)]
+        polynomial, at_zero = polynomial[1:], [EquationRoot(enclose(ZERO), ZERO)]
     if sign(polynomial[-1]) < 0:
         polynomial = negative(polynomial)
     if len(polynomial) <= 3:
         polynomial = _in_whole_numbers(polynomial)
-        roots = [Root(enclose(formula), formula) for formula in _formulas(polynomial)]
+        roots = [EquationRoot(enclose(formula), formula) for formula in _formulas(polynomial)]
     elif None in (exact := list(map(fraction, polynomial))):
-        roots = _Search(unknown).roots((Term(polynomial),))
+        roots = _RootSearch(unknown).roots((ExponentialTerm(polynomial),))
     else:
         roots = _isolated(exact, unknown)
-    return Solved(at_zero + roots, polynomial)
+    return SolvedEquation(at_zero + roots, polynomial)
 
 
 def _in_whole_numbers(polynomial: Polynomial) -> Polynomial:
@@ -99,10 +107,10 @@ def _range(unknown: Unknown) -> tuple[Rational, Rational]:
     return -far if unknown.low is None else unknown.low, far if unknown.high is None else unknown.high
 
 
-def _isolated(coefficients: list[Rational], unknown: Unknown) -> list[Root]:
+def _isolated(coefficients: list[Rational], unknown: Unknown) -> list[EquationRoot]:
     polynomial = sympy.Poly(coefficients[::-1], sympy.Dummy()).sqf_part()
     brackets = polynomial.intervals(inf=unknown.low, sup=unknown.high, eps=Rational(1, 2**_BITS), fast=True, sqf=True)
-    return [Root(Interval.around(low).hull(Interval.around(high))) for low, high in brackets]
+    return [EquationRoot(Interval.around(low).hull(Interval.around(high))) for low, high in brackets]
 
 
 _Coefficients: TypeAlias = list[Any]  # intervals, from the constant up
@@ -110,7 +118,7 @@ _Terms: TypeAlias = list[tuple[_Coefficients, _Coefficients]]
 _ZERO = Interval(libmp.fzero, libmp.fzero)
 
 
-class _Search:
+class _RootSearch:
     """By Rolle's theorem: between two roots of its derivative, a function has one root at most.
 
     Dividing by the first term's exponential moves no root, and each derivative then lowers that term's degree until
@@ -122,7 +130,7 @@ class _Search:
         self.ends = Interval(low.low, low.low), Interval(high.high, high.high)
         self.work = 0
 
-    def roots(self, terms: tuple[Term, ...]) -> list[Root]:
+    def roots(self, terms: tuple[ExponentialTerm, ...]) -> list[EquationRoot]:
         levels: list[_Terms] = []
         current: _Terms = [(list(map(enclose, term.factor)), list(map(enclose, term.exponent))) for term in terms]
         while current:
@@ -132,7 +140,7 @@ class _Search:
         turns: list[Interval] = []
         for level in reversed(levels):
             turns = self._between(level, turns)
-        return [Root(turn) for turn in turns]
+        return [EquationRoot(turn) for turn in turns]
 
     def _between(self, terms: _Terms, turns: list[Interval]) -> list[Interval]:
         stops = [(stop, self._sign(terms, stop)) for stop in (self.ends[0], *turns, self.ends[1])]

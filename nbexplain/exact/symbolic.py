@@ -3,7 +3,7 @@
 import sympy
 
 from nbexplain.exact.cancelling import cancelled, is_rational
-from nbexplain.exact.closed import UNIT, Ratio, Term, closed, fraction
+from nbexplain.exact.closed import UNIT, ClosedRatio, ClosedTerm, closed, fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import (
     Call,
@@ -119,8 +119,8 @@ def _plain_text(step: Step) -> str | None:
     """Of the commonest values: a rational, one term, or the logarithm of a term."""
     value = closed(logged := _logged(step))
     if isinstance(value, sympy.Rational) and logged is step:
-        term = Term(value)
-    elif isinstance(value, Ratio) and len(value.top) == 1 and value.bottom == UNIT:
+        term = ClosedTerm(value)
+    elif isinstance(value, ClosedRatio) and len(value.top) == 1 and value.bottom == UNIT:
         term = value.top[0]
     else:
         return None

@@ -5,12 +5,12 @@ from math import gcd, isqrt
 
 from sympy import primorial
 
-from nbexplain.exact.closed import Term
+from nbexplain.exact.closed import ClosedTerm
 
 _LARGEST_PRIME = 2**15  # whose square is looked for under a root, as in sympy
 
 
-def term_text(term: Term) -> str | None:
+def term_text(term: ClosedTerm) -> str | None:
     """None if it has π above the line or a bare e, which no density does."""
     coefficient, radicand, exponent, pi_roots = term
     if pi_roots > 0 or exponent == 1:

@@ -7,7 +7,6 @@ import sympy
 
 from nbexplain.exact.cancelling import cancelled
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.exponents import logarithm, opened
 from nbexplain.exact.expr import (
     ONE,
     Call,
@@ -31,6 +30,7 @@ from nbexplain.exact.expr import (
     terminates,
     total,
 )
+from nbexplain.exact.log_ratio import logarithm, opened
 from nbexplain.exact.order import sign
 from nbexplain.exact.unknown import trial_points, unknowns_in
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import TypeAlias
 
-from nbexplain.errors import InputError
+from nbexplain.base.errors import InputError
 from nbexplain.exact.decimals import of_interval, significant
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import enclose

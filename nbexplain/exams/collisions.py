@@ -11,8 +11,8 @@ from nbexplain.exact.expr import Step, number
 from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import compare, sign
 from nbexplain.exams.settings import USUAL_DIGITS
-from nbexplain.marking.alternatives import Slip
 from nbexplain.marking.marker import Marker
+from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.problem.problem import Model
 from nbexplain.solver.questions.kind import MISTAKES
 from nbexplain.solver.roles import feature_of, role_of
@@ -36,7 +36,7 @@ class Collision(NamedTuple):
     has_faded: bool  # it gets a note, and the search does not try to avoid it
 
 
-class Blame(NamedTuple):
+class Redraw(NamedTuple):
     """What to draw again."""
 
     features: list[str]  # none if it is the classes
@@ -44,13 +44,13 @@ class Blame(NamedTuple):
     newest: Sequence[str] = ()  # those of them that the part observes, if it updates an earlier one
 
 
-def blame_for(askable: Askable) -> Blame:
+def blame_for(askable: Askable) -> Redraw:
     """What to draw again so that an asked figure changes."""
     assert askable.step and askable.part.sheet
     model = askable.part.sheet.problem.model
     features = {feature for source in (askable.step, *askable.step.sources) if (feature := feature_of(source))}
     is_one_feature = features == {feature_of(askable.step)}
-    return Blame(sorted(_columns(model, features)), is_one_feature, newest_features(askable.part.sheet))
+    return Redraw(sorted(_columns(model, features)), is_one_feature, newest_features(askable.part.sheet))
 
 
 def newest_features(sheet: Sheet) -> tuple[str, ...]:
@@ -64,7 +64,7 @@ def _columns(model: Model, features: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(column for name in features for column in joint.get(name) or [name]))
 
 
-class Separation:
+class MistakeSeparation:
     """Steps are looked at from the cheapest up: priors, each feature's own, and then those that combine them."""
 
     def __init__(self, names: list[str]) -> None:
@@ -76,7 +76,7 @@ class Separation:
         self._refusals = 0
         self._patience = _PATIENCE
         self._known: dict[str, list[Collision]] = {}  # of steps that have not been drawn again
-        self._blames: dict[str, Blame] = {}  # by step, since the classes were drawn
+        self._blames: dict[str, Redraw] = {}  # by step, since the classes were drawn
         self._has_succeeded = False
         self.found: set[Collision] = set()  # in the variants that were taken
 
@@ -89,14 +89,14 @@ class Separation:
             name: known for name, known in self._known.items() if redrawn.isdisjoint(self._blames[name].features)
         }
 
-    def blame(self, marker: Marker) -> Blame | None:
+    def redraw(self, marker: Marker) -> Redraw | None:
         """None if the variant can be taken."""
         asked = [askable for askable in map(marker.askable, self.names) if askable.step]
         self._blames |= {askable.name: blame_for(askable) for askable in asked if askable.name not in self._blames}
         blames = {askable: self._blames[askable.name] for askable in asked}
-        priors = [askable for askable, blame in blames.items() if not blame.features]
-        single = [askable for askable, blame in blames.items() if blame.is_each]
-        joint = [askable for askable, blame in blames.items() if blame.features and not blame.is_each]
+        priors = [askable for askable, redraw in blames.items() if not redraw.features]
+        single = [askable for askable, redraw in blames.items() if redraw.is_each]
+        joint = [askable for askable, redraw in blames.items() if redraw.features and not redraw.is_each]
         met: list[Collision] = []
         for stage in (priors, single, joint):
             blamed, blocking = [], []
@@ -110,8 +110,8 @@ class Separation:
                         break
             if blocking:
                 self._refused(blocking)
-                features = dict.fromkeys(feature for blame in blamed for feature in blame.features)
-                return blamed[0] if blamed[0].newest and stage is joint else Blame(list(features), stage is single)
+                features = dict.fromkeys(feature for redraw in blamed for feature in redraw.features)
+                return blamed[0] if blamed[0].newest and stage is joint else Redraw(list(features), stage is single)
         self.found.update(met)
         self._has_succeeded, self._refusals = True, 0
         self._blocking.clear()
@@ -149,7 +149,7 @@ class Separation:
             self._refusals, self._patience = 0, _LESS_PATIENCE
 
 
-def _landing(marker: Marker, askable: Askable) -> Iterator[Slip]:
+def _landing(marker: Marker, askable: Askable) -> Iterator[MistakeInstance]:
     step, judge = askable.step, marker.judges[askable.part]
     assert step
     if step.symbolic or role_of(step).whole or _is_settled_by_zero(step):  # small counts cannot be kept apart
@@ -161,7 +161,7 @@ def _landing(marker: Marker, askable: Askable) -> Iterator[Slip]:
             yield slip
 
 
-def _has_faded(slip: Slip, askable: Askable) -> bool:
+def _has_faded(slip: MistakeInstance, askable: Askable) -> bool:
     """Whether a long chain of updates hides a mistake: it was made in an earlier part, or a class is nearly certain.
 
     The chance that a variant has no such case falls exponentially with the length of the chain.

@@ -7,9 +7,9 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, Step, number, total
 from nbexplain.exact.order import compare, is_zero, sign
 from nbexplain.exams.collisions import newest_features
-from nbexplain.exams.dice import Dice
-from nbexplain.exams.leanings import holds
-from nbexplain.exams.original import Original
+from nbexplain.exams.favoured_classes import holds
+from nbexplain.exams.original import OriginalProblem
+from nbexplain.exams.round_random import RoundRandom
 from nbexplain.problem.counts import Frequencies
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.factor import Factor
@@ -18,7 +18,7 @@ from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 
 
-class Fault(NamedTuple):
+class BrokenConstraint(NamedTuple):
     constraint: str
     feature: str | None = None  # that is to blame, if one is
     newest: tuple[str, ...] = ()  # the features that the part observes, if it updates an earlier one
@@ -31,7 +31,7 @@ class _Zeros(NamedTuple):
     empty_cell: bool | None  # a count of 0, smoothed or not
 
 
-class _Cell(NamedTuple):
+class _CountedCell(NamedTuple):
     feature: str
     position: int  # of its class
     value: str
@@ -43,12 +43,12 @@ class _Cell(NamedTuple):
 
 
 class Constraints:
-    def __init__(self, original: Original) -> None:
+    def __init__(self, original: OriginalProblem) -> None:
         self.original = original
         self.settings = original.settings
         self.sheets = original.worked.sheets
         self.zeros = [self._wanted_zeros(sheet) for sheet in self.sheets]
-        self.leanings = {} if "table" in self.settings.fixed else dict(original.leanings)
+        self.favoured_classes = {} if "table" in self.settings.fixed else dict(original.favoured_classes)
 
     def _wanted_zeros(self, sheet: Sheet) -> _Zeros:
         counted = [cell for cell in _cells(sheet) if isinstance(cell.step, Frequency)]
@@ -62,13 +62,13 @@ class Constraints:
         shows_smoothing = counted and sheet.problem.conventions.smooths and needs_smoothing
         return _Zeros(factor=any(map(_rules_out, sheet.factors)), empty_cell=True if shows_smoothing else None)
 
-    def planted_zeros(self, dice: Dice) -> dict[str, list[tuple[int, str]]]:
+    def planted_zeros(self, rng: RoundRandom) -> dict[str, list[tuple[int, str]]]:
         """By feature, the cells that an attempt leaves empty. Parts keep the original's, with the classes shuffled.
 
         A cell that the text speaks of keeps its class.
         """
         classes = range(len(self.original.classes))
-        shuffled = dict(zip(classes, dice.sample(classes, len(classes)), strict=True))
+        shuffled = dict(zip(classes, rng.sample(classes, len(classes)), strict=True))
         found: dict[str, list[tuple[int, str]]] = {}
         for sheet, wanted in zip(self.sheets, self.zeros, strict=True):
             cells = [cell for cell in _cells(sheet) if isinstance(cell.step, Frequency) or wanted.factor]
@@ -76,15 +76,15 @@ class Constraints:
                 continue
             named = [cell for cell in cells if cell.is_empty and self._is_in_text(cell)]
             empty = [cell for cell in cells if cell.is_empty and self.original.has_parts]
-            for cell in empty or named or [dice.choice(cells)]:
+            for cell in empty or named or [rng.choice(cells)]:
                 position = cell.position if cell in named else shuffled.get(cell.position, 0)
                 found.setdefault(cell.feature, []).append((position, cell.value))
         return found
 
-    def _is_in_text(self, cell: _Cell) -> bool:
+    def _is_in_text(self, cell: _CountedCell) -> bool:
         return self.original.text.names_together(self.original.classes[cell.position], cell.value)
 
-    def of_features(self, worked: WorkedExercise) -> Iterator[Fault]:
+    def of_features(self, worked: WorkedExercise) -> Iterator[BrokenConstraint]:
         cells = [_cells(sheet) for sheet in worked.sheets]
         emptied = {(cell.feature, cell.position) for own in cells for cell in own if cell.is_empty}
         for sheet, old, own, wanted in zip(worked.sheets, self.sheets, cells, self.zeros, strict=True):
@@ -92,42 +92,48 @@ class Constraints:
             empty = [cell.feature for cell in own if cell.is_empty and isinstance(cell.step, Frequency)]
             for is_wanted, features in [(wanted.factor, ruling), (wanted.empty_cell, empty)]:
                 if is_wanted is False:
-                    yield from (Fault("zeros", feature) for feature in features)
+                    yield from (BrokenConstraint("zeros", feature) for feature in features)
                 elif is_wanted and not features:
-                    yield Fault("zeros")
+                    yield BrokenConstraint("zeros")
             if "table" not in self.settings.fixed:
                 trivial = (cell for cell in own if _is_trivial(cell) and (cell.feature, cell.position) not in emptied)
-                yield from (Fault("work", cell.feature) for cell in trivial)
-                yield from (Fault("work", name) for name in old.problem.query if _size(sheet, name) != _size(old, name))
-        for name, leanings in self.leanings.items():
+                yield from (BrokenConstraint("work", cell.feature) for cell in trivial)
+                yield from (
+                    BrokenConstraint("work", name)
+                    for name in old.problem.query
+                    if _size(sheet, name) != _size(old, name)
+                )
+        for name, favoured_classes in self.favoured_classes.items():
             home = next(at for at, old in enumerate(self.sheets) if old.problem is self.original.homes[name])
-            if not all(holds(leaning, worked.sheets[home].problem.model, name) for leaning in leanings):
-                yield Fault("plausible", name)
+            if not all(
+                holds(favoured_class, worked.sheets[home].problem.model, name) for favoured_class in favoured_classes
+            ):
+                yield BrokenConstraint("plausible", name)
 
-    def of_outcomes(self, worked: WorkedExercise) -> Iterator[Fault]:
+    def of_outcomes(self, worked: WorkedExercise) -> Iterator[BrokenConstraint]:
         written = self.original.written
         if list(map(_further_shape, worked.parts)) != list(map(_further_shape, written.parts)):
-            yield Fault("solvable")
+            yield BrokenConstraint("solvable")
         for sheet, old in zip(worked.sheets, written.sheets, strict=True):
             if not old.factors:
                 continue
             if old.problem.model.joint_columns and any(map(_rules_out, sheet.factors)) > any(
                 map(_rules_out, old.factors)
             ):
-                yield Fault("zeros")
+                yield BrokenConstraint("zeros")
             if old.unknowns:
                 if (sheet.outcome, bool(sheet.decision)) != (old.outcome, bool(old.decision)):
-                    yield Fault("solvable")
+                    yield BrokenConstraint("solvable")
             elif old.outcome == "partial":
                 if sheet.outcome != "partial" or not _is_coherent(sheet):
-                    yield Fault("solvable")
+                    yield BrokenConstraint("solvable")
                 elif self.settings.plausible is not False and _shifts(sheet) != _shifts(old):
-                    yield Fault("plausible")
+                    yield BrokenConstraint("plausible")
             elif self.keeps_undefined(old):
                 if sheet.outcome != "undefined":
-                    yield Fault("zeros")
+                    yield BrokenConstraint("zeros")
             elif not self._is_clear(sheet):
-                yield Fault("margin", newest=newest_features(sheet))
+                yield BrokenConstraint("margin", newest=newest_features(sheet))
 
     def keeps_undefined(self, old: Sheet) -> bool:
         """That every score is 0 may be the point of a part, which the next one mends."""
@@ -151,10 +157,10 @@ def _further_shape(part: WorkedPart) -> object:
     return boundaries, any(note.key == "rows_undefined" for note in part.notes)
 
 
-def _cells(sheet: Sheet) -> list[_Cell]:
+def _cells(sheet: Sheet) -> list[_CountedCell]:
     """Those that its query uses, densities aside."""
     return [
-        _Cell(factor.feature, position, seen.value, step)
+        _CountedCell(factor.feature, position, seen.value, step)
         for factor in sheet.factors
         if factor.kind != "gaussian"
         for position, row in enumerate(factor.cells)
@@ -166,7 +172,7 @@ def _rules_out(factor: Factor) -> bool:
     return factor.kind != "gaussian" and any(is_zero(step) for step in factor.likelihoods)
 
 
-def _is_trivial(cell: _Cell) -> bool:
+def _is_trivial(cell: _CountedCell) -> bool:
     """A counted factor of 1 is no work."""
     return isinstance(cell.step, Frequency) and fraction(cell.step) == 1 and fraction(cell.step.values) != 1
 

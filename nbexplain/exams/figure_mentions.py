@@ -12,7 +12,7 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import number
 from nbexplain.exact.order import compare
 from nbexplain.exams.passages import Passage
-from nbexplain.exams.quantities import Quantity, QuantityKey
+from nbexplain.exams.problem_figures import FigureKey, ProblemFigure
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.exams.text_words import any_word, ends_with, names, starts_with
 from nbexplain.exams.written_numbers import (
@@ -37,15 +37,15 @@ class Certainty(Enum):
     CERTAIN = 2
 
 
-class Meaning(NamedTuple):
+class PossibleFigure(NamedTuple):
     """A figure that a number may stand for."""
 
-    key: QuantityKey
-    quantity: Quantity
+    key: FigureKey
+    quantity: ProblemFigure
     written: WrittenNumber | None  # None for "half" or ¼
     certainty: Certainty
 
-    def edits(self, new: Quantity | None, decimal_sign: str) -> tuple[TextEdit, ...] | None:
+    def edits(self, new: ProblemFigure | None, decimal_sign: str) -> tuple[TextEdit, ...] | None:
         """What makes the number that of a variant. None if its notation cannot."""
         old, written = self.quantity, self.written
         if new is None:
@@ -63,29 +63,31 @@ class Meaning(NamedTuple):
 class FigureMention(NamedTuple):
     start: int
     end: int
-    meanings: list[Meaning]
+    meanings: list[PossibleFigure]
 
 
-def figure_mentions(passage: Passage, quantities: Mapping[QuantityKey, Quantity]) -> Iterator[FigureMention]:
+def figure_mentions(passage: Passage, quantities: Mapping[FigureKey, ProblemFigure]) -> Iterator[FigureMention]:
     for readings in numbers_in(passage.readable):
         first = readings[0]
-        context = _Context(passage, first.start, first.end)
+        context = _NearbyWords(passage, first.start, first.end)
         if context.is_about_something_else(first):
             continue
         if meanings := context.meanings(readings, quantities):
             yield FigureMention(first.start, first.end, meanings)
         elif isinstance(first, WrittenRatio):
             for term in terms_of(first):
-                if meanings := _Context(passage, term.start, term.end).meanings([term], quantities):
+                if meanings := _NearbyWords(passage, term.start, term.end).meanings([term], quantities):
                     yield FigureMention(term.start, term.end, meanings)
     for start, end, value in fractions_without_digits(passage.readable):
         equal = [(key, one) for key, one in quantities.items() if one.is_given and fraction(one.value) == value]
-        if meanings := [Meaning(key, one, None, Certainty.DOUBTFUL) for key, one in equal if one.sort == "probability"]:
+        if meanings := [
+            PossibleFigure(key, one, None, Certainty.DOUBTFUL) for key, one in equal if one.sort == "probability"
+        ]:
             yield FigureMention(start, end, meanings)
 
 
 @dataclass(frozen=True)
-class _Context:
+class _NearbyWords:
     """The words round one number."""
 
     passage: Passage
@@ -118,11 +120,13 @@ class _Context:
             or is_coefficient
         )
 
-    def meanings(self, readings: list[WrittenNumber], quantities: Mapping[QuantityKey, Quantity]) -> list[Meaning]:
+    def meanings(
+        self, readings: list[WrittenNumber], quantities: Mapping[FigureKey, ProblemFigure]
+    ) -> list[PossibleFigure]:
         """The figures that equal it, or else those that round to it. Those of the passage's own part go first."""
         for matches in (_equals, _rounds_to):
             meanings = [
-                Meaning(key, quantity, written, certainty)
+                PossibleFigure(key, quantity, written, certainty)
                 for written in readings
                 for key, quantity in quantities.items()
                 if _can_express(written, quantity) and matches(written, quantity)
@@ -132,19 +136,19 @@ class _Context:
                 return self._likeliest(meanings)
         return []
 
-    def _likeliest(self, meanings: list[Meaning]) -> list[Meaning]:
+    def _likeliest(self, meanings: list[PossibleFigure]) -> list[PossibleFigure]:
         meanings = [one for one in meanings if one.key.part == self.passage.part] or meanings
         meanings = [one for one in meanings if self._is_introduced(one.quantity)] or meanings
         return [one for one in meanings if _has_same_terms(one.written, one.quantity)] or meanings
 
-    def _is_introduced(self, quantity: Quantity) -> bool:
+    def _is_introduced(self, quantity: ProblemFigure) -> bool:
         """As in "a mean of 5" or "σ = 2"."""
         if quantity.role not in ("mean", "sd", "variance"):
             return False
         without_subscript = re.sub(r"_(?:\w+|\{[^=]*\})", "", self.before)
         return ends_with(re.sub(rf"\s{any_word('links')}\s+\Z", " ", without_subscript), quantity.role)
 
-    def _certainty(self, written: WrittenNumber, quantity: Quantity) -> Certainty:
+    def _certainty(self, written: WrittenNumber, quantity: ProblemFigure) -> Certainty:
         if self._is_introduced(quantity) or quantity.sort == "setting":
             return Certainty.CERTAIN
         labels = quantity.labels[-1:] if quantity.sort == "count" else quantity.labels
@@ -161,7 +165,7 @@ class _Context:
             return Certainty.DOUBTFUL if quantity.sort == "measurement" else Certainty.UNRELATED
         return certainty
 
-    def _of_whole_number(self, written: WrittenDecimal, quantity: Quantity, *, is_named: bool) -> Certainty:
+    def _of_whole_number(self, written: WrittenDecimal, quantity: ProblemFigure, *, is_named: bool) -> Certainty:
         size, is_word = abs(written.value), self.passage.text[self.start].isalpha()
         if size >= _SMALL:
             is_expected = _equals(written, quantity) and (quantity.is_given or is_named)
@@ -175,7 +179,7 @@ class _Context:
             is_possible = size > 1 and is_named
         return Certainty.DOUBTFUL if is_possible else Certainty.UNRELATED
 
-    def _of_fraction(self, written: WrittenNumber, quantity: Quantity, *, is_named: bool) -> Certainty:
+    def _of_fraction(self, written: WrittenNumber, quantity: ProblemFigure, *, is_named: bool) -> Certainty:
         if written.value in (0, 1) and not _has_same_terms(written, quantity):
             return Certainty.UNRELATED
         if _is_distinctive(written, quantity):
@@ -189,7 +193,7 @@ class _Context:
         return Certainty.CERTAIN if quantity.is_given or (has_two_digits and is_expected) else Certainty.DOUBTFUL
 
 
-def _can_express(written: WrittenNumber, quantity: Quantity) -> bool:
+def _can_express(written: WrittenNumber, quantity: ProblemFigure) -> bool:
     if isinstance(written, WrittenRatio):
         return quantity.role in _ODDS if written.is_odds else quantity.sort not in ("size", "count")
     if written.is_percentage:
@@ -199,20 +203,20 @@ def _can_express(written: WrittenNumber, quantity: Quantity) -> bool:
     return not (written.is_whole and quantity.sort == "probability")
 
 
-def _equals(written: WrittenNumber, quantity: Quantity) -> bool:
+def _equals(written: WrittenNumber, quantity: ProblemFigure) -> bool:
     return compare(quantity.value, number(written.value)) == 0
 
 
-def _rounds_to(written: WrittenNumber, quantity: Quantity) -> bool:
+def _rounds_to(written: WrittenNumber, quantity: ProblemFigure) -> bool:
     is_count = quantity.sort in ("size", "count", "setting")
     return isinstance(written, WrittenDecimal) and not is_count and written.is_rounding_of(quantity.value)
 
 
-def _has_same_terms(written: WrittenNumber | None, quantity: Quantity) -> bool:
+def _has_same_terms(written: WrittenNumber | None, quantity: ProblemFigure) -> bool:
     return isinstance(written, WrittenRatio) and written.terms == quantity.terms
 
 
-def _is_distinctive(written: WrittenNumber, quantity: Quantity) -> bool:
+def _is_distinctive(written: WrittenNumber, quantity: ProblemFigure) -> bool:
     """Whether it is unlikely to equal the figure by chance."""
     if isinstance(written, WrittenRatio):
         return bool(written.bottom.value >= (_TINY if _has_same_terms(written, quantity) else _SMALL))

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from nbexplain.errors import require
-from nbexplain.problem.assignment import Outline
+from nbexplain.base.errors import require
+from nbexplain.problem.assignment import AssignmentDraft
 
 VARIANTS = "variants"
 
@@ -15,7 +15,7 @@ def variant_files(folder: Path) -> dict[str, Path]:
     return found
 
 
-def fingerprint_of(variants: list[Outline]) -> str | None:
+def fingerprint_of(variants: list[AssignmentDraft]) -> str | None:
     """None for an exam of format 1, which has none."""
     drafts = [variant.top or variant.problems[0] for variant in variants]
     tables = [draft.stated("exam") for draft in drafts]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.errors import InputError
+from nbexplain.base.errors import InputError
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.numerals import read_number
@@ -18,7 +18,7 @@ from nbexplain.exams.passages import Passage
 from nbexplain.exams.text_words import any_word, names
 from nbexplain.exams.written_numbers import TextEdit
 from nbexplain.problem.counts import Frequencies
-from nbexplain.problem.problem import Together
+from nbexplain.problem.problem import JointObservation
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import WorkedExercise
@@ -53,7 +53,7 @@ def observed_values(sheet: Sheet) -> dict[str, str]:
     values: dict[str, str] = {}
     for name, asked in sheet.problem.query.items():
         factor = sheet.factor(name)
-        if isinstance(asked, Together):
+        if isinstance(asked, JointObservation):
             values |= asked.values
         elif isinstance(asked, str) and factor and factor.is_single:
             values[name] = asked

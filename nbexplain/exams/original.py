@@ -7,16 +7,16 @@ from typing import Any
 from sympy import Rational
 
 from nbexplain.exact.decimals import as_text
-from nbexplain.exams.leanings import Leaning, leanings
-from nbexplain.exams.settings import Settings
-from nbexplain.exams.stand_in import StandIn
+from nbexplain.exams.favoured_classes import FavouredClass, favoured_classes
+from nbexplain.exams.settings import ExamSettings
+from nbexplain.exams.simplified_problem import SimplifiedProblem
 from nbexplain.exams.variant_text import VariantText
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.features import Feature
 from nbexplain.problem.observations import categories, observe
 from nbexplain.problem.problem import Asked, Problem
-from nbexplain.problem.schema import Text
+from nbexplain.problem.schema import LabelText
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.workbook import WorkedExercise
 from nbexplain.tables.cells import PERCENT, read_amount
@@ -26,16 +26,21 @@ from nbexplain.tables.numbers import read_numbers
 _FINEST_FIRST = ("gaussian", "multinomial")  # a column is drawn as the part that reads the most from it
 
 
-class Original:
+class OriginalProblem:
     """Of an exercise that has at least one sheet. `marking` is that of its assignment."""
 
     def __init__(
-        self, draft: Draft, worked: WorkedExercise, settings: Settings, marking: Mapping[str, Any], text: VariantText
+        self,
+        draft: Draft,
+        worked: WorkedExercise,
+        settings: ExamSettings,
+        marking: Mapping[str, Any],
+        text: VariantText,
     ) -> None:
         self.text = text
         self.written = worked
-        self.stand_in = StandIn(draft, worked)
-        self.draft, self.worked = self.stand_in.draft, self.stand_in.worked  # what the samplers draw
+        self.simplified = SimplifiedProblem(draft, worked)
+        self.draft, self.worked = self.simplified.draft, self.simplified.worked  # what the samplers draw
         self.settings = settings
         self.place = draft.source, "[exam]"
         self.has_parts = bool(worked.parts[0].part.label)
@@ -78,11 +83,11 @@ class Original:
         return noted.difference(*(sheet.problem.query for sheet in self.worked.sheets))
 
     @cached_property
-    def leanings(self) -> dict[str, list[Leaning]]:
+    def favoured_classes(self) -> dict[str, list[FavouredClass]]:
         """By feature; none if variants need not be plausible."""
         is_wanted = self.settings.plausible is not False
         return {
-            name: leanings(home.model, name) if is_wanted and name not in self.identifiers else []
+            name: favoured_classes(home.model, name) if is_wanted and name not in self.identifiers else []
             for name, home in self.homes.items()
         }
 
@@ -105,14 +110,14 @@ def _texts(value: object, path: str = "") -> Iterator[str]:
         yield value
 
 
-class Rows:
+class OriginalRows:
     """The original's table, without the rows that have no class."""
 
-    def __init__(self, original: Original) -> None:
+    def __init__(self, original: OriginalProblem) -> None:
         file, problem = original.draft.checked(), original.sheet.problem
         assert original.draft.table is not None
         table = original.draft.table.without(file.ignore)
-        target = Feature(values=list(map(Text, original.classes)), case_sensitive=original.classes.case_sensitive)
+        target = Feature(values=list(map(LabelText, original.classes)), case_sensitive=original.classes.case_sensitive)
         classes = categories(table, table.column(problem.target), target, problem.missing).codes
         self.missing = problem.missing
         self.features = {name: original.feature(name) for name in original.homes}

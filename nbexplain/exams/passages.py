@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from nbexplain.errors import Place
+from nbexplain.base.errors import Place
+from nbexplain.base.phrases import Phrases
 from nbexplain.exams.written_numbers import TextEdit
-from nbexplain.phrases import Phrases
 from nbexplain.problem.assignment import Prose
-from nbexplain.problem.problem import Wording
+from nbexplain.problem.problem import Presentation
 from nbexplain.solver.workbook import Workbook, WorkedExercise
 
 _HIDDEN = "§"  # stands for each character that is not to be read
@@ -29,7 +29,7 @@ class Passage:
     key: str  # title, statement, text or answer
     text: str
     readable: str  # the text, of the same length, with whatever is not to be read hidden
-    wording: Wording
+    wording: Presentation
     part: str = ""  # the label of the part that it belongs to
     is_shared: bool = False  # it is printed once for all the variants, so it cannot be rewritten
 
@@ -97,7 +97,7 @@ def shared_passages(workbook: Workbook, verbatim: Iterable[str]) -> list[Passage
     return [replace(passage, is_shared=True) for passage in passages]
 
 
-def _passages(source: Place, wording: Wording, answer: str | None, verbatim: Iterable[str]) -> Iterator[Passage]:
+def _passages(source: Place, wording: Presentation, answer: str | None, verbatim: Iterable[str]) -> Iterator[Passage]:
     texts = {"title": wording.title, "statement": wording.statement, "text": wording.text, "answer": answer}
     for key, text in texts.items():
         if text:

@@ -7,10 +7,10 @@ from typing import Any, TypeAlias
 from sympy import Rational
 
 from nbexplain.exact.decimals import as_text
-from nbexplain.exams.dice import Dice
-from nbexplain.exams.original import Original
+from nbexplain.exams.original import OriginalProblem
+from nbexplain.exams.round_random import RoundRandom
 from nbexplain.problem.observations import words_of
-from nbexplain.problem.problem import Asked, Together
+from nbexplain.problem.problem import Asked, JointObservation
 
 Moves: TypeAlias = dict[str, str]  # from a value of one feature to the value in its place
 Queries: TypeAlias = dict[Hashable, Any]  # what stands for each observation of one feature, by its `key_of`
@@ -19,7 +19,7 @@ _TRIES = 20
 
 
 def key_of(asked: Asked) -> Hashable:
-    assert not isinstance(asked, Together)  # a stand-in has no joint feature
+    assert not isinstance(asked, JointObservation)  # a stand-in has no joint feature
     return asked if isinstance(asked, str) else frozenset(Counter(asked).items())
 
 
@@ -27,15 +27,17 @@ def as_stated(asked: Asked) -> Any:
     return {word: as_text(times) for word, times in asked.items()} if isinstance(asked, dict) else asked
 
 
-def permuted(original: Original, name: str, values: Iterable[str], dice: Dice) -> Moves:
+def permuted(original: OriginalProblem, name: str, values: Iterable[str], rng: RoundRandom) -> Moves:
     """Several observations of one feature have steps that are named after their values, so then none moves."""
     if not all(factor.is_single for _, factor in original.observed(name)):
         return {}
     free = [value for value in values if not original.keeps(name, value)]
-    return dict(zip(free, dice.sample(free, len(free)), strict=True))
+    return dict(zip(free, rng.sample(free, len(free)), strict=True))
 
 
-def new_values(original: Original, name: str, moves: Moves, spelled: Callable[[str], str], dice: Dice) -> Queries:
+def new_values(
+    original: OriginalProblem, name: str, moves: Moves, spelled: Callable[[str], str], rng: RoundRandom
+) -> Queries:
     """Of a categorical or text feature."""
     if original.keeps_query(name):
         return {}
@@ -49,11 +51,11 @@ def new_values(original: Original, name: str, moves: Moves, spelled: Callable[[s
     if original.feature(name).bins:
         return found
     bags = {key: frozenset(_bag(asked).items()) for key, asked in several.items()}
-    varied = _distinct(dict.fromkeys(bags.values()), lambda bag: _repeats_varied(dict(sorted(bag)), dice))
-    return found | {key: _written(varied[bag], several[key], dice) for key, bag in bags.items() if bag in varied}
+    varied = _distinct(dict.fromkeys(bags.values()), lambda bag: _repeats_varied(dict(sorted(bag)), rng))
+    return found | {key: _written(varied[bag], several[key], rng) for key, bag in bags.items() if bag in varied}
 
 
-def new_points(original: Original, name: str, draw: Callable[[], Rational]) -> Queries:
+def new_points(original: OriginalProblem, name: str, draw: Callable[[], Rational]) -> Queries:
     """Of a Gaussian feature, which another part may put in bins."""
     observed = original.observed(name)
     if any(not factor.is_single or original.keeps(name, factor.observations[0].value) for _, factor in observed):
@@ -64,10 +66,12 @@ def new_points(original: Original, name: str, draw: Callable[[], Rational]) -> Q
     return {key: as_text(moved[point]) for key, point in points.items() if point in moved}
 
 
-def point_between(means: list[Rational], sds: list[Rational], winner: int, step: Rational, dice: Dice) -> Rational:
+def point_between(
+    means: list[Rational], sds: list[Rational], winner: int, step: Rational, rng: RoundRandom
+) -> Rational:
     """Near one class and not far from the rest, so that no density vanishes."""
-    centre = (means[winner] + dice.choice(means)) / 2
-    return round((centre + sds[winner] * Rational(dice.randint(-100, 100), 100)) / step) * step
+    centre = (means[winner] + rng.choice(means)) / 2
+    return round((centre + sds[winner] * Rational(rng.randint(-100, 100), 100)) / step) * step
 
 
 def _distinct(old: Iterable[Any], draw: Callable[[Any], Hashable]) -> dict[Any, Any]:
@@ -80,24 +84,24 @@ def _distinct(old: Iterable[Any], draw: Callable[[Any], Hashable]) -> dict[Any, 
 
 
 def _bag(asked: Asked) -> dict[str, Any]:
-    assert not isinstance(asked, Together)
+    assert not isinstance(asked, JointObservation)
     return asked if isinstance(asked, dict) else Counter(words_of(asked) if isinstance(asked, str) else asked)
 
 
-def _repeats_varied(bag: dict[str, Any], dice: Dice) -> tuple[tuple[str, Any], ...]:
+def _repeats_varied(bag: dict[str, Any], rng: RoundRandom) -> tuple[tuple[str, Any], ...]:
     """The same words, since steps are named after them."""
     present = [word for word, times in bag.items() if times]
     if not present or any(times % 1 for times in bag.values()):
         return tuple(bag.items())
     length = int(sum(bag.values()))
     if len(present) == 1:
-        length += dice.randint(0, 1)
-    return tuple((bag | dict(zip(present, dice.shares(length, [1] * len(present), least=1), strict=True))).items())
+        length += rng.randint(0, 1)
+    return tuple((bag | dict(zip(present, rng.shares(length, [1] * len(present), least=1), strict=True))).items())
 
 
-def _written(bag: tuple[tuple[str, Any], ...], like: Asked, dice: Dice) -> Any:
+def _written(bag: tuple[tuple[str, Any], ...], like: Asked, rng: RoundRandom) -> Any:
     if isinstance(like, dict):
         return {word: as_text(Rational(dict(bag)[word])) for word in like}
     words = [word for word, times in bag for _ in range(times)]
-    dice.shuffle(words)
+    rng.shuffle(words)
     return " ".join(words) if isinstance(like, str) else words

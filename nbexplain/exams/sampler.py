@@ -8,10 +8,10 @@ from sympy import Rational
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.expr import Expr, Quotient
-from nbexplain.exams.dice import Aim, Dice, round_figure
-from nbexplain.exams.leanings import would_hold
-from nbexplain.exams.original import Original
+from nbexplain.exams.favoured_classes import would_hold
+from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.queries import Moves, Queries, as_stated, key_of
+from nbexplain.exams.round_random import RoundRandom, SamplingGoal, round_figure
 from nbexplain.solver.sheet import Sheet
 
 Drawn = TypeVar("Drawn")
@@ -26,19 +26,19 @@ def shares_of(counts: Mapping[str, Any], total: Any = None) -> dict[str, float]:
 
 
 class Sampler:
-    def __init__(self, original: Original, dice: Dice) -> None:
+    def __init__(self, original: OriginalProblem, rng: RoundRandom) -> None:
         self.original = original
         self.settings = original.settings
-        self.dice = dice
+        self.rng = rng
         self.keeps_figures = "table" in self.settings.fixed or "likelihoods" in self.settings.fixed
         self.features = list(original.homes)  # those that can be drawn again alone
-        self.aim = Aim(0, {}, 1, 1)
+        self.goal = SamplingGoal(0, {}, 1, 1)
         self.queries: dict[str, Queries] = {}
         self._evidences: dict[Rational, str] = {}
 
-    def start(self, aim: Aim) -> None:
+    def start(self, goal: SamplingGoal) -> None:
         """Draw everything anew."""
-        self.aim, self._evidences = aim, {}
+        self.goal, self._evidences = goal, {}
         self.draw()
 
     def draw(self) -> None:
@@ -71,26 +71,26 @@ class Sampler:
         """
         for tried in range(_TRIES):
             drawn = draw(1 + tried / 10)
-            if self.keeps_figures or would_hold(self.original.leanings[name], shares(drawn)):
+            if self.keeps_figures or would_hold(self.original.favoured_classes[name], shares(drawn)):
                 break
         return drawn
 
     def weights(self, name: str, boost: float) -> list[dict[str, float]]:
         """For each class, of each value of a counted feature."""
         tally = self.original.tally(name)
-        found = [dict(zip(tally.values, self.dice.blend(own), strict=True)) for own in tally.counts.tolist()]
-        for value, favoured in self.original.leanings[name]:
+        found = [dict(zip(tally.values, self.rng.blend(own), strict=True)) for own in tally.counts.tolist()]
+        for value, favoured in self.original.favoured_classes[name]:
             found[favoured][value] *= boost
         return found
 
     def class_weights(self, sizes: list[Any]) -> list[float]:
-        weights = self.dice.blend(sizes)
-        weights[self.aim.winner] *= self.aim.help
+        weights = self.rng.blend(sizes)
+        weights[self.goal.winner] *= self.goal.help
         return weights
 
     def zeros(self, name: str, moves: Moves) -> set[tuple[int, str]]:
         """Each class that is to have no row with some value."""
-        return {(position, moves.get(value, value)) for position, value in self.aim.zeros.get(name, ())}
+        return {(position, moves.get(value, value)) for position, value in self.goal.zeros.get(name, ())}
 
     def like(self, stated: Expr, *, keep: bool) -> str:
         """A probability near a stated one, and written as that is: 1/50000 stays one in so many."""
@@ -98,8 +98,8 @@ class Sampler:
         if keep:
             return written(stated)
         if value > 1:  # an evidence that is a density
-            return as_text(round_figure(value * Rational(round(100 * self.dice.factor(self.aim.spread)), 100)))
-        moved = self.dice.probability(value, self.aim.spread)
+            return as_text(round_figure(value * Rational(round(100 * self.rng.factor(self.goal.spread)), 100)))
+        moved = self.rng.probability(value, self.goal.spread)
         in_so_many = isinstance(stated, Quotient) and value.p == 1 and value.q >= 20
         return f"1/{max(2, round(round_figure(1 / moved)))}" if in_so_many else as_text(moved)
 

@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nbexplain.errors import InputError, Note, Phrase, fault, listing
+from nbexplain.base.errors import InputError, Note, Phrase, fault, listing
 from nbexplain.exams.answers import asked_in, asked_steps, final_answers, rounded_answer
-from nbexplain.exams.collisions import Blame, Separation, blame_for
-from nbexplain.exams.constraints import Constraints, Fault
-from nbexplain.exams.content import Blueprint, Content
-from nbexplain.exams.dice import Aim, Dice
-from nbexplain.exams.original import Original
+from nbexplain.exams.collisions import MistakeSeparation, Redraw, blame_for
+from nbexplain.exams.constraints import BrokenConstraint, Constraints
+from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.overlap import Overlap
 from nbexplain.exams.purpose import ONE_FOR_PRACTICE_IN, Allocation, Purpose
-from nbexplain.exams.statements import StatementSampler
-from nbexplain.exams.tables import TableSampler
+from nbexplain.exams.round_random import RoundRandom, SamplingGoal
+from nbexplain.exams.stated_sampler import StatementSampler
+from nbexplain.exams.table_sampler import TableSampler
+from nbexplain.exams.variant_template import Content, VariantTemplate
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Scheme
 from nbexplain.problem.assignment import Assignment
@@ -32,21 +32,19 @@ class Candidate(NamedTuple):
     marker: Marker | None = None  # which has worked out much of what the mistakes give
 
 
-class Search:
-    def __init__(self, original: Original, dice: Dice, purpose: Purpose) -> None:
+class VariantSearch:
+    def __init__(self, original: OriginalProblem, rng: RoundRandom, purpose: Purpose) -> None:
         self.original = original
         self.purpose = purpose
         self.settings = original.settings
-        self.dice = dice
-        self.blueprint = Blueprint(original)
+        self.rng = rng
+        self.template = VariantTemplate(original)
         self.constraints = Constraints(original)
-        self.sampler = (
-            StatementSampler(original, dice) if original.draft.table is None else TableSampler(original, dice)
-        )
-        self.separation = Separation([])
+        self.sampler = StatementSampler(original, rng) if original.draft.table is None else TableSampler(original, rng)
+        self.separation = MistakeSeparation([])
         self.overlap = Overlap(0, 0)
-        self.failures: Counter[Fault] = Counter()  # since the last success
-        self.waived: list[Fault] = []
+        self.failures: Counter[BrokenConstraint] = Counter()  # since the last success
+        self.waived: list[BrokenConstraint] = []
         self.wins: Counter[int | None] = Counter()  # of the variants taken, by the position of the winning class
         self.wanted: Sequence[int] = range(len(original.classes))  # the classes that may win the next one
         self.repairs_left = 0  # before the classes are drawn again
@@ -67,13 +65,13 @@ class Search:
                 self._give_up()
             if self.repairs_left <= 0:
                 self._start()
-            drawn = self.blueprint.filled(self.sampler.data(), self.sampler.observations)
-            content = self.blueprint.restored(drawn)
+            drawn = self.template.filled(self.sampler.data(), self.sampler.observations)
+            content = self.template.restored(drawn)
             try:
                 worked = self._worked(content)
-                plain = self._worked(drawn) if self.original.stand_in.is_needed else worked
+                plain = self._worked(drawn) if self.original.simplified.is_needed else worked
             except InputError:
-                self._repair([Fault("solvable")])
+                self._repair([BrokenConstraint("solvable")])
                 continue
             faults = [found for found in self.constraints.of_features(plain) if found not in self.waived]
             faults = faults or [found for found in self.constraints.of_outcomes(worked) if found not in self.waived]
@@ -83,7 +81,10 @@ class Search:
 
     def _attempts_used(self) -> int:
         """Reserved variants do not count while others get as far as the mistakes, which take many tries to judge."""
-        reserved, separating = self.failures[Fault("reserved")], self.failures[Fault("separate_mistakes")]
+        reserved, separating = (
+            self.failures[BrokenConstraint("reserved")],
+            self.failures[BrokenConstraint("separate_mistakes")],
+        )
         return self.failures.total() - min(reserved, ONE_FOR_PRACTICE_IN * separating)
 
     def _worked(self, content: Content) -> WorkedExercise:
@@ -96,22 +97,22 @@ class Search:
         asked_as_written = asked_in(written, scheme)
         allocation = Allocation(written, asked_as_written)
         final_answers_used: set[object] = {final_answers(asked_as_written)}
-        self.separation = Separation(names if self.settings.separate_mistakes else [])
+        self.separation = MistakeSeparation(names if self.settings.separate_mistakes else [])
         self.overlap = Overlap(count, most_shared)
         while self.wins.total() < count:
             self.wanted = self._may_win(count)
             content, worked, _ = self.sound()
             asked = asked_in(worked, scheme)
             if len(asked) < len(names):
-                self._repair([Fault("solvable")])
+                self._repair([BrokenConstraint("solvable")])
                 continue
             winner, final = self._winner(worked), final_answers(asked) or repr(content)
             if final in final_answers_used:
-                self._repair([Fault("distinct")])
+                self._repair([BrokenConstraint("distinct")])
             elif winner is not None and winner not in self._may_win(count):
-                self._repair([Fault("balance")])
+                self._repair([BrokenConstraint("balance")])
             elif self.settings.practice and not allocation.allows(self.purpose, worked, asked):
-                self.failures[Fault("reserved")] += 1
+                self.failures[BrokenConstraint("reserved")] += 1
                 self._redraw_any(blame_for([askable for askable in asked if askable.step][-1]))
             elif marker := self._marker_if_distinct(worked, asked, scheme):
                 self.failures.clear()
@@ -129,15 +130,15 @@ class Search:
         figures = [askable for askable in asked if askable.step]
         answers = [rounded_answer(step) for step in asked_steps(asked)]
         if shared := self.overlap.excess(answers):
-            self.failures[Fault("overlap")] += 1
+            self.failures[BrokenConstraint("overlap")] += 1
             if self.overlap.seems_unreachable(self.failures.total()):
                 self._allow_more_overlap()
-            self._redraw_any(blame_for(figures[self.dice.choice(shared)]))
+            self._redraw_any(blame_for(figures[self.rng.choice(shared)]))
             return None
         marker = Marker(Workbook(Assignment.of(worked.exercise), [worked]), scheme)
-        if blame := self.separation.blame(marker):
-            self.failures[Fault("separate_mistakes")] += 1
-            self._redraw_any(blame)
+        if redraw := self.separation.redraw(marker):
+            self.failures[BrokenConstraint("separate_mistakes")] += 1
+            self._redraw_any(redraw)
             return None
         self.overlap.take(answers)
         return marker
@@ -157,28 +158,30 @@ class Search:
 
     def _start(self) -> None:
         spread = min(2.5 + self.failures.total() / 20, 15)
-        help = min(1 + self.failures[Fault("balance")] / 5, 5)
-        self.sampler.start(Aim(self.dice.choice(self.wanted), self.constraints.planted_zeros(self.dice), spread, help))
+        help = min(1 + self.failures[BrokenConstraint("balance")] / 5, 5)
+        self.sampler.start(
+            SamplingGoal(self.rng.choice(self.wanted), self.constraints.planted_zeros(self.rng), spread, help)
+        )
         self.separation.forget()
         updates = sum(sheet.after is not None for sheet in self.original.written.sheets)
         self.repairs_left = _MOST_REPAIRS + _REPAIRS_PER_UPDATE * updates
 
-    def _repair(self, faults: list[Fault]) -> None:
+    def _repair(self, faults: list[BrokenConstraint]) -> None:
         self.failures[faults[0]] += 1
         if features := list(dict.fromkeys(fault.feature for fault in faults if fault.feature)):
             self.repairs_left -= _MOST_REPAIRS // 5  # the sampler has tried to avoid these, so the classes may be why
             self._redraw(features)
         else:
             queried = [name for name in self.sampler.features if self.original.observed(name)]
-            self._redraw_any(Blame(queried, is_each=False, newest=faults[0].newest))
+            self._redraw_any(Redraw(queried, is_each=False, newest=faults[0].newest))
 
-    def _redraw_any(self, blame: Blame) -> None:
-        if blame.is_each or not blame.features:
-            self._redraw(blame.features)
-        elif blame.newest:  # mostly one of the update's own features, so that the parts before it stay as they are
-            self._redraw([self.dice.choice(self.dice.choice([blame.newest, blame.newest, blame.features]))])
+    def _redraw_any(self, redraw: Redraw) -> None:
+        if redraw.is_each or not redraw.features:
+            self._redraw(redraw.features)
+        elif redraw.newest:  # mostly one of the update's own features, so that the parts before it stay as they are
+            self._redraw([self.rng.choice(self.rng.choice([redraw.newest, redraw.newest, redraw.features]))])
         else:  # one of them, or none, since the cause may be the classes
-            self._redraw(self.dice.choice([[], *([feature] for feature in blame.features)]))
+            self._redraw(self.rng.choice([[], *([feature] for feature in redraw.features)]))
 
     def _redraw(self, features: list[str]) -> None:
         """With no features, everything."""
@@ -198,7 +201,7 @@ class Search:
     def _may_win(self, count: int) -> Sequence[int]:
         """Each class gets its share, and the remainder goes one each to those that come first."""
         every_class = range(len(self.original.classes))
-        if self.settings.balance is False or self.lead is None or Fault("balance") in self.waived:
+        if self.settings.balance is False or self.lead is None or BrokenConstraint("balance") in self.waived:
             return every_class
         share, remainder = divmod(count, len(every_class))
         spare = remainder > sum(won > share for won in self.wins.values())

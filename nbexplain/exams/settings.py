@@ -6,9 +6,9 @@ from typing import Literal
 import msgspec
 from sympy import Rational
 
-from nbexplain.errors import require, unknown_name
+from nbexplain.base.errors import require, unknown_name
 from nbexplain.problem.draft import Draft, merged
-from nbexplain.problem.schema import Text, section
+from nbexplain.problem.schema import LabelText, section
 from nbexplain.tables.labels import Labels
 
 MOST_ROWS = 1_000
@@ -17,11 +17,11 @@ HEADER = ("name", "id", "group", "date")
 _FIXABLE = ("table", "query", "priors", "likelihoods")
 
 
-class Settings(msgspec.Struct, frozen=True):
+class ExamSettings(msgspec.Struct, frozen=True):
     """A constraint that is None is kept if it can be, and otherwise given up with a note."""
 
     rows: int | None = None
-    fixed: list[Text] = []  # table, query, priors, or a feature, whose queried values then stay
+    fixed: list[LabelText] = []  # table, query, priors, or a feature, whose queried values then stay
     margin: Rational = Rational(1, 10)  # by which the winner's posterior leads
     zeros: Literal["auto", "none", "some", "any"] = "auto"
     balance: bool | None = None
@@ -29,9 +29,9 @@ class Settings(msgspec.Struct, frozen=True):
     separate_mistakes: bool = True
     practice: bool = True  # whether some variants are kept for practice pages, and out of exams
     attempts: int = 1_000  # in a row, before the search gives up
-    verbatim: list[Text] = []  # phrases of the text whose numbers and values are not the problem's
-    header: list[Text] | None = None  # what a student fills in at the top of the paper
-    date: Text | None = None
+    verbatim: list[LabelText] = []  # phrases of the text whose numbers and values are not the problem's
+    header: list[LabelText] | None = None  # what a student fills in at the top of the paper
+    date: LabelText | None = None
     fingerprint: str | None = None  # of the exam that this file is a variant of
 
     def keeps_query(self, feature: str) -> bool:
@@ -42,10 +42,10 @@ class Settings(msgspec.Struct, frozen=True):
         return "table" in self.fixed and "query" in self.fixed
 
 
-def read_settings(draft: Draft, features: Collection[str]) -> Settings:
+def read_settings(draft: Draft, features: Collection[str]) -> ExamSettings:
     """Those that a problem or an assignment states itself."""
     place = draft.source, "[exam]"
-    settings = section(Settings, draft.stated("exam") or {}, place)
+    settings = section(ExamSettings, draft.stated("exam") or {}, place)
     names = Labels([*_FIXABLE, *features])
     for name in settings.fixed:
         if name not in names:
@@ -53,15 +53,15 @@ def read_settings(draft: Draft, features: Collection[str]) -> Settings:
     require(0 <= settings.margin < 1, place, "margin_range")
     require(settings.rows is None or settings.rows > 0, place, "at_least_one", key="rows")
     require(1 <= settings.attempts <= 1_000_000, place, "attempts_range")
-    return msgspec.structs.replace(settings, fixed=[Text(names.find(name)) for name in settings.fixed])
+    return msgspec.structs.replace(settings, fixed=[LabelText(names.find(name)) for name in settings.fixed])
 
 
-def with_defaults(item: Draft, assignment: Settings, features: Collection[str]) -> Draft:
+def with_defaults(item: Draft, assignment: ExamSettings, features: Collection[str]) -> Draft:
     """An assignment's settings go to each item as far as they apply to it."""
     names = Labels([*_FIXABLE, *features])
     defaults = msgspec.structs.asdict(assignment) | {"fixed": [name for name in assignment.fixed if name in names]}
     settings = merged(defaults, item.stated("exam") or {})
     has_free_rows = item.table is not None and item.checked().weight is None
-    if not has_free_rows or "table" in section(Settings, settings, (item.source, "[exam]")).fixed:
+    if not has_free_rows or "table" in section(ExamSettings, settings, (item.source, "[exam]")).fixed:
         settings = merged(defaults | {"rows": None}, item.stated("exam") or {})
     return item.overridden({"exam": settings}, {})

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from nbexplain.phrases import Phrases, built_in
+from nbexplain.base.phrases import Phrases, built_in
 from nbexplain.tables.labels import unaccented
 
 _SHORTEST_INFLECTED = 4  # letters of a label that may be written with another ending

@@ -9,23 +9,23 @@ from pathlib import Path
 
 import tomli_w
 
-from nbexplain import limits
-from nbexplain.errors import Note, Place, require
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, Place, require
 from nbexplain.exams.answers import RoundedAnswer, asked_in, asked_steps, rounded_answer
-from nbexplain.exams.content import Blueprint, Content, keys_of
-from nbexplain.exams.dice import Dice
-from nbexplain.exams.original import Original
+from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.overlap import FEW_VARIANTS, MOST_SHARED, most_shared, paper_answers, paper_orders
 from nbexplain.exams.passages import passages_of, shared_passages
 from nbexplain.exams.purpose import Purpose
-from nbexplain.exams.search import Candidate, Search
-from nbexplain.exams.settings import USUAL_DIGITS, Settings, read_settings, with_defaults
+from nbexplain.exams.round_random import RoundRandom
+from nbexplain.exams.search import Candidate, VariantSearch
+from nbexplain.exams.settings import USUAL_DIGITS, ExamSettings, read_settings, with_defaults
+from nbexplain.exams.variant_template import Content, VariantTemplate, keys_of
 from nbexplain.exams.variant_text import VariantText
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Scheme, read_scheme
-from nbexplain.problem.assignment import Outline, Prose
+from nbexplain.problem.assignment import AssignmentDraft, Prose
 from nbexplain.problem.draft import Draft
-from nbexplain.problem.problem import Problem, Wording
+from nbexplain.problem.problem import Presentation, Problem
 from nbexplain.solver.workbook import Workbook, WorkedExercise, work
 
 
@@ -37,22 +37,22 @@ class Variant:
 
 
 @dataclass(frozen=True)
-class Found:
+class ExamVariants:
     variants: list[Variant]
     fingerprint: str
-    settings: Settings  # of the whole
+    settings: ExamSettings  # of the whole
     notes: list[Note]
     inputs: tuple[Path, ...]
 
 
 def make_exam(
-    outline: Outline,
+    outline: AssignmentDraft,
     load_query: Callable[[Draft], Problem] | None,
     count: int,
     seed: int,
     advance: Callable[[], None],
     purpose: Purpose = "exam",
-) -> Found:
+) -> ExamVariants:
     """`advance` is called once for each variant. An exam of one variant is the problem as it is written."""
     outline = _with_digits(outline.changed(Draft.with_table))
     whole = outline.top or outline.problems[0]
@@ -62,7 +62,7 @@ def make_exam(
     require(workbook.parts, whole.source, "nothing_to_mark")
     settings = read_settings(whole, _features(workbook.exercises))
     problems = [
-        _Problem(draft, worked, workbook, settings, count, seed, purpose)
+        _ExamProblem(draft, worked, workbook, settings, count, seed, purpose)
         for draft, worked in zip(outline.problems, workbook.exercises, strict=True)
     ]
     scheme = _scheme(_with_exercises(workbook, [problem.example for problem in problems]))
@@ -73,7 +73,7 @@ def make_exam(
         advance()
     by_problem = list(zip(*drawn, strict=True))
     answers = [[_answers(candidate.worked, scheme) for candidate in candidates] for candidates in by_problem]
-    orders = paper_orders(answers, Dice(seed))  # or the last papers would all have the class that seldom wins
+    orders = paper_orders(answers, RoundRandom(seed))  # or the last papers would all have the class that seldom wins
     shuffled = [[candidates[at] for at in order] for candidates, order in zip(by_problem, orders, strict=True)]
     width = max(2, len(str(count)))
     variants = [
@@ -90,10 +90,10 @@ def make_exam(
             notes += _overlap_notes(problem.draft.source, of_problem) if problem.search else []
         if len(problems) > 1:
             notes += _overlap_notes(whole.source, paper_answers(answers, orders))
-    return Found(variants, fingerprint, settings, notes, workbook.inputs)
+    return ExamVariants(variants, fingerprint, settings, notes, workbook.inputs)
 
 
-class _Problem:
+class _ExamProblem:
     """One problem of the exam, which is either varied or set as it is written."""
 
     def __init__(
@@ -101,16 +101,16 @@ class _Problem:
         draft: Draft,
         worked: WorkedExercise,
         workbook: Workbook,
-        shared: Settings,
+        shared: ExamSettings,
         count: int,
         seed: int,
         purpose: Purpose,
     ) -> None:
         self.draft = draft
         self.worked = worked
-        self.dice = Dice(f"{seed} {worked.number}")
-        self.original: Original | None = None
-        self.search: Search | None = None
+        self.rng = RoundRandom(f"{seed} {worked.number}")
+        self.original: OriginalProblem | None = None
+        self.search: VariantSearch | None = None
         if not worked.sheets:
             return
         first, assignment = worked.parts[0], workbook.assignment
@@ -122,10 +122,10 @@ class _Problem:
             *passages_of(worked, {*settings.verbatim, *shared.verbatim}),
             *shared_passages(workbook, shared.verbatim),
         ]
-        self.original = Original(draft, worked, settings, assignment.marking, VariantText(worked, passages))
+        self.original = OriginalProblem(draft, worked, settings, assignment.marking, VariantText(worked, passages))
         if (count > 1 or purpose == "practice") and not (settings.keeps_all and assignment.is_numbered):
             require(settings.practice or purpose == "exam", self.original.place, "none_for_practice")
-            self.search = Search(self.original, self.dice, purpose)
+            self.search = VariantSearch(self.original, self.rng, purpose)
 
     @cached_property
     def example(self) -> WorkedExercise:
@@ -139,7 +139,7 @@ class _Problem:
             figures = self.figures(scheme)
             limit = int(figures * varied_share) if self.search.purpose == "exam" else figures
             return self.search.fair(count, scheme, limit)
-        content = Blueprint(self.original).as_written() if self.original else keys_of(self.draft.content, "exam")
+        content = VariantTemplate(self.original).as_written() if self.original else keys_of(self.draft.content, "exam")
         return iter([Candidate(content, self.worked)] * count)
 
     def notes(self) -> list[Note]:
@@ -154,7 +154,7 @@ def _answers(worked: WorkedExercise, scheme: Scheme) -> list[RoundedAnswer]:
     return [rounded_answer(step) for step in asked_steps(asked_in(worked, scheme))]
 
 
-def _varied_share(problems: list[_Problem], scheme: Scheme) -> Fraction:
+def _varied_share(problems: list[_ExamProblem], scheme: Scheme) -> Fraction:
     """The share of a varied problem's figures that two papers may have in common.
 
     It is less than usual if that can make up for the problems that are the same in every paper.
@@ -177,7 +177,7 @@ def _features(exercises: list[WorkedExercise]) -> list[str]:
     return [name for worked in exercises for sheet in worked.sheets for name in sheet.problem.query]
 
 
-def _with_digits(outline: Outline) -> Outline:
+def _with_digits(outline: AssignmentDraft) -> AssignmentDraft:
     """So that `grade` requires what the paper asks for. A problem or a part may still have its own."""
 
     def completed(draft: Draft) -> Draft:
@@ -210,7 +210,9 @@ def _marker(workbook: Workbook, candidates: tuple[Candidate, ...], scheme: Schem
     return marker
 
 
-def _content(outline: Outline, workbook: Workbook, candidates: tuple[Candidate, ...], scheme: Scheme) -> Content:
+def _content(
+    outline: AssignmentDraft, workbook: Workbook, candidates: tuple[Candidate, ...], scheme: Scheme
+) -> Content:
     problems = (_with_steps(candidate, scheme) for candidate in candidates)
     if outline.top is None:
         return next(problems)
@@ -234,6 +236,6 @@ def _with_steps(candidate: Candidate, scheme: Scheme) -> Content:
     return content
 
 
-def _prose(own: Wording, assignment: Wording) -> Content:
+def _prose(own: Presentation, assignment: Presentation) -> Content:
     inherited = asdict(replace(assignment, title=None, statement=None, text=None))
     return keys_of({key: value for key, value in asdict(own).items() if value != inherited[key]})

@@ -6,11 +6,11 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from nbexplain.errors import InputError, Phrase, clipped, fault, listing
+from nbexplain.base.errors import InputError, Phrase, clipped, fault, listing
 from nbexplain.exams.figure_mentions import Certainty, FigureMention, figure_mentions
 from nbexplain.exams.named_values import ValueMention, named_sequences, named_values, value_mentions
 from nbexplain.exams.passages import Passage, edited
-from nbexplain.exams.quantities import Quantity, QuantityKey, quantities_of
+from nbexplain.exams.problem_figures import FigureKey, ProblemFigure, quantities_of
 from nbexplain.exams.text_words import any_word, names
 from nbexplain.exams.written_numbers import TextEdit
 from nbexplain.solver.workbook import WorkedExercise
@@ -73,7 +73,7 @@ class VariantText:
         return {(fold(feature), fold(value)) for feature, value in (*named, *filter(None, cells))}
 
     def _figure_edits(
-        self, passage: Passage, figure: FigureMention, quantities: dict[QuantityKey, Quantity]
+        self, passage: Passage, figure: FigureMention, quantities: dict[FigureKey, ProblemFigure]
     ) -> tuple[TextEdit, ...]:
         sign = passage.decimal_sign(figure.start)
         outcomes = {meaning.edits(quantities.get(meaning.key), sign) for meaning in figure.meanings}
@@ -102,7 +102,7 @@ class VariantText:
             "text_remedy.maths" if passage.is_maths(figure.start) else "text_remedy.text", placeholder=placeholder
         )
 
-    def _full_name(self, key: QuantityKey, passage: Passage) -> str:
+    def _full_name(self, key: FigureKey, passage: Passage) -> str:
         number = self.written.number if passage.is_shared else None
         return ".".join(filter(None, [str(number or ""), key.part if key.part != passage.part else "", key.name]))
 
@@ -115,7 +115,7 @@ class VariantText:
                 assert new.sheet
                 if name not in new.sheet.choices or new.sheet.choices[name].winners != choice.winners:
                     for label in _announced(passage.readable, choice.winners):
-                        placeholder = f"{{{self._full_name(QuantityKey(part.part.label, name), passage)}}}"
+                        placeholder = f"{{{self._full_name(FigureKey(part.part.label, name), passage)}}}"
                         raise fault(passage.place, "text_names_winner", label=label, placeholder=placeholder)
 
 

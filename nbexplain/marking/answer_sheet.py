@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from nbexplain.errors import Place, require
-from nbexplain.phrases import flattened
+from nbexplain.base.errors import Place, require
+from nbexplain.base.phrases import flattened
 from nbexplain.problem.schema import table_of
 from nbexplain.solver.workbook import Askable, Workbook
 from nbexplain.tables.labels import label_of

@@ -11,9 +11,9 @@ from sympy import S
 
 from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
-from nbexplain.marking.alternatives import Alternatives, Slip
 from nbexplain.marking.depth import height
-from nbexplain.marking.matching import Answer, Side, window_with_zeros
+from nbexplain.marking.matching import EvaluatedMember, TypedAnswer, window_with_zeros
+from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
 from nbexplain.solver.roles import is_density, role_of
 
 Values: TypeAlias = dict[Step, Expr | Interval]
@@ -23,17 +23,17 @@ _ONE = Interval.around(S.One)
 
 
 @dataclass(frozen=True)
-class Figure:
+class StudentFigure:
     """A readable answer, once it is marked."""
 
     step: Step
-    answer: Answer
+    answer: TypedAnswer
     correct: bool
     held: Interval | None  # the value that it matched, which the calculator may have gone on with
     unexplained: bool = False
     is_asked: bool = True  # so that a slip in it has cost points
     name: str = ""  # that it was answered under
-    slips: tuple[Slip, ...] = ()  # every way of every mistake that gives it
+    slips: tuple[MistakeInstance, ...] = ()  # every way of every mistake that gives it
     is_recomputed: bool = False  # it is correct from the student's own rounded figures, and is not the key
 
     @cached_property
@@ -44,14 +44,14 @@ class Figure:
             offers.append(self.held)
         return list(dict.fromkeys(offers))
 
-    def _offer(self, side: Side) -> Interval:
+    def _offer(self, side: EvaluatedMember) -> Interval:
         if self._stands_for_more(side):
             return side.window
         if not self.correct and side.literal and side.literal.is_decimal:  # 0.5 may have been typed as 0.50
             return window_with_zeros(side.literal, None) or side.value
         return side.value
 
-    def _stands_for_more(self, side: Side) -> bool:
+    def _stands_for_more(self, side: EvaluatedMember) -> bool:
         """Whether the calculator may have held digits that the key does not tell us."""
         digits = side.literal.digits if side.literal else 0
         if not self.correct:
@@ -100,7 +100,7 @@ def _inputs(formula: Expr) -> tuple[Step, ...]:
     return tuple(dict.fromkeys(references(formula)))
 
 
-class Basis:
+class Substitutions:
     """What some steps are made from: the student's figures, and the omitted steps, which are recomputed.
 
     `changes` are other formulas for omitted steps, and `reasons` the figures that show the student to use them.
@@ -109,12 +109,12 @@ class Basis:
     def __init__(
         self,
         steps: Iterable[Step],
-        figures: Mapping[Step, Figure],
+        figures: Mapping[Step, StudentFigure],
         changes: Mapping[Step, Expr] | None = None,
-        reasons: Iterable[Figure] = (),
+        reasons: Iterable[StudentFigure] = (),
     ) -> None:
         changes = changes or {}
-        self.figures: list[Figure] = []
+        self.figures: list[StudentFigure] = []
         self.reasons = list(reasons)
         self.changes: dict[Step, Expr] = {}  # those that are reached
         self.from_data = 0  # how many omitted steps owe nothing to the student's figures
@@ -143,16 +143,18 @@ class Basis:
     @staticmethod
     def of(
         step: Step,
-        figures: Mapping[Step, Figure],
+        figures: Mapping[Step, StudentFigure],
         changes: Mapping[Step, Expr] | None = None,
-        reasons: Iterable[Figure] = (),
-    ) -> "Basis":
+        reasons: Iterable[StudentFigure] = (),
+    ) -> "Substitutions":
         """Of one step that is being judged, whose own formula may be among the changes."""
         if not changes or step not in changes:
-            return Basis(step.inputs, figures, changes, reasons)
-        basis = Basis((source for source in _inputs(changes[step]) if source is not step), figures, changes, reasons)
-        basis.changes[step] = changes[step]
-        return basis
+            return Substitutions(step.inputs, figures, changes, reasons)
+        substitutions = Substitutions(
+            (source for source in _inputs(changes[step]) if source is not step), figures, changes, reasons
+        )
+        substitutions.changes[step] = changes[step]
+        return substitutions
 
     @property
     def omitted(self) -> set[Step]:
@@ -160,7 +162,7 @@ class Basis:
         return {*self._recomputed, *self._untouched}.union(*(step.sources for step in self._untouched))
 
     @cached_property
-    def faulty(self) -> tuple[Figure, ...]:
+    def faulty(self) -> tuple[StudentFigure, ...]:
         return tuple({figure.name: figure for figure in (*self.reasons, *self.figures) if not figure.correct}.values())
 
     @property
@@ -185,7 +187,7 @@ class Basis:
     def _with(self, values: Iterable[Interval]) -> Values:
         return {**self.changes, **{figure.step: value for figure, value in zip(self.figures, values, strict=True)}}
 
-    def values(self, step: Step, alternatives: Alternatives) -> Iterator[Interval]:
+    def values(self, step: Step, alternatives: MistakenValues) -> Iterator[Interval]:
         """What the step comes to, with each choice among the figures' offers."""
         offers = [figure.offers for figure in self.figures]
         if prod(map(len, offers)) <= _MOST_COMBINATIONS:
@@ -197,7 +199,7 @@ class Basis:
                 yield value
 
 
-def extent(step: Step, changes: Values, alternatives: Alternatives) -> Interval | None:
+def extent(step: Step, changes: Values, alternatives: MistakenValues) -> Interval | None:
     """Interval arithmetic alone is too generous where a figure is used twice, as a score is in its posterior.
 
     So find which way each figure moves the step, and evaluate at the two extremes.

@@ -2,7 +2,7 @@
 
 from sympy import S
 
-from nbexplain.errors import InputError
+from nbexplain.base.errors import InputError
 from nbexplain.exact.expr import Step, total
 from nbexplain.exact.interval import Interval, enclose
 from nbexplain.solver.roles import feature_of, role_of

@@ -8,16 +8,16 @@ from typing import NamedTuple, TypeAlias
 
 from sympy import Rational
 
+from nbexplain.answers.grammar import TypedNumber, is_divisor
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, Negative, Product, Quotient, Step, Sum, number, operands
-from nbexplain.exact.grammar import Literal, is_divisor
-from nbexplain.marking.alternatives import Slip
-from nbexplain.marking.matching import Answer, Side
+from nbexplain.marking.matching import EvaluatedMember, TypedAnswer
+from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.mistakes import MISCOUNT
 from nbexplain.solver.estimates import Frequency
 
 
-class Fraction(NamedTuple):
+class UnreducedFraction(NamedTuple):
     """Not reduced."""
 
     top: Rational
@@ -34,17 +34,17 @@ class Count(NamedTuple):
 Recounts: TypeAlias = Mapping[Count, Rational]  # by how much the student's counts are off
 
 
-def fractions_in(answer: Answer) -> list[Fraction]:
+def fractions_in(answer: TypedAnswer) -> list[UnreducedFraction]:
     return [found for side in answer.sides for found in fractions_of(side)]
 
 
 @lru_cache(maxsize=20_000)
-def fractions_of(side: Side) -> list[Fraction]:
+def fractions_of(side: EvaluatedMember) -> list[UnreducedFraction]:
     """Each such as 3/9 or (2+1)/(9+3), wherever it stands in the arithmetic."""
     return list(_fractions(side.member.expr))
 
 
-def lone_fraction(side: Side) -> Fraction | None:
+def lone_fraction(side: EvaluatedMember) -> UnreducedFraction | None:
     """If the side is one fraction, and nothing else."""
     expr = side.member.expr
     is_pair = len(expr.factors) == 2 if isinstance(expr, Product) else isinstance(expr, Quotient)
@@ -56,7 +56,7 @@ def _pair(expr: Expr) -> bool:
     return all(_plain(operands(part)[1] if is_divisor(part) else part) is not None for part in operands(expr))
 
 
-def _fractions(expr: Expr) -> Iterator[Fraction]:
+def _fractions(expr: Expr) -> Iterator[UnreducedFraction]:
     pairs: list[tuple[Expr, ...]] = []
     if isinstance(expr, Product):
         neighbours = zip(expr.factors, expr.factors[1:], strict=False)
@@ -66,19 +66,19 @@ def _fractions(expr: Expr) -> Iterator[Fraction]:
     for pair in pairs:
         top, bottom = map(_plain, pair)
         if top is not None and bottom and not _is_rounded(pair):
-            yield Fraction(top, bottom)
+            yield UnreducedFraction(top, bottom)
     for part in operands(expr):
         yield from _fractions(part)
 
 
 def _is_rounded(pair: tuple[Expr, ...]) -> bool:
     """0.0141/0.0415 holds no count, while (2+0.5)/(9+1.5) does."""
-    return any(isinstance(part, Literal) and part.is_decimal and part.exponent != -1 for part in pair)
+    return any(isinstance(part, TypedNumber) and part.is_decimal and part.exponent != -1 for part in pair)
 
 
 def _plain(expr: Expr) -> Rational | None:
     """The value of a number, or of numbers added and multiplied."""
-    if isinstance(expr, Literal):
+    if isinstance(expr, TypedNumber):
         return expr.units * Rational(10) ** expr.exponent if abs(expr.exponent) <= 3 else None
     if not isinstance(expr, Sum | Product | Negative):
         return None
@@ -90,15 +90,15 @@ def _plain(expr: Expr) -> Rational | None:
     return sum(values) if isinstance(expr, Sum) else -sum(values)
 
 
-def _terms(step: Frequency, recounts: Recounts) -> Fraction:
+def _terms(step: Frequency, recounts: Recounts) -> UnreducedFraction:
     """Above and below its line, with any smoothing."""
     if "terms" not in step.memo:
-        step.memo["terms"] = Fraction(*map(rational, operands(step.formula)))
-    true: Fraction = step.memo["terms"]
+        step.memo["terms"] = UnreducedFraction(*map(rational, operands(step.formula)))
+    true: UnreducedFraction = step.memo["terms"]
     if not recounts:
         return true
     above, below = _counts(step)
-    return Fraction(true.top + recounts.get(above, 0), true.bottom + recounts.get(below, 0))
+    return UnreducedFraction(true.top + recounts.get(above, 0), true.bottom + recounts.get(below, 0))
 
 
 def _counts(step: Frequency) -> tuple[Count, Count]:
@@ -106,7 +106,7 @@ def _counts(step: Frequency) -> tuple[Count, Count]:
     return Count(step.subject, rational(step.count)), Count(among, rational(step.total))
 
 
-def shown_count(step: Step, answer: Answer) -> Recounts:
+def shown_count(step: Step, answer: TypedAnswer) -> Recounts:
     """The count of an answer that is a fraction over the true total, such as the 4 of 4/10."""
     if not isinstance(step, Frequency) or step.symbolic:
         return {}
@@ -123,7 +123,7 @@ def _estimates(steps: Iterable[Step]) -> list[Frequency]:
     return sorted((source for source in found if not source.symbolic), key=lambda source: source.name)
 
 
-def estimates_not_shown(step: Step, answer: Answer) -> list[Frequency]:
+def estimates_not_shown(step: Step, answer: TypedAnswer) -> list[Frequency]:
     """The estimates behind a step whose own fraction the working lacks."""
     sites = _estimates([step])
     lacking = Counter(_terms(site, {}) for site in sites) - Counter(fractions_in(answer))
@@ -139,7 +139,7 @@ def recounted(steps: Iterable[Step], recounts: Recounts) -> dict[Step, Expr]:
     return changes
 
 
-def miscounts(step: Step, answer: Answer, own: Recounts) -> Iterator[Slip]:
+def miscounts(step: Step, answer: TypedAnswer, own: Recounts) -> Iterator[MistakeInstance]:
     """Each count that the working shows off by one: in that place alone, and wherever the count is used."""
     sites = _estimates([step])
     # A fraction that is rightly another factor's shows no miscount.
@@ -153,5 +153,5 @@ def miscounts(step: Step, answer: Answer, own: Recounts) -> Iterator[Slip]:
                     continue
                 count, off = next((count, off) for count, off in zip(_counts(site), offs, strict=True) if off)
                 way = count, known.get(count, 0) + off
-                yield Slip(MISCOUNT, way, {site: number(fraction.top) / number(fraction.bottom)})
-                yield Slip(MISCOUNT, way, recounted([step], {**known, count: way[1]}))
+                yield MistakeInstance(MISCOUNT, way, {site: number(fraction.top) / number(fraction.bottom)})
+                yield MistakeInstance(MISCOUNT, way, recounted([step], {**known, count: way[1]}))

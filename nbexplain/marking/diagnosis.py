@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from sympy import S
 
+from nbexplain.answers.grammar import is_divisor
 from nbexplain.exact.expr import Expr, Product, Step
-from nbexplain.exact.grammar import is_divisor
 from nbexplain.exact.interval import Interval
-from nbexplain.marking.alternatives import Alternatives, Slip
-from nbexplain.marking.carry import Basis
+from nbexplain.marking.allowed_numbers import AllowedNumbers
+from nbexplain.marking.carry import Substitutions
 from nbexplain.marking.counts import estimates_not_shown, fractions_in, lone_fraction, miscounts
-from nbexplain.marking.grounds import Grounds
 from nbexplain.marking.mark import Mark
-from nbexplain.marking.matching import Answer, Fit, Precision
+from nbexplain.marking.matching import Fit, Precision, TypedAnswer
+from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
 from nbexplain.marking.mistakes import MISCOUNT, OWN_STEP_ONLY, mistake_names
-from nbexplain.marking.work import Work
+from nbexplain.marking.student_work import StudentWork
 from nbexplain.solver.estimates import Frequency
 
 _ANY_NUMBERS = Precision(strict=True)  # a required precision is for credit, and 0.00 is too little to tell a mistake by
@@ -26,14 +26,14 @@ _USUAL_GUESSES = (Interval.around(S.One), Interval.around(S.Half))
 
 
 class Explanation(NamedTuple):
-    slips: tuple[Slip, ...]  # one, or two made together
+    slips: tuple[MistakeInstance, ...]  # one, or two made together
     value: Interval
 
 
 class Diagnosis:
     """Of one wrong answer."""
 
-    def __init__(self, alternatives: Alternatives, step: Step, answer: Answer, work: Work) -> None:
+    def __init__(self, alternatives: MistakenValues, step: Step, answer: TypedAnswer, work: StudentWork) -> None:
         self.alternatives = alternatives
         self.step = step
         self.answer = answer
@@ -49,8 +49,8 @@ class Diagnosis:
             known = [slips[0][:2] for slips, _ in found]
             found += self._on_own_figures(slip for slip in alternatives.slips(step) if slip[:2] not in known)
         if not found and on_own_figures:
-            for habit in self.work.habits([step], alternatives, judged=step):
-                found += self._on_own_figures(alternatives.slips(step), habit.changes)
+            for repeated_mistake in self.work.repeated_mistakes([step], alternatives, judged=step):
+                found += self._on_own_figures(alternatives.slips(step), repeated_mistake.changes)
         is_unexplained, is_specific = not found, self.answer.is_specific
         is_only_miscount = all(slips[0].name == MISCOUNT for slips, _ in found)  # 5/9 for 4/9 is also 1 − 4/9
         if (is_unexplained and is_specific) or (is_only_miscount and _shows_factors(self.answer)):
@@ -60,41 +60,43 @@ class Diagnosis:
             found = [one for one in found if len(one.slips) == 1] or found[:1]
         return found
 
-    def _in_one_factor(self) -> list[Slip]:
+    def _in_one_factor(self) -> list[MistakeInstance]:
         """The long shots in earlier steps. Those in a factor that the working has replaced come first."""
         replaced = estimates_not_shown(self.step, self.answer)
         slips = (slip for slip in self.alternatives.long_shots(self.step) if self.step not in slip.changes)
         return sorted(slips, key=lambda slip: slip.changes.keys().isdisjoint(replaced))
 
-    def _on_the_key(self, candidates: Iterable[tuple[tuple[Slip, ...], Interval]]) -> Iterator[Explanation]:
+    def _on_the_key(self, candidates: Iterable[tuple[tuple[MistakeInstance, ...], Interval]]) -> Iterator[Explanation]:
         for slips, value in candidates:
             if self.answer.fit(value, _ANY_NUMBERS) is Fit.MATCH and all(map(self._may_be_made, slips)):
                 changes = {site: formula for slip in slips for site, formula in slip.changes.items()}
-                if self._agrees(value, Basis.of(self.step, {}, changes)):
+                if self._agrees(value, Substitutions.of(self.step, {}, changes)):
                     yield Explanation(slips, value)
 
-    def _may_be_made(self, slip: Slip) -> bool:
+    def _may_be_made(self, slip: MistakeInstance) -> bool:
         """Not if the sheet has its own figure for each step that the mistake would be made in."""
-        return bool(Basis.of(self.step, self.work.figures, slip.changes).changes)
+        return bool(Substitutions.of(self.step, self.work.figures, slip.changes).changes)
 
-    def _on_own_figures(self, slips: Iterable[Slip], besides: dict[Step, Expr] | None = None) -> Iterator[Explanation]:
-        omitted = Basis.of(self.step, self.work.figures).omitted | {self.step}
+    def _on_own_figures(
+        self, slips: Iterable[MistakeInstance], besides: dict[Step, Expr] | None = None
+    ) -> Iterator[Explanation]:
+        omitted = Substitutions.of(self.step, self.work.figures).omitted | {self.step}
         for slip in slips:
             if omitted.isdisjoint(slip.changes):
                 continue
-            basis = Basis.of(self.step, self.work.figures, (besides or {}) | slip.changes)
-            if basis.changes.keys().isdisjoint(slip.changes) or (besides and slip.name in OWN_STEP_ONLY):
+            substitutions = Substitutions.of(self.step, self.work.figures, (besides or {}) | slip.changes)
+            if substitutions.changes.keys().isdisjoint(slip.changes) or (besides and slip.name in OWN_STEP_ONLY):
                 continue
             if self._repeats_a_guess(slip):
                 continue
-            span = self.alternatives.value(self.step, basis.span())
+            span = self.alternatives.value(self.step, substitutions.span())
             if span and self.answer.fit(span, _ANY_NUMBERS) is Fit.NONE:
                 continue  # one evaluation rules out every combination of the figures
-            values = (self.alternatives.value(self.step, figures) for figures in basis.as_typed())
-            if value := next((value for value in values if value and self._agrees(value, basis)), None):
+            values = (self.alternatives.value(self.step, figures) for figures in substitutions.as_typed())
+            if value := next((value for value in values if value and self._agrees(value, substitutions)), None):
                 yield Explanation((slip,), value)
 
-    def _repeats_a_guess(self, slip: Slip) -> bool:
+    def _repeats_a_guess(self, slip: MistakeInstance) -> bool:
         """Some mistakes give one step in place of another. 1/2 beside an unexplained 1/2 is no sign of them."""
         given = slip.changes.get(self.step)
         copied = self.work.figures.get(given) if isinstance(given, Step) else None
@@ -102,11 +104,11 @@ class Diagnosis:
             return False
         return slip.name in OWN_STEP_ONLY or any(map(self.answer.result.value.meets, _USUAL_GUESSES))
 
-    def _agrees(self, value: Interval, basis: Basis) -> bool:
+    def _agrees(self, value: Interval, substitutions: Substitutions) -> bool:
         """With the working, as well as with the result."""
-        grounds = Grounds(self.alternatives, self.step, basis)
-        fit = self.answer.fit(value, Precision(strict=True, is_grounded=grounds.hold))
-        return fit is Fit.MATCH and not grounds.are_contradicted(self.answer)
+        allowed_numbers = AllowedNumbers(self.alternatives, self.step, substitutions)
+        fit = self.answer.fit(value, Precision(strict=True, is_grounded=allowed_numbers.hold))
+        return fit is Fit.MATCH and not allowed_numbers.are_contradicted(self.answer)
 
     @property
     def is_evident(self) -> bool:
@@ -117,13 +119,13 @@ class Diagnosis:
         return first.is_working
 
 
-def _shows_factors(answer: Answer) -> bool:
+def _shows_factors(answer: TypedAnswer) -> bool:
     """Whether its working multiplies figures, as 0.8·0.3 does and 8/30 does not."""
     working = answer.sides[0].member.expr
     return isinstance(working, Product) and sum(not is_divisor(factor) for factor in working.factors) > 1
 
 
-def diagnosed(marks: dict[str, Mark], objections: Callable[[Slip], int]) -> dict[str, Mark]:
+def diagnosed(marks: dict[str, Mark], objections: Callable[[MistakeInstance], int]) -> dict[str, Mark]:
     """The marks that change when the simplest account of the whole script is put first.
 
     The mistake that explains most answers takes them, and so on with the rest. Between two that explain as many,

@@ -8,40 +8,40 @@ from typing import Any
 
 from sympy import Rational
 
+from nbexplain.answers.formulas import formula_readings
+from nbexplain.answers.grammar import ChainMember
 from nbexplain.exact.expr import Expr, Step, references
-from nbexplain.exact.grammar import Member
 from nbexplain.exact.interval import Interval
-from nbexplain.exact.lettered import formula_readings
 from nbexplain.exact.unknown import as_changes, unknowns_in
-from nbexplain.marking.alternatives import Alternatives, Slip
-from nbexplain.marking.carry import Basis, Figure
+from nbexplain.marking.carry import StudentFigure, Substitutions
 from nbexplain.marking.mark import Mark
-from nbexplain.marking.matching import Answer, Fit, Side, point, window_of, window_with_zeros
+from nbexplain.marking.matching import EvaluatedMember, Fit, TypedAnswer, point, window_of, window_with_zeros
+from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.marking.scheme import Rules, Verdict
-from nbexplain.marking.work import Work, refusal
-from nbexplain.solver.depending import points_of
+from nbexplain.marking.student_work import StudentWork, refusal
 from nbexplain.solver.questions.kind import other_formulas
 from nbexplain.solver.roles import role_of
+from nbexplain.solver.symbolic_winner import points_of
 
 _LEAST_DIGITS = 2  # a shorter decimal is taken as exact
 _A_TENTH = Interval.around(Rational(-1, 10)).hull(Interval.around(Rational(1, 10)))
 
 
 class FormulaJudge:
-    def __init__(self, alternatives: Alternatives, rules: Rules) -> None:
+    def __init__(self, alternatives: MistakenValues, rules: Rules) -> None:
         self.alternatives = alternatives
         self.rules = rules
         sheet = alternatives.sheet
         self.unknowns = list(dict.fromkeys([*sheet.problem.unknowns, *sheet.unknowns]))
         self.points = list(map(as_changes, points_of(self.unknowns, sheet.factors)))
 
-    def formula(self, mark: Mark, step: Step, work: Work) -> Mark:
+    def formula(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
         marks = []
         for members in formula_readings(mark.typed, self.unknowns, odds=role_of(step).odds):
             with suppress(ArithmeticError):  # a reading that has no value
-                answer = Answer(tuple(Side(member, at=self.points[0]) for member in members))
-                marks.append(_Case(self, mark, step, answer, work).verdict())
+                answer = TypedAnswer(tuple(EvaluatedMember(member, at=self.points[0]) for member in members))
+                marks.append(_FormulaReading(self, mark, step, answer, work).verdict())
                 if marks[0].verdict in ("correct", "carried"):
                     return marks[0]
         if not marks:
@@ -52,7 +52,7 @@ class FormulaJudge:
     def values(self, expr: Expr, changes: dict[Any, Expr | Interval]) -> list[Interval | None]:
         return [self.alternatives.value(expr, changes | at) for at in self.points]
 
-    def fit(self, member: Member, values: list[Interval | None]) -> Fit:
+    def fit(self, member: ChainMember, values: list[Interval | None]) -> Fit:
         """Its decimals may be roundings, so long as it then stays within a tenth of the values' size."""
         known = [(at, value) for at, value in zip(self.points, values, strict=True) if value]
         if len(known) < len(values) // 2:
@@ -72,40 +72,44 @@ class FormulaJudge:
         found = self.alternatives.value(expr, changes)
         return found is not None and found.meets(value)
 
-    def root(self, mark: Mark, equation: Expr, work: Work) -> Mark | None:
+    def root(self, mark: Mark, equation: Expr, work: StudentWork) -> Mark | None:
         """A boundary is carried if the student's own formulas cross there."""
-        basis = Basis(references(equation), work.figures)
-        if mark.figure is None or not any(figure.step.symbolic for figure in basis.faulty) or refusal(basis, work):
+        substitutions = Substitutions(references(equation), work.figures)
+        if (
+            mark.figure is None
+            or not any(figure.step.symbolic for figure in substitutions.faulty)
+            or refusal(substitutions, work)
+        ):
             return None
         result, (unknown,) = mark.figure.answer.result, unknowns_in(equation)
         stands_for = result.value
         if result.literal and result.literal.units:
             stands_for = window_with_zeros(result.literal, self.rules.digits) or result.window
         ends = stands_for.ends
-        values = [self.alternatives.value(equation, _as_written(basis) | {unknown: end}) for end in ends]
+        values = [self.alternatives.value(equation, _as_written(substitutions) | {unknown: end}) for end in ends]
         if not (values[0] and values[1]) or values[0].sign * values[1].sign > 0:
             return None
-        elsewhere = self.values(equation, _as_written(basis))
+        elsewhere = self.values(equation, _as_written(substitutions))
         if not any(value and value.sign for value in elsewhere):  # they are the same formula
             return None
         figure = replace(mark.figure, unexplained=False, slips=())
-        return replace(mark, verdict="carried", cause=None, slips=(), carried_from=basis.faulty, figure=figure)
+        return replace(mark, verdict="carried", cause=None, slips=(), carried_from=substitutions.faulty, figure=figure)
 
 
-def _as_written(basis: Basis) -> dict[Any, Expr | Interval]:
+def _as_written(substitutions: Substitutions) -> dict[Any, Expr | Interval]:
     """With each faulty figure as the student has it."""
-    found: dict[Any, Expr | Interval] = dict(basis.changes)
-    for figure in (figure for figure in basis.figures if not figure.correct):
+    found: dict[Any, Expr | Interval] = dict(substitutions.changes)
+    for figure in (figure for figure in substitutions.figures if not figure.correct):
         member = figure.answer.result.member
         found |= {literal: point(literal) for literal in member.literals}
         found[figure.step] = member.expr
     return found
 
 
-class _Case:
+class _FormulaReading:
     """One reading of one answer."""
 
-    def __init__(self, judge: FormulaJudge, mark: Mark, step: Step, answer: Answer, work: Work) -> None:
+    def __init__(self, judge: FormulaJudge, mark: Mark, step: Step, answer: TypedAnswer, work: StudentWork) -> None:
         self.judge = judge
         self.mark = mark
         self.step = step
@@ -117,46 +121,50 @@ class _Case:
         if fit is Fit.MATCH or any(slip.name in self.judge.rules.accept for slip in self._slips):
             return self._found("correct")
         refused = None
-        for basis in self._bases():
-            if self._fit(self.answer, _as_written(basis)) is Fit.MATCH:
-                if not (refused := refusal(basis, self.work)):
-                    return self._found("carried", carried_from=basis.faulty)
+        for substitutions in self._bases():
+            if self._fit(self.answer, _as_written(substitutions)) is Fit.MATCH:
+                if not (refused := refusal(substitutions, self.work)):
+                    return self._found("carried", carried_from=substitutions.faulty)
                 break
         if fit is Fit.FEW_DIGITS:
             return self._found("close", cause="few_digits")
         if refused:
             return self._found("wrong", cause=refused)
         if self.answer.working and self._fit(self.answer.working, {}) is Fit.MATCH:
-            return self._found("wrong", slips=(Slip(ARITHMETIC_SLIP, 0, {}),), is_evident=True)
+            return self._found("wrong", slips=(MistakeInstance(ARITHMETIC_SLIP, 0, {}),), is_evident=True)
         return self._found("wrong", slips=tuple({slip.name: slip for slip in self._slips}.values()))
 
-    def _fit(self, answer: Answer, changes: dict[Any, Expr | Interval]) -> Fit:
+    def _fit(self, answer: TypedAnswer, changes: dict[Any, Expr | Interval]) -> Fit:
         values = self.judge.values(self.step, changes)
         return min(self.judge.fit(side.member, values) for side in answer.sides)
 
-    def _bases(self) -> Iterator[Basis]:
+    def _bases(self) -> Iterator[Substitutions]:
         step, figures = self.step, self.work.figures
         if (earlier := figures.get(step)) and earlier.is_asked and not earlier.correct:
-            yield Basis([step], figures)  # the same slip as in another part
+            yield Substitutions([step], figures)  # the same slip as in another part
         routes = [{}, *({step: other} for other in other_formulas(step))]
-        yield from (basis for route in routes if (basis := Basis.of(step, figures, route)).faulty)
-        for habit in self.work.habits([step], self.judge.alternatives, judged=step):
-            if (basis := Basis.of(step, figures, habit.changes, habit.reasons)).changes:
-                yield basis
+        yield from (
+            substitutions for route in routes if (substitutions := Substitutions.of(step, figures, route)).faulty
+        )
+        for repeated_mistake in self.work.repeated_mistakes([step], self.judge.alternatives, judged=step):
+            if (
+                substitutions := Substitutions.of(step, figures, repeated_mistake.changes, repeated_mistake.reasons)
+            ).changes:
+                yield substitutions
 
     @cached_property
-    def _slips(self) -> list[Slip]:
+    def _slips(self) -> list[MistakeInstance]:
         """Those that give it, on the key or on the student's own figures."""
         found = []
         for slip in self.judge.alternatives.slips(self.step):
-            basis = Basis.of(self.step, self.work.figures, slip.changes)
-            if basis.changes and self._fit(self.answer, _as_written(basis)) is Fit.MATCH:
+            substitutions = Substitutions.of(self.step, self.work.figures, slip.changes)
+            if substitutions.changes and self._fit(self.answer, _as_written(substitutions)) is Fit.MATCH:
                 found.append(slip)
         return found
 
     def _found(self, verdict: Verdict, **details: Any) -> Mark:
         slips = tuple(details.get("slips", ()))
-        figure = Figure(
+        figure = StudentFigure(
             self.step,
             self.answer,
             correct=verdict == "correct",

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from functools import cached_property
 
+from nbexplain.answers.figures import is_running_chain
+from nbexplain.answers.words import LETTER, folded, pattern
 from nbexplain.exact.expr import Step
-from nbexplain.exact.typed import is_running_chain
-from nbexplain.exact.words import LETTER, folded, pattern
-from nbexplain.marking.quantities import Observed, Quantity, QuantityReader, query_of
+from nbexplain.marking.quantities import NamedQuantity, Observed, QuantityReader, query_of
 from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
@@ -54,10 +54,10 @@ class LeftSides:
         """Whether the side is 1 minus the very step that is asked, as "1 - P(Yes)" is for the prior of Yes."""
         complement = re.fullmatch(r"1 ?[-−–] ?(.+)", side)
         meanings = self.reader.read(complement[1]) if complement else []
-        asked = Quantity(step.role, _label(step), self._observed(step))
+        asked = NamedQuantity(step.role, _label(step), self._observed(step))
         return bool(meanings) and all(quantity == asked for quantity in meanings)
 
-    def may_mean(self, quantity: Quantity, step: Step) -> bool:
+    def may_mean(self, quantity: NamedQuantity, step: Step) -> bool:
         if _label(step) and quantity.label not in (None, _label(step)):
             return False
         # An update's prior is an earlier posterior, and with nothing observed a posterior is the prior.

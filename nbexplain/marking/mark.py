@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 
 from sympy import Rational, S
 
-from nbexplain.marking.alternatives import Slip
-from nbexplain.marking.carry import Figure
+from nbexplain.marking.carry import StudentFigure
+from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.scheme import Verdict
 
 Cause: TypeAlias = Literal[
@@ -34,10 +34,10 @@ class Mark:
     typed: str
     verdict: Verdict
     cause: Cause | None = None  # why, where the verdict alone does not say
-    slips: tuple[Slip, ...] = ()  # one for each named mistake that gives the answer, the diagnosis first
+    slips: tuple[MistakeInstance, ...] = ()  # one for each named mistake that gives the answer, the diagnosis first
     together: bool = False  # the slips were made together, and are not rival explanations
-    carried_from: tuple[Figure, ...] = field(default=(), compare=False)
-    figure: Figure | None = field(default=None, compare=False)
+    carried_from: tuple[StudentFigure, ...] = field(default=(), compare=False)
+    figure: StudentFigure | None = field(default=None, compare=False)
     points: Rational = S.Zero
     out_of: Rational = S.Zero
     is_evident: bool = False  # the working shows the diagnosis, which is otherwise only likely
@@ -49,7 +49,7 @@ class Mark:
         return [slip.name for slip in self.slips]
 
     @property
-    def diagnosis(self) -> tuple[Slip, ...]:
+    def diagnosis(self) -> tuple[MistakeInstance, ...]:
         """What the student is taken to have done."""
         return self.slips if self.together else self.slips[:1]
 

@@ -6,18 +6,18 @@ from dataclasses import replace
 
 from sympy import Rational
 
+from nbexplain.answers.figures import looks_like_complement
+from nbexplain.answers.labels import ChosenLabels, is_blank, read_label, read_word
 from nbexplain.exact.expr import Step
-from nbexplain.exact.typed import looks_like_complement
-from nbexplain.marking.alternatives import Slip
-from nbexplain.marking.carry import Figure
-from nbexplain.marking.choosing import Chosen, is_blank, read_label, read_word
+from nbexplain.marking.carry import StudentFigure
 from nbexplain.marking.depth import height
 from nbexplain.marking.diagnosis import diagnosed
-from nbexplain.marking.judge import Judge
+from nbexplain.marking.figure_judge import FigureJudge
 from nbexplain.marking.label_judge import indicated, judge_label
 from nbexplain.marking.mark import Mark
+from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.scheme import Rules, Scheme
-from nbexplain.marking.work import Work
+from nbexplain.marking.student_work import StudentWork
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart
 
 __all__ = ["Mark", "Marker"]  # pickles of format 1 look for Mark here
@@ -29,12 +29,12 @@ class Marker:
     def __init__(self, workbook: Workbook, scheme: Scheme) -> None:
         self.workbook = workbook
         self.scheme = scheme
-        self.judges = {part: Judge(part.sheet, scheme.rules[part.label]) for part in workbook.parts if part.sheet}
+        self.judges = {part: FigureJudge(part.sheet, scheme.rules[part.label]) for part in workbook.parts if part.sheet}
         self._askables: dict[str, Askable] = {}
         self._positions = {part: position for position, part in enumerate(workbook.parts)}
         # A class types the same few texts again and again.
         self._right: dict[tuple[str, str], Mark | None] = {}
-        self._chosen: dict[tuple[str, str], Chosen] = {}
+        self._chosen: dict[tuple[str, str], ChosenLabels] = {}
         self._misnamed: dict[tuple[str, str], bool] = {}
 
     def askable(self, name: str) -> Askable:
@@ -99,14 +99,14 @@ class Marker:
         return replace(mark, cause="left_side", figure_cause=mark.cause) if self._misnamed[text] else mark
 
     def _in_turn(self, typed: dict[str, str], *, carries: bool) -> dict[str, Mark]:
-        own: dict[WorkedPart, dict[Step, Figure]] = defaultdict(dict)
-        faulty: list[Figure] = []
+        own: dict[WorkedPart, dict[Step, StudentFigure]] = defaultdict(dict)
+        faulty: list[StudentFigure] = []
         marks = {}
         for name, text in typed.items():
             askable = self.askable(name)
             try:
                 mark = self._right_anyway(askable, name, text) or self._judged(
-                    Mark(name, text, "wrong"), askable, Work(_figures_of(askable.part, own), faulty, carries)
+                    Mark(name, text, "wrong"), askable, StudentWork(_figures_of(askable.part, own), faulty, carries)
                 )
             except Exception:  # our fault, which must not stop the marking of a whole class
                 mark = Mark(name, text, "unreadable", "failed")
@@ -124,7 +124,7 @@ class Marker:
             self._right[name, typed] = found and self.credited(found)
         return self._right.get((name, typed))
 
-    def _judged(self, mark: Mark, askable: Askable, work: Work) -> Mark:
+    def _judged(self, mark: Mark, askable: Askable, work: StudentWork) -> Mark:
         if askable.what is None:
             return replace(mark, verdict="blank" if is_blank(mark.typed) else "open")
         judge = self.judges[askable.part]
@@ -138,11 +138,11 @@ class Marker:
             self._chosen[text] = chosen if chosen.labels else read_word(mark.typed, choice.own_words) or chosen
         return judge_label(mark, self._chosen[text], choice, work, judge.alternatives)
 
-    def _indicated(self, askable: Askable, mark: Mark) -> Iterable[Figure]:
+    def _indicated(self, askable: Askable, mark: Mark) -> Iterable[StudentFigure]:
         chosen = self._chosen.get((mark.name, mark.typed))
         return indicated(mark, chosen, askable.choice) if chosen and askable.choice else ()
 
-    def _objections(self, slip: Slip, marks: dict[str, Mark]) -> int:
+    def _objections(self, slip: MistakeInstance, marks: dict[str, Mark]) -> int:
         """How many right answers the mistake would have spoiled."""
         count = 0
         for name, mark in marks.items():
@@ -153,9 +153,9 @@ class Marker:
         return count
 
 
-def _figures_of(part: WorkedPart, own: dict[WorkedPart, dict[Step, Figure]]) -> dict[Step, Figure]:
+def _figures_of(part: WorkedPart, own: dict[WorkedPart, dict[Step, StudentFigure]]) -> dict[Step, StudentFigure]:
     """Parts share steps. A part's own figure goes first, and then that of the nearest part before it."""
-    figures: dict[Step, Figure] = {}
+    figures: dict[Step, StudentFigure] = {}
     for other in reversed([part, *part.earlier(), *own]):
         figures |= own.get(other, {})
     return figures

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from sympy import Rational
 
+from nbexplain.answers.figures import LOGARITHMS, readings
+from nbexplain.answers.grammar import ChainMember, RepeatingDecimal, TypedNumber
 from nbexplain.exact.decimals import of_interval
 from nbexplain.exact.expr import Expr, Step
-from nbexplain.exact.grammar import Repeating
 from nbexplain.exact.interval import Interval, enclose, power_of_ten
-from nbexplain.exact.typed import LOGARITHMS, Literal, Member, readings
 from nbexplain.solver.roles import role_of
 
 _NEARLY_ONE = 1 - Rational(1, 10**40)  # cutting off never reaches the next digit
@@ -39,15 +39,17 @@ class Precision(NamedTuple):
     digits: int | None = None  # the significant digits that the course requires
     zero_rounds: bool = False  # a posterior may be written 0.00
     strict: bool = False  # to name a mistake, arithmetic on rough decimals is not evidence enough
-    is_grounded: "Callable[[Side], bool] | None" = None  # whether the numbers of some arithmetic are the problem's
+    is_grounded: "Callable[[EvaluatedMember], bool] | None" = (
+        None  # whether the numbers of some arithmetic are the problem's
+    )
     is_signed: bool = False  # terms may cancel, as in a mean, so floating point may give 5.551115123125783e-17 for 0
 
 
-def point(literal: Literal) -> Interval:
+def point(literal: TypedNumber) -> Interval:
     return Interval.around(Rational(literal.units)).times(power_of_ten(literal.exponent))
 
 
-def window_of(literal: Literal) -> Interval:
+def window_of(literal: TypedNumber) -> Interval:
     """The values that round, or are cut off, to a literal. A long literal may also carry a float's error."""
     return _window_of_units(literal.units).times(power_of_ten(literal.exponent))
 
@@ -67,7 +69,7 @@ def _between(low: Rational, high: Rational) -> Interval:
 
 
 @lru_cache(maxsize=4096)
-def window_with_zeros(literal: Literal, digits: int | None) -> Interval | None:
+def window_with_zeros(literal: TypedNumber, digits: int | None) -> Interval | None:
     """The values that round to a literal at the digits asked, if its zeros may not show how precise it is.
 
     At three digits, 0.66 stands for 0.660, and 2980 for 2.98e3. None for any other literal, such as 0.643.
@@ -82,14 +84,16 @@ def window_with_zeros(literal: Literal, digits: int | None) -> Interval | None:
     return (_between(low, high) if literal.units > 0 else _between(-high, -low)).times(power_of_ten(exponent))
 
 
-class Side:
+class EvaluatedMember:
     """One member of a chain. ArithmeticError if it has no value."""
 
-    def __init__(self, member: Member, *, exact: bool = False, at: Mapping[Any, Expr | Interval] | None = None) -> None:
+    def __init__(
+        self, member: ChainMember, *, exact: bool = False, at: Mapping[Any, Expr | Interval] | None = None
+    ) -> None:
         """An `exact` one is no rounding of anything. A formula in unknowns takes its value `at` a point."""
         self.member = member
         self.exact = exact
-        self.literal = member.expr if isinstance(member.expr, Literal) else None
+        self.literal = member.expr if isinstance(member.expr, TypedNumber) else None
         self.value = enclose(member.expr, changes={**(at or {}), **{n: point(n) for n in member.literals}})
         if not self.value.meets(_HUGE) or (self.value.sign and not self.value.is_narrow(64)):
             raise OverflowError
@@ -117,18 +121,18 @@ class Side:
 
     @property
     def is_working(self) -> bool:
-        return self.literal is None and not isinstance(self.member.expr, Repeating)
+        return self.literal is None and not isinstance(self.member.expr, RepeatingDecimal)
 
-    def bare(self, digits: int | None) -> "Side":
+    def bare(self, digits: int | None) -> "EvaluatedMember":
         """Its value alone, as a student would write it: to three digits, unless the course asks for more."""
         if self.literal or not self.value.sign:
             return self
         units, exponent, _ = of_interval(self.value, max(_USUAL_DIGITS, digits or 0))
-        if point(Literal(units, exponent, is_decimal=True)).meets(self.value):
+        if point(TypedNumber(units, exponent, is_decimal=True)).meets(self.value):
             while units % 10 == 0:
                 units, exponent = units // 10, exponent + 1
-        literal = Literal(units, exponent, is_decimal=True)
-        return Side(Member(literal, (literal,)))
+        literal = TypedNumber(units, exponent, is_decimal=True)
+        return EvaluatedMember(ChainMember(literal, (literal,)))
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
         if self._is_right_as_a_program_writes_it(value, precision):
@@ -157,13 +161,13 @@ class Side:
         is_pasted = self.literal.digits >= _PASTED_DIGITS
         return precision.is_signed and is_pasted and not value.sign and self.value.meets(_ZERO_IN_FLOATS)
 
-    def follows(self, earlier: "Side", precision: Precision) -> bool:
+    def follows(self, earlier: "EvaluatedMember", precision: Precision) -> bool:
         """Whether it is an earlier member of its chain, rounded however short, or worked further."""
         if self.literal:
             return self.window.meets(earlier.value)
         return earlier.is_working and self.fit(earlier.value, precision._replace(is_grounded=None)) is Fit.MATCH
 
-    def _literal_fit(self, literal: Literal, value: Interval, precision: Precision) -> Fit:
+    def _literal_fit(self, literal: TypedNumber, value: Interval, precision: Precision) -> Fit:
         if literal.units == 0:
             return (
                 Fit.MATCH if precision.zero_rounds and -literal.exponent >= max(2, precision.digits or 0) else Fit.NONE
@@ -176,16 +180,16 @@ class Side:
 
 
 @dataclass(frozen=True, eq=False)
-class Answer:
+class TypedAnswer:
     """One reading of what was typed."""
 
-    sides: tuple[Side, ...]
+    sides: tuple[EvaluatedMember, ...]
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
         """Every member must fit the value, or follow from a member that does."""
         if len(self.sides) == 1:
             return self.sides[0].fit(value, precision)
-        matched: list[Side] = []
+        matched: list[EvaluatedMember] = []
         worst = Fit.MATCH
         for side in self.sides:
             found = side.fit(value, precision)
@@ -201,16 +205,16 @@ class Answer:
         return Fit.MATCH if matched else worst
 
     @property
-    def result(self) -> Side:
+    def result(self) -> EvaluatedMember:
         return self.sides[-1]
 
-    def _gives_result(self, side: Side) -> bool:
+    def _gives_result(self, side: EvaluatedMember) -> bool:
         return self.result.literal is not None and self.result.window.meets(side.value)
 
     @cached_property
-    def working(self) -> "Answer | None":
+    def working(self) -> "TypedAnswer | None":
         """Its first member alone, if that is arithmetic and a result is written after it."""
-        return Answer(self.sides[:1]) if len(self.sides) > 1 and self.sides[0].is_working else None
+        return TypedAnswer(self.sides[:1]) if len(self.sides) > 1 and self.sides[0].is_working else None
 
     @property
     def is_consistent(self) -> bool:
@@ -231,18 +235,20 @@ class Answer:
 
 
 @lru_cache(maxsize=20_000)
-def read_answer(typed: str, *, measured: bool = False, odds: bool = False, exact: bool = False) -> tuple[Answer, ...]:
+def read_answer(
+    typed: str, *, measured: bool = False, odds: bool = False, exact: bool = False
+) -> tuple[TypedAnswer, ...]:
     """Each reading that has a value, the likeliest first; none if the answer is unreadable.
 
     A `measured` step has a unit, as a mean, a variance, a deviation and a risk do.
     A bare "log" is the natural logarithm, unless the result after it is that of base 10 or 2.
     """
 
-    def read_with(log: str) -> tuple[Answer, ...]:
+    def read_with(log: str) -> tuple[TypedAnswer, ...]:
         answers = []
         for reading in readings(typed, measured=measured, odds=odds, log=log):
             with suppress(ArithmeticError):
-                answers.append(Answer(tuple(Side(member, exact=exact) for member in reading)))
+                answers.append(TypedAnswer(tuple(EvaluatedMember(member, exact=exact) for member in reading)))
         return tuple(answers)
 
     if "log" in typed.lower():
@@ -252,6 +258,6 @@ def read_answer(typed: str, *, measured: bool = False, odds: bool = False, exact
     return read_with("log")
 
 
-def answers_to(step: Step, typed: str) -> tuple[Answer, ...]:
+def answers_to(step: Step, typed: str) -> tuple[TypedAnswer, ...]:
     role = role_of(step)
     return read_answer(typed, measured=role.has_unit, odds=role.odds, exact=role.whole)

@@ -6,7 +6,7 @@ from functools import wraps
 from itertools import islice
 from typing import NamedTuple, TypeAlias
 
-from nbexplain.errors import InputError
+from nbexplain.base.errors import InputError
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, PI, TWO, ZERO, Call, Expr, Power, Product, Step, number, product, total
 from nbexplain.solver.discrete import DiscreteFactor

@@ -15,10 +15,10 @@ from typing import NamedTuple, TypeAlias
 
 from sympy import Rational
 
-from nbexplain.errors import InputError
+from nbexplain.answers.target_words import TargetWords
+from nbexplain.answers.words import entries, folded, pattern
+from nbexplain.base.errors import InputError
 from nbexplain.exact.numerals import numeral
-from nbexplain.exact.words import entries, folded, pattern
-from nbexplain.marking.target_words import TargetWords
 from nbexplain.solver.sheet import Sheet
 
 # The roles that each list of the language files may name. A list with None says only whose the figure is.
@@ -72,7 +72,7 @@ class Observed(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Quantity:
+class NamedQuantity:
     """What some text says of a figure. A field is empty where the text does not say."""
 
     role: str | None = None  # a key of solver/roles.py; or another logarithm, such as "log_prior"
@@ -114,11 +114,11 @@ class QuantityReader:
             if term not in self._meanings[words]:
                 self._meanings[words].append(term)
 
-    def read(self, text: str) -> list[Quantity]:
+    def read(self, text: str) -> list[NamedQuantity]:
         """Each quantity that the text may name. The list is empty if it cannot be placed."""
         lead_in = pattern(r"^(?:<names,therefore>,? )+(?=(?:ln |log )?pr?\()")  # "so the prior P(No)"
         quantities = self._read(lead_in.sub("", _plain(text)))
-        return [] if Quantity() in quantities else list(dict.fromkeys(quantities))
+        return [] if NamedQuantity() in quantities else list(dict.fromkeys(quantities))
 
     def _named_terms(self) -> Iterator[tuple[str, _Meaning]]:
         problem, query = self.sheet.problem, query_of(self.sheet)
@@ -142,7 +142,7 @@ class QuantityReader:
             for column in described.query_columns:
                 yield column, _Meaning(is_observation=True)
 
-    def _read(self, text: str) -> list[Quantity]:
+    def _read(self, text: str) -> list[NamedQuantity]:
         if (logarithm := _LOGARITHM.fullmatch(text)) and (inner := self._read(_unbracketed(logarithm[1]))):
             return [replace(one, role=one.role and _LOGARITHMS.get(one.role, f"log_{one.role}")) for one in inner]
         if re.fullmatch(rf"{_PROBABILITY.pattern}(?:[*x]?{_PROBABILITY.pattern})*", text):
@@ -152,7 +152,7 @@ class QuantityReader:
 
     # P(… | …)
 
-    def _probability(self, letter: str, inside: str) -> list[Quantity]:
+    def _probability(self, letter: str, inside: str) -> list[NamedQuantity]:
         halves = pattern(r"\||<given>").split(inside)
         if len(halves) == 1 and not self._meanings.get(_words(inside)):
             halves = inside.split("/")
@@ -191,16 +191,16 @@ class QuantityReader:
 
     # Words, step names, and symbols such as σ_No
 
-    def _in_words(self, words: _Words) -> Iterator[Quantity]:
+    def _in_words(self, words: _Words) -> Iterator[NamedQuantity]:
         while words and words[0] in entries("determiners") and words[:1] not in self._meanings:
             words = words[1:]
         for length in range(1, min(len(words), _MOST_WORDS) + 1):
             if roles := _roles_by_name().get(words[:length]):
                 for terms in self._subjects(words[length:]):
-                    yield from (Quantity(role, _first_label(terms), _observed(terms)) for role in roles)
+                    yield from (NamedQuantity(role, _first_label(terms), _observed(terms)) for role in roles)
         if len("".join(words)) > 1:  # "No: 0.36" says whose figure it is, but the A of "A: 0.36" may mean "answer"
-            unnamed = (Quantity(None, _first_label(terms), _observed(terms)) for terms in self._subjects(words))
-            yield from (quantity for quantity in unnamed if quantity != Quantity())
+            unnamed = (NamedQuantity(None, _first_label(terms), _observed(terms)) for terms in self._subjects(words))
+            yield from (quantity for quantity in unnamed if quantity != NamedQuantity())
 
     def _subjects(self, words: _Words) -> list[tuple[_Meaning, ...]]:
         """Each way to read words as classes, features and values. There is none if a word is unknown."""
@@ -218,11 +218,11 @@ class QuantityReader:
         return list(product(*meanings)) if prod(map(len, meanings)) <= _MOST_READINGS else []
 
 
-def _conditional(event: tuple[_Meaning, ...], condition: tuple[_Meaning, ...]) -> Quantity:
+def _conditional(event: tuple[_Meaning, ...], condition: tuple[_Meaning, ...]) -> NamedQuantity:
     """P(event | condition), where the condition may be empty."""
     terms = event + condition
     if sum(term.is_class for term in terms) > 1:
-        return Quantity()
+        return NamedQuantity()
     observed = _observed(terms) if all(term.is_class or term.observed for term in terms) else frozenset()
     role = None
     match _kind(event), _kind(condition):
@@ -238,7 +238,7 @@ def _conditional(event: tuple[_Meaning, ...], condition: tuple[_Meaning, ...]) -
             role = "evidence"
         case "observations", "observations":
             role, observed = "next", _observed(event)
-    return Quantity(role, _first_label(terms), observed if role else frozenset())
+    return NamedQuantity(role, _first_label(terms), observed if role else frozenset())
 
 
 def _kind(terms: tuple[_Meaning, ...]) -> str:
@@ -250,7 +250,7 @@ def _kind(terms: tuple[_Meaning, ...]) -> str:
     return "unknown" if terms else "empty"
 
 
-def _product(factors: list[list[Quantity]]) -> list[Quantity]:
+def _product(factors: list[list[NamedQuantity]]) -> list[NamedQuantity]:
     """Likelihoods of one class multiply to its likelihood, and with its prior to its score."""
     if prod(map(len, factors)) > _MOST_READINGS:
         return []
@@ -258,9 +258,9 @@ def _product(factors: list[list[Quantity]]) -> list[Quantity]:
     for reading in product(*factors):
         roles, labels = [factor.role for factor in reading], {factor.label for factor in reading}
         if set(roles) <= {"likelihood", "prior"} and roles.count("prior") <= 1 and len(labels) == 1:
-            quantities.append(Quantity("score" if "prior" in roles else "likelihood", labels.pop()))
+            quantities.append(NamedQuantity("score" if "prior" in roles else "likelihood", labels.pop()))
         elif sorted(map(str, roles)) == ["likelihood", "prior"] and None not in labels:
-            quantities.append(Quantity("mixed_classes"))  # P(X | No) · P(Yes) is no step at all
+            quantities.append(NamedQuantity("mixed_classes"))  # P(X | No) · P(Yes) is no step at all
     return quantities
 
 

@@ -11,9 +11,9 @@ from sympy import Rational
 from nbexplain.exact.decimals import of_interval
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval, rounded
-from nbexplain.marking.alternatives import Alternatives
-from nbexplain.marking.carry import Basis, Figure, Values
+from nbexplain.marking.carry import StudentFigure, Substitutions, Values
 from nbexplain.marking.depth import depth, height
+from nbexplain.marking.mistaken_values import MistakenValues
 from nbexplain.solver.roles import role_of, worked_inputs
 
 _DIGITS = (2, 3, 4)  # significant ones, or decimals
@@ -53,27 +53,27 @@ _rounded = lru_cache(maxsize=4096)(rounded)
 
 
 class Roundings:
-    def __init__(self, alternatives: Alternatives) -> None:
+    def __init__(self, alternatives: MistakenValues) -> None:
         self.alternatives = alternatives
         self._alike: dict[tuple[Step, tuple[Step, ...]], list[Interval]] = {}
 
-    def giving(self, window: Interval, step: Step, figures: Mapping[Step, Figure]) -> Basis | None:
+    def giving(self, window: Interval, step: Step, figures: Mapping[Step, StudentFigure]) -> Substitutions | None:
         """The basis from which rounding gives a result: the key's figures, or else the student's own."""
         if not _worked(step):
             return None
-        students = Basis.of(step, figures)
+        students = Substitutions.of(step, figures)
         # A figure that is written in full was not worked from rounded ones.
         full = {source for source, figure in figures.items() if figure.correct and _is_full(figure)}
         differing: Values = {figure.step: _gone_on_with(figure) for figure in students.figures if figure.may_differ}
-        for basis, fixed in [(Basis.of(step, {}), {}), *([(students, differing)] if differing else [])]:
+        for substitutions, fixed in [(Substitutions.of(step, {}), {}), *([(students, differing)] if differing else [])]:
             exact = self.alternatives.value(step, fixed)
             if not (exact and exact.times(_WITHIN_25).meets(window)):
                 continue
             layers = list(_layers(step, full.union(fixed)))
             if not fixed and any(map(window.meets, self._all_rounded(step, layers))):
-                return basis
+                return substitutions
             if any(_SubsetSearch(window, step, layer, fixed, self.alternatives).succeeds() for layer in layers):
-                return basis
+                return substitutions
         return None
 
     def _all_rounded(self, step: Step, layers: list[list[Step]]) -> Iterator[Interval]:
@@ -98,12 +98,12 @@ def _rules_for(sources: Iterable[Step]) -> list[_RoundingRule]:
     return _RULES if all(map(depth, sources)) else _RULES_FOR_PARAMETERS
 
 
-def _gone_on_with(figure: Figure) -> Interval:
+def _gone_on_with(figure: StudentFigure) -> Interval:
     result = figure.answer.result
     return result.window if result.literal and result.literal.digits >= 3 else result.value
 
 
-def _is_full(figure: Figure) -> bool:
+def _is_full(figure: StudentFigure) -> bool:
     result = figure.answer.result
     return result.literal.digits > max(_DIGITS) if result.literal else not result.is_rough
 
@@ -129,7 +129,7 @@ class _SubsetSearch:
     """Looks for figures of one layer which, all rounded by one rule, bring a step into a window."""
 
     def __init__(
-        self, window: Interval, step: Step, layer: list[Step], fixed: Values, alternatives: Alternatives
+        self, window: Interval, step: Step, layer: list[Step], fixed: Values, alternatives: MistakenValues
     ) -> None:
         self.window = window
         self.step = step

@@ -9,9 +9,9 @@ from typing import Any, Literal, TypeAlias, get_args
 import msgspec
 from sympy import Rational, S
 
-from nbexplain.errors import Place, require, unknown_name
+from nbexplain.base.errors import Place, require, unknown_name
+from nbexplain.base.phrases import flattened
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, mistake_names
-from nbexplain.phrases import flattened
 from nbexplain.problem.schema import convert, section, table_of
 from nbexplain.solver.questions.kind import MISTAKES
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart, matching, no_such_step
@@ -83,7 +83,7 @@ class Scheme:
 
 
 @dataclass(frozen=True)
-class _Layer:
+class _ScopedTable:
     """One [marking] table, and the parts that it speaks of."""
 
     place: Place
@@ -118,21 +118,21 @@ def read_scheme(workbook: Workbook) -> Scheme:
     )
 
 
-def _layers(workbook: Workbook) -> list[_Layer]:
+def _layers(workbook: Workbook) -> list[_ScopedTable]:
     """From the outside in, so that each overrides those before it."""
     stated = [(workbook.assignment.source, workbook.assignment.marking, workbook.parts)]
     for worked in workbook.exercises:
         stated.append((worked.exercise.source, worked.exercise.marking, worked.parts))
         stated += [(part.part.source, part.part.marking, [part]) for part in worked.parts]
     return [
-        _Layer((source, "[marking]"), section(_MarkingTable, table, (source, "[marking]")), parts)
+        _ScopedTable((source, "[marking]"), section(_MarkingTable, table, (source, "[marking]")), parts)
         for source, table, parts in stated
         if table
     ]
 
 
 def _own_points(
-    layers: list[_Layer], questions: dict[WorkedPart, list[str]], chosen: set[WorkedPart]
+    layers: list[_ScopedTable], questions: dict[WorkedPart, list[str]], chosen: set[WorkedPart]
 ) -> dict[str, Rational]:
     """A step that is given points is thereby asked, unless the lecturer has listed the steps without it."""
     points: dict[str, Rational] = {}
@@ -156,7 +156,7 @@ def _shared(total: Rational, own: dict[str, Rational]) -> dict[str, Rational]:
     return {name: total * worth / added for name, worth in own.items()} if added else {}
 
 
-def _rules(layers: Iterable[_Layer]) -> Rules:
+def _rules(layers: Iterable[_ScopedTable]) -> Rules:
     credit, digits, accept = dict(_CREDIT), None, frozenset[str]()
     for layer in layers:
         place, table = layer.place, layer.table
@@ -174,7 +174,7 @@ def _rules(layers: Iterable[_Layer]) -> Rules:
     return Rules(credit, digits, accept)
 
 
-def _columns(workbook: Workbook, layers: list[_Layer]) -> dict[str, str]:
+def _columns(workbook: Workbook, layers: list[_ScopedTable]) -> dict[str, str]:
     columns = {}
     for layer in layers:
         for heading, step in flattened(layer.table.columns):

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from nbexplain import files, limits
-from nbexplain.errors import Phrase, Place, require
+from nbexplain.base import files, limits
+from nbexplain.base.errors import Phrase, Place, require
 from nbexplain.problem.draft import Draft, ProblemFile, WordingKeys, merged
 from nbexplain.problem.parts import Exercise, load_exercise
-from nbexplain.problem.problem import Problem, Wording
+from nbexplain.problem.problem import Presentation, Problem
 from nbexplain.problem.schema import section, table_of
 from nbexplain.tables.labels import fold
 
@@ -30,13 +30,13 @@ class ItemKeys(ProblemFile, frozen=True):
 @dataclass(frozen=True, eq=False)
 class Prose:
     source: Place
-    wording: Wording
+    wording: Presentation
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
     source: Place
-    wording: Wording
+    wording: Presentation
     items: tuple[Exercise | Prose, ...]
     is_numbered: bool = False  # a lone problem is not
     marking: dict[str, Any] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Assignment:
 
 
 @dataclass(frozen=True)
-class Outline:
+class AssignmentDraft:
     """An assignment whose problems are still drafts, each with the assignment's defaults in it."""
 
     top: Draft | None  # the assignment's own keys; None for a lone problem
@@ -58,7 +58,7 @@ class Outline:
     def problems(self) -> list[Draft]:
         return [item for item in self.items if isinstance(item, Draft)]
 
-    def changed(self, change: Callable[[Draft], Draft]) -> "Outline":
+    def changed(self, change: Callable[[Draft], Draft]) -> "AssignmentDraft":
         return replace(self, items=tuple(change(item) if isinstance(item, Draft) else item for item in self.items))
 
     def load(self, load_query: Callable[[Draft], Problem] | None = None) -> Assignment:
@@ -78,9 +78,9 @@ class Outline:
         )
 
 
-def outline(draft: Draft) -> Outline:
+def outline(draft: Draft) -> AssignmentDraft:
     if draft.stated("items") is None:
-        return Outline(None, (draft,))
+        return AssignmentDraft(None, (draft,))
     _check_form(draft)
     file = section(AssignmentFile, draft.content, draft.source)
     require(file.items, draft.source, "no_items")
@@ -93,10 +93,10 @@ def outline(draft: Draft) -> Outline:
         inputs += item.inputs
         item = replace(item, content=merged(defaults, item.content, whole=True))
         items.append(_as_prose(item) or item)
-    return Outline(replace(draft.without("items"), inputs=tuple(inputs)), tuple(items))
+    return AssignmentDraft(replace(draft.without("items"), inputs=tuple(inputs)), tuple(items))
 
 
-def outline_of_several(drafts: Sequence[Draft]) -> Outline:
+def outline_of_several(drafts: Sequence[Draft]) -> AssignmentDraft:
     """An assignment made on the spot, in the language of its first problem."""
     limits.within(limits.ITEMS, len(drafts), "items", "")
     for draft in drafts:
@@ -104,7 +104,7 @@ def outline_of_several(drafts: Sequence[Draft]) -> Outline:
     shared = {key: value for key in ("language", "course", "author") if (value := drafts[0].stated(key))}
     language = {"language": shared["language"]} if "language" in shared else {}
     items = (replace(draft, content=merged(language, draft.content, whole=True)) for draft in drafts)
-    return Outline(Draft(drafts[0].source, shared), tuple(items))
+    return AssignmentDraft(Draft(drafts[0].source, shared), tuple(items))
 
 
 def _check_form(draft: Draft) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from nbexplain.errors import InputError, fault, require
+from nbexplain.base.errors import InputError, fault, require
 from nbexplain.problem.counts import Counts, Frequencies
 from nbexplain.problem.features import Feature, Kind
 from nbexplain.problem.kinds import describe

@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain import limits
-from nbexplain.errors import fault, listing, require
+from nbexplain.base import limits
+from nbexplain.base.errors import fault, listing, require
 from nbexplain.problem.batch_checks import check_batch, check_first_batch
-from nbexplain.problem.counting import Layout, count
+from nbexplain.problem.counting import ColumnRoles, count
 from nbexplain.problem.counts import Counts
 from nbexplain.problem.features import TEXT_KINDS, Feature, Kind
-from nbexplain.problem.schema import Text
+from nbexplain.problem.schema import LabelText
 from nbexplain.tables.frames import (
     MatrixColumn,
     as_array,
@@ -30,7 +30,7 @@ WORDS = "words"  # the feature that columns of counts make together
 
 
 @dataclass(frozen=True)
-class Learned:
+class FittedCounts:
     counts: Counts
     classes: list[Any]  # the caller's own objects, in the order of the counts
     target: str
@@ -42,13 +42,13 @@ def learn(
     X: Any,
     y: Any,
     weights: Any,
-    before: Learned | None,
+    before: FittedCounts | None,
     *,
     features: Mapping[str, Feature],
     kind: Kind | None,
     missing: Collection[str],
     incremental: bool,
-) -> Learned:
+) -> FittedCounts:
     """What `before` knew, and the batch. `before` itself is never changed."""
     require(not any(feature.joint for feature in features.values()), "features", "model_joint")
     if before:
@@ -69,7 +69,7 @@ def learn(
         extra[weight] = as_column(weight, _series(weights, "sample_weight", len(table)))
     if before and len(unknown_codes(labels, missing)) == len(labels.cells):
         return before
-    layout = Layout(target, features, weight, missing, kind, exact_classes=True)
+    layout = ColumnRoles(target, features, weight, missing, kind, exact_classes=True)
     counts = count(replace(table, columns=table.columns | extra), layout)
     if before:
         require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=listing(columns))
@@ -81,12 +81,12 @@ def learn(
         order = sorted(counts.classes, key=objects.__getitem__)
     except TypeError:  # classes of mixed types
         order = sorted(counts.classes)
-    return Learned(
+    return FittedCounts(
         counts.over(Labels(order, case_sensitive=True)), [objects[label] for label in order], target, columns, named
     )
 
 
-def table_like(X: Any, learned: Learned) -> Table:
+def table_like(X: Any, learned: FittedCounts) -> Table:
     """X with the columns that the model knows."""
     words = learned.counts.features.get(WORDS)
     if is_sparse(X) and words and words.columns and len(learned.counts.features) == 1:
@@ -126,7 +126,7 @@ def _by_column(features: Mapping[str, Feature], named: bool) -> dict[str, Featur
 
 def _pooled(features: Mapping[str, Feature], kind: Kind | None, names: list[str]) -> Feature:
     own = features.get(WORDS, Feature())
-    return own.but(kind=kind or own.kind or "multinomial", columns=list(map(Text, names)))
+    return own.but(kind=kind or own.kind or "multinomial", columns=list(map(LabelText, names)))
 
 
 def _matrix_table(X: Any, words: Any) -> Table:

@@ -6,8 +6,8 @@ from typing import Any, Literal
 import msgspec
 from sympy import Rational, S
 
-from nbexplain import limits
-from nbexplain.errors import Place, require
+from nbexplain.base import limits
+from nbexplain.base.errors import Place, require
 from nbexplain.exact.expr import Expr, Unknown
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.schema import section, table_of

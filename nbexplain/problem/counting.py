@@ -7,8 +7,9 @@ from itertools import compress
 import numpy as np
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Note, Place, fault, listing, require, unknown_name
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, Place, fault, listing, require, unknown_name
+from nbexplain.base.toml_file import quoted
 from nbexplain.problem.counts import (
     MOST_ROWS_KEPT,
     Combinations,
@@ -26,7 +27,7 @@ from nbexplain.problem.identifiers import identifier_note, is_identifier
 from nbexplain.problem.joint import Vectors, comoments, members_of, observe_together
 from nbexplain.problem.kinds import describe
 from nbexplain.problem.observations import Bags, Categories, categories, checked_categories, observe
-from nbexplain.problem.schema import Text
+from nbexplain.problem.schema import LabelText
 from nbexplain.problem.spellings import merge_notes
 from nbexplain.tables.cells import UNKNOWN
 from nbexplain.tables.checks import check_values
@@ -35,11 +36,10 @@ from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.numbers import Numbers, holds_counts, read_numbers
 from nbexplain.tables.power_sums import power_sums
 from nbexplain.tables.table import Table, column_of
-from nbexplain.toml_file import quoted
 
 
 @dataclass(frozen=True)
-class Layout:
+class ColumnRoles:
     """What the columns of a table are for."""
 
     target: str
@@ -50,7 +50,7 @@ class Layout:
     exact_classes: bool = False  # the classes are a program's own objects, so no two are merged or look alike
 
 
-def count(table: Table, layout: Layout) -> Counts:
+def count(table: Table, layout: ColumnRoles) -> Counts:
     missing, notes = layout.missing, list(table.notes)
     described = _described(table, layout)
     target = table.column(layout.target)
@@ -72,7 +72,7 @@ def count(table: Table, layout: Layout) -> Counts:
     features = _features(table, layout, described, notes)
     members = {name: members_of(table, name, described, missing, notes) for name in features if features[name].joint}
     for name, columns in members.items():
-        features[name] = Feature(next(iter(columns.values())).kind, joint=list(map(Text, columns)))
+        features[name] = Feature(next(iter(columns.values())).kind, joint=list(map(LabelText, columns)))
     if any(feature.kind == "gaussian" for feature in features.values()):
         classes = _with_rows(classes, notes)
 
@@ -109,7 +109,7 @@ def count(table: Table, layout: Layout) -> Counts:
     )
 
 
-def _identifiers(table: Table, layout: Layout, features: dict[str, Feature]) -> tuple[str, ...]:
+def _identifiers(table: Table, layout: ColumnRoles, features: dict[str, Feature]) -> tuple[str, ...]:
     """The row numbers and ids that the user has not made features. A table's only feature is never one."""
     named = {table.names.find(name) for name in layout.features}
     columns = (table.columns[name] for name in features if name in table.columns and name not in named)
@@ -132,10 +132,10 @@ def _with_rows(classes: Categories, notes: list[Note]) -> Categories:
     return Categories(kept, (np.cumsum(present) - 1)[classes.codes])
 
 
-def _described(table: Table, layout: Layout) -> dict[str, Feature]:
+def _described(table: Table, layout: ColumnRoles) -> dict[str, Feature]:
     """The features' settings under their columns' own spelling; the user's word goes before an ARFF header's."""
     described = {
-        name: Feature("categorical", list(map(Text, values)), case_sensitive=len(Labels(values)) < len(values))
+        name: Feature("categorical", list(map(LabelText, values)), case_sensitive=len(Labels(values)) < len(values))
         if values
         else Feature("gaussian")
         for name, values in table.declared.items()
@@ -156,7 +156,9 @@ def _described(table: Table, layout: Layout) -> dict[str, Feature]:
     return described
 
 
-def _features(table: Table, layout: Layout, described: dict[str, Feature], notes: list[Note]) -> dict[str, Feature]:
+def _features(
+    table: Table, layout: ColumnRoles, described: dict[str, Feature], notes: list[Note]
+) -> dict[str, Feature]:
     pooled = {
         name: feature for name, feature in described.items() if feature.query_columns and name not in table.columns
     }

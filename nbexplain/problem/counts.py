@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Note, Place
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, Place
 from nbexplain.problem.features import Feature
 from nbexplain.tables.labels import Labels
 

@@ -9,16 +9,16 @@ from typing import Any, Literal
 import msgspec
 from sympy import Rational
 
-from nbexplain import files
-from nbexplain.errors import Note, Place, fault
+from nbexplain.base import files
+from nbexplain.base.errors import Note, Place, fault
+from nbexplain.base.toml_file import read_toml
 from nbexplain.exact.expr import Expr
-from nbexplain.problem.problem import Detail, Topic, Wording
-from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.problem.problem import Detail, Presentation, Topic
+from nbexplain.problem.schema import LabelText, section, table_of
 from nbexplain.tables.checks import check_one_encoding
 from nbexplain.tables.labels import fold
-from nbexplain.tables.read import Reading, read_inline, read_table
+from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
-from nbexplain.toml_file import read_toml
 
 _MERGED = ("conventions", "features", "classes", "loss", "marking", "exam", "parts", "unknowns")
 # A key, and those that say the same thing in another way, which it therefore displaces.
@@ -33,11 +33,11 @@ _RIVALS = {
 
 
 class WordingKeys(msgspec.Struct, frozen=True):
-    title: Text | None = None
-    statement: Text | None = None
-    text: Text | None = None
-    author: Text | None = None
-    course: Text | None = None
+    title: LabelText | None = None
+    statement: LabelText | None = None
+    text: LabelText | None = None
+    author: LabelText | None = None
+    course: LabelText | None = None
     language: str = "en"
     decimal_sign: Literal[".", ","] | None = None
     digits: int = 4
@@ -46,21 +46,21 @@ class WordingKeys(msgspec.Struct, frozen=True):
     show: list[Topic] = []
 
     @property
-    def wording(self) -> Wording:
+    def wording(self) -> Presentation:
         stated = {name: getattr(self, name) for name in WordingKeys.__struct_fields__}
-        return replace(Wording(**stated), language=fold(self.language), show=tuple(self.show))
+        return replace(Presentation(**stated), language=fold(self.language), show=tuple(self.show))
 
 
 class ProblemFile(WordingKeys, frozen=True):
     data: str | None = None
     table: str | None = None
-    sheet: Text | None = None
+    sheet: LabelText | None = None
     encoding: str | None = None
     table_decimal: Literal[".", ","] | None = None
-    target: Text | None = None
-    weight: Text | None = None
-    ignore: list[Text] = []
-    missing: list[Text] = []
+    target: LabelText | None = None
+    weight: LabelText | None = None
+    ignore: list[LabelText] = []
+    missing: list[LabelText] = []
     evidence: Expr | None = None
     query: dict[Any, Any] = {}
     features: dict[Any, Any] = {}
@@ -73,13 +73,13 @@ class ProblemFile(WordingKeys, frozen=True):
     ask: list[str] = []
     points: Rational | None = None
     open: bool = False
-    answer: Text | None = None
+    answer: LabelText | None = None
     unknowns: dict[Any, Any] = {}
     evaluate: Any = None
 
     @property
-    def reading(self) -> Reading:
-        return Reading(self.encoding, self.sheet, self.table_decimal)
+    def reading(self) -> ReadOptions:
+        return ReadOptions(self.encoding, self.sheet, self.table_decimal)
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any, Literal, TypeAlias
 import msgspec
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Place, require
+from nbexplain.base import limits
+from nbexplain.base.errors import Place, require
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.decimals import as_text
-from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.problem.schema import LabelText, section, table_of
 from nbexplain.tables.labels import Labels, tidy
-from nbexplain.toml_file import as_key
 
 Kind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
 TEXT_KINDS = ("multinomial", "bernoulli")
@@ -20,16 +20,16 @@ TEXT_KINDS = ("multinomial", "bernoulli")
 
 class Feature(msgspec.Struct, frozen=True):
     kind: Kind | None = None
-    values: list[Text] | None = None
+    values: list[LabelText] | None = None
     bins: list[Rational] | None = None
     binarize: Literal[False, True, "training"] = False
-    columns: list[Text] | None = None
+    columns: list[LabelText] | None = None
     case_sensitive: bool = False
-    joint: list[Text] | None = None
-    unit: Text | None = None
+    joint: list[LabelText] | None = None
+    unit: LabelText | None = None
 
     @property
-    def query_columns(self) -> list[Text]:
+    def query_columns(self) -> list[LabelText]:
         """Those that a query names in its place."""
         return self.columns or self.joint or []
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from nbexplain.errors import Note
-from nbexplain.phrases import Phrases, built_in
+from nbexplain.base.errors import Note
+from nbexplain.base.phrases import Phrases, built_in
 from nbexplain.tables.cells import read_amount
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import unaccented

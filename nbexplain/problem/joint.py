@@ -9,17 +9,17 @@ from typing import TypeAlias
 import numpy as np
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Note, fault, listing, require
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, fault, listing, require
+from nbexplain.base.toml_file import as_key
 from nbexplain.problem.counts import Comoments, exact_array
 from nbexplain.problem.features import TEXT_KINDS, Feature
 from nbexplain.problem.kinds import describe
 from nbexplain.problem.observations import Categories, observe
-from nbexplain.problem.schema import Text
+from nbexplain.problem.schema import LabelText
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers, read_numbers
 from nbexplain.tables.table import Table
-from nbexplain.toml_file import as_key
 
 Members: TypeAlias = dict[str, Feature]  # by column, each with its kind
 
@@ -57,7 +57,7 @@ def members_of(
 def _with_values(table: Table, column: str, member: Feature, missing: Collection[str]) -> Feature:
     seen = observe(table, column, member, missing)
     assert isinstance(seen, Categories)
-    return member if member.bins else member.but(values=list(map(Text, seen.values)))
+    return member if member.bins else member.but(values=list(map(LabelText, seen.values)))
 
 
 def observe_together(table: Table, members: Members, missing: Collection[str]) -> Categories | Vectors:

@@ -7,11 +7,12 @@ from itertools import pairwise
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import Note, fault
+from nbexplain.base.errors import Note, fault
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.decimals import as_text
 from nbexplain.problem.features import Feature, Kind
 from nbexplain.problem.spellings import case_is_the_only_difference
-from nbexplain.problem.units import Scale
+from nbexplain.problem.units import ColumnUnit
 from nbexplain.tables.cells import (
     PERCENT,
     UNKNOWN_NUMBER,
@@ -27,7 +28,6 @@ from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold
 from nbexplain.tables.numbers import read_numbers, unknown_codes, without_codes
 from nbexplain.tables.table import Column, Table, column_of
-from nbexplain.toml_file import as_key
 
 _MOST_CODES = 4  # whole numbers with more distinct values than this are measurements
 _LARGEST_SMALL_CODE = 9
@@ -70,7 +70,9 @@ def _checked_unit(table: Table, column: Column, stated: str | None, missing: Col
 def _check_cuts(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> None:
     """Refuse bins that are in another unit than the column, such as a cut at 50 among percentages."""
     numbers = read_numbers(table, column, missing)
-    scale = Scale(column.name, feature.unit, Rational(numbers.largest, numbers.denominator) ** 2, decimal_comma=False)
+    scale = ColumnUnit(
+        column.name, feature.unit, Rational(numbers.largest, numbers.denominator) ** 2, decimal_comma=False
+    )
     for cut in feature.bins or ():
         scale.check(as_text(cut), "", cut, (table.source, f"[features.{as_key(column.name)}]", "bins"))
 

@@ -6,22 +6,22 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from nbexplain.errors import Note, Phrase, Place, fault, require, unknown_name
+from nbexplain.base.errors import Note, Phrase, Place, fault, require, unknown_name
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.conventions import read_conventions
-from nbexplain.problem.counting import Layout, count
+from nbexplain.problem.counting import ColumnRoles, count
 from nbexplain.problem.counts import exact_array
 from nbexplain.problem.draft import Draft, ProblemFile
 from nbexplain.problem.features import Feature, read_features
-from nbexplain.problem.problem import Evaluation, Model, Problem, Source
+from nbexplain.problem.problem import EvaluationRequest, Model, Problem, TableSource
 from nbexplain.problem.query import assigned, left_out, query_names, read_query, relevant
 from nbexplain.problem.schema import stated_number, table_of
 from nbexplain.problem.stated import StatedClass, read_classes, read_statements
 from nbexplain.problem.unknowns import read_unknowns, with_formulas
 from nbexplain.tables.cells import unknown_cells
 from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.toml_file import as_key
 
 _EVALUATIONS: dict[str, Literal["training", "leave-one-out"]] = {
     "training": "training",
@@ -30,7 +30,7 @@ _EVALUATIONS: dict[str, Literal["training", "leave-one-out"]] = {
 _TABLE_KEYS = ("data", "table", "sheet", "encoding", "table_decimal")
 
 
-class Known(NamedTuple):
+class LoadedData(NamedTuple):
     """What a draft's data and classes come to, whatever its query."""
 
     target: str
@@ -39,7 +39,10 @@ class Known(NamedTuple):
 
 
 def load(
-    draft: Draft, query: Mapping[str, Any] | None = None, assignments: Sequence[str] = (), known: Known | None = None
+    draft: Draft,
+    query: Mapping[str, Any] | None = None,
+    assignments: Sequence[str] = (),
+    known: LoadedData | None = None,
 ) -> Problem:
     """`query` and then the NAME=VALUE `assignments` override the file's own query."""
     draft = draft.with_table()
@@ -51,7 +54,7 @@ def load(
     layers = [file.query, query or {}, assigned(assignments, model.features)]
     missing = unknown_cells(file.missing)
     asked = read_query(layers, model, missing, (source, "[query]"), unknowns)
-    training = None if draft.table is None else Source(draft.table, file.weight)
+    training = None if draft.table is None else TableSource(draft.table, file.weight)
     evaluation, read = _evaluation(draft, training, model)
     return Problem(
         source,
@@ -76,7 +79,9 @@ def load(
     )
 
 
-def _evaluation(draft: Draft, training: Source | None, model: Model) -> tuple[Evaluation | None, tuple[Path, ...]]:
+def _evaluation(
+    draft: Draft, training: TableSource | None, model: Model
+) -> tuple[EvaluationRequest | None, tuple[Path, ...]]:
     """And the file that it was read from, if any."""
     file, place = draft.checked(), (draft.source, "evaluate")
     if file.evaluate is None:
@@ -86,7 +91,7 @@ def _evaluation(draft: Draft, training: Source | None, model: Model) -> tuple[Ev
         if way is None:
             raise unknown_name(place, "choice", file.evaluate, _EVALUATIONS, Phrase("advice.test_table"))
         require(training, place, "evaluate_needs_table", way=way)
-        return Evaluation(way, training), ()
+        return EvaluationRequest(way, training), ()
     keys = table_of(file.evaluate, place)
     for key in keys:
         if fold(key) not in _TABLE_KEYS:
@@ -96,10 +101,10 @@ def _evaluation(draft: Draft, training: Source | None, model: Model) -> tuple[Ev
         raise fault(place, "evaluate_no_table")
     require(len(own.table), own.table.source, "evaluate_no_rows")
     table = replace(own.table, points_may_group=own.table.points_may_group or model.decimal_comma)
-    return Evaluation("test", Source(table, file.weight, is_used=True)), own.inputs
+    return EvaluationRequest("test", TableSource(table, file.weight, is_used=True)), own.inputs
 
 
-def read_known(draft: Draft) -> Known:
+def read_known(draft: Draft) -> LoadedData:
     """Of a draft whose table, if it has one, has been read."""
     file, source, table = draft.checked(), draft.source, draft.table
     classes = with_formulas(file.classes, read_unknowns(file.unknowns, source), (source, "classes"))
@@ -111,7 +116,7 @@ def read_known(draft: Draft) -> Known:
         return _stated_model(file, stated, described, source)
     require(file.target, source, "no_target")
     target = table.column(file.target or "").name
-    counts = count(table.without(file.ignore), Layout(target, described, file.weight, unknown_cells(file.missing)))
+    counts = count(table.without(file.ignore), ColumnRoles(target, described, file.weight, unknown_cells(file.missing)))
     priors = {}
     for typed, given in stated.items():
         place, label = (source, f"[classes.{as_key(typed)}]"), counts.classes.find(typed)
@@ -120,12 +125,12 @@ def read_known(draft: Draft) -> Known:
         require(given == StatedClass(given.prior), place, "prior_alone")
         if given.prior is not None:
             priors[label] = given.prior
-    return Known(target, Model.counted(counts, priors), counts.notes)
+    return LoadedData(target, Model.counted(counts, priors), counts.notes)
 
 
 def _stated_model(
     file: ProblemFile, stated: dict[str, StatedClass], described: dict[str, Feature], source: Place
-) -> Known:
+) -> LoadedData:
     target = tidy(file.target or "C")
     own = next((name for name in described if fold(name) == fold(target)), None)
     classes = Labels(stated, case_sensitive=own is not None and described[own].case_sensitive)
@@ -134,7 +139,7 @@ def _stated_model(
     sizes = [given.count for given in stated.values()]
     priors = {label: given.prior for label, given in zip(classes, stated.values(), strict=True) if given.prior}
     model = Model(classes, None if None in sizes else exact_array(sizes), found.features, {**found.statements}, priors)
-    return Known(target, model, tuple(found.notes))
+    return LoadedData(target, model, tuple(found.notes))
 
 
 def _loss(data: Mapping[str, Any], classes: Labels, source: Place) -> dict[str, list[Expr]]:

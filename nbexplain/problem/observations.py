@@ -10,8 +10,8 @@ from itertools import count
 import numpy as np
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import InputError, fault, listing, suggestion
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, fault, listing, suggestion
 from nbexplain.problem.features import Feature
 from nbexplain.problem.identifiers import is_identifier
 from nbexplain.problem.spellings import check_look_alikes, find_label, without_stop

@@ -9,16 +9,16 @@ from typing import Any
 import msgspec
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Place, fault, listing, require, unknown_name
+from nbexplain.base import limits
+from nbexplain.base.errors import Place, fault, listing, require, unknown_name
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import Expr
-from nbexplain.exact.pool import Pool
+from nbexplain.exact.shared_steps import SharedSteps
 from nbexplain.problem.draft import Draft
-from nbexplain.problem.load import Known, load, read_known
-from nbexplain.problem.problem import Detail, Problem, Topic, Wording
-from nbexplain.problem.schema import Text, section, table_of
+from nbexplain.problem.load import LoadedData, load, read_known
+from nbexplain.problem.problem import Detail, Presentation, Problem, Topic
+from nbexplain.problem.schema import LabelText, section, table_of
 from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.toml_file import as_key
 
 # What a part may change.
 _OF_THE_PROBLEM = ("query", "evidence", "conventions", "features", "classes", "loss", "unknowns", "evaluate")
@@ -34,13 +34,13 @@ class PartKeys(msgspec.Struct, frozen=True):
     loss: dict[Any, Any] = {}
     marking: dict[Any, Any] = {}
     ask: list[str] = []
-    after: Text | None = None
+    after: LabelText | None = None
     points: Rational | None = None
     open: bool = False
-    answer: Text | None = None
-    title: Text | None = None
-    statement: Text | None = None
-    text: Text | None = None
+    answer: LabelText | None = None
+    title: LabelText | None = None
+    statement: LabelText | None = None
+    text: LabelText | None = None
     detail: Detail | None = None
     questions: bool | None = None
     show: list[Topic] = []
@@ -52,7 +52,7 @@ class PartKeys(msgspec.Struct, frozen=True):
 class Part:
     source: Place
     problem: Problem | None  # an open part has one only if it has a query of its own
-    wording: Wording  # with its own title and text, and none of the exercise's
+    wording: Presentation  # with its own title and text, and none of the exercise's
     label: str = ""
     ask: tuple[str, ...] = ()
     after: str | None = None
@@ -65,7 +65,7 @@ class Part:
 @dataclass(frozen=True, eq=False)
 class Exercise:
     source: Place
-    wording: Wording
+    wording: Presentation
     parts: tuple[Part, ...]
     points: Rational | None = None
     marking: dict[str, Any] = field(default_factory=dict)
@@ -85,7 +85,7 @@ def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = 
     _check_answer(draft.source, file.open, file.answer, file.points)
     if file.parts:
         require(not file.open, draft.source, "open_with_parts")
-        parts = _Parts(draft, load_query).read()
+        parts = _PartLoader(draft, load_query).read()
     elif file.open:
         require(file.text or file.statement, draft.source, "open_without_text")
         problem = load(draft) if draft.table is not None or file.classes else None
@@ -97,7 +97,7 @@ def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = 
     return Exercise(draft.source, file.wording, tuple(parts), file.points, file.marking, inputs)
 
 
-class _Parts:
+class _PartLoader:
     """Each part starts from the top level of the problem, and never from the part before it."""
 
     def __init__(self, draft: Draft, load_query: Callable[[Draft], Problem] | None) -> None:
@@ -105,8 +105,8 @@ class _Parts:
         self.top = draft.without("parts")
         self.load_query = load_query
         self.query_is_used = False
-        self.pool = Pool()
-        self.known: dict[str, Known] = {}  # by the keys that change the model, so that a table is counted once
+        self.pool = SharedSteps()
+        self.known: dict[str, LoadedData] = {}  # by the keys that change the model, so that a table is counted once
         self.tables = table_of(self.file.parts, (draft.source, "parts"))
         self.parts: list[Part] = []
 
@@ -184,5 +184,5 @@ def _check_answer(source: Place, is_open: bool, answer: str | None, points: Rati
     require(points is None or points >= 0, source, "negative", typed="points")
 
 
-def _untitled(wording: Wording) -> Wording:
+def _untitled(wording: Presentation) -> Presentation:
     return replace(wording, title=None, statement=None, text=None)

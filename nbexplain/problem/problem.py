@@ -8,30 +8,30 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import Note, Place
+from nbexplain.base.errors import Note, Place
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import Expr, Step, Unknown
 from nbexplain.exact.numerals import DecimalSign
-from nbexplain.exact.pool import AnyStep, Pool
+from nbexplain.exact.shared_steps import AnyStep, SharedSteps
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Combinations, Comoments, Counts, DataRow, Moments
 from nbexplain.problem.features import Feature
 from nbexplain.problem.stated import Statement
-from nbexplain.problem.units import Scale
+from nbexplain.problem.units import ColumnUnit
 from nbexplain.tables.cells import UNKNOWN
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.table import Table
-from nbexplain.toml_file import as_key
 
 
 @dataclass(frozen=True)
-class Together:
+class JointObservation:
     """What a query says of the columns of a joint feature."""
 
     values: dict[str, str]  # of those that it knows
 
 
 # One value or document, several, a count for each (which may be a formula in unknowns), or a value for each column.
-Asked: TypeAlias = str | list[str] | dict[str, Rational] | Together
+Asked: TypeAlias = str | list[str] | dict[str, Rational] | JointObservation
 Detail: TypeAlias = Literal["brief", "full"]
 Topic: TypeAlias = Literal[
     "question", "data", "rule", "priors", "likelihoods", "scores", "posteriors", "decision", "charts", "remarks"
@@ -81,7 +81,7 @@ class Model:
         together = (known for known in self.knowledge.values() if isinstance(known, Combinations | Comoments))
         return {column: feature for known in together for column, feature in known.columns.items()}
 
-    def scale(self, column: str) -> Scale:
+    def scale(self, column: str) -> ColumnUnit:
         """How a numeric feature, or a column of a joint one, writes its numbers."""
         feature = self.features.get(column) or self.joint_columns[column]
         known, mean_square = self.knowledge[self.feature_with(column)], None
@@ -91,7 +91,7 @@ class Model:
             at = list(known.columns).index(column) if isinstance(known, Comoments) else 0
             squares = known.products[:, at, at] if isinstance(known, Comoments) else known.squares
             mean_square = Rational(sum(squares.tolist())) / rows
-        return Scale(column, feature.unit, mean_square, self.decimal_comma)
+        return ColumnUnit(column, feature.unit, mean_square, self.decimal_comma)
 
     def feature_with(self, column: str) -> str:
         """The feature of that name, or the joint one that has that column."""
@@ -101,7 +101,7 @@ class Model:
 
 
 @dataclass(eq=False)
-class Source:
+class TableSource:
     """A table that has been read."""
 
     table: Table
@@ -109,17 +109,17 @@ class Source:
     is_used: bool = False  # by a question that counts its rows; if not, a pickle leaves it out
 
     def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return (Source, (self.table, self.weight, True)) if self.is_used else (type(None), ())
+        return (TableSource, (self.table, self.weight, True)) if self.is_used else (type(None), ())
 
 
 @dataclass(frozen=True)
-class Evaluation:
+class EvaluationRequest:
     way: Literal["training", "leave-one-out", "test"]
-    rows: Source | None
+    rows: TableSource | None
 
 
 @dataclass(frozen=True)
-class Wording:
+class Presentation:
     """How the problem wants to be told."""
 
     title: str | None = None
@@ -144,16 +144,16 @@ class Problem:
     conventions: Conventions
     evidence: Expr | None = None
     loss: dict[str, list[Expr]] = field(default_factory=dict)  # by decision, then by true class
-    wording: Wording = field(default_factory=Wording)
+    wording: Presentation = field(default_factory=Presentation)
     notes: tuple[Note, ...] = ()
     missing: frozenset[str] = UNKNOWN  # the cells that stand for no value, folded
     marking: dict[str, Any] = field(default_factory=dict)  # read by the marking layer
     inputs: tuple[Path, ...] = ()  # the files that it was read from, which no output may replace
-    pool: Pool | None = None  # of the steps that it shares with the other parts of its exercise
+    pool: SharedSteps | None = None  # of the steps that it shares with the other parts of its exercise
     updates: tuple[Step, ...] = ()  # an earlier part's posteriors, which are its priors
     unknowns: tuple[Unknown, ...] = ()
-    training: Source | None = None
-    evaluation: Evaluation | None = None
+    training: TableSource | None = None
+    evaluation: EvaluationRequest | None = None
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
         return self.pool.shared(step, model) if self.pool else step

@@ -6,13 +6,13 @@ from typing import Any
 
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Note, Phrase, Place, listing, require, unknown_name
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, Phrase, Place, listing, require, unknown_name
 from nbexplain.exact.expr import Expr, Unknown
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.features import TEXT_KINDS, Feature
-from nbexplain.problem.problem import Asked, Model, Together
-from nbexplain.problem.schema import Text, convert, misplaced, table_of
+from nbexplain.problem.problem import Asked, JointObservation, Model
+from nbexplain.problem.schema import LabelText, convert, misplaced, table_of
 from nbexplain.problem.unknowns import with_formulas
 from nbexplain.tables.cells import UNKNOWN_NUMBER, is_unknown
 from nbexplain.tables.labels import Labels, fold, label_of, tidy
@@ -78,8 +78,8 @@ def read_query(
             asked[name] = found
         elif found is not None:
             require(isinstance(found, str), (place, name), "joint_one_value")
-            together = asked.setdefault(model.feature_with(name), Together({}))
-            assert isinstance(together, Together)
+            together = asked.setdefault(model.feature_with(name), JointObservation({}))
+            assert isinstance(together, JointObservation)
             together.values[name] = str(found)
     return asked
 
@@ -103,7 +103,9 @@ def _asked(value: object, feature: Feature, missing: Collection[str], place: Pla
         require(feature.kind != "gaussian", place, "query_gaussian")
         formulas = {word: n for word, n in table_of(value, place).items() if isinstance(n, Expr)}
         require(all(stays_within(n, 0, None) for n in formulas.values()), place, "unknown_negative")
-        texts = {word: convert(n, Text, place) for word, n in table_of(value, place).items() if word not in formulas}
+        texts = {
+            word: convert(n, LabelText, place) for word, n in table_of(value, place).items() if word not in formulas
+        }
         counts = {word: convert(n, Rational, (place, word)) for word, n in texts.items() if is_known(n)}
         require(all(n >= 0 for n in counts.values()), place, "query_negative")
         limits.within(limits.OBSERVATIONS, sum(counts.values()), "observations", place)
@@ -112,8 +114,8 @@ def _asked(value: object, feature: Feature, missing: Collection[str], place: Pla
         return None if texts and not counts else counts if feature.kind in TEXT_KINDS else counts or None
     if isinstance(value, list | tuple):
         limits.within(limits.OBSERVATIONS, len(value), "observations", place)
-        return [tidy(text) for text in convert(value, list[Text], place) if is_known(text)] or None
-    text = convert(value, Text, place)
+        return [tidy(text) for text in convert(value, list[LabelText], place) if is_known(text)] or None
+    text = convert(value, LabelText, place)
     return tidy(text) if is_known(text) else None
 
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from sympy import Rational, S
 
-from nbexplain import limits
+from nbexplain.base import limits
 from nbexplain.problem.counting import read_weights
 from nbexplain.problem.counts import Combinations, Comoments
 from nbexplain.problem.features import Feature
 from nbexplain.problem.joint import Vectors, observe_together
 from nbexplain.problem.observations import Bags, Categories, categories, observe
-from nbexplain.problem.problem import Problem, Source
+from nbexplain.problem.problem import Problem, TableSource
 from nbexplain.problem.spellings import check_not_misspelt, find_label
 from nbexplain.tables.checks import check_values
 from nbexplain.tables.labels import Labels
@@ -50,7 +50,7 @@ class Records:
     weights: Numbers | None
 
     @staticmethod
-    def of(problem: Problem, source: Source, *, labelled_only: bool) -> "Records":
+    def of(problem: Problem, source: TableSource, *, labelled_only: bool) -> "Records":
         source.is_used = True
         table = source.table
         classes, actual = actual_classes(problem, table)

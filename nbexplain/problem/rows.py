@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain.errors import fault, require
+from nbexplain.base.errors import fault, require
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.kinds import unit_of
 from nbexplain.problem.load import load, read_known
@@ -19,7 +19,7 @@ from nbexplain.tables.checks import check_values
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers, as_floats, column_floats, read_numbers, truths_as_counts
-from nbexplain.tables.read import Reading, read_table
+from nbexplain.tables.read import ReadOptions, read_table
 from nbexplain.tables.table import Table
 
 
@@ -85,7 +85,7 @@ class Queries:
         )
 
 
-def read_rows(path: Path, problem: Problem, reading: Reading) -> Table:
+def read_rows(path: Path, problem: Problem, reading: ReadOptions) -> Table:
     """A table of queries. It need not have the class column."""
     table = read_table(path, [*query_names(problem.model.features), problem.target], reading)
     return replace(table, points_may_group=table.points_may_group or problem.model.decimal_comma)

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import InputError, Phrase, clipped, fault
+from nbexplain.base.errors import InputError, Phrase, clipped, fault
 from nbexplain.problem.counts import Counts, DataRow, Frequencies, Moments, Tally, exact_array
 from nbexplain.problem.features import Feature, read_features
 from nbexplain.tables.labels import Labels, label_of

@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 from sympy import Rational
 
-from nbexplain.errors import InputError, Phrase, Place, clipped, fault, listing, placed, require, unknown_name
+from nbexplain.base.errors import InputError, Phrase, Place, clipped, fault, listing, placed, require, unknown_name
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
 from nbexplain.exact.numerals import read_number
@@ -26,7 +26,7 @@ _ADVICE = {
 }
 
 
-class Text(str):
+class LabelText(str):
     """A label, which may have been typed as a TOML number, date or boolean."""
 
 
@@ -68,7 +68,7 @@ def convert(value: object, kind: Any, place: Place) -> Any:
         values = [value] if isinstance(value, str) else value  # one alone needs no brackets
         if isinstance(values, list | tuple | set | frozenset):
             return [convert(part, get_args(kind)[0], place) for part in values]
-    if kind in (Text, Expr, Rational):
+    if kind in (LabelText, Expr, Rational):
         return _label_or_number(value, kind, place)
     try:
         return msgspec.convert(value, kind, strict=False)
@@ -105,8 +105,8 @@ def _label_or_number(value: object, kind: type, place: Place) -> object:
         return value
     require(not isinstance(value, Expr), place, "unknown_here")
     text = str(value).lower() if isinstance(value, bool) else label_of(value)
-    if kind is Text:
-        return Text(text)
+    if kind is LabelText:
+        return LabelText(text)
     try:
         number = read_number(text)
     except InputError as error:

@@ -7,11 +7,11 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from nbexplain.errors import Note, Place, clipped, fault, listing
+from nbexplain.base.errors import Note, Place, clipped, fault, listing
+from nbexplain.base.toml_file import as_key, quoted
 from nbexplain.tables.cells import is_number, read_amount, spelling, unit_key
 from nbexplain.tables.labels import Labels, label_key, tidy
 from nbexplain.tables.table import Column, Table
-from nbexplain.toml_file import as_key, quoted
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
@@ -71,19 +71,19 @@ def check_not_misspelt(label: str, values: Labels, place: Place) -> None:
         raise fault(place, "label_look_alike", typed=clipped(label), value=clipped(value))
 
 
-class _Index(NamedTuple):
+class _SpellingIndex(NamedTuple):
     by_outline: dict[str, str]
     by_number: dict[str, list[tuple[str, str]]]  # the values that are this number, each with its unit
 
 
 @lru_cache(maxsize=64)
-def _index(values: Labels, size: int) -> _Index:
+def _index(values: Labels, size: int) -> _SpellingIndex:
     """The values, for looking up many labels among them. `size` renews the index when a value has been added."""
     by_number = defaultdict(list)
     for value in values:
         if amount := read_amount(value):
             by_number[spelling(amount.number)].append((value, amount.unit))
-    return _Index({_outline(value, values): value for value in values}, by_number)
+    return _SpellingIndex({_outline(value, values): value for value in values}, by_number)
 
 
 def _outline(label: str, values: Labels) -> str:

@@ -7,8 +7,9 @@ from typing import Any, TypeAlias
 import msgspec
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Note, Place, fault, listing, require, unknown_name
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, Place, fault, listing, require, unknown_name
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, is_symbolic
 from nbexplain.exact.unknown import stays_within
@@ -16,7 +17,6 @@ from nbexplain.problem.counts import Frequencies, check_size, exact_array
 from nbexplain.problem.features import Feature
 from nbexplain.problem.schema import section, stated_number, table_of
 from nbexplain.tables.labels import Labels
-from nbexplain.toml_file import as_key
 
 
 class StatedClass(msgspec.Struct, frozen=True):
@@ -50,7 +50,7 @@ _Entry: TypeAlias = tuple[str, Place, Any]  # the way it is stated, its place in
 
 
 @dataclass
-class Stated:
+class StatedModel:
     features: dict[str, Feature] = field(default_factory=dict)
     statements: dict[str, Statement] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
@@ -71,7 +71,7 @@ def read_classes(data: Mapping[str, Any], source: Place) -> dict[str, StatedClas
     return classes
 
 
-def read_statements(classes: dict[str, StatedClass], described: dict[str, Feature], source: Place) -> Stated:
+def read_statements(classes: dict[str, StatedClass], described: dict[str, Feature], source: Place) -> StatedModel:
     names = Labels()
     entries: dict[str, dict[str, _Entry]] = {}
     for label, stated in classes.items():
@@ -87,7 +87,7 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
             raise unknown_name((source, "features"), "feature", name, names)
         settings[names.find(name)] = feature
 
-    result = Stated()
+    result = StatedModel()
     for name, by_class in entries.items():
         way = _one_way(name, by_class, classes, source)
         feature = settings.get(name, Feature())

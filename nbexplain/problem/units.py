@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from sympy import Rational
 
-from nbexplain.errors import InputError, Place, clipped, fault, require
+from nbexplain.base.errors import InputError, Place, clipped, fault, require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import numeral, read_number
 from nbexplain.tables.cells import PERCENT, read_amount, unit_key
@@ -18,7 +18,7 @@ _LONGEST_NUMBER = 200  # characters
 
 
 @dataclass(frozen=True)
-class Scale:
+class ColumnUnit:
     """How the numbers of one column are written, and how large they are."""
 
     column: str

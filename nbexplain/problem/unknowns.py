@@ -9,21 +9,21 @@ from typing import Any
 import msgspec
 from sympy import Rational
 
-from nbexplain import limits
-from nbexplain.errors import Place, clipped, fault, listing, require
+from nbexplain.answers.grammar import ChainMember, TypedNumber, is_divisor
+from nbexplain.base import limits
+from nbexplain.base.errors import Place, clipped, fault, listing, require
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import Call, Expr, Number, Pi, Power, Product, Unknown, is_symbolic, operands
-from nbexplain.exact.grammar import Literal, Member, is_divisor
 from nbexplain.exact.unknown import substituted, unknown
 from nbexplain.problem.schema import section, table_of
 from nbexplain.tables.cells import is_number
 from nbexplain.tables.labels import tidy
-from nbexplain.toml_file import as_key
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}|[α-εζ-ξρστχψω][0-9]{0,2}")
 _LARGEST_POWER = 100
 
 
-class _Range(msgspec.Struct, frozen=True):
+class _UnknownRange(msgspec.Struct, frozen=True):
     low: Rational | None = msgspec.field(default=None, name="from")
     to: Rational | None = None
     whole: bool = False
@@ -32,7 +32,7 @@ class _Range(msgspec.Struct, frozen=True):
 def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]:
     if not data:
         return ()
-    from nbexplain.exact.lettered import FUNCTIONS, names_of
+    from nbexplain.answers.formulas import FUNCTIONS, names_of
 
     tables = table_of(data, (source, "unknowns"))
     limits.within(limits.UNKNOWNS, len(tables), "unknowns", source)
@@ -43,7 +43,7 @@ def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]
         require(_NAME.fullmatch(name) and not keyword.iskeyword(name), place, "unknown_name")
         require(taken.isdisjoint(names_of(name)), place, "unknown_taken", name=name)
         taken |= names_of(name)
-        stated = section(_Range, table, place)
+        stated = section(_UnknownRange, table, place)
         low, high = stated.low, stated.to
         if stated.whole:
             low, high = (
@@ -68,7 +68,7 @@ def stated_formula(text: str, unknowns: Sequence[Unknown], place: Place) -> Expr
     """None if the text has no letter, and so is left to be read as a number."""
     if not unknowns or is_number(text) or not re.search(r"[^\W\d_]", re.sub(r"(?<=[0-9])[eE](?=-?[0-9])", "", text)):
         return None
-    from nbexplain.exact.lettered import formula_readings
+    from nbexplain.answers.formulas import formula_readings
 
     readings = list(formula_readings(text, unknowns)) if "=" not in text else []
     if not readings or not is_symbolic(readings[0][0].expr) or not _is_plain(readings[0][0].expr):
@@ -78,7 +78,7 @@ def stated_formula(text: str, unknowns: Sequence[Unknown], place: Place) -> Expr
     return as_formula(readings[0][0])
 
 
-def as_formula(member: Member) -> Expr:
+def as_formula(member: ChainMember) -> Expr:
     """With each number as it is written."""
     values = {literal: Number(literal.units * Rational(10) ** literal.exponent) for literal in member.literals}
     return _with_quotients(substituted(member.expr, values))
@@ -104,11 +104,11 @@ def _is_plain(expr: Expr, *, in_power: bool = False) -> bool:
     """Arithmetic and single whole powers, which are always quick to work out."""
     if isinstance(expr, Call | Pi):
         return False
-    if isinstance(expr, Literal):
+    if isinstance(expr, TypedNumber):
         return abs(expr.exponent) <= limits.EXPONENT
     if isinstance(expr, Power):
         exponent = expr.exponent
-        is_small = isinstance(exponent, Literal) and not exponent.exponent and abs(exponent.units) <= _LARGEST_POWER
+        is_small = isinstance(exponent, TypedNumber) and not exponent.exponent and abs(exponent.units) <= _LARGEST_POWER
         if in_power or not (is_small or (is_symbolic(exponent) and not is_symbolic(expr.base))):
             return False
         in_power = True

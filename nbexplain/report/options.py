@@ -6,17 +6,17 @@ from pathlib import Path
 from re import fullmatch
 from typing import Any, Literal
 
-from nbexplain.errors import Note, listing, require, warn
+from nbexplain.base.errors import Note, listing, require, warn
+from nbexplain.base.formats import template_folders
 from nbexplain.exact.numerals import DecimalSign
-from nbexplain.formats import template_folders
-from nbexplain.problem.problem import Detail, Topic, Wording
+from nbexplain.problem.problem import Detail, Presentation, Topic
 from nbexplain.problem.schema import convert
 from nbexplain.typeset.language import Language, load_language
-from nbexplain.typeset.render import Aspect, Look
+from nbexplain.typeset.render import Aspect, RenderOptions
 
 
 @dataclass(frozen=True)
-class Options:
+class ReportOptions:
     """None leaves a choice to the problem file."""
 
     language: str | None = None
@@ -49,7 +49,7 @@ class Options:
     def inputs(self) -> list[Path]:
         return [path for part in template_folders() if self.folder for path in (self.folder / part.name).rglob("*")]
 
-    def wording(self, stated: Wording) -> Wording:
+    def wording(self, stated: Presentation) -> Presentation:
         """Of any item or part. The title and the credits are the whole document's alone."""
         chosen: dict[str, Any] = {
             name: getattr(self, name) for name in ("language", "digits", "decimal_sign", "questions")
@@ -58,19 +58,19 @@ class Options:
         chosen["show"] = tuple(convert(self.show, list[Topic], "show")) or None
         return replace(stated, **{name: value for name, value in chosen.items() if value is not None})
 
-    def heading(self, stated: Wording) -> Wording:
+    def heading(self, stated: Presentation) -> Presentation:
         names = ("title", "author", "course")
         return replace(stated, **{name: value for name in names if (value := getattr(self, name)) is not None})
 
-    def spoken(self, stated: Wording) -> Language:
+    def spoken(self, stated: Presentation) -> Language:
         return load_language(self.language or stated.language, self.folder, flags=self.flags)
 
-    def look(self, stated: Wording) -> Look:
+    def render_options(self, stated: Presentation) -> RenderOptions:
         if self.folder:
             _check_templates(self.folder)
         require(fullmatch(r"[\w-]*", self.theme or ""), "theme", "theme_name")
         aspect = convert(self.aspect or ("4:3" if self.fragment else "16:9"), Aspect, "aspect")
-        return Look(self.spoken(stated), self.folder, self.fragment, self.overlays, self.theme, aspect)
+        return RenderOptions(self.spoken(stated), self.folder, self.fragment, self.overlays, self.theme, aspect)
 
 
 def _check_templates(folder: Path) -> None:

@@ -8,29 +8,31 @@ import numpy as np
 from nbexplain.problem.problem import Problem
 from nbexplain.solver.confusion import Confusion
 from nbexplain.solver.predict import Predictions
-from nbexplain.typeset.document import Table, TableColumn, table_row
+from nbexplain.typeset.document import TableBlock, TableColumn, table_row
 from nbexplain.typeset.language import Language
 from nbexplain.typeset.terminal import grid
 
 _MOST_CLASSES = 40  # in a printed confusion matrix
 
 
-class _Row(NamedTuple):
+class _PredictedRow(NamedTuple):
     prediction: str  # empty if every score is 0
     outcome: str
     posteriors: list[float]
     decision: str  # empty if there is none
 
 
-def _rows(problem: Problem, predictions: Predictions) -> Iterator[_Row]:
+def _rows(problem: Problem, predictions: Predictions) -> Iterator[_PredictedRow]:
     classes, decisions = list(problem.model.classes), [*problem.loss, ""]
     posteriors = np.exp(predictions.log_posteriors)
     for row, winner in enumerate(predictions.winners):
         if winner < 0:
-            yield _Row("", "undefined", [], "")
+            yield _PredictedRow("", "undefined", [], "")
         else:
             outcome = "tie" if predictions.tied[row] else "winner"
-            yield _Row(classes[winner], outcome, posteriors[row].tolist(), decisions[predictions.decisions[row]])
+            yield _PredictedRow(
+                classes[winner], outcome, posteriors[row].tolist(), decisions[predictions.decisions[row]]
+            )
 
 
 def prediction_rows(problem: Problem, predictions: Predictions) -> Iterator[list[str]]:
@@ -73,4 +75,4 @@ def accuracy_report(matrix: Confusion, language: Language) -> str:
         table_row(label, *map(str, row[: len(headings)]))
         for label, row in zip(matrix.actual, matrix.counts, strict=True)
     )
-    return "\n".join([*lines, language.word("predict.confusion"), grid(Table(columns, tuple(rows))), ""])
+    return "\n".join([*lines, language.word("predict.confusion"), grid(TableBlock(columns, tuple(rows))), ""])

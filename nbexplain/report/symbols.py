@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from nbexplain.base.phrases import Phrases
 from nbexplain.exact.expr import Step, Unknown
-from nbexplain.phrases import Phrases
 from nbexplain.solver.roles import ROLES, class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.cells import is_number
@@ -17,7 +17,7 @@ from nbexplain.typeset.maths import (
     Group,
     Maths,
     Operator,
-    Script,
+    Scripted,
     Symbol,
     Word,
     label,
@@ -53,12 +53,12 @@ def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> M
         if token == "²":
             last = items.pop()
             items.append(
-                Script(last.base, last.below, Digits("2"))
-                if isinstance(last, Script)
-                else Script(last, above=Digits("2"))
+                Scripted(last.base, last.below, Digits("2"))
+                if isinstance(last, Scripted)
+                else Scripted(last, above=Digits("2"))
             )
         elif token == "_":
-            items.append(Script(items.pop(), below=_atom(next(tokens), places)))
+            items.append(Scripted(items.pop(), below=_atom(next(tokens), places)))
         elif token == "(":
             items.append(Fenced(_read(tokens, places, density)))
         elif token == "ln(":
@@ -106,7 +106,7 @@ class Symbols:
             return together(symbol_of(step.role, places, longer=role is not ROLES[step.role]))
         if feature in self.sheet.problem.model.joint_columns and step.role in ("mean", "x"):
             column, owner = label(feature), class_of(step)
-            return together(Script(symbol_of(step.role), label(owner)), Fenced(column)) if owner else column
+            return together(Scripted(symbol_of(step.role), label(owner)), Fenced(column)) if owner else column
         if "{" not in role.symbol:
             return symbol_of(step.role, density=self.letter)
         places = {"class": self.event(step.subject[0]), "decision": label(step.subject[0])}
@@ -139,15 +139,15 @@ class Symbols:
         says_whose = "{" in role_of(step).symbol or feature_of(step) in self.sheet.problem.model.joint_columns
         if owner is None or says_whose or text_width(owner) > _WIDEST_SUBSCRIPT:
             return symbol
-        base, above = (symbol.base, symbol.above) if isinstance(symbol, Script) else (symbol, None)
-        return Script(base, Word(owner), above)
+        base, above = (symbol.base, symbol.above) if isinstance(symbol, Scripted) else (symbol, None)
+        return Scripted(base, Word(owner), above)
 
     def score(self, event: Maths) -> Maths:
         return symbol_of("score", {"class": event}, density=self.letter)
 
     def independence(self, event: Maths) -> Maths:
         index = Symbol("i")
-        return row(Script(PRODUCT, index), probability(Script(Symbol("x"), index), "∣", event, letter=self.letter))
+        return row(Scripted(PRODUCT, index), probability(Scripted(Symbol("x"), index), "∣", event, letter=self.letter))
 
     def event(self, name: str) -> Maths:
         """P(1) would look like a slip, so a class that is a number says what it is."""

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import pairwise
 
+from nbexplain.base.phrases import Phrases
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import Constant, Expr, Number, Product, Quotient, Rounded, Step, Sum, Unknown, leaves
-from nbexplain.phrases import Phrases
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.questions.kind import Derived
@@ -21,7 +21,7 @@ from nbexplain.typeset.maths import (
     Gap,
     Maths,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Traced,
     Word,
@@ -105,7 +105,7 @@ class Working:
     def formula(self, step: Step) -> Maths | None:
         expr = self.told(step)
         if step.role == "evidence" and len(step.inputs) > 2:
-            return row(Script(SIGMA, below=C), self.symbols.score(C))
+            return row(Scripted(SIGMA, below=C), self.symbols.score(C))
         if step.role == "likelihood" and len(step.subject) == 1 and len(step.inputs) > 2:
             return self.symbols.independence(self.symbols.event(step.subject[0]))
         inputs = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]

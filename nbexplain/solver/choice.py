@@ -29,7 +29,7 @@ class Choice:
         return ".".join((self.role, *self.subject))
 
     @property
-    def grounds(self) -> list[Step]:
+    def allowed_numbers(self) -> list[Step]:
         """The least that must be worked out to make it."""
         return self.rivals[-1]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from nbexplain.errors import InputError, require
+from nbexplain.base.errors import InputError, require
 from nbexplain.exact.order import compare as order
 from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.conventions import PRESETS, Conventions
@@ -17,7 +17,7 @@ _DISPUTED = {"m", "p", *(key for preset in PRESETS.values() for key in preset)}
 
 
 @dataclass(frozen=True)
-class Change:
+class ConventionChange:
     """One convention, set on top of those before it."""
 
     key: str
@@ -28,16 +28,16 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Attempt:
+class PresetResult:
     preset: str  # or "stated", for the problem's own conventions
     sheet: Sheet | None
     error: InputError | None
-    changes: list[Change]  # that lead here from the textbook's conventions
+    changes: list[ConventionChange]  # that lead here from the textbook's conventions
 
 
-def compare_parts(assignment: Assignment) -> tuple[Workbook, dict[WorkedPart, list[Attempt]]]:
+def compare_parts(assignment: Assignment) -> tuple[Workbook, dict[WorkedPart, list[PresetResult]]]:
     """The attempts at each part that has a query, and the assignment under the first conventions that answer it."""
-    attempts: dict[Part, list[Attempt]] = {}
+    attempts: dict[Part, list[PresetResult]] = {}
 
     def first_answer(part: Part, after: Sheet | None) -> Sheet:
         assert part.problem
@@ -49,7 +49,7 @@ def compare_parts(assignment: Assignment) -> tuple[Workbook, dict[WorkedPart, li
     return workbook, {part: attempts[part.part] for part in workbook.parts if part.classifies}
 
 
-def compare(problem: Problem, earlier: list[Attempt] | None = None) -> list[Attempt]:
+def compare(problem: Problem, earlier: list[PresetResult] | None = None) -> list[PresetResult]:
     """The textbook comes first. Conventions that no preset sets stay as the problem has them.
 
     An update starts from the `earlier` attempt under the same preset.
@@ -65,7 +65,7 @@ def compare(problem: Problem, earlier: list[Attempt] | None = None) -> list[Atte
     for name, conventions in rivals.items():
         after = starts.get(name) or next(iter(starts.values()), None)
         changes = _changes(problem, plain.but(preset=conventions.preset), conventions, after)
-        attempts.append(Attempt(name, *_solved(problem, conventions, after), changes))
+        attempts.append(PresetResult(name, *_solved(problem, conventions, after), changes))
     if not any(attempt.sheet for attempt in attempts):
         assert attempts[0].error
         raise attempts[0].error
@@ -79,7 +79,7 @@ def _solved(problem: Problem, conventions: Conventions, after: Sheet | None) -> 
         return None, error
 
 
-def _changes(problem: Problem, current: Conventions, goal: Conventions, after: Sheet | None) -> list[Change]:
+def _changes(problem: Problem, current: Conventions, goal: Conventions, after: Sheet | None) -> list[ConventionChange]:
     changes = []
     old, _ = _solved(problem, current, after)
     for key in Conventions.__struct_fields__:
@@ -87,7 +87,7 @@ def _changes(problem: Problem, current: Conventions, goal: Conventions, after: S
             current = current.but(**{key: value})
             new, _ = _solved(problem, current, after)
             moves_class = bool(old and new and old.prediction != new.prediction)
-            changes.append(Change(key, value, new, not _same_figures(old, new), moves_class))
+            changes.append(ConventionChange(key, value, new, not _same_figures(old, new), moves_class))
             old = new
     return changes
 

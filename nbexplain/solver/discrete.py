@@ -7,15 +7,15 @@ from itertools import product
 
 from sympy import Rational, S
 
-from nbexplain import limits
-from nbexplain.errors import Note, Place, clipped, fault, listing, require, sentence, suggestion
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, Place, clipped, fault, listing, require, sentence, suggestion
 from nbexplain.exact.expr import Expr, Step, number, total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Combinations, Frequencies
 from nbexplain.problem.features import Feature
 from nbexplain.problem.joint import combination
 from nbexplain.problem.observations import words_of
-from nbexplain.problem.problem import Asked, Problem, Together
+from nbexplain.problem.problem import Asked, JointObservation, Problem
 from nbexplain.problem.schema import convert
 from nbexplain.problem.spellings import check_not_misspelt, find_label
 from nbexplain.problem.stated import Probabilities
@@ -55,7 +55,7 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
     return _factor(likelihoods_of(problem, name, more_values), observations, single=isinstance(asked, str))
 
 
-def combination_factor(problem: Problem, name: str, asked: Together, notes: list[Note]) -> Factor | None:
+def combination_factor(problem: Problem, name: str, asked: JointObservation, notes: list[Note]) -> Factor | None:
     """Of categorical columns taken together. The values of a column that the query does not know are added up."""
     known = problem.model.knowledge[name]
     assert isinstance(known, Combinations)
@@ -91,7 +91,7 @@ def combination_factor(problem: Problem, name: str, asked: Together, notes: list
 
 def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
     asked, feature, table = problem.query[name], problem.model.features[name], likelihoods_of(problem, name)
-    assert not isinstance(asked, Together)
+    assert not isinstance(asked, JointObservation)
     words = words_of(asked) if isinstance(asked, str) else asked
     limits.within(limits.OBSERVATIONS, len(words), "observations", (problem.source, "[query]"))
     times: dict[str, Rational] = {}
@@ -131,7 +131,7 @@ def _added(earlier: Rational | None, times: Rational) -> Rational:
 
 
 def _times(asked: Asked) -> dict[str, Rational]:
-    assert not isinstance(asked, Together)
+    assert not isinstance(asked, JointObservation)
     return asked if isinstance(asked, dict) else Counter([asked] if isinstance(asked, str) else asked)
 
 

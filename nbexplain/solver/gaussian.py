@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sympy import Rational
 
-from nbexplain.errors import Note, fault
+from nbexplain.base.errors import Note, fault
 from nbexplain.exact.closed import rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.expr import ONE, PI, TWO, ZERO, AtLeast, Call, Expr, Rounded, Step, number, total

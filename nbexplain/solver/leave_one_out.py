@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import InputError, fault
+from nbexplain.base.errors import InputError, fault
 from nbexplain.exact.expr import Call
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.order import sign

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.errors import fault
+from nbexplain.base.errors import fault
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Frequencies
@@ -13,7 +14,6 @@ from nbexplain.problem.problem import Problem
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.estimates import Frequency, Smoothing, given
 from nbexplain.tables.labels import Labels
-from nbexplain.toml_file import as_key
 
 
 class Likelihoods:
@@ -38,7 +38,7 @@ class Likelihoods:
         raise NotImplementedError
 
 
-class _Column(NamedTuple):
+class _ValueLikelihoods(NamedTuple):
     """Of one value, by class."""
 
     counts: list[Rational | int]
@@ -55,7 +55,7 @@ class CountedLikelihoods(Likelihoods):
         self.size = TWO if self.kind == "bernoulli" else given("values", len(self.values), feature)
         self.smoothing = Smoothing(problem.conventions)
         self.totals = [given("total", n, label, feature) for label, n in zip(self.labels, tally.totals, strict=True)]
-        self._columns: dict[str, _Column] = {}  # by value
+        self._columns: dict[str, _ValueLikelihoods] = {}  # by value
         self._estimates: dict[tuple[int, Rational | int], tuple[Step, Expr]] = {}
 
     def count(self, position: int, value: str) -> Rational | int:
@@ -80,11 +80,11 @@ class CountedLikelihoods(Likelihoods):
             )
         return self._estimates[position, matching]
 
-    def _column(self, value: str) -> _Column:
+    def _column(self, value: str) -> _ValueLikelihoods:
         if value not in self._columns:
             position = self.tally.values.position(value) if value in self.tally.values else None
             counts = [0] * len(self.totals) if position is None else self.tally.counts[:, position].tolist()
-            column, key = _Column(counts, {}), self.values.key(value)
+            column, key = _ValueLikelihoods(counts, {}), self.values.key(value)
             for at, row in enumerate(self.problem.model.rows or ()):
                 if key in (row.observed[self.feature] or ()):
                     column.rows[row.label] = (*column.rows.get(row.label, ()), at)

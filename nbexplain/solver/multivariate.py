@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-from nbexplain.errors import fault, listing, require
+from nbexplain.base.errors import fault, listing, require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import (
     ONE,
@@ -22,7 +22,7 @@ from nbexplain.exact.expr import (
 )
 from nbexplain.problem.counts import Comoments
 from nbexplain.problem.joint import combination
-from nbexplain.problem.problem import Problem, Together
+from nbexplain.problem.problem import JointObservation, Problem
 from nbexplain.solver.estimates import given
 from nbexplain.solver.factor import Factor, Observation
 from nbexplain.solver.gaussian import MOST_TERMS, epsilon_of, point_of
@@ -49,7 +49,7 @@ class MultivariateFactor(Factor):
     on_the_way: list[tuple[Step, Step]]  # by class: the determinant, and the squared Mahalanobis distance
 
 
-def multivariate_factor(problem: Problem, name: str, asked: Together) -> Factor:
+def multivariate_factor(problem: Problem, name: str, asked: JointObservation) -> Factor:
     """A column that the query does not know is left out, which is its marginal normal."""
     columns = problem.model.features[name].joint or []
     points = {own: point_of(problem, own, asked.values[own]) for own in map(str, columns) if own in asked.values}

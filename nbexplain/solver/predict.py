@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import fault, listing, require
+from nbexplain.base.errors import fault, listing, require
 from nbexplain.exact.expr import Call, Number, is_symbolic
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.problem import Problem
@@ -32,7 +32,7 @@ class Predictions:
     decision_tied: np.ndarray
 
 
-class _Settled(NamedTuple):
+class _ExactPrediction(NamedTuple):
     """One row, exactly."""
 
     winners: list[int]
@@ -113,20 +113,20 @@ def _alike(queries: Queries, rows: np.ndarray) -> Iterator[np.ndarray]:
     yield from sorted(np.split(rows[order], np.flatnonzero(np.diff(groups[order])) + 1), key=lambda group: group[0])
 
 
-def _of_scores(scores: list[Rational]) -> _Settled:
+def _of_scores(scores: list[Rational]) -> _ExactPrediction:
     best, evidence = max(scores), sum(scores)
     if not best:
-        return _Settled([], [np.nan] * len(scores))
+        return _ExactPrediction([], [np.nan] * len(scores))
     logs = {score: float(enclose(Call("ln", Number(score / evidence)))) if score else -np.inf for score in set(scores)}
-    return _Settled([at for at, score in enumerate(scores) if score == best], [logs[score] for score in scores])
+    return _ExactPrediction([at for at, score in enumerate(scores) if score == best], [logs[score] for score in scores])
 
 
-def _of_sheet(sheet: Sheet) -> _Settled:
+def _of_sheet(sheet: Sheet) -> _ExactPrediction:
     if not sheet.posteriors:
-        return _Settled([], [np.nan] * len(sheet.classes))
+        return _ExactPrediction([], [np.nan] * len(sheet.classes))
     logs = [
         float(enclose(Call("ln", step), sheet.bits)) if step.subject[0] in sheet.log_scores else -np.inf
         for step in sheet.posteriors
     ]
     winners = [at for at, label in enumerate(sheet.classes) if label in sheet.prediction]
-    return _Settled(winners, logs, [at for at, name in enumerate(sheet.problem.loss) if name in sheet.decision])
+    return _ExactPrediction(winners, logs, [at for at, name in enumerate(sheet.problem.loss) if name in sheet.decision])

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from nbexplain.errors import Note, listing
+from nbexplain.base.errors import Note, listing
 from nbexplain.problem.counts import Frequencies, Moments
 from nbexplain.problem.features import TEXT_KINDS
-from nbexplain.problem.problem import Problem, Together
+from nbexplain.problem.problem import JointObservation, Problem
 from nbexplain.solver.discrete import DiscreteFactor, look_up, stands_for_unknown
 from nbexplain.solver.factor import Factor
 
@@ -96,7 +96,7 @@ def caveats(problem: Problem, factors: list[Factor]) -> list[Note]:
 
 def _is_unseen(problem: Problem, name: str) -> bool:
     known, feature, asked = problem.model.knowledge[name], problem.model.features[name], problem.query[name]
-    if feature.kind != "categorical" or not isinstance(known, Frequencies) or isinstance(asked, Together):
+    if feature.kind != "categorical" or not isinstance(known, Frequencies) or isinstance(asked, JointObservation):
         return False
     return any(
         look_up(typed, known.values, feature, problem.source) is None and not stands_for_unknown(typed, known.values)

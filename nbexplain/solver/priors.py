@@ -2,7 +2,7 @@
 
 from sympy import Rational
 
-from nbexplain.errors import fault, listing, require
+from nbexplain.base.errors import fault, listing, require
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import ONE, Expr, InheritedStep, Step, Sum, is_symbolic, total

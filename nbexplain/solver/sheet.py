@@ -8,7 +8,7 @@ from importlib import import_module
 from itertools import combinations, combinations_with_replacement
 from typing import TYPE_CHECKING, Literal, TypeAlias
 
-from nbexplain.errors import Note, fault
+from nbexplain.base.errors import Note, fault
 from nbexplain.exact.expr import Step, Unknown, is_symbolic, number
 from nbexplain.exact.interval import enclose, precisions
 from nbexplain.exact.unknown import unknowns_in
@@ -24,7 +24,7 @@ from nbexplain.solver.roles import ROLES
 from nbexplain.tables.labels import Labels, fold
 
 if TYPE_CHECKING:
-    from nbexplain.solver.questions.kind import Kind
+    from nbexplain.solver.questions.kind import QuestionSteps
 
 Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial", "depends"]
 
@@ -162,14 +162,14 @@ class Sheet:
     def _joint_normals(self) -> dict[str, list[JointNormal]]:
         return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, MultivariateFactor)}
 
-    def kind(self, module: str) -> "Kind":
+    def kind(self, module: str) -> "QuestionSteps":
         """The answers to one kind of further question."""
         if module not in self.kinds:
             self.kinds[module] = import_module(f"nbexplain.solver.questions.{module}").KIND(self)
         return self.kinds[module]
 
     @cached_property
-    def kinds(self) -> dict[str, "Kind"]:
+    def kinds(self) -> dict[str, "QuestionSteps"]:
         """Those that have been asked."""
         return {}
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from nbexplain import limits
-from nbexplain.errors import Note, fault, require
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, fault, require
 from nbexplain.exact.closed import fraction, rational
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import ONE, Call, Expr, Step, number, product, total
 from nbexplain.exact.order import compare, greatest, is_zero, least, sign
-from nbexplain.problem.problem import Problem, Together
+from nbexplain.problem.problem import JointObservation, Problem
 from nbexplain.solver.discrete import DiscreteFactor, categorical_factor, combination_factor, text_factor
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import gaussian_factor
@@ -93,7 +93,7 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
 
 
 def _constant_winners(rivals: list[Expr], factors: list[Factor]) -> list[int]:
-    from nbexplain.solver.depending import constant_winners
+    from nbexplain.solver.symbolic_winner import constant_winners
 
     return constant_winners(rivals, factors)
 
@@ -101,7 +101,7 @@ def _constant_winners(rivals: list[Expr], factors: list[Factor]) -> list[int]:
 def _cheapest(problem: Problem, risks: list[Step], scores: list[Step], factors: list[Factor]) -> list[int]:
     if not any(risk.symbolic for risk in risks):
         return least(risks) if risks else []
-    from nbexplain.solver.depending import weighed_costs
+    from nbexplain.solver.symbolic_winner import weighed_costs
 
     return _constant_winners([-cost for cost in weighed_costs(problem, scores)], factors)
 
@@ -121,7 +121,7 @@ def _log_scores(problem: Problem, scores: Iterable[Step]) -> dict[str, Step]:
 
 def _factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
     asked, kind = problem.query[name], problem.model.features[name].kind
-    if not isinstance(asked, Together):
+    if not isinstance(asked, JointObservation):
         return _FACTORS[kind or ""](problem, name, notes)
     if kind == "gaussian":
         return multivariate_factor(problem, name, asked)

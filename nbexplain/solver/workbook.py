@@ -6,12 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from nbexplain.errors import InputError, Note, Place, fault, require, unknown_name
+from nbexplain.base.errors import InputError, Note, Place, fault, require, unknown_name
 from nbexplain.exact.expr import Step
 from nbexplain.problem.assignment import Assignment, Prose
 from nbexplain.problem.parts import Exercise, Part
-from nbexplain.solver.asking import Named, estimates, further_names, named_by, usual_steps, wildcard
 from nbexplain.solver.choice import Choice
+from nbexplain.solver.patterns import Named, estimates, further_names, named_by, usual_steps, wildcard
 from nbexplain.solver.roles import ROLES, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
@@ -75,7 +75,7 @@ class WorkedPart:
             self.stated if self.classifies else {what.name: what for askable in self.asked if (what := askable.what)}
         )
         needed = {source for what in asked.values() if isinstance(what, Step) for source in what.sources}
-        needed |= {step for what in asked.values() if isinstance(what, Choice) for step in what.grounds}
+        needed |= {step for what in asked.values() if isinstance(what, Choice) for step in what.allowed_numbers}
         is_further = any(role_of(what).kind for what in asked.values())
         beyond = [step for step in needed if _is_listed(step, is_further=is_further)]
         own = self.sheet.steps if self.classifies else {prior.name: prior for prior in self.sheet.priors}
@@ -167,7 +167,7 @@ class WorkedPart:
 
 
 def _identity(what: Step | Choice | None) -> object:
-    return tuple(what.grounds) if isinstance(what, Choice) else what
+    return tuple(what.allowed_numbers) if isinstance(what, Choice) else what
 
 
 def _is_listed(step: Step, *, is_further: bool) -> bool:

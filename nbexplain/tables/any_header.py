@@ -8,13 +8,13 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from nbexplain import files, limits
+from nbexplain.base import files, limits
 from nbexplain.tables.delimited import HEADER_WITHIN, SEPARATORS
-from nbexplain.tables.read import Reading
+from nbexplain.tables.read import ReadOptions
 from nbexplain.tables.spreadsheet import Spreadsheet, is_spreadsheet
 
 
-def a_heading_of(path: Path, reading: Reading) -> str | None:
+def a_heading_of(path: Path, reading: ReadOptions) -> str | None:
     """One of the file's headings, by which `read_table` can find the header. None if the file holds no table."""
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):

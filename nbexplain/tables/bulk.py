@@ -11,7 +11,7 @@ from itertools import chain, islice
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from nbexplain import limits
+from nbexplain.base import limits
 from nbexplain.tables.table import Block, Column
 
 CELLS_AT_ONCE = 1_000_000
@@ -22,7 +22,7 @@ _LONGEST_IN_WORDS = 256  # bytes of a cell; past this, strings are quicker
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # odd, so that no power of it loses a bit
 
 
-class Bulk:
+class BulkRows:
     def __init__(self, lines: Iterator[str], line: int, separator: str, width: int) -> None:
         self.lines = lines  # those that are left
         self.line = line  # the number of the next one

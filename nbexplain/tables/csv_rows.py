@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice, tee
 
-from nbexplain import limits
-from nbexplain.errors import Place, fault, line_of
+from nbexplain.base import limits
+from nbexplain.base.errors import Place, fault, line_of
 from nbexplain.tables.cells import is_number
 from nbexplain.tables.table import Line
 

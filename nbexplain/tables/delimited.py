@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, islice, pairwise
 
-from nbexplain import limits
-from nbexplain.errors import Place, fault, line_of
-from nbexplain.tables.bulk import Bulk
+from nbexplain.base import limits
+from nbexplain.base.errors import Place, fault, line_of
+from nbexplain.tables.bulk import BulkRows
 from nbexplain.tables.csv_rows import CsvRows
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
@@ -44,7 +44,7 @@ def read_delimited(lines: Iterable[str], source: Place, rule: HeaderRule, first_
         body = _markdown_rows(rest, start, source, width=len(_split_at_bars(top[1])))
         return build(source, next(body), body, rule)
     header = _, names = next(CsvRows(source, separator).read(rest, start))
-    bulk = Bulk(rest, start + 1 + "".join(names).count("\n"), separator, len(names))
+    bulk = BulkRows(rest, start + 1 + "".join(names).count("\n"), separator, len(names))
 
     def after_bulk() -> Iterator[Line]:
         yield from CsvRows(source, separator, len(names), sample=top[1:]).read(bulk.lines, bulk.line)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain.errors import Phrase, Place, fault, require, sentence
+from nbexplain.base.errors import Phrase, Place, fault, require, sentence
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import Column, Table
 

@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 from sympy import Rational
 
-from nbexplain.errors import InputError, Place, clipped, fault, line_of
+from nbexplain.base.errors import InputError, Place, clipped, fault, line_of
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
 from nbexplain.tables.cells import (
@@ -30,7 +31,6 @@ from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold
 from nbexplain.tables.shortest import shortest_decimals
 from nbexplain.tables.table import Column, Table, column_of
-from nbexplain.toml_file import as_key
 
 _EXACT_IN_A_FLOAT = 10**15
 _EXACT_POWERS = np.array([float(10**places) for places in range(23)])  # the powers of ten that a float holds

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from nbexplain import files, limits
-from nbexplain.errors import Place
+from nbexplain.base import files, limits
+from nbexplain.base.errors import Place
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.checks import check_one_encoding
 from nbexplain.tables.delimited import read_delimited
@@ -19,7 +19,7 @@ _PREAMBLE = 100_000  # characters of comments that may come before an ARFF heade
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """What a user may say about a file where it cannot speak for itself."""
 
     encoding: str | None = None
@@ -29,7 +29,7 @@ class Reading:
     bare_numbers: bool = False  # whether a workbook's cell that is shown as 50% or as $5 is read as 0.5 or as 5
 
 
-def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
+def read_table(path: Path, wanted: Iterable[str], reading: ReadOptions) -> Table:
     """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
     rule = HeaderRule(wanted if isinstance(wanted, Labels) else Labels(wanted), reading.repeated_names)
     source = files.name_of(path)
@@ -49,7 +49,7 @@ def read_table(path: Path, wanted: Iterable[str], reading: Reading) -> Table:
     return _finished(table, reading)
 
 
-def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Reading, first_line: int = 1) -> Table:
+def read_inline(text: str, source: Place, wanted: Iterable[str], reading: ReadOptions, first_line: int = 1) -> Table:
     """A table inside another file, whose line `first_line` is the first of the text."""
     rule = HeaderRule(Labels(wanted))
     if is_arff(text[:_PREAMBLE]):
@@ -58,6 +58,6 @@ def read_inline(text: str, source: Place, wanted: Iterable[str], reading: Readin
     return _finished(read_delimited(lines, source, rule, first_line), reading)
 
 
-def _finished(table: Table, reading: Reading) -> Table:
+def _finished(table: Table, reading: ReadOptions) -> Table:
     table = replace(table, decimal_sign=reading.decimal_sign)
     return (table if table.declared else without_totals(table)).with_signs_shown()  # ARFF has no totals

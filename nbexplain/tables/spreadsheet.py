@@ -9,8 +9,8 @@ from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
 
-from nbexplain import limits
-from nbexplain.errors import InputError, Note, Place, fault, listing, unknown_name
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, Note, Place, fault, listing, unknown_name
 from nbexplain.tables import ods, xlsx
 from nbexplain.tables.delimited import HEADER_WITHIN
 from nbexplain.tables.labels import Labels, label_of

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from nbexplain import limits
-from nbexplain.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, require, unknown_name
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, require, unknown_name
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.cells import certain_decimal_sign, numbers_in
 from nbexplain.tables.labels import Labels, fold, tidy

@@ -11,7 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplain.errors import InputError, Note, fault, listing
+from nbexplain.base.errors import InputError, Note, fault, listing
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import read_number
 from nbexplain.tables.frames import ArrayColumn
@@ -42,12 +42,12 @@ def without_totals(table: Table) -> Table:
     is_body[list(suspects)] = False
     if not suspects or not is_body.any():
         return table
-    body = {name: _Above(column.take(is_body)) for name, column in table.columns.items()}
+    body = {name: _ColumnAbove(column.take(is_body)) for name, column in table.columns.items()}
     last_of_body = np.flatnonzero(is_body)[-1]
     totals: list[int] = []
     notes = []
     for at, labelled in suspects.items():
-        row = _Row(table, at, labelled, body)
+        row = _SuspectRow(table, at, labelled, body)
         if totals or (at > last_of_body and row.is_totals):
             totals.append(at)
         elif not row.is_summary or row.is_value:
@@ -87,7 +87,7 @@ def _labelled(table: Table, labels: re.Pattern[str], first: int) -> dict[int, Co
     }
 
 
-class _Above:
+class _ColumnAbove:
     """A column, over the rows that are surely data."""
 
     def __init__(self, column: Column) -> None:
@@ -126,10 +126,10 @@ class _Above:
         return figure is not None and bool(self.numbers) and figure >= 2 * max(self.numbers) > 0
 
 
-class _Row:
+class _SuspectRow:
     """A suspect, beside the rows above it."""
 
-    def __init__(self, table: Table, at: int, labelled: Column, body: dict[str, _Above]) -> None:
+    def __init__(self, table: Table, at: int, labelled: Column, body: dict[str, _ColumnAbove]) -> None:
         self.typed = tidy(labelled.cell(at))
         self.label = _plain(self.typed)
         self.is_summary = _SUMMARY.fullmatch(self.label) is not None

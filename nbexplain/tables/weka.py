@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import length_hint
 
-from nbexplain.errors import Place, clipped, fault, line_of
+from nbexplain.base.errors import Place, clipped, fault, line_of
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import HeaderRule, Table, build
 

@@ -141,7 +141,7 @@ class TableColumn:
 
 
 @dataclass(frozen=True)
-class Table:
+class TableBlock:
     kind: ClassVar[str] = "table"
     columns: tuple[TableColumn, ...]
     rows: tuple[TableRow, ...]
@@ -205,7 +205,7 @@ class Picture:
     description: str  # for those who cannot see it
 
 
-Block: TypeAlias = Paragraph | Equation | Table | Picture
+Block: TypeAlias = Paragraph | Equation | TableBlock | Picture
 
 
 @dataclass(frozen=True)
@@ -248,8 +248,8 @@ class Section:
         return flat(self.content)
 
     @property
-    def data(self) -> Table | None:
-        return next((block for block in self.blocks if isinstance(block, Table) and block.is_data), None)
+    def data(self) -> TableBlock | None:
+        return next((block for block in self.blocks if isinstance(block, TableBlock) and block.is_data), None)
 
     @property
     def is_pictures(self) -> bool:
@@ -281,7 +281,7 @@ class Document:
             yield section, len(levels) + 1
 
     @cached_property
-    def data(self) -> Table | None:
+    def data(self) -> TableBlock | None:
         return next(filter(None, (section.data for section in self.sections)), None)
 
 

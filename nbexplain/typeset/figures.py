@@ -9,7 +9,7 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals, in_full, significant, to_places
 from nbexplain.exact.expr import Constant, Expr, Number, Unknown, is_symbolic, terminates
 from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits, Fraction, Maths, Script, Symbol, Word
+from nbexplain.typeset.maths import Digits, Fraction, Maths, Scripted, Symbol, Word
 
 _SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # powers of ten
 
@@ -21,11 +21,11 @@ class Printed(NamedTuple):
 
 def letter(name: str) -> Maths:
     """An unknown: alpha is α, and c1 has a subscript."""
-    from nbexplain.exact.lettered import GREEK
+    from nbexplain.answers.formulas import GREEK
 
     stem = name.rstrip("0123456789")
     base = Symbol(GREEK.get(stem, stem)) if len(GREEK.get(stem, stem)) == 1 else Word(stem)
-    return base if stem == name else Script(base, Digits(name[len(stem) :]))
+    return base if stem == name else Scripted(base, Digits(name[len(stem) :]))
 
 
 @dataclass(frozen=True)

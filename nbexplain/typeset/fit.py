@@ -12,7 +12,7 @@ from nbexplain.typeset.document import (
     Equation,
     Paragraph,
     Section,
-    Table,
+    TableBlock,
     TableColumn,
     Text,
     span,
@@ -27,12 +27,12 @@ _LEAST_BESIDE = 17  # ems left on a page at a table's side
 _TALLEST_COLUMN = 34  # ems; a column cannot break across pages
 
 
-def only_columns(table: Table, kept: list[int]) -> Table:
+def only_columns(table: TableBlock, kept: list[int]) -> TableBlock:
     rows = tuple(replace(row, cells=tuple(row.cells[at] for at in kept)) for row in table.rows)
     return replace(table, columns=tuple(table.columns[at] for at in kept), rows=rows)
 
 
-def split_table(table: Table, line: float) -> list[Table]:
+def split_table(table: TableBlock, line: float) -> list[TableBlock]:
     """Every part has the table's keys and, in the data, the class, without which no row could be counted."""
     natural = column_widths(table)
     if sum(natural) + GUTTER * len(natural) <= line:
@@ -51,7 +51,7 @@ def split_table(table: Table, line: float) -> list[Table]:
     return [only_columns(table, sorted(kept)) for kept in parts]
 
 
-def _with_headings_wrapped(table: Table) -> list[float]:
+def _with_headings_wrapped(table: TableBlock) -> list[float]:
     """Each column as wide as its cells, and as its heading's longest word."""
 
     def longest_word(column: TableColumn) -> TableColumn:
@@ -77,7 +77,7 @@ def fit_blocks(blocks: Iterable[Content], line: float, continued: Text) -> tuple
         if isinstance(block, Columns):
             fitted += _fit_columns(block.columns, line, continued)
         else:
-            first, *rest = split_table(block, line) if isinstance(block, Table) else [block]
+            first, *rest = split_table(block, line) if isinstance(block, TableBlock) else [block]
             fitted += [first, *(part for table in rest for part in (Paragraph(continued, "aside"), table))]
     return tuple(fitted)
 
@@ -121,7 +121,7 @@ def _fits_column(blocks: tuple[Content, ...], room: float) -> bool:
     return least_width(blocks) <= room and height(fit_blocks(blocks, room / SMALL, ()), room) <= _TALLEST_COLUMN
 
 
-def beside(table: Table, blocks: tuple[Content, ...], line: float, continued: Text) -> Columns | None:
+def beside(table: TableBlock, blocks: tuple[Content, ...], line: float, continued: Text) -> Columns | None:
     """The table with the blocks at its right, if they have room there."""
     room = line * SMALL
     rest = room - table_width(table) - BETWEEN
@@ -137,7 +137,7 @@ def fit(document: Document, line: float, continued: Text) -> Document:
         table = section.content[-1] if section.content else None
         taken = _neighbours(table, waiting, line) if _leaves_room(table, line) and table.is_data else 0
         content = fit_blocks(section.content[:-1] if taken else section.content, line, continued)
-        if taken and isinstance(table, Table):
+        if taken and isinstance(table, TableBlock):
             content += (beside(table, _joined(waiting[:taken]), line, continued) or table,)
         elif content:
             content = _beside_its_words(content, line)
@@ -146,8 +146,8 @@ def fit(document: Document, line: float, continued: Text) -> Document:
     return replace(document, sections=tuple(sections))
 
 
-def _leaves_room(block: Content | None, line: float) -> TypeGuard[Table]:
-    return isinstance(block, Table) and line * SMALL - table_width(block) - BETWEEN >= _LEAST_BESIDE
+def _leaves_room(block: Content | None, line: float) -> TypeGuard[TableBlock]:
+    return isinstance(block, TableBlock) and line * SMALL - table_width(block) - BETWEEN >= _LEAST_BESIDE
 
 
 def _beside_its_words(content: tuple[Content, ...], line: float) -> tuple[Content, ...]:
@@ -161,7 +161,7 @@ def _beside_its_words(content: tuple[Content, ...], line: float) -> tuple[Conten
     return (Columns(columns.columns[::-1], columns.shares[::-1]),)
 
 
-def _neighbours(table: Table, following: list[Section], line: float) -> int:
+def _neighbours(table: TableBlock, following: list[Section], line: float) -> int:
     """How many sections to set beside a table: those that take least room so."""
     room, best, saved = line * SMALL, 0, 0.0
     for count, section in enumerate(following, 1):

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from html.entities import html5
 
-from nbexplain.errors import Place, clipped, fault, require, suggestion
+from nbexplain.base.errors import Place, clipped, fault, require, suggestion
 from nbexplain.typeset.mathml import as_plain
 from nbexplain.typeset.maths import Formula
 from nbexplain.typeset.writers.latex import MATHS_COMMANDS

@@ -13,7 +13,7 @@ from nbexplain.typeset.document import (
     Equation,
     Paragraph,
     Picture,
-    Table,
+    TableBlock,
     Text,
     flat,
 )
@@ -29,7 +29,7 @@ _MOST_FOR_DATA = 0.6  # of the width
 _LEAST_BESIDE = 15  # ems
 
 
-class Room(NamedTuple):
+class FrameSize(NamedTuple):
     """In points."""
 
     width: float
@@ -68,10 +68,10 @@ class Frame:
     # A template that sets no columns has the data and the other blocks apart.
 
     @property
-    def data(self) -> Table | None:
+    def data(self) -> TableBlock | None:
         first = self.content[0] if self.content else None
         table = first.columns[0][0] if isinstance(first, Columns) else None
-        return table if isinstance(table, Table) and table.is_data else None
+        return table if isinstance(table, TableBlock) and table.is_data else None
 
     @property
     def blocks(self) -> tuple[Block, ...]:
@@ -94,14 +94,14 @@ class Frame:
         return False
 
 
-def stacked(content: Sequence[Content], room: Room) -> Frame | None:
+def stacked(content: Sequence[Content], room: FrameSize) -> Frame | None:
     """One block under another or, failing that, two tables side by side, or one with the rest at its side."""
     for size in (PROSE, *SIZES) if all(map(_is_prose, content)) else SIZES:
         line = room.width / size
         if least_width(content) <= line and (frame := _frame(fit_blocks(content, line / SMALL, ()), size, room)):
             return frame
-    tables = [block for block in content if isinstance(block, Table)]
-    others = tuple(block for block in content if not isinstance(block, Table))
+    tables = [block for block in content if isinstance(block, TableBlock)]
+    others = tuple(block for block in content if not isinstance(block, TableBlock))
     if len(tables) == 2 and list(content[-3::2]) == tables and len(content) >= 4:  # each after its sentence
         return stacked([*content[:-4], Columns((tuple(content[-4:-2]), tuple(content[-2:])))], room)
     for size in SIZES if len(tables) == 1 and others else ():
@@ -119,7 +119,7 @@ def _is_prose(block: Content) -> bool:
     )
 
 
-def with_data(content: Sequence[Content], data: Table, room: Room, *, whole: bool = False) -> Frame | None:
+def with_data(content: Sequence[Content], data: TableBlock, room: FrameSize, *, whole: bool = False) -> Frame | None:
     """With all of the table or, unless it must be `whole`, with just the columns and rows that the steps read."""
     blocks = tuple(without_formula(block) for block in content)
     tables, found = [data] if whole else list(_excerpts(data, flat(blocks))), []
@@ -137,7 +137,7 @@ def with_data(content: Sequence[Content], data: Table, room: Room, *, whole: boo
     return _under_data(blocks, tables, room)
 
 
-def _under_data(blocks: tuple[Content, ...], tables: list[Table], room: Room) -> Frame | None:
+def _under_data(blocks: tuple[Content, ...], tables: list[TableBlock], room: FrameSize) -> Frame | None:
     """On a slide too narrow for the two side by side, the steps go under the data, in two columns."""
     line = room.width / BESIDE_DATA
     if line - table_width(tables[-1]) >= _LEAST_BESIDE:
@@ -156,12 +156,12 @@ def _wraps(content: Sequence[Content], line: float) -> int:
     return sum(len(equation_lines(block, line)) - 1 for block in content if isinstance(block, Equation))
 
 
-def overflowing(content: Sequence[Content], room: Room) -> Frame:
+def overflowing(content: Sequence[Content], room: FrameSize) -> Frame:
     """What cannot be cut any smaller, for the template to shrink."""
     return Frame(fit_blocks(content, room.width / SIZES[-1] / SMALL, ()))
 
 
-def _frame(content: tuple[Content, ...], size: float, room: Room) -> Frame | None:
+def _frame(content: tuple[Content, ...], size: float, room: FrameSize) -> Frame | None:
     line, most = room.width / size, room.height / size
     spare = most - height(content, line)
     if spare < 0:
@@ -185,7 +185,7 @@ def _grown(picture: Picture, line: float, spare: float) -> Picture:
     return stretched(picture, 0.98 * line * picture.EM, picture.height + 0.85 * spare * picture.EM)
 
 
-def _excerpts(data: Table, blocks: tuple[Block, ...]) -> Iterator[Table]:
+def _excerpts(data: TableBlock, blocks: tuple[Block, ...]) -> Iterator[TableBlock]:
     equations = [block for block in blocks if isinstance(block, Equation) and block.step]
     yield data
     if not equations:

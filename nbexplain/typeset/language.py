@@ -6,9 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from nbexplain.errors import Phrase, require, told, unknown_name
-from nbexplain.phrases import Phrases, built_in, every_phrase, flattened
-from nbexplain.toml_file import read_toml
+from nbexplain.base.errors import Phrase, require, told, unknown_name
+from nbexplain.base.phrases import Phrases, built_in, every_phrase, flattened
+from nbexplain.base.toml_file import read_toml
 from nbexplain.typeset.document import Inline, Link, Styled, Text
 from nbexplain.typeset.maths import Maths, Symbol
 

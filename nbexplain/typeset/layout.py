@@ -16,7 +16,7 @@ from nbexplain.typeset.maths import (
     Operator,
     Root,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Word,
     fenced,
@@ -49,7 +49,7 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
             case Quotient(top, bottom):
                 return _over(of(top), of(bottom))
             case Power(base, exponent):
-                return Script(_base(of(base)), above=of(exponent))
+                return Scripted(_base(of(base)), above=of(exponent))
             case Call("sqrt", inner):
                 return Root(of(inner))
             case Call("phi", inner):
@@ -72,7 +72,7 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
 
     def is_juxtaposed(factors: list[Maths]) -> bool:
         """2π and Mα take no dot."""
-        last = factors[-1].base if isinstance(factors[-1], Script) else factors[-1]
+        last = factors[-1].base if isinstance(factors[-1], Scripted) else factors[-1]
         letters = isinstance(factors[0], Symbol | Digits) and isinstance(last, Symbol | Root)
         return len(factors) == 2 and letters and (in_symbols or last == Symbol("π"))
 
@@ -82,7 +82,7 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
 def _as_algebra(factors: list[Maths]) -> Maths:
     items: list[Maths | str] = [factors[0]]
     for before, factor in pairwise(factors):
-        base = factor.base if isinstance(factor, Script) else factor
+        base = factor.base if isinstance(factor, Scripted) else factor
         needs_dot = not isinstance(base, Symbol | Fenced) or not isinstance(before, Digits | Symbol | Fenced)
         items += ["·", factor] if needs_dot or getattr(before, "power", None) is not None else [factor]
     return row(*items)

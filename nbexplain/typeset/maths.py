@@ -65,7 +65,7 @@ class Fraction(Maths):
 
 
 @dataclass(frozen=True, slots=True)
-class Script(Maths):
+class Scripted(Maths):
     base: Maths
     below: Maths | None = None
     above: Maths | None = None
@@ -195,7 +195,7 @@ def parts(maths: Maths) -> tuple[Maths, ...]:
             return (inner,)
         case Fraction(top, bottom):
             return top, bottom
-        case Script(base, below, above):
+        case Scripted(base, below, above):
             return tuple(part for part in (base, below, above) if part)
     return ()
 
@@ -227,7 +227,7 @@ def width(maths: Maths) -> float:
             return text_width(text)
         case Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
-        case Script(base):
+        case Scripted(base):
             return width(base) + 0.7 * max(map(width, parts(maths)[1:]))
         case Root(inner) | Fenced(inner):
             return width(inner) + 1.1

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from nbexplain.errors import InputError, Place, clipped, fault, line_of, suggestion
+from nbexplain.base.errors import InputError, Place, clipped, fault, line_of, suggestion
 from nbexplain.typeset.dollars import MATHS_SIGN, is_currency, is_formula
 from nbexplain.typeset.formula import COMMANDS
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import ceil
 
-from nbexplain.typeset.document import Columns, Content, Equation, LineBreak, Paragraph, Picture, Table, Text, span
+from nbexplain.typeset.document import Columns, Content, Equation, LineBreak, Paragraph, Picture, TableBlock, Text, span
 from nbexplain.typeset.maths import Maths, levels, pieces, width
 
 LEADING = 1.22
@@ -14,11 +14,11 @@ _SPACING = 0.45  # between blocks
 _NARROWEST_PROSE = 14.0
 
 
-def column_widths(table: Table) -> list[float]:
+def column_widths(table: TableBlock) -> list[float]:
     return [widest * 1.08 for widest in table.spans]  # a mark may be bold
 
 
-def table_width(table: Table) -> float:
+def table_width(table: TableBlock) -> float:
     padding = 0.7 if table.is_data else 1.1
     return (sum(column_widths(table)) * 0.94 + padding * len(table.columns)) * SMALL
 
@@ -32,7 +32,7 @@ def _least_width(block: Content) -> float:
     match block:
         case Columns(columns):
             return max(map(least_width, columns))
-        case Table():
+        case TableBlock():
             return table_width(block)
         case Picture():
             return block.width / block.EM
@@ -53,7 +53,7 @@ def _height(block: Content, line: float) -> float:
     match block:
         case Columns(columns, shares):
             return max(height(column, line * share) for column, share in zip(columns, shares, strict=True)) - _SPACING
-        case Table():
+        case TableBlock():
             return sum(row_heights(block, line)) + 1.1
         case Picture():
             return block.height / block.EM + lines(block.caption, line / SMALL) * SMALL * LEADING + 0.4
@@ -88,7 +88,7 @@ def lines(text: Text, line: float) -> int:
     return count
 
 
-def row_heights(table: Table, line: float) -> list[float]:
+def row_heights(table: TableBlock, line: float) -> list[float]:
     """The heading's, and then each row's."""
 
     def wrapped(texts: list[Text]) -> float:

@@ -7,7 +7,7 @@ from typing import Any
 
 import typst
 
-from nbexplain.errors import fault
+from nbexplain.base.errors import fault
 
 _PIXELS_AN_INCH = 300
 

@@ -21,7 +21,7 @@ _MOST_STRETCH = 2.4
 MOST_CURVES = len(STROKES)
 
 
-class Amount(NamedTuple):
+class BarValue(NamedTuple):
     size: float
     text: str
     tint: Tint = None
@@ -56,7 +56,7 @@ def shortened(text: str, room: float) -> str:
     return short
 
 
-def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], keys: Sequence[str], caption: Text) -> Picture:
+def bar_chart(groups: Sequence[tuple[str, Sequence[BarValue]]], keys: Sequence[str], caption: Text) -> Picture:
     """One or two horizontal bars for each name; sizes run from 0 to 1."""
     left = min(125.0, max(text_width(name) for name, _ in groups) * _TYPE + 8)
     length = WIDTH - left - max(text_width(bar.text) for _, bars in groups for bar in bars) * _TYPE - 6
@@ -82,7 +82,7 @@ def bar_chart(groups: Sequence[tuple[str, Sequence[Amount]]], keys: Sequence[str
     return Picture(WIDTH, y + 1, tuple(shapes), caption, "; ".join(told))
 
 
-def push_chart(sides: tuple[str, str], pushes: Sequence[tuple[str, Amount]], caption: Text) -> Picture:
+def push_chart(sides: tuple[str, str], pushes: Sequence[tuple[str, BarValue]], caption: Text) -> Picture:
     """Bars from a middle line; a size is log₁₀ of a ratio in favour of the right side, and infinite off the scale."""
     middle, reach = WIDTH / 2, WIDTH / 2 - 12
     finite = [abs(push.size) for _, push in pushes if abs(push.size) != float("inf")]
@@ -121,7 +121,7 @@ def _ratio_ticks(largest: float) -> list[tuple[float, str]]:
 
 def curves(
     normals: Sequence[tuple[str, float, float, Tint]],
-    marks: Sequence[Amount],
+    marks: Sequence[BarValue],
     decimal_sign: str,
     caption: Text,
     told: str,

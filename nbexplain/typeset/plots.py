@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbexplain.typeset.document import Lettering, Line, Picture, Shape, Text, Tint
-from nbexplain.typeset.pictures import STROKES, WIDTH, Amount, legend, lettering_width, round_step, shortened, ticks
+from nbexplain.typeset.pictures import STROKES, WIDTH, BarValue, legend, lettering_width, round_step, shortened, ticks
 
 _POINTS = 90
 _HEIGHT, _LEFT, _RIGHT = 84.0, 26.0, 12.0
@@ -29,7 +29,7 @@ def spaced(low: float, high: float, near: Sequence[float] = ()) -> list[float]:
 
 def plot(
     curves: Sequence[Curve],
-    marks: Sequence[Amount],
+    marks: Sequence[BarValue],
     axis: str,
     decimal_sign: str,
     caption: Text,

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from nbexplain.errors import InputError, Place, clipped, fault, require
+from nbexplain.base.errors import InputError, Place, clipped, fault, require
 from nbexplain.typeset.document import (
     Block,
     Equation,
@@ -17,7 +17,7 @@ from nbexplain.typeset.document import (
     LineBreak,
     Paragraph,
     Styled,
-    Table,
+    TableBlock,
     TableColumn,
     Text,
     table_row,
@@ -61,7 +61,7 @@ def prose(markdown: str, place: Place, figure: Callable[[str], Text | None]) -> 
     marked = _marked(markdown.replace("\r\n", "\n"), place)
     tokens = _parser().parse(marked.text)
     require(all(token.level < _DEEPEST - 1 for token in tokens), place, "text_deep")
-    return list(_Prose(marked, place, figure).blocks(SyntaxTreeNode(tokens), depth=0))
+    return list(_ProseReader(marked, place, figure).blocks(SyntaxTreeNode(tokens), depth=0))
 
 
 def with_faults_as_typed(markdown: str) -> str:
@@ -143,7 +143,7 @@ def _without_fences(markdown: str) -> str:
 
 
 @dataclass(frozen=True)
-class _Prose:
+class _ProseReader:
     marked: _MarkedText
     place: Place
     figure: Callable[[str], Text | None]
@@ -195,7 +195,7 @@ class _Prose:
                 self._place_of(header), "text_table_header", cells=len(_cells(header)), columns=len(_cells(rule[0]))
             )
 
-    def _table(self, node: Any) -> Table:
+    def _table(self, node: Any) -> TableBlock:
         heading, *rows = (row for group in node.children for row in group.children)
         lines = self.marked.text.split("\n")
         for line in (lines[row.map[0]].lstrip("> \t") for row in rows):
@@ -204,7 +204,7 @@ class _Prose:
                 raise fault(self._place_of(line), "text_table_row", cells=len(cells), columns=columns)
         aligns: list[Any] = [cell.attrs.get("style", ":left").partition(":")[2] for cell in heading.children]
         headings = (TableColumn(self.text(cell), align) for cell, align in zip(heading.children, aligns, strict=True))
-        return Table(tuple(headings), tuple(table_row(*map(self.text, row.children)) for row in rows))
+        return TableBlock(tuple(headings), tuple(table_row(*map(self.text, row.children)) for row in rows))
 
     def _place_of(self, line: str) -> Place:
         return self.place, f'"{clipped(self.marked.as_typed(line).strip())}"'

@@ -12,8 +12,8 @@ from typing import Any, Literal, TypeAlias
 import jinja2
 from markupsafe import Markup
 
-from nbexplain.errors import InputError, Note, Place, fault, line_of, listing, require, warn
-from nbexplain.formats import Format
+from nbexplain.base.errors import InputError, Note, Place, fault, line_of, listing, require, warn
+from nbexplain.base.formats import Format
 from nbexplain.typeset import slides, terminal
 from nbexplain.typeset.document import Document, Equation, LineBreak, Styled
 from nbexplain.typeset.fit import fit
@@ -37,7 +37,7 @@ _MOST_KEPT = 4096  # texts of macros
 
 
 @dataclass(frozen=True)
-class Look:
+class RenderOptions:
     """How a Document is to be written, whatever it says."""
 
     language: Language
@@ -59,35 +59,45 @@ _WRITERS: dict[str, type[Writer]] = {
 }
 
 
-def render(document: Document, format: Format, look: Look) -> str | bytes:
-    require(format.has_fragments or not look.fragment, "", "no_fragment", format=format.name)
-    template, continued = "fragment" if look.fragment else "document", look.language.say("continued")
+def render(document: Document, format: Format, render_options: RenderOptions) -> str | bytes:
+    require(format.has_fragments or not render_options.fragment, "", "no_fragment", format=format.name)
+    template, continued = (
+        "fragment" if render_options.fragment else "document",
+        render_options.language.say("continued"),
+    )
     if format.finish == "docx":
         from nbexplain.typeset.word import as_docx
 
-        return as_docx(fit(document, format.line, continued), format, partial(fill, look=look))
+        return as_docx(fit(document, format.line, continued), format, partial(fill, render_options=render_options))
     if format.paging != "slides":
-        line = (look.fragment and format.fragment_line) or format.line
-        return fill(template, format, look, document=fit(document, line, continued))
-    room = slides.ROOMS[look.aspect]
-    found = slides.frames(document, room, continued, overlays=look.overlays, fragment=look.fragment)
-    shape = {"overlays": look.overlays, "theme": look.theme, "aspect": look.aspect, "room": room}
-    return fill(template, format, look, document=document, frames=found, **shape)
+        line = (render_options.fragment and format.fragment_line) or format.line
+        return fill(template, format, render_options, document=fit(document, line, continued))
+    room = slides.ROOMS[render_options.aspect]
+    found = slides.frames(document, room, continued, overlays=render_options.overlays, fragment=render_options.fragment)
+    shape = {
+        "overlays": render_options.overlays,
+        "theme": render_options.theme,
+        "aspect": render_options.aspect,
+        "room": room,
+    }
+    return fill(template, format, render_options, document=document, frames=found, **shape)
 
 
-def fill(template: str, format: Format, look: Look, **values: Any) -> str | bytes:
+def fill(template: str, format: Format, render_options: RenderOptions, **values: Any) -> str | bytes:
     """Any template of a format, filled in and finished."""
-    environment = _environment(format.writer, look.fragment, look.templates)
+    environment = _environment(format.writer, render_options.fragment, render_options.templates)
     try:
-        text = environment.get_template(f"{format.templates}/{template}.j2").render(say=look.language.say, **values)
+        text = environment.get_template(f"{format.templates}/{template}.j2").render(
+            say=render_options.language.say, **values
+        )
     except Exception as error:
-        if look.templates is None or isinstance(error, InputError):
+        if render_options.templates is None or isinstance(error, InputError):
             raise
-        raise fault(_fault_place(error, look.templates), "template", cause=str(error)) from None
+        raise fault(_fault_place(error, render_options.templates), "template", cause=str(error)) from None
     if format.finish in ("pdf", "svg", "png"):
         from nbexplain.typeset.pdf import compiled
 
-        return compiled(text, format.finish, look.templates)
+        return compiled(text, format.finish, render_options.templates)
     if format.finish == "latex" and (lacking := latex.unsupported(text)):
         named = listing((f"{c} (U+{ord(c):04X} {unicodedata.name(c, '')})" for c in lacking), 5)
         warn(Note("latex_fonts", characters=named))

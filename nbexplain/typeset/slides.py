@@ -5,19 +5,19 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from math import ceil, inf
 
-from nbexplain.typeset.document import Columns, Content, Document, Equation, Paragraph, Section, Table, Text, flat
+from nbexplain.typeset.document import Columns, Content, Document, Equation, Paragraph, Section, TableBlock, Text, flat
 from nbexplain.typeset.fit import fit_blocks
-from nbexplain.typeset.frame import SIZES, Frame, Room, lit, overflowing, stacked, with_data
+from nbexplain.typeset.frame import SIZES, Frame, FrameSize, lit, overflowing, stacked, with_data
 from nbexplain.typeset.measure import SMALL, height, lines, row_heights
 
 # What beamer leaves for the body under a title, by the slide's shape, less a little for a stock theme's bars.
 ROOMS = {
-    "16:9": Room(398, 203),
-    "16:10": Room(398, 231),
-    "14:9": Room(341, 203),
-    "3:2": Room(327, 203),
-    "4:3": Room(307, 220),
-    "5:4": Room(298, 231),
+    "16:9": FrameSize(398, 203),
+    "16:10": FrameSize(398, 231),
+    "14:9": FrameSize(341, 203),
+    "3:2": FrameSize(327, 203),
+    "4:3": FrameSize(307, 220),
+    "5:4": FrameSize(298, 231),
 }
 _TITLE, _SUBTITLE, _AROUND_TITLE = 18, 11, 20  # points of height
 _TITLE_TYPE, _SUBTITLE_TYPE = 14.4, 9
@@ -37,7 +37,9 @@ class _Piece:
     is_first: bool = True
 
 
-def frames(document: Document, room: Room, continued: Text, *, overlays: bool, fragment: bool = False) -> list[Frame]:
+def frames(
+    document: Document, room: FrameSize, continued: Text, *, overlays: bool, fragment: bool = False
+) -> list[Frame]:
     data = {section.item: section.data for section in reversed(document.sections) if section.data}
     found: list[Frame] = []
     for sections in _topics(document.sections):
@@ -45,7 +47,9 @@ def frames(document: Document, room: Room, continued: Text, *, overlays: bool, f
         has_subtitles = bool(context) and any(_titled(section)[0] for section in sections[1:])
         own = room._replace(height=room.height - _SUBTITLE) if has_subtitles or (fragment and not found) else room
         worked = frozenset(section.part for section in sections if not _is_all_words(section.content))
-        cutter = _Cutter(own, data.get(sections[-1].item), continued, context or (document.title,), context, worked)
+        cutter = _SlideSplitter(
+            own, data.get(sections[-1].item), continued, context or (document.title,), context, worked
+        )
         found += cutter.frames(sections)
     if fragment and found and found[0].title != (document.title,):  # it has no title slide
         found[0] = replace(found[0], title=(document.title,), subtitle=found[0].title)
@@ -53,7 +57,7 @@ def frames(document: Document, room: Room, continued: Text, *, overlays: bool, f
     return [lit(frame) if overlays else frame for frame in found]
 
 
-def _heading_height(frame: Frame, room: Room) -> int:
+def _heading_height(frame: Frame, room: FrameSize) -> int:
     subtitle = lines(frame.subtitle, room.width / _SUBTITLE_TYPE) if frame.subtitle else 0
     return _AROUND_TITLE + _TITLE * lines(frame.title, room.width / _TITLE_TYPE) + _SUBTITLE * subtitle
 
@@ -86,9 +90,9 @@ def _numbered(found: list[Frame]) -> Iterator[Frame]:
 
 
 @dataclass(frozen=True)
-class _Cutter:
-    room: Room
-    data: Table | None
+class _SlideSplitter:
+    room: FrameSize
+    data: TableBlock | None
     continued: Text
     untitled: Text  # the title of a slide whose section has none
     context: Text
@@ -132,7 +136,7 @@ class _Cutter:
             if is_news and not piece.section.data:
                 content.append(Paragraph.heading(piece.title))
             content += piece.content
-        shown = next((block for block in content if isinstance(block, Table) and block.is_data), None)
+        shown = next((block for block in content if isinstance(block, TableBlock) and block.is_data), None)
         others = [block for block in content if block is not shown]
         if run[-1].counts_rows and run[-1].section.level == 1 and run[-1].is_first and run[:-1] and not shown:
             return None  # the data would stand beside another topic
@@ -175,7 +179,7 @@ class _Cutter:
         line, most = self.room.width / SIZES[-1], self.room.height / SIZES[-1]
         groups: list[list[Content]] = []
         for fitted in flat(fit_blocks(whole.content, line / SMALL, self.continued)):
-            for block in _short_tables(fitted, line, most) if isinstance(fitted, Table) else [fitted]:
+            for block in _short_tables(fitted, line, most) if isinstance(fitted, TableBlock) else [fitted]:
                 last = groups[-1] if groups else []
                 if (
                     last
@@ -229,13 +233,13 @@ def _belong_together(before: Content, block: Content) -> bool:
     if isinstance(before, Paragraph) and before.tone == "heading":
         return True
     if isinstance(block, Paragraph):
-        return block.tone in ("answer", "code") or (block.tone == "aside" and not isinstance(before, Table))
+        return block.tone in ("answer", "code") or (block.tone == "aside" and not isinstance(before, TableBlock))
     return isinstance(before, Paragraph) and (
-        isinstance(block, Table) or (isinstance(block, Equation) and not block.step)
+        isinstance(block, TableBlock) or (isinstance(block, Equation) and not block.step)
     )
 
 
-def _short_tables(table: Table, line: float, most: float) -> Iterator[Table]:
+def _short_tables(table: TableBlock, line: float, most: float) -> Iterator[TableBlock]:
     """In parts of about one height, each with room for a sentence above it."""
     heading, *rows = row_heights(table, line)
     room = most - heading - 2
@@ -251,7 +255,7 @@ def _short_tables(table: Table, line: float, most: float) -> Iterator[Table]:
     yield _part(table, start, len(rows)) if rows else table
 
 
-def _part(table: Table, start: int, end: int) -> Table:
+def _part(table: TableBlock, start: int, end: int) -> TableBlock:
     """Some rows. If they start inside a group, such as one feature's values, its name is repeated."""
     first, *rest = table.rows[start:end]
     names = (row.cells[0] for row in reversed(table.rows[: start + 1]) if any(row.cells[0].text))

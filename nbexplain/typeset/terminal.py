@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from nbexplain.typeset.document import Inline, Table, TableRow, Text
+from nbexplain.typeset.document import Inline, TableBlock, TableRow, Text
 from nbexplain.typeset.maths import Maths, width
 from nbexplain.typeset.writers.plain import LINE, PlainWriter
 
@@ -33,7 +33,7 @@ def underlined(text: Text, rule: str) -> Markup:
     return Markup(f"{lines}\n{rule * max(map(_columns, lines.split(chr(10))))}")
 
 
-def grid(table: Table) -> Markup:
+def grid(table: TableBlock) -> Markup:
     texts = [[_plain(column.heading) for column in table.columns]]
     texts += [_marked(row, every=table.is_data) for row in table.rows]
     rows = [

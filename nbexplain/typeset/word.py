@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import TypeAlias
 from zipfile import ZipFile, ZipInfo
 
-from nbexplain.errors import clipped, fault, require
-from nbexplain.formats import Format
-from nbexplain.typeset.document import Columns, Document, Equation, Paragraph, Picture, Table
+from nbexplain.base.errors import clipped, fault, require
+from nbexplain.base.formats import Format
+from nbexplain.typeset.document import Columns, Document, Equation, Paragraph, Picture, TableBlock
 from nbexplain.typeset.maths import Digits, Formula, Fraction, Gap, Maths, parts, pieces, row, width
 from nbexplain.typeset.measure import column_widths
 from nbexplain.typeset.word_repairs import repaired
@@ -121,7 +121,7 @@ def _digits_across(maths: Maths) -> int:
     return max(counts) if isinstance(maths, Fraction) else sum(counts)
 
 
-def _column_points(table: Table, points: float) -> list[float]:
+def _column_points(table: TableBlock, points: float) -> list[float]:
     """Of its columns, in points, and together no more than `points`."""
     wanted = []
     for at, (column, natural) in enumerate(zip(table.columns, column_widths(table), strict=True)):

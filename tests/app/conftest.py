@@ -3,16 +3,16 @@ from pathlib import Path
 import pytest
 from workbench import App, lecturers
 
-from nbexplain.app.errand import Errand
-from nbexplain.app.wording import Wording
-from nbexplain.app.work import Work
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.app.project import Project
+from nbexplain.app.task_context import TaskContext
 
 
 @pytest.fixture
-def errand(tmp_path, monkeypatch):
+def context(tmp_path, monkeypatch):
     """For a task that is called with no server."""
     monkeypatch.chdir(tmp_path)
-    return Errand(Work(Path()), Wording("en"))
+    return TaskContext(Project(Path()), AppPhrases("en"))
 
 
 @pytest.fixture(scope="session")

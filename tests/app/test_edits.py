@@ -13,17 +13,17 @@ from workbench import edited
 import nbexplain
 from nbexplain.app.editing.document import rewritten
 from nbexplain.app.editing.edit import Edit
+from nbexplain.app.project import put
 from nbexplain.app.tasks import checking, editing, opening, solving
 from nbexplain.app.uploads import Upload, gathered
-from nbexplain.app.work import put
-from nbexplain.toml_file import parse_toml
+from nbexplain.base.toml_file import parse_toml
 
 CASES = sorted((Path(__file__).parent.parent / "cases").glob("*.toml"))
 
 
-def opened(errand, text):
-    opening.start_from(errand, [Upload("t.csv", text.encode())])
-    return tomllib.loads(errand.work.text)
+def opened(context, text):
+    opening.start_from(context, [Upload("t.csv", text.encode())])
+    return tomllib.loads(context.work.text)
 
 
 @pytest.mark.parametrize(
@@ -36,28 +36,28 @@ def opened(errand, text):
         ("Some prose.\n\n| x | c |\n|---|---|\n| u | a |\n| v | b |\n", "x,c\nu,a\nv,b\n"),
     ],
 )
-def test_a_table_is_found_with_no_class_column_named(errand, text, table):
-    problem = opened(errand, text)
+def test_a_table_is_found_with_no_class_column_named(context, text, table):
+    problem = opened(context, text)
     assert (problem["table"], problem["target"]) == (table, "c")
 
 
-def test_a_ragged_row_is_an_error_and_never_the_start_of_another_table(errand):
+def test_a_ragged_row_is_an_error_and_never_the_start_of_another_table(context):
     with pytest.raises(nbexplain.InputError, match="line 3: this row has 4 cells"):
-        opened(errand, "x,y,c\nu,v,a\nu,v,w,b\nu,w,a\nv,v,b\n")
+        opened(context, "x,y,c\nu,v,a\nu,v,w,b\nu,w,a\nv,v,b\n")
 
 
-def test_what_an_arff_header_declares_is_kept(errand):
+def test_what_an_arff_header_declares_is_kept(context):
     arff = "@relation r\n@attribute x {u,v,w}\n@attribute n numeric\n@attribute c {a,b}\n@data\n"
-    opened(errand, arff + "u,1,a\nu,2,a\nv,1,b\nv,3,b\n")
-    solution = nbexplain.solve(errand.work.problem, alpha=1)
+    opened(context, arff + "u,1,a\nu,2,a\nv,1,b\nv,3,b\n")
+    solution = nbexplain.solve(context.work.problem, alpha=1)
     assert str(solution.steps["likelihood.a.x"]) == "3/5" and "mean.b.n" in solution.steps
 
 
-def test_an_id_is_left_out_of_every_row_that_becomes_the_query(errand):
+def test_an_id_is_left_out_of_every_row_that_becomes_the_query(context):
     rows = "".join(f"D{day},{'uv'[day % 2]},{'ab'[day % 3 > 0]}\n" for day in range(14))
-    assert opened(errand, "Day,x,c\n" + rows)["query"] == {"x": "u"}
-    editing.save(errand, [Edit("query_row", row=1)])
-    assert tomllib.loads(errand.work.text)["query"] == {"x": "v"}
+    assert opened(context, "Day,x,c\n" + rows)["query"] == {"x": "u"}
+    editing.save(context, [Edit("query_row", row=1)])
+    assert tomllib.loads(context.work.text)["query"] == {"x": "v"}
 
 
 def test_the_command_gathers_the_files_that_a_problem_names_within_its_folder(tmp_path):
@@ -68,23 +68,23 @@ def test_the_command_gathers_the_files_that_a_problem_names_within_its_folder(tm
 
 
 @pytest.mark.parametrize("starter", EXAMPLES)
-def test_an_edit_changes_nothing_else_in_a_starter(errand, starter):
+def test_an_edit_changes_nothing_else_in_a_starter(context, starter):
     before = EXAMPLES[starter].read_text(encoding="utf-8")
-    after = edited(errand, starter, Edit("set_key", ("author",), "Ada"))
+    after = edited(context, starter, Edit("set_key", ("author",), "Ada"))
     assert after == content(starter, author="Ada")
-    assert [line for line in before.splitlines() if line not in errand.work.text] == []
-    solving.solve(errand)
-    assert errand.work.recall(solving.Solved).fault is None
+    assert [line for line in before.splitlines() if line not in context.work.text] == []
+    solving.solve(context)
+    assert context.work.recall(solving.SolutionPreview).fault is None
 
 
-def test_every_case_keeps_its_keys_when_it_joins_an_assignment(errand):
+def test_every_case_keeps_its_keys_when_it_joins_an_assignment(context):
     for path in CASES:
         with suppress(tomllib.TOMLDecodeError):
             before = tomllib.loads(text := path.read_text(encoding="utf-8"))
-        put(errand.work.problem, text)
+        put(context.work.problem, text)
         with suppress(nbexplain.InputError):
-            editing.save(errand, [Edit("add_item", name="text")])
-            after = tomllib.loads(errand.work.text)
+            editing.save(context, [Edit("add_item", name="text")])
+            after = tomllib.loads(context.work.text)
             assert after["items"].pop() == {"text": "Show your working."}
             assert before == (after if "items" in before else after.pop("items")[0] | after), path.name
 
@@ -100,19 +100,19 @@ def test_any_text_is_written_so_that_the_library_reads_it_back(starter, key, val
     assert parse_toml(rewritten(text, wanted), "") == wanted
 
 
-def test_a_new_name_is_followed_wherever_the_old_one_was(errand):
-    problem = edited(errand, "exam", Edit("rename_column", value="Sky", column=0))
+def test_a_new_name_is_followed_wherever_the_old_one_was(context):
+    problem = edited(context, "exam", Edit("rename_column", value="Sky", column=0))
     assert "likelihood.*.Sky" in problem["marking"]["steps"] and problem["query"]["Sky"] == "Sunny"
-    problem = edited(errand, "risk", Edit("rename_class", name="ill", value="sick"))
+    problem = edited(context, "risk", Edit("rename_class", name="ill", value="sick"))
     assert list(problem["classes"]) == ["sick", "healthy"] and problem["loss"]["wait"].keys() == {"sick", "healthy"}
-    problem = edited(errand, "assignment", Edit("rename_class", ("items", 1), name="smoke", value="fire"))
+    problem = edited(context, "assignment", Edit("rename_class", ("items", 1), name="smoke", value="fire"))
     assert "{prior.fire:%}" in problem["items"][1]["text"]
 
 
-def test_an_edit_that_is_sent_again_is_made_once_and_a_run_of_typing_is_undone_at_once(errand):
-    assert edited(errand, "tennis", *[Edit("remove_row", id="7")] * 2)["table"].count("\n") == 14
+def test_an_edit_that_is_sent_again_is_made_once_and_a_run_of_typing_is_undone_at_once(context):
+    assert edited(context, "tennis", *[Edit("remove_row", id="7")] * 2)["table"].count("\n") == 14
     typing = [Edit("set_key", ("title",), title) for title in ("A", "Ab", "Abc")]
-    assert edited(errand, "tennis", *typing, Edit("undo")) == content("tennis")
+    assert edited(context, "tennis", *typing, Edit("undo")) == content("tennis")
 
 
 @pytest.mark.parametrize(
@@ -135,31 +135,31 @@ def test_an_edit_that_is_sent_again_is_made_once_and_a_run_of_typing_is_undone_a
         ),
     ],
 )
-def test_an_error_names_its_field(errand, starter, path, value, anchor):
-    edited(errand, starter, Edit("set_key", path, value))
-    solving.solve(errand)
-    assert anchor in errand.work.recall(solving.Solved).fault.anchors[:2]
+def test_an_error_names_its_field(context, starter, path, value, anchor):
+    edited(context, starter, Edit("set_key", path, value))
+    solving.solve(context)
+    assert anchor in context.work.recall(solving.SolutionPreview).fault.anchors[:2]
 
 
-def test_a_renamed_value_or_feature_keeps_its_place(errand):
+def test_a_renamed_value_or_feature_keeps_its_place(context):
     figures = "likelihoods = { Test = { yes = 0.8, no = 0.2 }, Cough = { dry = 0.5, wet = 0.5 } }"
-    put(errand.work.problem, f"[classes.Ill] # the rare one\n{figures}\n[classes.Well]\n{figures}\n")
+    put(context.work.problem, f"[classes.Ill] # the rare one\n{figures}\n[classes.Well]\n{figures}\n")
     value = Edit("rename_value", name="Test", label="yes", value="+")
-    editing.save(errand, [value, Edit("rename_feature", name="Test", value="Swab")])
-    stated = tomllib.loads(errand.work.text)["classes"]["Ill"]["likelihoods"]
+    editing.save(context, [value, Edit("rename_feature", name="Test", value="Swab")])
+    stated = tomllib.loads(context.work.text)["classes"]["Ill"]["likelihoods"]
     assert list(stated) == ["Swab", "Cough"]
     assert list(stated["Swab"].items()) == [("+", 0.8), ("no", 0.2)]
-    assert "# the rare one" in errand.work.text
+    assert "# the rare one" in context.work.text
 
 
 @pytest.mark.parametrize(("last", "target"), [("1,5 2 3,5 4 5 6,25", "Passed"), ("1 2 3 1 2 3", "Last")])
-def test_a_last_column_of_measurements_is_not_taken_for_the_class(errand, last, target):
+def test_a_last_column_of_measurements_is_not_taken_for_the_class(context, last, target):
     rows = zip("abcabc", "ynynyn", last.split(), strict=True)
-    assert opened(errand, "Group\tPassed\tLast\n" + "\n".join(map("\t".join, rows)))["target"] == target
+    assert opened(context, "Group\tPassed\tLast\n" + "\n".join(map("\t".join, rows)))["target"] == target
 
 
-def test_another_page_tells_a_fault_as_the_form_does(errand):
+def test_another_page_tells_a_fault_as_the_form_does(context):
     items = '[[items]]\ntext = "Show your working."\n[[items]]\nclasses = { Ill = { prior = 1.3 }, Well = {} }\n'
-    put(errand.work.problem, items)
-    checking.check(errand)
-    assert errand.work.recall(checking.Checked).fault == "Problem 1. Prior must lie from 0 to 1."
+    put(context.work.problem, items)
+    checking.check(context)
+    assert context.work.recall(checking.CheckedAnswers).fault == "Problem 1. Prior must lie from 0 to 1."

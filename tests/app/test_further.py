@@ -11,9 +11,9 @@ from workbench import edited, payloads
 import nbexplain
 from nbexplain.app.editing.asking import FURTHER, family_of, in_words
 from nbexplain.app.editing.edit import Edit
+from nbexplain.app.phrases import AppPhrases
 from nbexplain.app.tasks import checking, editing, examining, exporting, opening, solving
 from nbexplain.app.uploads import Upload
-from nbexplain.app.wording import Wording
 from nbexplain.solver.roles import ROLES
 
 TEST_ROWS = "Outlook,Temperature,Humidity,Wind,Play\nOvercast,?,?,Weak,Yes\nSunny,?,?,Strong,Yes\n"  # Yes, then No
@@ -21,8 +21,8 @@ TEST_ROWS = "Outlook,Temperature,Humidity,Wind,Play\nOvercast,?,?,Weak,Yes\nSunn
 
 def test_each_kind_of_question_is_offered_and_in_words():
     assert all(family_of(name) for name, role in ROLES.items() if role.kind)
-    assert all(Wording("en").has(f"ask.{pattern}") for patterns in FURTHER.values() for pattern in patterns)
-    assert in_words("bayes_factor.bent.fair", Wording("en")) == "Bayes factors (bent, fair)"
+    assert all(AppPhrases("en").has(f"ask.{pattern}") for patterns in FURTHER.values() for pattern in patterns)
+    assert in_words("bayes_factor.bent.fair", AppPhrases("en")) == "Bayes factors (bent, fair)"
 
 
 @pytest.mark.parametrize(
@@ -36,13 +36,13 @@ def test_each_kind_of_question_is_offered_and_in_words():
         ("boundaries", "boundary.1", "1/7"),  # 0.9p = 0.15(1 − p)
     ],
 )
-def test_a_starter_is_marked_and_exported(errand, starter, name, typed):
-    edited(errand, starter, Edit("answer", name=name, value=typed))
-    checking.check(errand)
-    questions = errand.work.recall(checking.Checked).questions
+def test_a_starter_is_marked_and_exported(context, starter, name, typed):
+    edited(context, starter, Edit("answer", name=name, value=typed))
+    checking.check(context)
+    questions = context.work.recall(checking.CheckedAnswers).questions
     assert [question.verdict for question in questions if question.verdict] == ["correct"]
-    exporting.preview(errand, exporting.Choices("step", step=name))
-    shown = errand.work.recall(exporting.Preview)
+    exporting.preview(context, exporting.ExportOptions("step", step=name))
+    shown = context.work.recall(exporting.Preview)
     assert (shown.fault, shown.step) == ("", name) and shown.latex
 
 
@@ -69,33 +69,33 @@ def test_a_starter_is_marked_and_exported(errand, starter, name, typed):
         ),
     ],
 )
-def test_an_error_says_which_question_lacks_what(errand, starter, edit, anchor, message):
-    edited(errand, starter, edit)
-    solving.solve(errand)
-    fault = errand.work.recall(solving.Solved).fault
+def test_an_error_says_which_question_lacks_what(context, starter, edit, anchor, message):
+    edited(context, starter, edit)
+    solving.solve(context)
+    fault = context.work.recall(solving.SolutionPreview).fault
     assert anchor in fault.anchors and fault.message.startswith(message), fault
 
 
-def test_a_test_table_in_a_file_follows_its_problem_and_its_columns_names(errand):
+def test_a_test_table_in_a_file_follows_its_problem_and_its_columns_names(context):
     problem = EXAMPLES["evaluation"].read_text(encoding="utf-8").replace('"leave-one-out"', '{ data = "t.csv" }')
     given = {"sheet.toml": "[[items]]\nfile = 'sub/p.toml'", "sub/p.toml": problem, "sub/t.csv": TEST_ROWS}
-    opening.start_from(errand, [Upload(name, text.encode()) for name, text in given.items()])
-    examining.make(errand, examining.Order(1))
-    assert str(nbexplain.solve(errand.work.variants[0]).steps["1.accuracy"]) == "1/2"
-    editing.save(errand, [Edit("take_in", ("items", 0)), Edit("rename_column", ("items", 0), "Sky")])
-    assert tomllib.loads(errand.work.text)["items"][0]["evaluate"] == {"table": TEST_ROWS.replace("Outlook", "Sky")}
+    opening.start_from(context, [Upload(name, text.encode()) for name, text in given.items()])
+    examining.make(context, examining.ExamRequest(1))
+    assert str(nbexplain.solve(context.work.variants[0]).steps["1.accuracy"]) == "1/2"
+    editing.save(context, [Edit("take_in", ("items", 0)), Edit("rename_column", ("items", 0), "Sky")])
+    assert tomllib.loads(context.work.text)["items"][0]["evaluate"] == {"table": TEST_ROWS.replace("Outlook", "Sky")}
 
 
-def test_a_joint_feature_follows_its_columns(errand):
-    problem = edited(errand, "dependence", Edit("rename_column", value="Cloud"))
+def test_a_joint_feature_follows_its_columns(context):
+    problem = edited(context, "dependence", Edit("rename_column", value="Cloud"))
     assert problem["parts"]["d"]["features"] == {"Weather": {"joint": ["Cloud", "Air"]}}
-    assert edited(errand, "dependence", Edit("remove_column"))["parts"]["d"] == {"ask": ["posterior.wet"]}
+    assert edited(context, "dependence", Edit("remove_column"))["parts"]["d"] == {"ask": ["posterior.wet"]}
 
 
-def test_a_test_table_starts_as_a_sample_and_leaves_nothing_behind(errand):
-    sample = edited(errand, "boundaries", Edit("evaluate", value="test"))["evaluate"]
+def test_a_test_table_starts_as_a_sample_and_leaves_nothing_behind(context):
+    sample = edited(context, "boundaries", Edit("evaluate", value="test"))["evaluate"]
     assert sample == {"table": "Test,Patient\npositive,ill\npositive,healthy\n"}
-    assert edited(errand, "risk", Edit("evaluate", value="test"), Edit("evaluate")) == content("risk")
+    assert edited(context, "risk", Edit("evaluate", value="test"), Edit("evaluate")) == content("risk")
 
 
 @pytest.mark.needs("chromium")

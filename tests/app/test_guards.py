@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from support import as_csv
 from workbench import App, zipped
 
-from nbexplain import limits
+from nbexplain.base import limits
 
 pytestmark = pytest.mark.needs("chromium")
 

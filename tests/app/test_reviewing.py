@@ -5,51 +5,51 @@ from pathlib import Path
 import pytest
 from support import read_csv
 
+from nbexplain.app.project import put
 from nbexplain.app.tasks import grading, reviewing
-from nbexplain.app.tasks.queue import Queue, Ruling
-from nbexplain.app.work import put
+from nbexplain.app.tasks.review_queue import ReviewDecision, ReviewQueue
 
 PROBLEM = 'target = "Play"\ntable = "Sky,Play\\nsun,yes\\nsun,yes\\nrain,yes\\nrain,no\\n"\nask = ["prior.yes"]\n'
 
 
 @pytest.fixture
-def marked(errand):
+def marked(context):
     """Marks the class, and gives the items of its queue."""
 
     def mark(responses, problem=PROBLEM):
-        put(errand.work.problem, problem)
+        put(context.work.problem, problem)
         put(Path("responses/class.csv"), responses)
-        grading.grade(errand)
-        return [entry.ruling.item for entry in errand.work.recall(Queue).entries]
+        grading.grade(context)
+        return [entry.ruling.item for entry in context.work.recall(ReviewQueue).entries]
 
     return mark
 
 
-def test_a_decision_keeps_the_files_notes_and_is_named_once_it_stops_applying(errand, marked):
+def test_a_decision_keeps_the_files_notes_and_is_named_once_it_stops_applying(context, marked):
     responses = "email,name,prior.yes\na@u.es,Ana,see over\n"
     (item,) = marked(responses)
-    put(errand.work.review, "checked on Monday\n" + errand.work.review.read_text(encoding="utf-8-sig"))
-    reviewing.decide(errand, Ruling(item, "50%"))
+    put(context.work.review, "checked on Monday\n" + context.work.review.read_text(encoding="utf-8-sig"))
+    reviewing.decide(context, ReviewDecision(item, "50%"))
     marked(responses)
     assert read_csv("grades/grades.csv")[0]["points"] == "0.5"
     marked(responses, PROBLEM.replace("rain,no", "rain,no\\nsun,no"))
     assert read_csv("grades/grades.csv")[0]["points"] == "0"
-    assert "a@u.es (prior.yes)" in errand.work.recall(grading.Marked).notes[-1]
-    assert errand.work.review.read_text(encoding="utf-8-sig").startswith("checked on Monday\n")
+    assert "a@u.es (prior.yes)" in context.work.recall(grading.GradingRecord).notes[-1]
+    assert context.work.review.read_text(encoding="utf-8-sig").startswith("checked on Monday\n")
 
 
-def test_a_decision_from_a_page_whose_answer_has_changed_is_refused(errand, marked):
+def test_a_decision_from_a_page_whose_answer_has_changed_is_refused(context, marked):
     (item,) = marked("student,prior.yes\nana,see over\n")
     put(Path("responses/class.csv"), "student,prior.yes\nana,see the back\n")
     with pytest.raises(ValueError, match="no longer there"):
-        reviewing.decide(errand, Ruling(item, "correct"))
+        reviewing.decide(context, ReviewDecision(item, "correct"))
 
 
-def test_an_answer_whose_left_side_names_another_quantity_is_decided_once(errand, marked):
+def test_an_answer_whose_left_side_names_another_quantity_is_decided_once(context, marked):
     responses = "student,prior.yes\nana,P(no) = 3/4\nben,P(no) = 3/4\n"
     first, _ = marked(responses)
     assert "left side" in read_csv("grades/review.csv")[0]["reason"]
-    assert "left side" in errand.work.recall(Queue).entries[0].why
-    reviewing.decide(errand, Ruling(first, "close"))
+    assert "left side" in context.work.recall(ReviewQueue).entries[0].why
+    reviewing.decide(context, ReviewDecision(first, "close"))
     marked(responses)
     assert [row["points"] for row in read_csv("grades/grades.csv")] == ["0.5", "0.5"]

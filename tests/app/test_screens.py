@@ -8,7 +8,7 @@ from browsing import DESKTOP, PHONE, overflow, violations
 from support import EXAMPLES
 from workbench import payloads, zipped
 
-from nbexplain.phrases import every_phrase
+from nbexplain.base.phrases import every_phrase
 
 pytestmark = pytest.mark.needs("chromium")
 

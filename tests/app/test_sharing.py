@@ -2,13 +2,13 @@
 
 import pytest
 
-from nbexplain import limits
 from nbexplain.app.jobs import Jobs
-from nbexplain.app.site import Site
+from nbexplain.app.project import put
+from nbexplain.app.server_state import ServerState
 from nbexplain.app.visitors import Visitors
 from nbexplain.app.web import create_app
-from nbexplain.app.work import put
 from nbexplain.app.workers import Workers
+from nbexplain.base import limits
 
 ORIGIN = {"Origin": "http://localhost"}
 
@@ -21,7 +21,7 @@ def visitors(tmp_path):
 @pytest.fixture
 def client(visitors):
     names = frozenset(["0.0.0.0", "localhost", "office"])
-    client = create_app(Site(visitors, Jobs(Workers()), names, given=[], language="en")).test_client()
+    client = create_app(ServerState(visitors, Jobs(Workers()), names, given=[], language="en")).test_client()
     client.get(f"/?token={visitors.token}&visitor={visitors.owner}")
     return client
 

@@ -6,23 +6,25 @@ import pytest
 from support import EXAMPLES, TENIS_CSV
 
 import nbexplain
-from nbexplain import files
+from nbexplain.app.project import Project, put
 from nbexplain.app.tasks import examining, solving
-from nbexplain.app.work import Work, put
-from nbexplain.app.worker import Call
-from nbexplain.app.workers import Watch, Workers
+from nbexplain.app.worker import TaskCall
+from nbexplain.app.workers import TaskMonitor, Workers
+from nbexplain.base import files
 
 
 def test_a_job_past_its_time_is_stopped_and_the_next_one_runs(tmp_path):
-    put((work := Work(tmp_path)).problem, EXAMPLES["parts"].read_bytes())
+    put((work := Project(tmp_path)).problem, EXAMPLES["parts"].read_bytes())
     workers = Workers()
     try:
         with pytest.raises(nbexplain.InputError, match=r"more than 0\.1 seconds"):
-            workers.run(Call(tmp_path, "en", examining.make, (examining.Order(variants=5000),)), 0.1, Watch())
-        workers.run(Call(tmp_path, "en", solving.solve, ()), 600, Watch())
+            workers.run(
+                TaskCall(tmp_path, "en", examining.make, (examining.ExamRequest(variants=5000),)), 0.1, TaskMonitor()
+            )
+        workers.run(TaskCall(tmp_path, "en", solving.solve, ()), 600, TaskMonitor())
     finally:
         workers.stop()
-    assert work.recall(solving.Solved).page and not work.variants
+    assert work.recall(solving.SolutionPreview).page and not work.variants
 
 
 @pytest.mark.parametrize("name", ["../outside.csv", "link.csv", "-", "a\0b"])

@@ -45,7 +45,7 @@ def sheet_key(variant):
 def test_honest_students_lose_nothing(exam):
     variants = exam(SHEET, 30)
     header = next(csv.reader(io.StringIO(Path("exam/responses.csv").read_text(encoding="utf-8-sig"))))
-    habits = {
+    repeated_mistakes = {
         "rounds": lambda value: written(value, 3),
         "cuts": lambda value: written(value, 4, cut=True),
         "fractions": lambda value: str(value) if isinstance(value, Fraction) else written(value, 5),
@@ -53,8 +53,10 @@ def test_honest_students_lose_nothing(exam):
     rows = []
     for id, variant in variants.items():
         key = list(map(sheet_key(variant).__getitem__, header[2:]))
-        for habit, write in habits.items():
-            rows.append([f"{habit} {id}", id, *(value if isinstance(value, str) else write(value) for value in key)])
+        for repeated_mistake, write in repeated_mistakes.items():
+            rows.append(
+                [f"{repeated_mistake} {id}", id, *(value if isinstance(value, str) else write(value) for value in key)]
+            )
     Path("class.csv").write_text(as_csv([header, *rows]), encoding="utf-8")
     grades = nbexplain.grade("exam", "class.csv")
     assert list(grades.points["points"]) == pytest.approx([10 - 10 / 39] * 90)  # the open part awaits the lecturer

@@ -47,8 +47,8 @@ def test_figures_that_cannot_vary_get_a_note():
 
 
 def test_the_work_on_a_chain_of_updates_grows_with_its_length(monkeypatch):
-    evaluate, calls = interval._Evaluation.of, []
-    monkeypatch.setattr(interval._Evaluation, "of", lambda *arguments: calls.append(1) or evaluate(*arguments))
+    evaluate, calls = interval._IntervalEvaluator.of, []
+    monkeypatch.setattr(interval._IntervalEvaluator, "of", lambda *arguments: calls.append(1) or evaluate(*arguments))
 
     def evaluations(length):
         observed = list(content("tennis")["query"].items())

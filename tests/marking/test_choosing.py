@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from nbexplain.marking.choosing import Chosen, read_label
+from nbexplain.answers.labels import ChosenLabels, read_label
 from nbexplain.tables.labels import Labels
 
 
@@ -32,7 +32,7 @@ def read(typed, classes=("Sí", "No"), target="Jugar"):
     0,027 > 0,014 → No ¦ P(No|X) > P(Sí|X), por lo tanto No ¦ 0.027 > 0.014, so the prediction is No ¦ Jugar = No (0.66)
 """)
 def test_one_class(typed):
-    assert read(typed) == Chosen("label", ("No",))
+    assert read(typed) == ChosenLabels("label", ("No",))
 
 
 @each("""
@@ -45,14 +45,14 @@ def test_one_class(typed):
     Sí: 0.34 ¦ Sí < 0.5 ¦ Sí, porque 0,014 < 0,027, entonces No
 """)
 def test_what_would_be_a_guess_is_not_read(typed):
-    assert read(typed) == Chosen("unreadable")
+    assert read(typed) == ChosenLabels("unreadable")
 
 
 @each(
     "tie ¦ Tie. ¦ empate ¦ EMPATE ¦ hay empate ¦ Hay un empate ¦ It's a tie ¦ **tie** ¦ tie (0.5) ¦ empate, porque 1=1"
 )
 def test_a_tie(typed):
-    assert read(typed) == Chosen("tie")
+    assert read(typed) == ChosenLabels("tie")
 
 
 @each("""
@@ -60,12 +60,12 @@ def test_a_tie(typed):
     A y B empatan ¦ A and B are tied ¦ A y B son equiprobables
 """)
 def test_a_tie_that_names_its_classes(typed):
-    assert read(typed, "ABC") == Chosen("tie", ("A", "B"))
+    assert read(typed, "ABC") == ChosenLabels("tie", ("A", "B"))
 
 
 @pytest.mark.parametrize("typed", ["", "  ", "-", "—", "−", "?", "¿?", "...", "\u200b", "N/A", " " * 2000])
 def test_blank(typed):
-    assert read(typed) == Chosen("blank")
+    assert read(typed) == ChosenLabels("blank")
 
 
 @pytest.mark.parametrize(
@@ -102,7 +102,7 @@ def test_blank(typed):
     ],
 )
 def test_classes_with_awkward_names(classes, typed, label):
-    assert read(typed, classes) == (Chosen("label", (label,)) if label else Chosen("unreadable"))
+    assert read(typed, classes) == (ChosenLabels("label", (label,)) if label else ChosenLabels("unreadable"))
 
 
 BY_THE_TARGET = {
@@ -148,8 +148,8 @@ def test_a_yes_or_a_no_that_is_said_with_the_targets_name(target, yes, no):
 
 
 def test_the_targets_name_chooses_no_action_and_none_of_three_classes():
-    assert read_label("not stolen", Labels(["yes", "no"]), "Stolen", are_actions=True) == Chosen("unreadable")
-    assert read("not stolen", ("Yes", "No", "Maybe"), "Stolen") == Chosen("unreadable")
+    assert read_label("not stolen", Labels(["yes", "no"]), "Stolen", are_actions=True) == ChosenLabels("unreadable")
+    assert read("not stolen", ("Yes", "No", "Maybe"), "Stolen") == ChosenLabels("unreadable")
 
 
 @given(st.lists(st.sampled_from([*" ,()=:→?", "No", "Sí", " es ", " porque ", "empate", " y ", "0.5"])).map("".join))

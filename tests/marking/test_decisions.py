@@ -8,8 +8,8 @@ import pytest
 from support import EXAMPLES, as_csv, read_csv
 
 import nbexplain
-from nbexplain.marking.respelling import is_respelling
-from nbexplain.results.grades import _markers
+from nbexplain.api.grades import _markers
+from nbexplain.grading.spreadsheet_changes import is_respelling
 
 # The prior of yes is 3/4.
 PROBLEM = """target = "Play"

@@ -11,10 +11,10 @@ from support import EXAMPLES, content, read_csv
 import nbexplain
 from nbexplain.marking.left_sides import LeftSides
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.quantities import Observed, Quantity, QuantityReader
-from nbexplain.report.marked.feedback import Tutor
-from nbexplain.report.options import Options
-from nbexplain.report.telling import Telling
+from nbexplain.marking.quantities import NamedQuantity, Observed, QuantityReader
+from nbexplain.report.context import ReportContext
+from nbexplain.report.feedback.writer import FeedbackWriter
+from nbexplain.report.options import ReportOptions
 from nbexplain.typeset.writers.plain import PlainWriter
 
 CASES = Path(__file__).parents[1] / "cases"
@@ -124,13 +124,13 @@ def test_the_left_side_of_a_running_chain_names_its_first_leg():
 def test_our_own_symbols_and_step_names_name_their_steps(language):
     for path in [*EXAMPLES.values(), *CASES.glob("ask-*.toml")]:
         workbook = nbexplain.solve(path)._workbook
-        telling = Telling(workbook, Options(language=language))
-        tutor = Tutor(telling, Marker(workbook, telling.scheme))
+        report = ReportContext(workbook, ReportOptions(language=language))
+        feedback_writer = FeedbackWriter(report, Marker(workbook, report.scheme))
         for part in (part for part in workbook.parts if part.sheet):
             left_sides = LeftSides(part.sheet)
             for name in part.named:
                 if (askable := part.find(name)) and askable.step:
-                    for left in [name, *map(PlainWriter().text, tutor.wordings(askable.name))]:
+                    for left in [name, *map(PlainWriter().text, feedback_writer.wordings(askable.name))]:
                         assert not left_sides.name_another(f"{left} = 1", askable.step), (path.stem, name, left)
 
 
@@ -151,7 +151,7 @@ def test_it_reaches_the_review_file(run):
 def test_text_with_two_meanings_names_both():
     reader = QuantityReader(solved("tax")._workbook.parts[0].sheet)
     assert set(reader.read("P(Single|Evade=No)")) == {
-        Quantity("likelihood", "No", frozenset([Observed("Status", "Single")]))
+        NamedQuantity("likelihood", "No", frozenset([Observed("Status", "Single")]))
     }
     assert {quantity.role for quantity in reader.read("P(No)")} == {"prior", "evidence"}
     assert reader.read("1 - P(No)") == []

@@ -12,12 +12,12 @@ import pytest
 from support import EXAMPLES, TENIS, content
 
 import nbexplain
+from nbexplain.answers.formulas import names_of
 from nbexplain.exact.decimals import of_interval, significant
 from nbexplain.exact.expr import Step, Unknown
 from nbexplain.exact.interval import enclose
-from nbexplain.exact.lettered import names_of
 from nbexplain.marking.matching import read_answer
-from nbexplain.report.marked.feedback import Tutor
+from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.practice.expected import expected
 from nbexplain.report.practice.page import answer_words
 from nbexplain.typeset.layout import lay_out
@@ -47,7 +47,7 @@ class Both:
         marker = page._markers[0]
         for name, answers in answers_to(marker).items():
             name = marker.askable(name).name
-            expects = expected(Tutor(page.telling, marker), name, page.markup)
+            expects = expected(FeedbackWriter(page.report, marker), name, page.markup)
             if msgspec.to_builtins(expects, enc_hook=str)["type"] in ("number", "formula"):
                 self.queries.append({"expects": expects, "answers": answers})
                 self.marks += [marker.mark({name: typed})[name] for typed in answers]

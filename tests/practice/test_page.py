@@ -320,7 +320,7 @@ def test_a_lecturers_text_stays_text(sit):
 def test_every_state_is_clean_under_axe_and_fits_the_screen(sit, name, device):
     student = sit(page_of(name), device)
 
-    def look():
+    def render_options():
         settle(student.page)
         assert violations(student.page) == {}
         assert overflow(student.page) == []
@@ -331,16 +331,16 @@ def test_every_state_is_clean_under_axe_and_fits_the_screen(sit, name, device):
     for _ in range(3):
         student.press(".help")
     student.press("footer summary")
-    look()
+    render_options()
     student.press(".help")
-    look()
+    render_options()
     student.press(".onward")
     student.give_up_until("Open question" if name == "assignment" else "Clase predicha")
-    look()
+    render_options()
     student.give_up_until()
-    look()
+    render_options()
     student.press("#show-progress")
-    look()
+    render_options()
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import sympy
 from sympy import Rational
 
 import nbexplain
-from nbexplain import limits
-from nbexplain.exact import terms
+from nbexplain.base import limits
+from nbexplain.exact import expansion
 
 SHARE = {"from": 0, "to": 1}
 POINT = {"p": Rational(2, 7), "q": Rational(3, 13)}
@@ -104,8 +104,8 @@ def test_the_last_formula_is_marked():
 
 def test_a_boundary_is_found_with_equal_work_in_every_part(monkeypatch):
     multiplications = []
-    multiply = terms.times
-    monkeypatch.setattr(terms, "times", lambda *factors: multiplications.append(1) or multiply(*factors))
+    multiply = expansion.times
+    monkeypatch.setattr(expansion, "times", lambda *factors: multiplications.append(1) or multiply(*factors))
     steps = nbexplain.solve(discrete("unknown prior", limits.PARTS, ask=["boundary.*"])).steps
     ratio = Rational(9, 2) ** 27 * Rational(1, 8) ** 13  # of the likelihoods of 27 y and 13 n
     assert steps[f"p{limits.PARTS - 1}.boundary.1"] == 1 / (1 + ratio)

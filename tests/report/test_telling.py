@@ -30,10 +30,10 @@ def test_smoothing_is_shown_beside_the_plain_fractions():
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_a_query_of_many_features_works_those_that_weigh_most(language):
     names = [f"f{at}" for at in range(101)]
-    idle, telling = {"a": "1/2", "b": "1/2"}, {"a": "1/5", "b": "4/5"}
+    idle, report = {"a": "1/2", "b": "1/2"}, {"a": "1/5", "b": "4/5"}
     classes = {
         "A": {"prior": "1/2", "likelihoods": dict.fromkeys(names, idle)},
-        "B": {"prior": "1/2", "likelihoods": dict.fromkeys(names, idle) | dict.fromkeys(names[-12:], telling)},
+        "B": {"prior": "1/2", "likelihoods": dict.fromkeys(names, idle) | dict.fromkeys(names[-12:], report)},
     }
     solution = nbexplain.solve({"classes": classes, "query": dict.fromkeys(names, "a")}, language=language)
     text = " ".join(solution.render().split())

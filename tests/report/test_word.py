@@ -9,12 +9,12 @@ from PIL import Image
 from support import AWKWARD, EXAMPLES, TENIS, awkward_problem
 
 import nbexplain
-from nbexplain.formats import FORMATS
+from nbexplain.base.formats import FORMATS
 from nbexplain.typeset import formula
 from nbexplain.typeset.document import Document, Paragraph, Section
 from nbexplain.typeset.language import load_language
 from nbexplain.typeset.maths import Gap
-from nbexplain.typeset.render import Look, render
+from nbexplain.typeset.render import RenderOptions, render
 
 CASES = Path(__file__).parents[1] / "cases"
 SPACES = {
@@ -160,7 +160,7 @@ def test_a_handout_has_gaps_and_no_answers():
 
 def test_a_section_may_start_a_page():
     sections = [Section((name,), (Paragraph((Gap(28),)),), starts_page=name != "b") for name in "abc"]
-    docx = Docx(render(Document("Exam", "en", tuple(sections)), FORMATS["docx"], Look(load_language("en"))))
+    docx = Docx(render(Document("Exam", "en", tuple(sections)), FORMATS["docx"], RenderOptions(load_language("en"))))
     marks = ["|" if docx.all("w:pageBreakBefore", each) else text_of(each) for each in docx.all("w:p")]
     assert "".join(marks) == "Examab|c"
     assert len(docx.all("w:trHeight")) == 3

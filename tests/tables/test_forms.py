@@ -18,9 +18,9 @@ from hypothesis import strategies as st
 from support import as_csv, refusal
 
 import nbexplain
-from nbexplain import limits
+from nbexplain.base import limits
 from nbexplain.tables import bulk
-from nbexplain.tables.read import Reading, read_inline
+from nbexplain.tables.read import ReadOptions, read_inline
 
 ROWS = [
     ["Cielo", "Presión", "Jugó"],
@@ -293,7 +293,7 @@ CELLS = st.sampled_from(
 def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
     def read():
         try:
-            table = read_inline("f,y\n" + "\n".join(map(",".join, rows)), "table", ["y"], Reading())
+            table = read_inline("f,y\n" + "\n".join(map(",".join, rows)), "table", ["y"], ReadOptions())
         except nbexplain.InputError as error:
             return str(error)
         return table.lines.tolist(), [(column.cells, column.codes.tolist()) for column in table.columns.values()]
@@ -305,5 +305,5 @@ def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
 
 def test_the_bulk_reader_tells_apart_cells_that_it_mixes_alike():
     with patch.object(bulk, "CELLS_AT_ONCE", 4), patch.object(bulk, "_MIXER", np.uint64(0)):
-        table = read_inline("f,y\nthe first label,A\nthe other label,A\n", "table", ["y"], Reading())
+        table = read_inline("f,y\nthe first label,A\nthe other label,A\n", "table", ["y"], ReadOptions())
     assert table.columns["f"].cells == ["the first label", "the other label"]

@@ -16,11 +16,11 @@ from support import as_csv, refusal
 
 import nbexplain
 from nbexplain.problem.observations import words_of
-from nbexplain.tables.read import Reading, read_inline, read_table
+from nbexplain.tables.read import ReadOptions, read_inline, read_table
 
 
 def read(text, key="y", **settings):
-    return read_inline(text, "table", [key], Reading(), **settings)
+    return read_inline(text, "table", [key], ReadOptions(), **settings)
 
 
 def cells(table, name):
@@ -244,7 +244,7 @@ def workbooks():
 def outcome(content, folder):
     (folder / "book").write_bytes(content)
     try:
-        return len(read_table(folder / "book", ["y"], Reading()))
+        return len(read_table(folder / "book", ["y"], ReadOptions()))
     except nbexplain.InputError as error:
         return error.key
 
@@ -295,7 +295,7 @@ def test_a_first_column_with_no_name_is_dropped_only_if_it_is_an_index():
 
 def test_a_repeated_heading_is_numbered_where_the_reader_allows_it(tmp_path):
     (tmp_path / "t.csv").write_text("y,1.0,1.0 (2),1.0\nA,b,c,d\n")
-    table = read_table(tmp_path / "t.csv", ["y"], Reading(repeated_names=True))
+    table = read_table(tmp_path / "t.csv", ["y"], ReadOptions(repeated_names=True))
     assert (cells(table, "1.0 (3)"), table.repeats) == (["d"], {"1.0 (3)": "1.0"})
 
 

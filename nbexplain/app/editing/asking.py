@@ -3,9 +3,9 @@
 import re
 from contextlib import suppress
 
-from nbexplain.app.wording import Wording
-from nbexplain.errors import InputError
-from nbexplain.solver.asking import named_by
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.base.errors import InputError
+from nbexplain.solver.patterns import named_by
 from nbexplain.solver.roles import ROLES
 from nbexplain.solver.workbook import WorkedPart
 from nbexplain.tables.labels import fold
@@ -49,7 +49,7 @@ def _kind_of(pattern: str) -> str:
     return role.kind if role else ""
 
 
-def in_words(pattern: str, wording: Wording) -> str:
+def in_words(pattern: str, wording: AppPhrases) -> str:
     """odds.Yes has the words of odds.*, and then its class. One that has no words is shown as it is."""
     if wording.has(f"ask.{pattern}"):
         return wording.say(f"ask.{pattern}")

@@ -3,11 +3,11 @@
 from decimal import Decimal
 from typing import Any
 
-from nbexplain.app.wording import Wording
-from nbexplain.errors import fault
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.base.errors import fault
 
 
-def blank(kind: str, wording: Wording) -> dict[str, Any]:
+def blank(kind: str, wording: AppPhrases) -> dict[str, Any]:
     say = wording.say
     yes, no, target = say("new.yes"), say("new.no"), say("new.target")
     feature, first, second = say("new.feature", number=1), say("new.class", number=1), say("new.class", number=2)

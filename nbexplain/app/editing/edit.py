@@ -8,8 +8,8 @@ from typing import Any, Literal
 
 import msgspec
 
-from nbexplain.app.editing.keys import Key
-from nbexplain.app.wording import Wording
+from nbexplain.app.editing.keys import KeyRef
+from nbexplain.app.phrases import AppPhrases
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,17})(\.[0-9]{1,30})?")
 _BETWEEN_VALUES = re.compile(r";|,(?![0-9])")  # a comma before a digit is a decimal sign
@@ -54,9 +54,9 @@ def _number(text: str) -> Decimal | int | str:
 
 
 @dataclass(frozen=True)
-class Desk:
+class EditTarget:
     """What an edit is made on."""
 
-    key: Key  # that the edit is `at`
+    key: KeyRef  # that the edit is `at`
     folder: Path  # of the problem's files
-    wording: Wording  # for the names of new things
+    wording: AppPhrases  # for the names of new things

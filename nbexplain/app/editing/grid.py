@@ -5,12 +5,12 @@ import io
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbexplain import limits
 from nbexplain.app.editing import header
-from nbexplain.app.editing.keys import Key
-from nbexplain.errors import InputError, require
+from nbexplain.app.editing.keys import KeyRef
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, require
 from nbexplain.tables.labels import Labels, fold, tidy
-from nbexplain.tables.read import Reading, read_inline, read_table
+from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
 
 
@@ -42,7 +42,7 @@ class Grid:
     def values(self, column: int) -> list[str]:
         return list(Labels(row[column] for row in self.rows if row[column].strip() not in ("", "?")))
 
-    def write_to(self, problem: Key) -> None:
+    def write_to(self, problem: KeyRef) -> None:
         """Into the problem itself, wherever it was read from."""
         require(not self.left_out, "", "app_too_large_to_edit")
         limits.within(limits.GRID_CELLS, len(self.rows) * len(self.names), "app_cells", "")
@@ -54,7 +54,7 @@ class Grid:
             _declare(problem["features"][name], values)
 
 
-def _declare(feature: Key, values: list[str] | None) -> None:
+def _declare(feature: KeyRef, values: list[str] | None) -> None:
     """CSV has no place for what an ARFF header says."""
     if feature["kind"] or feature["values"] or feature["bins"]:
         return
@@ -66,10 +66,10 @@ def _declare(feature: Key, values: list[str] | None) -> None:
         feature["case_sensitive"].set(True)
 
 
-def read_grid(problem: Key, folder: Path) -> Grid | None:
+def read_grid(problem: KeyRef, folder: Path) -> Grid | None:
     """None if the problem has no table. `folder` is where its files are."""
     target, text = problem["target"].text, problem["table"].text
-    reading = Reading(problem["encoding"].text or None, problem["sheet"].text or None)
+    reading = ReadOptions(problem["encoding"].text or None, problem["sheet"].text or None)
     if problem["table"] and (plain := _plain(text, target)):
         return plain
     if not (problem["table"] or problem["data"]):

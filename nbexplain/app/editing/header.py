@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from nbexplain.errors import InputError, fault
+from nbexplain.base.errors import InputError, fault
 from nbexplain.tables.any_header import a_heading_in, a_heading_of
-from nbexplain.tables.read import Reading, read_inline, read_table
+from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
 
 _NO_NAME = "\N{OBJECT REPLACEMENT CHARACTER}"
 
 
-def read_file(path: Path, reading: Reading) -> Table:
+def read_file(path: Path, reading: ReadOptions) -> Table:
     try:
         return read_table(path, [_NO_NAME], reading)  # ARFF needs no name, and any other file gets its checks
     except InputError as error:
@@ -21,5 +21,5 @@ def read_file(path: Path, reading: Reading) -> Table:
     return read_table(path, [heading], reading)
 
 
-def read_text(text: str, reading: Reading) -> Table:
+def read_text(text: str, reading: ReadOptions) -> Table:
     return read_inline(text, "table", [a_heading_in(text) or _NO_NAME], reading)

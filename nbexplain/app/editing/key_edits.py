@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import count, product
 from string import ascii_lowercase
 
-from nbexplain.app.editing.edit import Desk, Edit
+from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.keys import is_part, new_name, problem_of, unused
 from nbexplain.tables.labels import fold
 
@@ -19,29 +19,29 @@ _SMOOTHING: dict[str, dict[str, int | str]] = {
 _OPTIONAL = ("conventions", "features", "parts", "loss", "classes", "marking", "exam", "unknowns")
 
 
-def set_key(desk: Desk, edit: Edit) -> None:
+def set_key(edit_target: EditTarget, edit: Edit) -> None:
     """An empty field removes its key."""
     if edit.typed in ("", [], {}) or edit.typed is False:
-        remove(desk, edit)
+        remove(edit_target, edit)
     else:
-        desk.key.set(edit.typed)
+        edit_target.key.set(edit.typed)
 
 
-def fill(desk: Desk, edit: Edit) -> None:
+def fill(edit_target: EditTarget, edit: Edit) -> None:
     """For a field that would leave the page with its key."""
-    desk.key.set(edit.typed)
+    edit_target.key.set(edit.typed)
 
 
-def switch(desk: Desk, edit: Edit) -> None:
+def switch(edit_target: EditTarget, edit: Edit) -> None:
     """Yes, no, or whatever it inherits."""
     if edit.value:
-        desk.key.set(edit.value == "true")
+        edit_target.key.set(edit.value == "true")
     else:
-        remove(desk, edit)
+        remove(edit_target, edit)
 
 
-def remove(desk: Desk, _: Edit) -> None:
-    key = desk.key
+def remove(edit_target: EditTarget, _: Edit) -> None:
+    key = edit_target.key
     key.remove()
     if fold(key.parent.parent.name if len(key.path) > 2 else "") in ("features", "classes"):
         key = key.parent
@@ -50,15 +50,15 @@ def remove(desk: Desk, _: Edit) -> None:
         key.parent.prune()
 
 
-def rename(desk: Desk, edit: Edit) -> None:
-    desk.key.rename(new_name(edit.value, desk.key.name, desk.key.parent.names))
+def rename(edit_target: EditTarget, edit: Edit) -> None:
+    edit_target.key.rename(new_name(edit.value, edit_target.key.name, edit_target.key.parent.names))
 
 
-def observe(desk: Desk, edit: Edit) -> None:
+def observe(edit_target: EditTarget, edit: Edit) -> None:
     """One value of a query. A part that had the problem's query starts from a copy of it."""
-    query = desk.key["query"]
-    if not query and is_part(desk.key) and not desk.key["after"]:
-        query.set({key.name: key.value for key in problem_of(desk.key)["query"]})
+    query = edit_target.key["query"]
+    if not query and is_part(edit_target.key) and not edit_target.key["after"]:
+        query.set({key.name: key.value for key in problem_of(edit_target.key)["query"]})
     if edit.value == SEVERAL:
         query[edit.name].set(query[edit.name].texts)
     elif edit.value == "" and edit.form in ("text", "number"):
@@ -67,8 +67,8 @@ def observe(desk: Desk, edit: Edit) -> None:
         query[edit.name].set(edit.typed)
 
 
-def smooth(desk: Desk, edit: Edit) -> None:
-    conventions = desk.key["conventions"]
+def smooth(edit_target: EditTarget, edit: Edit) -> None:
+    conventions = edit_target.key["conventions"]
     for name in ("alpha", "m", "p"):
         conventions[name].remove()
     for name, value in _SMOOTHING.get(edit.text, {}).items():
@@ -76,20 +76,20 @@ def smooth(desk: Desk, edit: Edit) -> None:
     conventions.prune()
 
 
-def add_part(desk: Desk, edit: Edit) -> None:
-    problem, parts = desk.key, desk.key["parts"]
+def add_part(edit_target: EditTarget, edit: Edit) -> None:
+    problem, parts = edit_target.key, edit_target.key["parts"]
     if not parts and edit.name == "open":  # what the problem asked until now is still asked
         parts["a"].set({})
     part = parts[unused(_letters(), parts.names)]
-    part.set({"open": True, "text": desk.wording.say("new.question")} if edit.name == "open" else {})
+    part.set({"open": True, "text": edit_target.wording.say("new.question")} if edit.name == "open" else {})
     problem["open"].remove()
 
 
-def add_decision(desk: Desk, edit: Edit) -> None:
+def add_decision(edit_target: EditTarget, edit: Edit) -> None:
     """`value` has the classes, one on each line."""
-    loss = desk.key["loss"]
+    loss = edit_target.key["loss"]
     for _ in range(1 if loss else 2):
-        names = (desk.wording.say("new.decision", number=number) for number in count(1))
+        names = (edit_target.wording.say("new.decision", number=number) for number in count(1))
         taken = loss.names
         costs = {label: int(at != len(taken)) for at, label in enumerate(edit.text.splitlines())}
         loss[unused(names, taken)].set(costs)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from nbexplain.errors import require
+from nbexplain.base.errors import require
 from nbexplain.tables.labels import fold, tidy
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
 
 @dataclass(frozen=True)
-class Key:
+class KeyRef:
     """It is true if the file has it. It never raises for a file of the wrong shape: the library says what is wrong."""
 
     content: dict[str, Any]
@@ -37,8 +37,8 @@ class Key:
         return [key.name for key in self]
 
     @property
-    def parent(self) -> "Key":
-        return Key(self.content, self.path[:-1])
+    def parent(self) -> "KeyRef":
+        return KeyRef(self.content, self.path[:-1])
 
     @property
     def anchor(self) -> str:
@@ -54,7 +54,7 @@ class Key:
         """Of a key that takes a list, or one value alone."""
         return [_as_text(one) for one in self.value] if isinstance(self.value, list) else [self.text] if self else []
 
-    def __getitem__(self, name: str | int) -> "Key":
+    def __getitem__(self, name: str | int) -> "KeyRef":
         """Under the file's own spelling, since the library takes Target for target."""
         table = self.value
         if isinstance(table, dict) and isinstance(name, str) and name not in table:
@@ -62,10 +62,10 @@ class Key:
             name = alike[0] if len(alike) == 1 else name
         return self.exactly(name)
 
-    def exactly(self, name: str | int) -> "Key":
-        return Key(self.content, (*self.path, name))
+    def exactly(self, name: str | int) -> "KeyRef":
+        return KeyRef(self.content, (*self.path, name))
 
-    def __iter__(self) -> Iterator["Key"]:
+    def __iter__(self) -> Iterator["KeyRef"]:
         held = self.value
         names = list(held) if isinstance(held, dict) else range(len(held)) if isinstance(held, list) else ()
         return (self.exactly(name) for name in names)
@@ -104,11 +104,11 @@ def anchor(path: KeyPath) -> str:
     return "/".join(fold(str(step)) for step in path)
 
 
-def is_part(key: Key) -> bool:
+def is_part(key: KeyRef) -> bool:
     return len(key.path) > 1 and fold(key.parent.name) == "parts"
 
 
-def problem_of(holder: Key) -> Key:
+def problem_of(holder: KeyRef) -> KeyRef:
     """Of a part, or the problem itself."""
     return holder.parent.parent if is_part(holder) else holder
 

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from nbexplain.app.editing.keys import Key
+from nbexplain.app.editing.keys import KeyRef
 from nbexplain.tables.labels import fold
 
 
-def with_parts(problem: Key) -> list[Key]:
+def with_parts(problem: KeyRef) -> list[KeyRef]:
     return [problem, *problem["parts"]]
 
 
-def tables_to_classify(problem: Key) -> list[Key]:
+def tables_to_classify(problem: KeyRef) -> list[KeyRef]:
     return [holder["evaluate"] for holder in with_parts(problem) if isinstance(holder["evaluate"].value, dict)]
 
 
-def rename_feature(problem: Key, old: str, new: str) -> None:
+def rename_feature(problem: KeyRef, old: str, new: str) -> None:
     for key in _keys_of_feature(problem, old):
         key.rename(new)
     for key in _naming_columns(problem):
@@ -26,7 +26,7 @@ def rename_feature(problem: Key, old: str, new: str) -> None:
     _rename_in_steps(problem, old, new)
 
 
-def forget_feature(problem: Key, name: str) -> None:
+def forget_feature(problem: KeyRef, name: str) -> None:
     for key in _keys_of_feature(problem, name):
         key.remove()
     for key in _naming_columns(problem):
@@ -42,23 +42,23 @@ def forget_feature(problem: Key, name: str) -> None:
         holder["features"].prune()
 
 
-def forget_observed(problem: Key, name: str) -> None:
+def forget_observed(problem: KeyRef, name: str) -> None:
     for holder in with_parts(problem):
         holder["query"][name].remove()
 
 
-def rename_class(problem: Key, old: str, new: str) -> None:
+def rename_class(problem: KeyRef, old: str, new: str) -> None:
     for key in _keys_of_class(problem, old):
         key.rename(new)
     _rename_in_steps(problem, old, new)
 
 
-def forget_class(problem: Key, name: str) -> None:
+def forget_class(problem: KeyRef, name: str) -> None:
     for key in _keys_of_class(problem, name):
         key.remove()
 
 
-def rename_value(problem: Key, feature: str, old: str, new: str) -> None:
+def rename_value(problem: KeyRef, feature: str, old: str, new: str) -> None:
     for holder in with_parts(problem):
         observed = holder["query"][feature]
         if isinstance(observed.value, dict):
@@ -70,26 +70,26 @@ def rename_value(problem: Key, feature: str, old: str, new: str) -> None:
     _rename_in_steps(problem, old, new)
 
 
-def _keys_of_feature(problem: Key, name: str) -> Iterator[Key]:
+def _keys_of_feature(problem: KeyRef, name: str) -> Iterator[KeyRef]:
     for holder in with_parts(problem):
         yield holder["query"][name]
         yield holder["features"][name]
         yield from (way[name] for given in holder["classes"] for way in given)
 
 
-def _naming_columns(problem: Key) -> list[Key]:
+def _naming_columns(problem: KeyRef) -> list[KeyRef]:
     features = (feature for holder in with_parts(problem) for feature in holder["features"])
     lists = [feature[key] for feature in features for key in ("columns", "joint")]
     return [key for key in (problem["target"], problem["weight"], problem["ignore"], *lists) if key]
 
 
-def _keys_of_class(problem: Key, name: str) -> Iterator[Key]:
+def _keys_of_class(problem: KeyRef, name: str) -> Iterator[KeyRef]:
     for holder in with_parts(problem):
         yield holder["classes"][name]
         yield from (decision[name] for decision in holder["loss"])
 
 
-def _rename_in_steps(problem: Key, old: str, new: str) -> None:
+def _rename_in_steps(problem: KeyRef, old: str, new: str) -> None:
     """In patterns such as likelihood.*.Outlook, and in placeholders such as {prior.Yes}."""
     segment = re.compile(rf"(?<=\.){re.escape(old)}(?=[.:}}]|$)")
 

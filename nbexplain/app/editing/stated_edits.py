@@ -7,122 +7,122 @@ from decimal import Decimal
 from itertools import count
 
 from nbexplain.app.editing import mentions
-from nbexplain.app.editing.edit import Desk, Edit
-from nbexplain.app.editing.keys import Key, new_name, unused
-from nbexplain.errors import require
+from nbexplain.app.editing.edit import Edit, EditTarget
+from nbexplain.app.editing.keys import KeyRef, new_name, unused
+from nbexplain.base.errors import require
 from nbexplain.tables.labels import Labels, fold
 
 WAYS = ("likelihoods", "counts", "gaussians")
 
 
 @dataclass(frozen=True)
-class Statement:
+class StatedFeature:
     """One feature, across the classes."""
 
     name: str
     way: str
-    tables: list[Key]  # one for each class
+    tables: list[KeyRef]  # one for each class
     values: list[str]  # or for a Gaussian, its parameters
     case_sensitive: bool
 
-    def cells(self, value: str) -> list[Key]:
+    def cells(self, value: str) -> list[KeyRef]:
         return [table.exactly(value) if self.case_sensitive else table[value] for table in self.tables]
 
 
-def statements(problem: Key) -> list[Statement]:
-    classes, found = list(problem["classes"]), dict[str, Statement]()
+def statements(problem: KeyRef) -> list[StatedFeature]:
+    classes, found = list(problem["classes"]), dict[str, StatedFeature]()
     for way in (way for given in classes for way in given if fold(way.name) in WAYS):
         for feature in (feature for feature in way if fold(feature.name) not in found):
             tables = [given[way.name][feature.name] for given in classes]
             exact = problem["features"][feature.name]["case_sensitive"].value is True
             values = Labels((cell.name for table in tables for cell in table), case_sensitive=exact)
-            found[fold(feature.name)] = Statement(feature.name, fold(way.name), tables, list(values), exact)
+            found[fold(feature.name)] = StatedFeature(feature.name, fold(way.name), tables, list(values), exact)
     return list(found.values())
 
 
-def set_prior(desk: Desk, edit: Edit) -> None:
+def set_prior(edit_target: EditTarget, edit: Edit) -> None:
     """Or a class's count. A class that states neither is still a class."""
     if edit.typed == "":
-        desk.key.remove()
+        edit_target.key.remove()
     else:
-        desk.key.set(edit.typed)
+        edit_target.key.set(edit.typed)
 
 
-def add_class(desk: Desk, _: Edit) -> None:
+def add_class(edit_target: EditTarget, _: Edit) -> None:
     """It starts as a copy of the last one, less its prior."""
-    classes = list(desk.key["classes"])
-    name = unused(_numbered(desk, "class"), [given.name for given in classes])
-    new = desk.key["classes"][name]
+    classes = list(edit_target.key["classes"])
+    name = unused(_numbered(edit_target, "class"), [given.name for given in classes])
+    new = edit_target.key["classes"][name]
     new.set(deepcopy(classes[-1].value) if classes else {})
     new["prior"].remove()
-    for decision in desk.key["loss"]:
+    for decision in edit_target.key["loss"]:
         decision[name].set(0)
 
 
-def rename_class(desk: Desk, edit: Edit) -> None:
-    taken = desk.key["classes"].names
-    mentions.rename_class(desk.key, edit.name, new_name(edit.value, edit.name, taken))
+def rename_class(edit_target: EditTarget, edit: Edit) -> None:
+    taken = edit_target.key["classes"].names
+    mentions.rename_class(edit_target.key, edit.name, new_name(edit.value, edit.name, taken))
 
 
-def remove_class(desk: Desk, edit: Edit) -> None:
-    mentions.forget_class(desk.key, edit.name)
+def remove_class(edit_target: EditTarget, edit: Edit) -> None:
+    mentions.forget_class(edit_target.key, edit.name)
 
 
-def add_feature(desk: Desk, edit: Edit) -> None:
+def add_feature(edit_target: EditTarget, edit: Edit) -> None:
     """`name` is the way in which it is stated."""
     require(edit.name in WAYS, "", "app_stale")
-    name = unused(_numbered(desk, "feature"), [statement.name for statement in statements(desk.key)])
-    values = [desk.wording.say("new.yes"), desk.wording.say("new.no")]
+    name = unused(_numbered(edit_target, "feature"), [statement.name for statement in statements(edit_target.key)])
+    values = [edit_target.wording.say("new.yes"), edit_target.wording.say("new.no")]
     figures = {
         "likelihoods": dict.fromkeys(values, Decimal("0.5")),
         "counts": dict.fromkeys(values, 1),
         "gaussians": {"mean": 0, "sd": 1},
     }[edit.name]
-    for given in desk.key["classes"]:
+    for given in edit_target.key["classes"]:
         given[edit.name][name].set(deepcopy(figures))
-    if desk.key["query"].value:
-        desk.key["query"][name].set(0 if edit.name == "gaussians" else values[0])
+    if edit_target.key["query"].value:
+        edit_target.key["query"][name].set(0 if edit.name == "gaussians" else values[0])
 
 
-def rename_feature(desk: Desk, edit: Edit) -> None:
-    taken = [statement.name for statement in statements(desk.key)]
-    mentions.rename_feature(desk.key, edit.name, new_name(edit.value, edit.name, taken))
+def rename_feature(edit_target: EditTarget, edit: Edit) -> None:
+    taken = [statement.name for statement in statements(edit_target.key)]
+    mentions.rename_feature(edit_target.key, edit.name, new_name(edit.value, edit.name, taken))
 
 
-def remove_feature(desk: Desk, edit: Edit) -> None:
-    mentions.forget_feature(desk.key, edit.name)
-    for way in [way for given in desk.key["classes"] for way in given]:
+def remove_feature(edit_target: EditTarget, edit: Edit) -> None:
+    mentions.forget_feature(edit_target.key, edit.name)
+    for way in [way for given in edit_target.key["classes"] for way in given]:
         way.prune()
 
 
-def add_value(desk: Desk, edit: Edit) -> None:
-    statement = _statement(desk, edit)
-    for cell in statement.cells(unused(_numbered(desk, "value"), statement.values)):
+def add_value(edit_target: EditTarget, edit: Edit) -> None:
+    statement = _statement(edit_target, edit)
+    for cell in statement.cells(unused(_numbered(edit_target, "value"), statement.values)):
         cell.set(0)
 
 
-def rename_value(desk: Desk, edit: Edit) -> None:
-    statement = _statement(desk, edit)
+def rename_value(edit_target: EditTarget, edit: Edit) -> None:
+    statement = _statement(edit_target, edit)
     name = new_name(edit.value, edit.label, statement.values)
     for cell in statement.cells(edit.label):
         cell.rename(name)
     if statement.way != "gaussians":
-        mentions.rename_value(desk.key, edit.name, edit.label, name)
+        mentions.rename_value(edit_target.key, edit.name, edit.label, name)
 
 
-def remove_value(desk: Desk, edit: Edit) -> None:
-    for cell in _statement(desk, edit).cells(edit.label):
+def remove_value(edit_target: EditTarget, edit: Edit) -> None:
+    for cell in _statement(edit_target, edit).cells(edit.label):
         cell.remove()
 
 
-def _statement(desk: Desk, edit: Edit) -> Statement:
-    found = [statement for statement in statements(desk.key) if statement.name == edit.name]
+def _statement(edit_target: EditTarget, edit: Edit) -> StatedFeature:
+    found = [statement for statement in statements(edit_target.key) if statement.name == edit.name]
     require(found, "", "app_stale")
     return found[0]
 
 
-def _numbered(desk: Desk, what: str) -> Iterator[str]:
-    return (desk.wording.say(f"new.{what}", number=number) for number in count(1))
+def _numbered(edit_target: EditTarget, what: str) -> Iterator[str]:
+    return (edit_target.wording.say(f"new.{what}", number=number) for number in count(1))
 
 
 EDITS = [

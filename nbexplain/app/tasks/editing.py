@@ -4,16 +4,16 @@ from typing import ClassVar
 
 import msgspec
 
-from nbexplain import limits
 from nbexplain.app.editing import item_edits, key_edits, question_edits, stated_edits, table_edits
 from nbexplain.app.editing.document import rewritten
-from nbexplain.app.editing.edit import Desk, Edit
-from nbexplain.app.editing.keys import Key
-from nbexplain.app.errand import Errand
+from nbexplain.app.editing.edit import Edit, EditTarget
+from nbexplain.app.editing.keys import KeyRef
+from nbexplain.app.project import Project, put
+from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks.checking import note_answer
 from nbexplain.app.tasks.sources import read_keys
-from nbexplain.app.work import Work, put
-from nbexplain.errors import InputError, fault, require
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, fault, require
 
 _MODULES = (key_edits, table_edits, stated_edits, question_edits, item_edits)
 _OF_CONTENT = {edit.__name__: edit for module in _MODULES for edit in module.EDITS}
@@ -32,13 +32,13 @@ class History(msgspec.Struct):
     made: list[str] = []  # the ids of the latest edits
 
 
-def save(errand: Errand, edits: list[Edit]) -> None:
+def save(context: TaskContext, edits: list[Edit]) -> None:
     """One that is refused does not stop the rest."""
-    work, refusals = errand.work, []
+    work, refusals = context.work, []
     history = work.recall(History)
     for edit in (edit for edit in edits if edit.id not in history.made):
         try:
-            _make(edit, errand, history)
+            _make(edit, context, history)
         except InputError as error:
             refusals.append(error)
         if edit.id:
@@ -48,14 +48,14 @@ def save(errand: Errand, edits: list[Edit]) -> None:
         raise refusals[0]
 
 
-def replace_content(work: Work, top: Key) -> None:
+def replace_content(work: Project, top: KeyRef) -> None:
     history = work.recall(History)
     _write(work, rewritten(work.text, top.content), history)
     work.keep(history)
 
 
-def _make(edit: Edit, errand: Errand, history: History) -> None:
-    work = errand.work
+def _make(edit: Edit, context: TaskContext, history: History) -> None:
+    work = context.work
     field = repr((edit.do, edit.at, edit.name, edit.row, edit.column)) if edit.do in _TYPED else ""
     if edit.do == "answer":
         note_answer(work, edit.name, edit.text)
@@ -67,13 +67,13 @@ def _make(edit: Edit, errand: Errand, history: History) -> None:
         _write(work, edit.text, history, field)
     elif edit.do in _OF_CONTENT:
         content = read_keys(work).content
-        _OF_CONTENT[edit.do](Desk(Key(content, edit.at), work.problem.parent, errand.wording), edit)
+        _OF_CONTENT[edit.do](EditTarget(KeyRef(content, edit.at), work.problem.parent, context.wording), edit)
         _write(work, rewritten(work.text, content), history, field)
     else:
         raise fault("", "app_stale")
 
 
-def _write(work: Work, text: str, history: History, field: str = "") -> None:
+def _write(work: Project, text: str, history: History, field: str = "") -> None:
     if text == (old := work.text):
         return
     limits.within(limits.TOML_BYTES, len(text.encode()), "bytes", "")

@@ -7,17 +7,17 @@ from typing import Any, ClassVar, Literal
 import msgspec
 
 import nbexplain
-from nbexplain.app.errand import Done, Errand
-from nbexplain.app.tasks import pages
+from nbexplain.api.practice import Practice
+from nbexplain.app.project import Project, put, stamp
+from nbexplain.app.task_context import TaskContext, TaskResult
+from nbexplain.app.tasks import page_images
 from nbexplain.app.tasks.folders import offer
 from nbexplain.app.tasks.solving import trouble
 from nbexplain.app.tasks.sources import drafted, file_name, worked
-from nbexplain.app.work import Work, put, stamp
-from nbexplain.errors import InputError, InputWarning, require
-from nbexplain.formats import FORMATS
-from nbexplain.report.options import Options
-from nbexplain.report.telling import Telling
-from nbexplain.results.practice import Practice
+from nbexplain.base.errors import InputError, InputWarning, require
+from nbexplain.base.formats import FORMATS
+from nbexplain.report.context import ReportContext
+from nbexplain.report.options import ReportOptions
 from nbexplain.solver.workbook import Workbook
 from nbexplain.typeset.writers.plain import PlainWriter
 
@@ -32,23 +32,23 @@ _SECTIONS = ("data", "charts")  # which are pictures too, as a step is
 
 
 @dataclass(frozen=True)
-class Kind:
+class ExportKind:
     formats: tuple[str, ...]  # the usual one first
     options: dict[str, Any] = field(default_factory=dict)  # of `render`
 
 
 KINDS = {
-    "slides": Kind(("slides", "beamer")),
-    "questions": Kind(_ON_PAPER, {"questions": True}),
-    "brief": Kind(_ON_PAPER, {"questions": False, "detail": "brief"}),
-    "full": Kind(_ON_PAPER, {"questions": False, "detail": "full"}),
-    "blank": Kind(_ON_PAPER, {"questions": False, "blank": True}),
-    "practice": Kind(("practice", "scorm")),
-    "step": Kind(("png", "svg")),
+    "slides": ExportKind(("slides", "beamer")),
+    "questions": ExportKind(_ON_PAPER, {"questions": True}),
+    "brief": ExportKind(_ON_PAPER, {"questions": False, "detail": "brief"}),
+    "full": ExportKind(_ON_PAPER, {"questions": False, "detail": "full"}),
+    "blank": ExportKind(_ON_PAPER, {"questions": False, "blank": True}),
+    "practice": ExportKind(("practice", "scorm")),
+    "step": ExportKind(("png", "svg")),
 }
 
 
-class Choices(msgspec.Struct, frozen=True):
+class ExportOptions(msgspec.Struct, frozen=True):
     kind: Literal["slides", "questions", "brief", "full", "blank", "practice", "step"] = "slides"
     detail: Literal["", "brief", "full"] = ""  # of slides
     aspect: Literal["16:9", "4:3"] = "16:9"
@@ -63,44 +63,44 @@ class Preview(msgspec.Struct):
     stamp: str = ""
     kind: str = ""
     fault: str = ""
-    drawn: pages.Pages = pages.Pages()
+    drawn: page_images.PageImages = page_images.PageImages()
     steps: dict[str, str] = {}  # the title of each
     step: str = ""
     latex: str = ""
     notes: list[str] = []
 
 
-def preview_stamp(work: Work, choices: Choices, language: str) -> str:
+def preview_stamp(work: Project, choices: ExportOptions, language: str) -> str:
     return stamp(*work.problem_files, choices, language)
 
 
-def preview(errand: Errand, choices: Choices) -> None:
-    work = errand.work
-    shown = Preview(preview_stamp(work, choices, errand.wording.code), choices.kind)
-    errand.stage("previewing")
+def preview(context: TaskContext, choices: ExportOptions) -> None:
+    work = context.work
+    shown = Preview(preview_stamp(work, choices, context.wording.code), choices.kind)
+    context.stage("previewing")
     try:
         if choices.kind == "practice":
-            practice = _practice(errand, choices)
+            practice = _practice(context, choices)
             put(work.shown / PRACTICE, practice.render().replace("<head>", f"<head>{_FORGETFUL}", 1))
             shown.notes = practice.notes
         elif choices.kind == "step":
-            _preview_step(errand, choices, shown)
+            _preview_step(context, choices, shown)
         else:
             whole = msgspec.structs.replace(choices, overlays=False)  # a page for each slide
             pdf = _rendered(worked(drafted(work)), whole, KINDS[choices.kind].formats[0])
-            shown.drawn = pages.draw(work, pdf, PREVIEW)
+            shown.drawn = page_images.draw(work, pdf, PREVIEW)
     except InputError as error:
-        shown.fault = trouble(errand, error)
+        shown.fault = trouble(context, error)
     work.keep(shown)
 
 
-def download(errand: Errand, choices: Choices, format: str) -> Done:
-    work, wording = errand.work, errand.wording
+def download(context: TaskContext, choices: ExportOptions, format: str) -> TaskResult:
+    work, wording = context.work, context.wording
     require(format in KINDS[choices.kind].formats, "", "app_stale")
-    errand.stage("writing")
+    context.stage("writing")
     with warnings.catch_warnings(record=True, action="always", category=InputWarning) as caught:
         if choices.kind == "practice":
-            content = _practice(errand, choices).render("scorm" if format == "scorm" else "html")
+            content = _practice(context, choices).render("scorm" if format == "scorm" else "html")
         else:
             content = _rendered(worked(drafted(work)), choices, format)
     ending = _ENDINGS.get(format) or FORMATS[format].endings[0]
@@ -109,7 +109,7 @@ def download(errand: Errand, choices: Choices, format: str) -> Done:
     return done
 
 
-def _rendered(workbook: Workbook, choices: Choices, format: str, **more: Any) -> Any:
+def _rendered(workbook: Workbook, choices: ExportOptions, format: str, **more: Any) -> Any:
     options = KINDS[choices.kind].options | more
     if choices.kind == "slides":
         options |= {"detail": choices.detail or None, "aspect": choices.aspect, "overlays": choices.overlays}
@@ -119,26 +119,26 @@ def _rendered(workbook: Workbook, choices: Choices, format: str, **more: Any) ->
     return nbexplain.Solution(workbook).render(format, **options)
 
 
-def _preview_step(errand: Errand, choices: Choices, shown: Preview) -> None:
-    workbook = worked(drafted(errand.work))
+def _preview_step(context: TaskContext, choices: ExportOptions, shown: Preview) -> None:
+    workbook = worked(drafted(context.work))
     solution = nbexplain.Solution(workbook)
-    shown.steps = _titles(workbook) | {name: errand.wording.say(f"export.section.{name}") for name in _SECTIONS}
+    shown.steps = _titles(workbook) | {name: context.wording.say(f"export.section.{name}") for name in _SECTIONS}
     shown.step = choices.step if choices.step in shown.steps else next(iter(shown.steps))
     choices = msgspec.structs.replace(choices, step=shown.step)
-    put(errand.work.shown / PICTURE, _rendered(workbook, choices, "png"))
+    put(context.work.shown / PICTURE, _rendered(workbook, choices, "png"))
     is_equation = shown.step in solution.steps.keys() - _SECTIONS
     shown.latex = solution.latex(shown.step) if is_equation else _rendered(workbook, choices, "latex", fragment=True)
 
 
 def _titles(workbook: Workbook) -> dict[str, str]:
-    telling, titles = Telling(workbook, Options()), {}
+    report, titles = ReportContext(workbook, ReportOptions()), {}
     for part in (part for part in workbook.parts if not part.part.is_open):
         for askable in part.matching("*"):
-            title = PlainWriter().text(telling.title_of(askable))
+            title = PlainWriter().text(report.title_of(askable))
             titles[askable.name] = f"({part.label}) {title}" if part.label else title
     return titles
 
 
-def _practice(errand: Errand, choices: Choices) -> Practice:
-    advance = errand.stage("searching", choices.variants)
-    return nbexplain.practice(drafted(errand.work), variants=choices.variants, advance=advance)
+def _practice(context: TaskContext, choices: ExportOptions) -> Practice:
+    advance = context.stage("searching", choices.variants)
+    return nbexplain.practice(drafted(context.work), variants=choices.variants, advance=advance)

@@ -4,30 +4,30 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from nbexplain.app.errand import Done, Errand
+from nbexplain.api.exam import _NAMES as EXAM_NAMES
+from nbexplain.api.grades_folder import FEEDBACK, REVIEW, SUMMARY
+from nbexplain.app.project import PROBLEM, PROBLEM_FILE, RESPONSES, Project, put
+from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks.sources import file_name
 from nbexplain.app.uploads import Upload, unpacked, zipped
-from nbexplain.app.work import PROBLEM, PROBLEM_FILE, RESPONSES, Work, put
-from nbexplain.errors import require
+from nbexplain.base.errors import require
+from nbexplain.base.folders import write_folder
 from nbexplain.exams.folder import VARIANTS
-from nbexplain.folders import write_folder
-from nbexplain.results.exam import _NAMES as EXAM_NAMES
-from nbexplain.results.grades_folder import FEEDBACK, REVIEW, SUMMARY
 
 SETTINGS = "records/settings.json"  # how the responses are read, which goes out and comes in with them
 _OF_GRADES = (REVIEW, "grades.csv", SUMMARY, FEEDBACK)
 _DOWNLOADS_KEPT = 5
 
 
-def carry_on(errand: Errand, given: list[Upload]) -> Done:
+def carry_on(context: TaskContext, given: list[Upload]) -> TaskResult:
     uploads = unpacked(given)
-    require(len(take(errand, uploads)) < len(uploads), "", "app_no_folder")
-    return Done(notes=[errand.wording.say("folders.taken")])
+    require(len(take(context, uploads)) < len(uploads), "", "app_no_folder")
+    return TaskResult(notes=[context.wording.say("folders.taken")])
 
 
-def take(errand: Errand, uploads: list[Upload]) -> list[Upload]:
+def take(context: TaskContext, uploads: list[Upload]) -> list[Upload]:
     """Keep any exam, decisions and responses that are among the uploads, and return the others."""
-    work, rest = errand.work, uploads
+    work, rest = context.work, uploads
     variants = [one.path for one in uploads if one.path.parent.name == VARIANTS and one.path.suffix == ".toml"]
     if variants:
         home = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it
@@ -47,32 +47,32 @@ def take(errand: Errand, uploads: list[Upload]) -> list[Upload]:
     return rest
 
 
-def keep_responses(work: Work, upload: Upload) -> None:
+def keep_responses(work: Project, upload: Upload) -> None:
     write_folder(work.folder, [(f"{RESPONSES}/{upload.path.name}", upload.content)], [RESPONSES])
 
 
-def download_problem(errand: Errand) -> Done:
+def download_problem(context: TaskContext) -> TaskResult:
     """As a zip, if it has files beside it."""
-    work = errand.work
+    work = context.work
     if len(work.problem_files) > 1:
         return offer(work, zipped(work.problem_files, work.problem.parent), file_name(work, ".zip"))
-    return Done(file=f"{PROBLEM}/{PROBLEM_FILE}", file_name=file_name(work, ".toml"))
+    return TaskResult(file=f"{PROBLEM}/{PROBLEM_FILE}", file_name=file_name(work, ".toml"))
 
 
-def download_folders(errand: Errand, names: list[str]) -> Done:
-    work = errand.work
-    kind = errand.wording.say(f"file.{names[0] if len(names) == 1 else 'everything'}")
+def download_folders(context: TaskContext, names: list[str]) -> TaskResult:
+    work = context.work
+    kind = context.wording.say(f"file.{names[0] if len(names) == 1 else 'everything'}")
     paths = (path for name in names for path in _files(work.folder / name))
     return offer(work, zipped(paths, work.folder), file_name(work, ".zip", kind))
 
 
-def offer(work: Work, content: str | bytes, name: str) -> Done:
+def offer(work: Project, content: str | bytes, name: str) -> TaskResult:
     """Only the latest few downloads are kept."""
     folder = work.shown / "downloads"
     for old in sorted(folder.glob("*"), key=lambda path: path.stat().st_mtime)[:-_DOWNLOADS_KEPT]:
         old.unlink(missing_ok=True)
     put(path := folder / name, content)
-    return Done(file=path.as_posix(), file_name=name)
+    return TaskResult(file=path.as_posix(), file_name=name)
 
 
 def _files(entry: Path) -> Iterable[Path]:
@@ -84,7 +84,7 @@ def _first_name(upload: Upload, home: PurePosixPath) -> str:
     return upload.path.relative_to(home).parts[0] if upload.path.parent.is_relative_to(home) else ""
 
 
-def _keep_exam(work: Work, contents: list[tuple[PurePosixPath, bytes]]) -> None:
+def _keep_exam(work: Project, contents: list[tuple[PurePosixPath, bytes]]) -> None:
     """Students may have sat the one that is there, so it is kept as `exam --force` keeps it."""
     kept = _free(work.exam / "old") if work.variants else None
     write_folder(work.exam, ((str(name), content) for name, content in contents), EXAM_NAMES, keep_in=kept)

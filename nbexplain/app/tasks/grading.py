@@ -6,19 +6,19 @@ from typing import Any, ClassVar
 
 import msgspec
 
-from nbexplain.app.errand import Done, Errand
+from nbexplain.api import grades_folder
+from nbexplain.api.grades import Grades
+from nbexplain.app.phrases import reworded, steps_of
+from nbexplain.app.project import EXAM, GRADES, PROBLEM, RESPONSES, put
+from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks import folders
-from nbexplain.app.tasks.cohort import Settings, grades_of, inputs_stamp
-from nbexplain.app.tasks.matching import Matching, matching
-from nbexplain.app.tasks.queue import keep_queue, marks_stamp
+from nbexplain.app.tasks.matching import ColumnMatches, matching
+from nbexplain.app.tasks.responses import GradingSettings, grades_of, inputs_stamp
+from nbexplain.app.tasks.review_queue import keep_queue, marks_stamp
 from nbexplain.app.tasks.sources import drafted, file_name, worked
 from nbexplain.app.uploads import Upload, unpacked
-from nbexplain.app.wording import reworded, steps_of
-from nbexplain.app.work import EXAM, GRADES, PROBLEM, RESPONSES, put
-from nbexplain.errors import InputError, require
+from nbexplain.base.errors import InputError, require
 from nbexplain.marking.scheme import read_scheme
-from nbexplain.results import grades_folder
-from nbexplain.results.grades import Grades
 from nbexplain.typeset.spreadsheet import as_csv
 
 _ABOUT_COLUMNS = (
@@ -34,7 +34,7 @@ _ABOUT_COLUMNS = (
 )
 
 
-class Marked(msgspec.Struct):
+class GradingRecord(msgspec.Struct):
     FILE: ClassVar[str] = "marked.json"
 
     stamp: str = ""
@@ -42,73 +42,73 @@ class Marked(msgspec.Struct):
     needs_matching: bool = False  # the fault is one that choosing columns may mend
     has_unused_columns: bool = False
     has_bad_decision: bool = False
-    columns: Matching = msgspec.field(default_factory=Matching)
+    columns: ColumnMatches = msgspec.field(default_factory=ColumnMatches)
     notes: list[str] = []
 
 
-def empty_sheet(errand: Errand) -> str:
+def empty_sheet(context: TaskContext) -> str:
     """The header of the responses to the problem as it is written. An exam's folder has its own."""
-    return as_csv([["student", *read_scheme(worked(drafted(errand.work))).numbers]])
+    return as_csv([["student", *read_scheme(worked(drafted(context.work))).numbers]])
 
 
-def take_responses(errand: Errand, given: list[Upload]) -> None:
+def take_responses(context: TaskContext, given: list[Upload]) -> None:
     """A folder of grades or an exam may come with them."""
-    work = errand.work
-    rest = folders.take(errand, unpacked(given))
+    work = context.work
+    rest = folders.take(context, unpacked(given))
     if rest:
         require(not rest[0].is_problem, rest[0].path.name, "app_not_responses")
         folders.keep_responses(work, rest[0])
     if work.responses:
-        _forget_lost_columns(errand)
-        grade(errand)
+        _forget_lost_columns(context)
+        grade(context)
 
 
-def choose(errand: Errand, changes: dict[str, Any]) -> Done:
+def choose(context: TaskContext, changes: dict[str, Any]) -> TaskResult:
     """`changes` are fields of the Settings."""
-    errand.work.keep(msgspec.structs.replace(errand.work.recall(Settings), **changes))
-    grade(errand)
-    return Done("verifying.marks")
+    context.work.keep(msgspec.structs.replace(context.work.recall(GradingSettings), **changes))
+    grade(context)
+    return TaskResult("verifying.marks")
 
 
-def grade(errand: Errand) -> None:
+def grade(context: TaskContext) -> None:
     with suppress(InputError):  # the page shows it
-        _mark(errand)
+        _mark(context)
 
 
-def download(errand: Errand, what: str, semicolons: bool) -> Done:
+def download(context: TaskContext, what: str, semicolons: bool) -> TaskResult:
     """`what` is table, printout or folder. The files are written again first, so they have every decision."""
-    work, say = errand.work, errand.wording.say
-    _mark(errand, semicolons=semicolons, pdf=what == "printout")
+    work, say = context.work, context.wording.say
+    _mark(context, semicolons=semicolons, pdf=what == "printout")
     if what == "folder":
-        return folders.download_folders(errand, [GRADES])
+        return folders.download_folders(context, [GRADES])
     name, kind = (grades_folder.GRADES, "grades") if what == "table" else (grades_folder.PRINTOUT, "feedback")
     require((path := work.grades / name).exists(), "", "no_responses")
     return folders.offer(work, path.read_bytes(), file_name(work, path.suffix, say(f"file.{kind}")))
 
 
-def download_everything(errand: Errand) -> Done:
-    if errand.work.responses:
-        grade(errand)
-    return folders.download_folders(errand, [PROBLEM, EXAM, RESPONSES, GRADES, folders.SETTINGS])
+def download_everything(context: TaskContext) -> TaskResult:
+    if context.work.responses:
+        grade(context)
+    return folders.download_folders(context, [PROBLEM, EXAM, RESPONSES, GRADES, folders.SETTINGS])
 
 
-def _mark(errand: Errand, *, semicolons: bool = False, pdf: bool = False) -> None:
+def _mark(context: TaskContext, *, semicolons: bool = False, pdf: bool = False) -> None:
     """Write the grades folder, and keep how that went."""
-    work, wording = errand.work, errand.wording
+    work, wording = context.work, context.wording
     inputs = inputs_stamp(work)
-    errand.stage("opening")
-    marked = Marked(columns=matching(errand))
+    context.stage("opening")
+    marked = GradingRecord(columns=matching(context))
     refusal = None
     try:
         grades = grades_of(work)
         grades._use(work.review)
-        grades.save(work.grades, semicolons=semicolons, pdf=pdf, advance=errand.stage("grading", 2 * len(grades)))
+        grades.save(work.grades, semicolons=semicolons, pdf=pdf, advance=context.stage("grading", 2 * len(grades)))
     except InputError as error:
         refusal, marked.fault = error, wording.error(error)
         marked.has_bad_decision = str(work.review) in steps_of(error.place) and error.key != "review_changed"
         marked.needs_matching = error.key in _ABOUT_COLUMNS and str(work.responses) in steps_of(error.place)
     else:
-        keep_queue(errand, grades, inputs)
+        keep_queue(context, grades, inputs)
         put(work.shown / grades_folder.SUMMARY, _summary(grades))
         marked.notes = list(map(wording.note, grades._notes()))
         marked.has_unused_columns = bool(grades._book.unused_columns)
@@ -125,10 +125,10 @@ def _summary(grades: Grades) -> bytes:
     return next(page for name, page in shown._files(semicolons=False, pdf=False) if name == grades_folder.SUMMARY)
 
 
-def _forget_lost_columns(errand: Errand) -> None:
+def _forget_lost_columns(context: TaskContext) -> None:
     """The choices for an earlier file hold for this one as far as it has the same columns."""
-    old, present = errand.work.recall(Settings), matching(errand).samples
-    errand.work.keep(
+    old, present = context.work.recall(GradingSettings), matching(context).samples
+    context.work.keep(
         msgspec.structs.replace(
             old,
             id_column=old.id_column if old.id_column in present else "",

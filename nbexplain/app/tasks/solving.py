@@ -6,27 +6,27 @@ from typing import ClassVar
 import msgspec
 
 import nbexplain
+from nbexplain.api.result import notes_of
 from nbexplain.app.editing.asking import offered
-from nbexplain.app.editing.form import Form, form_of, is_prose
-from nbexplain.app.editing.keys import Key
-from nbexplain.app.editing.places import Fault, fault_of
-from nbexplain.app.errand import Errand
+from nbexplain.app.editing.error_places import FormError, fault_of
+from nbexplain.app.editing.form import ProblemForm, form_of, is_prose
+from nbexplain.app.editing.keys import KeyRef
+from nbexplain.app.project import Project, put, stamp
+from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks.sources import drafted, read_keys, worked
-from nbexplain.app.work import Work, put, stamp
-from nbexplain.errors import InputError
-from nbexplain.results.result import notes_of
+from nbexplain.base.errors import InputError
 from nbexplain.solver.workbook import Workbook, WorkedExercise
 
 SOLUTION = "solution.html"
 
 
-class Solved(msgspec.Struct):
+class SolutionPreview(msgspec.Struct):
     """With a `fault`, the rest is of the last problem that had a solution."""
 
     FILE: ClassVar[str] = "solved.json"
 
     stamp: str = ""
-    fault: Fault | None = None
+    fault: FormError | None = None
     page: str = ""  # the stamp of SOLUTION, if there is one
     notes: list[str] = []
     offers: dict[str, list[str]] = {}  # by `offer_key`
@@ -34,12 +34,12 @@ class Solved(msgspec.Struct):
 
 @dataclass(frozen=True)
 class Editor:
-    top: Key
+    top: KeyRef
     item: int | None  # the one that is open, of an assignment
-    form: Form | None  # a text has none, nor has an item that only names a file
+    form: ProblemForm | None  # a text has none, nor has an item that only names a file
 
 
-def solved_stamp(work: Work, language: str) -> str:
+def solved_stamp(work: Project, language: str) -> str:
     return stamp(*work.problem_files, language)
 
 
@@ -47,9 +47,9 @@ def offer_key(item: int | None, part: str = "") -> str:
     return f"{item or 0}/{part}"
 
 
-def solve(errand: Errand) -> None:
-    work, wording = errand.work, errand.wording
-    solved, top = work.recall(Solved), Key({})
+def solve(context: TaskContext) -> None:
+    work, wording = context.work, context.wording
+    solved, top = work.recall(SolutionPreview), KeyRef({})
     solved.stamp = solved_stamp(work, wording.code)
     try:
         top = read_keys(work)
@@ -60,13 +60,13 @@ def solve(errand: Errand) -> None:
         solved.fault = fault_of(error, top, work.problem.parent, wording)
     else:
         notes = notes_of(solution, language=wording.code)  # the app's, which may not be the problem's
-        solved = Solved(solved.stamp, page=stamp(page), notes=notes, offers=_offers(workbook))
+        solved = SolutionPreview(solved.stamp, page=stamp(page), notes=notes, offers=_offers(workbook))
     work.keep(solved)
 
 
-def trouble(errand: Errand, error: InputError) -> str:
+def trouble(context: TaskContext, error: InputError) -> str:
     """Why another page has nothing to show. A fault of the problem itself is told in the form's words."""
-    work, wording, top = errand.work, errand.wording, Key({})
+    work, wording, top = context.work, context.wording, KeyRef({})
     try:
         top = read_keys(work)
         worked(drafted(work))
@@ -79,8 +79,8 @@ def trouble(errand: Errand, error: InputError) -> str:
     return wording.error(error)
 
 
-def editor(errand: Errand, item: int, first_row: int) -> Editor:
-    top, folder = read_keys(errand.work), errand.work.problem.parent
+def editor(context: TaskContext, item: int, first_row: int) -> Editor:
+    top, folder = read_keys(context.work), context.work.problem.parent
     items = list(top["items"]) if isinstance(top["items"].value, list) else []
     if not items:
         return Editor(top, None, form_of(top, folder, first_row))

@@ -9,47 +9,47 @@ from pathlib import Path
 
 from nbexplain.app.editing import header, mentions
 from nbexplain.app.editing.grid import Grid
-from nbexplain.app.editing.keys import Key
+from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.editing.table_edits import row_as_query
-from nbexplain.app.errand import Errand
+from nbexplain.app.project import Project
+from nbexplain.app.task_context import TaskContext
 from nbexplain.app.uploads import Upload
-from nbexplain.app.work import Work
-from nbexplain.errors import InputError, require
+from nbexplain.base.errors import InputError, require
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.load import read_known
-from nbexplain.tables.read import Reading
+from nbexplain.tables.read import ReadOptions
 
 _FEW_CLASSES = 4
 
 
-def put_table(errand: Errand, problem: Key, upload: Upload) -> list[str]:
+def put_table(context: TaskContext, problem: KeyRef, upload: Upload) -> list[str]:
     """What the problem says of the columns that remain is kept. It returns the notes on how the table was read."""
-    with _on_disk(errand.work, upload) as path:
-        table = header.read_file(path, Reading())
+    with _on_disk(context.work, upload) as path:
+        table = header.read_file(path, ReadOptions())
         grid = Grid.of(table)
-        notes = [errand.wording.note(note) for note in table.notes]
+        notes = [context.wording.note(note) for note in table.notes]
         _forget_other_columns(problem, grid)
         if not problem["target"]:
             problem["target"].set(_likely_target(grid))
             if problem["target"].text != grid.names[-1]:
-                notes.append(errand.wording.say("write.guessed_target", name=problem["target"].text))
-        _keep(grid, path, problem, errand.work, name="table" if upload.is_problem else path.name)
+                notes.append(context.wording.say("write.guessed_target", name=problem["target"].text))
+        _keep(grid, path, problem, context.work, name="table" if upload.is_problem else path.name)
     if not problem["query"].value and not problem["parts"]:
-        useless = _useless_columns(problem, errand.work)
+        useless = _useless_columns(problem, context.work)
         if row_as_query(problem, grid, 0).keys() <= set(useless):  # the last may be documents, all different
             useless = useless[:-1]
         if useless:
             problem["ignore"].set([*problem["ignore"].texts, *useless])
-            notes += [errand.wording.say("write.left_out", name=name) for name in useless]
+            notes += [context.wording.say("write.left_out", name=name) for name in useless]
         problem["query"].set(row_as_query(problem, grid, 0))
     return notes
 
 
-def put_test_table(errand: Errand, rows: Key, upload: Upload) -> list[str]:
-    with _on_disk(errand.work, upload) as path:
-        table = header.read_file(path, Reading())
-        _keep(replace(Grid.of(table), declared={}), path, rows, errand.work, name=f"test-{path.name}")
-    return [errand.wording.note(note) for note in table.notes]
+def put_test_table(context: TaskContext, rows: KeyRef, upload: Upload) -> list[str]:
+    with _on_disk(context.work, upload) as path:
+        table = header.read_file(path, ReadOptions())
+        _keep(replace(Grid.of(table), declared={}), path, rows, context.work, name=f"test-{path.name}")
+    return [context.wording.note(note) for note in table.notes]
 
 
 def _likely_target(grid: Grid) -> str:
@@ -60,7 +60,7 @@ def _likely_target(grid: Grid) -> str:
     return grid.names[counts.index(min(repeating)) if is_too_varied and repeating else -1]
 
 
-def _keep(grid: Grid, path: Path, holder: Key, work: Work, *, name: str) -> None:
+def _keep(grid: Grid, path: Path, holder: KeyRef, work: Project, *, name: str) -> None:
     """In the problem file, or if it is too large for the grid, in a file of that name beside it."""
     require(grid.rows, str(path), "table_empty")
     for key in ("sheet", "encoding", "table", "data"):
@@ -72,7 +72,7 @@ def _keep(grid: Grid, path: Path, holder: Key, work: Work, *, name: str) -> None
         grid.write_to(holder)
 
 
-def _forget_other_columns(problem: Key, grid: Grid) -> None:
+def _forget_other_columns(problem: KeyRef, grid: Grid) -> None:
     named = [key.name for holder in mentions.with_parts(problem) for key in holder["query"]]
     named += [feature.name for feature in problem["features"] if not (feature["columns"] or feature["joint"])]
     named += [
@@ -87,7 +87,7 @@ def _forget_other_columns(problem: Key, grid: Grid) -> None:
             problem[name].remove()
 
 
-def _useless_columns(problem: Key, work: Work) -> list[str]:
+def _useless_columns(problem: KeyRef, work: Project) -> list[str]:
     """Those that the library takes for ids or dates."""
     with suppress(InputError):
         notes = read_known(Draft("", problem.value, work.problem.parent).with_table()).notes
@@ -96,7 +96,7 @@ def _useless_columns(problem: Key, work: Work) -> list[str]:
 
 
 @contextmanager
-def _on_disk(work: Work, upload: Upload) -> Iterator[Path]:
+def _on_disk(work: Project, upload: Upload) -> Iterator[Path]:
     work.problem.parent.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".upload-", dir=work.folder) as folder:
         path = work.folder / Path(folder).name / upload.path.name

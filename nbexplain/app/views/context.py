@@ -5,12 +5,12 @@ from urllib.parse import urlencode
 
 from flask import Blueprint, g, request
 
-from nbexplain import limits
-from nbexplain.app.site import site
+from nbexplain.app.server_state import server_state
 from nbexplain.app.tasks.sources import title_of
-from nbexplain.app.views.visit import wording
-from nbexplain.errors import Phrase
-from nbexplain.phrases import built_in
+from nbexplain.app.views.request_helpers import wording
+from nbexplain.base import limits
+from nbexplain.base.errors import Phrase
+from nbexplain.base.phrases import built_in
 
 routes = Blueprint("context", __name__)
 
@@ -40,7 +40,9 @@ def library(key: str) -> str:
 @routes.app_template_global()
 def running() -> list[str]:
     """The jobs that a page which has just been loaded should follow."""
-    return [job.id for job in site().jobs.running(g.work.folder) if not job.lane.is_quick] if "work" in g else []
+    return (
+        [job.id for job in server_state().jobs.running(g.work.folder) if not job.group.is_quick] if "work" in g else []
+    )
 
 
 @routes.app_template_global()

@@ -5,9 +5,9 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from nbexplain import limits
-from nbexplain.app.views.visit import wording
-from nbexplain.errors import InputError
+from nbexplain.app.views.request_helpers import wording
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError
 
 routes = Blueprint("failures", __name__)
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 from flask import Blueprint, abort, g, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from nbexplain.app.site import site
+from nbexplain.app.project import stamp
+from nbexplain.app.server_state import server_state
 from nbexplain.app.tasks import opening
 from nbexplain.app.uploads import Upload
-from nbexplain.app.views.following import news
-from nbexplain.app.views.visit import begin, uploads
-from nbexplain.app.work import stamp
+from nbexplain.app.views.job_status import news
+from nbexplain.app.views.request_helpers import begin, uploads
 
 routes = Blueprint("home", __name__)
 
@@ -33,7 +33,7 @@ class Starter(NamedTuple):
 
 @routes.get("/")
 def page() -> str:
-    link = url_for("home.page", token=site().visitors.token, visitor=g.visitor.key, _external=True)
+    link = url_for("home.page", token=server_state().visitors.token, visitor=g.visitor.key, _external=True)
     return render_template(
         "home.j2",
         works=g.visitor.works(),
@@ -45,9 +45,9 @@ def page() -> str:
 @routes.get("/given")
 def given() -> Response:
     """The visitor's copy of the problem that the command was given. It is made again only if that has changed."""
-    name = stamp(site().given)
+    name = stamp(server_state().given)
     if g.visitor.find(name) is None:
-        job = begin(opening.start_from, site().given, name=name)
+        job = begin(opening.start_from, server_state().given, name=name)
         job.finished.wait()
         if job.error:
             raise job.error
@@ -67,7 +67,7 @@ def new() -> dict[str, Any]:
 @routes.post("/delete")
 def delete() -> dict[str, Any]:
     work = g.visitor.find(request.form["work"]) or abort(404)
-    for job in site().jobs.running(work.folder):
+    for job in server_state().jobs.running(work.folder):
         job.cancel()
         job.finished.wait()
     shutil.rmtree(work.folder)

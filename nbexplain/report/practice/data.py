@@ -9,24 +9,24 @@ Figure: TypeAlias = str  # "25e-2"; or "2222e-4~", which is right to within one 
 Values: TypeAlias = list[Figure | None]  # of a formula at each point, where it has one
 
 
-class _Data(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
+class _PageRecord(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
     pass
 
 
-class Right(_Data):
+class RightFigure(_PageRecord):
     value: Figure
     # What arithmetic on decimals may be made of; None if that is too much to list.
     figures: list[Figure] | None
     by_products: list[Figure] = []
 
 
-class Mistake(_Data, array_like=True):
+class MistakenFigure(_PageRecord, array_like=True):
     value: Figure
     names: list[str]
     feedback: Html
 
 
-class Counted(_Data, array_like=True):
+class CountedFraction(_PageRecord, array_like=True):
     """A fraction of counts that the step rests on, and what to say if it is shown with one of them off by one."""
 
     top: int
@@ -34,10 +34,10 @@ class Counted(_Data, array_like=True):
     feedback: Html
 
 
-class Number(_Data, tag="number"):
-    right: list[Right]
-    mistakes: list[Mistake]
-    counted: list[Counted]
+class NumberKey(_PageRecord, tag="number"):
+    right: list[RightFigure]
+    mistakes: list[MistakenFigure]
+    counted: list[CountedFraction]
     digits: int | None = None  # that the course requires
     zero_rounds: bool = False  # 0.00 may stand for it
     is_signed: bool = False  # its terms may cancel
@@ -48,21 +48,21 @@ class Number(_Data, tag="number"):
     is_worked: bool = False  # from other figures, which may have been rounded too soon
 
 
-class Unknown(_Data, array_like=True):
+class UnknownValues(_PageRecord, array_like=True):
     letter: str
     names: list[str]  # by which it may be typed
 
 
-class MistakenFormula(_Data, array_like=True):
+class MistakenFormula(_PageRecord, array_like=True):
     values: Values
     names: list[str]
     feedback: Html
 
 
-class Formula(_Data, tag="formula"):
+class FormulaKey(_PageRecord, tag="formula"):
     """In unknowns. It is known by its values at some points."""
 
-    unknowns: list[Unknown]
+    unknowns: list[UnknownValues]
     points: list[list[str]]  # each unknown's value, such as "3/11"
     right: list[Values]
     mistakes: list[MistakenFormula]
@@ -70,25 +70,25 @@ class Formula(_Data, tag="formula"):
     is_odds: bool = False
 
 
-class Label(_Data, tag="label"):
+class LabelKey(_PageRecord, tag="label"):
     labels: list[str]
     right: list[int]
 
 
-class Compared(_Data, tag="compared"):
+class ModelAnswer(_PageRecord, tag="compared"):
     """The page cannot judge it, so the student compares with the answer."""
 
     is_prose: bool = False
 
 
-class Hint(_Data):
+class Hint(_PageRecord):
     kind: str  # formula, rows or substitution
     html: Html
     rows: list[int] = []  # that it lights
     among: list[int] = []  # of which those are a share
 
 
-class Task(_Data):
+class PracticeStep(_PageRecord):
     """One step that is asked."""
 
     name: str
@@ -96,7 +96,7 @@ class Task(_Data):
     symbol: Html
     topic: int
     points: float
-    expects: Number | Formula | Label | Compared
+    expects: NumberKey | FormulaKey | LabelKey | ModelAnswer
     hints: list[Hint]
     answer: Html  # with its reasons
     line: Html  # in brief
@@ -104,34 +104,34 @@ class Task(_Data):
     is_plain: bool = False  # its line says all that its title does
 
 
-class Part(_Data):
+class PracticePart(_PageRecord):
     question: Html
     observed: Html
-    tasks: list[Task]
+    tasks: list[PracticeStep]
 
 
-class Exercise(_Data):
+class PracticeExercise(_PageRecord):
     """One variant of one problem."""
 
     statement: Html
     data: Html
-    parts: list[Part]
+    parts: list[PracticePart]
     solution: Html
 
 
-class Problem(_Data):
+class PracticeProblem(_PageRecord):
     number: int
     heading: Html
     language: str
     before: Html  # the assignment's prose
     after: Html
     topics: list[Html]  # the kinds of step that it asks
-    exercises: list[Exercise]  # the first is as the lecturer wrote it
+    exercises: list[PracticeExercise]  # the first is as the lecturer wrote it
 
 
-class Content(_Data):
+class PracticeData(_PageRecord):
     id: str  # under which progress is kept
-    problems: list[Problem]
+    problems: list[PracticeProblem]
     pieces: list[str]
     mistakes: dict[str, Html]  # what each name means
     phrases: dict[str, str]

@@ -2,62 +2,64 @@
 
 from collections.abc import Iterator
 
+from nbexplain.answers.formulas import names_of
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exact.expr import Step, operands
 from nbexplain.exact.interval import Interval
-from nbexplain.exact.lettered import names_of
-from nbexplain.marking.alternatives import Slip
-from nbexplain.marking.carry import Basis
-from nbexplain.marking.judge import Judge
-from nbexplain.report.marked.feedback import Tutor
-from nbexplain.report.papers.accepted import IN_FULL, Allowed, accepted, decimals, said_of
+from nbexplain.marking.carry import Substitutions
+from nbexplain.marking.figure_judge import FigureJudge
+from nbexplain.marking.mistaken_values import MistakeInstance
+from nbexplain.report.feedback.writer import FeedbackWriter
+from nbexplain.report.paper.accepted import IN_FULL, RightAnswer, accepted, decimals, said_of
 from nbexplain.report.practice.data import (
-    Compared,
-    Counted,
+    CountedFraction,
     Figure,
-    Formula,
-    Label,
-    Mistake,
+    FormulaKey,
+    LabelKey,
+    MistakenFigure,
     MistakenFormula,
-    Number,
-    Right,
-    Unknown,
+    ModelAnswer,
+    NumberKey,
+    RightFigure,
+    UnknownValues,
     Values,
 )
 from nbexplain.report.practice.markup import Markup
-from nbexplain.solver.depending import points_of
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import is_density, role_of
+from nbexplain.solver.symbolic_winner import points_of
 
 _DIGITS = 12  # of any figure but a right answer
 _MAGNITUDES = range(1 - 10**9, 1000)  # of what can be typed
 _MOST_SOURCES = 200  # of a step whose grounds and counts are listed
 
 
-def expected(tutor: Tutor, name: str, markup: Markup) -> Number | Formula | Label | Compared:
-    askable = tutor.marker.askable(name)
-    if options := tutor.telling.options_of(askable):
-        return Label(labels=list(options), right=[at for at, is_right in enumerate(options.values()) if is_right])
+def expected(
+    feedback_writer: FeedbackWriter, name: str, markup: Markup
+) -> NumberKey | FormulaKey | LabelKey | ModelAnswer:
+    askable = feedback_writer.marker.askable(name)
+    if options := feedback_writer.report.options_of(askable):
+        return LabelKey(labels=list(options), right=[at for at, is_right in enumerate(options.values()) if is_right])
     if askable.step is None:
-        return Compared(is_prose=True)
-    return (_formula if askable.step.symbolic else _number)(tutor, name, askable.step, markup)
+        return ModelAnswer(is_prose=True)
+    return (_formula if askable.step.symbolic else _number)(feedback_writer, name, askable.step, markup)
 
 
-def _number(tutor: Tutor, name: str, step: Step, markup: Markup) -> Number | Compared:
-    answers = accepted(tutor, name, long_shots=True)
+def _number(feedback_writer: FeedbackWriter, name: str, step: Step, markup: Markup) -> NumberKey | ModelAnswer:
+    answers = accepted(feedback_writer, name, long_shots=True)
     if not _can_be_typed(answers.allowed[0].value):
-        return Compared()
+        return ModelAnswer()
     is_listed = len(step.sources) <= _MOST_SOURCES
-    precision, role = _judge(tutor, name).precision(step), role_of(step)
-    return Number(
+    precision, role = _judge(feedback_writer, name).precision(step), role_of(step)
+    return NumberKey(
         right=[_right(allowed, is_listed=is_listed) for allowed in answers.allowed],
         mistakes=[
-            Mistake(value=value, names=list(mistaken.mistakes), feedback=markup.text(mistaken.feedback))
+            MistakenFigure(value=value, names=list(mistaken.mistakes), feedback=markup.text(mistaken.feedback))
             for mistaken in answers.mistaken
             for value in _figures([mistaken.value])
         ],
-        counted=list(_counted(tutor, name, step, markup)) if is_listed else [],
+        counted=list(_counted(feedback_writer, name, step, markup)) if is_listed else [],
         digits=precision.digits,
         zero_rounds=precision.zero_rounds,
         is_signed=precision.is_signed,
@@ -69,16 +71,16 @@ def _number(tutor: Tutor, name: str, step: Step, markup: Markup) -> Number | Com
     )
 
 
-def _formula(tutor: Tutor, name: str, step: Step, markup: Markup) -> Formula | Compared:
+def _formula(feedback_writer: FeedbackWriter, name: str, step: Step, markup: Markup) -> FormulaKey | ModelAnswer:
     """At the points where the marker tries it."""
-    judge = _judge(tutor, name).formulas
+    judge = _judge(feedback_writer, name).formulas
     key = judge.values(step, {})
     right = [_values(key, IN_FULL)]
     if None in right[0]:
-        return Compared()
-    by_values: dict[tuple[Figure | None, ...], dict[str, Slip]] = {}
+        return ModelAnswer()
+    by_values: dict[tuple[Figure | None, ...], dict[str, MistakeInstance]] = {}
     for slip in judge.alternatives.slips(step):
-        values = judge.values(step, {**Basis.of(step, {}, slip.changes).changes})
+        values = judge.values(step, {**Substitutions.of(step, {}, slip.changes).changes})
         if all(value is None or value.meets(own) for value, own in zip(values, key, strict=True) if own):
             continue
         if slip.name in judge.rules.accept:
@@ -86,13 +88,15 @@ def _formula(tutor: Tutor, name: str, step: Step, markup: Markup) -> Formula | C
         else:
             by_values.setdefault(tuple(_values(values, _DIGITS)), {}).setdefault(slip.name, slip)
     points = points_of(judge.unknowns, judge.alternatives.sheet.factors)
-    return Formula(
-        unknowns=[Unknown(letter=one.letter, names=sorted(names_of(one.letter))) for one in judge.unknowns],
+    return FormulaKey(
+        unknowns=[UnknownValues(letter=one.letter, names=sorted(names_of(one.letter))) for one in judge.unknowns],
         points=[[str(point[one]) for one in judge.unknowns] for point in points],
         right=right,
         mistakes=[
             MistakenFormula(
-                values=list(values), names=list(slips), feedback=markup.text(said_of(tutor, name, slips.values()))
+                values=list(values),
+                names=list(slips),
+                feedback=markup.text(said_of(feedback_writer, name, slips.values())),
             )
             for values, slips in by_values.items()
         ],
@@ -101,8 +105,8 @@ def _formula(tutor: Tutor, name: str, step: Step, markup: Markup) -> Formula | C
     )
 
 
-def _judge(tutor: Tutor, name: str) -> Judge:
-    return tutor.marker.judges[tutor.marker.askable(name).part]
+def _judge(feedback_writer: FeedbackWriter, name: str) -> FigureJudge:
+    return feedback_writer.marker.judges[feedback_writer.marker.askable(name).part]
 
 
 def _values(values: list[Interval | None], digits: int) -> Values:
@@ -110,22 +114,24 @@ def _values(values: list[Interval | None], digits: int) -> Values:
     return [_figure(value) if value and _can_be_typed(value) else None for value in found]
 
 
-def _right(allowed: Allowed, *, is_listed: bool) -> Right:
+def _right(allowed: RightAnswer, *, is_listed: bool) -> RightFigure:
     if not is_listed:
-        return Right(value=_figure(allowed.value), figures=None)
-    figures = _figures(allowed.grounds.figures)
-    by_products = [figure for figure in _figures(allowed.grounds.by_products) if figure not in figures]
-    return Right(value=_figure(allowed.value), figures=figures, by_products=by_products)
+        return RightFigure(value=_figure(allowed.value), figures=None)
+    figures = _figures(allowed.allowed_numbers.figures)
+    by_products = [figure for figure in _figures(allowed.allowed_numbers.by_products) if figure not in figures]
+    return RightFigure(value=_figure(allowed.value), figures=figures, by_products=by_products)
 
 
-def _counted(tutor: Tutor, name: str, step: Step, markup: Markup) -> Iterator[Counted]:
+def _counted(feedback_writer: FeedbackWriter, name: str, step: Step, markup: Markup) -> Iterator[CountedFraction]:
     """The marker's own words for a miscount give the counts, and so the answer."""
     sites = (site for site in (step, *step.sources) if isinstance(site, Frequency))
     for site in sorted(sites, key=lambda site: site.name):
         top, bottom = map(fraction, operands(site.formula))
         if top is not None and bottom is not None and top.is_integer and bottom.is_integer:
-            feedback = tutor.say("practice.miscount", step=tutor.narrator(name).symbols.heading(site))
-            yield Counted(top=top.p, bottom=bottom.p, feedback=markup.text(feedback))
+            feedback = feedback_writer.say(
+                "practice.miscount", step=feedback_writer.context(name).symbols.heading(site)
+            )
+            yield CountedFraction(top=top.p, bottom=bottom.p, feedback=markup.text(feedback))
 
 
 def _figures(values: list[Interval]) -> list[Figure]:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Constant, Expr, Step, references
+from nbexplain.report.locale import sentences
 from nbexplain.report.practice import further
-from nbexplain.report.story.narrator import Narrator
-from nbexplain.report.voice import sentences
+from nbexplain.report.solution.part_context import PartContext
 from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of, worked_inputs
@@ -22,7 +22,7 @@ _MOST_ON_THE_WAY = 8  # lines before a substitution
 
 
 @dataclass(frozen=True)
-class Help:
+class HintContent:
     kind: str
     blocks: tuple[Block, ...]
     rows: tuple[int, ...] = ()
@@ -32,29 +32,29 @@ class Help:
 class Hints:
     """For the steps of one part."""
 
-    def __init__(self, narrator: Narrator, asked: Collection[Step]) -> None:
-        self.narrator = narrator
+    def __init__(self, context: PartContext, asked: Collection[Step]) -> None:
+        self.context = context
         self.asked = asked
-        self.working = narrator.working
-        self.with_gaps = narrator.about(narrator.sheet, blank=True)  # its reasons give no count away
+        self.working = context.working
+        self.with_gaps = context.about(context.sheet, blank=True)  # its reasons give no count away
 
-    def of(self, what: Step | Choice, done: Collection[Step]) -> list[Help]:
+    def of(self, what: Step | Choice, done: Collection[Step]) -> list[HintContent]:
         """`done` are the steps that the student has had by then."""
-        if isinstance(what, Choice) and what.grounds:
+        if isinstance(what, Choice) and what.allowed_numbers:
             return list(self._of_choice(what, done))
-        set_up = further.set_up(self.narrator, what)
+        set_up = further.set_up(self.context, what)
         if isinstance(what, Step) and set_up is None:
             formula, substitution = self._formula(what), self._substitution(what, done)
         else:
-            formula, substitution = (Paragraph(further.method(self.narrator, what)),), set_up or ()
-        found = [Help("formula", formula), self._rows(what, done), Help("substitution", substitution)]
+            formula, substitution = (Paragraph(further.method(self.context, what)),), set_up or ()
+        found = [HintContent("formula", formula), self._rows(what, done), HintContent("substitution", substitution)]
         return [hint for hint in found if hint.blocks]
 
     def _formula(self, step: Step) -> tuple[Block, ...]:
-        heading = self.narrator.symbols.heading(step)
-        reason = further.method(self.narrator, step) or self.with_gaps.equation(step).reason
+        heading = self.context.symbols.heading(step)
+        reason = further.method(self.context, step) or self.with_gaps.equation(step).reason
         formula = self.working.formula(step) or (None if role_of(step).kind else self._opened(step))
-        if repeats_title(reason, self.narrator.title_of(step)):
+        if repeats_title(reason, self.context.title_of(step)):
             reason = ()
         if formula is None or formula == heading:
             return (Paragraph(reason),) if reason else ()
@@ -73,21 +73,21 @@ class Hints:
             return None
         return lay_out(told, term, in_symbols=True)
 
-    def _rows(self, what: Step | Choice, done: Collection[Step]) -> Help:
+    def _rows(self, what: Step | Choice, done: Collection[Step]) -> HintContent:
         if not self.working.shows_rows:
-            return Help("rows", ())
-        if rows := further.rows_to_classify(self.narrator, what):
-            said = self.narrator.paragraph("practice.classify", count=len(rows), rows=self._numbers(rows))
-            return Help("rows", (said,), rows)
+            return HintContent("rows", ())
+        if rows := further.rows_to_classify(self.context, what):
+            said = self.context.paragraph("practice.classify", count=len(rows), rows=self._numbers(rows))
+            return HintContent("rows", (said,), rows)
         if isinstance(what, Choice):
-            return Help("rows", ())
+            return HintContent("rows", ())
         if what.rows or isinstance(what, Frequency):
             among = self._among(what) if isinstance(what, Frequency) else ()
-            return Help("rows", (Paragraph(self._said_of(what, what.rows, among)),), what.rows, among)
+            return HintContent("rows", (Paragraph(self._said_of(what, what.rows, among)),), what.rows, among)
         # A posterior rests on every class, so no rows count more than others.
         counted = {class_of(source) for source in still_to_find(what, done) if source.rows}
         rows = self._rows_of_class(what) if counted == {class_of(what)} else ()
-        return Help("rows", (Paragraph(self._said_of(what, rows, ())),) if rows else (), rows)
+        return HintContent("rows", (Paragraph(self._said_of(what, rows, ())),) if rows else (), rows)
 
     def _among(self, share: Frequency) -> tuple[int, ...]:
         """The rows of its class, if it is a share of those."""
@@ -99,13 +99,13 @@ class Hints:
         label, feature = class_of(step), feature_of(step)
         return tuple(
             at
-            for at, data_row in enumerate(self.narrator.model.rows or ())
+            for at, data_row in enumerate(self.context.model.rows or ())
             if data_row.label == label and data_row.observed.get(feature or "", ()) is not None
         )
 
     def _said_of(self, step: Step, rows: tuple[int, ...], among: tuple[int, ...]) -> Text:
         """By their numbers too, for whoever cannot see them lit."""
-        say = self.narrator.say
+        say = self.context.say
         lit = say("practice.rows", count=len(rows), rows=self._numbers(rows)) if rows else say("practice.no_rows")
         if among in ((), rows):
             return lit
@@ -113,20 +113,20 @@ class Hints:
         return sentences(lit, say("practice.among", count=len(among), label=label, rows=self._numbers(among)))
 
     def _numbers(self, rows: tuple[int, ...]) -> Text:
-        return self.narrator.language.listed([(str(at + 1),) for at in rows])
+        return self.context.language.listed([(str(at + 1),) for at in rows])
 
     def _substitution(self, step: Step, done: Collection[Step]) -> tuple[Block, ...]:
         """A figure that the problem states has none."""
         if is_stated(step):
             return ()
-        lines = (self.narrator.line(source).members for source in self._on_the_way(step, done))
+        lines = (self.context.line(source).members for source in self._on_the_way(step, done))
         before = (Equation(tuple(map(untraced, members))) for members in lines)
-        return *before, further.substitution(self.narrator, step)
+        return *before, further.substitution(self.context, step)
 
     def _on_the_way(self, step: Step, done: Collection[Step]) -> list[Step]:
         """The steps that are not asked, and whose figures would come from nowhere: as far back as fits."""
         found: list[Step] = []
-        level, seen = [step], {*done, *self.asked, *self.narrator.abridged.stated_deviations}
+        level, seen = [step], {*done, *self.asked, *self.context.abridged.stated_deviations}
         while level:
             sources = dict.fromkeys(source for later in level for source in worked_inputs(later))
             level = [source for source in sources if source not in seen]
@@ -137,15 +137,15 @@ class Hints:
             found += shown
         return sorted(found, key=lambda source: (len(source.sources), source.name))
 
-    def _of_choice(self, choice: Choice, done: Collection[Step]) -> Iterator[Help]:
-        rivals = next((steps for steps in choice.rivals if all(step in done for step in steps)), choice.grounds)
+    def _of_choice(self, choice: Choice, done: Collection[Step]) -> Iterator[HintContent]:
+        rivals = next((steps for steps in choice.rivals if all(step in done for step in steps)), choice.allowed_numbers)
         if len(rivals) > _MOST_RIVALS:
             return
-        symbols = self.narrator.language.listed([(self.narrator.symbols.heading(step),) for step in rivals])
+        symbols = self.context.language.listed([(self.context.symbols.heading(step),) for step in rivals])
         rule = "practice.take_least" if choice.takes_least else "practice.take_greatest"
         rule = "practice.are_equal" if isinstance(choice, Equality) else rule
-        yield Help("formula", (self.narrator.paragraph(rule, steps=symbols),))
-        yield Help("substitution", tuple(Equation((untraced(self.working.statement(step)),)) for step in rivals))
+        yield HintContent("formula", (self.context.paragraph(rule, steps=symbols),))
+        yield HintContent("substitution", tuple(Equation((untraced(self.working.statement(step)),)) for step in rivals))
 
 
 def _explains_itself(step: Step) -> bool:
@@ -163,7 +163,7 @@ def repeats_title(reason: Text, title: Text) -> bool:
 def still_to_find(what: Step | Choice, done: Collection[Step]) -> set[Step]:
     """What an answer rests on that the student has not had, and so must take from the data."""
     found: set[Step] = set()
-    waiting = list(what.inputs if isinstance(what, Step) else what.grounds)
+    waiting = list(what.inputs if isinstance(what, Step) else what.allowed_numbers)
     while waiting:
         if (source := waiting.pop()) not in done and source not in found:
             found.add(source)

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from nbexplain.formats import Format
+from nbexplain.base.formats import Format
 from nbexplain.report.practice.data import Html
 from nbexplain.typeset.document import Content, Section, Text, flat
 from nbexplain.typeset.fit import fit_blocks
-from nbexplain.typeset.render import Look, fill
+from nbexplain.typeset.render import RenderOptions, fill
 from nbexplain.typeset.writers.html import HtmlWriter
 
 PRACTICE = Format("practice", (), "practice", "html", line=38)
@@ -16,8 +16,8 @@ _BOUNDARY = re.compile(r"(?=<math|<mrow tabindex|<mfrac|data-rows|<tr)|(?<=</mat
 
 
 class Markup:
-    def __init__(self, look: Look) -> None:
-        self.look = look
+    def __init__(self, render_options: RenderOptions) -> None:
+        self.render_options = render_options
         self._positions: dict[str, int] = {}
 
     @property
@@ -34,7 +34,7 @@ class Markup:
         return self.sections([Section((), blocks)]) if blocks else []
 
     def solution(self, sections: Iterable[Section]) -> Html:
-        continued = self.look.language.say("continued")
+        continued = self.render_options.language.say("continued")
         return self.sections(
             Section(section.title, fit_blocks(section.content, PRACTICE.line, continued), section.level)
             for section in sections
@@ -44,7 +44,7 @@ class Markup:
         return self._kept(_BOUNDARY.split(self.filled("sections", sections=list(sections))))
 
     def filled(self, template: str, **values: Any) -> str:
-        return str(fill(template, PRACTICE, self.look, **values))
+        return str(fill(template, PRACTICE, self.render_options, **values))
 
     def _kept(self, pieces: list[str]) -> Html:
         return [self._positions.setdefault(piece, len(self._positions)) for piece in pieces if piece]

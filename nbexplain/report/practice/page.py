@@ -7,21 +7,21 @@ from functools import cached_property
 import markupsafe
 import msgspec
 
-from nbexplain.errors import require
-from nbexplain.exact.words import folded
+from nbexplain.answers.words import folded
+from nbexplain.base.errors import require
+from nbexplain.base.phrases import Phrases, built_in, every_phrase
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.mistakes import mistake_names
-from nbexplain.phrases import Phrases, built_in, every_phrase
 from nbexplain.problem.assignment import Prose
-from nbexplain.report.marked.feedback import Tutor
-from nbexplain.report.options import Options
-from nbexplain.report.practice.data import Compared, Content, Number, Problem, Task
-from nbexplain.report.practice.exercise import Setter
+from nbexplain.report.context import ReportContext
+from nbexplain.report.feedback.writer import FeedbackWriter
+from nbexplain.report.options import ReportOptions
+from nbexplain.report.practice.data import ModelAnswer, NumberKey, PracticeData, PracticeProblem, PracticeStep
+from nbexplain.report.practice.exercise import ExerciseBuilder
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.script import script
 from nbexplain.report.practice.topics import Topics
-from nbexplain.report.story.text import own_words
-from nbexplain.report.telling import Telling
+from nbexplain.report.solution.text import own_words
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph
 
@@ -29,53 +29,53 @@ _SCRIPT_PHRASES = "practice.script."
 _WORD_LISTS = ("percent", "root", "out_of", "odds_against")
 
 
-class Page:
-    def __init__(self, markers: list[Marker], options: Options) -> None:
+class PracticePage:
+    def __init__(self, markers: list[Marker], options: ReportOptions) -> None:
         """`markers` has one for each variant, that of the problem as it is written first."""
         workbook = markers[0].workbook
         require(markers[0].scheme.numbers, workbook.assignment.source, "nothing_to_mark")
-        self.look = options.look(workbook.assignment.wording)
-        self.markup = Markup(self.look)
-        self.telling = Telling(workbook, options, self.look, markers[0].scheme)
+        self.render_options = options.render_options(workbook.assignment.wording)
+        self.markup = Markup(self.render_options)
+        self.report = ReportContext(workbook, options, self.render_options, markers[0].scheme)
         self._markers = markers
 
     @property
     def document(self) -> Document:
-        return self.telling.titled([], "practice.title")
+        return self.report.titled([], "practice.title")
 
     def html(self) -> str:
         # So that no label of the lecturer's can end the element that holds the data, or open a comment in it.
         data = msgspec.json.encode(self.content, enc_hook=str).decode().replace("</", "<\\/").replace("<!", "<\\u0021")
-        code = script(self.look.templates)
+        code = script(self.render_options.templates)
         return self.markup.filled(
             "page", document=self.document, data=markupsafe.Markup(data), script=markupsafe.Markup(code)
         )
 
     @cached_property
-    def content(self) -> Content:
-        problems, voice = self._problems(), self.telling.voice
-        meanings = {name: self.markup.text(voice.say(f"meaning.{name}")) for name in mistake_names()}
+    def content(self) -> PracticeData:
+        problems, locale = self._problems(), self.report.locale
+        meanings = {name: self.markup.text(locale.say(f"meaning.{name}")) for name in mistake_names()}
         keys = (key for key in every_phrase("en") if key.startswith(_SCRIPT_PHRASES))
-        return Content(
+        return PracticeData(
             id=_identity(problems),
             problems=problems,
             pieces=self.markup.pieces,
             mistakes=meanings,
-            phrases={key.removeprefix(_SCRIPT_PHRASES): voice.language.phrases.phrase(key) for key in keys},
+            phrases={key.removeprefix(_SCRIPT_PHRASES): locale.language.phrases.phrase(key) for key in keys},
             words=answer_words(),
-            decimal_sign=voice.figures.decimal_sign,
+            decimal_sign=locale.figures.decimal_sign,
         )
 
-    def _problems(self) -> list[Problem]:
+    def _problems(self) -> list[PracticeProblem]:
         """Each after the prose that comes before it. The last has that which ends the assignment too."""
-        workbook, found = self.telling.workbook, []
+        workbook, found = self.report.workbook, []
         waiting: list[Block] = []
         if workbook.assignment.is_numbered:
             waiting += self._prose(Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None)))
         for item in workbook.items:
             if isinstance(item, Prose):
                 waiting += self._prose(item)
-            elif any(map(self.telling.questions, item.parts)):
+            elif any(map(self.report.questions, item.parts)):
                 found.append(self._problem(workbook.exercises.index(item), waiting))
                 waiting = []
         found[-1].after = self.markup.blocks(waiting)
@@ -83,29 +83,31 @@ class Page:
 
     def _prose(self, prose: Prose) -> list[Block]:
         title = tidy(prose.wording.title or "")
-        blocks = own_words(self.telling, prose.wording, prose.source, [])
+        blocks = own_words(self.report, prose.wording, prose.source, [])
         return [Paragraph.heading((title,)), *blocks] if title else blocks
 
-    def _problem(self, position: int, before: list[Block]) -> Problem:
+    def _problem(self, position: int, before: list[Block]) -> PracticeProblem:
         topics = Topics()
         setters = [
-            Setter(self._tutor(marker), marker.workbook.exercises[position], self.markup, topics)
+            ExerciseBuilder(self._tutor(marker), marker.workbook.exercises[position], self.markup, topics)
             for marker in self._markers
         ]
         exercises = [setter.exercise() for setter in setters]
-        return Problem(
+        return PracticeProblem(
             number=position + 1,
-            heading=self.markup.text(setters[0].posing.heading()),
-            language=setters[0].posing.voice.language.code,
+            heading=self.markup.text(setters[0].statement_writer.heading()),
+            language=setters[0].statement_writer.locale.language.code,
             before=self.markup.blocks(before),
             after=[],
             topics=[self.markup.text(title) for title in topics.titles],
             exercises=list({repr(exercise): exercise for exercise in exercises}.values()),  # a fixed one comes once
         )
 
-    def _tutor(self, marker: Marker) -> Tutor:
+    def _tutor(self, marker: Marker) -> FeedbackWriter:
         """With a telling of its own, since each solution must stand alone."""
-        return Tutor(Telling(marker.workbook, self.telling.options, self.look, marker.scheme), marker)
+        return FeedbackWriter(
+            ReportContext(marker.workbook, self.report.options, self.render_options, marker.scheme), marker
+        )
 
 
 def answer_words() -> dict[str, list[str]]:
@@ -117,13 +119,13 @@ def answer_words() -> dict[str, list[str]]:
     return found
 
 
-def _key(task: Task) -> object:
-    if isinstance(task.expects, Number):
+def _key(task: PracticeStep) -> object:
+    if isinstance(task.expects, NumberKey):
         return task.expects.right[0].value
-    return None if isinstance(task.expects, Compared) else task.expects.right
+    return None if isinstance(task.expects, ModelAnswer) else task.expects.right
 
 
-def _identity(problems: list[Problem]) -> str:
+def _identity(problems: list[PracticeProblem]) -> str:
     """It goes by the questions and their answers, so progress outlives a change of wording."""
     answers = [
         (task.name, _key(task))

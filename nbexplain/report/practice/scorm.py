@@ -3,14 +3,14 @@
 import io
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from nbexplain.report.practice.page import Page
+from nbexplain.report.practice.page import PracticePage
 
 _PAGE = "index.html"
 _LONGEST_TITLE = 200  # characters, by the standard
 _READABLE = 0o644 << 16
 
 
-def package(page: Page, html: str) -> bytes:
+def package(page: PracticePage, html: str) -> bytes:
     title = page.document.title[:_LONGEST_TITLE]
     manifest = page.markup.filled("manifest", id=page.content.id, title=title, page=_PAGE)
     packed = io.BytesIO()

@@ -8,7 +8,7 @@ from graphlib import TopologicalSorter
 from importlib.resources import files as packaged
 from pathlib import Path
 
-from nbexplain import files, limits
+from nbexplain.base import files, limits
 
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|function|class) (\w+))", re.MULTILINE)

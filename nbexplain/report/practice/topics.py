@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 
-from nbexplain.report.story.naming import in_words
-from nbexplain.report.telling import Telling
+from nbexplain.report.context import ReportContext
+from nbexplain.report.solution.naming import in_words
 from nbexplain.solver.workbook import Askable
 from nbexplain.typeset.document import Inline, Text
 
@@ -18,14 +18,14 @@ class Topics:
     def titles(self) -> list[Text]:
         return list(self._words.values())
 
-    def add(self, telling: Telling, asked: list[Askable]) -> None:
+    def add(self, report: ReportContext, asked: list[Askable]) -> None:
         """Of one part."""
         groups: dict[tuple[str, str], list[Askable]] = defaultdict(list)
         for askable in asked:
             groups[_topic(askable)].append(askable)
         for topic, group in groups.items():
             if topic not in self._words:
-                self._words[topic] = _title(telling, group)
+                self._words[topic] = _title(report, group)
 
     def position(self, askable: Askable) -> int:
         return list(self._words).index(_topic(askable))
@@ -36,12 +36,12 @@ def _topic(askable: Askable) -> tuple[str, str]:
     return askable.part.label, name.partition(".")[0]
 
 
-def _title(telling: Telling, group: list[Askable]) -> Text:
+def _title(report: ReportContext, group: list[Askable]) -> Text:
     """Symbols would hold the values that one variant observes, so titles stand in for them."""
     part, named = group[0].part, [askable.what for askable in group if askable.what]
-    words = in_words(telling.narrator(part), named) if named else ()
+    words = in_words(report.context(part), named) if named else ()
     if not words or not isinstance(words[0], str):
-        words = telling.voice.language.listed([telling.title_of(askable) for askable in group])
+        words = report.locale.language.listed([report.title_of(askable) for askable in group])
     first, *rest = words
     if part.part.label:
         return (f"({part.part.label}) ", _capitalised(first), *rest)

@@ -5,16 +5,16 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import permutations
 
-from nbexplain.errors import InputError, fault, listing, require
+from nbexplain.base.errors import InputError, fault, listing, require
 from nbexplain.exact.expr import ONE, Expr, Step, number
 from nbexplain.exact.unknown import substituted, unknowns_in
-from nbexplain.solver.questions.kind import Derived, Kind, Mistakes, Subject
-from nbexplain.solver.questions.split import Split, next_whole, split
+from nbexplain.solver.questions.kind import Derived, Mistakes, QuestionSteps, Subject
+from nbexplain.solver.questions.split import WinningRanges, next_whole, split
 
 
-class Boundaries(Kind):
+class Boundaries(QuestionSteps):
     @cached_property
-    def split(self) -> Split:
+    def split(self) -> WinningRanges:
         sheet, place = self.sheet, self.place("boundaries")
         unknowns = unknowns_in(*sheet.scores, *sheet.risks)
         require(unknowns, place, "boundary_needs_unknown")
@@ -73,7 +73,7 @@ class Boundaries(Kind):
         return found
 
     @cached_property
-    def _mistaken_splits(self) -> dict[str, Split]:
+    def _mistaken_splits(self) -> dict[str, WinningRanges]:
         sheet, true = self.sheet, self.split
         ways = {"no-prior": (sheet.likelihoods, true.by_risk)}
         if true.by_risk:

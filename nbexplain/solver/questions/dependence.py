@@ -5,18 +5,18 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplain.errors import Note, fault, require
+from nbexplain.base.errors import Note, fault, require
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import Step, product
 from nbexplain.problem.counts import MOST_ROWS_KEPT
 from nbexplain.problem.observations import Categories
 from nbexplain.problem.records import Records
 from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency, given
-from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
-from nbexplain.toml_file import as_key
+from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
 
 
-class Dependence(Kind):
+class Dependence(QuestionSteps):
     def subjects(self, role: str) -> Iterator[Subject]:
         require(self.problem.training, self.place(role), "question_needs_table")
         require(self.sheet.factors, self.place(role), "question_needs_query")

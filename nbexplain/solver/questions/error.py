@@ -7,8 +7,9 @@ from itertools import product as every_combination
 from math import prod
 from typing import NamedTuple
 
-from nbexplain import limits
-from nbexplain.errors import fault, listing, require
+from nbexplain.base import limits
+from nbexplain.base.errors import fault, listing, require
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import (
     ONE,
@@ -27,10 +28,9 @@ from nbexplain.exact.order import compare, least
 from nbexplain.exact.unknown import unknown
 from nbexplain.solver.gaussian import GaussianFactor, density
 from nbexplain.solver.questions.boundaries import Boundaries
-from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
-from nbexplain.solver.questions.split import Split, split
+from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
+from nbexplain.solver.questions.split import WinningRanges, split
 from nbexplain.solver.questions.values import all_values
-from nbexplain.toml_file import as_key
 
 _MOST_TERMS = 16  # that are written out
 _LONGEST_DENOMINATOR = 10**7
@@ -39,7 +39,7 @@ _FAR_TAIL = number(8)  # past this z, 1 − Φ(z) is all cancellation
 _OF_THE_RISK = ("bayes_risk", "risk_threshold", "risk_z")
 
 
-class Column(NamedTuple):
+class InputColumn(NamedTuple):
     """A discrete feature, or one word of a Bernoulli feature."""
 
     name: str
@@ -53,7 +53,7 @@ class Input(NamedTuple):
     chosen: int
 
 
-class Error(Kind):
+class ErrorRate(QuestionSteps):
     uses_every_feature = True
 
     def subjects(self, role: str) -> Iterator[Subject]:
@@ -110,8 +110,8 @@ class Error(Kind):
     # Discrete features
 
     @cached_property
-    def columns(self) -> list[Column]:
-        positions, found, size = range(len(self.model.classes)), list[Column](), 1
+    def columns(self) -> list[InputColumn]:
+        positions, found, size = range(len(self.model.classes)), list[InputColumn](), 1
         for name, table in self.sheet.tables.items():
             values = all_values(self.sheet, name, self.place("error"))
             size *= 2 ** len(values) if table.kind == "bernoulli" else len(values) or 1
@@ -119,9 +119,11 @@ class Error(Kind):
             cells: dict[str, list[Expr]] = {value: [table.cell(at, value) for at in positions] for value in values}
             if table.kind == "bernoulli":
                 whose = f"{name}: " if len(self.model.features) > 1 else ""
-                found += (Column(whose + w, {"1": own, "0": [ONE - cell for cell in own]}) for w, own in cells.items())
+                found += (
+                    InputColumn(whose + w, {"1": own, "0": [ONE - cell for cell in own]}) for w, own in cells.items()
+                )
             elif cells:
-                found.append(Column(name, cells))
+                found.append(InputColumn(name, cells))
         return found
 
     @property
@@ -153,16 +155,16 @@ class Error(Kind):
 
     # One Gaussian feature
 
-    def split(self, *, by_risk: bool) -> Split:
+    def split(self, *, by_risk: bool) -> WinningRanges:
         if by_risk not in self._splits:
             self._splits[by_risk] = self._boundaries(by_risk=by_risk) or self._thresholds(by_risk=by_risk)
         return self._splits[by_risk]
 
     @cached_property
-    def _splits(self) -> dict[bool, Split]:
+    def _splits(self) -> dict[bool, WinningRanges]:
         return {}
 
-    def _boundaries(self, *, by_risk: bool) -> Split | None:
+    def _boundaries(self, *, by_risk: bool) -> WinningRanges | None:
         """The problem's own, if it leaves the feature's value open: then they are the same steps."""
         factor, unknowns = self.sheet.factor(self.measured or ""), self.sheet.unknowns
         if not isinstance(factor, GaussianFactor) or not factor.is_single or by_risk != bool(self.problem.loss):
@@ -173,7 +175,7 @@ class Error(Kind):
         assert isinstance(boundaries, Boundaries)
         return boundaries.split
 
-    def _thresholds(self, *, by_risk: bool) -> Split:
+    def _thresholds(self, *, by_risk: bool) -> WinningRanges:
         x, normals = unknown("x"), self.sheet.normals(self.measured or "")
         scores = [density(x, own.mean, own.sd) * prior for own, prior in zip(normals, self.sheet.priors, strict=True)]
         role = "risk_threshold" if by_risk else "threshold"
@@ -200,4 +202,4 @@ def _chance(low: Expr | None, high: Expr | None) -> Expr:
     return (ONE if high is None else Call("phi", high)) - Call("phi", low)
 
 
-KIND = Error
+KIND = ErrorRate

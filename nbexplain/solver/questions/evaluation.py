@@ -7,8 +7,8 @@ from itertools import product
 
 import numpy as np
 
-from nbexplain import limits
-from nbexplain.errors import Note, listing, require
+from nbexplain.base import limits
+from nbexplain.base.errors import Note, listing, require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, number, total
 from nbexplain.exact.expr import product as multiplied
@@ -18,14 +18,14 @@ from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import given
 from nbexplain.solver.leave_one_out import LeaveOneOut
 from nbexplain.solver.predict import predict
-from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
+from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
 
 _MOST_CARRIED = 4_000  # rows × classes; in a larger table the counts do not follow a student's labels
 
 
-class Evaluation(Kind):
+class Evaluation(QuestionSteps):
     uses_every_feature = True
 
     def __init__(self, sheet: Sheet) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
-from nbexplain.errors import Note, Place
+from nbexplain.base.errors import Note, Place
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.solver.choice import Choice
 from nbexplain.tables.labels import Labels
@@ -50,7 +50,7 @@ def also_right(step: Step) -> int | None:
     return step.also_right if isinstance(step, Derived) else None
 
 
-class Kind:
+class QuestionSteps:
     uses_every_feature: ClassVar[bool] = False  # and not only those of the query
 
     def __init__(self, sheet: "Sheet") -> None:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from itertools import permutations
 
-from nbexplain.errors import require
+from nbexplain.base.errors import require
 from nbexplain.exact.expr import ONE, Call, Expr, Step, number, total
 from nbexplain.exact.order import is_zero
-from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
+from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
 
 
-class Odds(Kind):
+class Odds(QuestionSteps):
     def subjects(self, role: str) -> Iterator[Subject]:
         if role != "bayes_factor":
             yield from ((label,) for label in self.model.classes)

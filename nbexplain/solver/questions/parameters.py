@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from nbexplain.errors import fault
+from nbexplain.base.errors import fault
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import ONE, Expr, Step, number, product, total
-from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
+from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
 from nbexplain.solver.questions.values import all_values
-from nbexplain.toml_file import as_key
 
 _MOST_LISTED = 8  # features; of more, those of one size are taken together
 
 
-class Size(NamedTuple):
+class FeatureSize(NamedTuple):
     """Of one feature, within one class."""
 
     values: int | None  # None for a Gaussian
@@ -22,26 +22,26 @@ class Size(NamedTuple):
     entries: int  # that its table has, free or not
 
 
-class Parameters(Kind):
+class Parameters(QuestionSteps):
     uses_every_feature = True
 
     def subjects(self, role: str) -> list[Subject]:
         return [("naive",), ("joint",)]
 
     @cached_property
-    def sizes(self) -> dict[str, Size]:
+    def sizes(self) -> dict[str, FeatureSize]:
         return {name: self._size(name) for name in self.model.features}
 
-    def _size(self, name: str) -> Size:
+    def _size(self, name: str) -> FeatureSize:
         feature = self.model.features[name]
         if feature.kind == "gaussian":
             means = len(feature.joint or [name])
             free = means + means * (means + 1) // 2
-            return Size(None, free, free)
+            return FeatureSize(None, free, free)
         values = len(all_values(self.sheet, name, self.place("parameters")))
         if feature.kind == "bernoulli":
-            return Size(values, values, 2 * values)
-        return Size(values, max(values - 1, 0), values)
+            return FeatureSize(values, values, 2 * values)
+        return FeatureSize(values, max(values - 1, 0), values)
 
     def work(self, role: str, subject: Subject) -> Step:
         classes = number(len(self.model.classes))

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from nbexplain.errors import InputError, require
+from nbexplain.base.errors import InputError, require
 from nbexplain.exact.expr import ONE, Expr, Step, total
-from nbexplain.solver.questions.kind import Kind, Mistakes, Subject
+from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
 
 
-class Predictive(Kind):
+class Predictive(QuestionSteps):
     def subjects(self, role: str) -> Iterator[Subject]:
         require(self.sheet.tables, self.place(role), "next_needs_values")
         for feature, table in self.sheet.tables.items():

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from nbexplain.errors import Place, fault
+from nbexplain.base.errors import Place, fault
 from nbexplain.exact.decimals import to_places
 from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, number, shown_constant
 from nbexplain.exact.order import compare
 from nbexplain.exact.regions import Regions, regions
-from nbexplain.solver.depending import weighed_costs
-from nbexplain.solver.questions.kind import Kind
+from nbexplain.solver.questions.kind import QuestionSteps
+from nbexplain.solver.symbolic_winner import weighed_costs
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
+class WinningRanges:
     role: str  # of its steps
     unknown: Unknown
     labels: list[str]
@@ -26,7 +26,9 @@ class Split:
         return [[self.labels[at] for at in best] for best in self.regions.winners]
 
 
-def split(kind: Kind, role: str, unknown: Unknown, scores: list[Expr], place: Place, *, by_risk: bool) -> Split:
+def split(
+    kind: QuestionSteps, role: str, unknown: Unknown, scores: list[Expr], place: Place, *, by_risk: bool
+) -> WinningRanges:
     rivals = weighed_costs(kind.problem, scores) if by_risk else scores
     try:
         found = regions([-rival for rival in rivals] if by_risk else rivals, unknown)
@@ -38,7 +40,7 @@ def split(kind: Kind, role: str, unknown: Unknown, scores: list[Expr], place: Pl
         steps.append(step := kind.derived(role, (str(position),), change.formula, shown=shown))
         if change.exact is not None:
             step.memo["closed"] = change.exact  # which its formula may hide
-    return Split(
+    return WinningRanges(
         role, unknown, list(kind.problem.loss if by_risk else kind.model.classes), rivals, by_risk, found, steps
     )
 

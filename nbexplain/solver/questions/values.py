@@ -1,12 +1,12 @@
 """All the values of a discrete feature, for the questions that go over every one."""
 
-from nbexplain.errors import Place, fault, listing
+from nbexplain.base.errors import Place, fault, listing
+from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.solver.likelihoods import StatedLikelihoods
 from nbexplain.solver.priors import TOLERANCE
 from nbexplain.solver.sheet import Sheet
-from nbexplain.toml_file import as_key
 
 
 def all_values(sheet: Sheet, feature: str, place: Place) -> list[str]:

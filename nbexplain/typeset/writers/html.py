@@ -23,7 +23,7 @@ from nbexplain.typeset.maths import (
     Operator,
     Root,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Traced,
     Word,
@@ -79,7 +79,7 @@ class HtmlWriter(Writer):
             case Digits(text, None):
                 return f"<mn>{text}</mn>"
             case Digits(text, power):
-                ten = Script(Digits("10"), above=Digits(str(power).replace("-", "−")))
+                ten = Scripted(Digits("10"), above=Digits(str(power).replace("-", "−")))
                 return self.maths(Row((Digits(text), Operator("×"), ten)))
             case Operator("(" | ")" | "/" | "Σ" | "Π" as text):
                 return f'<mo stretchy="false" lspace="0" rspace="0">{text}</mo>'
@@ -103,7 +103,7 @@ class HtmlWriter(Writer):
                 return f"<mrow>{fence % '('}{self.maths(inner)}{fence % ')'}</mrow>"
             case Root(inner):
                 return f"<msqrt>{self.maths(inner)}</msqrt>"
-            case Script(base, below, above):
+            case Scripted(base, below, above):
                 tag = "msubsup" if below and above else "msub" if below else "msup"
                 return f"<{tag}>{''.join(self.maths(part) for part in (base, below, above) if part)}</{tag}>"
             case Gap(ems):

@@ -18,7 +18,7 @@ from nbexplain.typeset.maths import (
     Operator,
     Root,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Traced,
     Word,
@@ -137,7 +137,7 @@ class LatexWriter(Writer):
                 return rf"\left({self.maths(inner)}\right)" if levels(inner) > 1 else f"{{({self.maths(inner)})}}"
             case Root(inner):
                 return rf"\sqrt{{{self.maths(inner)}}}"
-            case Script(base, below, above):
+            case Scripted(base, below, above):
                 scripts = (f"{mark}{{{self.maths(part)}}}" for mark, part in [("_", below), ("^", above)] if part)
                 return self.maths(base) + "".join(scripts)
             case Gap(ems):

@@ -16,7 +16,7 @@ from nbexplain.typeset.maths import (
     Operator,
     Root,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Traced,
     Word,
@@ -75,7 +75,7 @@ class PlainWriter(Writer):
                 return f"({self.maths(inner, tight=tight)})"
             case Root(inner):
                 return self.root(inner)
-            case Script(base, below, above):
+            case Scripted(base, below, above):
                 lowered = "ᵢ" if below == Symbol("i") else f"[{self.maths(below)}]" if below else ""
                 lowered += " " * isinstance(base, Operator)
                 return self.maths(base, tight=tight) + (self.power(above) if above else "") + lowered

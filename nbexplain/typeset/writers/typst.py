@@ -19,7 +19,7 @@ from nbexplain.typeset.maths import (
     Operator,
     Root,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Traced,
     Word,
@@ -93,7 +93,7 @@ class TypstWriter(Writer):
                 return f"lr(( {self.maths(inner)} ))"
             case Root(inner):
                 return f"sqrt({self.maths(inner)} )"
-            case Script(base, below, above):
+            case Scripted(base, below, above):
                 scripts = (f" , {place}: {self.maths(part)}" for place, part in [("b", below), ("t", above)] if part)
                 return f"attach({self.maths(base)}{''.join(scripts)} )"
             case Gap(ems):

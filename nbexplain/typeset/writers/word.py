@@ -21,7 +21,7 @@ from nbexplain.typeset.maths import (
     Operator,
     Root,
     Row,
-    Script,
+    Scripted,
     Symbol,
     Traced,
     Word,
@@ -86,7 +86,7 @@ class WordWriter(Writer):
             case Digits(text, None):  # as maths, a decimal comma would be followed by a space
                 return _run(text, "" if text.isdecimal() else _AS_TEXT)
             case Digits(text, power):
-                ten = Script(Digits("10"), above=Digits(str(power).replace("-", "−")))
+                ten = Scripted(Digits("10"), above=Digits(str(power).replace("-", "−")))
                 return self.maths(row(Digits(text), "×", ten))
             case Operator("(" | ")" | "/" | "∣" | "∝" | "Σ" | "Π" as text):  # LibreOffice would parse these anew
                 return _run(f"\u2009{text}\u2009" if text in "∣∝" else text, _AS_TEXT)
@@ -106,7 +106,7 @@ class WordWriter(Writer):
                 return _tag("d", _tag("e", self.maths(inner)))
             case Root(inner):
                 return _tag("rad", _tag("radPr", '<m:degHide m:val="1"/>'), _tag("deg"), _tag("e", self.maths(inner)))
-            case Script(base, below, above):
+            case Scripted(base, below, above):
                 scripts = (_tag(place, self.maths(part)) for place, part in [("sub", below), ("sup", above)] if part)
                 kind = "sSubSup" if below and above else "sSub" if below else "sSup"
                 return _tag(kind, _tag("e", self.maths(base)), *scripts)

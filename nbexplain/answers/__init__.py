@@ -1,0 +1,1 @@
+"""What people type as an answer: figures, chains, formulas and labels."""

@@ -1,0 +1,232 @@
+"""Plain arithmetic, read by a small grammar and never evaluated as code.
+
+sum     = product (("+" | "-") product)*
+product = signed (("*" | "/" | nothing) signed)*
+signed  = ("-" | "+")* power
+power   = atom ("^" signed)?
+atom    = number | unknown | "pi" | "e" | "(" sum ")" "%"? | function atom | "frac" atom atom
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nbexplain.base import limits
+from nbexplain.exact.expr import (
+    ONE,
+    PI,
+    TEN,
+    TWO,
+    Call,
+    Expr,
+    Negative,
+    Power,
+    Product,
+    Quotient,
+    number,
+    product,
+    total,
+)
+
+# Each stands for one unknown, whatever its name, so that no rule takes it for a word, a unit or a sign.
+LETTERS = "".join(map(chr, range(0xE000, 0xE000 + limits.UNKNOWNS)))
+_DIGITS = r"[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+"
+_TOKEN = re.compile(
+    rf"\s*(?:(?P<digits>{_DIGITS})"
+    r"(?:e(?P<e>[-+]?[0-9]{1,9})(?![0-9]|[.,][0-9])"
+    r"|(?P<ten>\s*\*\s*10\s*\^\s*(?:\(\s*[-+]?\s*[0-9]{1,9}\s*\)|[-+]?\s*[0-9]{1,9})(?![0-9.,]|\s*\^)))?"
+    rf"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%⫽{LETTERS}]))"
+)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
+_BASES = {"logten": TEN, "logtwo": TWO}
+_HUNDRED = number(100)
+REPEATS = "⫽"  # divides, in the fraction that a repeating decimal is respelled as
+
+
+@dataclass(eq=False)
+class TypedNumber(Expr):
+    """A number as it was written, units × 10^exponent, so that 0.50 is not 0.5."""
+
+    units: int
+    exponent: int
+    is_decimal: bool  # it may be a rounded figure; in arithmetic, a whole number is exact
+
+    @property
+    def digits(self) -> int:
+        return len(str(abs(self.units))) if self.units else 0
+
+
+class RepeatingDecimal(Quotient):
+    """A repeating decimal. Nobody wrote its fraction, so its two numbers show no counts."""
+
+
+class ChainMember(NamedTuple):
+    """One side of a chain a = b ≈ c."""
+
+    expr: Expr
+    literals: tuple[TypedNumber, ...]
+
+
+def is_divisor(factor: Expr) -> bool:
+    return isinstance(factor, Quotient) and factor.top is ONE
+
+
+class Parser:
+    """Reads one side of a chain. It notes in `doubts` what reads two ways, and takes the less likely for `choices`."""
+
+    def __init__(self, text: str, choices: frozenset[str], doubts: set[str], unknowns: Sequence[Expr] = ()) -> None:
+        self.text = text.strip()
+        self.unknowns = dict(zip(LETTERS, unknowns, strict=False))
+        self.choices = choices
+        self.doubts = doubts
+        self.literals: list[TypedNumber] = []
+        self.position = self.depth = 0
+
+    def member(self, *, before_percent: bool = False) -> ChainMember:
+        """ValueError if the text is not arithmetic."""
+        expr = self.sum()
+        if before_percent:
+            expr = self.without_hundred(expr)
+        if self.position < len(self.text) or not (
+            self.literals or any(letter in self.text for letter in self.unknowns)
+        ):
+            raise ValueError
+        return ChainMember(expr, tuple(self.literals))
+
+    def without_hundred(self, expr: Expr) -> Expr:
+        """In 2/9·100 = 22.2%, the 100 only makes the percentage."""
+        if not isinstance(expr, Product):
+            return expr
+        multipliers = [factor for factor in expr.factors if not is_divisor(factor)]
+        hundreds = [n for n in multipliers if isinstance(n, TypedNumber) and (n.units, n.exponent) == (100, 0)]
+        if not hundreds or len(multipliers) < 2 or self.chooses("hundred"):
+            return expr
+        self.literals.remove(hundreds[-1])
+        return product(factor for factor in expr.factors if factor is not hundreds[-1])
+
+    def chooses(self, doubt: str) -> bool:
+        self.doubts.add(doubt)
+        return doubt in self.choices
+
+    def peek(self) -> str | None:
+        token = _TOKEN.match(self.text, self.position)
+        return token and (token["word"] or "number")
+
+    def take(self, *words: str) -> str | None:
+        token = _TOKEN.match(self.text, self.position)
+        if token is None or token["word"] not in words:
+            return None
+        self.position = token.end()
+        return token["word"]
+
+    def sum(self) -> Expr:
+        terms = [self.product()]
+        while sign := self.take("+", "-"):
+            terms.append(self.product() if sign == "+" else -self.product())
+        return total(terms)
+
+    def product(self) -> Expr:
+        factors = [self.signed()]
+        if self.take(REPEATS):
+            return RepeatingDecimal(factors[0], self.signed())
+        while (sign := self.take("*", "/")) or self.continues():
+            factors.append(ONE / self.divisor() if sign == "/" else self.signed())
+        return product(factors)
+
+    def divisor(self) -> Expr:
+        factors = [self.signed(divides=True)]
+        while self.continues() and self.chooses("binding"):
+            factors.append(self.signed())
+        return product(factors)
+
+    def continues(self) -> bool:
+        """Whether a factor follows with no sign. Two numbers in a row are no product."""
+        if (word := self.peek()) == "number":
+            return self.text[: self.position].endswith(")")
+        return word in ("(", "sqrt", "exp", "ln", "log", *_BASES, "frac", "phi", "pi", "e", *self.unknowns)
+
+    def signed(self, *, divides: bool = False) -> Expr:
+        self.depth += 1
+        if self.depth > limits.ANSWER_NESTING:
+            raise ValueError
+        if sign := self.take("-", "+"):
+            expr = self.signed()
+            if sign == "-" and isinstance(expr, TypedNumber):
+                expr.units = -expr.units
+            elif sign == "-":
+                expr = Negative(expr)
+        elif self.take("e"):
+            expr = Call("exp", self.exponent_of_e())
+        else:
+            expr = self.atom(divides=divides)
+            expr = Power(expr, self.signed()) if self.take("^") else expr
+        self.depth -= 1
+        return expr
+
+    def exponent_of_e(self) -> Expr:
+        if not self.take("^") and self.peek() not in ("-", "("):  # pasted, e^-0.79 is e-0.79
+            return ONE
+        is_bracketed = self.peek() == "("
+        exponent = self.signed()
+        while not is_bracketed and self.peek() == "/" and self.chooses("exponent"):  # e^-x²/2
+            self.take("/")
+            exponent /= self.divisor()
+        return exponent
+
+    def atom(self, *, divides: bool = False) -> Expr:
+        match word := self.take("(", "pi", "frac", "sqrt", "exp", "phi", "ln", "log", *_BASES, *self.unknowns):
+            case "(":
+                inner = self.sum()
+                if not self.take(")"):
+                    raise ValueError
+                return inner / _HUNDRED if self.take("%") else inner
+            case "pi":
+                return PI
+            case "frac":
+                return self.argument() / self.argument()
+            case "sqrt":
+                root = self.argument()
+                joined = self.peek() == "pi" and not self.chooses("root")  # √2π is nearly always √(2π)
+                return Call("sqrt", root * self.atom() if joined and isinstance(root, TypedNumber) else root)
+            case "exp":
+                return Call("exp", self.argument())
+            case "phi":
+                return Call("phi", self.argument())
+            case "ln" | "log":
+                return Call("ln", self.argument())
+            case "logten" | "logtwo":
+                return Call("ln", self.argument()) / Call("ln", _BASES[word])
+        return self.unknowns[word] if word else self.number(divides)
+
+    def argument(self) -> Expr:
+        if self.peek() not in ("(", "number", "pi", *self.unknowns):
+            raise ValueError
+        return self.atom()
+
+    def number(self, divides: bool) -> TypedNumber:
+        token = _TOKEN.match(self.text, self.position)
+        if token is None or token["digits"] is None:
+            raise ValueError
+        whole, decimals = self.parts(token["digits"])
+        self.position = token.end()
+        power = token["e"] or ""
+        if token["ten"] and divides and not decimals and not self.chooses("binding"):
+            self.position = token.end("digits")  # 1/2·10^-3 is half a thousandth
+        elif token["ten"]:
+            power = re.sub(r"[\s()]", "", token["ten"].partition("^")[2])
+        percent = token["percent"] is not None and self.position == token.end()
+        exponent = int(power or 0) - len(decimals) - 2 * percent
+        self.literals.append(TypedNumber(int(whole + decimals), exponent, bool(decimals or power or percent)))
+        return self.literals[-1]
+
+    def parts(self, digits: str) -> tuple[str, str]:
+        """The digits before and after the decimal sign."""
+        groups = re.split("[.,]", digits)
+        if len(digits) > limits.DIGITS:
+            raise ValueError
+        if _THOUSANDS.fullmatch(digits) and (len(groups) > 2 or self.chooses("thousands")):
+            return "".join(groups), ""
+        if len(groups) > 2 and not _THOUSANDS.fullmatch(digits[: -len(groups[-1]) - 1]):
+            raise ValueError
+        return ("".join(groups[:-1]), groups[-1]) if len(groups) > 1 else (digits, "")

@@ -1,0 +1,82 @@
+"""A yes or a no that is said with the target's name, such as "not stolen" for the class No of Stolen."""
+
+import re
+from collections.abc import Iterable
+
+from nbexplain.answers.words import entries, folded, pattern
+
+_SHORTEST_STEM = 3
+_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_DIPHTHONGS = (("ue", "u"), ("ue", "o"), ("ie", "e"))  # juega is of jugar, llueve of llover and pierde of perder
+
+
+class TargetWords:
+    """Reads nothing unless the classes are one yes and one no, and the target's name says what they affirm."""
+
+    def __init__(self, target: str, labels: Iterable[str]) -> None:
+        labels = list(labels)
+        self.yes = [label for label in labels if pattern("<class_yes>").fullmatch(folded(label))]
+        self.no = [label for label in labels if pattern("<class_no>").fullmatch(folded(label))]
+        name = " ".join(_WORD.findall(folded(_CAMEL_CASE.sub(" ", target))))
+        self.words = _without_auxiliaries(name).split()
+        says_nothing = len(name) < _SHORTEST_STEM or pattern("<choosing,vague_targets>").fullmatch(name)
+        is_negative = pattern("<negations>").search(name)  # is "not late" the Yes of NotLate, or its No?
+        self.is_readable = len(labels) == 2 and len(self.yes) == len(self.no) == 1 and not (says_nothing or is_negative)
+
+    def label(self, text: str) -> str | None:
+        """The class that some folded text affirms or denies, if it says that and nothing else."""
+        if not self.is_readable:
+            return None
+        if reply := pattern(r"(?:(<class_yes>)[,.]?|<class_no>[,.]) (.+)").fullmatch(text):  # "No, not stolen"
+            replied = self.yes[0] if reply[1] else self.no[0]
+            return replied if self._stated(reply[2]) == replied else None
+        return self._stated(text)
+
+    def restated(self, remark: str) -> str | None:
+        """The class that a remark after the answer gives: a word for yes or no, or a denial of the target.
+
+        The target's name alone gives none, since "No (Stolen)" may only say which column is meant.
+        """
+        if not self.is_readable:
+            return None
+        if pattern("<class_yes>").fullmatch(remark):
+            return self.yes[0]
+        return self.no[0] if pattern("<class_no>").fullmatch(remark) or self._stated(remark) == self.no[0] else None
+
+    def _stated(self, text: str) -> str | None:
+        if not re.fullmatch(r"[\w' -]+", text):
+            return None
+        sentence = " ".join(_WORD.findall(text))
+        without_subject = pattern(r"^<determiners> (?!<negations,hedges,denials>)\w+ ").sub("", sentence)
+        for predicate in (sentence, without_subject):
+            rest, is_negated = pattern("^<negations> ").subn("", _without_auxiliaries(predicate))
+            if self._is_the_target(rest.split()):
+                return self.no[0] if is_negated else self.yes[0]
+        return None
+
+    def _is_the_target(self, words: list[str]) -> bool:
+        """PlayTennis may be typed as one word or two, or as its verb alone."""
+        if not words or not self.words:
+            return False
+        if len(words) == len(self.words):
+            return all(map(_are_forms_of_one_word, words, self.words))
+        if "".join(words) == "".join(self.words):
+            return True
+        has_verb = any(_are_forms_of_one_word(self.words[0], verb) for verb in entries("target_verbs"))
+        return has_verb and len(words) == 1 and _are_forms_of_one_word(words[0], self.words[0])
+
+
+def _without_auxiliaries(text: str) -> str:
+    """Of "it will not buy a computer", only "not buy computer" is left."""
+    return " ".join(pattern("(?<!')<auxiliaries,determiners>(?!')").sub("", text).split())
+
+
+def _are_forms_of_one_word(first: str, second: str) -> bool:
+    return not _stems(first).isdisjoint(_stems(second))
+
+
+def _stems(word: str) -> set[str]:
+    stems = {word.removesuffix(ending) for ending in entries("endings")}
+    stems |= {stem.replace(*change) for stem in stems for change in _DIPHTHONGS}
+    return {word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)}

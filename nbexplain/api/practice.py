@@ -1,0 +1,106 @@
+"""`practice`: a problem and its fair variants, as one page for students or as a SCORM package."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, overload
+
+from nbexplain.api.opening import OpenedProblem, open_problem
+from nbexplain.base import files, limits
+from nbexplain.base.errors import InputError, Note, fault, require, unknown_name
+from nbexplain.exams.variant import make_exam
+from nbexplain.marking.marker import Marker
+from nbexplain.marking.scheme import read_scheme
+from nbexplain.problem.schema import convert
+from nbexplain.report.options import ReportOptions
+from nbexplain.report.practice.page import PracticePage
+from nbexplain.report.practice.scorm import package
+from nbexplain.solver.workbook import work
+
+_FORMATS = {".html": "html", ".htm": "html", ".zip": "scorm"}
+
+
+class Practice:
+    """`variants` is how many the page holds, the problem as it is written among them."""
+
+    def __init__(self, markers: list[Marker], options: ReportOptions, notes: list[Note]) -> None:
+        self.variants = len(markers)
+        self._page = PracticePage(markers, options)
+        self._inputs = [*markers[0].workbook.inputs, *options.inputs]
+        self._notes = notes
+
+    @property
+    def notes(self) -> list[str]:
+        return list(map(self._page.report.locale.plain_note, self._notes))
+
+    @overload
+    def render(self, format: Literal["html"] = "html") -> str: ...
+    @overload
+    def render(self, format: Literal["scorm"]) -> bytes: ...
+    @overload
+    def render(self, format: str) -> str | bytes: ...
+    def render(self, format: str = "html") -> str | bytes:
+        """The page as text; or, for "scorm", the bytes of a zip that holds it."""
+        if format not in _FORMATS.values():
+            raise unknown_name("format", "format", format, dict.fromkeys(_FORMATS.values()))
+        return package(self._page, self._html) if format == "scorm" else self._html
+
+    def save(self, path: str | Path) -> None:
+        """Write the page if the name ends in .html, and a SCORM 1.2 package if it ends in .zip."""
+        files.write(Path(path), self.render(format_for(Path(path))), self._inputs)
+
+    def __repr__(self) -> str:
+        return f"<Practice: {self.variants} variants>"
+
+    @cached_property
+    def _html(self) -> str:
+        return self._page.html()
+
+
+def format_for(path: Path) -> str:
+    if path.suffix.lower() not in _FORMATS:
+        raise fault(str(path), "practice_ending")
+    return _FORMATS[path.suffix.lower()]
+
+
+def practice(
+    problem: Any,
+    query: Any = None,
+    *,
+    variants: int = 10,
+    seed: int = 0,
+    advance: Callable[[], None] | None = None,
+    **settings: Any,
+) -> Practice:
+    """Make a page to practise what `solve` takes. `advance` is called for each variant, for a progress bar."""
+    chosen = {name: settings.pop(name) for name in ("templates", "flags", "detail") if name in settings}
+    count, seed = convert(variants, int, "variants"), convert(seed, int, "seed")
+    require(count >= 1, "", "at_least_one", key="variants")
+    opened = open_problem(problem, query, **settings)
+    workbook = work(opened.load())
+    limits.within(limits.VARIANTS, count, "variants", workbook.assignment.source)
+    require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
+    written = Marker(workbook, read_scheme(workbook))
+    others, notes = _varied(opened, written, count - 1, seed, advance or (lambda: None))
+    return Practice([written, *others], ReportOptions(**chosen, questions=False), notes)
+
+
+def _varied(
+    opened: OpenedProblem, written: Marker, count: int, seed: int, advance: Callable[[], None]
+) -> tuple[list[Marker], list[Note]]:
+    """`count` variants to follow the problem as it is written, or as many as there are."""
+    if count == 0:
+        return [], []
+    try:
+        found = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice")
+    except InputError as error:
+        reached = error.cause.details["found"] if error.cause and error.key == "search_ended" else 0
+        others, notes = _varied(opened, written, reached, seed, lambda: None)
+        if not others:
+            return [], [Note("practice_unvaried", cause=(error,))]
+        kept = (note for note in notes if note.key != "practice_fewer")
+        return others, [Note("practice_fewer", found=len(others) + 1, cause=(error,)), *kept]
+    # An exam asks for three digits unless the problem says otherwise. Here the rules are those of `check`.
+    scheme = replace(found.variants[0].marker.scheme, rules=written.scheme.rules)
+    return [Marker(variant.marker.workbook, scheme) for variant in found.variants], found.notes

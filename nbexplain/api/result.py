@@ -1,0 +1,72 @@
+"""What every result that is a document can do: write itself in any format, save itself, and show itself."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Literal, overload
+
+from nbexplain.base import files
+from nbexplain.base.errors import Note, require, warn
+from nbexplain.base.formats import format_named, format_of
+from nbexplain.report.context import ReportContext
+from nbexplain.report.json_form import as_json
+from nbexplain.report.options import ReportOptions
+from nbexplain.solver.workbook import Workbook
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.render import render
+
+
+class Result:
+    def __init__(self, workbook: Workbook, inputs: Iterable[Path] = ()) -> None:
+        self._workbook = workbook
+        self._inputs = (*workbook.inputs, *inputs)
+
+    @overload
+    def render(self, format: Literal["pdf", "slides", "docx", "png"], **options: Any) -> bytes: ...
+    @overload
+    def render(self, format: str = "text", **options: Any) -> str: ...
+    def render(self, format: str = "text", **options: Any) -> str | bytes:
+        """The result as text, json, html, latex, beamer, markdown or svg; or as the bytes of pdf, slides, docx or png.
+
+        Options: language, digits, decimal_sign, title, author, course, questions, detail, show, only, blank, fragment,
+        overlays, theme, aspect and templates. They mean what the command's flags do.
+        """
+        chosen, found = ReportOptions(**options), format_named(format)
+        if chosen.theme and (found.templates != "beamer" or chosen.fragment):
+            warn(Note("idle_theme"))
+        report = ReportContext(self._workbook, chosen)
+        if found.paging == "cropped":
+            require(chosen.only or report.locale.wording.show, "", "picture_of_what", format=found.name)
+        if found.templates:
+            return render(self._document(report), found, report.render_options)
+        require(not (chosen.blank or chosen.fragment or chosen.questions), "", "json_form")
+        return as_json(self._data(report))
+
+    def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
+        """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
+        files.keep_inputs(Path(path), [*self._inputs, *ReportOptions(**options).inputs])
+        files.write(Path(path), self.render(format_of(Path(path), format).name, **options))
+
+    @property
+    def notes(self) -> list[str]:
+        """Remarks on how the problem was read and solved."""
+        return notes_of(self)
+
+    def _document(self, report: ReportContext) -> Document:
+        raise NotImplementedError
+
+    def _data(self, report: ReportContext) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _notes(self, report: ReportContext) -> list[str]:
+        return report.notes
+
+    def _repr_html_(self) -> str:
+        return self.render("html", fragment=True)
+
+    def __str__(self) -> str:
+        return self.render()
+
+
+def notes_of(result: Result, **options: Any) -> list[str]:
+    """In the language, and with the figures, that the options choose."""
+    return result._notes(ReportContext(result._workbook, ReportOptions(**options)))

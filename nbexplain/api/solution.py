@@ -1,0 +1,197 @@
+"""`solve`, and the Solution that it gives."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import sympy
+
+from nbexplain.api.opening import open_problem
+from nbexplain.api.result import Result
+from nbexplain.base.errors import fault
+from nbexplain.base.formats import FORMATS
+from nbexplain.exact.expr import Step
+from nbexplain.exact.symbolic import exact_text, symbolic
+from nbexplain.report.context import ReportContext
+from nbexplain.report.json_form import choices_of, decimal_text, outcomes_of, solution_data, steps_of
+from nbexplain.report.options import ReportOptions
+from nbexplain.report.solution.document import tell, tell_steps
+from nbexplain.solver import solve as solver
+from nbexplain.solver.sheet import Outcome, Sheet
+from nbexplain.solver.workbook import Askable, Workbook, matching, work
+from nbexplain.tables.labels import Labels, fold, label_of
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.render import render
+from nbexplain.typeset.writers.latex import LatexWriter
+
+if TYPE_CHECKING:
+    from nbexplain.api.marks import Marks
+
+
+class Values(Mapping[Any, sympy.Expr]):
+    """Steps' values by label, each worked out when it is asked for: a long document's posterior is costly."""
+
+    def __init__(self, steps: Mapping[Any, Step]) -> None:
+        self._steps = steps
+
+    def __getitem__(self, key: Any) -> sympy.Expr:
+        if key in self._steps:
+            return symbolic(self._steps[key])
+        position = Labels(map(label_of, self._steps), case_sensitive=True).position(label_of(key))
+        if position is None:
+            raise KeyError(key)
+        return symbolic(list(self._steps.values())[position])
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._steps)
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __repr__(self) -> str:
+        shown = (
+            f"{key!r}: {exact_text(step) or '≈ ' + (decimal_text(step) or '…')}" for key, step in self._steps.items()
+        )
+        return "{" + ", ".join(shown) + "}"
+
+
+class Solution(Result):
+    """A worked problem. Values are sympy Rationals, or sympy expressions once a density or a logarithm is involved.
+
+    `prior`, `likelihood`, `score`, `log_score` and `posterior` are by class, and `risk` by decision. `prediction` and
+    `decision` are lists, since there may be a tie or no answer; `outcome` says which. Where there are parts or several
+    problems, those are found under `parts`, as in `solution.parts["b"].posterior`.
+    """
+
+    def __init__(self, worked: Sheet | Workbook, classes: Iterable[Any] | None = None) -> None:
+        """`classes` are the caller's own objects for the labels of a lone sheet."""
+        super().__init__(worked if isinstance(worked, Workbook) else Workbook.of(worked))
+        self._classes = None if classes is None else list(classes)
+
+    @property
+    def outcome(self) -> Outcome:
+        return self._lone("outcome").outcome
+
+    @property
+    def prediction(self) -> list[Any]:
+        return [self._own[label] for label in self._lone("prediction").prediction]
+
+    @property
+    def decision(self) -> list[str]:
+        return list(self._lone("decision").decision)
+
+    @property
+    def prior(self) -> Values:
+        return self._by_class(self._lone("prior").priors)
+
+    @property
+    def likelihood(self) -> Values:
+        return self._by_class(self._lone("likelihood").likelihoods)
+
+    @property
+    def score(self) -> Values:
+        return self._by_class(self._lone("score").scores)
+
+    @property
+    def log_score(self) -> Values:
+        return self._by_class(self._lone("log_score").log_scores.values())
+
+    @property
+    def posterior(self) -> Values:
+        return self._by_class(self._lone("posterior").posteriors)
+
+    @property
+    def risk(self) -> Values:
+        return Values({step.subject[0]: step for step in self._lone("risk").risks})
+
+    @property
+    def evidence(self) -> sympy.Expr:
+        return symbolic(self._lone("evidence").evidence)
+
+    @property
+    def steps(self) -> Values:
+        """Every step's value by its full name, such as "likelihood.Sí.Clima" or "2.b.score.No"."""
+        return Values({askable.name: askable.step for askable in steps_of(self._workbook) if askable.step})
+
+    @property
+    def choices(self) -> dict[str, list[str]]:
+        """The answers that are labels, by full name."""
+        return choices_of(self._workbook)
+
+    @property
+    def outcomes(self) -> dict[str, Outcome]:
+        """By the label of each part that has a query."""
+        return outcomes_of(self._workbook)
+
+    @cached_property
+    def parts(self) -> dict[str, "Solution"]:
+        """Each part or problem by its label, such as "b", "1" or "2.b", as a solution of its own."""
+        return {part.label: Solution(part.sheet) for part in self._workbook.parts if part.label and part.sheet}
+
+    def latex(self, step: str, **options: Any) -> str:
+        """One step's formula, substitution and value, to go between dollar signs."""
+        report, writer = ReportContext(self._workbook, ReportOptions(**options)), LatexWriter(guest=True)
+        found = [askable for askable in matching(self._workbook.parts, step, "step") if askable.step]
+        if not found:
+            raise self._workbook.no_such_step(step, "step")
+        chains = (report.context(one.part).equation(one.step).members for one in found if one.step)
+        return r" \qquad ".join(" ".join(map(writer.maths, members)) for members in chains)
+
+    def check(self, answers: Mapping[str, Any]) -> "Marks":
+        """Mark an answer sheet: what was typed, by step name."""
+        from nbexplain.api.marks import Marks
+
+        given: Any = answers
+        return Marks(self._workbook, [("answers", given.to_dict() if hasattr(given, "to_dict") else answers)])
+
+    def _lone(self, name: str) -> Sheet:
+        if (sheet := self._workbook.lone) is None:
+            raise fault("Solution", "no_single_result", name=name, example=next(iter(self.parts), "a"))
+        return sheet
+
+    @cached_property
+    def _own(self) -> dict[str, Any]:
+        labels = self._lone("classes").classes
+        return dict(zip(labels, labels if self._classes is None else self._classes, strict=True))
+
+    def _by_class(self, steps: Iterable[Step]) -> Values:
+        return Values({self._own[step.subject[0]]: step for step in steps})
+
+    def _chosen(self, options: ReportOptions) -> list[Askable]:
+        return list(dict.fromkeys(askable for pattern in options.patterns for askable in self._named(pattern)))
+
+    def _named(self, pattern: str) -> list[Askable]:
+        """The label of a part or a problem stands for all that it asks."""
+        parts = self._workbook.parts
+        labelled = [part for part in parts if part.label and f"{fold(part.label)}.".startswith(f"{fold(pattern)}.")]
+        return [askable for part in labelled for askable in part.asked] or matching(parts, pattern, "only")
+
+    def _document(self, report: ReportContext) -> Document:
+        return tell_steps(report, self._chosen(report.options)) if report.options.only else tell(report)
+
+    def _data(self, report: ReportContext) -> dict[str, Any]:
+        return solution_data(self._workbook, self._chosen(report.options) or steps_of(self._workbook), report.notes)
+
+    def _repr_html_(self) -> str:
+        report = ReportContext(self._workbook, ReportOptions(fragment=True))
+        document = tell(report, every_note=True)  # a notebook has no standard error, so the report has every note
+        return str(render(document, FORMATS["html"], report.render_options))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_sheet" in state:  # format 1, whose problem is worked again
+            state = vars(Solution(solver.solve(state["_sheet"].problem), state["prior"]))
+        vars(self).update(state)
+
+    def __repr__(self) -> str:
+        if self._workbook.lone:
+            return f"<Solution: {self.outcome} {self.prediction}>"
+        return f"<Solution: {self.choices}>"
+
+
+def solve(problem: Any, query: Any = None, **settings: Any) -> Solution:
+    """Work a problem or an assignment: its path, its content as a dict, a table's path, a DataFrame, or several paths.
+
+    `query` (a dict, or a row of a DataFrame) and `settings` override the file. A setting is any top-level key (target,
+    features, language, …) or any convention (alpha, preset, …). Bad input raises InputError.
+    """
+    return Solution(work(open_problem(problem, query, **settings).load()))

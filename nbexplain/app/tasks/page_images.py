@@ -1,0 +1,41 @@
+"""A PDF as pictures, which any browser shows, on a phone too."""
+
+import io
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import pypdfium2
+
+from nbexplain.app.project import Project
+from nbexplain.base.errors import fault
+from nbexplain.base.folders import write_folder
+
+MOST_PAGES = 24
+_PIXELS_ACROSS = 1100
+
+
+class PageImages(NamedTuple):
+    shown: int = 0
+    total: int = 0
+    width: int = 0
+    height: int = 0
+
+
+def draw(work: Project, pdf: bytes, name: str) -> PageImages:
+    """Into shown/NAME/1.png and so on."""
+    try:
+        document = pypdfium2.PdfDocument(pdf)
+    except pypdfium2.PdfiumError:
+        raise fault(name, "app_bad_pdf") from None
+    shown = min(len(document), MOST_PAGES)
+    write_folder(work.shown, _pictures(document, shown, name), [name])
+    width, height = document[0].get_size()
+    return PageImages(shown, len(document), _PIXELS_ACROSS, round(_PIXELS_ACROSS * height / width))
+
+
+def _pictures(document: pypdfium2.PdfDocument, count: int, folder: str) -> Iterator[tuple[str, bytes]]:
+    for at in range(count):
+        page = document[at]
+        scale = _PIXELS_ACROSS / max(page.get_width(), page.get_height() / 2)
+        page.render(scale=scale).to_pil().save(picture := io.BytesIO(), "png", compress_level=1)
+        yield f"{folder}/{at + 1}.png", picture.getvalue()

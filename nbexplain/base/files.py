@@ -1,0 +1,133 @@
+"""Reading users' files as text, and writing a file whole or not at all."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from errno import errorcode
+from pathlib import Path
+from typing import TextIO
+
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, Note, Phrase, Place, fault, require
+
+STANDARD_INPUT = Path("-")
+_WORDED_FAILURES = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")
+_CONFINEMENT: ContextVar[Path | None] = ContextVar("confinement", default=None)
+
+
+def name_of(path: Path) -> Place:
+    return Phrase("place.standard_input") if path == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def confined_to(folder: Path) -> Iterator[None]:
+    """For a problem that someone else wrote: meanwhile, no file outside the folder is read, whichever key names it."""
+    before = _CONFINEMENT.set(folder.resolve())
+    try:
+        yield
+    finally:
+        _CONFINEMENT.reset(before)
+
+
+def check_confinement(path: Path) -> None:
+    if (folder := _CONFINEMENT.get()) is None:
+        return
+    # By its spelling first, since even to resolve a network path is to call on another machine.
+    spelled = Path(os.path.normpath(path.absolute()))
+    is_inside = path != STANDARD_INPUT and "\0" not in str(path) and spelled.is_relative_to(folder)
+    require(is_inside and path.resolve().is_relative_to(folder), str(path), "outside_folder")
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    check_confinement(path)
+    try:
+        if path == STANDARD_INPUT:
+            content = sys.stdin.buffer.read(limit + 1)
+        else:
+            limits.within(limit, path.stat().st_size, "bytes", str(path))
+            with path.open("rb") as file:
+                content = file.read(path.stat().st_size or limit + 1)  # a pipe has no size
+    except OSError as error:
+        raise fault(str(path), "unreadable", reason=_reason(error)) from None
+    limits.within(limit, len(content), "bytes", name_of(path))
+    return content
+
+
+@contextmanager
+def as_text(content: bytes, place: Place, encoding: str | None = None) -> Iterator[TextIO]:
+    """The content as a stream of text, without its byte order mark and with its line ends made \\n."""
+    import ftfy
+
+    try:
+        encoding = encoding or ftfy.guess_bytes(content)[1]
+        stream = io.TextIOWrapper(io.BytesIO(content), encoding)
+    except UnicodeError:
+        raise fault(place, "not_text") from None
+    except LookupError:
+        raise fault(place, "no_encoding", encoding=encoding) from None
+    try:
+        if stream.read(1) != "\ufeff":
+            stream.seek(0)
+        yield stream
+    except UnicodeError:
+        raise fault(place, "not_encoded_so", encoding=encoding) from None
+
+
+def encoding_notes(stream: TextIO, place: Place, named_encoding: str | None) -> tuple[Note, ...]:
+    """A note if a stream from `as_text` is not Unicode, and the user did not say what it is."""
+    if named_encoding or stream.encoding.startswith("utf"):
+        return ()
+    return (Note("encoding", source=place, encoding=stream.encoding.removeprefix("sloppy-").title()),)
+
+
+def keep_inputs(output: Path, inputs: Iterable[Path]) -> None:
+    """Refuse an output that is a file which was read, by any name, or a folder that holds one."""
+    if not output.exists():
+        return
+    for path in inputs:
+        if path != STANDARD_INPUT and path.is_file():
+            require(not output.samefile(path), str(output), "is_input")
+            require(not path.resolve().is_relative_to(output.resolve()), str(path), "is_input")
+
+
+def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None:
+    """Replace a file in one move, so that a failure or Ctrl-C leaves the old one."""
+    data = as_bytes(content)
+    target = path.resolve()
+    draft = target.with_name(f".nbexplain-{os.getpid()}.part")
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(data)
+            return
+        keep_inputs(path, inputs)
+        try:
+            draft.touch()
+            keep_mode(target, draft)  # before a private file's content is in it
+            draft.write_bytes(data)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise unwritable(path, error) from None
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
+
+
+def keep_mode(old: Path, new: Path) -> None:
+    if old.exists():
+        shutil.copymode(old, new)
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    return fault(str(path), "unwritable", reason=_reason(error))
+
+
+def _reason(error: OSError) -> Phrase | str:
+    code = errorcode.get(error.errno or 0)
+    return Phrase(f"failure.{code}") if code in _WORDED_FAILURES else error.strerror or str(error)

@@ -1,0 +1,169 @@
+"""The figures of a worked exercise that its text may repeat, under keys that are the same in every variant."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+from sympy import Rational
+
+from nbexplain.base.errors import InputError
+from nbexplain.exact.closed import fraction
+from nbexplain.exact.expr import ONE, Expr, Step, is_symbolic, number
+from nbexplain.exams.named_values import measurement, observed_values
+from nbexplain.problem.counts import Frequencies
+from nbexplain.problem.stated import Probabilities
+from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.roles import is_stated, role_of
+from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.workbook import WorkedExercise, WorkedPart
+
+Sort: TypeAlias = Literal["probability", "measurement", "size", "count", "setting", "result"]
+
+
+class FigureKey(NamedTuple):
+    part: str  # its label
+    name: str
+
+
+class ProblemFigure(NamedTuple):
+    name: str  # as a placeholder, if `has_placeholder`
+    value: Expr
+    sort: Sort
+    labels: tuple[str, ...] = ()  # the class, feature and value that it is about
+    is_given: bool = True  # or else a student works it out
+    terms: tuple[Rational, Rational] | None = None  # of a counted share: 3/9 is not written 1/3
+    has_placeholder: bool = True
+
+    @property
+    def role(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def cell(self) -> tuple[str, ...]:
+        """The feature and the value of a likelihood or a count. Empty for any other figure."""
+        is_estimate = self.sort in ("probability", "count") and self.role != "prior"
+        return self.labels[-2:] if is_estimate and len(self.labels) > 1 else ()
+
+
+def quantities_of(worked: WorkedExercise) -> dict[FigureKey, ProblemFigure]:
+    return {
+        FigureKey(part.part.label, quantity.name): quantity
+        for part in worked.parts
+        for quantity in _of_part(part)
+        if not is_symbolic(quantity.value)
+    }
+
+
+def _of_part(part: WorkedPart) -> Iterator[ProblemFigure]:
+    if (sheet := part.sheet) is None:
+        return
+    working = sheet.steps if sheet.factors else {prior.name: prior for prior in sheet.priors}
+    steps = {**working, **part.named}
+    yield from (_of_step(name, step, sheet) for name, step in steps.items() if isinstance(step, Step))
+    yield from _sizes(sheet)
+    yield from _observations(sheet)
+    yield from _settings(sheet)
+    for feature, known in sheet.problem.model.knowledge.items():
+        if isinstance(known, Probabilities):
+            yield from _stated_likelihoods(sheet, feature, known)
+        elif isinstance(known, Frequencies):
+            yield from _counts(sheet, feature, known)
+        elif sheet.has_normals(feature):
+            yield from _parameters(sheet, feature)
+    if len(sheet.classes) == 1:
+        yield from _complement(_of_step(sheet.priors[0].name, sheet.priors[0], sheet))
+
+
+def _of_step(name: str, step: Step, sheet: Sheet) -> ProblemFigure:
+    is_estimate = step.role == "prior" or (step.role == "likelihood" and len(step.subject) == 3)
+    sort: Sort = "probability" if is_estimate or step.role == "evidence" else "result"
+    if role_of(step).is_parameter:
+        sort = "measurement"
+    is_stated_sd = step.role == "sd" and any(source.role == "stated_sd" for source in step.inputs)
+    is_prior_left_over = step.role == "prior" and sheet.problem.model.sizes is None and not sheet.after
+    terms = _terms(step.count, step.total) if isinstance(step, Frequency) else None
+    if terms and terms[0] / terms[1] != fraction(step):  # it is smoothed
+        terms = None
+    labels = (*step.subject, sheet.problem.target) if step.role == "prior" else step.subject
+    return ProblemFigure(name, step, sort, labels, is_stated(step) or is_stated_sd or is_prior_left_over, terms)
+
+
+def _terms(count: Any, total: Any) -> tuple[Rational, Rational] | None:
+    top, bottom = fraction(number(count)), fraction(number(total))
+    return (top, bottom) if top is not None and bottom and top.q == bottom.q == 1 else None
+
+
+def _share(name: str, count: Any, total: Any, labels: tuple[str, ...]) -> Iterator[ProblemFigure]:
+    """Before any smoothing."""
+    if total:
+        share = number(count) / number(total)
+        yield ProblemFigure(f"share.{name}", share, "probability", labels, False, _terms(count, total), False)
+
+
+def _complement(quantity: ProblemFigure) -> Iterator[ProblemFigure]:
+    """Of a probability that is stated alone. Half is taken to mean the stated one."""
+    if fraction(quantity.value) != Rational(1, 2):
+        yield quantity._replace(name=f"1 − {quantity.name}", value=ONE - quantity.value, has_placeholder=False)
+
+
+def _sizes(sheet: Sheet) -> Iterator[ProblemFigure]:
+    if (sizes := sheet.problem.model.sizes) is None:
+        return
+    yield ProblemFigure("rows", number(sizes.sum()), "size")
+    for label, size in zip(sheet.classes, sizes.tolist(), strict=True):
+        yield ProblemFigure(f"rows.{label}", number(size), "size", (label,))
+        yield from _share(label, size, sizes.sum(), (label,))
+
+
+def _observations(sheet: Sheet) -> Iterator[ProblemFigure]:
+    for column in observed_values(sheet):
+        if (measured := measurement(sheet, column)) is not None:
+            yield ProblemFigure(f"query.{column}", number(measured), "measurement", (column,))
+    for factor in (factor for factor in sheet.factors if not factor.is_single):
+        for seen in factor.observations:
+            name = f"query.{factor.feature}.{seen.value}"
+            yield ProblemFigure(name, number(seen.times), "size", (seen.value,), has_placeholder=False)
+
+
+def _settings(sheet: Sheet) -> Iterator[ProblemFigure]:
+    """These never vary, but a number that equals one of them may mean it."""
+    problem = sheet.problem
+    values = {"alpha": problem.conventions.alpha, "m": problem.conventions.m, "p": problem.conventions.p}
+    for decision, losses in problem.loss.items():
+        values |= {f"loss.{decision}.{label}": loss for label, loss in zip(sheet.classes, losses, strict=True)}
+    for feature, described in problem.model.features.items():
+        values |= {f"bins.{feature}.{at}": edge for at, edge in enumerate(described.bins or (), 1)}
+    return (
+        ProblemFigure(name, number(value), "setting", has_placeholder=False) for name, value in values.items() if value
+    )
+
+
+def _parameters(sheet: Sheet, feature: str) -> Iterator[ProblemFigure]:
+    with suppress(InputError):  # a feature that is not queried may have too few values for a deviation
+        yield from (_of_step(step.name, step, sheet) for normal in sheet.normals(feature) for step in normal.steps)
+
+
+def _stated_likelihoods(sheet: Sheet, feature: str, known: Probabilities) -> Iterator[ProblemFigure]:
+    for label, listed in zip(sheet.classes, known.by_class, strict=True):
+        for value, stated in listed.items():
+            quantity = ProblemFigure(
+                f"likelihood.{label}.{feature}.{value}", stated, "probability", (label, feature, value)
+            )
+            yield quantity
+            if len(listed) == 1:
+                yield from _complement(quantity)
+
+
+def _counts(sheet: Sheet, feature: str, known: Frequencies) -> Iterator[ProblemFigure]:
+    for label, counts, total in zip(sheet.classes, known.counts.tolist(), known.totals.tolist(), strict=True):
+        if sheet.problem.model.features[feature].kind == "multinomial":
+            yield ProblemFigure(f"total.{label}.{feature}", number(total), "size", (label,), has_placeholder=False)
+        for value, count in zip(known.values, counts, strict=True):
+            name = f"{label}.{feature}.{value}"
+            yield ProblemFigure(
+                f"count.{name}", number(count), "count", (label, feature, value), not sheet.problem.model.from_table
+            )
+            yield from _share(name, count, total, (label, feature, value))
+    for value, count in zip(known.values, known.counts.sum(axis=0).tolist(), strict=True):
+        yield ProblemFigure(f"count.{feature}.{value}", number(count), "count", (feature, value), False, None, False)
+        yield from _share(f"{feature}.{value}", count, known.totals.sum(), (feature, value))

@@ -1,0 +1,1 @@
+"""Grading a class: its responses, the review, and the lecturer's decisions."""

@@ -1,0 +1,164 @@
+"""A class's responses: a row per student, from a spreadsheet or from the export of a form, of Moodle or of Canvas."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from nbexplain.base import limits
+from nbexplain.base.errors import InputError, Note, Phrase, fault, listing, placed, require, sentence
+from nbexplain.grading.headings import Headings
+from nbexplain.grading.moodle_responses import MoodleAttempt, moodle_attempts
+from nbexplain.grading.response_columns import ResponseColumns
+from nbexplain.grading.student_columns import find_contacts, find_students, id_headings, rounded_ids
+from nbexplain.grading.variant_markers import FINGERPRINT, VariantMarkers
+from nbexplain.tables.any_header import a_heading_of
+from nbexplain.tables.frames import as_frame, frame_table
+from nbexplain.tables.labels import Labels, fold, tidy
+from nbexplain.tables.read import ReadOptions, read_table
+from nbexplain.tables.table import Column, Table
+from nbexplain.tables.totals import without_totals
+
+
+@dataclass(frozen=True)
+class Response:
+    student: str  # empty if the row names no one
+    place: Phrase
+    variant: str  # as typed
+    answers: dict[str, str]
+    contacts: dict[str, str] = field(default_factory=dict)  # `name` and `email`, where `student` is something else
+    has_rounded_id: bool = False
+    is_unfinished: bool = False  # an attempt at a Moodle quiz that was never submitted
+    maybe_cut: frozenset[str] = frozenset()  # the steps of whose answers Moodle's download may have dropped a part
+
+    @property
+    def has_answers(self) -> bool:
+        return any(map(str.strip, self.answers.values()))
+
+
+@dataclass(frozen=True)
+class Responses:
+    rows: list[Response]
+    names: list[str]  # of the steps that have a column
+    unused: list[str]  # the columns that map to nothing
+    notes: tuple[Note, ...] = ()
+
+
+def response_table(responses: Any, id_column: str | None, reading: ReadOptions) -> Table:
+    """The table of a file or of a DataFrame."""
+    if not isinstance(responses, str | PathLike):
+        frame = as_frame(responses)
+        return without_totals(frame_table(frame.reset_index() if frame.index.name else frame, "responses"))
+    path, reading = Path(responses), replace(reading, repeated_names=True, bare_numbers=True)
+    try:
+        return read_table(path, Labels([id_column] if id_column else id_headings(), case_sensitive=True), reading)
+    except InputError as error:
+        if error.key != "unknown" or error.cause is None:
+            raise
+        if not id_column and (heading := a_heading_of(path, reading)):  # a form in another language
+            return read_table(path, Labels([heading], case_sensitive=True), reading)
+        details = error.cause.details | {"advice": sentence(Phrase("advice.id_column"))}
+        raise placed(error.place, Phrase(error.cause.key, **details)) from None
+
+
+def read_responses(
+    table: Table,
+    markers: VariantMarkers,
+    headings: Headings,
+    *,
+    id_column: str | None,
+    variant_column: str | None,
+    skip_missing: bool,
+) -> Responses:
+    require(len(table), table.source, "no_responses")
+    limits.within(limits.STUDENTS, len(table), "students", table.source)
+    _check_fingerprints(table, markers)
+    columns = ResponseColumns(table, headings)
+    variants = columns.variants(variant_column) if markers.is_exam else None
+    students, contacts = _who(columns, markers, id_column)
+    unused: list[str] = []
+    if is_moodle := markers.is_exam and variants is None:
+        attempts, names = moodle_attempts(table, students, markers), markers.first.scheme.asked
+    else:
+        not_answers = [column.name for column in (students, variants) if column]
+        answers, unused = columns.answers(markers, not_answers, skip_missing=skip_missing)
+        attempts, names = _plain_attempts(table, answers, variants), list(answers)
+    rounded = rounded_ids(students)
+    rows = [
+        Response(
+            tidy(students.cell(row)),
+            Phrase(f"place.{table.unit}", number=int(table.lines[row])),
+            attempt.variant,
+            attempt.answers,
+            contacts={kind: tidy(column.cell(row)) for kind, column in contacts.items()},
+            has_rounded_id=tidy(students.cell(row)) in rounded,
+            is_unfinished=attempt.is_unfinished,
+            maybe_cut=attempt.maybe_cut,
+        )
+        for row, attempt in enumerate(attempts)
+    ]
+    # A line of responses.csv that was never filled in is no student.
+    rows = [row for row in rows if row.student or row.has_answers]
+    require(rows, table.source, "no_responses")
+    read = Responses(rows, names, unused, table.notes)
+    return _without_spare_attempts(read) if is_moodle else read
+
+
+def _who(columns: ResponseColumns, markers: VariantMarkers, id_column: str | None) -> tuple[Column, dict[str, Column]]:
+    """The column that identifies students, and those of their names and e-mails."""
+    table, canvas, steps = columns.table, columns.canvas, columns.steps()
+    others = [column for heading, column in table.columns.items() if heading not in steps]
+    if markers.is_exam:
+        others = [column for column in others if not _holds_variants(column, markers)]
+    if canvas and canvas.students and canvas.names and not id_column:
+        return canvas.students, {"name": canvas.names}
+    students = table.column(id_column) if id_column else find_students(table, others)
+    return students, find_contacts(table, students, others)
+
+
+def _holds_variants(column: Column, markers: VariantMarkers) -> bool:
+    return all(markers.id_of(cell) for cell in column.cells if cell.strip())
+
+
+def _plain_attempts(table: Table, columns: dict[str, Column], variants: Column | None) -> Iterator[MoodleAttempt]:
+    for row in range(len(table)):
+        answers = {name: _unquoted(column.cell(row)) for name, column in columns.items()}
+        yield MoodleAttempt(tidy(variants.cell(row)) if variants else "", answers)
+
+
+def _without_spare_attempts(responses: Responses) -> Responses:
+    """An attempt that is unfinished or empty is left out, if its student has one that is neither."""
+
+    def person(row: Response) -> tuple[str, ...]:
+        return fold(row.student), *row.contacts.values()
+
+    def is_complete(row: Response) -> bool:
+        return row.has_answers and not row.is_unfinished
+
+    complete = {person(row) for row in responses.rows if is_complete(row) and row.student and not row.has_rounded_id}
+    kept: list[Response] = []
+    spare: list[str] = []
+    for row in responses.rows:
+        if is_complete(row) or person(row) not in complete:
+            kept.append(row)
+        else:
+            spare.append(row.student)
+    if not spare:
+        return responses
+    note = Note("spare_attempts", students=listing(dict.fromkeys(spare), 50))
+    return replace(responses, rows=kept, notes=(*responses.notes, note))
+
+
+def _check_fingerprints(table: Table, markers: VariantMarkers) -> None:
+    """Answers to one exam would score next to nothing against another."""
+    for column in table.columns.values() if markers.is_exam else ():
+        for code, cell in enumerate(column.cells):
+            if (printed := FINGERPRINT.search(cell)) and printed[0].upper() != markers.fingerprint:
+                place = table.place(column.first_row(code))
+                raise fault(place, "other_exam", theirs=printed[0], ours=markers.fingerprint or "–")
+
+
+def _unquoted(cell: str) -> str:
+    """People type '2/9 to stop a spreadsheet making a date of it."""
+    return cell.strip().removeprefix("'")

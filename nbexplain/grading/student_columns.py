@@ -1,0 +1,108 @@
+"""Which columns of the responses say who a student is: by their headings, or else by what they hold."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+
+from nbexplain.base.errors import Phrase, fault, listing, sentence
+from nbexplain.grading.review import in_every_language
+from nbexplain.grading.spreadsheet_changes import KEPT_DIGITS, is_rounded
+from nbexplain.tables.labels import fold, tidy
+from nbexplain.tables.table import Column, Table
+
+# Keys of [responses] in the language files, in order of preference. Moodle imports grades by the first three.
+_ID_KINDS = ("student", "email", "username")
+_FALLBACK_KINDS = ("first_name", "other_email", "full_name")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+# 20231234, s0417, 12.345.678-K. A number of one or two digits is more likely a mark or the number of a response.
+_CODE = re.compile(r"([a-z]{1,8}[-_]?[0-9]+|[0-9]{3,}|[0-9]{1,3}(\.[0-9]{3}){2,})([-/][0-9]+)?-?[a-z]{0,3}")
+_TIME = re.compile(r"(?=.*[0-9][-/.][0-9]).*\b[0-9]{1,2}:[0-9]{2}.*")
+_LONGEST_ID = 254  # characters, as in an e-mail address
+_MOST = 0.75  # the share of a column's filled cells that must have a form, since students mistype
+
+
+def words(*kinds: str) -> list[str]:
+    """The headings of these kinds, in every language."""
+    return [word for kind in kinds for word in in_every_language(f"responses.{kind}")]
+
+
+def id_headings() -> list[str]:
+    return words(*_ID_KINDS, *_FALLBACK_KINDS)
+
+
+def find_students(table: Table, candidates: list[Column]) -> Column:
+    """The column that identifies students. `candidates` are the columns that answer no question."""
+    emails = _identifying(candidates, _EMAIL.fullmatch)
+    is_form = any(map(holds_times, candidates))
+    column = _first_filled(table, words(*_ID_KINDS))
+    if column is None and is_form and len(emails) == 1:
+        column = emails[0]
+    if column := column or _first_filled(table, words(*_FALLBACK_KINDS)):
+        return _with_surname(table, column)
+    fitting = emails or _identifying(candidates, lambda cell: _CODE.fullmatch(cell) or is_rounded(cell))
+    if len(fitting) > 1:
+        raise fault(table.source, "several_id_columns", columns=listing(column.name for column in fitting))
+    if fitting:
+        return fitting[0]
+    if empty := next(filter(None, map(table.names.find, id_headings())), None):
+        raise fault(table.source, "no_students", column=empty)
+    advice = sentence(Phrase("advice.id_column"))
+    raise fault(table.source, "no_id_column", columns=listing(table.columns, 30), advice=advice)
+
+
+def find_contacts(table: Table, students: Column, candidates: list[Column]) -> dict[str, Column]:
+    """The columns of `name` and `email`, unless one of them is that of the students."""
+    names = _first_filled(table, words("full_name", "first_name", "student"))
+    emails = _first_filled(table, words("email", "other_email"))
+    if emails is None and len(by_content := _identifying(candidates, _EMAIL.fullmatch)) == 1:
+        emails = by_content[0]
+    contacts = {"name": names and _with_surname(table, names), "email": emails}
+    return {kind: column for kind, column in contacts.items() if column and column.name != students.name}
+
+
+def rounded_ids(students: Column) -> set[str]:
+    """The ids that have lost digits in a spreadsheet: 9.91214E+15, or long numbers that all end in zeros."""
+    ids = set(map(tidy, students.cells))
+    long_ids = {text for text in ids if text.isdecimal() and len(text) > KEPT_DIGITS}
+    are_cut = not any(text[KEPT_DIGITS:].strip("0") for text in long_ids)
+    return set(filter(is_rounded, ids)) | (long_ids if are_cut else set())
+
+
+def holds_times(column: Column) -> bool:
+    return _mostly(_filled_cells(column), _TIME.fullmatch)
+
+
+def _identifying(columns: list[Column], has_form: Callable[[str], object]) -> list[Column]:
+    """The columns whose cells have a form and tell the rows apart. Of two that hold the same, only the first counts."""
+    by_content: dict[tuple[str, ...], Column] = {}
+    for column in columns:
+        if _mostly(cells := _filled_cells(column), has_form):
+            by_content.setdefault(tuple(cells), column)
+    # A group's code or the lecturer's address repeats far more than a student with several attempts does.
+    distinct = {column: len(set(cells)) for cells, column in by_content.items()}
+    most = max(distinct.values(), default=0)
+    return [column for column, count in distinct.items() if 2 * count > most and 3 * count >= len(column.codes)]
+
+
+def _filled_cells(column: Column) -> list[str]:
+    return [cell for row in range(len(column.codes)) if (cell := fold(column.cell(row)))]
+
+
+def _mostly(cells: list[str], has_form: Callable[[str], object]) -> bool:
+    fitting = [cell for cell in cells if len(cell) <= _LONGEST_ID and has_form(cell)]
+    return bool(cells) and len(fitting) >= _MOST * len(cells)
+
+
+def _first_filled(table: Table, headings: list[str]) -> Column | None:
+    no_one = ("", *words("anonymous"))
+    columns = (table.columns[name] for heading in headings if (name := table.names.find(heading)))
+    return next((column for column in columns if any(fold(cell) not in no_one for cell in column.cells)), None)
+
+
+def _with_surname(table: Table, names: Column) -> Column:
+    surnames = next((table.column(heading) for heading in words("surname") if table.names.find(heading)), None)
+    if surnames is None or fold(names.name) not in words("first_name"):
+        return names
+    rows = range(len(table))
+    return Column(names.name, np.array(rows), [f"{names.cell(row)} {surnames.cell(row)}" for row in rows])

@@ -1,0 +1,214 @@
+"""What is said of each mark, to a student and in JSON."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from sympy import Rational
+
+from nbexplain.exact.expr import Step, total
+from nbexplain.marking.mark import Mark, totals
+from nbexplain.marking.marker import Marker
+from nbexplain.marking.mistaken_values import MistakeInstance
+from nbexplain.marking.mistakes import Complement, counted_table
+from nbexplain.report.context import ReportContext
+from nbexplain.report.locale import sentences
+from nbexplain.report.solution.conclusion import chosen
+from nbexplain.report.solution.document import model_answer
+from nbexplain.report.solution.part_context import PartContext
+from nbexplain.report.solution.statement import ProblemStatement
+from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.roles import role_of
+from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.workbook import WorkedExercise, WorkedPart
+from nbexplain.typeset.document import Block, Equation, Inline, Text
+from nbexplain.typeset.language import named
+from nbexplain.typeset.writers.plain import PlainWriter
+
+_MOST_RIVALS = 2
+
+
+class FeedbackWriter:
+    """Explains marks on one workbook. What is the same for every student is worded once."""
+
+    def __init__(self, report: ReportContext, marker: Marker) -> None:
+        self.report = report
+        self.marker = marker
+        self.locale = report.locale
+        self.say = report.locale.say
+        self._titles: dict[str, Text] = {}
+        self._right_ways: dict[str, tuple[Block, ...]] = {}
+        self._mistakes: dict[object, Text] = {}
+
+    def part(self, name: str) -> WorkedPart:
+        return self.marker.askable(name).part
+
+    def context(self, name: str) -> PartContext:
+        return self.report.context(self.part(name))
+
+    def title(self, name: str) -> Text:
+        """With its number on the paper, where there are parts."""
+        if name not in self._titles:
+            label = self.part(name).label
+            number = (self.marker.scheme.numbers.get(name, label),) if label else ()
+            self._titles[name] = sentences(number, self.report.title_of(self.marker.askable(name)))
+        return self._titles[name]
+
+    def heading(self, worked: WorkedExercise) -> Text:
+        return ProblemStatement(self.report, worked).heading()
+
+    def wordings(self, name: str) -> Iterator[Text]:
+        """The ways in which a paper puts a question."""
+        askable = self.marker.askable(name)
+        yield self.report.title_of(askable)
+        if askable.step:
+            symbol = (self.context(name).symbols.heading(askable.step),)
+            yield from (symbol, sentences(self.report.title_of(askable), symbol))
+        elif askable.choice is None:
+            statement_writer = self._posing(askable.part)
+            yield (_plain(statement_writer.words_of(askable.part) or statement_writer.statement()),)
+
+    def plain_answer(self, name: str) -> str:
+        """The model answer of an open question."""
+        return _plain(model_answer(self._posing(self.part(name)), self.part(name)))
+
+    def _posing(self, part: WorkedPart) -> ProblemStatement:
+        return ProblemStatement(self.report, next(one for one in self.marker.workbook.exercises if part in one.parts))
+
+    def right_way(self, name: str) -> tuple[Block, ...]:
+        """The working of a step, the grounds of a choice, or the model answer."""
+        if name not in self._right_ways:
+            askable = self.marker.askable(name)
+            if askable.step:
+                blocks: list[Block] = [self.context(name).equation(askable.step)]
+            elif askable.choice:
+                blocks = [replace(chosen(self.context(name), askable.choice), tone="plain")]
+            else:
+                blocks = model_answer(self._posing(askable.part), askable.part)
+            self._right_ways[name] = tuple(blocks)
+        return self._right_ways[name]
+
+    def why(self, mark: Mark) -> Text:
+        if mark.cause == "left_side":
+            misnamed = self.say("feedback.left_side", step=self._symbol(mark.name, mark))
+            return sentences(misnamed, self.why(replace(mark, cause=mark.figure_cause)))
+        if mark.slips:
+            return self._diagnosis(mark)
+        if mark.verdict == "carried" and mark.cause in (None, "same_mistake"):
+            steps = self.locale.language.listed([self._symbol(figure.name, mark) for figure in mark.carried_from])
+            return self.say(f"feedback.{mark.cause or 'carried'}", steps=steps)
+        if mark.cause:
+            return self.say(f"feedback.{mark.cause}", digits=self.marker.rules(mark.name).digits or 2)
+        is_label = self.marker.askable(mark.name).choice is not None
+        return self.say("feedback.other_label" if mark.verdict == "wrong" and is_label else f"feedback.{mark.verdict}")
+
+    def _symbol(self, name: str, beside: Mark) -> Text:
+        """Of an earlier answer, with its part if that is another."""
+        askable = self.marker.askable(name)
+        assert askable.what
+        context = self.context(name)
+        symbol = (context.symbols.heading(askable.step),) if askable.step else context.mention(askable.what)
+        return symbol if askable.part is self.part(beside.name) else (*symbol, f" ({askable.part.label})")
+
+    def _diagnosis(self, mark: Mark) -> Text:
+        """What is known from the figure alone is only likely."""
+        told = sentences(*(self.mistake(slip, mark.name) for slip in mark.diagnosis))
+        if mark.together:
+            told = sentences(self.say("feedback.together"), told)
+        if mark.is_evident:
+            return told
+        rivals = [self.meaning(slip.name) for slip in mark.slips[len(mark.diagnosis) :][:_MOST_RIVALS]]
+        listed = tuple(part for rival in rivals for part in ("; ", *_in_mid_sentence(rival)))[1:]
+        others = self.say("feedback.or_else", causes=listed) if rivals else ()
+        return sentences(self.say("feedback.likely"), told, others)
+
+    def meaning(self, mistake: str) -> Text:
+        return self.say(f"meaning.{mistake}")
+
+    def mistake(self, slip: MistakeInstance, name: str) -> Text:
+        """A sentence with the figures of one place where the mistake was made, in the answer's own class if it can."""
+        context, step = self.context(name), self.marker.askable(name).step
+        assert step
+        if not slip.changes:
+            return self.say(f"mistake.{slip.name}")
+        site = min(slip.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
+        key = context, slip.name, slip.way, site
+        if key not in self._mistakes:
+            self._mistakes[key] = self._mistake_in(site, slip, context)
+        return self._mistakes[key]
+
+    def _mistake_in(self, site: Step, slip: MistakeInstance, context: PartContext) -> Text:
+        details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
+        number = context.number
+        if role_of(site).kind and slip.name in ("no-prior", "other-class"):
+            return self.say(f"mistake.{slip.name}-further")
+        if isinstance(site, Frequency):
+            details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
+        if isinstance(site, Frequency) or isinstance(slip.way, Complement):
+            details["step"] = context.symbols.heading(site)
+        if table := counted_table(context.sheet, site):
+            details["all"] = number(total(table.totals))
+        return self.say(f"mistake.{slip.name}{_form(slip, site, context.sheet)}", **details)
+
+
+def _form(slip: MistakeInstance, site: Step, sheet: Sheet) -> str:
+    """The ending of the phrase's key, for a mistake that is told in more than one way."""
+    conventions, table = sheet.problem.conventions, counted_table(sheet, site)
+    match slip.name:
+        case "all-rows-denominator" if table and table.kind == "multinomial":
+            return "-words"
+        case "smoothing-without-m" if table is None:
+            return "-prior"
+        case "other-value" if isinstance(slip.way, Complement):
+            return "-complement"
+        case "other-value" if len(site.subject) == 2:
+            return "-absent"
+        case "smoothed-prior" if conventions.alpha and conventions.smooth_prior:
+            return "-reverse"
+        case "other-variance-divisor" if (slip.way or conventions.variance) == "population":
+            return "-reverse"
+    return ""
+
+
+def _in_mid_sentence(text: Text) -> Text:
+    first, *rest = text
+    return (first[:1].lower() + first[1:], *rest) if isinstance(first, str) else text
+
+
+def _plain(blocks: list[Block]) -> str:
+    texts = (block.members if isinstance(block, Equation) else getattr(block, "text", ()) for block in blocks)
+    return " ".join(map(PlainWriter().text, texts))
+
+
+def subtotals(marker: Marker, marks: Mapping[str, Mark]) -> dict[str, tuple[Rational, Rational]]:
+    """The points of each problem and each part, and what they are out of."""
+    by_name = {mark.name: mark for mark in marks.values()}
+    return {label: totals(by_name[name] for name in names) for label, names in marker.scheme.subtotals.items()}
+
+
+def marks_data(feedback_writer: FeedbackWriter, marks: Mapping[str, Mark]) -> dict[str, Any]:
+    def number(value: Rational) -> int | float:
+        return value.p if value.q == 1 else value.p / value.q
+
+    points, out_of = totals(marks.values())
+    parts = {
+        label: {"points": number(own), "out_of": number(most)}
+        for label, (own, most) in subtotals(feedback_writer.marker, marks).items()
+    }
+    return {
+        "points": number(points),
+        "out_of": number(out_of),
+        **({"parts": parts} if parts else {}),
+        "answers": {
+            name: {
+                "typed": mark.typed,
+                "verdict": mark.verdict,
+                "mistakes": mark.mistakes,
+                "points": number(mark.points),
+                "out_of": number(mark.out_of),
+                "review": mark.needs_review,
+                "feedback": PlainWriter().text(feedback_writer.why(mark)),
+            }
+            for name, mark in marks.items()
+        },
+    }

@@ -1,0 +1,231 @@
+"""The likelihoods: categories first, then each numeric or text feature."""
+
+from collections.abc import Collection, Iterator
+
+from nbexplain.base.errors import listing
+from nbexplain.exact.closed import rational
+from nbexplain.exact.expr import Quotient, Step, operands
+from nbexplain.problem.features import TEXT_KINDS
+from nbexplain.report.solution.charts import bells
+from nbexplain.report.solution.data import listed_values, unlisted
+from nbexplain.report.solution.part_context import PartContext
+from nbexplain.report.solution.shown_steps import ShownSteps
+from nbexplain.report.symbols import C, probability
+from nbexplain.report.working import without_unit_alpha
+from nbexplain.solver.estimates import Frequency, given
+from nbexplain.solver.gaussian import GaussianFactor, density
+from nbexplain.solver.likelihoods import CountedLikelihoods
+from nbexplain.typeset.document import (
+    Block,
+    Cell,
+    Columns,
+    Equation,
+    Paragraph,
+    Section,
+    TableBlock,
+    TableColumn,
+    TableRow,
+    Text,
+)
+from nbexplain.typeset.language import named
+from nbexplain.typeset.layout import MINUS, applied, lay_out
+from nbexplain.typeset.maths import Digits, Fenced, Fraction, Maths, Root, Scripted, Symbol, Word, row, slashed
+
+_MOST_WORDS_LISTED = 60
+
+
+def likelihoods(scope: ShownSteps) -> list[Section]:
+    context, positions = scope.context, range(len(scope.sheet.classes))
+    kinds = {
+        feature: context.model.features[feature].kind
+        for feature in scope.features
+        if any(scope.wants(step) for at in positions for step in scope.estimates(feature, at))
+    }
+    lead = [*context.theory("likelihoods.lead"), *abridgement(context)] if kinds else []
+    sections = []
+    if categories := [feature for feature, kind in kinds.items() if kind == "categorical"]:
+        sections += [Section((), tuple(_categories(context, categories))), _by_class(scope, categories)]
+    measured = [feature for feature, kind in kinds.items() if kind == "gaussian"]
+    if numeric := list(filter(scope.sheet.has_normals, measured)):
+        sections.append(Section(context.say("heading.gaussian"), tuple(_gaussians(context, numeric)), 2))
+        sections += [_by_class(scope, [feature], "heading.feature") for feature in numeric]
+    for feature in (feature for feature in measured if feature not in numeric):
+        title = context.say("heading.joint", columns=context.names(context.model.features[feature].joint or ()))
+        sections += [Section(title, tuple(_multivariate(context)), 2), _by_class(scope, [feature], "heading.feature")]
+    for feature in (feature for feature, kind in kinds.items() if kind in TEXT_KINDS):
+        title = context.say("heading.text", feature=feature)
+        sections += [Section(title, tuple(_text(context, feature)), 2), _by_class(scope, [feature], "heading.feature")]
+    if sections:
+        sections[0] = Section(context.say("heading.likelihoods"), (*lead, *sections[0].content))
+    for factor in context.abridged.factors if scope.shows("charts") else ():
+        if isinstance(factor, GaussianFactor) and scope.needed.issuperset(factor.likelihoods):
+            curves = tuple(bells(context, factor))
+            sections.append(Section(context.say("heading.curves", feature=factor.feature), curves, 2))
+    return [section for at, section in enumerate(sections) if section.blocks or (at == 0 and kinds)]
+
+
+def abridgement(context: PartContext) -> Iterator[Paragraph]:
+    if context.abridged.left_out:
+        key = "likelihoods.abridged_blank" if context.blank else "likelihoods.abridged"
+        yield context.paragraph(key, shown=len(context.abridged.factors), others=len(context.abridged.left_out))
+
+
+def _by_class(scope: ShownSteps, features: list[str], heading: str = "heading.class") -> Section:
+    context, columns = scope.context, list[tuple[Block, ...]]()
+    for position, label in enumerate(scope.sheet.classes):
+        if equations := scope.equations(step for feature in features for step in scope.estimates(feature, position)):
+            title = context.say(heading, label=label, feature=features[0])
+            columns.append((Paragraph.heading(title, context.tint(label)), *equations))
+    return Section((), (Columns(tuple(columns)),), 2, rows=context.all_rows if scope.counts_rows(features) else ())
+
+
+def _categories(context: PartContext, features: list[str]) -> Iterator[Block]:
+    yield from _notes(context, "unseen_", context.problem.query)
+    tables = (context.sheet.tables[feature] for feature in features)
+    counted = [table for table in tables if isinstance(table, CountedLikelihoods)]
+    if not counted:
+        return
+    yield from context.theory("likelihoods.counted")
+    for table in counted:
+        if columns := context.model.features[table.feature].joint:
+            yield from context.theory(
+                "likelihoods.together", columns=context.names(columns), feature=named(table.feature)
+            )
+    yield from _estimate(context, counted[0], Symbol("x"))
+    if context.problem.conventions.smooths and context.problem.conventions.p is None:
+        sizes = [
+            context.say(
+                "likelihoods.size",
+                size=context.worked_out(len(table.values)),
+                feature=named(table.feature),
+                values=listing((context.symbols.spelled(table.feature, value) for value in table.values), 8),
+            )
+            for table in counted
+        ]
+        yield from context.theory("likelihoods.sizes", sizes=context.language.listed(sizes))
+    yield from _table(context, counted)
+
+
+def _notes(context: PartContext, kind: str, features: Collection[str]) -> Iterator[Block]:
+    """What was dropped from the query is said where it would have been used."""
+    for note in context.sheet.notes:
+        if note.key.startswith(kind) and note.details["feature"] in features:
+            context.said.theory.add(text := context.note(note))
+            yield Paragraph(text)
+
+
+def _estimate(context: PartContext, table: CountedLikelihoods, event: Maths) -> Iterator[Block]:
+    """The formula of a counted likelihood, and why it is smoothed."""
+    conventions = context.problem.conventions
+    if conventions.m:
+        share = context.number(conventions.p) if conventions.p is not None else row(Digits("1"), "/", Symbol("M"))
+        yield from context.theory("likelihoods.m_estimate", weight=context.number(conventions.m), share=slashed(share))
+    elif conventions.smooths:
+        name = "laplace" if conventions.alpha == 1 else "lidstone"
+        yield from context.theory(f"likelihoods.{name}", amount=slashed(context.number(conventions.alpha)))
+    formula = context.working.formula(table.cell(0, table.values[0]))
+    if formula and formula not in context.said.theory:
+        context.said.theory.add(formula)
+        yield Equation((probability(event, "∣", C), row("=", formula)))
+
+
+def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[Block]:
+    """Each value's fraction in each class; under smoothing, without and with it."""
+    sheet, smooths = context.sheet, context.problem.conventions.smooths
+    tables = [table for table in tables if ("table", table.cell(0, table.values[0])) not in context.said.theory]
+    rows: list[TableRow] = []
+    for table in tables:
+        context.said.theory.add(("table", table.cell(0, table.values[0])))
+        factor = sheet.factor(table.feature)
+        asked = {seen.value for seen in factor.observations if seen.times} if factor else set()
+        for at, value in enumerate(listed_values([context], table)):
+            cells = [
+                Cell(("" if at else table.feature,)),
+                Cell((context.symbols.spelled(table.feature, value),), value in asked),
+            ]
+            for position, label in enumerate(sheet.classes):
+                figures = _fractions(context, table.cell(position, value), smooths)
+                cells += (Cell((figure,), value in asked, tint=context.tint(label)) for figure in figures)
+            rows.append(TableRow(tuple(cells), ruled=bool(rows) and not at))
+    if not rows:
+        return
+    columns = context.class_columns()
+    if smooths:
+        columns = [
+            TableColumn(context.say(f"column.{way}", label=label), "right", tint=context.tint(label))
+            for label in sheet.classes
+            for way in ("unsmoothed", "smoothed")
+        ]
+    key = "table_smoothed" if smooths else "table"
+    yield context.paragraph(f"likelihoods.{key}" if context.problem.query else "likelihoods.whole_table")
+    names = (TableColumn(context.say("column.feature")), TableColumn(context.say("column.value")))
+    yield TableBlock((*names, *columns), tuple(rows), keys=2)
+    yield from unlisted([context], list(tables))
+
+
+def _fractions(context: PartContext, step: Step, smooths: bool) -> list[Maths]:
+    shown = slashed(context.working.reference(step).maths)
+    if not smooths or context.blank or not isinstance(step, Frequency):
+        return [shown] * (1 + smooths)
+    plain = Fraction(context.number(step.count), context.number(step.total))
+    return [slashed(plain) if rational(step.total) else Word("–"), shown]
+
+
+def _text(context: PartContext, feature: str) -> Iterator[Block]:
+    table, factor, word = context.sheet.tables[feature], context.sheet.factor(feature), Symbol("w")
+    words = ", ".join(table.values) if len(table.values) <= _MOST_WORDS_LISTED else listing(table.values, 20)
+    yield from context.theory("text.vocabulary", size=context.number(len(table.values)), words=named(words))
+    yield from _notes(context, "dropped_words", [feature])
+    yield from context.theory(f"text.{table.kind}")
+    if binarize := context.model.features[feature].binarize:
+        yield from context.theory("text.binarized" if binarize is True else "text.binarized_training")
+    if isinstance(table, CountedLikelihoods):
+        yield from context.theory(f"text.{table.kind}_counts", w=word)
+        yield from _estimate(context, table, word)
+        if table.kind == "multinomial" and table.smoothing.alpha:
+            cells = (table.cell(position, table.values[0]) for position in range(min(len(context.sheet.classes), 8)))
+            denominators = context.language.listed([_denominator(context, cell) for cell in cells])
+            yield from context.theory("text.denominators", denominators=denominators)
+    if factor and feature in context.abridged.rests:
+        shown = len(context.abridged.shown[feature])
+        key = "text.abridged_blank" if context.blank else "text.abridged"
+        yield context.paragraph(key, shown=shown, others=len(factor.observations) - shown)
+    if isinstance(table, CountedLikelihoods):
+        yield from _table(context, [table])
+
+
+def _denominator(context: PartContext, cell: Step) -> Text:
+    assert isinstance(cell.formula, Quotient)
+    added = context.working.substituted(operands(without_unit_alpha(cell.formula))[1]).maths
+    return context.say(
+        "text.denominator", label=named(cell.subject[0]), sum=row(added, "=", context.worked_out(cell.formula.bottom))
+    )
+
+
+def _gaussians(context: PartContext, features: list[str]) -> Iterator[Block]:
+    conventions, normals = context.problem.conventions, [context.sheet.normals(feature)[0] for feature in features]
+    curve = density(given("x", 0, features[0]), normals[0].mean, normals[0].sd)
+    formula = lay_out(curve, context.working.symbol, in_symbols=True)
+    yield from context.theory(
+        "gaussian.lead", Equation((probability(Symbol("x"), "∣", C, letter="f"), row("=", formula)))
+    )
+    if any(normal.stated is None for normal in normals):
+        yield from context.theory(f"gaussian.{conventions.variance}")
+        if conventions.variance_smoothing:
+            yield from context.theory("gaussian.epsilon")
+    yield from context.theory("gaussian.not_probability", tone="aside")
+
+
+def _multivariate(context: PartContext) -> Iterator[Block]:
+    x, matrix, d = Symbol("x"), Symbol("Σ"), Symbol("d")
+    gap, squared = Fenced(row(x, "−", Symbol("μ"))), Scripted(Symbol("D"), above=Digits("2"))
+    scale = Root(row(Scripted(Fenced(row(Digits("2"), Symbol("π"))), above=d), "·", Word("det"), Fenced(matrix)))
+    height = row("=", Fraction(Digits("1"), scale), "·", applied("exp", row(MINUS, Fraction(squared, Digits("2")))))
+    inverse = Scripted(matrix, above=Digits("−1"))
+    formulas = (
+        Equation((probability(x, "∣", C, letter="f"), height)),
+        Equation((squared, row("=", Scripted(gap, above=Word("T")), "·", inverse, "·", gap))),
+    )
+    yield from context.theory("gaussian.multivariate", *formulas, d=d, matrix=matrix)
+    yield from context.theory(f"gaussian.{context.problem.conventions.variance}")
+    yield from context.theory("gaussian.not_probability", tone="aside")
