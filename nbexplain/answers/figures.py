@@ -9,8 +9,8 @@ from itertools import combinations
 from nbexplain.answers.grammar import ChainMember, Parser, TypedNumber
 from nbexplain.answers.running_chains import continued
 from nbexplain.answers.spelling import spellings
-from nbexplain.answers.words import LETTER, folded, pattern
 from nbexplain.base import limits
+from nbexplain.base.words import LETTER, folded, pattern
 
 __all__ = [
     "LOGARITHMS",

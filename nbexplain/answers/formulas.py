@@ -7,8 +7,8 @@ from itertools import combinations
 
 from nbexplain.answers.grammar import LETTERS, ChainMember, Parser
 from nbexplain.answers.spelling import levelled, spellings
-from nbexplain.answers.words import LETTER, folded
 from nbexplain.base import limits
+from nbexplain.base.words import LETTER, folded
 from nbexplain.exact.expr import Unknown
 
 FUNCTIONS = ("sqrt", "frac", "exp", "log", "phi", "ln", "pi")

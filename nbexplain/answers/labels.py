@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from nbexplain.answers.target_words import TargetWords
-from nbexplain.answers.words import folded, pattern
 from nbexplain.base import limits
+from nbexplain.base.words import folded, pattern
 from nbexplain.tables.labels import Labels, fold, unaccented
 
 _DRESSING = " \n.,;!¡\"'“”«»*_$✓✔✅"

@@ -9,8 +9,8 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from nbexplain.answers.grammar import LETTERS, REPEATS
-from nbexplain.answers.words import LETTER, folded, pattern
 from nbexplain.base import limits
+from nbexplain.base.words import LETTER, folded, pattern
 
 _Rewrite: TypeAlias = str | Callable[[re.Match[str]], str]
 _MOST_SPELLINGS = 8

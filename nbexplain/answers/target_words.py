@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from nbexplain.answers.words import entries, folded, pattern
+from nbexplain.base.words import entries, folded, pattern
 
 _SHORTEST_STEM = 3
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")

@@ -14,7 +14,7 @@ from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.problem.problem import Model
-from nbexplain.solver.questions.kind import MISTAKES
+from nbexplain.solver.question_steps import MISTAKES
 from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import Askable

@@ -29,7 +29,7 @@ from nbexplain.marking.counts import UnreducedFraction, fractions_of, lone_fract
 from nbexplain.marking.matching import EvaluatedMember, TypedAnswer, point, window_of
 from nbexplain.marking.mistaken_values import MistakenValues
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.questions.kind import other_formulas
+from nbexplain.solver.question_steps import other_formulas
 from nbexplain.solver.roles import role_of
 
 _MOST_PARTS = 3000  # of a calculation; among more, any number would be found

@@ -1,7 +1,7 @@
 """How far into a calculation a step lies."""
 
 from nbexplain.exact.expr import Step, references
-from nbexplain.solver.questions.kind import Derived
+from nbexplain.solver.question_steps import Derived
 from nbexplain.solver.roles import role_of, worked_inputs
 
 

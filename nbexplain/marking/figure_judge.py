@@ -23,7 +23,7 @@ from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.marking.rounding import Roundings
 from nbexplain.marking.scheme import Rules, Verdict
 from nbexplain.marking.student_work import StudentWork, refusal
-from nbexplain.solver.questions.kind import Derived, also_right, other_formulas
+from nbexplain.solver.question_steps import Derived, also_right, other_formulas
 from nbexplain.solver.roles import is_density, role_of
 from nbexplain.solver.sheet import Sheet
 

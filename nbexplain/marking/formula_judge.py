@@ -20,7 +20,7 @@ from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.marking.scheme import Rules, Verdict
 from nbexplain.marking.student_work import StudentWork, refusal
-from nbexplain.solver.questions.kind import other_formulas
+from nbexplain.solver.question_steps import other_formulas
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.symbolic_winner import points_of
 

@@ -5,7 +5,7 @@ import unicodedata
 from functools import cached_property
 
 from nbexplain.answers.figures import is_running_chain
-from nbexplain.answers.words import LETTER, folded, pattern
+from nbexplain.base.words import LETTER, folded, pattern
 from nbexplain.exact.expr import Step
 from nbexplain.marking.quantities import NamedQuantity, Observed, QuantityReader, query_of
 from nbexplain.solver.roles import class_of, feature_of, role_of

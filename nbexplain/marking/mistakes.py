@@ -14,7 +14,7 @@ from nbexplain.solver.estimates import Frequency, lidstone
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import Normal, density
 from nbexplain.solver.likelihoods import CountedLikelihoods
-from nbexplain.solver.questions.kind import MISTAKES
+from nbexplain.solver.question_steps import MISTAKES
 from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 

@@ -16,8 +16,8 @@ from typing import NamedTuple, TypeAlias
 from sympy import Rational
 
 from nbexplain.answers.target_words import TargetWords
-from nbexplain.answers.words import entries, folded, pattern
 from nbexplain.base.errors import InputError
+from nbexplain.base.words import entries, folded, pattern
 from nbexplain.exact.numerals import numeral
 from nbexplain.solver.sheet import Sheet
 

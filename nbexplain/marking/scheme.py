@@ -13,7 +13,7 @@ from nbexplain.base.errors import Place, require, unknown_name
 from nbexplain.base.phrases import flattened
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, mistake_names
 from nbexplain.problem.schema import convert, section, table_of
-from nbexplain.solver.questions.kind import MISTAKES
+from nbexplain.solver.question_steps import MISTAKES
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart, matching, no_such_step
 from nbexplain.tables.labels import fold
 

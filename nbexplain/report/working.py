@@ -9,7 +9,7 @@ from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import Constant, Expr, Number, Product, Quotient, Rounded, Step, Sum, Unknown, leaves
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.questions.kind import Derived
+from nbexplain.solver.question_steps import Derived
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.typeset.figures import Figures, Printed

@@ -24,7 +24,7 @@ from nbexplain.solver.roles import ROLES
 from nbexplain.tables.labels import Labels, fold
 
 if TYPE_CHECKING:
-    from nbexplain.solver.questions.kind import QuestionSteps
+    from nbexplain.solver.question_steps import QuestionSteps
 
 Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial", "depends"]
 

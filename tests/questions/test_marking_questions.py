@@ -4,7 +4,7 @@ import pytest
 from support import content
 
 import nbexplain
-from nbexplain.solver.questions.kind import MISTAKES
+from nbexplain.solver.question_steps import MISTAKES
 
 TENNIS = content("tennis")
 ODDS = content("odds")  # priors 1/5 and 4/5, likelihoods 27/64 and 1/8, so the odds are 1/4 · 27/8 = 27/32

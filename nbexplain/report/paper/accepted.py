@@ -14,7 +14,7 @@ from nbexplain.marking.matching import point
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.locale import sentences
-from nbexplain.solver.questions.kind import also_right
+from nbexplain.solver.question_steps import also_right
 from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Text
 

@@ -7,9 +7,9 @@ from functools import cached_property
 import markupsafe
 import msgspec
 
-from nbexplain.answers.words import folded
 from nbexplain.base.errors import require
 from nbexplain.base.phrases import Phrases, built_in, every_phrase
+from nbexplain.base.words import folded
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.mistakes import mistake_names
 from nbexplain.problem.assignment import Prose

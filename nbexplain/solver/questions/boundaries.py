@@ -8,7 +8,7 @@ from itertools import permutations
 from nbexplain.base.errors import InputError, fault, listing, require
 from nbexplain.exact.expr import ONE, Expr, Step, number
 from nbexplain.exact.unknown import substituted, unknowns_in
-from nbexplain.solver.questions.kind import Derived, Mistakes, QuestionSteps, Subject
+from nbexplain.solver.question_steps import Derived, Mistakes, QuestionSteps, Subject
 from nbexplain.solver.questions.split import WinningRanges, next_whole, split
 
 

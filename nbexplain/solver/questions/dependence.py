@@ -13,7 +13,7 @@ from nbexplain.problem.observations import Categories
 from nbexplain.problem.records import Records
 from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency, given
-from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
+from nbexplain.solver.question_steps import Mistakes, QuestionSteps, Subject
 
 
 class Dependence(QuestionSteps):

@@ -27,8 +27,8 @@ from nbexplain.exact.expr import (
 from nbexplain.exact.order import compare, least
 from nbexplain.exact.unknown import unknown
 from nbexplain.solver.gaussian import GaussianFactor, density
+from nbexplain.solver.question_steps import Mistakes, QuestionSteps, Subject
 from nbexplain.solver.questions.boundaries import Boundaries
-from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
 from nbexplain.solver.questions.split import WinningRanges, split
 from nbexplain.solver.questions.values import all_values
 

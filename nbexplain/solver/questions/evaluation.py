@@ -18,7 +18,7 @@ from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import given
 from nbexplain.solver.leave_one_out import LeaveOneOut
 from nbexplain.solver.predict import predict
-from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
+from nbexplain.solver.question_steps import Mistakes, QuestionSteps, Subject
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
 

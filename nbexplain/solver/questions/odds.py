@@ -6,7 +6,7 @@ from itertools import permutations
 from nbexplain.base.errors import require
 from nbexplain.exact.expr import ONE, Call, Expr, Step, number, total
 from nbexplain.exact.order import is_zero
-from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
+from nbexplain.solver.question_steps import Mistakes, QuestionSteps, Subject
 
 
 class Odds(QuestionSteps):

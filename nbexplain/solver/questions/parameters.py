@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nbexplain.base.errors import fault
 from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import ONE, Expr, Step, number, product, total
-from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
+from nbexplain.solver.question_steps import Mistakes, QuestionSteps, Subject
 from nbexplain.solver.questions.values import all_values
 
 _MOST_LISTED = 8  # features; of more, those of one size are taken together

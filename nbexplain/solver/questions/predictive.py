@@ -6,7 +6,7 @@ from itertools import permutations
 
 from nbexplain.base.errors import InputError, require
 from nbexplain.exact.expr import ONE, Expr, Step, total
-from nbexplain.solver.questions.kind import Mistakes, QuestionSteps, Subject
+from nbexplain.solver.question_steps import Mistakes, QuestionSteps, Subject
 
 
 class Predictive(QuestionSteps):

@@ -7,7 +7,7 @@ from nbexplain.exact.decimals import to_places
 from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, number, shown_constant
 from nbexplain.exact.order import compare
 from nbexplain.exact.regions import Regions, regions
-from nbexplain.solver.questions.kind import QuestionSteps
+from nbexplain.solver.question_steps import QuestionSteps
 from nbexplain.solver.symbolic_winner import weighed_costs
 
 
