@@ -13,8 +13,23 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="run the slow tests too, as CI does")
+
+
 def pytest_configure(config):
+    config.addinivalue_line("markers", "slow: run the test only with --all")
     config.addinivalue_line("markers", "needs(*programs): skip the test where one of these is not installed")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    """The quick tier leaves out the tests that are marked slow, and those that need TeX, Chromium or Node."""
+    if config.getoption("--all"):
+        return
+    slow = {item for item in items if item.get_closest_marker("slow") or item.get_closest_marker("needs")}
+    config.hook.pytest_deselected(items=list(slow))
+    items[:] = [item for item in items if item not in slow]
 
 
 def pytest_runtest_setup(item):

@@ -29,6 +29,15 @@ def content(name, **changes):
     return tomllib.loads(EXAMPLES[name].read_text(encoding="utf-8")) | changes
 
 
+def replaced(text, old, new, count=-1):
+    """`text.replace`, or `re.sub` if `old` is a compiled pattern. It fails where there is nothing to replace."""
+    if isinstance(old, re.Pattern):
+        assert old.search(text), f"nothing matches {old.pattern!r}"
+        return old.sub(new, text, count=max(count, 0))
+    assert old in text, f"nothing matches {old!r}"
+    return text.replace(old, new, count)
+
+
 def as_csv(rows, **dialect):
     text = io.StringIO()
     csv.writer(text, **{"lineterminator": "\n", **dialect}).writerows(rows)
