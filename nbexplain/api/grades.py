@@ -1,6 +1,7 @@
 """`grade`: a whole class marked, and the folder that hands it back."""
 
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -17,7 +18,7 @@ from nbexplain.base.errors import InputError, Note, Phrase, listing, require
 from nbexplain.base.folders import write_folder
 from nbexplain.base.phrases import built_in
 from nbexplain.exams.folder import fingerprint_of, variant_files
-from nbexplain.grading import gradebook
+from nbexplain.grading.gradebook import Gradebook, grade_class
 from nbexplain.grading.headings import Headings
 from nbexplain.grading.responses import Responses, read_responses, response_table
 from nbexplain.grading.review import Decision
@@ -38,6 +39,7 @@ from nbexplain.report.options import ReportOptions
 from nbexplain.solver.workbook import work
 from nbexplain.stored import exam_variants
 from nbexplain.tables.read import ReadOptions
+from nbexplain.typeset.render import RenderOptions
 from nbexplain.typeset.spreadsheet import as_csv
 from nbexplain.typeset.writers.plain import PlainWriter
 
@@ -112,6 +114,39 @@ class Grades:
                 if error.key != "review_changed" or not tries_left:
                     raise
 
+    @property
+    def gradebook(self) -> Gradebook:
+        return self._book
+
+    @property
+    def scale(self) -> Rational | None:
+        return self._out_of
+
+    @property
+    def render_options(self) -> RenderOptions:
+        return self._look
+
+    def feedback_writer(self, variant: str | None = None) -> FeedbackWriter:
+        return self._tutor(variant)
+
+    def all_notes(self) -> list[Note]:
+        return self._notes()
+
+    def load_review(self, path: Path) -> None:
+        self._use(path)
+
+    def apply_review(self, review: ReviewFile, advance: Callable[[], None] | None = None) -> None:
+        self._advance = advance or self._advance
+        self._decide(review)
+
+    def review_text(self) -> str:
+        return self._review_text()
+
+    def summary_page(self, render_options: RenderOptions) -> bytes:
+        shown = copy(self)
+        shown._look, shown._tutors = render_options, {}
+        return next(page for name, page in shown._files(semicolons=False, pdf=False) if name == SUMMARY)
+
     def __len__(self) -> int:
         return len(self._responses.rows)
 
@@ -119,8 +154,8 @@ class Grades:
         return f"<Grades: {len(self._book.scripts)} students, {self.to_review} to review>"
 
     @cached_property
-    def _book(self) -> gradebook.Gradebook:
-        return gradebook.grade(self._responses, self._markers, self._review.decisions, self._advance)
+    def _book(self) -> Gradebook:
+        return grade_class(self._responses, self._markers, self._review.decisions, self._advance)
 
     def _write(self, folder: Path, *, semicolons: bool, pdf: bool) -> None:
         """Nothing is written if the folder's review.csv is saved meanwhile."""
@@ -278,3 +313,10 @@ def _wordings(marker: Marker, options: ReportOptions) -> dict[str, list[str]]:
         for name in wordings:
             wordings[name] += map(PlainWriter().text, FeedbackWriter(report, marker).wordings(name))
     return wordings
+
+
+def open_markers(problem: Any, **settings: Any) -> VariantMarkers:
+    return _markers(problem, settings)
+
+
+question_headings = _headings

@@ -7,7 +7,8 @@ import numpy as np
 
 from nbexplain.exact.interval import Interval, enclose
 from nbexplain.marking.depth import depth
-from nbexplain.marking.marker import Mark, Marker
+from nbexplain.marking.mark import Mark
+from nbexplain.marking.marker import Marker
 from nbexplain.marking.matching import Fit, Precision
 
 _ESTIMATES = 1  # the depth of a prior or a likelihood, which many variants share

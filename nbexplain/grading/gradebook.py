@@ -58,7 +58,7 @@ class Gradebook:
     skipped: tuple[str, ...] = ()  # the numbers of the questions that this class was not put
 
 
-def grade(
+def grade_class(
     responses: Responses, markers: VariantMarkers, decisions: list[Decision], advance: Callable[[], None]
 ) -> Gradebook:
     cohort = _GradingContext(responses, markers, decisions)

@@ -1,5 +1,6 @@
 """A whole script marked: each answer in its turn, with the work that comes before it."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -8,6 +9,7 @@ from sympy import Rational
 
 from nbexplain.answers.figures import looks_like_complement
 from nbexplain.answers.labels import ChosenLabels, is_blank, read_label, read_word
+from nbexplain.base.errors import InputWarning, Note, clipped
 from nbexplain.exact.expr import Step
 from nbexplain.marking.carry import StudentFigure
 from nbexplain.marking.depth import height
@@ -20,7 +22,15 @@ from nbexplain.marking.scheme import Rules, Scheme
 from nbexplain.marking.student_work import StudentWork
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart
 
-__all__ = ["Mark", "Marker"]  # pickles of format 1 look for Mark here
+_LONGEST_CAUSE = 200  # characters
+
+
+class MarkerFailure(InputWarning):
+    """A bug stopped the marking of one answer, which goes to review. The tests make this warning an error."""
+
+    def __init__(self, name: str, error: Exception) -> None:
+        self.note = Note("marker_failed", name=name, cause=clipped(repr(error), _LONGEST_CAUSE))
+        super().__init__(str(self.note))
 
 
 class Marker:
@@ -108,7 +118,8 @@ class Marker:
                 mark = self._right_anyway(askable, name, text) or self._judged(
                     Mark(name, text, "wrong"), askable, StudentWork(_figures_of(askable.part, own), faulty, carries)
                 )
-            except Exception:  # our fault, which must not stop the marking of a whole class
+            except Exception as error:  # a bug of ours, which must not stop the marking of a whole class
+                warnings.warn(MarkerFailure(name, error), stacklevel=1)
                 mark = Mark(name, text, "unreadable", "failed")
             marks[name] = mark
             for figure in [mark.figure] if mark.figure else self._indicated(askable, mark):
