@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import lru_cache
 from itertools import combinations
 
 from nbexplain.answers.grammar import ChainMember, Parser, TypedNumber
 from nbexplain.answers.running_chains import continued
 from nbexplain.answers.spelling import spellings
 from nbexplain.base import limits
-from nbexplain.base.words import LETTER, folded, pattern
+from nbexplain.base.words import LETTER, cached_by_vocabulary, folded, pattern
 
 __all__ = [
     "LOGARITHMS",
@@ -56,7 +55,7 @@ def looks_like_range(typed: str) -> bool:
     return low < high
 
 
-@lru_cache(maxsize=20_000)
+@cached_by_vocabulary
 def looks_like_complement(typed: str) -> bool:
     """1 − 0.36, and also 1 − P(Sí) = 0.64, whose first side is no arithmetic."""
     if "1" not in typed or len(typed) > limits.ANSWER_CHARACTERS:
@@ -77,7 +76,7 @@ def is_running_chain(typed: str) -> bool:
     return any(len(_chains(text)) > 1 for text in spellings(typed, measured=False))
 
 
-@lru_cache(maxsize=20_000)
+@cached_by_vocabulary
 def readings(typed: str, *, measured: bool = False, odds: bool = False, log: str = "log") -> tuple[Reading, ...]:
     """Each way to read an answer, the likeliest first; none if it is unreadable.
 

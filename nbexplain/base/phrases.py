@@ -45,7 +45,9 @@ def built_in() -> list[str]:
     return sorted(file.name.removesuffix(".toml") for file in _folder().iterdir() if file.name.endswith(".toml"))
 
 
-def every_phrase(code: str) -> dict[str, str]:
+@cache
+def every_phrase(code: str) -> Mapping[str, str]:
+    """All the phrases of a built-in language, by key."""
     return {key: phrase for table in _tables(code) for key, phrase in table.items()}
 
 

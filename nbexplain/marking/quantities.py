@@ -8,7 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
 from itertools import product
 from math import prod
 from typing import NamedTuple, TypeAlias
@@ -17,7 +16,7 @@ from sympy import Rational
 
 from nbexplain.answers.target_words import TargetWords
 from nbexplain.base.errors import InputError
-from nbexplain.base.words import entries, folded, pattern
+from nbexplain.base.words import cached_by_vocabulary, entries, folded, pattern
 from nbexplain.exact.numerals import numeral
 from nbexplain.solver.sheet import Sheet
 
@@ -300,6 +299,6 @@ def _unbracketed(text: str) -> str:
     return inside[1].strip() if (inside := re.fullmatch(rf"\({_INSIDE}\)", text)) else text
 
 
-@cache
+@cached_by_vocabulary
 def _roles_by_name() -> dict[_Words, tuple[str | None, ...]]:
     return {_words(name): roles for key, roles in _ROLES_BY_LIST.items() for name in entries(key)}

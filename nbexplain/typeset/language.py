@@ -1,71 +1,84 @@
-"""The wording of a report, from templates/languages/CODE.toml."""
+"""A language as reports use it: its phrases with their places filled in, and a user's own language files."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from nbexplain.base.errors import Phrase, require, told, unknown_name
+from nbexplain.base.errors import (
+    Note,
+    Phrase,
+    clipped,
+    listing,
+    require,
+    sentence,
+    suggestion,
+    told,
+    unknown_name,
+    warn,
+)
 from nbexplain.base.phrases import Phrases, built_in, every_phrase, flattened
 from nbexplain.base.toml_file import read_toml
+from nbexplain.base.words import WORD_TABLES, Vocabulary
 from nbexplain.typeset.document import Inline, Link, Styled, Text
 from nbexplain.typeset.maths import Maths, Symbol
 
+# The places that any phrase may use, such as {alpha}. They print as maths.
 _SYMBOLS = {letter: Symbol(letter) for letter in "kKnNMmpCXRx"} | {
     name: Symbol(letter) for name, letter in {"alpha": "α", "mu": "μ", "sigma": "σ", "epsilon": "ε"}.items()
 }
-# Copies of earlier language files still have these.
-_RETIRED = {
-    "why.rounded",
-    "note.responses_kept",
-    *(
-        f"exam.{key}"
-        for key in ("gaussian", "multinomial", "bernoulli", "values", "bins", "points.one", "points.other")
-    ),
-}
+_MOST_KEYS_LISTED = 3
 
 
 class Language:
-    def __init__(self, phrases: Phrases, source: str) -> None:
-        self.code = phrases.code
+    """Turns a phrase's key and details into the text of a document."""
+
+    def __init__(self, phrases: Phrases, source: str = "") -> None:
         self.source = source
+        self.code = phrases.code
         self.phrases = phrases
 
     def say(self, key: str, /, **details: Any) -> Text:
         """A phrase with its {places} filled in. `count` picks between its forms `one` and `other`."""
         phrase = self.phrases.phrase(key, details.get("count"))
         text: list[Inline] = []
-        for position, part in enumerate(_split(phrase)):
+        for position, piece in enumerate(_pieces(phrase)):
             if position % 2 == 0:
-                text += [part] if part else []
-            elif part.startswith("*"):
-                text.append(Styled(part.strip("*"), "strong"))
-            elif (value := details.get(part[1:-1], _SYMBOLS.get(part[1:-1]))) is None:
-                raise unknown_name((self.source, key), "place", part[1:-1], details)
-            elif isinstance(value, tuple):
-                text += value
+                text += [piece] if piece else []
+            elif piece.startswith("*"):
+                text.append(Styled(piece.strip("*"), "strong"))
             else:
-                text.append(value if isinstance(value, Maths | Styled | Link) else self.told(value))
+                place = piece.strip("{}")
+                text += self._as_text(details[place] if place in details else _SYMBOLS[place])
         return tuple(text)
 
+    def _as_text(self, detail: object) -> Text:
+        if isinstance(detail, tuple):
+            return detail
+        return (detail if isinstance(detail, Maths | Styled | Link) else self.told(detail),)
+
     def word(self, key: str, /, **details: Any) -> str:
-        """A phrase that has no maths."""
+        """A phrase that has no maths, as a plain string."""
         return "".join(getattr(part, "text", str(part)) for part in self.say(key, **details))
 
     def told(self, words: object) -> str:
-        """An error, a place or a phrase that the library has left unworded."""
+        """An `InputError`, a `Place` or a `Phrase`, put into this language."""
         return told(words, self.phrases)
 
     def listed(self, items: Sequence[Text], conjunction: str = "and") -> Text:
+        """The items as "a, b and c". `conjunction` is "and" or "or"."""
         if len(items) < 2:
             return items[0] if items else ()
-        # Spanish writes "padres e hijos" and "siete u ocho".
+        # A conjunction may change before certain sounds, as the Spanish one does in "padres e hijos".
         following = getattr(items[-1][0], "text", items[-1][0])
         sounds = tuple(self.word(f"{conjunction}_changes_before").split())
         changes = isinstance(following, str) and following.casefold().startswith(sounds)
         word = self.word(f"{conjunction}_changed" if changes else conjunction)
-        return (*[part for item in items[:-1] for part in (", ", *item)][1:], f" {word} ", *items[-1])
+        text = items[0]
+        for item in items[1:-1]:
+            text = (*text, ", ", *item)
+        return (*text, f" {word} ", *items[-1])
 
 
 def named(text: str) -> Styled:
@@ -74,28 +87,106 @@ def named(text: str) -> Styled:
 
 
 def load_language(code: str, templates: Path | None = None, *, flags: bool = False) -> Language:
-    """A user's own files need only the phrases that they change: the rest are ours, or else English."""
-    own = {path.stem.casefold(): path for path in (templates / "languages").glob("*.toml")} if templates else {}
+    """A language, with one warning if the user's files have phrases that cannot be used."""
+    phrases, notes = load_phrases(code, templates, flags=flags)
+    for note in notes:
+        warn(note)
+    return Language(phrases)
+
+
+def load_phrases(code: str, templates: Path | None, *, flags: bool = False) -> tuple[Phrases, list[Note]]:
+    """A language's phrases, and at most one note on those of the user's that are left out.
+
+    The user's files need only the phrases that they change. The rest are built in, or else English.
+    """
     code = code.casefold()
-    if code not in own and code not in built_in():
-        codes = sorted({*own, *built_in()})
-        raise unknown_name("language", "language", code, codes, Phrase("advice.add_language"))
-    paths = sorted((templates / "languages" / code).glob("*.toml")) if templates else []
-    if code in own:
-        paths.append(own[code])
-    changes = {key: phrase for path in paths for key, phrase in _own_phrases(path).items()}
-    return Language(Phrases(code, changes, flags), str(own.get(code, f"languages/{code}.toml")))
+    codes = {*built_in(), *_main_files(templates)}
+    if code not in codes:
+        raise unknown_name("language", "language", code, sorted(codes), Phrase("advice.add_language"))
+    usable: dict[str, str] = {}
+    unusable: list[tuple[Path, str, str]] = []
+    for path in _user_files(code, templates):
+        for key, phrase in flattened(read_toml(path).content):
+            if _is_usable(path, key, phrase):
+                usable[key] = phrase
+            else:
+                unusable.append((path, key, phrase))
+    return Phrases(code, usable, flags), [_unusable_note(unusable)] if unusable else []
 
 
-def _own_phrases(path: Path) -> dict[str, str]:
-    known, phrases = every_phrase("en"), dict(flattened(read_toml(path).content))
-    for key, phrase in phrases.items():
-        if key not in known and key not in _RETIRED:
-            raise unknown_name(str(path), "phrase", key, known)
-        require(isinstance(phrase, str) and phrase, (str(path), key), "phrase_text")
-    return phrases
+def load_vocabulary(templates: str | Path | None, languages: Iterable[object]) -> Vocabulary:
+    """The word lists that a folder of templates has for these languages.
+
+    `languages` are as the user stated them, and not yet checked. None stands for English, the default.
+    """
+    if templates is None:
+        return Vocabulary()
+    lists = set()
+    for code in {str(language or "en").strip().casefold() for language in languages}:
+        for path in _user_files(code, Path(templates)):
+            for key, phrase in flattened(read_toml(path).content):
+                if key.startswith(WORD_TABLES) and _is_usable(path, key, phrase):
+                    lists.add((key, phrase))
+    return Vocabulary(frozenset(lists))
+
+
+def _main_files(templates: Path | None) -> dict[str, Path]:
+    """The user's languages/CODE.toml, by code."""
+    paths = (templates / "languages").glob("*.toml") if templates else ()
+    return {path.stem.casefold(): path for path in paths}
+
+
+def _user_files(code: str, templates: Path | None) -> list[Path]:
+    """The user's files for a language. A phrase of a later file replaces that of an earlier one."""
+    main_files = _main_files(templates)
+    if templates is None or (code not in main_files and code not in built_in()):
+        return []
+    paths = sorted((templates / "languages" / code).glob("*.toml"))
+    return [*paths, main_files[code]] if code in main_files else paths
+
+
+def _is_usable(path: Path, key: str, phrase: Any) -> bool:
+    """Whether a user's phrase has a known key, and only places that are filled in."""
+    if key not in every_phrase("en"):
+        return False
+    require(isinstance(phrase, str) and phrase, (str(path), key), "phrase_text")
+    return _unfilled_place(key, phrase) is None
+
+
+def _unfilled_place(key: str, phrase: str) -> str | None:
+    """A place of a user's phrase that no built-in form of that phrase has, in any language."""
+    unfilled = _places(phrase) - _SYMBOLS.keys() - _places(every_phrase("en")[key])
+    if unfilled:  # seldom, which spares reading the other languages
+        unfilled -= _built_in_places(key)
+    return min(unfilled, default=None)
+
+
+def _built_in_places(key: str) -> set[str]:
+    stem, _, form = key.rpartition(".")
+    keys, places = ([f"{stem}.one", f"{stem}.other"], {"count"}) if form in ("one", "other") else ([key], set())
+    for code in built_in():
+        places.update(*(_places(every_phrase(code).get(form_key, "")) for form_key in keys))
+    return places
+
+
+def _unusable_note(unusable: list[tuple[Path, str, str]]) -> Note:
+    """Explain the first phrase, and only list the others: a folder copied from an earlier release may have many."""
+    (path, key, phrase), *others = unusable
+    other_keys = listing((other_key for _, other_key, _ in others), _MOST_KEYS_LISTED)
+    more = sentence(Note("more_unusable_phrases", count=len(others), keys=other_keys) if others else None)
+    if key in every_phrase("en"):
+        places = listing(f"{{{place}}}" for place in sorted(_built_in_places(key))) or "—"
+        place = f"{{{_unfilled_place(key, phrase)}}}"
+        return Note("unfilled_place", file=str(path), phrase=key, place=place, places=places, more=more)
+    nearest = suggestion(key, every_phrase("en"))
+    return Note("unknown_phrase", file=str(path), phrase=clipped(key), suggestion=nearest, more=more)
+
+
+def _places(phrase: str) -> set[str]:
+    return set(re.findall(r"\{(\w+)\}", phrase))
 
 
 @cache
-def _split(phrase: str) -> list[str]:
+def _pieces(phrase: str) -> list[str]:
+    """A phrase cut into plain text, at even positions, and {places} or *strong words*, at odd ones."""
     return re.split(r"(\{\w+\}|\*[^*{]+\*)", phrase)
