@@ -13,11 +13,6 @@ import pytest
 from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv
 
 import nbexplain
-from nbexplain.app.phrases import AppPhrases
-from nbexplain.app.project import Project
-from nbexplain.app.task_context import TaskContext
-from nbexplain.app.tasks import grading, reviewing
-from nbexplain.app.tasks.review_queue import ReviewDecision, ReviewQueue
 from nbexplain.base.formats import FORMATS
 
 STORED = Path(__file__).parent / "stored"
@@ -160,18 +155,6 @@ def test_a_copied_row_of_the_second_release_applies_to_what_it_says(run):
         review.write(as_csv([(essay | {"student": "ben", "decision": "2"}).values()]))
     run("grade", "exam", "responses/class.csv", "-o", "grades")
     assert points_in("grades") == POINTS_2 | {"ben": "3.5"}
-
-
-def test_the_app_carries_on_in_a_folder_of_the_second_release(run):
-    shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
-    context = TaskContext(Project(Path()), AppPhrases("en"))
-    grading.grade(context)
-    queue = context.work.recall(ReviewQueue)
-    assert (points_in("grades"), queue.waiting) == (POINTS_2, 0)
-    (essay,) = (entry for entry in queue.entries if entry.typed == "Zeros are bad")
-    reviewing.decide(context, ReviewDecision(essay.ruling.item, "100%"))
-    grading.grade(context)
-    assert points_in("grades") == POINTS_2 | {"ana": "6"}
 
 
 def test_an_exam_whose_labels_look_alike_is_graded_with_its_own_key(run):

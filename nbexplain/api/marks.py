@@ -40,9 +40,10 @@ class Marks(Result):
     ) -> None:
         super().__init__(workbook, inputs)
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
-        self._marker = Marker(workbook, read_scheme(workbook))
-        typed, spelled = read_answers(workbook, layers)
-        self._marks = {spelled.get(name, name): mark for name, mark in self._marker.mark(typed).items()}
+        with workbook.assignment.vocabulary.in_use():
+            self._marker = Marker(workbook, read_scheme(workbook))
+            typed, given_names = read_answers(workbook, layers)
+            self._marks = {given_names.get(name, name): mark for name, mark in self._marker.mark(typed).items()}
         require(self._marks, "", "no_answers")
         self.points, self.out_of = totals(self._marks.values())
         self.answers = {

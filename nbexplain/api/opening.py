@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nbexplain.base.errors import fault, require
+from nbexplain.base.words import Vocabulary
 from nbexplain.problem.assignment import Assignment, AssignmentDraft, Prose, outline, outline_of_several
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.draft import Draft
@@ -18,61 +19,76 @@ from nbexplain.tables.frames import as_frame, frame_table
 from nbexplain.tables.labels import label_of
 from nbexplain.tables.table import Table
 from nbexplain.tables.totals import without_totals
+from nbexplain.typeset.language import load_vocabulary
 
-_OF_THE_WHOLE = ("title", "statement", "text", "author", "course", "marking", "exam")  # and not of each item
-_OF_PROSE = ("language", "decimal_sign", "digits")
+_ASSIGNMENT_KEYS = ("title", "statement", "text", "author", "course", "marking", "exam")  # not passed on to its items
+_PROSE_KEYS = ("language", "decimal_sign", "digits")  # the settings that also apply to an item that is only text
 
 
 class OpenedProblem(NamedTuple):
+    """A caller's problem with its settings applied. It is checked, and its tables are read, by `load`."""
+
     outline: AssignmentDraft
-    load_query: Callable[[Draft], Problem] | None  # where the caller has given a query
+    load_query: Callable[[Draft], Problem] | None  # None if the caller gave no query
+    templates: Path | None
+    vocabulary: Vocabulary  # the words of the user's own language files
 
     def load(self) -> Assignment:
-        return self.outline.load(self.load_query)
+        with self.vocabulary.in_use():
+            assignment = self.outline.load(self.load_query)
+        return replace(assignment, templates=self.templates, vocabulary=self.vocabulary)
 
 
-def open_problem(problem: Any, query: Any = None, **settings: Any) -> OpenedProblem:
+def open_problem(
+    problem: Any, query: Any = None, *, templates: str | Path | None = None, **settings: Any
+) -> OpenedProblem:
     """`problem` is a path, a file's content, a DataFrame, or a list of several problems.
 
     A setting is a top-level key, a convention, `kind` (by column), or `row` and `query_from` for a query from a table.
     """
+    folder = None if templates is None else Path(templates)
+    row, query_table = settings.pop("row", None), settings.pop("query_from", None)
+    with load_vocabulary(folder, [settings.get("language")]).in_use():  # a DataFrame is read at once
+        load_query = _query_loader(query, row, query_table)
+        assignment = _overridden_assignment(problem, settings)
+    languages = [draft.stated("language") for draft in [assignment.top, *assignment.problems] if draft]
+    return OpenedProblem(assignment, load_query, folder, load_vocabulary(folder, languages))
+
+
+def _overridden_assignment(problem: Any, settings: dict[str, Any]) -> AssignmentDraft:
     conventions = {**settings.pop("conventions", {})}
     conventions |= {key: settings.pop(key) for key in Conventions.__struct_fields__ if key in settings}
-    kinds = _kinds(settings.pop("kind", {}))
-    load_query = _query_loader(query, settings.pop("row", None), settings.pop("query_from", None))
-    if _is_several(problem) and len(problem) > 1:
-        found = outline_of_several([_draft(one, settings) for one in problem])
-    else:
-        found = outline(_draft(problem[0] if _is_several(problem) else problem, settings))
-    if found.top:
-        found = _reworded(found, settings)
-        settings = {key: value for key, value in settings.items() if key not in _OF_THE_WHOLE}
-    return OpenedProblem(
-        found.changed(lambda draft: draft.overridden(settings, conventions).with_kinds(kinds)), load_query
-    )
+    kinds = _kinds_by_column(settings.pop("kind", {}))
+    drafts = [_draft(source, settings) for source in (problem if _is_list_of_problems(problem) else [problem])]
+    assignment = outline(drafts[0]) if len(drafts) == 1 else outline_of_several(drafts)
+    if assignment.top:
+        assignment = _with_own_settings(assignment, settings)
+        settings = {key: value for key, value in settings.items() if key not in _ASSIGNMENT_KEYS}
+    return assignment.changed(lambda draft: draft.overridden(settings, conventions).with_kinds(kinds))
 
 
-def _reworded(assignment: AssignmentDraft, settings: Mapping[str, Any]) -> AssignmentDraft:
+def _with_own_settings(assignment: AssignmentDraft, settings: Mapping[str, Any]) -> AssignmentDraft:
+    """Apply the settings that belong to the assignment itself and to its prose, and not those of its problems."""
     assert assignment.top
-    top = assignment.top.overridden({key: settings[key] for key in _OF_THE_WHOLE + _OF_PROSE if key in settings}, {})
-    shared = {key: settings[key] for key in _OF_PROSE if key in settings}
+    top_settings = {key: settings[key] for key in _ASSIGNMENT_KEYS + _PROSE_KEYS if key in settings}
+    prose_settings = {key: settings[key] for key in _PROSE_KEYS if key in settings}
     items = (
-        replace(item, wording=replace(item.wording, **shared)) if isinstance(item, Prose) else item
+        replace(item, wording=replace(item.wording, **prose_settings)) if isinstance(item, Prose) else item
         for item in assignment.items
     )
-    return AssignmentDraft(top, tuple(items))
+    return AssignmentDraft(assignment.top.overridden(top_settings, {}), tuple(items))
 
 
-def _is_several(problem: Any) -> bool:
+def _is_list_of_problems(problem: Any) -> bool:
     is_list = isinstance(problem, list | tuple) and len(problem) > 0
-    return is_list and all(isinstance(one, str | PathLike | Draft) or _is_content(one) for one in problem)
+    return is_list and all(isinstance(item, str | PathLike | Draft) or _is_problem_content(item) for item in problem)
 
 
-def _is_content(one: Any) -> bool:
-    """Other dicts in a list are the rows of a table, as in pandas."""
-    if not isinstance(one, Mapping):
+def _is_problem_content(item: Any) -> bool:
+    """Whether an item of a list is a problem file's content. Other dicts in a list are rows, as in pandas."""
+    if not isinstance(item, Mapping):
         return False
-    return isinstance(one.get("classes"), Mapping) or ("target" in one and ("table" in one or "data" in one))
+    return isinstance(item.get("classes"), Mapping) or ("target" in item and ("table" in item or "data" in item))
 
 
 def _draft(problem: Any, settings: Mapping[str, Any]) -> Draft:
@@ -89,18 +105,26 @@ def _table(frame: Any, name: str) -> Table:
     return without_totals(frame_table(as_frame(frame), name))
 
 
-def _kinds(kinds: Any) -> dict[str, str]:
+def _kinds_by_column(kinds: Any) -> dict[str, str]:
+    """The `kind` setting, which is a dict or a list of COLUMN=KIND texts."""
     if isinstance(kinds, Mapping):
         return table_of(kinds, "kind")
-    texts = convert(kinds, list[str], "kind")
-    for text in texts:
+    by_column = {}
+    for text in convert(kinds, list[str], "kind"):
         require("=" in text, "kind", "no_equals", text=text)
-    return {name: kind for name, _, kind in (text.rpartition("=") for text in texts)}
+        column, _, kind = text.rpartition("=")
+        by_column[column] = kind
+    return by_column
 
 
 def _query_loader(query: Any, row: Any, table: Any) -> Callable[[Draft], Problem] | None:
+    """A function that loads a draft with the caller's query, or None if there is no such query.
+
+    The query is a dict, a list of NAME=VALUE texts, a row of a DataFrame, or the number of a `row` in a `table`.
+    """
     require(row is not None or table is None, "", "query_from_needs_row")
-    if is_row := hasattr(query, "iloc"):
+    is_frame_row = hasattr(query, "iloc")
+    if is_frame_row:
         require(query.ndim == 1 or len(query) == 1, "query", "query_rows", rows=len(query))
         query = (query if query.ndim == 1 else query.iloc[0]).to_dict()
     if query is None or isinstance(query, Mapping):
@@ -115,6 +139,8 @@ def _query_loader(query: Any, row: Any, table: Any) -> Callable[[Draft], Problem
         if table is not None:
             table = Path(table) if isinstance(table, str | PathLike) else _table(table, "query_from")
         return lambda draft: load_with_row(draft, table, number, assignments)
-    if is_row:
+    if is_frame_row:
         return lambda draft: load_with_cells(draft, query)
-    return (lambda draft: load(draft, values, assignments)) if values or assignments else None
+    if values or assignments:
+        return lambda draft: load(draft, values, assignments)
+    return None

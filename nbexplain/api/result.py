@@ -16,6 +16,8 @@ from nbexplain.typeset.render import render
 
 
 class Result:
+    """The base of Solution, Marks and Comparison. A subclass supplies its document and its JSON."""
+
     def __init__(self, workbook: Workbook, inputs: Iterable[Path] = ()) -> None:
         self._workbook = workbook
         self._inputs = (*workbook.inputs, *inputs)
@@ -30,26 +32,31 @@ class Result:
         Options: language, digits, decimal_sign, title, author, course, questions, detail, show, only, blank, fragment,
         overlays, theme, aspect and templates. They mean what the command's flags do.
         """
-        chosen, found = ReportOptions(**options), format_named(format)
-        if chosen.theme and (found.templates != "beamer" or chosen.fragment):
+        chosen, output = self._options(**options), format_named(format)
+        if chosen.theme and (output.templates != "beamer" or chosen.fragment):
             warn(Note("idle_theme"))
         report = ReportContext(self._workbook, chosen)
-        if found.paging == "cropped":
-            require(chosen.only or report.locale.wording.show, "", "picture_of_what", format=found.name)
-        if found.templates:
-            return render(self._document(report), found, report.render_options)
-        require(not (chosen.blank or chosen.fragment or chosen.questions), "", "json_form")
-        return as_json(self._data(report))
+        if output.paging == "cropped":
+            require(chosen.only or report.locale.wording.show, "", "picture_of_what", format=output.name)
+        with self._workbook.assignment.vocabulary.in_use():  # feedback reads the answers again
+            if output.templates:
+                return render(self._document(report), output, report.render_options)
+            require(not (chosen.blank or chosen.fragment or chosen.questions), "", "json_form")
+            return as_json(self._data(report))
 
     def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
         """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
-        files.keep_inputs(Path(path), [*self._inputs, *ReportOptions(**options).inputs])
+        files.keep_inputs(Path(path), [*self._inputs, *self._options(**options).inputs])
         files.write(Path(path), self.render(format_of(Path(path), format).name, **options))
 
     @property
     def notes(self) -> list[str]:
         """Remarks on how the problem was read and solved."""
         return notes_of(self)
+
+    def _options(self, *, templates: str | Path | None = None, **options: Any) -> ReportOptions:
+        """The caller's options. The templates default to those that the problem was opened with."""
+        return ReportOptions(templates=templates or self._workbook.assignment.templates, **options)
 
     def _document(self, report: ReportContext) -> Document:
         raise NotImplementedError
@@ -68,5 +75,5 @@ class Result:
 
 
 def notes_of(result: Result, **options: Any) -> list[str]:
-    """In the language, and with the figures, that the options choose."""
-    return result._notes(ReportContext(result._workbook, ReportOptions(**options)))
+    """A result's notes, in the language and with the digits that the options choose."""
+    return result._notes(ReportContext(result._workbook, result._options(**options)))

@@ -1,6 +1,7 @@
 """`solve`, and the Solution that it gives."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -126,11 +127,11 @@ class Solution(Result):
     @cached_property
     def parts(self) -> dict[str, "Solution"]:
         """Each part or problem by its label, such as "b", "1" or "2.b", as a solution of its own."""
-        return {part.label: Solution(part.sheet) for part in self._workbook.parts if part.label and part.sheet}
+        return {part.label: self._of_part(part.sheet) for part in self._workbook.parts if part.label and part.sheet}
 
     def latex(self, step: str, **options: Any) -> str:
         """One step's formula, substitution and value, to go between dollar signs."""
-        report, writer = ReportContext(self._workbook, ReportOptions(**options)), LatexWriter(guest=True)
+        report, writer = ReportContext(self._workbook, self._options(**options)), LatexWriter(guest=True)
         found = [askable for askable in matching(self._workbook.parts, step, "step") if askable.step]
         if not found:
             raise self._workbook.no_such_step(step, "step")
@@ -143,6 +144,11 @@ class Solution(Result):
 
         given: Any = answers
         return Marks(self._workbook, [("answers", given.to_dict() if hasattr(given, "to_dict") else answers)])
+
+    def _of_part(self, sheet: Sheet) -> "Solution":
+        whole, workbook = self._workbook.assignment, Workbook.of(sheet)
+        assignment = replace(workbook.assignment, templates=whole.templates, vocabulary=whole.vocabulary)
+        return Solution(replace(workbook, assignment=assignment))
 
     def _lone(self, name: str) -> Sheet:
         if (sheet := self._workbook.lone) is None:
@@ -173,7 +179,7 @@ class Solution(Result):
         return solution_data(self._workbook, self._chosen(report.options) or steps_of(self._workbook), report.notes)
 
     def _repr_html_(self) -> str:
-        report = ReportContext(self._workbook, ReportOptions(fragment=True))
+        report = ReportContext(self._workbook, self._options(fragment=True))
         document = tell(report, every_note=True)  # a notebook has no standard error, so the report has every note
         return str(render(document, FORMATS["html"], report.render_options))
 

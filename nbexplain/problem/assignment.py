@@ -7,6 +7,7 @@ from typing import Any
 
 from nbexplain.base import files, limits
 from nbexplain.base.errors import Phrase, Place, require
+from nbexplain.base.words import Vocabulary
 from nbexplain.problem.draft import Draft, ProblemFile, WordingKeys, merged
 from nbexplain.problem.parts import Exercise, load_exercise
 from nbexplain.problem.problem import Presentation, Problem
@@ -41,6 +42,8 @@ class Assignment:
     is_numbered: bool = False  # a lone problem is not
     marking: dict[str, Any] = field(default_factory=dict)
     inputs: tuple[Path, ...] = ()
+    templates: Path | None = None  # the user's own folder, if the assignment was opened with one
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)  # the words of that folder's language files
 
     @staticmethod
     def of(exercise: Exercise) -> "Assignment":
