@@ -8,9 +8,10 @@ atom    = number | unknown | "pi" | "e" | "(" sum ")" "%"? | function atom | "fr
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from itertools import combinations
+from typing import Literal, NamedTuple, TypeAlias
 
 from nbexplain.base import limits
 from nbexplain.exact.expr import (
@@ -29,19 +30,20 @@ from nbexplain.exact.expr import (
     total,
 )
 
-# Each stands for one unknown, whatever its name, so that no rule takes it for a word, a unit or a sign.
-LETTERS = "".join(map(chr, range(0xE000, 0xE000 + limits.UNKNOWNS)))
+# Each of these characters stands for one unknown, whatever its name, so that no rule takes it for a word or a unit.
+UNKNOWN_SIGNS = "".join(map(chr, range(0xE000, 0xE000 + limits.UNKNOWNS)))
+REPEATS = "⫽"  # the sign of division in the fraction that a repeating decimal is respelled as
 _DIGITS = r"[0-9]+(?:[.,][0-9]+)*|[.,][0-9]+"
 _TOKEN = re.compile(
     rf"\s*(?:(?P<digits>{_DIGITS})"
     r"(?:e(?P<e>[-+]?[0-9]{1,9})(?![0-9]|[.,][0-9])"
     r"|(?P<ten>\s*\*\s*10\s*\^\s*(?:\(\s*[-+]?\s*[0-9]{1,9}\s*\)|[-+]?\s*[0-9]{1,9})(?![0-9.,]|\s*\^)))?"
-    rf"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%⫽{LETTERS}]))"
+    rf"(?P<percent>\s*%)?|(?P<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%{REPEATS}{UNKNOWN_SIGNS}]))"
 )
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?P<mark>[.,])[0-9]{3}(?:(?P=mark)[0-9]{3})*")
 _BASES = {"logten": TEN, "logtwo": TWO}
+_FUNCTIONS = ("sqrt", "exp", "ln", "log", *_BASES, "frac", "phi")
 _HUNDRED = number(100)
-REPEATS = "⫽"  # divides, in the fraction that a repeating decimal is respelled as
 
 
 @dataclass(eq=False)
@@ -54,6 +56,7 @@ class TypedNumber(Expr):
 
     @property
     def digits(self) -> int:
+        """How many significant digits were written."""
         return len(str(abs(self.units))) if self.units else 0
 
 
@@ -68,29 +71,70 @@ class ChainMember(NamedTuple):
     literals: tuple[TypedNumber, ...]
 
 
+Reading: TypeAlias = tuple[ChainMember, ...]  # one way to read a whole chain
+# The arithmetic that reads two ways. The likelier reading is given first.
+_Doubt: TypeAlias = Literal[
+    "binding",  # 1/2π is (1/2)π, or 1/(2π)
+    "exponent",  # e^-x/2 is (e^-x)/2, or e^(-x/2)
+    "hundred",  # in 2/9·100 = 22%, the 100 only makes the percentage, or is a factor
+    "root",  # √2π is √(2π), or (√2)π
+    "thousands",  # 1,092 is a decimal, or 1092
+]
+
+
+class Doubts:
+    """Decides the doubts of one reading, and records those that came up."""
+
+    def __init__(self, less_likely: Sequence[_Doubt] = ()) -> None:
+        self._less_likely = less_likely
+        self.met: set[_Doubt] = set()
+
+    def takes_less_likely(self, doubt: _Doubt) -> bool:
+        self.met.add(doubt)
+        return doubt in self._less_likely
+
+
+def each_reading(parse: Callable[[Doubts], Reading]) -> Iterator[Reading]:
+    """The likeliest reading, and then those that decide one or two of its doubts the other way."""
+
+    def attempt(doubts: Doubts) -> Reading:
+        try:
+            return parse(doubts)
+        except ValueError:
+            return ()
+
+    doubts = Doubts()
+    if not (likeliest := attempt(doubts)):
+        return
+    yield likeliest
+    for count in (1, 2):
+        for less_likely in combinations(sorted(doubts.met), count):
+            if other := attempt(Doubts(less_likely)):
+                yield other
+
+
 def is_divisor(factor: Expr) -> bool:
+    """Whether a factor of a typed product came after a /. The parser writes a/b as a · (1/b)."""
     return isinstance(factor, Quotient) and factor.top is ONE
 
 
 class Parser:
-    """Reads one side of a chain. It notes in `doubts` what reads two ways, and takes the less likely for `choices`."""
+    """Parses one side of a chain. Most of its methods are the rules of the grammar."""
 
-    def __init__(self, text: str, choices: frozenset[str], doubts: set[str], unknowns: Sequence[Expr] = ()) -> None:
+    def __init__(self, text: str, doubts: Doubts | None = None, unknowns: Sequence[Expr] = ()) -> None:
         self.text = text.strip()
-        self.unknowns = dict(zip(LETTERS, unknowns, strict=False))
-        self.choices = choices
-        self.doubts = doubts
+        self.doubts = doubts or Doubts()
+        self.unknowns = dict(zip(UNKNOWN_SIGNS, unknowns, strict=False))
         self.literals: list[TypedNumber] = []
         self.position = self.depth = 0
 
     def member(self, *, before_percent: bool = False) -> ChainMember:
-        """ValueError if the text is not arithmetic."""
+        """Parse the whole text, or raise ValueError. `before_percent` says that a later side is a percentage."""
         expr = self.sum()
         if before_percent:
             expr = self.without_hundred(expr)
-        if self.position < len(self.text) or not (
-            self.literals or any(letter in self.text for letter in self.unknowns)
-        ):
+        has_figure = self.literals or any(sign in self.text for sign in self.unknowns)
+        if self.position < len(self.text) or not has_figure:
             raise ValueError
         return ChainMember(expr, tuple(self.literals))
 
@@ -99,21 +143,20 @@ class Parser:
         if not isinstance(expr, Product):
             return expr
         multipliers = [factor for factor in expr.factors if not is_divisor(factor)]
-        hundreds = [n for n in multipliers if isinstance(n, TypedNumber) and (n.units, n.exponent) == (100, 0)]
-        if not hundreds or len(multipliers) < 2 or self.chooses("hundred"):
+        numbers = [factor for factor in multipliers if isinstance(factor, TypedNumber)]
+        hundreds = [factor for factor in numbers if (factor.units, factor.exponent) == (100, 0)]
+        if not hundreds or len(multipliers) < 2 or self.doubts.takes_less_likely("hundred"):
             return expr
         self.literals.remove(hundreds[-1])
         return product(factor for factor in expr.factors if factor is not hundreds[-1])
 
-    def chooses(self, doubt: str) -> bool:
-        self.doubts.add(doubt)
-        return doubt in self.choices
-
     def peek(self) -> str | None:
+        """The next word or sign, or "number", without moving on."""
         token = _TOKEN.match(self.text, self.position)
         return token and (token["word"] or "number")
 
     def take(self, *words: str) -> str | None:
+        """Move past the next word or sign, if it is one of these."""
         token = _TOKEN.match(self.text, self.position)
         if token is None or token["word"] not in words:
             return None
@@ -136,7 +179,7 @@ class Parser:
 
     def divisor(self) -> Expr:
         factors = [self.signed(divides=True)]
-        while self.continues() and self.chooses("binding"):
+        while self.continues() and self.doubts.takes_less_likely("binding"):
             factors.append(self.signed())
         return product(factors)
 
@@ -144,7 +187,7 @@ class Parser:
         """Whether a factor follows with no sign. Two numbers in a row are no product."""
         if (word := self.peek()) == "number":
             return self.text[: self.position].endswith(")")
-        return word in ("(", "sqrt", "exp", "ln", "log", *_BASES, "frac", "phi", "pi", "e", *self.unknowns)
+        return word in ("(", "pi", "e", *_FUNCTIONS, *self.unknowns)
 
     def signed(self, *, divides: bool = False) -> Expr:
         self.depth += 1
@@ -169,13 +212,13 @@ class Parser:
             return ONE
         is_bracketed = self.peek() == "("
         exponent = self.signed()
-        while not is_bracketed and self.peek() == "/" and self.chooses("exponent"):  # e^-x²/2
+        while not is_bracketed and self.peek() == "/" and self.doubts.takes_less_likely("exponent"):
             self.take("/")
             exponent /= self.divisor()
         return exponent
 
     def atom(self, *, divides: bool = False) -> Expr:
-        match word := self.take("(", "pi", "frac", "sqrt", "exp", "phi", "ln", "log", *_BASES, *self.unknowns):
+        match word := self.take("(", "pi", *_FUNCTIONS, *self.unknowns):
             case "(":
                 inner = self.sum()
                 if not self.take(")"):
@@ -187,8 +230,8 @@ class Parser:
                 return self.argument() / self.argument()
             case "sqrt":
                 root = self.argument()
-                joined = self.peek() == "pi" and not self.chooses("root")  # √2π is nearly always √(2π)
-                return Call("sqrt", root * self.atom() if joined and isinstance(root, TypedNumber) else root)
+                takes_pi = self.peek() == "pi" and not self.doubts.takes_less_likely("root")
+                return Call("sqrt", root * self.atom() if takes_pi and isinstance(root, TypedNumber) else root)
             case "exp":
                 return Call("exp", self.argument())
             case "phi":
@@ -208,10 +251,10 @@ class Parser:
         token = _TOKEN.match(self.text, self.position)
         if token is None or token["digits"] is None:
             raise ValueError
-        whole, decimals = self.parts(token["digits"])
+        whole, decimals = self.whole_and_decimals(token["digits"])
         self.position = token.end()
         power = token["e"] or ""
-        if token["ten"] and divides and not decimals and not self.chooses("binding"):
+        if token["ten"] and divides and not decimals and not self.doubts.takes_less_likely("binding"):
             self.position = token.end("digits")  # 1/2·10^-3 is half a thousandth
         elif token["ten"]:
             power = re.sub(r"[\s()]", "", token["ten"].partition("^")[2])
@@ -220,12 +263,12 @@ class Parser:
         self.literals.append(TypedNumber(int(whole + decimals), exponent, bool(decimals or power or percent)))
         return self.literals[-1]
 
-    def parts(self, digits: str) -> tuple[str, str]:
-        """The digits before and after the decimal sign."""
+    def whole_and_decimals(self, digits: str) -> tuple[str, str]:
+        """The digits before and after the decimal sign, without any sign between thousands."""
         groups = re.split("[.,]", digits)
         if len(digits) > limits.DIGITS:
             raise ValueError
-        if _THOUSANDS.fullmatch(digits) and (len(groups) > 2 or self.chooses("thousands")):
+        if _THOUSANDS.fullmatch(digits) and (len(groups) > 2 or self.doubts.takes_less_likely("thousands")):
             return "".join(groups), ""
         if len(groups) > 2 and not _THOUSANDS.fullmatch(digits[: -len(groups[-1]) - 1]):
             raise ValueError

@@ -1,45 +1,72 @@
-"""What a student types for a class or an action. It is read only where it can mean one thing."""
+"""Reads what a student types for a class or an action. It is read only where it can mean one thing."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple, Protocol
 
 from nbexplain.answers.target_words import TargetWords
 from nbexplain.base import limits
 from nbexplain.base.words import folded, pattern
-from nbexplain.tables.labels import Labels, fold, unaccented
 
-_DRESSING = " \n.,;!¡\"'“”«»*_$✓✔✅"
+_DRESSING = " \n.,;!¡\"'“”«»*_$✓✔✅"  # may stand around a label without changing it
 # "No 66%" and "No: 0.027 > 0.014" choose; "No: 0.34" and "No < 0.5" may only report a figure.
 _FIGURES = re.compile(r"(?:(?<![:=]) (?:- )?|: (?=.*[<>]))(?=.*[0-9](?:[.,/][0-9]| ?%))[0-9][-0-9.,/%<>=≈~ ]*$")
-_MOST_FIGURES = 80  # characters
+_LONGEST_FIGURES = 80  # characters
 # One class as a program prints it: ['No'], np.str_('No'), np.int64(0) or array(['No'], dtype='<U3').
 _AS_PYTHON_PRINTS = re.compile(
     r"""(?:(?:np\.\w+|array)\(\[?|\[)(?P<quote>['"]?)(?P<label>[^'",\[\]]+)(?P=quote)\]?(?:, ?dtype=[^()]+)?\)?"""
 )
+_LATEX_TEXT = re.compile(r"\\(?:text|textbf|mathrm|boxed)\{([^{}]*)\}")
+_LAST_BRACKET = re.compile(r"(?<=\S)[ \n]?\((?=(?:[^()]|\([^()]*+\))*+\)$)")  # which the text ends by closing
+_WORD_BREAK = re.compile(r"[\s=:]")
+
+
+class LabelSet(Protocol):
+    """The classes or actions to choose from."""
+
+    def __iter__(self) -> Iterator[str]: ...
+
+    def find(self, label: str) -> str | None:
+        """The label as the problem spells it, if the text is one."""
 
 
 @dataclass(frozen=True)
 class ChosenLabels:
+    """What an answer chooses."""
+
     kind: Literal["label", "tie", "blank", "unreadable"]
     labels: tuple[str, ...] = ()  # the one that is chosen, or those that a tie names, if any
 
 
+class _Argument(NamedTuple):
+    """An answer cut in two: "No, because 0.66 > 0.34" claims "no," for the reason that follows."""
+
+    claim: str
+    reason: str
+
+
+_UNREADABLE = ChosenLabels("unreadable")
+
+
 def is_blank(typed: str) -> bool:
-    """Nothing that shows, or a sign that there is no answer."""
+    """Whether an answer shows nothing, or only a sign or a word for no answer, such as "-" or "n/a"."""
     if typed[:1].isdigit() or len(typed) > limits.ANSWER_CHARACTERS:
         return not typed.strip()
     text = folded(typed)
     return not text.strip("-?¿. ") or pattern("<nothing>").fullmatch(text) is not None
 
 
-def read_label(typed: str, labels: Labels, target: str, *, are_actions: bool = False) -> ChosenLabels:
-    """`target` is the name of what is predicted, as in "Jugar = No" and "no se juega". It names no action."""
+def read_label(typed: str, labels: LabelSet, target: str, *, are_actions: bool = False) -> ChosenLabels:
+    """The label, or the tie, that an answer chooses.
+
+    `target` is the name of what is predicted, which an answer may use: "Play = No", or for a class "does not play".
+    """
     if label := labels.find(typed):
         return ChosenLabels("label", (label,))
     if len(typed) > limits.ANSWER_CHARACTERS:
-        return ChosenLabels("blank" if is_blank(typed) else "unreadable")
+        return ChosenLabels("blank") if is_blank(typed) else _UNREADABLE
     if printed := _AS_PYTHON_PRINTS.fullmatch(typed.strip()):
         typed = printed["label"]
     reader = _LabelReader(typed, labels, target, TargetWords(target, () if are_actions else labels))
@@ -47,140 +74,147 @@ def read_label(typed: str, labels: Labels, target: str, *, are_actions: bool = F
         return ChosenLabels("label", (label,))
     if is_blank(typed):
         return ChosenLabels("blank")
-    text = re.sub(r"\\(?:text|textbf|mathrm|boxed)\{([^{}]*)\}", r"\1", folded(typed))
-    claimed = ((reader.choice(claim.strip()), allowed_numbers) for claim, allowed_numbers in _claims(text))
-    standing = {choice for choice, allowed_numbers in claimed if choice and reader.stands(choice, allowed_numbers)}
-    if (
-        len({choice.kind for choice in standing}) > 1
-        or len({choice.labels for choice in standing if choice.labels}) > 1
-    ):
-        return ChosenLabels("unreadable")
-    return max(standing, key=lambda choice: choice.labels, default=ChosenLabels("unreadable"))
+    choices = set()
+    for claim, reason in _arguments(_LATEX_TEXT.sub(r"\1", folded(typed))):
+        if (choice := reader.choice(claim.strip())) and reader.stands(choice, reason):
+            choices.add(choice)
+    kinds = {choice.kind for choice in choices}
+    named_labels = {choice.labels for choice in choices if choice.labels}
+    if len(kinds) != 1 or len(named_labels) > 1:
+        return _UNREADABLE
+    return max(choices, key=lambda choice: choice.labels)  # a tie that names its labels goes before a bare one
 
 
 def read_word(typed: str, words: Sequence[str]) -> ChosenLabels | None:
-    """Yes, no or none in any language, perhaps with grounds. None if it is no such word."""
+    """Which of some word lists, such as "yes" and "no", an answer is from. A reason may follow. None for other text."""
     text = folded(typed[: limits.ANSWER_CHARACTERS]).strip(_DRESSING)
     for word in words:
-        if found := pattern(rf"<{word}>(?:[,.:]? <{word}>)?(?:$|[,.;:] ?(.*)| (\(.*|<because>.*))").fullmatch(text):
-            allowed_numbers = found[1] or found[2] or ""
-            is_taken_back = any(pattern(f"<{other}>").fullmatch(allowed_numbers.strip("() .")) for other in words)
-            is_unsure = pattern(r"\?|<hedges>").search(allowed_numbers)
-            return ChosenLabels("unreadable") if is_taken_back or is_unsure else ChosenLabels("label", (word,))
+        if match := pattern(rf"<{word}>(?:[,.:]? <{word}>)?(?:$|[,.;:] ?(.*)| (\(.*|<because>.*))").fullmatch(text):
+            reason = match[1] or match[2] or ""
+            is_taken_back = any(pattern(f"<{other}>").fullmatch(reason.strip("() .")) for other in words)
+            return _UNREADABLE if is_taken_back or _is_unsure(reason) else ChosenLabels("label", (word,))
     return None
 
 
-def _claims(text: str) -> Iterator[tuple[str, str]]:
-    """Each way to part an answer into what it claims and its grounds."""
-    yield text, ""
+def _arguments(text: str) -> Iterator[_Argument]:
+    """Each way to cut an answer into a claim and its reason."""
+    yield _Argument(text, "")
     text = text.rstrip(". ")
-    if reason := pattern(r"(?<=\S)(?: -)?[ \n]\(?<because>").search(text):
-        yield text[: reason.start()], text[reason.start() :]
-    for opening in re.finditer(r"(?<=\S)[ \n]?\((?=(?:[^()]|\([^()]*+\))*+\)$)", text):
-        yield text[: opening.start()], text[opening.end() : -1]
-    if figures := _FIGURES.search(text, max(0, len(text) - _MOST_FIGURES)):
-        yield text[: figures.start()], figures[0]
-    if links := list(pattern(r"=>|->|[→⇒∴]|<therefore>").finditer(text)):
-        yield text[links[-1].end() :], text[: links[-1].start()]
-
-
-def _key(text: str) -> str:
-    """The class 1 may come back from a spreadsheet as 1.0, or be written +1."""
-    number = re.fullmatch(r"(?:\+|(-))?([0-9]+)(?:[.,]0)?", text)
-    return "".join(number.groups("")) if number else unaccented(text)
+    if because := pattern(r"(?<=\S)(?: -)?[ \n]\(?<because>").search(text):
+        yield _Argument(text[: because.start()], text[because.start() :])
+    for bracket in _LAST_BRACKET.finditer(text):
+        yield _Argument(text[: bracket.start()], text[bracket.end() : -1])
+    if figures := _FIGURES.search(text, max(0, len(text) - _LONGEST_FIGURES)):
+        yield _Argument(text[: figures.start()], figures[0])
+    if arrows := list(pattern(r"=>|->|[→⇒∴]|<therefore>").finditer(text)):
+        yield _Argument(text[arrows[-1].end() :], text[: arrows[-1].start()])
 
 
 class _LabelReader:
-    """Finds the labels in parts of one answer, which are folded."""
+    """Finds the labels in pieces of one answer. The pieces are folded."""
 
-    def __init__(self, typed: str, labels: Labels, target: str, target_words: TargetWords) -> None:
-        self.typed = typed
-        self.target_words = target_words
-        self.target = folded(target)
-        self.alike: dict[str, list[str]] = {}
+    def __init__(self, typed: str, labels: LabelSet, target: str, target_words: TargetWords) -> None:
+        self._typed = typed
+        self._target = folded(target)
+        self._target_words = target_words
+        self._labels_by_key: dict[str, list[str]] = {}
         for label in labels:
-            self.alike.setdefault(_key(folded(label)), []).append(label)
+            self._labels_by_key.setdefault(_lookup_key(folded(label)), []).append(label)
 
     def label(self, text: str) -> str | None:
+        """The label that the text is, apart from punctuation or brackets around it."""
         bare = text.strip(_DRESSING)
         unbracketed = bare[1:-1] if bare[:1] + bare[-1:] in ("()", "[]", "{}") else bare
         for spelling in (text, text.strip(" ."), bare, unbracketed):
-            alike = self.alike.get(_key(spelling), [])
+            alike = self._labels_by_key.get(_lookup_key(spelling), [])
             if len(alike) > 1:  # only an accent or a capital tells them apart
-                exact = [label for label in alike if _holds(self.typed, label)]
-                alike = exact or [label for label in alike if _holds(fold(self.typed), fold(label))]
+                exact = [label for label in alike if _has_word(self._typed, label)]
+                alike = exact or [label for label in alike if _has_word(_caseless(self._typed), _caseless(label))]
             if alike:
                 return alike[0] if len(alike) == 1 else None
         return None
 
     def choice(self, claim: str) -> ChosenLabels | None:
-        longest = max(map(len, self.alike), default=0) + len(_DRESSING)
-        starts = [0, *(gap.end() for gap in re.finditer(r"[\s=:]", claim) if len(claim) - gap.end() <= longest)]
+        """What a claim such as "the class is No", "prediction: not stolen" or "a tie" chooses."""
+        longest = max(map(len, self._labels_by_key), default=0) + len(_DRESSING)
+        starts = [0, *(gap.end() for gap in _WORD_BREAK.finditer(claim))]
         for start in starts:
-            if (label := self.label(claim[start:])) and self.introduces(claim[:start], label):
+            label = self.label(claim[start:]) if start == 0 or len(claim) - start <= longest else None
+            if label and self._introduces(claim[:start], label):
                 return ChosenLabels("label", (label,))
-        return self.by_target(claim) or self.tie(claim)
-
-    def by_target(self, claim: str) -> ChosenLabels | None:
-        """A class that is said with the target's name, as in "Prediction: not stolen"."""
-        if not self.target_words.is_readable:
-            return None
-        for start in [0, *(gap.end() for gap in re.finditer(r"[\s=:]", claim))]:
-            label = self.target_words.label(claim[start:].strip(_DRESSING))
-            if label and self.introduces(claim[:start], label):
+        for start in starts if self._target_words.is_readable else ():
+            label = self._target_words.label(claim[start:].strip(_DRESSING))
+            if label and self._introduces(claim[:start], label):
                 return ChosenLabels("label", (label,))
-        return None
+        return self._tie(claim)
 
-    def introduces(self, lead: str, label: str) -> bool:
-        """Whether the words before a label only say that it is the answer."""
-        if self.is_filler(lead):
-            return True
-        named = re.fullmatch(r"([^=:]*)[=:]([^=:]*)", lead)
-        if not named or not self.is_filler(named[2]):
+    def stands(self, choice: ChosenLabels, reason: str) -> bool:
+        """Whether nothing in the reason takes the choice back."""
+        if _is_unsure(reason):
             return False
-        name = named[1].strip()
-        is_figure = name.startswith("p(") and _key(label).isdigit()  # P(x) = 1
-        return not (is_figure or self.label(name) or pattern(r"[!<>/¬]$|^no\b|<hedges,denials,tie>").search(name))
+        if choice.kind == "tie":
+            return True
+        if pattern("<tie>").search(reason):
+            return False
+        if restated := self._target_words.restated(reason.strip(_DRESSING)):  # "No (not stolen)"
+            return (restated,) == choice.labels
+        if pattern("[0-9<>]|<because,bounds>").search(reason) and not self.label(reason.strip()):
+            return True  # a comparison names the rivals too
+        rivals = (key for key, alike in self._labels_by_key.items() if alike != list(choice.labels))
+        return not pattern("<denials>").search(reason) and not any(_has_word(reason, rival) for rival in rivals)
 
-    def is_filler(self, lead: str) -> bool:
-        if self.target and (re.search("[=:]", lead) or not self.label(self.target)):
-            lead = re.sub(rf"(?<!\w){re.escape(self.target)}(?!\w)", " ", lead, count=1)
+    def _introduces(self, lead: str, label: str) -> bool:
+        """Whether the words before a label only say that it is the answer."""
+        if self._is_filler(lead):
+            return True
+        name_and_rest = re.fullmatch(r"([^=:]*)[=:]([^=:]*)", lead)
+        if not name_and_rest or not self._is_filler(name_and_rest[2]):
+            return False
+        name = name_and_rest[1].strip()
+        is_figure = name.startswith("p(") and _lookup_key(label).isdigit()  # P(x) = 1
+        casts_doubt = pattern(r"[!<>/¬]$|^<class_or_denial>\b|<hedges,denials,tie>").search(name)
+        return not (is_figure or self.label(name) or casts_doubt)
+
+    def _is_filler(self, lead: str) -> bool:
+        """Whether the words are only the target's name, and others such as "the predicted class is"."""
+        if self._target and (re.search("[=:]", lead) or not self.label(self._target)):
+            lead = re.sub(rf"(?<!\w){re.escape(self._target)}(?!\w)", " ", lead, count=1)
         if self.label(lead.strip(" =:")):
             return False
         return not pattern("<choosing,equals>").sub("", lead).strip(" \n=:,*_\"'“«¡$")
 
-    def tie(self, claim: str) -> ChosenLabels | None:
+    def _tie(self, claim: str) -> ChosenLabels | None:
+        """The tie in "a tie", "a tie between A and B" or "A and B are tied"."""
         word = pattern("<tie>").search(claim)
         if word is None:
             return None
         before, after = claim[: word.start()], claim[word.end() :].strip(_DRESSING + ":()")
-        if not self.is_filler(before):
+        if not self._is_filler(before):
             listed = "" if after else pattern("<equals> $").sub("", before)
         elif after:
             listed = pattern("^<between>").sub("", after)
         else:  # with a class Draw, "tie" may mean that class
-            return None if any(map(pattern("<tie>").fullmatch, self.alike)) else ChosenLabels("tie")
-        named = [self.label(part.strip()) for part in pattern(r",? <and> |[,&/]").split(listed.strip())]
+            return None if any(map(pattern("<tie>").fullmatch, self._labels_by_key)) else ChosenLabels("tie")
+        named = [self.label(piece.strip()) for piece in pattern(r",? <and> |[,&/]").split(listed.strip())]
         tied = tuple(dict.fromkeys(filter(None, named)))
         return ChosenLabels("tie", tied) if len(tied) == len(named) > 1 else None
 
-    def stands(self, choice: ChosenLabels, allowed_numbers: str) -> bool:
-        """Whether nothing in the grounds takes the claim back."""
-        if pattern(r"\?|<hedges>").search(allowed_numbers):
-            return False
-        if choice.kind == "tie":
-            return True
-        if pattern("<tie>").search(allowed_numbers):
-            return False
-        if restated := self.target_words.restated(allowed_numbers.strip(_DRESSING)):  # "No (not stolen)"
-            return (restated,) == choice.labels
-        if pattern("[0-9<>]|<because,bounds>").search(allowed_numbers) and not self.label(allowed_numbers.strip()):
-            return True  # a comparison names the rivals too
-        rivals = (key for key, alike in self.alike.items() if alike != list(choice.labels))
-        return not pattern("<denials>").search(allowed_numbers) and not any(
-            _holds(allowed_numbers, rival) for rival in rivals
-        )
+
+def _is_unsure(reason: str) -> bool:
+    return pattern(r"\?|<hedges>").search(reason) is not None
 
 
-def _holds(text: str, label: str) -> bool:
-    return label in text and re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text) is not None
+def _lookup_key(text: str) -> str:
+    """Folded text without any accent. The class 1 may also come back from a spreadsheet as 1.0, or be written +1."""
+    if number := re.fullmatch(r"(?:\+|(-))?([0-9]+)(?:[.,]0)?", text):
+        return "".join(number.groups(""))
+    decomposed = unicodedata.normalize("NFD", _caseless(text))
+    return "".join(character for character in decomposed if not unicodedata.combining(character))
+
+
+def _caseless(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text.casefold()).split())
+
+
+def _has_word(text: str, word: str) -> bool:
+    return word in text and re.search(rf"(?<!\w){re.escape(word)}(?!\w)", text) is not None

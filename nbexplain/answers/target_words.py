@@ -1,4 +1,4 @@
-"""A yes or a no that is said with the target's name, such as "not stolen" for the class No of Stolen."""
+"""Reads a yes or a no that is written with the target's name, such as "not stolen" for the class No of Stolen."""
 
 import re
 from collections.abc import Iterable
@@ -8,11 +8,13 @@ from nbexplain.base.words import entries, folded, pattern
 _SHORTEST_STEM = 3
 _WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)?")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])")
-_DIPHTHONGS = (("ue", "u"), ("ue", "o"), ("ie", "e"))  # juega is of jugar, llueve of llover and pierde of perder
 
 
 class TargetWords:
-    """Reads nothing unless the classes are one yes and one no, and the target's name says what they affirm."""
+    """Reads sentences about one target.
+
+    It reads none unless the classes are one yes and one no, and the target's name says what they affirm.
+    """
 
     def __init__(self, target: str, labels: Iterable[str]) -> None:
         labels = list(labels)
@@ -20,9 +22,9 @@ class TargetWords:
         self.no = [label for label in labels if pattern("<class_no>").fullmatch(folded(label))]
         name = " ".join(_WORD.findall(folded(_CAMEL_CASE.sub(" ", target))))
         self.words = _without_auxiliaries(name).split()
-        says_nothing = len(name) < _SHORTEST_STEM or pattern("<choosing,vague_targets>").fullmatch(name)
+        is_vague = len(name) < _SHORTEST_STEM or pattern("<choosing,vague_targets>").fullmatch(name)
         is_negative = pattern("<negations>").search(name)  # is "not late" the Yes of NotLate, or its No?
-        self.is_readable = len(labels) == 2 and len(self.yes) == len(self.no) == 1 and not (says_nothing or is_negative)
+        self.is_readable = len(labels) == 2 and len(self.yes) == len(self.no) == 1 and not (is_vague or is_negative)
 
     def label(self, text: str) -> str | None:
         """The class that some folded text affirms or denies, if it says that and nothing else."""
@@ -30,8 +32,8 @@ class TargetWords:
             return None
         if reply := pattern(r"(?:(<class_yes>)[,.]?|<class_no>[,.]) (.+)").fullmatch(text):  # "No, not stolen"
             replied = self.yes[0] if reply[1] else self.no[0]
-            return replied if self._stated(reply[2]) == replied else None
-        return self._stated(text)
+            return replied if self._by_target_name(reply[2]) == replied else None
+        return self._by_target_name(text)
 
     def restated(self, remark: str) -> str | None:
         """The class that a remark after the answer gives: a word for yes or no, or a denial of the target.
@@ -42,9 +44,14 @@ class TargetWords:
             return None
         if pattern("<class_yes>").fullmatch(remark):
             return self.yes[0]
-        return self.no[0] if pattern("<class_no>").fullmatch(remark) or self._stated(remark) == self.no[0] else None
+        return (
+            self.no[0]
+            if pattern("<class_no>").fullmatch(remark) or self._by_target_name(remark) == self.no[0]
+            else None
+        )
 
-    def _stated(self, text: str) -> str | None:
+    def _by_target_name(self, text: str) -> str | None:
+        """The class Yes for a text like "it was stolen", and the class No for "the car is not stolen"."""
         if not re.fullmatch(r"[\w' -]+", text):
             return None
         sentence = " ".join(_WORD.findall(text))
@@ -56,7 +63,7 @@ class TargetWords:
         return None
 
     def _is_the_target(self, words: list[str]) -> bool:
-        """PlayTennis may be typed as one word or two, or as its verb alone."""
+        """Whether the words are the target's name. PlayTennis may be typed as one word or two, or as its verb alone."""
         if not words or not self.words:
             return False
         if len(words) == len(self.words):
@@ -68,7 +75,7 @@ class TargetWords:
 
 
 def _without_auxiliaries(text: str) -> str:
-    """Of "it will not buy a computer", only "not buy computer" is left."""
+    """The words that matter: "it will not buy a computer" gives "not buy computer"."""
     return " ".join(pattern("(?<!')<auxiliaries,determiners>(?!')").sub("", text).split())
 
 
@@ -77,6 +84,8 @@ def _are_forms_of_one_word(first: str, second: str) -> bool:
 
 
 def _stems(word: str) -> set[str]:
+    """The word, and what it may be without an ending and with a changed vowel put back."""
+    changes = [change.split(">", 1) for change in entries("stem_changes") if ">" in change]
     stems = {word.removesuffix(ending) for ending in entries("endings")}
-    stems |= {stem.replace(*change) for stem in stems for change in _DIPHTHONGS}
+    stems |= {stem.replace(changed, original) for stem in stems for changed, original in changes}
     return {word, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)}

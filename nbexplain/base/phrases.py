@@ -1,37 +1,37 @@
-"""The wording of each language: templates/languages/CODE.toml, and the files of the folder CODE beside it."""
+"""The phrases of each built-in language: templates/languages/CODE.toml, and the files of the folder CODE."""
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any
 
-_SETTING = re.compile(r"\{--([\w-]+)(?: ([^{}]+))?\}")
+_SETTING = re.compile(r"\{--([\w-]+)(?: ([^{}]+))?\}")  # {--flag} or {--flag value}
+# The flags whose keyword in Python has another name, and those that take no value.
 _KEYWORDS = {"lang": "language", "id": "id_column", "variant": "variant_column", "column": "columns"}
 _SWITCHES = {"force", "skip-missing"}
 
 
 @dataclass(frozen=True)
 class Phrases:
-    """A user's own phrases go before ours, and English stands in for what both lack."""
+    """The phrases of one language, by key. A user's phrase goes first, and English stands in for a missing one."""
 
     code: str = "en"
-    own: Mapping[str, str] = field(default_factory=dict)
+    user_phrases: Mapping[str, str] = field(default_factory=dict)
     flags: bool = False  # the reader is at the command line, and not in Python
 
     def phrase(self, key: str, count: object = None) -> str:
-        """`count` picks between the forms `one` and `other`."""
+        """A phrase with its {places} still to fill. `count` picks between the forms `one` and `other`."""
         form = f"{key}.{'one' if count == 1 else 'other'}"
-        found = self.own.get(key) or self.own.get(form) or _ours(self.code, key, form) or _ours("en", key, form)
-        if not found:
-            raise KeyError(key)
-        return _SETTING.sub(self._setting, found) if "{--" in found else found
+        phrase = self.user_phrases.get(key) or self.user_phrases.get(form) or _built_in_phrase(self.code, key, form)
+        return _SETTING.sub(self._setting, phrase) if "{--" in phrase else phrase
 
-    def _setting(self, found: re.Match[str]) -> str:
+    def _setting(self, setting: re.Match[str]) -> str:
         """{--table-decimal ,} is that flag for the command, and table_decimal="," for Python."""
-        name, value = found.groups("")
+        name, value = setting.groups("")
         if self.flags:
             return f"--{name} {value}".strip()
         keyword = _KEYWORDS.get(name, name.replace("-", "_"))
@@ -42,17 +42,18 @@ class Phrases:
 
 @cache
 def built_in() -> list[str]:
+    """The codes of the languages that come with nbexplain."""
     return sorted(file.name.removesuffix(".toml") for file in _folder().iterdir() if file.name.endswith(".toml"))
 
 
 @cache
 def every_phrase(code: str) -> Mapping[str, str]:
     """All the phrases of a built-in language, by key."""
-    return {key: phrase for table in _tables(code) for key, phrase in table.items()}
+    return {key: phrase for name in _file_names(code) for key, phrase in _read(name).items()}
 
 
 def flattened(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
-    """Nested TOML tables under dotted keys."""
+    """The values of nested TOML tables, each with its dotted key."""
     pairs = []
     for key, value in table.items():
         if isinstance(value, Mapping):
@@ -62,21 +63,27 @@ def flattened(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, Any
     return pairs
 
 
-def _folder() -> Any:
+def _folder() -> Traversable:
     return files("nbexplain.templates") / "languages"
 
 
 @cache
-def _ours(code: str, key: str, form: str) -> str | None:
-    tables = _tables(code) if code in built_in() else ()
-    return next((found for table in tables if (found := table.get(key) or table.get(form))), None)
+def _built_in_phrase(code: str, key: str, form: str) -> str:
+    names = _file_names(code) if code in built_in() else []
+    if key.startswith("words."):  # reading any table needs some words, which have small files of their own
+        names = sorted(names, key=lambda name: (not name.endswith("words.toml"), "/" not in name))
+    for table in map(_read, names):  # a file is read only when those before it lack the phrase
+        if (phrase := table.get(key, table.get(form))) is not None:
+            return phrase
+    if code == "en":
+        raise KeyError(key)
+    return _built_in_phrase("en", key, form)
 
 
-def _tables(code: str) -> Iterator[Mapping[str, str]]:
-    """A file is read only when those before it lack a phrase, and the first has all that a plain solution needs."""
-    yield _read(f"{code}.toml")
-    for name in sorted(file.name for file in (_folder() / code).iterdir()):
-        yield _read(f"{code}/{name}")
+@cache
+def _file_names(code: str) -> list[str]:
+    """A language's files. The first has all that a plain solution needs."""
+    return [f"{code}.toml", *sorted(f"{code}/{file.name}" for file in (_folder() / code).iterdir())]
 
 
 @cache

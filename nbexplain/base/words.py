@@ -18,7 +18,7 @@ from nbexplain.base.phrases import Phrases, built_in
 LETTER = r"[^\W\d_]"
 # The tables of a language file that list what input may hold.
 WORD_TABLES = ("words.", "exam_words.", "heading_words.", "responses.", "decision.")
-LIST_NAMES = re.compile(r"(?<!\?P)<([a-z_,]+)>")  # in a template for `pattern`
+_LIST_NAMES = re.compile(r"(?<!\?P)<([a-z_,]+)>")  # in a template for `pattern`
 LOOKALIKES = (
     dict.fromkeys("−–—‒―‐‑⁃˗➖", "-")
     | dict.fromkeys("´`‘’′ʼ", "'")
@@ -80,14 +80,18 @@ def entries(*lists: str) -> tuple[str, ...]:
 
 @cached_by_vocabulary
 def any_of(*lists: str) -> str:
-    """A pattern for any whole entry of these lists, in folded text. The longest entry wins."""
-    return rf"(?:(?<!{LETTER})(?>(?:{'|'.join(map(re.escape, entries(*lists)))})(?!{LETTER})))"
+    """A pattern for any whole entry of these lists, in folded text. The longest entry wins.
+
+    An entry such as "approx*" stands for every word that starts so.
+    """
+    choices = "|".join(re.sub(r"(?<=\w)\\\*$", "[a-z]*", re.escape(entry)) for entry in entries(*lists))
+    return rf"(?:(?<!{LETTER})(?>(?:{choices})(?!{LETTER})))"
 
 
 @cached_by_vocabulary
 def pattern(template: str) -> re.Pattern[str]:
     """A regular expression in which <about> is any entry of that list, and <plus,minus> any of either."""
-    return re.compile(LIST_NAMES.sub(lambda names: any_of(*names[1].split(",")), template))
+    return re.compile(_LIST_NAMES.sub(lambda names: any_of(*names[1].split(",")), template))
 
 
 def folded(text: str) -> str:

@@ -149,7 +149,8 @@ def _is_usable(path: Path, key: str, phrase: Any) -> bool:
     """Whether a user's phrase has a known key, and only places that are filled in."""
     if key not in every_phrase("en"):
         return False
-    require(isinstance(phrase, str) and phrase, (str(path), key), "phrase_text")
+    may_be_empty = key.startswith("words.")
+    require(isinstance(phrase, str) and (phrase or may_be_empty), (str(path), key), "phrase_text")
     return _unfilled_place(key, phrase) is None
 
 
