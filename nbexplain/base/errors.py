@@ -1,6 +1,6 @@
-"""What nbexplain tells a user about their input: an error that stops the work, or a note that does not.
+"""Messages about a user's input: an error stops the work, and a note does not.
 
-Each is a key of the language files with its details. Whoever shows it chooses the language.
+A message is a key of the language files with its details. The code that shows it chooses the language.
 """
 
 import re
@@ -14,12 +14,16 @@ from typing import Any, TypeAlias
 from nbexplain.base.phrases import Phrases
 
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_MOST_NAMES_LISTED = 30
+# The search for a similar name is slow, so it is bounded.
+_MOST_NAMES_COMPARED = 5000
+_MOST_CHARACTERS_COMPARED = 200
 
 
 class Phrase:
-    """Words that are yet to be put into a language. A detail may be another phrase, or a place."""
+    """A key of the language files, and the details for its {placeholders}. A detail may be a phrase or a place."""
 
-    table = ""  # of the language files, that its key is in
+    key_prefix = ""
 
     def __init__(self, key: str, /, **details: Any) -> None:
         self.key = key
@@ -30,17 +34,20 @@ class Phrase:
 
 
 class Note(Phrase):
-    table = "note."
+    """A remark on the input that does not stop the work. Its key is under [note]."""
+
+    key_prefix = "note."
 
 
-Place: TypeAlias = "str | Phrase | tuple[Place, ...]"  # from the outside in: a file, a table of it, a key
+# Where something is in the input, from the outside in: for example a file, a table of that file, and a key.
+Place: TypeAlias = "str | Phrase | tuple[Place, ...]"
 
 
 class InputError(ValueError):
     """Input that cannot be used. The message gives the place, the cause and the remedy."""
 
     place: Place = ""
-    cause: Phrase | None = None  # None if it was raised with a text of its own
+    cause: Phrase | None = None  # None if the error was raised with a plain string
 
     @property
     def key(self) -> str | None:
@@ -61,32 +68,36 @@ class InputWarning(UserWarning):
 
 
 def fault(place: Place, key: str, /, **details: Any) -> InputError:
-    """The error that `key` words under [error]."""
+    """An error whose message is the phrase `key` under [error]."""
     return placed(place, Phrase(f"error.{key}", **details))
 
 
-def placed(place: Place, cause: Phrase, kind: type[InputError] = InputError) -> InputError:
-    error = kind()
+def placed(place: Place, cause: Phrase, error_type: type[InputError] = InputError) -> InputError:
+    """An error whose message is a phrase that is already built, such as the cause of another error."""
+    error = error_type()
     error.place, error.cause = place, cause
     error.args = (error.told(),)
     return error
 
 
 def require(condition: object, place: Place, key: str, /, **details: Any) -> None:
+    """Raise the error `key` unless the condition holds."""
     if not condition:
         raise fault(place, key, **details)
 
 
-def unknown_name(place: Place, what: str, typed: str, known: Iterable[str], advice: Phrase | None = None) -> InputError:
-    """A name that is none of the `known` ones. `what` is a key under [noun]."""
-    names = list(known)
+def unknown_name(
+    place: Place, noun: str, typed: str, valid_names: Iterable[str], advice: Phrase | None = None
+) -> InputError:
+    """An error that lists the valid names, and suggests the nearest. `noun` is a key under [noun], such as "column"."""
+    names = list(valid_names)
     return fault(
         place,
         "unknown",
-        what=Phrase(f"noun.{what}"),
+        what=Phrase(f"noun.{noun}"),
         typed=clipped(typed),
         suggestion=suggestion(typed, names),
-        known=listing(names, 30),
+        known=listing(names, _MOST_NAMES_LISTED),
         advice=sentence(advice),
     )
 
@@ -97,44 +108,49 @@ def warn(note: Note) -> None:
     warnings.warn(warning, stacklevel=3)
 
 
-def told(words: object, phrases: Phrases) -> str:
-    if isinstance(words, tuple):
-        return ", ".join(told(part, phrases) for part in words if part)
-    if isinstance(words, InputError):
-        return words.told(phrases)
-    if not isinstance(words, Phrase):
-        return str(words)
-    details = words.details
-    phrase = phrases.phrase(words.table + words.key, details.get("count"))
-    return _PLACEHOLDER.sub(lambda name: told(details.get(name[1], name[0]), phrases), phrase)
+def told(message: object, phrases: Phrases) -> str:
+    """A phrase, a place or an error in the language of `phrases`. Any other value becomes its `str`."""
+    if isinstance(message, tuple):
+        return ", ".join(told(part, phrases) for part in message if part)
+    if isinstance(message, InputError):
+        return message.told(phrases)
+    if not isinstance(message, Phrase):
+        return str(message)
+    details = message.details
+    template = phrases.phrase(message.key_prefix + message.key, details.get("count"))
+    return _PLACEHOLDER.sub(lambda name: told(details.get(name[1], name[0]), phrases), template)
 
 
 def line_of(source: Place, number: int, unit: str = "line") -> Place:
-    """`unit` is line or row."""
+    """A place such as "data.csv, line 4". `unit` is "line" or "row"."""
     return source, Phrase(f"place.{unit}", number=number)
 
 
 def sentence(phrase: Phrase | None) -> Phrase | str:
-    """One that may or may not follow another, with the space before it."""
+    """A detail that adds a sentence to a message: the phrase after a space, or nothing if there is no phrase."""
     return Phrase("then", sentence=phrase) if phrase else ""
 
 
-def suggestion(typed: str, known: Iterable[str]) -> Phrase | str:
-    """A sentence that offers the nearest known name, with a space before it; empty if none is near."""
-    spellings = {bare(name): name for name in islice(known, 5000)}
-    nearest = get_close_matches(bare(typed[:200]), spellings, n=1)
-    return sentence(Phrase("advice.did_you_mean", name=spellings[nearest[0]]) if nearest else None)
+def suggestion(typed: str, valid_names: Iterable[str]) -> Phrase | str:
+    """The optional sentence 'Did you mean "Sunny"?'. It is empty if no name is near what was typed."""
+    names = {bare(name): name for name in islice(valid_names, _MOST_NAMES_COMPARED)}
+    nearest = get_close_matches(bare(typed[:_MOST_CHARACTERS_COMPARED]), names, n=1)
+    return sentence(Phrase("advice.did_you_mean", name=names[nearest[0]]) if nearest else None)
 
 
 def bare(text: str) -> str:
-    """Without letter case or accents."""
+    """The text in lower case and without accents."""
+    if text.isascii():
+        return text.lower()
     return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
 
 
 def clipped(text: str, most: int = 60) -> str:
+    """The text, cut short with "…" if it has more than `most` characters."""
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
 def listing(names: Iterable[object], most: int = 12) -> str:
+    """Names for a message, as in "a, b, c, …"."""
     shown = [clipped(str(name)) for name in islice(names, most + 1)]
     return ", ".join([*shown[:most], "…"] if len(shown) > most else shown)

@@ -15,34 +15,37 @@ from nbexplain.base import limits
 from nbexplain.base.errors import InputError, Note, Phrase, Place, fault, require
 
 STANDARD_INPUT = Path("-")
-_WORDED_FAILURES = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")
-_CONFINEMENT: ContextVar[Path | None] = ContextVar("confinement", default=None)
+_TRANSLATED_ERRNOS = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")  # keys under [failure]
+_ALLOWED_FOLDER: ContextVar[Path | None] = ContextVar("allowed_folder", default=None)
 
 
 def name_of(path: Path) -> Place:
+    """How a message names the file."""
     return Phrase("place.standard_input") if path == STANDARD_INPUT else str(path)
 
 
 @contextmanager
 def confined_to(folder: Path) -> Iterator[None]:
-    """For a problem that someone else wrote: meanwhile, no file outside the folder is read, whichever key names it."""
-    before = _CONFINEMENT.set(folder.resolve())
+    """Within the block, refuse to read any file outside the folder. This is for problems that a stranger wrote."""
+    token = _ALLOWED_FOLDER.set(folder.resolve())
     try:
         yield
     finally:
-        _CONFINEMENT.reset(before)
+        _ALLOWED_FOLDER.reset(token)
 
 
 def check_confinement(path: Path) -> None:
-    if (folder := _CONFINEMENT.get()) is None:
+    """Refuse a path that is outside the folder of `confined_to`."""
+    if (folder := _ALLOWED_FOLDER.get()) is None:
         return
-    # By its spelling first, since even to resolve a network path is to call on another machine.
-    spelled = Path(os.path.normpath(path.absolute()))
-    is_inside = path != STANDARD_INPUT and "\0" not in str(path) and spelled.is_relative_to(folder)
+    # The path is checked as written before it is resolved, since resolving a network path contacts another machine.
+    as_written = Path(os.path.normpath(path.absolute()))
+    is_inside = path != STANDARD_INPUT and "\0" not in str(path) and as_written.is_relative_to(folder)
     require(is_inside and path.resolve().is_relative_to(folder), str(path), "outside_folder")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
+    """The content of a file or of standard input. More than `limit` bytes is an error."""
     check_confinement(path)
     try:
         if path == STANDARD_INPUT:
@@ -78,14 +81,14 @@ def as_text(content: bytes, place: Place, encoding: str | None = None) -> Iterat
 
 
 def encoding_notes(stream: TextIO, place: Place, named_encoding: str | None) -> tuple[Note, ...]:
-    """A note if a stream from `as_text` is not Unicode, and the user did not say what it is."""
+    """A note if the stream's encoding was guessed and is not Unicode."""
     if named_encoding or stream.encoding.startswith("utf"):
         return ()
     return (Note("encoding", source=place, encoding=stream.encoding.removeprefix("sloppy-").title()),)
 
 
 def keep_inputs(output: Path, inputs: Iterable[Path]) -> None:
-    """Refuse an output that is a file which was read, by any name, or a folder that holds one."""
+    """Refuse an output that is one of the inputs, under any name, or is a folder that holds one."""
     if not output.exists():
         return
     for path in inputs:
@@ -98,19 +101,19 @@ def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None
     """Replace a file in one move, so that a failure or Ctrl-C leaves the old one."""
     data = as_bytes(content)
     target = path.resolve()
-    draft = target.with_name(f".nbexplain-{os.getpid()}.part")
+    temporary = target.with_name(f".nbexplain-{os.getpid()}.part")
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(data)
             return
         keep_inputs(path, inputs)
         try:
-            draft.touch()
-            keep_mode(target, draft)  # before a private file's content is in it
-            draft.write_bytes(data)
-            draft.replace(target)
+            temporary.touch()
+            copy_permissions(target, temporary)  # first, so that private content is never readable
+            temporary.write_bytes(data)
+            temporary.replace(target)
         finally:
-            draft.unlink(missing_ok=True)
+            temporary.unlink(missing_ok=True)
     except OSError as error:
         raise unwritable(path, error) from None
 
@@ -119,7 +122,7 @@ def as_bytes(content: str | bytes) -> bytes:
     return content.encode() if isinstance(content, str) else content
 
 
-def keep_mode(old: Path, new: Path) -> None:
+def copy_permissions(old: Path, new: Path) -> None:
     if old.exists():
         shutil.copymode(old, new)
 
@@ -130,4 +133,4 @@ def unwritable(path: Path, error: OSError) -> InputError:
 
 def _reason(error: OSError) -> Phrase | str:
     code = errorcode.get(error.errno or 0)
-    return Phrase(f"failure.{code}") if code in _WORDED_FAILURES else error.strerror or str(error)
+    return Phrase(f"failure.{code}") if code in _TRANSLATED_ERRNOS else error.strerror or str(error)

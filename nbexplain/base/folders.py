@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from nbexplain.base import files
 
-Files: TypeAlias = Iterable[tuple[str, bytes]]  # each by its path within the folder
+Files: TypeAlias = Iterable[tuple[str, bytes]]  # each file's path within the folder, and its content
 
 
 def write_folder(
@@ -19,20 +19,22 @@ def write_folder(
     keep_in: Path | None = None,
     check_old: Callable[[Path], None] = lambda _: None,
 ) -> None:
-    """Replace the entries `names` of the folder. The old ones are deleted, unless `keep_in` names a new folder.
+    """Replace the files and subfolders `names` of the folder with `contents`.
 
-    `check_old` is given a folder with the old entries, once no one else can write to them. If it raises, they stay.
+    The old entries are deleted, or moved to the new folder `keep_in`. Before that, `check_old` is called with a
+    temporary folder that holds them, where no other program can change them. If it raises, they are put back.
     """
     try:
-        home = folder if folder.is_dir() else next(parent for parent in folder.resolve().parents if parent.exists())
-        with tempfile.TemporaryDirectory(prefix=".nbexplain-", dir=home) as scratch:
+        # The scratch folder must be on the same file system, where a move cannot stop halfway.
+        nearby = folder if folder.is_dir() else next(parent for parent in folder.resolve().parents if parent.exists())
+        with tempfile.TemporaryDirectory(prefix=".nbexplain-", dir=nearby) as scratch:
             new, old = Path(scratch, "new"), Path(scratch, "old")
             old.mkdir()
             for name, content in contents:
                 (new / name).parent.mkdir(parents=True, exist_ok=True)
                 (new / name).write_bytes(content)
             for path in new.rglob("*"):
-                files.keep_mode(folder / path.relative_to(new), path)
+                files.copy_permissions(folder / path.relative_to(new), path)
             folder.mkdir(parents=True, exist_ok=True)
             with _moves_undone_on_failure() as move:
                 for name in names:
@@ -48,17 +50,18 @@ def write_folder(
 
 @contextmanager
 def _moves_undone_on_failure() -> Iterator[Callable[[Path, Path], None]]:
-    begun = []
+    """Give a function that moves a path if it exists. If the block raises, every move is undone."""
+    moves = []
 
     def move(source: Path, target: Path) -> None:
         if source.exists() or source.is_symlink():
-            begun.append((source, target))
+            moves.append((source, target))
             source.rename(target)
 
     try:
         yield move
     except BaseException:  # such as a file held open by Excel, or Ctrl-C
-        for source, target in reversed(begun):
+        for source, target in reversed(moves):
             if not source.exists():
                 target.rename(source)
         raise

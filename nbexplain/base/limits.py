@@ -6,14 +6,15 @@ TABLE_BYTES = 500_000_000
 SPREADSHEET_BYTES = 200_000_000  # unpacked
 TOML_BYTES = 10_000_000
 CELLS = 100_000_000
+SHEET_CELLS = 20_000_000  # in one sheet of a workbook
 CELL_CHARACTERS = 1_000_000
 COLUMNS = 10_000
 CLASSES = 1_000
 DISTINCT_VALUES = 2_000_000  # in one column
 DISTINCT_CELLS = 5_000_000  # over all the columns of a file
 COUNTS = 20_000_000  # classes × values, in one feature
-DIGITS = 100
-EXPONENT = 400
+DIGITS = 100  # of a number
+EXPONENT = 400  # of a number, with either sign
 OBSERVATIONS = 100_000  # of one feature, in one query
 ANSWER_CHARACTERS = 1_000
 ANSWER_NESTING = 30
@@ -23,11 +24,11 @@ ASKED = 1_000  # steps that one pattern or part reaches in the likelihood tables
 UNKNOWNS = 6
 FACTORS_IN_UNKNOWNS = 60  # of one score
 JOINT_COLUMNS = 20
-COMBINATIONS = 5_000  # of values: in a joint feature, or that an error is added up over
+COMBINATIONS = 5_000  # of the values of a joint feature, or of the features that an error rate sums over
 VARIANTS = 5_000
 STUDENTS = 100_000
 
-# Of the app. docs/app.md lists them.
+# The limits of the app. docs/app.md lists them.
 UPLOAD_BYTES = 20_000_000  # in one request
 UNZIPPED_BYTES = 100_000_000
 UPLOADED_FILES = 5_000
@@ -38,8 +39,8 @@ QUICK_SECONDS = 30  # to save an edit, solve, or mark one student
 LONG_SECONDS = 600  # to open files, export, make an exam or mark a class
 
 
-def within(limit: int, amount: int, what: str, place: Place, /, **details: object) -> None:
-    """`what` is a key under [limit], whose phrase names the things counted and the remedy."""
+def within(limit: int, amount: int, key: str, place: Place, /, **details: object) -> None:
+    """Refuse an amount above the limit. The phrase `key` under [limit] names the things counted, and the remedy."""
     if amount > limit:
         shown = Phrase("thousands", commas=f"{limit:,}", spaces=f"{limit:,}".replace(",", "\u00a0"))
-        raise fault(place, "limit", excess=Phrase(f"limit.{what}", limit=shown, **details))
+        raise fault(place, "limit", excess=Phrase(f"limit.{key}", limit=shown, **details))

@@ -1,1 +1,1 @@
-"""Files and DataFrames of any ordinary form, read into one kind of Table."""
+"""Reading CSV, Markdown, ARFF, workbooks and DataFrames into one kind of Table."""

@@ -1,53 +1,68 @@
-"""The header of a file in which no column's name is known."""
+"""Guessing the header of a table when the name of none of its columns is known."""
 
-import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from nbexplain.base import files, limits
-from nbexplain.tables.delimited import HEADER_WITHIN, SEPARATORS
+from nbexplain.base.errors import InputError
+from nbexplain.tables.csv_rows import CsvRows
+from nbexplain.tables.delimited import SEPARATORS
+from nbexplain.tables.header import HEADER_WITHIN
 from nbexplain.tables.read import ReadOptions
 from nbexplain.tables.spreadsheet import Spreadsheet, is_spreadsheet
+from nbexplain.tables.table import NumberedRow
 
 
-def a_heading_of(path: Path, reading: ReadOptions) -> str | None:
+class _Guess(NamedTuple):
+    """The row that looks like a header."""
+
+    position: int
+    last_heading: str
+
+
+def a_heading_of(path: Path, options: ReadOptions) -> str | None:
     """One of the file's headings, by which `read_table` can find the header. None if the file holds no table."""
     content = files.read_bytes(path, limits.TABLE_BYTES)
-    if is_spreadsheet(content):
-        return _in_workbook(Spreadsheet(content, str(path)), reading.sheet)
-    with files.as_text(content, str(path), reading.encoding) as stream:
-        return a_heading_in("".join(islice(stream, HEADER_WITHIN)))
-
-
-def a_heading_in(text: str) -> str | None:
-    """Under the separator that gives the earliest header. A comma may be a decimal sign, so it comes after the rest."""
-    headers = (_header(_rows(text, separator)) for separator in SEPARATORS)
-    return min(filter(None, headers), key=lambda header: header[0], default=(0, None))[1]
-
-
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    with suppress(csv.Error):
-        yield from csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-
-
-def _in_workbook(workbook: Spreadsheet, sheet: str | None) -> str | None:
-    for name in [sheet] if sheet in workbook.sheet_names else workbook.sheet_names:
-        if header := _header(cells for _, cells in workbook.lines(name or "")):
-            return header[1]
+    if not is_spreadsheet(content):
+        with files.as_text(content, str(path), options.encoding) as stream:
+            return a_heading_in("".join(islice(stream, HEADER_WITHIN)))
+    workbook = Spreadsheet(content, str(path))
+    names = workbook.sheet_names
+    for name in [options.sheet] if options.sheet and options.sheet in names else names:
+        if guess := _guess_header(workbook.rows(name)):
+            return guess.last_heading
     return None
 
 
-def _header(rows: Iterable[list[str]]) -> tuple[int, str] | None:
-    """The position and last name of the first row that is as wide as most are. A title above it is narrower."""
-    top = list(islice(rows, HEADER_WITHIN))
-    widths = [max((at for at, cell in enumerate(row, 1) if cell.strip()), default=0) for row in top]
-    counts = Counter(width for width in widths if width > 1)
-    if 3 * counts.total() < sum(map(bool, widths)) or not counts:
+def a_heading_in(text: str) -> str | None:
+    """One of the headings of CSV text, split by the separator that gives the earliest header."""
+    guesses = [guess for separator in SEPARATORS if (guess := _guess_header(_readable_rows(text, separator)))]
+    return min(guesses, key=lambda guess: guess.position).last_heading if guesses else None
+
+
+def _readable_rows(text: str, separator: str) -> Iterator[NumberedRow]:
+    with suppress(InputError):
+        yield from CsvRows("", separator).read(io.StringIO(text), 1)
+
+
+def _guess_header(rows: Iterable[NumberedRow]) -> _Guess | None:
+    """The first row that is as wide as most rows are. A title above the header is narrower."""
+    top = [cells for _, cells in islice(rows, HEADER_WITHIN)]
+    widths = list(map(_filled_width, top))
+    tally = Counter(width for width in widths if width > 1)
+    filled_rows = sum(width > 0 for width in widths)
+    if not tally or tally.total() < filled_rows / 3:  # prose, or the wrong separator
         return None
-    usual = max(counts, key=lambda width: (counts[width], width))
-    at = next(at for at, width in enumerate(widths) if width >= usual)
-    return at, top[at][widths[at] - 1]
+    usual_width = max(tally, key=lambda width: (tally[width], width))
+    position = next(position for position, width in enumerate(widths) if width >= usual_width)
+    return _Guess(position, top[position][widths[position] - 1])
+
+
+def _filled_width(cells: list[str]) -> int:
+    """The number of cells up to the last that is not blank."""
+    return max((count for count, cell in enumerate(cells, 1) if cell.strip()), default=0)

@@ -4,43 +4,41 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
+from nbexplain.base import words
 from nbexplain.exact.numerals import PATTERNS, DecimalSign
-from nbexplain.tables.labels import fold, tidy
+from nbexplain.tables.labels import fold, tidy, unaccented
 
 UNKNOWN = frozenset({"", "?"})
 UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})  # these mean unknown only among numbers
 PERCENT = "%"
 _LONGEST_BAND = 40  # characters
 
+_LIST_NAME = re.compile(r"<(table_\w+)>")
 _DIGIT = re.compile("[0-9]")
 _CURRENCY = r"[A-Z]{0,2}[$¢£¥₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|MXN|ARS|BRL|CLP|COP|PEN|UYU|S/\.?|Bs\.?|Rs\.?"
 _UNIT_SIGN = r"[^\W\d_]|[$¢£¥₠-₿°℃℉‰'\"′″]"
-_UNIT_WORD = rf"(?:{_UNIT_SIGN})(?:{_UNIT_SIGN}|/[0-9]*|[.²³]|(?<=m)[23]){{0,11}}"
-_UNIT = rf"(?![oO]$){_UNIT_WORD}(?: {_UNIT_WORD})?"
+_UNIT_WORD = rf"(?:{_UNIT_SIGN})(?:{_UNIT_SIGN}|/[0-9]*|[.²³]|(?<=m)[23]){{0,11}}"  # kg, km/h, g/100ml, m2
+_UNIT = rf"(?![oO]$){_UNIT_WORD}(?: {_UNIT_WORD})?"  # "7o" is a typo of 70
 _AMOUNT = re.compile(
     rf"(?P<sign>[-+−]?)(?:(?P<currency>{_CURRENCY}) ?)?"
     rf"(?P<number>[-+−]?[.,]?[0-9](?:[0-9.,' ]*[0-9])?(?:[eE][-+]?[0-9]+)?) ?(?P<unit>{_UNIT})?"
 )
 _DECIMAL = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?")
-_FIGURE = r"[$€£]?-?[0-9]+(?:[.,][0-9]+)? ?[^\W\d]{0,6}%?"
-_BAND = re.compile(
-    "|".join(
-        [
-            r"[0-9]+\.?(?:st|nd|rd|th|er|r[ao]|d[ao]|t[ao]|m[ao]|v[ao]|n[ao]|ª)",
-            rf"(?:=?[<>]=?|[≤≥]) ?{_FIGURE}",
-            rf"{_FIGURE}[ _-]?(?:\+|(?:(?:or|and|o|y)[ _-]?)?(?:more|plus|less|over|under|up|older|m[aá]s|menos))"
-            r"(?: ?[^\W\d]+)?",
-            rf"(?:over|under|above|below|up to|hasta|(?:more|less) than|(?:m[aá]s|menos|mayor|menor) de) ?{_FIGURE}",
-            rf"(?P<low>{_FIGURE}) ?(?:-|–|\.\.\.|…|to|a) ?(?P<high>{_FIGURE})",
-            r"[\[(].+[,;-].+[\])]",
-        ]
-    )
+_BOUND = r"[$€£]?-?[0-9]+(?:[.,][0-9]+)? ?[^\W\d]{0,6}%?"  # an end of a band, with any short unit
+_BAND = "|".join(
+    [
+        r"[0-9]+\.?(?:<table_ordinal_endings>|ª)",  # 1st
+        rf"(?:=?[<>]=?|[≤≥]|<table_before_bound>) ?{_BOUND}",  # <=30, under 30
+        rf"{_BOUND}[ _-]?(?:\+|(?:<table_conjunctions>[ _-]?)?<table_after_bound>)(?: ?[^\W\d]+)?",  # 3+, 5 or more
+        rf"(?P<low>{_BOUND}) ?(?:-|–|\.\.\.|…|<table_to>) ?(?P<high>{_BOUND})",  # 31-40
+        r"[\[(].+[,;-].+[\])]",  # [1, 5)
+    ]
 )
 _CASE_MATTERS = re.compile("[mM][bBW]?")  # mW and MW, or Mb and MB
 _LOOKS_LIKE_A_DIGIT_OR_GAP = re.compile("[oOlI]|[-–—]+")
-# Measurements in forms that are not read: 1'70, 5'10", 1m70, 12.5 ± 0.1, O.5 and "1.5."
 _UNREAD_MEASUREMENT = re.compile(r"""[0-9]+['’´m] ?[0-9]+"?|[0-9.,]+ ?± ?[0-9.,]+|[oOl][.,][0-9]+|[0-9]+[.,][0-9]+\.""")
 _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÀ-Ý]{3,12}(?:/0)?[!?]|#N/?[ADV]|Err:[0-9]{3}|#{4,}")
 
@@ -50,6 +48,25 @@ class Amount(NamedTuple):
 
     number: str  # a percentage keeps its sign here, since that changes its value
     unit: str  # empty for a bare number
+
+
+def pattern_with_words(template: str) -> re.Pattern[str]:
+    """A regular expression in which <table_totals> is any entry of that list of words, in lower case and unaccented.
+
+    An entry may touch other letters, as in "subtotal" and "5ormore".
+    """
+    return _compile_with_lists(template, tuple(map(words.entries, _list_names(template))))
+
+
+@lru_cache(maxsize=32)
+def _list_names(template: str) -> list[str]:
+    return _LIST_NAME.findall(template)
+
+
+@lru_cache(maxsize=32)
+def _compile_with_lists(template: str, lists: tuple[tuple[str, ...], ...]) -> re.Pattern[str]:
+    choices = (f"(?:{'|'.join(map(re.escape, entries))})" for entries in lists)
+    return re.compile(_LIST_NAME.sub(lambda _: next(choices), template))
 
 
 def is_number(cell: str) -> bool:
@@ -68,9 +85,14 @@ def read_amount(cell: str) -> Amount | None:
     return Amount(number, (parts["currency"] or "") + (parts["unit"] or ""))
 
 
+def spreadsheet_digits(number: float) -> str:
+    """The 15 digits that a spreadsheet shows, which hide the noise in 0.1 + 0.2."""
+    return f"{number:.15g}"
+
+
 def with_unit(stored: str, unit: str) -> str:
-    """The text of a number that a workbook stores bare and shows with a unit. It stores 85% as 0.85."""
-    value = Decimal(f"{float(stored):.15g}")  # a spreadsheet shows 15 digits
+    """The text of a number that a workbook stores bare and shows with a unit. 85% is stored as 0.85."""
+    value = Decimal(spreadsheet_digits(float(stored)))
     return f"{(100 * value).normalize():f}%" if unit == PERCENT else f"{value:f} {unit}"
 
 
@@ -79,12 +101,12 @@ def unit_key(unit: str) -> str:
     if _CASE_MATTERS.fullmatch(unit):
         return unit
     key = unicodedata.normalize("NFKC", unit.replace("º", "°")).casefold().replace(" ", "").removesuffix(".")
-    return re.sub(r"(?<=\w\w)(?:e?s|e)+$", "", key)
+    return re.sub(r"(?<=\w\w)(?:e?s|e)+$", "", key)  # singular and plural alike
 
 
 def is_band(cell: str) -> bool:
     """Whether the cell is an ordinal or a range of numbers, such as "1st", "3+", "5more", "<=30" or "31-40"."""
-    if len(cell) > _LONGEST_BAND or (band := _BAND.fullmatch(fold(cell))) is None:
+    if len(cell) > _LONGEST_BAND or (band := pattern_with_words(_BAND).fullmatch(unaccented(cell))) is None:
         return False
     if band["low"] is None:
         return True
@@ -108,10 +130,12 @@ def is_garbled_number(cell: str) -> bool:
 
 
 def is_unread_measurement(cell: str) -> bool:
+    """Whether the cell is a measurement in a form that is not read, such as 1'70, 1m70, 12.5 ± 0.1, O.5 or "1.5."."""
     return _UNREAD_MEASUREMENT.fullmatch(cell) is not None
 
 
 def is_spreadsheet_error(cell: str) -> bool:
+    """Whether the cell is like #REF!, #N/A, Err:502 or ####, in a spreadsheet of any language."""
     return _SPREADSHEET_ERROR.fullmatch(cell.strip()) is not None
 
 
@@ -119,14 +143,14 @@ def certain_decimal_sign(numbers: Iterable[str]) -> DecimalSign | None:
     """The decimal sign of the first number that can be read with only one: "0,5" can, and "1,234" cannot."""
     for number in numbers:
         if "," in number or "." in number:
-            point, comma = (PATTERNS[sign].fullmatch(number) is not None for sign in (".", ","))
-            if point != comma:
-                return "." if point else ","
+            fits_point, fits_comma = (PATTERNS[sign].fullmatch(number) is not None for sign in (".", ","))
+            if fits_point != fits_comma:
+                return "." if fits_point else ","
     return None
 
 
 def spelling(cell: str) -> str:
-    """One way to write a number, for 2,50 and 2.5 alike."""
+    """A decimal with a point and no final zeros, so that 2,50 and 2.5 are the same. Any other cell is unchanged."""
     if not (cell[-1:].isdigit() and ("." in cell or "," in cell) and is_number(cell)):
         return cell
     return re.sub(r"\.0*$|(\.\d*?)0+$", r"\1", cell.replace(",", "."))
@@ -138,4 +162,9 @@ def unknown_cells(missing: Collection[str]) -> frozenset[str]:
 
 
 def is_unknown(cell: str, missing: Collection[str]) -> bool:
-    return cell in missing or (fold(cell) if missing == UNKNOWN else spelling(fold(cell))) in missing
+    """Whether the cell stands for no value. `missing` comes from `unknown_cells`."""
+    if cell in missing:
+        return True
+    if missing == UNKNOWN:  # the usual case, with no number whose spelling could differ
+        return fold(cell) in missing
+    return spelling(fold(cell)) in missing

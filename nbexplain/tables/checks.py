@@ -1,7 +1,8 @@
-"""Cells that cannot be data: a spreadsheet's errors, formulas with no value, and text in a second encoding."""
+"""Checks for cells that cannot be data: a spreadsheet's errors, formulas with no value, and mixed encodings."""
 
 from collections.abc import Collection, Iterable
 
+from nbexplain.base.errors import clipped
 from nbexplain.tables.cells import is_spreadsheet_error
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
 from nbexplain.tables.numbers import unknown_codes
@@ -32,4 +33,4 @@ def check_one_encoding(table: Table) -> None:
     for column in table.columns.values():
         for code, cell in enumerate(column.cells):
             if not cell.isascii() and (meant := fix_encoding(cell)) != cell:
-                raise table.fault(column, code, "cell_other_encoding", meant=meant[:60])
+                raise table.fault(column, code, "cell_other_encoding", meant=clipped(meant))

@@ -8,86 +8,91 @@ from itertools import chain, islice, pairwise
 
 from nbexplain.base import limits
 from nbexplain.base.errors import Place, fault, line_of
+from nbexplain.tables.build import build_table
 from nbexplain.tables.bulk import BulkRows
 from nbexplain.tables.csv_rows import CsvRows
+from nbexplain.tables.header import HEADER_WITHIN, HeaderRule, find_header, no_header_error
 from nbexplain.tables.labels import Labels
-from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
+from nbexplain.tables.table import NumberedRow, Table
 
-SEPARATORS = "\t;,|"
-HEADER_WITHIN = 100  # lines from the top
-_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(--|:-|-:|\|-\|))[-\s|:]*")
+SEPARATORS = "\t;,|"  # a tie goes to the earlier, so the comma, which may be a decimal sign, comes late
+_LINES_IN_ERROR = 10  # searched for the names that an error lists
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)  # Excel's "sep=;"
+_MARKDOWN_RULE = re.compile(r"(?=.*\|)(?=.*(--|:-|-:|\|-\|))[-\s|:]*")  # |---|:-:|
 _MATHS_OR_CODE = re.compile(r"\$[^$]+\$|`[^`]+`|\\\(.+?\\\)")
 _UNESCAPED_BAR = re.compile(r"(?<!\\)\|")
 
 
 def read_delimited(lines: Iterable[str], source: Place, rule: HeaderRule, first_line: int = 1) -> Table:
-    """We know more than a sniffer does: the header is the row that, under some separator, names a wanted column."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-    lines, wanted = iter(lines), rule.wanted
+    lines = iter(lines)
     top = list(islice(lines, HEADER_WITHIN))
-    named = re.fullmatch(r'"?sep=(.)"?\s*', top[0], re.IGNORECASE) if top else None
-    candidates = [
-        ((first_line + at, _first_row(top[at:], separator)), separator)
-        for at in range(len(top))
-        if any(word in top[at].casefold() for word in _clues(wanted))
-        for separator in (named[1] if named else SEPARATORS)
-    ]
-    header = find_header([line for line, _ in candidates], wanted)
-    if header is None:
-        rows = [(at, _first_row([text], separator)) for at, text in enumerate(top[:10]) for separator in SEPARATORS]
-        raise no_header(source, rows, wanted)
-    separator = next(separator for line, separator in candidates if line is header)
-    start = header[0]
-    top = top[start - first_line :]
-    rest = chain(top, lines)
+    skipped, separator = _locate_header(top, source, rule.wanted)
+    top, header_line = top[skipped:], first_line + skipped
+    lines = chain(top, lines)
+
     if separator == "|" and len(top) > 1 and _MARKDOWN_RULE.fullmatch(top[1]):
-        body = _markdown_rows(rest, start, source, width=len(_split_at_bars(top[1])))
-        return build(source, next(body), body, rule)
-    header = _, names = next(CsvRows(source, separator).read(rest, start))
-    bulk = BulkRows(rest, start + 1 + "".join(names).count("\n"), separator, len(names))
+        rows = _markdown_rows(lines, header_line, source, width=len(_split_at_bars(top[1])))
+        return build_table(source, next(rows), rows, rule)
 
-    def after_bulk() -> Iterator[Line]:
-        yield from CsvRows(source, separator, len(names), sample=top[1:]).read(bulk.lines, bulk.line)
+    header = next(CsvRows(source, separator).read(lines, header_line))
+    _, headings = header
+    body_line = header_line + 1 + "".join(headings).count("\n")
+    bulk = BulkRows(lines, body_line, separator, len(headings))
 
-    blocks = bulk if names[-1].strip() else ()
-    table = build(source, header, after_bulk(), rule, blocks=blocks)
+    def rows_after_bulk() -> Iterator[NumberedRow]:
+        """A generator, so that it looks at `bulk` only once the blocks have been read."""
+        yield from CsvRows(source, separator, len(headings), sample=top[1:]).read(bulk.lines, bulk.line_number)
+
+    has_trailing_separator = not headings[-1].strip()
+    table = build_table(source, header, rows_after_bulk(), rule, blocks=() if has_trailing_separator else bulk)
     return replace(table, points_may_group=separator == ";")
 
 
-def _clues(wanted: Labels) -> set[str]:
-    """A cheap test for the lines worth splitting: each name's first run of plain letters."""
-    return {next(iter(re.findall("[a-z0-9]+", name.casefold())), "") for name in wanted}
+def _locate_header(top: list[str], source: Place, wanted: Labels) -> tuple[int, str]:
+    """How many lines come before the header, and the separator.
+
+    Each separator is tried on each line. The right pair gives a row that names a wanted column.
+    """
+    declared = _SEPARATOR_LINE.fullmatch(top[0]) if top else None
+    # A line is worth splitting only if it has the first run of plain letters of some wanted name.
+    clues = {next(iter(re.findall("[a-z0-9]+", name.casefold())), "") for name in wanted}
+    candidates = [
+        ((position, CsvRows(source, separator).first_row(top[position:])), separator)
+        for position, text in enumerate(top)
+        if any(clue in text.casefold() for clue in clues)
+        for separator in (declared[1] if declared else SEPARATORS)
+    ]
+    header = find_header([row for row, _ in candidates], wanted)
+    if header is None:
+        readers = [CsvRows(source, separator) for separator in SEPARATORS]
+        rows = [reader.first_row([text]) for text in top[:_LINES_IN_ERROR] for reader in readers]
+        raise no_header_error(source, rows, wanted)
+    return header[0], next(separator for row, separator in candidates if row is header)
 
 
-def _first_row(lines: list[str], separator: str) -> list[str]:
-    try:
-        return next(csv.reader(lines, delimiter=separator, skipinitialspace=True), [])
-    except csv.Error:
-        return []
-
-
-def _markdown_rows(lines: Iterator[str], start: int, source: Place, width: int) -> Iterator[Line]:
-    """The rows up to the first line of prose, or the header of another table. No row may follow that prose."""
-    prose_line, last_row = None, start
-    for line, (text, following) in enumerate(pairwise(chain(lines, [""])), start):
-        if _MARKDOWN_RULE.fullmatch(text) and line == last_row + 1:
-            last_row = line
+def _markdown_rows(lines: Iterator[str], first_line: int, source: Place, width: int) -> Iterator[NumberedRow]:
+    """The rows up to the first line of prose, or the header of another table. A row after that prose is an error."""
+    prose_line, last_row_line = None, first_line
+    for number, (text, following) in enumerate(pairwise(chain(lines, [""])), first_line):
+        if _MARKDOWN_RULE.fullmatch(text) and number == last_row_line + 1:
+            last_row_line = number
             continue
         if not text.strip():
             continue
-        if line > last_row + 1 and _MARKDOWN_RULE.fullmatch(following):
+        if number > last_row_line + 1 and _MARKDOWN_RULE.fullmatch(following):
             return
         if "|" not in text:
-            prose_line = prose_line or line
+            prose_line = prose_line or number
         elif prose_line is None:
-            last_row = line
-            yield line, _markdown_cells(text, width)
+            last_row_line = number
+            yield number, _markdown_cells(text, width)
         elif len(_markdown_cells(text, width)) == width and (width > 2 or text.lstrip().startswith("|")):
-            raise fault(line_of(source, prose_line), "table_interrupted", next=line)
+            raise fault(line_of(source, prose_line), "table_interrupted", next=number)
 
 
 def _markdown_cells(text: str, width: int) -> list[str]:
-    """Where a row has too many bars, those in maths or code belong to their cell, as in $P(A|B)$."""
+    """A row's cells. If it has too many bars, those in maths or code belong to their cell, as in $P(A|B)$."""
     cells = _split_at_bars(text)
     if len(cells) > width:
         return _split_at_bars(_MATHS_OR_CODE.sub(lambda span: _UNESCAPED_BAR.sub(r"\\|", span[0]), text))
@@ -95,5 +100,5 @@ def _markdown_cells(text: str, width: int) -> list[str]:
 
 
 def _split_at_bars(text: str) -> list[str]:
-    cells = _UNESCAPED_BAR.split(re.sub(r"^\||(?<!\\)\|$", "", text.strip()))
-    return [cell.replace("\\|", "|").strip() for cell in cells]
+    without_outer_bars = re.sub(r"^\||(?<!\\)\|$", "", text.strip())
+    return [cell.replace("\\|", "|").strip() for cell in _UNESCAPED_BAR.split(without_outer_bars)]

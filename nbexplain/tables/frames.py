@@ -19,8 +19,8 @@ class ArrayColumn(Column):
         self.array = array
 
     @cached_property
-    def coded(self) -> tuple[np.ndarray, list[str]]:  # type: ignore[override]
-        return _factorized(self.array)
+    def _codes_and_cells(self) -> tuple[np.ndarray, list[str]]:  # type: ignore[override]
+        return _factorize(self.array)
 
     def cell(self, row: int) -> str:
         return label_of(self.array[row])
@@ -41,9 +41,10 @@ class MatrixColumn(Column):
         self.words = words
 
     def counts(self, row: int) -> dict[str, str]:
+        """Each word of a document, with its count as text."""
         entries = self.matrix[[row]].tocoo()
         entries.sum_duplicates()
-        return {self.words[at]: label_of(n) for at, n in zip(entries.col, entries.data, strict=True) if n}
+        return {self.words[word]: label_of(n) for word, n in zip(entries.col, entries.data, strict=True) if n}
 
     def cell(self, row: int) -> str:
         return ", ".join(f"{word} × {n}" for word, n in self.counts(row).items())
@@ -57,12 +58,15 @@ def is_sparse(data: Any) -> bool:
 
 
 def as_array(data: Any) -> Any:
-    """An object that can only turn itself into an array is given as one. Any other stays as it is."""
+    """The data as an array if `__array__` is the only way to read it, and otherwise unchanged."""
     return np.asarray(data) if hasattr(data, "__array__") and not hasattr(data, "__iter__") else data
 
 
 def as_frame(data: Any, names: Sequence[str] | None = None, model: str = "NaiveBayes") -> Any:
-    """A DataFrame. Unnamed columns take the `names` that a `model` has, or x0, x1, … as in scikit-learn."""
+    """The data as a DataFrame. Unnamed columns take the `names`, or x0, x1, … as in scikit-learn.
+
+    `model` is the name by which an error calls the model that expects those names.
+    """
     import pandas as pd
 
     data = as_array(data)
@@ -73,8 +77,8 @@ def as_frame(data: Any, names: Sequence[str] | None = None, model: str = "NaiveB
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
     except (ValueError, TypeError):
         raise fault("X", "frame_not_table", given=type(data).__name__) from None
-    require(all(kind.kind != "c" for kind in frame.dtypes), "X", "frame_complex")
-    if has_names(frame):
+    require(all(dtype.kind != "c" for dtype in frame.dtypes), "X", "frame_complex")
+    if list(frame.columns) != list(range(frame.shape[1])):  # it has names
         return frame
     if names is not None and len(names) != frame.shape[1]:
         advice = sentence(Phrase("advice.frame_reshape") if frame.shape[1] == 1 else None)
@@ -90,11 +94,9 @@ def as_one_row(row: Any) -> Any:
         return list(row)
     if hasattr(row, "to_dict"):  # a Series
         return [row.to_dict()]
-    return [row] if isinstance(row, Mapping) else [[row] if np.isscalar(row) else list(row)]
-
-
-def has_names(frame: Any) -> bool:
-    return list(frame.columns) != list(range(frame.shape[1]))
+    if isinstance(row, Mapping):
+        return [row]
+    return [[row]] if np.isscalar(row) else [list(row)]
 
 
 def positional_names(width: int) -> list[str]:
@@ -111,10 +113,11 @@ def frame_table(frame: Any, source: Place = "X") -> Table:
 def as_column(name: str, series: Any) -> Column:
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf":
         return ArrayColumn(name, series.to_numpy())
-    return Column(name, *_factorized(series), holds_labels=series.dtype.name == "category")
+    return Column(name, *_factorize(series), holds_labels=series.dtype.name == "category")
 
 
-def _factorized(values: Any) -> tuple[np.ndarray, list[str]]:
+def _factorize(values: Any) -> tuple[np.ndarray, list[str]]:
+    """The codes and distinct cells of a Series or an array. A missing value becomes an empty cell."""
     import pandas as pd
 
     if getattr(values.dtype, "storage", None) == "python":  # the objects behind a string column code twice as fast
@@ -123,7 +126,8 @@ def _factorized(values: Any) -> tuple[np.ndarray, list[str]]:
         codes, distinct = pd.factorize(values)
     except TypeError:
         raise fault("X", "frame_container") from None
-    cells = [label_of(value) for value in (distinct if distinct.dtype.kind in "Mm" else np.asarray(distinct))]
+    is_time = distinct.dtype.kind in "Mm"  # pandas prints dates and durations better than numpy does
+    cells = [label_of(value) for value in (distinct if is_time else np.asarray(distinct))]
     if (missing := codes < 0).any():
         codes[missing] = len(cells)
         cells.append("")

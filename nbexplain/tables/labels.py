@@ -8,14 +8,16 @@ from functools import lru_cache
 import numpy as np
 from sympy import Rational
 
+from nbexplain.base.errors import bare
 from nbexplain.exact.decimals import as_text
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
-_FULL_WIDTH = {0xFF01 + at: 0x21 + at for at in range(94)}
+_FULL_WIDTH_TO_ASCII = dict(zip(range(ord("！"), ord("～") + 1), range(ord("!"), ord("~") + 1), strict=True))
 
 
 @lru_cache(maxsize=2048)
 def tidy(text: str) -> str:
+    """A label as it is printed: with single spaces, composed accents and no invisible characters."""
     if text.isascii() and text.isprintable() and " " not in text:
         return text
     return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
@@ -23,17 +25,19 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=2048)
 def fold(text: str) -> str:
-    return tidy((text if text.isascii() else text.translate(_FULL_WIDTH)).casefold())
+    """A label as it is compared: tidied, in lower case, and with its accents."""
+    return tidy((text if text.isascii() else text.translate(_FULL_WIDTH_TO_ASCII)).casefold())
 
 
 @lru_cache(maxsize=2048)
 def label_key(text: str) -> str:
-    """Folded, and without the second dot that folding gives a Turkish İ, so that İyi is iyi."""
+    """The folded label without the second dot that folding gives a Turkish İ, so that İyi is iyi."""
     return fold(text).replace("i\u0307", "i")
 
 
 def unaccented(text: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", fold(text)) if not unicodedata.combining(c))
+    """The folded label without its accents."""
+    return bare(fold(text))
 
 
 def label_of(value: object) -> str:
@@ -41,7 +45,7 @@ def label_of(value: object) -> str:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, float | np.floating):
-        return "" if value != value else str(value + 0).removesuffix(".0")
+        return "" if value != value else str(value + 0).removesuffix(".0")  # NaN is empty, and -0.0 + 0 is 0
     if isinstance(value, Rational):
         return as_text(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
@@ -65,13 +69,14 @@ class Labels:
 
     @classmethod
     def of_folded(cls, words: Iterable[str], *, case_sensitive: bool) -> "Labels":
-        """Distinct words that are their own keys, which spares folding each again."""
+        """Labels from words that are already distinct and folded, which saves folding each again."""
         labels = cls(case_sensitive=case_sensitive)
         labels._names = list(words)
-        labels._positions = {word: at for at, word in enumerate(labels._names)}
+        labels._positions = {word: position for position, word in enumerate(labels._names)}
         return labels
 
     def add(self, label: str) -> int:
+        """Add the label if it is new, and return its position."""
         position = self._positions.setdefault(self.key(label), len(self._names))
         if position == len(self._names):
             self._names.append(tidy(label))
@@ -80,22 +85,23 @@ class Labels:
         return position
 
     def position(self, label: str) -> int | None:
-        """Where the label is. If case tells labels apart, another case serves only while it fits one alone."""
+        """The label's position. Among case-sensitive labels, the wrong case is accepted if it matches just one."""
         position = self._positions.get(self.key(label))
         if position is None and self.case_sensitive:
             wanted = label_key(label)
-            alike = [at for at, name in enumerate(self._names) if label_key(name) == wanted]
+            alike = [index for index, name in enumerate(self._names) if label_key(name) == wanted]
             return alike[0] if len(alike) == 1 else None
         return position
 
     def find(self, label: str) -> str | None:
+        """The first spelling of the label."""
         position = self.position(label)
         return None if position is None else self._names[position]
 
     def copy(self) -> "Labels":
-        twin = Labels(case_sensitive=self.case_sensitive)
-        twin._names, twin._positions = self._names.copy(), self._positions.copy()
-        return twin
+        labels = Labels(case_sensitive=self.case_sensitive)
+        labels._names, labels._positions = self._names.copy(), self._positions.copy()
+        return labels
 
     def __contains__(self, label: str) -> bool:
         return self.key(label) in self._positions

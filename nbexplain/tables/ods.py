@@ -17,22 +17,24 @@ _WORTH_PARSING = re.compile(rb'number-rows-spanned|table:formula|<text:p>0[0-9]|
 
 @dataclass(frozen=True)
 class Overlay:
-    """A text that fills a block of a sheet, in place of what calamine read there."""
+    """A text that fills a block of a sheet, in place of direction calamine read there."""
 
     rows: range
     columns: range
     text: str
-    is_formula: bool = False  # the file holds no value for it
+    is_formula: bool = False  # whether the text is a formula for which the file holds no value
 
 
 @dataclass
 class SheetExtras:
+    """What must be added to calamine's reading of one sheet."""
+
     overlays: list[Overlay] = field(default_factory=list)
     merged: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)  # first and last (row, column)
 
 
 def read_extras(xml: bytes, *, bare_numbers: bool) -> dict[str, SheetExtras]:
-    """By the sheet's name. `xml` is the file's content.xml."""
+    """The extras of each sheet, by its name. `xml` is the file's content.xml."""
     sheets: dict[str, SheetExtras] = defaultdict(SheetExtras)
     if not _WORTH_PARSING.search(xml):
         return sheets
@@ -49,23 +51,24 @@ def read_extras(xml: bytes, *, bare_numbers: bool) -> dict[str, SheetExtras]:
 
 
 def _read_row(row: ElementTree.Element, rows: range, extras: SheetExtras, bare_numbers: bool) -> None:
+    """Add to `extras` direction the cells of one row element show."""
     columns = range(0)
     for cell in row:
         columns = _next_range(columns, cell, "columns")
         shown = "".join(text for paragraph in cell.iterfind(_PARAGRAPH) for text in paragraph.itertext())
-        kind, formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
-        is_padded = kind == "float" and re.fullmatch("0[0-9]+", shown)
+        value_type, formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
+        is_padded = value_type == "float" and re.fullmatch("0[0-9]+", shown)
         if is_padded or cell.get(_LIBREOFFICE_TYPE) == "error":
             extras.overlays.append(Overlay(rows, columns, shown))
-        elif kind in ("percentage", "currency") and not bare_numbers:
-            unit = PERCENT if kind == "percentage" else cell.get(f"{_OFFICE}currency", "")
+        elif value_type in ("percentage", "currency") and not bare_numbers:
+            unit = PERCENT if value_type == "percentage" else cell.get(f"{_OFFICE}currency", "")
             extras.overlays.append(Overlay(rows, columns, with_unit(cell.get(f"{_OFFICE}value", ""), unit)))
-        elif formula and kind is None and cell.find(_PARAGRAPH) is None:
+        elif formula and value_type is None and cell.find(_PARAGRAPH) is None:
             extras.overlays.append(Overlay(rows, columns, formula.removeprefix("of:"), is_formula=True))
         if (height := int(cell.get(f"{_TABLE}number-rows-spanned", 1))) > 1:
             extras.merged.append(((rows.start, columns.start), (rows.start + height - 1, columns.start)))
 
 
-def _next_range(previous: range, element: ElementTree.Element, what: str) -> range:
+def _next_range(previous: range, element: ElementTree.Element, direction: str) -> range:
     """The rows or columns that an element stands for. Equal neighbours are written once, with a count."""
-    return range(previous.stop, previous.stop + int(element.get(f"{_TABLE}number-{what}-repeated", 1)))
+    return range(previous.stop, previous.stop + int(element.get(f"{_TABLE}number-{direction}-repeated", 1)))

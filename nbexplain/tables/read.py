@@ -1,4 +1,4 @@
-"""From a file to a Table, by what the file holds and not by its name."""
+"""Reading a Table from a file or a text. The form is told by the content, and not by the file's name."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -9,18 +9,19 @@ from nbexplain.base.errors import Place
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.checks import check_one_encoding
 from nbexplain.tables.delimited import read_delimited
+from nbexplain.tables.header import HeaderRule
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.spreadsheet import is_spreadsheet, read_spreadsheet
-from nbexplain.tables.table import HeaderRule, Table
+from nbexplain.tables.table import Table
 from nbexplain.tables.totals import without_totals
 from nbexplain.tables.weka import is_arff, read_arff
 
-_PREAMBLE = 100_000  # characters of comments that may come before an ARFF header
+_LONGEST_ARFF_PREAMBLE = 100_000  # characters of comments that may come before an ARFF header
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """What a user may say about a file where it cannot speak for itself."""
+    """The settings for reading a table. Where one is None, it is worked out from the file."""
 
     encoding: str | None = None
     sheet: str | None = None
@@ -29,35 +30,37 @@ class ReadOptions:
     bare_numbers: bool = False  # whether a workbook's cell that is shown as 50% or as $5 is read as 0.5 or as 5
 
 
-def read_table(path: Path, wanted: Iterable[str], reading: ReadOptions) -> Table:
+def read_table(path: Path, wanted: Iterable[str], options: ReadOptions) -> Table:
     """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
-    rule = HeaderRule(wanted if isinstance(wanted, Labels) else Labels(wanted), reading.repeated_names)
+    rule = HeaderRule(wanted if isinstance(wanted, Labels) else Labels(wanted), options.repeated_names)
     source = files.name_of(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
-        table = read_spreadsheet(content, source, rule, reading.sheet, bare_numbers=reading.bare_numbers)
+        table = read_spreadsheet(content, source, rule, options.sheet, bare_numbers=options.bare_numbers)
     else:
-        with files.as_text(content, source, reading.encoding) as stream:
+        with files.as_text(content, source, options.encoding) as stream:
             start = stream.tell()
-            weka = is_arff(stream.read(_PREAMBLE))
+            is_weka = is_arff(stream.read(_LONGEST_ARFF_PREAMBLE))
             stream.seek(start)
-            table = read_arff(stream.read(), source, rule) if weka else read_delimited(stream, source, rule)
-            notes = files.encoding_notes(stream, source, reading.encoding)
+            table = read_arff(stream.read(), source, rule) if is_weka else read_delimited(stream, source, rule)
+            notes = files.encoding_notes(stream, source, options.encoding)
         if notes:
             check_one_encoding(table)
             table = replace(table, notes=(*notes, *table.notes))
-    return _finished(table, reading)
+    return _finish(table, options)
 
 
-def read_inline(text: str, source: Place, wanted: Iterable[str], reading: ReadOptions, first_line: int = 1) -> Table:
-    """A table inside another file, whose line `first_line` is the first of the text."""
+def read_inline(text: str, source: Place, wanted: Iterable[str], options: ReadOptions, first_line: int = 1) -> Table:
+    """A table typed inside another file, in which the text starts on line `first_line`."""
     rule = HeaderRule(Labels(wanted))
-    if is_arff(text[:_PREAMBLE]):
-        return _finished(read_arff(text, source, rule, first_line), reading)
+    if is_arff(text[:_LONGEST_ARFF_PREAMBLE]):
+        return _finish(read_arff(text, source, rule, first_line), options)
     lines = (line + "\n" for line in text.split("\n"))
-    return _finished(read_delimited(lines, source, rule, first_line), reading)
+    return _finish(read_delimited(lines, source, rule, first_line), options)
 
 
-def _finished(table: Table, reading: ReadOptions) -> Table:
-    table = replace(table, decimal_sign=reading.decimal_sign)
-    return (table if table.declared else without_totals(table)).with_signs_shown()  # ARFF has no totals
+def _finish(table: Table, options: ReadOptions) -> Table:
+    table = replace(table, decimal_sign=options.decimal_sign)
+    if not table.declared:  # ARFF has no totals
+        table = without_totals(table)
+    return table.with_signs_shown()

@@ -12,18 +12,21 @@ from typing import Any
 from nbexplain.base import limits
 from nbexplain.base.errors import InputError, Note, Place, fault, listing, unknown_name
 from nbexplain.tables import ods, xlsx
-from nbexplain.tables.delimited import HEADER_WITHIN
+from nbexplain.tables.build import build_table
+from nbexplain.tables.cells import spreadsheet_digits
+from nbexplain.tables.header import HEADER_WITHIN, HeaderRule, find_header, no_header_error
 from nbexplain.tables.labels import Labels, label_of
-from nbexplain.tables.table import HeaderRule, Line, Table, build, find_header, no_header
+from nbexplain.tables.table import NumberedRow, Table
 
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP_START = b"PK\x03\x04"  # of xlsx and ods
+_XLS_START = b"\xd0\xcf\x11\xe0"
 _SAVED_BY_OFFICE = "SummaryInformation".encode("utf-16-le")  # the name of a stream in an .xls file
-_HIDDEN_FORMULA = "=…"
+_HIDDEN_FORMULA = "=…"  # stands for a formula of an .xls file, whose text cannot be read
 _THOUSANDS_AS_TEXT = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{2}0")  # a stored number never ends in such a zero
 
 
 def is_spreadsheet(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLE))
+    return content.startswith((_ZIP_START, _XLS_START))
 
 
 class Spreadsheet:
@@ -36,24 +39,24 @@ class Spreadsheet:
         self.formulas: set[str] = set()  # the texts of the formulas that have no saved value
         self._ods_extras: dict[str, ods.SheetExtras] | None = None
         # In an .xls file that no office program has saved, only a formula with no value gives an empty text.
-        self._was_never_calculated = content.startswith(_OLE) and _SAVED_BY_OFFICE not in content
-        with _faults_told(source):
-            if content.startswith(_ZIP):
+        self._was_never_calculated = content.startswith(_XLS_START) and _SAVED_BY_OFFICE not in content
+        with _as_input_errors(source):
+            if content.startswith(_ZIP_START):
                 archive = zipfile.ZipFile(io.BytesIO(content))
                 unpacked = sum(entry.file_size for entry in archive.infolist())
                 limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
                 if "content.xml" in archive.namelist():
                     self._ods_extras = ods.read_extras(archive.read("content.xml"), bare_numbers=bare_numbers)
                 else:
-                    shown, self.formulas = xlsx.as_shown(archive, bare_numbers=bare_numbers)
-                    content = shown or content
+                    rewritten, self.formulas = xlsx.rewrite_as_shown(archive, bare_numbers=bare_numbers)
+                    content = rewritten or content
             self._workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
         self.sheet_names = self._workbook.sheet_names
 
-    def lines(self, sheet_name: str) -> Iterator[Line]:
-        with _faults_told(self.source):
+    def rows(self, sheet_name: str) -> Iterator[NumberedRow]:
+        with _as_input_errors(self.source):
             sheet = self._workbook.get_sheet_by_name(sheet_name, load_merged_cells=self._ods_extras is None)
-            limits.within(limits.CELLS // 5, sheet.total_height * sheet.total_width, "sheet_cells", self.source)
+            limits.within(limits.SHEET_CELLS, sheet.total_height * sheet.total_width, "sheet_cells", self.source)
             rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             if self._ods_extras is None:
                 extras = ods.SheetExtras(merged=sheet.merged_cell_ranges)
@@ -72,13 +75,13 @@ class Spreadsheet:
             for row in rows[top + 1 : bottom + 1]:
                 row[column : column + 1] = rows[top][column : column + 1]
         for number, cells in enumerate(rows, 1):
-            yield number, [_text(cell) for cell in cells]
+            yield number, [_cell_text(cell) for cell in cells]
 
 
 def read_spreadsheet(
     content: bytes, source: Place, rule: HeaderRule, sheet: str | None, *, bare_numbers: bool
 ) -> Table:
-    """The named sheet, or else the first that has a wanted column."""
+    """The table of the named sheet, or else of the first sheet that has a wanted column."""
     spreadsheet = Spreadsheet(content, source, bare_numbers=bare_numbers)
     names = spreadsheet.sheet_names
     if sheet is not None:
@@ -86,17 +89,17 @@ def read_spreadsheet(
         if position is None:
             raise unknown_name(source, "sheet", sheet, names)
         names = [names[position]]
-    fitting, seen = [], []
+    sheets_with_header, top_rows = [], []
     for name in names:
-        lines = spreadsheet.lines(name)
-        top = list(islice(lines, HEADER_WITHIN))
-        seen += top
+        rows = spreadsheet.rows(name)
+        top = list(islice(rows, HEADER_WITHIN))
+        top_rows += [cells for _, cells in top]
         if header := find_header(top, rule.wanted):
-            fitting.append((name, header, chain(top[header[0] :], lines)))
-    if not fitting:
-        raise no_header(source, seen, rule.wanted)
-    (name, header, body), *others = fitting
-    table = build(source, header, body, rule, unit="row")
+            sheets_with_header.append((name, header, chain(top[header[0] :], rows)))
+    if not sheets_with_header:
+        raise no_header_error(source, top_rows, rule.wanted)
+    (name, header, body), *others = sheets_with_header
+    table = build_table(source, header, body, rule, unit="row")
     may_group = any(_THOUSANDS_AS_TEXT.fullmatch(cell) for column in table.columns.values() for cell in column.cells)
     table = replace(table, formulas=frozenset(spreadsheet.formulas), points_may_group=may_group)
     if others:
@@ -106,8 +109,8 @@ def read_spreadsheet(
 
 
 @contextmanager
-def _faults_told(source: Place) -> Iterator[None]:
-    """zipfile and calamine fail on a damaged file in many ways, and a panic in Rust is not even an Exception."""
+def _as_input_errors(source: Place) -> Iterator[None]:
+    """Turn any failure of zipfile or calamine into our error. A panic in Rust is not even an Exception."""
     try:
         yield
     except InputError:
@@ -119,9 +122,9 @@ def _faults_told(source: Place) -> Iterator[None]:
         raise fault(source, key) from None
 
 
-def _text(cell: object) -> str:
+def _cell_text(cell: object) -> str:
     if isinstance(cell, bool):
         return str(cell).upper()
-    if isinstance(cell, float):  # a spreadsheet shows 15 digits, and so hides the noise in 0.1 + 0.2
-        return label_of(float(f"{cell:.15g}"))
+    if isinstance(cell, float):
+        return label_of(float(spreadsheet_digits(cell)))
     return label_of(getattr(cell, "value", cell))  # calamine's CellError has its text, such as #REF!, as `value`

@@ -1,7 +1,7 @@
 """Rows of totals or averages under a table, which are neither examples nor students.
 
-A label alone proves nothing: Media is a temperature, and Total may be a class. So a row also needs figures that
-sum up the rows above, or a shape that those rows do not have.
+A label alone proves nothing: Average may be a grade, and Total a class. So a row also needs figures that sum up the
+rows above, or a shape that those rows do not have. docs/data.md lists the cases.
 """
 
 import re
@@ -11,174 +11,185 @@ from functools import cached_property
 
 import numpy as np
 
+from nbexplain.base import words
 from nbexplain.base.errors import InputError, Note, fault, listing
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import read_number
+from nbexplain.tables.cells import pattern_with_words
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import tidy, unaccented
 from nbexplain.tables.table import Column, Table
 
-_LAST_ROWS = 200  # that are looked at
+_ROWS_EXAMINED = 200  # from the end
 _LONGEST_LABEL = 60
 _FEWEST_MEASUREMENTS = 5  # distinct numbers; fewer may be codes, beside which a word is one more code
-_SUMMARY = re.compile(
-    r"((grand?|overall|column|class|group|sub)[ -]?)?"
-    r"(total(s|es)?|sum(s|as?|atori[ao])?|σ|∑|promedios?|averages?|avg|means?|medias?)"
-    r"( (general(es)?|global|total|final|result|resultado|(of|del?) .+|\(.+\)|=? ?\d+))?"
+_TOTALS_LABEL = (
+    r"(<table_before_totals>[ -]?)?(<table_totals>|σ|∑)( (<table_after_totals>|<table_of> .+|\(.+\)|=? ?\d+))?"
 )
-# These count only below a row that is sure, since Max is more often a student.
-_STATISTIC = re.compile(r"m(ax|in)(imum|imo)?|mediana?|mod[ae]|count|n|recuento|cuenta|sd|std.*|desv.*|varian(ce|za)")
-_ALSO_NAMES = ("media", "suma")
-_MIDDLES = ("media", "average", "mean", "promedio")
-_SCALE = re.compile(r"(muy |very )?(alt[ao]|baj[ao]|high|low|good|bad|poor|buen[ao]|mal[ao]|larga|corta|grande)")
-_FIGURE = re.compile(r"=.*|#.*[!?]|(n ?= ?)?[-+−$€£( ]*[.,]?\d[^@]*")
-_BLANK = ("", "-", "–", "—")
+_STATISTIC_LABEL = "<table_statistics>|<table_statistic_stems>.*"
+_END_OF_SCALE = "(<table_very> )?<table_scale_ends>"
+_FIGURE = re.compile(r"=.*|#.*[!?]|(n ?= ?)?[-+−$€£( ]*[.,]?\d[^@]*")  # a formula, an error, or a number and any text
+_BLANKS = ("", "-", "–", "—")
 
 
 def without_totals(table: Table) -> Table:
-    """The table less its last rows of totals, with a note. A row that may be either gets a note or an error."""
-    suspects = _suspects(table)
-    is_body = np.ones(len(table), bool)
-    is_body[list(suspects)] = False
-    if not suspects or not is_body.any():
+    """The table less its last rows of totals, with a note. A row that may be data or totals gets a note or an error."""
+    suspects = _suspect_rows(table)
+    is_data = np.ones(len(table), bool)
+    is_data[list(suspects)] = False
+    if not suspects or not is_data.any():
         return table
-    body = {name: _ColumnAbove(column.take(is_body)) for name, column in table.columns.items()}
-    last_of_body = np.flatnonzero(is_body)[-1]
+    data = {name: _DataColumn(column.take(is_data)) for name, column in table.columns.items()}
+    last_data_row = np.flatnonzero(is_data)[-1]
     totals: list[int] = []
     notes = []
-    for at, labelled in suspects.items():
-        row = _SuspectRow(table, at, labelled, body)
-        if totals or (at > last_of_body and row.is_totals):
-            totals.append(at)
-        elif not row.is_summary or row.is_value:
+    for row, label_column in suspects.items():
+        suspect, is_at_end = _SuspectRow(table, row, label_column, data), row > last_data_row
+        if totals or (is_at_end and suspect.is_totals):
+            totals.append(row)
+        elif not suspect.has_totals_label or suspect.label_is_a_value:
             continue
-        elif row.is_misshapen and (at > last_of_body or row.label not in _ALSO_NAMES):
-            raise fault(table.place(at), "table_totals", label=row.typed)
-        elif at > last_of_body:
-            notes.append(Note("totals_kept", place=table.place_in_note(at), label=row.typed))
+        elif suspect.is_misshapen and (is_at_end or not suspect.label_may_be_a_name):
+            raise fault(table.place(row), "table_totals", label=suspect.typed_label)
+        elif is_at_end:
+            notes.append(Note("totals_kept", place=table.place_in_note(row), label=suspect.typed_label))
     if totals:
-        labels = listing(tidy(suspects[at].cell(at)) for at in totals)
+        labels = listing(tidy(suspects[row].cell(row)) for row in totals)
         notes.append(Note("totals_left_out", count=len(totals), place=table.place_in_note(totals[0]), labels=labels))
         table = table.take(np.delete(np.arange(len(table)), totals))
     return replace(table, notes=(*table.notes, *notes))
 
 
-def _suspects(table: Table) -> dict[int, Column]:
-    """The rows that have a label such as Total and no other word, each with the column of its label."""
-    suspects = _labelled(table, _SUMMARY, first=max(0, len(table) - _LAST_ROWS))
-    if suspects:
-        below = _labelled(table, _STATISTIC, first=min(suspects))
-        suspects |= {row: column for row, column in below.items() if not _is_repeated(column, row)}
+def _suspect_rows(table: Table) -> dict[int, Column]:
+    """The rows that have a label such as Total and no other word, in order, each with the column of its label."""
+    suspects = _rows_labelled(table, _TOTALS_LABEL, first_row=max(0, len(table) - _ROWS_EXAMINED))
+    if suspects:  # a statistic counts only below totals, since Max is more often a student
+        statistics = _rows_labelled(table, _STATISTIC_LABEL, first_row=min(suspects))
+        suspects |= {row: column for row, column in statistics.items() if not _is_repeated(column, row)}
     return dict(sorted(suspects.items()))
 
 
-def _labelled(table: Table, labels: re.Pattern[str], first: int) -> dict[int, Column]:
-    texts = [column for column in table.columns.values() if not isinstance(column, ArrayColumn)]
-    found: dict[int, Column] = {}
-    for column in texts:
-        codes = column.codes[first:]
-        if matching := [code for code in set(codes.tolist()) if _is_label(column.cells[code], labels)]:
-            for row in (first + np.flatnonzero(np.isin(codes, matching))).tolist():
-                found.setdefault(row, column)
-    return {
-        row: labelled
-        for row, labelled in found.items()
-        if all(_is_label(column.cell(row), labels) or not _is_word(column.cell(row)) for column in texts)
-    }
+def _rows_labelled(table: Table, template: str, first_row: int) -> dict[int, Column]:
+    pattern = pattern_with_words(template)
+    text_columns = [column for column in table.columns.values() if not isinstance(column, ArrayColumn)]
+    label_columns: dict[int, Column] = {}
+    for column in text_columns:
+        codes = column.codes[first_row:]
+        if matching := [code for code in set(codes.tolist()) if _is_label(column.cells[code], pattern)]:
+            for row in (first_row + np.flatnonzero(np.isin(codes, matching))).tolist():
+                label_columns.setdefault(row, column)
+
+    def has_other_word(row: int) -> bool:
+        cells = (column.cell(row) for column in text_columns)
+        return any(_is_word(cell) and not _is_label(cell, pattern) for cell in cells)
+
+    return {row: column for row, column in label_columns.items() if not has_other_word(row)}
 
 
-class _ColumnAbove:
-    """A column, over the rows that are surely data."""
+class _DataColumn:
+    """A column, over just the rows that are surely data."""
 
     def __init__(self, column: Column) -> None:
         self.column = column
 
     @cached_property
-    def spellings(self) -> set[str]:
+    def plain_cells(self) -> set[str]:
         return set(map(_plain, self.column.cells))
 
     @cached_property
-    def is_full(self) -> bool:
-        return self.spellings.isdisjoint(_BLANK)
+    def has_no_blank(self) -> bool:
+        return self.plain_cells.isdisjoint(_BLANKS)
 
     @cached_property
-    def is_words(self) -> bool:
+    def is_all_words(self) -> bool:
         return all(map(_is_word, self.column.cells))
+
+    @cached_property
+    def is_measurements(self) -> bool:
+        return len(self.plain_cells) >= _FEWEST_MEASUREMENTS and not any(map(_is_word, self.column.cells))
 
     @cached_property
     def numbers(self) -> list[Fraction]:
         values = [_number(cell) for cell in self.column.cells]
         return [value for code in self.column.codes.tolist() if (value := values[code]) is not None]
 
-    def is_summed_up_by(self, cell: str) -> bool:
-        """Whether the cell is the sum or the mean to its own decimals, and is more than an ordinary value."""
+    def has_sum_or_mean(self, cell: str) -> bool:
+        """Whether the cell is the column's sum or mean, to the cell's decimals.
+
+        A sum within the column's range does not count, nor a mean at its edge: either could be an ordinary value.
+        """
         figure, numbers = _number(cell), self.numbers
         if figure is None or len(numbers) < 2:
             return False
         decimals = re.search(r"[.,](\d+)", cell)
-        slack = Fraction(1, 2 * 10 ** (len(decimals[1]) if decimals else 0)) / (100 if "%" in cell else 1)
-        added, low, high = sum(numbers, Fraction()), min(numbers), max(numbers)
-        is_sum = abs(figure - added) <= slack and not low - slack <= figure <= high + slack
-        return is_sum or (abs(figure - added / len(numbers)) <= slack and low + slack < figure < high - slack)
+        places = (len(decimals[1]) if decimals else 0) + (2 if "%" in cell else 0)
+        tolerance = Fraction(1, 2 * 10**places)
+        total, low, high = sum(numbers, Fraction()), min(numbers), max(numbers)
+        is_sum = abs(figure - total) <= tolerance and not low - tolerance <= figure <= high + tolerance
+        is_mean = abs(figure - total / len(numbers)) <= tolerance and low + tolerance < figure < high - tolerance
+        return is_sum or is_mean
 
-    def is_dwarfed_by(self, cell: str) -> bool:
+    def is_far_below(self, cell: str) -> bool:
         figure = _number(cell)
         return figure is not None and bool(self.numbers) and figure >= 2 * max(self.numbers) > 0
 
 
 class _SuspectRow:
-    """A suspect, beside the rows above it."""
+    """A row with a label such as Total or Max, compared with the rows that are surely data."""
 
-    def __init__(self, table: Table, at: int, labelled: Column, body: dict[str, _ColumnAbove]) -> None:
-        self.typed = tidy(labelled.cell(at))
-        self.label = _plain(self.typed)
-        self.is_summary = _SUMMARY.fullmatch(self.label) is not None
-        self.is_repeated = _is_repeated(labelled, at)
-        self.own = body[labelled.name]
-        cells = [(column.cell(at).strip(), body[name]) for name, column in table.columns.items()]
-        self.others = [(cell, above) for cell, above in cells if not _is_label(cell)]
-        self.figures = [(cell, above) for cell, above in self.others if cell not in _BLANK]
+    def __init__(self, table: Table, row: int, label_column: Column, data: dict[str, _DataColumn]) -> None:
+        totals_label = pattern_with_words(_TOTALS_LABEL)
+        self.typed_label = tidy(label_column.cell(row))
+        self.label = _plain(self.typed_label)
+        self.label_column = data[label_column.name]
+        self.has_totals_label = totals_label.fullmatch(self.label) is not None
+        self.label_is_repeated = _is_repeated(label_column, row)
+        self.label_may_be_a_name = self.label in words.entries("table_totals_or_names")
+        cells = [(column.cell(row).strip(), data[name]) for name, column in table.columns.items()]
+        self.other_cells = [(cell, column) for cell, column in cells if not _is_label(cell, totals_label)]
+        self.figures = [(cell, column) for cell, column in self.other_cells if cell not in _BLANKS]
 
     @property
     def is_totals(self) -> bool:
-        if not self.is_summary or not self.others:
+        if not self.has_totals_label or not self.other_cells:
             return False
-        if self.is_value:
+        if self.label_is_a_value:
             return self.is_misshapen and self.adds_up
         if self.adds_up:
             return True
-        if self.label in _ALSO_NAMES:
+        if self.label_may_be_a_name:
             return False
-        has_gap = any(cell in _BLANK and above.is_full for cell, above in self.others)
-        return self.is_misshapen or has_gap or all(above.is_dwarfed_by(cell) for cell, above in self.figures)
+        has_unusual_blank = any(cell in _BLANKS and column.has_no_blank for cell, column in self.other_cells)
+        return self.is_misshapen or has_unusual_blank or all(column.is_far_below(cell) for cell, column in self.figures)
 
     @property
-    def is_value(self) -> bool:
-        """Whether the label is an ordinary value of its column."""
-        on_a_scale = self.label in _MIDDLES and any(map(_SCALE.fullmatch, self.own.spellings))
-        return on_a_scale or self.label in self.own.spellings or (self.is_repeated and not self.is_misshapen)
+    def label_is_a_value(self) -> bool:
+        """Whether the label is an ordinary value: other rows have it, or it is Average beside High or Low."""
+        values = self.label_column.plain_cells
+        is_middle = self.label in words.entries("table_scale_middles")
+        if is_middle and any(map(pattern_with_words(_END_OF_SCALE).fullmatch, values)):
+            return True
+        return self.label in values or (self.label_is_repeated and not self.is_misshapen)
 
     @property
     def is_misshapen(self) -> bool:
-        """It has no word where every other row has one, or its label stands among numbers."""
-        among_numbers = len(self.own.spellings) >= _FEWEST_MEASUREMENTS and not any(
-            map(_is_word, self.own.column.cells)
-        )
-        return among_numbers or any(above.is_words for _, above in self.others)
+        """Whether the row's label stands among measurements, or the row lacks a word where every other row has one."""
+        return self.label_column.is_measurements or any(column.is_all_words for _, column in self.other_cells)
 
     @property
     def adds_up(self) -> bool:
-        """Most of its figures do: a column may be constant, or hold a count of rows."""
-        agreeing = sum(above.is_summed_up_by(cell) for cell, above in self.figures)
+        """Whether half of the row's figures, at least, are sums or means. Another may be a count of rows."""
+        agreeing = sum(column.has_sum_or_mean(cell) for cell, column in self.figures)
         return agreeing > 0 and 2 * agreeing >= len(self.figures)
 
 
 def _plain(cell: str) -> str:
+    """The cell without case, accents or decoration: "**Total:**" is "total"."""
     return unaccented(cell).strip("*_:. ")
 
 
-def _is_label(cell: str, labels: re.Pattern[str] = _SUMMARY) -> bool:
-    return len(cell) < _LONGEST_LABEL and not cell[:1].isdigit() and labels.fullmatch(_plain(cell)) is not None
+def _is_label(cell: str, pattern: re.Pattern[str]) -> bool:
+    return len(cell) < _LONGEST_LABEL and not cell[:1].isdigit() and pattern.fullmatch(_plain(cell)) is not None
 
 
 def _is_repeated(column: Column, row: int) -> bool:
@@ -186,8 +197,8 @@ def _is_repeated(column: Column, row: int) -> bool:
 
 
 def _is_word(cell: str) -> bool:
-    bare = cell.strip("*_ ")
-    return bare not in _BLANK and not _FIGURE.fullmatch(bare)
+    text = cell.strip("*_ ")
+    return text not in _BLANKS and not _FIGURE.fullmatch(text)
 
 
 def _number(cell: str) -> Fraction | None:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from nbexplain.tables import power_sums
-from nbexplain.tables.numbers import Numbers, array_numbers, widened
+from nbexplain.tables.numbers import Numbers, array_numbers, as_float64
 
 TYPES = [np.float16, np.float32, np.float64]
 
@@ -48,7 +48,7 @@ def test_a_float_is_its_printed_decimal(kind):
 @pytest.mark.parametrize("kind", [np.float16, np.float32])
 def test_a_narrow_float_widens_to_its_printed_decimal(kind):
     array = np.append(awkward(kind), np.array([np.nan, np.inf, -np.inf], kind))
-    np.testing.assert_array_equal(widened(array), [float(str(x)) for x in array])
+    np.testing.assert_array_equal(as_float64(array), [float(str(x)) for x in array])
 
 
 @pytest.mark.parametrize("kind", TYPES)

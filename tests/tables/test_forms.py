@@ -303,7 +303,7 @@ def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
         assert read() == careful
 
 
-def test_the_bulk_reader_tells_apart_cells_that_it_mixes_alike():
-    with patch.object(bulk, "CELLS_AT_ONCE", 4), patch.object(bulk, "_MIXER", np.uint64(0)):
+def test_the_bulk_reader_tells_apart_cells_with_the_same_hash():
+    with patch.object(bulk, "CELLS_AT_ONCE", 4), patch.object(bulk, "_HASH_BASE", np.uint64(0)):
         table = read_inline("f,y\nthe first label,A\nthe other label,A\n", "table", ["y"], ReadOptions())
     assert table.columns["f"].cells == ["the first label", "the other label"]

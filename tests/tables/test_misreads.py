@@ -158,6 +158,16 @@ def test_stray_quotes_between_tabs_are_text(texts, layout):
     assert (cells(table, "text"), cells(table, "y")) == (texts, ["ham", "spam", "ham"])
 
 
+@pytest.mark.parametrize("cell", ['"5" disk', '"5"x', '"Hello," she said', '"5" or "6"', '"a ""b""" c', '"" x'])
+@pytest.mark.parametrize("separator", "\t,;")
+def test_a_cell_that_goes_on_after_its_closing_quote_is_kept_whole(cell, separator):
+    rows = [[cell, "y", "last"], [cell, '"A" ', cell], ['a 7" disk', f'"B{separator}C"', f" {cell}"]]
+    table = read("\n".join(map(separator.join, rows)), cell)
+    assert cells(table, cell) == [cell, 'a 7" disk']
+    assert cells(table, "y") == ["A ", f"B{separator}C"]
+    assert cells(table, "last") == [cell, cell]
+
+
 @pytest.mark.parametrize("separator", "\t,")
 @pytest.mark.parametrize("order", [1, -1])
 def test_quoted_cells_as_excel_writes_them(separator, order):
