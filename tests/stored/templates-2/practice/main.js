@@ -1,0 +1,73 @@
+// The page: it takes up the student's progress where that was left, and shows the exercise in hand.
+
+import { content } from "./data.js";
+import { element, find } from "./dom.js";
+import { ExerciseView } from "./exercise.js";
+import { overview } from "./overview.js";
+import { say } from "./phrases.js";
+import { Progress } from "./progress.js";
+import { openStore, savedIn } from "./storage.js";
+
+const store = openStore(content.id);
+const dialog = /** @type {HTMLDialogElement} */ (find(document, "dialog"));
+let progress = new Progress(content, savedIn(store));
+
+function changed() {
+  store.write(progress);
+  find(document, "#forgetful").hidden = store.place !== "nowhere";
+  for (const [at, button] of [...find(document, "nav").children].entries()) {
+    button.setAttribute("aria-current", `${at === progress.at}`);
+    find(button, ".tick").hidden = progress.runs[at].finished === 0;
+  }
+}
+
+/** A platform is not called at each key: it gets what is half typed as the student leaves. */
+function drafted() {
+  if (store.place !== "platform") store.write(progress);
+}
+
+function show() {
+  const view = new ExerciseView(progress, { changed, drafted, open });
+  find(document, "main").replaceChildren(view.element);
+  view.start();
+  changed();
+  return view;
+}
+
+/** @param {number} problem */
+function open(problem) {
+  progress.at = problem;
+  show().focus();
+}
+
+function listProblems() {
+  const buttons = content.problems.map(({ number }, at) => {
+    const tick = element("span", "tick", element("span", "unseen", ` (${say("finished")})`));
+    const button = element("button", "", say("problem", { number }), tick);
+    button.onclick = () => open(at);
+    return button;
+  });
+  Object.assign(find(document, "nav"), { hidden: buttons.length < 2 }).append(...buttons);
+}
+
+function showOverview() {
+  find(dialog, ".overview").replaceWith(overview(progress, store.place));
+  // A platform has attempts of its own, which the lecturer may have limited.
+  Object.assign(find(dialog, ".forget"), { hidden: store.place === "platform", open: false });
+  dialog.showModal();
+}
+
+function forget() {
+  dialog.close();
+  progress = new Progress(content, null);
+  open(0);
+}
+
+find(document, "#show-progress").onclick = showOverview;
+find(dialog, ".dismiss").onclick = () => dialog.close();
+find(dialog, ".forget button").onclick = forget;
+dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close()); // on its backdrop
+addEventListener("pagehide", () => store.close(progress));
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // the store has been closed
+listProblems();
+show();
