@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from nbexplain.api import pickling as _pickling
 from nbexplain.base.errors import InputError
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "NaiveBayes", "Solution", "compare", "exam", "explain", "grade", "practice", "solve"]
 
-# Loaded on first use, so that `nbexplain --help` waits for neither sympy nor numpy.
+# Each name's module in `api`. It is loaded on first use, so that `nbexplain --help` waits for neither sympy nor numpy.
 _MODULES = {
     "NaiveBayes": "estimator",
     "Solution": "solution",
@@ -26,7 +27,16 @@ _MODULES = {
     "grade": "grades",
     "practice": "practice",
     "solve": "solution",
+    # The classes of the other results, which pickles look up here.
+    "Comparison": "comparison",
+    "Exam": "exam",
+    "MarkedAnswer": "marks",
+    "Marks": "marks",
+    "Practice": "practice",
+    "Values": "solution",
 }
+
+_pickling.install()
 
 
 def __getattr__(name: str) -> Any:

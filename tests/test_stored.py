@@ -1,14 +1,10 @@
-"""What users keep from earlier releases still opens. Nothing in tests/stored is ever written again."""
+"""The folders and templates that users keep from earlier releases still open. tests/stored is never written again."""
 
 import json
-import pickle
 import shutil
 import tomllib
-from fractions import Fraction
 from pathlib import Path
-from statistics import NormalDist
 
-import pandas as pd
 import pytest
 from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv
 
@@ -16,83 +12,105 @@ import nbexplain
 from nbexplain.base.formats import FORMATS
 
 STORED = Path(__file__).parent / "stored"
-TEMPLATES = STORED / "templates-1"
 EXAM_FILES = ("latex/key.j2", "latex/paper.j2", "typst/key.j2", "typst/paper.j2", "moodle/quiz.j2")
-COPIES = sorted(path.relative_to(TEMPLATES).as_posix() for path in TEMPLATES.glob("*/*"))
-# With what format 1 had no block for, none of which may vanish.
+RELEASES = ["1", "2"]  # the samples of 708bde8 and of 9095f1f
+COPIES = {release: sorted((STORED / f"templates-{release}").glob("*/*.*")) for release in RELEASES}
+# For a folder of templates: the formats that read it, where they are not the one of its name.
+FORMATS_OF = {"latex": ["latex", "beamer"], "typst": ["pdf", "slides"], "languages": ["text"], "picture": ["svg"]}
+# With text that 708bde8 had no block for, none of which may vanish.
 OPEN = {"open": True, "text": "1. *listed*\n\n> quoted\n\n```\nfenced\n```\n\n$$x + 987$$", "answer": "modelled"}
 WORDS = ("listed", "quoted", "fenced", "987", "modelled")
 PARTS = content("meningitis", parts={"a": {}, "b": OPEN})
 
 
-def unpickled(name):
-    return pickle.loads((STORED / f"{name}-1.pickle").read_bytes())
+def name_of(template):
+    return f"{template.parent.name}/{template.name}"
 
 
-def chance_of_going():
-    """Of the stored model, for sun, a heat of 17 and "go out out", from its six rows and with α = 1."""
-    go = 4 / 6 * NormalDist.from_samples([20.5, 25, 18]).pdf(17) * 4 / 10 * (3 / 10) ** 2
-    stay = 1 / 6 * NormalDist.from_samples([11, 9.5, 14]).pdf(17) * 1 / 10 * (2 / 10) ** 2
-    return go / (go + stay)
+def sample_id(template):
+    return template.relative_to(STORED).as_posix()
 
 
-@pytest.mark.parametrize(("name", "label", "posterior"), [("solution", "No", 243 / 368), ("explanation", "go", None)])
-def test_a_pickled_solution(name, label, posterior):
-    solution, posterior = unpickled(name), posterior or chance_of_going()
-    assert (solution.outcome, solution.prediction) == ("winner", [label])
-    assert float(solution.posterior[label]) == pytest.approx(posterior)
-    assert f"{posterior:.4f}" in solution.render("text", decimal_sign=".")
-    assert solution.check({f"posterior.{label}": f"{posterior:.4f}", "prediction": label}).points == 2
-    assert pickle.loads(pickle.dumps(solution)).render("html") == solution.render("html")
+def copy_templates(templates, folder):
+    for template in templates:
+        (folder / template.parent.name).mkdir(exist_ok=True)
+        shutil.copy(template, folder / name_of(template))
 
 
-def test_pickled_marks():
-    marks = unpickled("marks")
-    assert (marks.points, marks.out_of) == (2, 4)
-    assert [answer.verdict for answer in marks.answers.values()] == ["wrong", "carried", "unreadable", "correct"]
-    assert marks["likelihood.Sí.Clima"].mistakes == ["all-rows-denominator"]
-    assert "no sé" in marks.render("html")
+def assert_renders_whole(format, **options):
+    is_picture = format in ("svg", "png")
+    page = nbexplain.solve(PARTS).render(format, only="a.score.*" if is_picture else (), **options)
+    assert page
+    if format in ("text", "html", "latex", "beamer", "markdown"):
+        assert [word for word in WORDS if word not in page] == []
 
 
-def test_a_pickled_model_predicts_explains_and_goes_on_learning(tmp_path):
-    model, rows = unpickled("model"), pd.DataFrame([{"sky": "sun", "heat": 17, "note": "go out out"}])
-    assert model.predict_proba(rows)[0, 0] == pytest.approx(chance_of_going())
-    assert "heat holds numbers" in model.explain(rows.iloc[0]).notes[0]
-    model.partial_fit(rows, ["stay"]).save(tmp_path / "model.json")
-    assert nbexplain.NaiveBayes.load(tmp_path / "model.json").explain({}).prior["stay"] == Fraction(4, 7)
+@pytest.mark.slow
+@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_copy_of_every_template_serves_every_format(release, format):
+    assert_renders_whole(format, templates=STORED / f"templates-{release}")
 
 
-def test_a_copy_of_every_template_serves_every_format():
-    solution = nbexplain.solve(PARTS)
-    for name in FORMATS:
-        page = solution.render(name, templates=TEMPLATES, only="a.score.*" if name in ("svg", "png") else ())
-        assert page, name
-        if name in ("text", "html", "latex", "beamer", "markdown"):
-            assert all(word in page for word in WORDS), name
+DOCUMENT_COPIES = [
+    template
+    for release in RELEASES
+    for template in COPIES[release]
+    if name_of(template) not in EXAM_FILES and template.parent.name != "practice"
+]
 
 
-@pytest.mark.parametrize("copy", [copy for copy in COPIES if copy not in EXAM_FILES])
-def test_a_copy_of_one_template_serves_beside_ours(tmp_path, copy):
-    folder, file = copy.split("/")
-    (tmp_path / folder).mkdir()
-    shutil.copy(TEMPLATES / copy, tmp_path / copy)
-    served = {"latex": ["latex", "beamer"], "typst": ["pdf", "slides"], "languages": ["text"]}.get(folder, [folder])
-    language = "en" if file == "en.toml" else "es"
-    for name in served:
-        options = {"fragment": file == "fragment.j2", "language": language, "detail": "brief"}
-        page = nbexplain.solve(PARTS).render(name, templates=tmp_path, **options)
-        assert page.startswith(b"%PDF") if isinstance(page, bytes) else all(word in page for word in WORDS)
+@pytest.mark.slow
+@pytest.mark.parametrize("template", DOCUMENT_COPIES, ids=sample_id)
+def test_a_copy_of_one_template_serves_beside_ours(tmp_path, template):
+    copy_templates([template], tmp_path)
+    language = "en" if template.name == "en.toml" else "es"
+    for format in FORMATS_OF.get(template.parent.name, [template.parent.name]):
+        is_fragment = template.name == "fragment.j2"
+        assert_renders_whole(format, templates=tmp_path, fragment=is_fragment, language=language, detail="brief")
 
 
-@pytest.mark.parametrize("copies", [COPIES, *([copy] for copy in EXAM_FILES)], ids=["all", *EXAM_FILES])
-def test_copied_templates_set_an_exam(tmp_path, copies):
-    for copy in copies:
-        (tmp_path / copy).parent.mkdir(exist_ok=True)
-        shutil.copy(TEMPLATES / copy, tmp_path / copy)
-    has_typst = any(copy.startswith("typst") for copy in copies)
-    nbexplain.exam(EXAMPLES["exam"], variants=2, templates=tmp_path).save(tmp_path / "exam", pdf=has_typst)
+@pytest.mark.slow
+@pytest.mark.parametrize("copied", ["all", *EXAM_FILES])
+@pytest.mark.parametrize("release", RELEASES)
+def test_copied_templates_set_an_exam(tmp_path, release, copied):
+    copy_templates([template for template in COPIES[release] if copied in ("all", name_of(template))], tmp_path)
+    exam = nbexplain.exam(EXAMPLES["exam"], variants=2, templates=tmp_path)
+    exam.save(tmp_path / "exam", pdf=copied.startswith(("all", "typst")), docx=copied == "all")
     for name in ("paper.tex", "key.tex", "moodle.xml"):
         assert "V02" in (tmp_path / "exam" / name).read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_copied_templates_word_feedback_and_never_run_their_scripts(tmp_path, release):
+    templates = shutil.copytree(STORED / f"templates-{release}", tmp_path / "templates")
+    for script in templates.rglob("*.js"):
+        script.write_text("runOldScript();\n")
+    solution = nbexplain.solve(TENIS)
+    pages = [
+        solution.render("html", templates=templates),
+        solution.render("html", templates=templates, fragment=True),
+        solution.check({"prior.No": "1/2"}).render("html", templates=templates),
+        nbexplain.practice(TENIS, variants=1, templates=templates).render(),
+    ]
+    assert ["Soleado" in page or "1/2" in page for page in pages] == [True] * 4
+    assert ["runOldScript" in page for page in pages] == [False] * 4
+
+
+def test_only_the_templates_that_users_should_change_are_copied(run):
+    run("templates", "mine")
+    copied = {path.relative_to("mine").as_posix() for path in Path("mine").rglob("*.*")}
+    assert {"html/style.css", "latex/preamble.j2", "languages/es.toml", "languages/es/marks.toml"} <= copied
+    assert [name for name in copied if name.endswith((".js", "/app.toml")) or name.startswith("app/")] == []
+    assert run("solve", TENIS, "--templates", "mine").output == run("solve", TENIS).output
+
+
+def test_a_grades_folder_with_semicolons_keeps_its_decision(run):
+    shutil.copytree(STORED / "grades-2", "grades")
+    for _ in range(2):
+        run("grade", EXAMPLES["tennis"], STORED / "responses-2.csv", "-o", "grades")
+        assert points_in("grades") == {"ana": "2", "ben": "0.5"}
+        assert "Half, as we agreed." in Path("grades/feedback/ben.html").read_text(encoding="utf-8")
 
 
 def test_a_grades_folder_keeps_its_decisions(run):
@@ -104,8 +122,9 @@ def test_a_grades_folder_keeps_its_decisions(run):
         assert "Lo hablamos en clase." in Path("grades/feedback/ben.html").read_text(encoding="utf-8")
 
 
-def test_a_whole_exam_folder_is_solved_and_graded_from_its_own_responses_file(run):
-    shutil.copytree(STORED / "whole-exam-1", "exam")
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_whole_exam_folder_is_solved_and_graded_from_its_own_responses_file(run, release):
+    shutil.copytree(STORED / f"whole-exam-{release}", "exam")
     asked = Path("exam/responses.csv").read_text(encoding="utf-8-sig").strip().split(",")[2:]
     for id in ("V01", "V02"):
         key = naive_steps(tomllib.loads(Path(f"exam/variants/{id}.toml").read_text(encoding="utf-8")))

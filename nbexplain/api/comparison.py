@@ -13,18 +13,24 @@ from nbexplain.typeset.document import Document
 
 
 class Comparison(Result):
-    """It renders as a report of why the presets differ, or as JSON."""
+    """A problem solved under each preset. It renders as a report of why the results differ, or as JSON."""
 
     def __init__(self, assignment: Assignment) -> None:
-        workbook, self._attempts = compare_parts(assignment)
-        require(self._attempts, assignment.source, "nothing_to_compare")
+        workbook, self._preset_results = compare_parts(assignment)
+        require(self._preset_results, assignment.source, "nothing_to_compare")
         super().__init__(workbook)
 
+    def _stored(self) -> dict[str, Any]:
+        return {"assignment": self._workbook.assignment}
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        Comparison.__init__(self, stored["assignment"])
+
     def _document(self, report: ReportContext) -> Document:
-        return tell_comparison(report, self._attempts)
+        return tell_comparison(report, self._preset_results)
 
     def _data(self, report: ReportContext) -> dict[str, Any]:
-        return comparison_data(report, self._attempts)
+        return comparison_data(report, self._preset_results)
 
 
 def compare(problem: Any, query: Any = None, **settings: Any) -> Comparison:

@@ -10,6 +10,7 @@ from typing import Any, Self
 import msgspec
 import numpy as np
 
+from nbexplain.api.pickling import Pickled, UserObject
 from nbexplain.api.solution import Solution
 from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, Phrase, fault, listing, placed, require, unknown_name
@@ -27,7 +28,8 @@ from nbexplain.tables.cells import unknown_cells
 from nbexplain.tables.frames import as_one_row
 from nbexplain.tables.labels import label_of
 
-_FORMAT = 1
+_FORMAT = 1  # of the JSON that `save` writes
+_FITTED_ATTRIBUTES = ("_learned", "_model", "classes_", "n_features_in_", "feature_names_in_")
 
 
 class _Version(msgspec.Struct):
@@ -43,7 +45,7 @@ class _SavedModel(_Version, forbid_unknown_fields=True):
     counts: SavedCounts
 
 
-class NaiveBayes:
+class NaiveBayes(Pickled):
     """Naive Bayes over categories, numbers and words, whose every prediction can be explained.
 
     The conventions (alpha to preset) and `features` are those of a problem file; None leaves one to the preset.
@@ -180,6 +182,19 @@ class NaiveBayes:
         inputs = InputTags(sparse=True, categorical=True, string=True, allow_nan=True)
         return Tags("classifier", TargetTags(required=True), classifier_tags=ClassifierTags(), input_tags=inputs)
 
+    def _stored(self) -> dict[str, Any]:
+        attributes = {name: value for name, value in vars(self).items() if name not in _FITTED_ATTRIBUTES}
+        stored: dict[str, Any] = {"attributes": UserObject(attributes)}
+        if fitted := getattr(self, "_learned", None):
+            stored |= {"counts": fitted.counts, "classes": UserObject(fitted.classes), "target": fitted.target}
+            stored |= {"columns": fitted.columns, "named": fitted.named}
+        return stored
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        vars(self).update(stored["attributes"])
+        if "counts" in stored:
+            self._adopt(FittedCounts(*(stored[key] for key in ("counts", "classes", "target", "columns", "named"))))
+
     def _learn(self, X: Any, y: Any, weights: Any, before: FittedCounts | None, *, incremental: bool) -> Self:
         self._conventions()  # a bad one is reported now, and not at the first prediction
         features = read_features(self.features or {}, "NaiveBayes")
@@ -223,8 +238,16 @@ class NaiveBayes:
 
 def _not_fitted_error() -> type[InputError]:
     """Where scikit-learn is in use, the error is also the one that its users catch."""
-    theirs = sys.modules.get("sklearn.exceptions")
-    return type("NotFittedError", (InputError, theirs.NotFittedError), {}) if theirs else InputError
+    sklearn_errors = sys.modules.get("sklearn.exceptions")
+    if sklearn_errors is None:
+        return InputError
+
+    class NotFittedError(InputError, sklearn_errors.NotFittedError):  # type: ignore[name-defined, misc]
+        def __reduce__(self) -> tuple[Any, ...]:
+            """Pickled as a plain InputError, since this class has no name to be imported by."""
+            return InputError, *super().__reduce__()[1:]
+
+    return NotFittedError
 
 
 def _plain(value: object) -> object:

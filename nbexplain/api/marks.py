@@ -1,43 +1,52 @@
 """One answer sheet, marked."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from sympy import Rational
 
+from nbexplain.api.pickling import Pickled
 from nbexplain.api.result import Result
 from nbexplain.base.errors import Place, require
 from nbexplain.base.toml_file import quoted
 from nbexplain.marking.answer_sheet import read_answers
-from nbexplain.marking.mark import totals
+from nbexplain.marking.mark import Cause, Mark, totals
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Verdict, read_scheme
 from nbexplain.report.context import ReportContext
 from nbexplain.report.feedback.pages import FeedbackPages
 from nbexplain.report.feedback.writer import FeedbackWriter, marks_data
-from nbexplain.solver.solve import solve
 from nbexplain.solver.workbook import Workbook
 from nbexplain.typeset.document import Document
 from nbexplain.typeset.writers.plain import PlainWriter
 
 
 @dataclass(frozen=True)
-class MarkedAnswer:
+class MarkedAnswer(Pickled):
+    """What a caller sees of one answer's mark."""
+
     typed: str
     verdict: Verdict
     mistakes: list[str]
     points: Rational
     out_of: Rational
 
+    def _stored(self) -> dict[str, Any]:
+        return vars(self)
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        vars(self).update({field.name: stored[field.name] for field in fields(self)})
+
 
 class Marks(Result):
-    """`answers` by step name, and the `points` that they earn `out_of` the possible ones. It renders as feedback."""
+    """A marked script: its `answers` by step name, and its `points` `out_of` a total. It renders as feedback."""
 
     def __init__(
         self, workbook: Workbook, layers: Iterable[tuple[Place, Mapping[str, Any]]], inputs: Iterable[Path] = ()
     ) -> None:
+        """Each layer is some answers and where they came from. A later layer overrides an earlier one."""
         super().__init__(workbook, inputs)
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
         with workbook.assignment.vocabulary.in_use():
@@ -54,20 +63,59 @@ class Marks(Result):
     def __getitem__(self, name: str) -> MarkedAnswer:
         return self.answers[name]
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_sheet" in state:  # format 1, whose problem and answers are worked again
-            typed = {name: answer.typed for name, answer in state["answers"].items()}
-            state = vars(Marks(Workbook.of(solve(state["_sheet"].problem)), [("answers", typed)]))
-        vars(self).update(state)
+    def __repr__(self) -> str:
+        return f"<Marks: {self.points} out of {self.out_of}>"
 
     def _document(self, report: ReportContext) -> Document:
         return FeedbackPages(FeedbackWriter(report, self._marker)).document(self._marks)
 
     def _data(self, report: ReportContext) -> dict[str, Any]:
-        return marks_data(FeedbackWriter(report, self._marker), self._marks) | {"notes": report.notes}
+        data = marks_data(FeedbackWriter(report, self._marker), self._marks)
+        for name, answer in self.answers.items():  # a pickle may name a mistake that the marker no longer finds
+            data["answers"][name]["mistakes"] = answer.mistakes
+        return data | {"notes": report.notes}
 
-    def __repr__(self) -> str:
-        return f"<Marks: {self.points} out of {self.out_of}>"
+    def _stored(self) -> dict[str, Any]:
+        marks = {
+            given_name: {
+                **vars(self.answers[given_name]),
+                "name": mark.name,
+                "cause": mark.cause,
+                "carried_from": [figure.name for figure in mark.carried_from],
+            }
+            for given_name, mark in self._marks.items()
+        }
+        return {"marker": self._marker, "marks": marks, "inputs": self._inputs}
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        """The script is marked again for the details of its feedback, but keeps the verdicts and points that it got."""
+        self._marker, given = stored["marker"], stored["marks"]
+        self._workbook, self._inputs = self._marker.workbook, stored["inputs"]
+        with self._workbook.assignment.vocabulary.in_use():
+            new_marks = self._marker.mark({mark["name"]: mark["typed"] for mark in given.values()})
+        self._marks = {name: _mark_as_given(mark, new_marks) for name, mark in given.items()}
+        self.points, self.out_of = totals(self._marks.values())
+        self.answers = {
+            name: MarkedAnswer(mark["typed"], mark["verdict"], mark["mistakes"], mark["points"], mark["out_of"])
+            for name, mark in given.items()
+        }
+
+
+def _mark_as_given(given: dict[str, Any], new_marks: Mapping[str, Mark]) -> Mark:
+    """A stored mark, with as much of today's diagnosis as agrees with it."""
+    new = replace(new_marks[given["name"]], points=given["points"], out_of=given["out_of"])
+    if (new.verdict, new.cause, new.mistakes) == (given["verdict"], given["cause"], given["mistakes"]):
+        return new
+    return Mark(
+        new.name,
+        new.typed,
+        given["verdict"],
+        given["cause"] if given["cause"] in get_args(Cause) else None,
+        slips=tuple(slip for slip in new.slips if slip.name in given["mistakes"]),
+        carried_from=tuple(filter(None, (new_marks[name].figure for name in given["carried_from"]))),
+        points=new.points,
+        out_of=new.out_of,
+    )
 
 
 def answer_template(report: ReportContext) -> str:

@@ -1,12 +1,15 @@
-"""What every result that is a document can do: write itself in any format, save itself, and show itself."""
+"""The base class of the results that are documents, which can be rendered in any format, saved and displayed."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, overload
 
+from nbexplain.api.pickling import Pickled
 from nbexplain.base import files
 from nbexplain.base.errors import Note, require, warn
 from nbexplain.base.formats import format_named, format_of
+from nbexplain.base.phrases import built_in
 from nbexplain.report.context import ReportContext
 from nbexplain.report.json_form import as_json
 from nbexplain.report.options import ReportOptions
@@ -15,7 +18,7 @@ from nbexplain.typeset.document import Document
 from nbexplain.typeset.render import render
 
 
-class Result:
+class Result(Pickled):
     """The base of Solution, Marks and Comparison. A subclass supplies its document and its JSON."""
 
     def __init__(self, workbook: Workbook, inputs: Iterable[Path] = ()) -> None:
@@ -56,7 +59,10 @@ class Result:
 
     def _options(self, *, templates: str | Path | None = None, **options: Any) -> ReportOptions:
         """The caller's options. The templates default to those that the problem was opened with."""
-        return ReportOptions(templates=templates or self._workbook.assignment.templates, **options)
+        if templates:
+            return ReportOptions(templates=templates, **options)
+        remembered = ReportOptions(templates=self._workbook.assignment.templates, **options)
+        return without_lost_templates(remembered, self._workbook)
 
     def _document(self, report: ReportContext) -> Document:
         raise NotImplementedError
@@ -77,3 +83,12 @@ class Result:
 def notes_of(result: Result, **options: Any) -> list[str]:
     """A result's notes, in the language and with the digits that the options choose."""
     return result._notes(ReportContext(result._workbook, result._options(**options)))
+
+
+def without_lost_templates(options: ReportOptions, workbook: Workbook) -> ReportOptions:
+    """A pickled result may outlive its templates. It then uses ours, and English in place of a user's own language."""
+    if options.templates is None or Path(options.templates).is_dir():
+        return options
+    warn(Note("templates_lost", folder=str(options.templates)))
+    language = options.language or workbook.assignment.wording.language
+    return replace(options, templates=None, language=options.language if language in built_in() else "en")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from sympy import Rational
 
+from nbexplain.api.estimator import NaiveBayes
 from nbexplain.api.solution import Solution
 from nbexplain.base.errors import Note, fault, listing, require
 from nbexplain.base.phrases import Phrases
@@ -37,7 +38,7 @@ def explain(model: Any, row: Any, *, language: str = "en") -> Solution:
     The model is scikit-learn's MultinomialNB, GaussianNB, CategoricalNB or BernoulliNB: alone, or in a pipeline after
     a CountVectorizer (with or without tf-idf) or an OrdinalEncoder. The solution shows itself in `language`.
     """
-    if type(model).__module__.startswith("nbexplain.") and hasattr(model, "explain"):
+    if isinstance(model, NaiveBayes):
         return model.explain(row, language=language)
     steps = (
         [step for _, step in model.steps if step not in (None, "passthrough")] if _is(model, "Pipeline") else [model]

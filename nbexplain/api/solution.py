@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import sympy
 
 from nbexplain.api.opening import open_problem
+from nbexplain.api.pickling import Pickled, UserObject
 from nbexplain.api.result import Result
 from nbexplain.base.errors import fault
 from nbexplain.base.formats import FORMATS
@@ -17,7 +18,6 @@ from nbexplain.report.context import ReportContext
 from nbexplain.report.json_form import choices_of, decimal_text, outcomes_of, solution_data, steps_of
 from nbexplain.report.options import ReportOptions
 from nbexplain.report.solution.document import tell, tell_steps
-from nbexplain.solver import solve as solver
 from nbexplain.solver.sheet import Outcome, Sheet
 from nbexplain.solver.workbook import Askable, Workbook, matching, work
 from nbexplain.tables.labels import Labels, fold, label_of
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from nbexplain.api.marks import Marks
 
 
-class Values(Mapping[Any, sympy.Expr]):
+class Values(Pickled, Mapping[Any, sympy.Expr]):
     """Steps' values by label, each worked out when it is asked for: a long document's posterior is costly."""
 
     def __init__(self, steps: Mapping[Any, Step]) -> None:
@@ -50,10 +50,17 @@ class Values(Mapping[Any, sympy.Expr]):
         return len(self._steps)
 
     def __repr__(self) -> str:
-        shown = (
-            f"{key!r}: {exact_text(step) or '≈ ' + (decimal_text(step) or '…')}" for key, step in self._steps.items()
-        )
-        return "{" + ", ".join(shown) + "}"
+        entries = []
+        for key, step in self._steps.items():
+            text = exact_text(step) or f"≈ {decimal_text(step) or '…'}"
+            entries.append(f"{key!r}: {text}")
+        return "{" + ", ".join(entries) + "}"
+
+    def _stored(self) -> dict[str, Any]:
+        return {"keys": UserObject(list(self._steps)), "steps": list(self._steps.values())}
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        self._steps = dict(zip(stored["keys"], stored["steps"], strict=True))
 
 
 class Solution(Result):
@@ -65,49 +72,49 @@ class Solution(Result):
     """
 
     def __init__(self, worked: Sheet | Workbook, classes: Iterable[Any] | None = None) -> None:
-        """`classes` are the caller's own objects for the labels of a lone sheet."""
+        """`classes` are the caller's objects for the class labels, such as a fitted model's `classes_`."""
         super().__init__(worked if isinstance(worked, Workbook) else Workbook.of(worked))
         self._classes = None if classes is None else list(classes)
 
     @property
     def outcome(self) -> Outcome:
-        return self._lone("outcome").outcome
+        return self._lone_sheet("outcome").outcome
 
     @property
     def prediction(self) -> list[Any]:
-        return [self._own[label] for label in self._lone("prediction").prediction]
+        return [self._class_objects[label] for label in self._lone_sheet("prediction").prediction]
 
     @property
     def decision(self) -> list[str]:
-        return list(self._lone("decision").decision)
+        return list(self._lone_sheet("decision").decision)
 
     @property
     def prior(self) -> Values:
-        return self._by_class(self._lone("prior").priors)
+        return self._by_class(self._lone_sheet("prior").priors)
 
     @property
     def likelihood(self) -> Values:
-        return self._by_class(self._lone("likelihood").likelihoods)
+        return self._by_class(self._lone_sheet("likelihood").likelihoods)
 
     @property
     def score(self) -> Values:
-        return self._by_class(self._lone("score").scores)
+        return self._by_class(self._lone_sheet("score").scores)
 
     @property
     def log_score(self) -> Values:
-        return self._by_class(self._lone("log_score").log_scores.values())
+        return self._by_class(self._lone_sheet("log_score").log_scores.values())
 
     @property
     def posterior(self) -> Values:
-        return self._by_class(self._lone("posterior").posteriors)
+        return self._by_class(self._lone_sheet("posterior").posteriors)
 
     @property
     def risk(self) -> Values:
-        return Values({step.subject[0]: step for step in self._lone("risk").risks})
+        return Values({step.subject[0]: step for step in self._lone_sheet("risk").risks})
 
     @property
     def evidence(self) -> sympy.Expr:
-        return symbolic(self._lone("evidence").evidence)
+        return symbolic(self._lone_sheet("evidence").evidence)
 
     @property
     def steps(self) -> Values:
@@ -121,72 +128,84 @@ class Solution(Result):
 
     @property
     def outcomes(self) -> dict[str, Outcome]:
-        """By the label of each part that has a query."""
+        """The outcome of each part that has a query, by the part's label."""
         return outcomes_of(self._workbook)
 
     @cached_property
     def parts(self) -> dict[str, "Solution"]:
         """Each part or problem by its label, such as "b", "1" or "2.b", as a solution of its own."""
-        return {part.label: self._of_part(part.sheet) for part in self._workbook.parts if part.label and part.sheet}
+        return {
+            part.label: self._part_solution(part.sheet) for part in self._workbook.parts if part.label and part.sheet
+        }
 
     def latex(self, step: str, **options: Any) -> str:
         """One step's formula, substitution and value, to go between dollar signs."""
         report, writer = ReportContext(self._workbook, self._options(**options)), LatexWriter(guest=True)
-        found = [askable for askable in matching(self._workbook.parts, step, "step") if askable.step]
-        if not found:
+        chains = [
+            report.context(askable.part).equation(askable.step).members
+            for askable in matching(self._workbook.parts, step, "step")
+            if askable.step
+        ]
+        if not chains:
             raise self._workbook.no_such_step(step, "step")
-        chains = (report.context(one.part).equation(one.step).members for one in found if one.step)
         return r" \qquad ".join(" ".join(map(writer.maths, members)) for members in chains)
 
     def check(self, answers: Mapping[str, Any]) -> "Marks":
         """Mark an answer sheet: what was typed, by step name."""
         from nbexplain.api.marks import Marks
 
-        given: Any = answers
-        return Marks(self._workbook, [("answers", given.to_dict() if hasattr(given, "to_dict") else answers)])
+        if hasattr(answers, "to_dict"):  # a pandas Series
+            answers = answers.to_dict()
+        return Marks(self._workbook, [("answers", answers)])
 
-    def _of_part(self, sheet: Sheet) -> "Solution":
+    def _part_solution(self, sheet: Sheet) -> "Solution":
         whole, workbook = self._workbook.assignment, Workbook.of(sheet)
         assignment = replace(workbook.assignment, templates=whole.templates, vocabulary=whole.vocabulary)
         return Solution(replace(workbook, assignment=assignment))
 
-    def _lone(self, name: str) -> Sheet:
+    def _lone_sheet(self, attribute: str) -> Sheet:
+        """The sheet of a problem with no parts. Otherwise the error says to look for `attribute` under `parts`."""
         if (sheet := self._workbook.lone) is None:
-            raise fault("Solution", "no_single_result", name=name, example=next(iter(self.parts), "a"))
+            raise fault("Solution", "no_single_result", name=attribute, example=next(iter(self.parts), "a"))
         return sheet
 
     @cached_property
-    def _own(self) -> dict[str, Any]:
-        labels = self._lone("classes").classes
+    def _class_objects(self) -> dict[str, Any]:
+        """What the caller knows each class as, by label."""
+        labels = self._lone_sheet("classes").classes
         return dict(zip(labels, labels if self._classes is None else self._classes, strict=True))
 
     def _by_class(self, steps: Iterable[Step]) -> Values:
-        return Values({self._own[step.subject[0]]: step for step in steps})
+        return Values({self._class_objects[step.subject[0]]: step for step in steps})
 
-    def _chosen(self, options: ReportOptions) -> list[Askable]:
-        return list(dict.fromkeys(askable for pattern in options.patterns for askable in self._named(pattern)))
+    def _selected_steps(self, options: ReportOptions) -> list[Askable]:
+        """What the option `only` names."""
+        return list(dict.fromkeys(askable for pattern in options.patterns for askable in self._steps_matching(pattern)))
 
-    def _named(self, pattern: str) -> list[Askable]:
+    def _steps_matching(self, pattern: str) -> list[Askable]:
         """The label of a part or a problem stands for all that it asks."""
         parts = self._workbook.parts
         labelled = [part for part in parts if part.label and f"{fold(part.label)}.".startswith(f"{fold(pattern)}.")]
         return [askable for part in labelled for askable in part.asked] or matching(parts, pattern, "only")
 
     def _document(self, report: ReportContext) -> Document:
-        return tell_steps(report, self._chosen(report.options)) if report.options.only else tell(report)
+        return tell_steps(report, self._selected_steps(report.options)) if report.options.only else tell(report)
 
     def _data(self, report: ReportContext) -> dict[str, Any]:
-        return solution_data(self._workbook, self._chosen(report.options) or steps_of(self._workbook), report.notes)
+        return solution_data(
+            self._workbook, self._selected_steps(report.options) or steps_of(self._workbook), report.notes
+        )
 
     def _repr_html_(self) -> str:
         report = ReportContext(self._workbook, self._options(fragment=True))
         document = tell(report, every_note=True)  # a notebook has no standard error, so the report has every note
         return str(render(document, FORMATS["html"], report.render_options))
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_sheet" in state:  # format 1, whose problem is worked again
-            state = vars(Solution(solver.solve(state["_sheet"].problem), state["prior"]))
-        vars(self).update(state)
+    def _stored(self) -> dict[str, Any]:
+        return {"workbook": self._workbook, "classes": UserObject(self._classes)}
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        Solution.__init__(self, stored["workbook"], stored["classes"])
 
     def __repr__(self) -> str:
         if self._workbook.lone:

@@ -11,14 +11,14 @@ from nbexplain.base.errors import Note, fault, listing, unknown_name, warn
 
 @dataclass(frozen=True)
 class Format:
-    """It names its writer and does not import it, so that --help can list the formats at once."""
+    """An output format. Its writer is named and not imported, so that --help can list the formats at once."""
 
     name: str
     endings: tuple[str, ...] = ()
-    templates: str = ""  # their folder; JSON has none
+    templates: str = ""  # the name of their folder; JSON has none
     writer: str = ""
-    line: float = 0  # ems across a page
-    fragment_line: float | None = None  # the same in someone else's document, if it can go in one
+    line: float = 0  # the width of a line of text, in ems
+    fragment_line: float | None = None  # that width in a fragment, for a format that can be one
     paging: Literal["pages", "slides", "cropped"] = "pages"
     finish: Literal["", "latex", "pdf", "svg", "png", "docx"] = ""  # what is done with the filled template
 
@@ -45,7 +45,8 @@ FORMATS = {
 }
 MOODLE = Format("moodle", (), "moodle", "moodle", line=70)  # for exams alone
 _ENDINGS = {ending: format for format in FORMATS.values() for ending in format.endings}
-_NEVER_OURS = (".toml", ".xlsx", ".xls", ".ods", ".arff")
+_INPUT_ENDINGS = (".toml", ".xlsx", ".xls", ".ods", ".arff")
+_MOST_ENDINGS_LISTED = 20
 
 
 def format_named(name: str) -> Format:
@@ -57,22 +58,22 @@ def format_named(name: str) -> Format:
 def format_of(path: Path, chosen: str | None = None) -> Format:
     """The format that was chosen, or else the one that the file's ending names."""
     keep_sources(path)
-    named = _ENDINGS.get(path.suffix.lower())
-    found = format_named(chosen) if chosen else named
-    if found is None:
-        raise fault(str(path), "no_format", endings=listing(_ENDINGS, 20))
-    if named and named.finish == "pdf" and found.finish == "latex":
-        warn(Note("source_as_pdf", path=str(path), format=found.name))
-    return found
+    by_ending = _ENDINGS.get(path.suffix.lower())
+    format = format_named(chosen) if chosen else by_ending
+    if format is None:
+        raise fault(str(path), "no_format", endings=listing(_ENDINGS, _MOST_ENDINGS_LISTED))
+    if by_ending and by_ending.finish == "pdf" and format.finish == "latex":
+        warn(Note("source_as_pdf", path=str(path), format=format.name))
+    return format
 
 
 def keep_sources(path: Path) -> None:
-    """No result is a problem file or a workbook, so one that is there is the user's own."""
-    if path.suffix.lower() in _NEVER_OURS and path.is_file():
+    """Refuse to write over a problem file or a workbook. No result is one, so it must be the user's own."""
+    if path.suffix.lower() in _INPUT_ENDINGS and path.is_file():
         raise fault(str(path), "not_ours")
 
 
 def template_folders() -> list[Traversable]:
-    """Those that a user may replace, which the app's own pages are not."""
-    parts = files("nbexplain.templates").iterdir()
-    return [part for part in parts if part.is_dir() and not part.name.startswith("_") and part.name != "app"]
+    """The built-in folders of templates that a user may replace: all but the app's pages."""
+    entries = files("nbexplain.templates").iterdir()
+    return [entry for entry in entries if entry.is_dir() and not entry.name.startswith("_") and entry.name != "app"]

@@ -54,7 +54,7 @@ def load(
     layers = [file.query, query or {}, assigned(assignments, model.features)]
     missing = unknown_cells(file.missing)
     asked = read_query(layers, model, missing, (source, "[query]"), unknowns)
-    training = None if draft.table is None else TableSource(draft.table, file.weight)
+    training = None if draft.table is None else TableSource(draft.table, file.weight, is_used=bool(file.evaluate))
     evaluation, read = _evaluation(draft, training, model)
     return Problem(
         source,

@@ -108,9 +108,6 @@ class TableSource:
     weight: str | None = None
     is_used: bool = False  # by a question that counts its rows; if not, a pickle leaves it out
 
-    def __reduce__(self) -> tuple[type, tuple[Any, ...]]:
-        return (TableSource, (self.table, self.weight, True)) if self.is_used else (type(None), ())
-
 
 @dataclass(frozen=True)
 class EvaluationRequest:

@@ -65,6 +65,12 @@ def restored_counts(saved: SavedCounts) -> Counts:
     return Counts(classes, sizes, features, tallies, rows or None, (), saved.decimal_comma, saved.decimal_point)
 
 
+def restored_labels(names: list[str], *, case_sensitive: bool) -> Labels:
+    """Labels that were stored as distinct stay distinct, even two that are now merged, such as İyi and iyi."""
+    labels = Labels(names, case_sensitive=case_sensitive)
+    return labels if len(labels) == len(names) else Labels(names, case_sensitive=True)
+
+
 def damaged(part: str, **details: object) -> InputError:
     """`part` is a key under [model_damage]. Whoever opened the file adds the place."""
     return fault("", "model_damaged", damage=Phrase(f"model_damage.{part}", **details))
@@ -91,9 +97,7 @@ def _restored_tally(saved: _SavedTally, feature: Feature, classes: int) -> Tally
         if (moments.sums.astype(object) ** 2 > moments.squares.astype(object) * totals).any():
             raise damaged("variance")
         return moments
-    values = Labels(saved.values, case_sensitive=saved.case_sensitive)
-    if len(values) < len(saved.values):  # it was saved when İyi and iyi were two values
-        values = Labels(saved.values, case_sensitive=True)
+    values = restored_labels(saved.values, case_sensitive=saved.case_sensitive)
     counts = _counts([count for row in saved.counts for count in row], classes, len(values))
     fits = counts.max(axis=1, initial=0) <= totals if feature.kind == "bernoulli" else counts.sum(axis=1) == totals
     if feature.kind is None or not fits.all():
