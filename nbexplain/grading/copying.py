@@ -59,6 +59,6 @@ class VariantKeys:
 
 
 def _is_telling(mark: Mark) -> bool:
-    literals = [n for side in mark.figure.answer.sides for n in side.member.literals] if mark.figure else []
+    literals = [n for side in mark.figure.answer.sides for n in side.literals] if mark.figure else []
     late = bool(mark.figure and depth(mark.figure.step) > _ESTIMATES)
-    return late and mark.verdict != "carried" and not mark.slips and sum(n.digits for n in literals) >= 3
+    return late and mark.verdict != "carried" and not mark.mistake_instances and sum(n.digits for n in literals) >= 3

@@ -18,13 +18,19 @@ def overruled(mark: Mark, decision: Decision, marker: Marker) -> Mark:
     """The decision is a verdict, a number of points, or a percentage of the points."""
     ruling = decision.ruling
     if ruling in VERDICTS and ruling != "open":
-        slips = mark.slips if ruling == "wrong" else ()
-        return marker.credited(replace(mark, verdict=ruling, cause="lecturer", slips=slips))
+        slips = mark.mistake_instances if ruling == "wrong" else ()
+        return marker.with_points(replace(mark, verdict=ruling, cause="lecturer", mistake_instances=slips))
     points = _points(ruling, mark.out_of)
     if points is None or not 0 <= points <= mark.out_of:
         raise decision.fault("bad_decision", typed=ruling, most=str(to_places(Number(mark.out_of), 4).trimmed()))
     verdict: Verdict = "wrong" if points == 0 else "correct" if points == mark.out_of else "close"
-    return replace(mark, verdict=verdict, cause="lecturer", slips=mark.slips if points == 0 else (), points=points)
+    return replace(
+        mark,
+        verdict=verdict,
+        cause="lecturer",
+        mistake_instances=mark.mistake_instances if points == 0 else (),
+        points=points,
+    )
 
 
 def _points(text: str, out_of: Rational) -> Rational | None:

@@ -8,7 +8,7 @@ from nbexplain.exact.interval import Interval, enclose
 from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
-_MOST_VALUES = 12
+_MOST_VALUES = 12  # nobody takes a probability as 1 minus more than these
 _ONE = Interval.around(S.One)
 
 
@@ -17,7 +17,7 @@ def complements(sheet: Sheet, step: Step) -> list[Step]:
     if step.symbolic or role_of(step).kind:
         return []
     try:
-        others = [other for other in _alike(sheet, step) if other is not step]
+        others = [other for other in _same_distribution(sheet, step) if other is not step]
     except InputError:  # a stated table may leave a value out
         return []
     if any(other.symbolic for other in others):
@@ -25,7 +25,8 @@ def complements(sheet: Sheet, step: Step) -> list[Step]:
     return others if others and enclose(total([step, *others]), sheet.bits).meets(_ONE) else []
 
 
-def _alike(sheet: Sheet, step: Step) -> list[Step]:
+def _same_distribution(sheet: Sheet, step: Step) -> list[Step]:
+    """The step for each class, or for each value of its feature. The step itself is among them."""
     role, table = role_of(step), sheet.tables.get(feature_of(step) or "")
     if table and role.subject[-1:] == ("value",) and len(step.subject) == len(role.subject):
         if table.kind == "bernoulli":
@@ -36,5 +37,5 @@ def _alike(sheet: Sheet, step: Step) -> list[Step]:
     else:
         return []
     names = (".".join((step.role, *step.subject[:-1], label)) for label in labels)
-    found = list(filter(None, map(sheet.find, names))) if len(labels) <= _MOST_VALUES else []
-    return found if step in found else []
+    steps = list(filter(None, map(sheet.find, names))) if len(labels) <= _MOST_VALUES else []
+    return steps if step in steps else []

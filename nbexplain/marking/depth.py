@@ -6,7 +6,7 @@ from nbexplain.solver.roles import role_of, worked_inputs
 
 
 def depth(step: Step) -> int:
-    """1 for what is estimated straight from the data or its parameters, as a prior and a density are."""
+    """0 for what is given and for a parameter, 1 for a prior or a density, and more for what is worked from those."""
     if "depth" not in step.memo:
         role = role_of(step)
         is_raw = role.is_given or role.is_parameter
@@ -15,7 +15,7 @@ def depth(step: Step) -> int:
 
 
 def height(step: Step) -> int:
-    """Above that of every step that it rests on by any of its formulas, parameters too."""
+    """A number greater than that of every step that this one rests on, by any of its formulas. Parameters count."""
     if "height" not in step.memo:
         below = list(worked_inputs(step))
         if isinstance(step, Derived):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sympy import Rational
 
@@ -17,12 +17,20 @@ from nbexplain.marking.counts import lone_fraction, shown_count
 from nbexplain.marking.diagnosis import Diagnosis
 from nbexplain.marking.left_sides import LeftSides
 from nbexplain.marking.mark import Cause, Mark
-from nbexplain.marking.matching import EvaluatedMember, Fit, Precision, TypedAnswer, answers_to, read_answer
-from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
-from nbexplain.marking.mistakes import ARITHMETIC_SLIP
-from nbexplain.marking.rounding import Roundings
+from nbexplain.marking.matching import (
+    LEAST_DIGITS,
+    EvaluatedMember,
+    Fit,
+    Precision,
+    TypedAnswer,
+    is_bare_one,
+    read_answer,
+    read_answer_to,
+)
+from nbexplain.marking.mistaken_values import SLIP_IN_ARITHMETIC, MistakeInstance, MistakenValues
+from nbexplain.marking.rounding import HiddenRounding
 from nbexplain.marking.scheme import Rules, Verdict
-from nbexplain.marking.student_work import StudentWork, refusal
+from nbexplain.marking.student_work import Route, StudentWork
 from nbexplain.solver.question_steps import Derived, also_right, other_formulas
 from nbexplain.solver.roles import is_density, role_of
 from nbexplain.solver.sheet import Sheet
@@ -30,7 +38,7 @@ from nbexplain.solver.sheet import Sheet
 if TYPE_CHECKING:
     from nbexplain.marking.formula_judge import FormulaJudge
 
-_EARNING = ("correct", "carried", "close")  # the best first
+_BEST_FIRST = ("correct", "carried", "close", "wrong")
 _TENFOLD = Interval.around(Rational(10))
 
 
@@ -41,313 +49,344 @@ class FigureJudge:
         self.sheet = sheet
         self.rules = rules
         self.alternatives = MistakenValues(sheet)
-        self.roundings = Roundings(self.alternatives)
-        self._grounds: dict[Step, AllowedNumbers] = {}
-
-    def precision(self, step: Step, substitutions: Substitutions | None = None) -> Precision:
-        """Arithmetic may use the key's figures, and those of the basis."""
-        if step not in self._grounds:
-            self._grounds[step] = AllowedNumbers(self.alternatives, step)
-        allowed_numbers = (
-            AllowedNumbers(self.alternatives, step, substitutions) if substitutions else self._grounds[step]
-        )
-        return Precision(
-            self.rules.digits,
-            zero_rounds=step.role == "posterior",
-            is_grounded=allowed_numbers.hold,
-            is_signed=role_of(step).range in ("real", "logarithm"),
-        )
-
-    def matches_key(self, name: str, typed: str, step: Step) -> Mark | None:
-        """The mark of an answer that is right whatever else the student has written."""
-        if step.symbolic:
-            return None
-        answer = next(iter(answers_to(step, typed)), None)
-        key = self.alternatives.key(step)
-        if answer is None or answer.fit(key, self.precision(step)) is not Fit.MATCH:
-            return None
-        return Mark(name, typed, "correct", figure=StudentFigure(step, answer, correct=True, held=key, name=name))
-
-    def number(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
-        if is_blank(mark.typed):
-            return replace(mark, verdict="blank")
-        if step.symbolic:
-            return self.formulas.formula(mark, step, work)
-        found = self._figure(mark, step, work)
-        if found.verdict == "wrong" and isinstance(step, Derived):
-            return next(filter(None, (self.formulas.root(found, own, work) for own in step.equations)), found)
-        return found
+        self.hidden_rounding = HiddenRounding(self.alternatives)
+        self.left_sides = LeftSides(sheet)
+        self._numbers_of_the_key: dict[Step, AllowedNumbers] = {}
 
     @cached_property
     def formulas(self) -> "FormulaJudge":
+        """The judge of this part's formulas in unknowns. Few problems have any, so it is imported late."""
         from nbexplain.marking.formula_judge import FormulaJudge
 
         return FormulaJudge(self.alternatives, self.rules)
 
-    @cached_property
-    def left_sides(self) -> LeftSides:
-        return LeftSides(self.sheet)
+    def precision(self, step: Step, substitutions: Substitutions | None = None) -> Precision:
+        """What it takes to match the step. Arithmetic may use the key's figures, and those of the substitutions."""
+        if step not in self._numbers_of_the_key:
+            self._numbers_of_the_key[step] = AllowedNumbers(self.alternatives, step)
+        numbers = self._numbers_of_the_key[step]
+        if substitutions:
+            numbers = AllowedNumbers(self.alternatives, step, substitutions)
+        return Precision(
+            self.rules.digits,
+            zero_rounds=step.role == "posterior",
+            is_signed=role_of(step).range in ("real", "logarithm"),
+            allows_numbers=numbers.allow,
+        )
 
-    def _figure(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
-        answers = answers_to(step, mark.typed)
+    def matches_key(self, name: str, typed: str, step: Step) -> Mark | None:
+        """The mark of an answer that is correct whatever else the student has written. None for any other."""
+        if step.symbolic:
+            return None
+        answers, key = read_answer_to(step, typed), self.alternatives.key(step)
+        if not answers or not answers[0].matches(key, self.precision(step)):
+            return None
+        figure = StudentFigure(name, step, answers[0], is_correct=True, matched_value=key)
+        return Mark(name, typed, "correct", figure=figure)
+
+    def judge(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
+        """`mark` has the answer's name and text. It is returned with its verdict."""
+        if is_blank(mark.typed):
+            return replace(mark, verdict="blank")
+        if step.symbolic:
+            return self.formulas.judge(mark, step, work)
+        judged = self._judge_readings(mark, step, work)
+        if judged.verdict == "wrong" and isinstance(step, Derived):
+            for equation in step.equations:
+                if carried := self.formulas.carried_root(judged, equation, work):
+                    return carried
+        return judged
+
+    def _judge_readings(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
+        """A text such as 1,234 has several readings. Unless the likeliest earns full credit, they must agree."""
+        answers = read_answer_to(step, mark.typed)
         if not answers:
             return replace(mark, verdict="unreadable", cause="date" if looks_like_date(mark.typed) else None)
-        first = _FigureReading(self, mark, step, answers[0], work).verdict()
-        if first.verdict in ("correct", "carried"):
-            return first
-        marks = [first, *(_FigureReading(self, mark, step, answer, work).verdict() for answer in answers[1:])]
-        if any(other.verdict != first.verdict for other in marks):
-            earning = [other for verdict in _EARNING for other in marks if other.verdict == verdict]
-            if means_one_thing(mark.typed):
-                return earning[0]
-            return replace(mark, verdict="unreadable", cause="ambiguous")
-        if looks_like_range(mark.typed):
-            return replace(mark, verdict="unreadable", cause="ambiguous")
-        return first
+        likeliest = _FigureReading(self, mark, step, answers[0], work).judge()
+        if likeliest.is_correct_or_carried:
+            return likeliest
+        others = [_FigureReading(self, mark, step, answer, work).judge() for answer in answers[1:]]
+        if all(other.verdict == likeliest.verdict for other in others):
+            return mark.as_ambiguous() if looks_like_range(mark.typed) else likeliest
+        if means_one_thing(mark.typed):
+            return min([likeliest, *others], key=lambda judged: _BEST_FIRST.index(judged.verdict))
+        return mark.as_ambiguous()
 
 
-class _Route(NamedTuple):
-    """A way to the step from the student's own work."""
+class _BestFit(NamedTuple):
+    """How well an answer fits some values, and the value that it fits best."""
 
-    substitutions: Substitutions
-    slip: MistakeInstance | None = None  # that has cost points already, and is made again in omitted steps
+    fit: Fit = Fit.NONE
+    value: Interval | None = None
+
+    @property
+    def is_match(self) -> bool:
+        return self.fit is Fit.MATCH
+
+    def or_better(self, other: "_BestFit") -> "_BestFit":
+        return other if other.fit > self.fit else self
 
 
 class _FigureReading:
-    """One reading of one answer."""
+    """The rules, applied to one reading of one answer. Each rule gives the mark, or None if it does not apply."""
 
     def __init__(self, judge: FigureJudge, mark: Mark, step: Step, answer: TypedAnswer, work: StudentWork) -> None:
-        self.judge = judge
-        self.alternatives = judge.alternatives
+        self.part_judge = judge
+        self.mistaken_values = judge.alternatives
         self.mark = mark
         self.step = step
         self.answer = answer
         self.work = work
-        self.key = judge.alternatives.key(step)
-        self.own = Substitutions.of(step, work.figures)
-        self.refused: Cause | None = None  # why it is not carried, although it follows
+        self.key = self.mistaken_values.key(step)
+        self.precision = judge.precision(step)
+        self.students_figures = Substitutions.of(step, work.figures)
+        # Set by any rule that finds that the answer follows from the student's figures, and may not carry it.
+        self.reason_not_to_carry: Cause | None = None
 
-    def verdict(self) -> Mark:
+    def judge(self) -> Mark:
         """The first rule that applies wins."""
-        fit, held = self._soundly(self.answer)
-        if fit is Fit.MATCH:
-            return self._found("correct", held)
-        if carried := self._repeated() or self._carried():
-            return carried
-        if fit is Fit.FEW_DIGITS:
-            return self._found("close", held, cause="few_digits")
-        if close := self._unsigned_percentage() or self._rounded_early():
-            return close
-        if self.refused:
-            return self._found("wrong", cause=self.refused)
-        return self._arithmetic_slip() or self._diagnosed()
-
-    def _found(
-        self, verdict: Verdict, held: Interval | None = None, ways: tuple[MistakeInstance, ...] = (), **details: Any
-    ) -> Mark:
-        figure = StudentFigure(
-            self.step,
-            self.answer,
-            correct=verdict == "correct",
-            held=held,
-            unexplained=verdict == "wrong" and not ways,
-            name=self.mark.name,
-            slips=ways,
-            is_recomputed=verdict == "correct" and held != self.key,
+        correct = self._fit_to_correct_values(self.answer)
+        return (
+            self._correct(correct)
+            or self._carried_from_another_part()
+            or self._carried_from_earlier_work()
+            or self._close_with_few_digits(correct)
+            or self._close_as_a_percentage()
+            or self._close_by_hidden_rounding()
+            or self._wrong_although_it_follows()
+            or self._wrong_by_arithmetic_slip()
+            or self._wrong_by_named_mistake()
+            or self._marked("wrong")
         )
-        return replace(self.mark, verdict=verdict, figure=figure, **details)
 
-    # Correct
+    # The rules
 
-    def _soundly(self, answer: TypedAnswer) -> tuple[Fit, Interval | None]:
-        """Against the key, and the step recomputed from the student's correct figures."""
-        fit = answer.fit(self.key, self.judge.precision(self.step))
-        if fit is Fit.MATCH:
-            return fit, self.key
-        if (whole := also_right(self.step)) is not None:
-            value = Interval.around(Rational(whole))
-            if self._leads_up(answer, value):
-                return Fit.MATCH, value
-        sound = self.own
-        if self.own.faulty:
-            sound = Substitutions.of(self.step, self._correct_figures)
-        own_fit, held = self._recomputed(answer, sound) if sound.figures else (Fit.NONE, None)
-        for formula in other_formulas(self.step) if own_fit is not Fit.MATCH else ():
-            substitutions = Substitutions.of(self.step, self._correct_figures, {self.step: formula})
-            if substitutions.figures and (other := self._recomputed(answer, substitutions))[0] > own_fit:
-                own_fit, held = other
-        if own_fit is not Fit.MATCH and (accepted := self._accepted(answer, sound)):
-            return Fit.MATCH, accepted
-        return (own_fit, held) if own_fit > fit else (fit, self.key)
+    def _correct(self, correct: _BestFit) -> Mark | None:
+        """Does it match the key, or the step recomputed from the student's correct figures?"""
+        return self._marked("correct", correct.value) if correct.is_match else None
 
-    def _leads_up(self, answer: TypedAnswer, whole: Interval) -> bool:
-        """Whether each member of the chain is the key or the whole number after it, as in 2.31 → 3."""
-        precision = self.judge.precision(self.step)
-        return all(Fit.MATCH in (side.fit(self.key, precision), side.fit(whole, precision)) for side in answer.sides)
-
-    @property
-    def _correct_figures(self) -> dict[Step, StudentFigure]:
-        return {step: figure for step, figure in self.work.figures.items() if figure.correct}
-
-    def _recomputed(self, answer: TypedAnswer, substitutions: Substitutions) -> tuple[Fit, Interval | None]:
-        precision = self.judge.precision(self.step, substitutions)
-        best: tuple[Fit, Interval | None] = Fit.NONE, None
-        span = self.alternatives.value(self.step, substitutions.span())
-        if span and answer.fit(span, precision._replace(is_grounded=None)) is Fit.NONE:
-            return best  # one evaluation rules out every combination of the figures
-        for value in substitutions.values(self.step, self.alternatives):
-            if (fit := answer.fit(value, precision)) > best[0]:
-                best = fit, value
-            if fit is Fit.MATCH:
-                break
-        return best
-
-    def _accepted(self, answer: TypedAnswer, substitutions: Substitutions) -> Interval | None:
-        """The value that it matches under a mistake that the course counts as correct."""
-        accept = self.judge.rules.accept
-        for slip in (slip for slip in self.alternatives.slips(self.step) if slip.name in accept) if accept else ():
-            for figures in ({}, {figure.step: figure for figure in substitutions.figures}):
-                slipped = Substitutions.of(self.step, figures, slip.changes)
-                fit, held = self._recomputed(answer, slipped) if slipped.changes else (Fit.NONE, None)
-                if fit is Fit.MATCH:
-                    return held
-        return None
-
-    # Carried
-
-    def _repeated(self) -> Mark | None:
-        """The same slip as in another part, where it has cost points."""
-        earlier = self.work.figures.get(self.step)
-        if not earlier or not earlier.is_asked or earlier.correct:
+    def _carried_from_another_part(self) -> Mark | None:
+        """Is it the same wrong figure that has cost points in another part?"""
+        earlier = self.work.charged_elsewhere(self.step)
+        if earlier is None:
             return None
-        values = [*(side.value for side in earlier.answer.sides), earlier.kept]
-        precision = self.judge.precision(self.step)._replace(is_grounded=None)
-        is_same = self.answer is earlier.answer or any(self.answer.fit(v, precision) is Fit.MATCH for v in values)
-        if not is_same:
+        values = [*(member.value for member in earlier.answer.sides), earlier.calculator_value]
+        precision = self.precision.with_any_numbers()
+        if self.answer is not earlier.answer and not any(self.answer.matches(value, precision) for value in values):
             return None
-        if not self.work.carries:
-            self.refused = "invented"
+        if self.work.is_guesswork:
+            self.reason_not_to_carry = "invented"
             return None
         figure = replace(earlier, answer=self.answer)
         return replace(self.mark, verdict="carried", cause="repeated", carried_from=(earlier,), figure=figure)
 
-    def _carried(self) -> Mark | None:
-        followed = list(self._followed(self.answer))
-        if not followed:
+    def _carried_from_earlier_work(self) -> Mark | None:
+        """Does it match the step recomputed from the student's own work, in which something is not correct?"""
+        matching = list(self._routes_that_carry(self.answer))
+        if not matching:
             return None
-        route, held = followed[0]
-        ways = tuple(route.slip for route, _ in followed if route.slip)
-        cause = "same_mistake" if route.slip else None
-        return self._found("carried", held, ways, cause=cause, carried_from=route.substitutions.faulty)
+        route, value = matching[0]
+        possible_mistakes = tuple(other.mistake for other, _ in matching if other.mistake)
+        mark = self._marked("carried", value, possible_mistakes, cause="same_mistake" if route.mistake else None)
+        return replace(mark, carried_from=route.substitutions.faulty)
 
-    def _followed(self, answer: TypedAnswer) -> Iterator[tuple[_Route, Interval | None]]:
-        """The first route that gives it and may be carried; or, if it takes a mistake made again, each such."""
-        for route in self._routes():
-            fit, held = self._recomputed(answer, route.substitutions)
-            if fit is not Fit.MATCH and not (
-                route.substitutions is self.own and (held := self._accepted(answer, self.own))
-            ):
-                continue
-            if cause := refusal(route.substitutions, self.work):
-                self.refused = self.refused or cause
-                return
-            yield route, held
-            if route.slip is None:
-                return
+    def _close_with_few_digits(self, correct: _BestFit) -> Mark | None:
+        """Is it right, with too few digits?"""
+        return self._marked("close", correct.value, cause="few_digits") if correct.fit is Fit.FEW_DIGITS else None
 
-    def _routes(self) -> Iterator[_Route]:
-        if self.own.faulty:
-            yield _Route(self.own)
-        if self.work.faulty:
-            yield from self._other_routes
-
-    @cached_property
-    def _other_routes(self) -> list[_Route]:
-        bases = (
-            Substitutions.of(self.step, self.work.figures, {self.step: other}) for other in other_formulas(self.step)
-        )
-        routes = [_Route(substitutions) for substitutions in bases if substitutions.faulty]
-        if others := self.alternatives.complements(self.step):
-            substitutions = Substitutions.of(self.step, self.work.figures, {self.step: ONE - total(others)})
-            direct = [figure for figure in substitutions.faulty if figure.step in others]
-            are_counts = all(shown_count(figure.step, figure.answer) for figure in direct)
-            if direct and (
-                looks_like_complement(self.mark.typed) or (are_counts and shown_count(self.step, self.answer))
-            ):
-                routes.append(_Route(substitutions))
-        for repeated_mistake in self.work.repeated_mistakes([self.step], self.alternatives, judged=self.step):
-            substitutions = Substitutions.of(
-                self.step, self.work.figures, repeated_mistake.changes, repeated_mistake.reasons
-            )
-            if substitutions.changes:
-                routes.append(_Route(substitutions, repeated_mistake.slip))
-        return routes
-
-    # Close
-
-    def _unsigned_percentage(self) -> Mark | None:
-        span, result = role_of(self.step).range, self.answer.result
-        if span not in ("probability", "likelihood") or not self.key.times(_TENFOLD).below(result.value):
+    def _close_as_a_percentage(self) -> Mark | None:
+        """Would it be correct or carried with a percent sign after it?"""
+        result = self.answer.result
+        is_probability = role_of(self.step).range in ("probability", "likelihood") and not is_density(self.step)
+        if not is_probability or not self.key.times(_TENFOLD).below(result.value):
             return None
-        if lone_fraction(result) or _is_one(result) or is_density(self.step):
+        if lone_fraction(result) or (result.literal and is_bare_one(result.literal)):
             return None
-        for answer in read_answer(self.mark.typed.rstrip(". ") + "%")[:1]:
-            fit, held = self._soundly(answer)
-            if fit is not Fit.MATCH:
-                held = next((held for _, held in self._followed(answer)), None)
-            if held:
-                return _FigureReading(self.judge, self.mark, self.step, answer, self.work)._found(
-                    "close", held, cause="percent"
-                )
-        return None
+        percentages = read_answer(self.mark.typed.rstrip(". ") + "%")
+        if not percentages or not (value := self._correct_or_carried_value(percentages[0])):
+            return None
+        figure = StudentFigure(self.mark.name, self.step, percentages[0], is_correct=False, matched_value=value)
+        return replace(self.mark, verdict="close", cause="percent", figure=figure)
 
-    def _rounded_early(self) -> Mark | None:
-        """Working before the result must match as it stands."""
-        answer, digits = self.answer, self.judge.rules.digits
-        result = answer.result.bare(digits) if answer.result.is_rough else answer.result
-        if result.literal is None or result.literal.digits < 2 or result.exact:
+    def _close_by_hidden_rounding(self) -> Mark | None:
+        """Does rounding some figures on the way give its result?"""
+        result = self.answer.result
+        if result.is_decimal_arithmetic:
+            result = result.value_alone(self.part_judge.rules.digits)
+        if result.literal is None or result.literal.digits < LEAST_DIGITS or result.is_exact:
             return None
-        is_own_result = all(side.is_rough and result.window.meets(side.value) for side in answer.sides[:-1])
-        if answer.working and not is_own_result and not self._holds(answer.working):
+        if not self._is_sound_up_to(result):
             return None
-        if not answer.working and answer.fit(result.value, Precision()) is Fit.NONE:
-            return None
-        substitutions = self.judge.roundings.giving(result.window, self.step, self.work.figures)
-        if substitutions is None or (substitutions.faulty and refusal(substitutions, self.work)):
+        rounded_from = self.part_judge.hidden_rounding.figures_that_give(result.window, self.step, self.work.figures)
+        if rounded_from is None or (rounded_from.faulty and self.work.reason_not_to_carry(rounded_from)):
             return None
         # A mistake may give it too. That has then cost points, and the rest of the script may bear it out.
-        found = self._diagnosis().explanations(on_own_figures=False)
-        ways = tuple(one.slips[0] for one in found if len(one.slips) == 1)
-        return self._found("close", None, ways, cause="rounding")
+        explanations = self._diagnosis.explanations(with_students_figures=False)
+        possible_mistakes = tuple(explanation.mistakes[0] for explanation in explanations if not explanation.is_pair)
+        return self._marked("close", None, possible_mistakes, cause="rounding")
 
-    # Wrong
+    def _wrong_although_it_follows(self) -> Mark | None:
+        """Does it follow only from figures that are invented or impossible?"""
+        return self._marked("wrong", cause=self.reason_not_to_carry) if self.reason_not_to_carry else None
 
-    def _holds(self, working: TypedAnswer) -> bool:
-        return self._soundly(working)[0] is Fit.MATCH or any(self._followed(working))
-
-    def _arithmetic_slip(self) -> Mark | None:
-        if self.answer.working is None or not self._holds(self.answer.working):
+    def _wrong_by_arithmetic_slip(self) -> Mark | None:
+        """Is its working right, with a result that is not that working's value?"""
+        if self.answer.working is None or not self._correct_or_carried_value(self.answer.working):
             return None
-        slips = (MistakeInstance(ARITHMETIC_SLIP, 0, {}),)
-        return self._found("wrong", None, slips, slips=slips, is_evident=True)
+        mistakes = (SLIP_IN_ARITHMETIC,)
+        return replace(self._marked("wrong", None, mistakes), mistake_instances=mistakes, is_evident=True)
 
-    def _diagnosis(self) -> Diagnosis:
-        return Diagnosis(self.alternatives, self.step, self.answer, self.work)
-
-    def _diagnosed(self) -> Mark:
-        diagnosis = self._diagnosis()
-        found = diagnosis.explanations(on_own_figures=not (self.own.is_dead_end or self.own.is_invented))
-        if not found:
-            return self._found("wrong")
-        ways = tuple(slip for explanation in found for slip in explanation.slips)
-        by_name = {slip.name: slip for slip in reversed(ways)}
-        slips = tuple(by_name[name] for name in dict.fromkeys(slip.name for slip in ways))
-        together = len(found[0].slips) > 1
-        return self._found(
-            "wrong", found[0].value, ways, slips=slips, together=together, is_evident=diagnosis.is_evident
+    def _wrong_by_named_mistake(self) -> Mark | None:
+        """Does a named mistake give it, on the problem's figures or on the student's own?"""
+        are_figures_usable = not (self.students_figures.is_dead_end or self.students_figures.is_invented)
+        explanations = self._diagnosis.explanations(with_students_figures=are_figures_usable)
+        if not explanations:
+            return None
+        possible_mistakes = tuple(mistake for explanation in explanations for mistake in explanation.mistakes)
+        first_way_of_each: dict[str, MistakeInstance] = {}
+        for mistake in possible_mistakes:
+            first_way_of_each.setdefault(mistake.name, mistake)
+        return replace(
+            self._marked("wrong", explanations[0].value, possible_mistakes),
+            mistake_instances=tuple(first_way_of_each.values()),
+            made_together=explanations[0].is_pair,
+            is_evident=self._diagnosis.is_evident,
         )
 
+    def _marked(
+        self,
+        verdict: Verdict,
+        matched_value: Interval | None = None,
+        possible_mistakes: tuple[MistakeInstance, ...] = (),
+        cause: Cause | None = None,
+    ) -> Mark:
+        figure = StudentFigure(
+            self.mark.name,
+            self.step,
+            self.answer,
+            is_correct=verdict == "correct",
+            matched_value=matched_value,
+            possible_mistakes=possible_mistakes,
+            is_unexplained=verdict == "wrong" and not possible_mistakes,
+            is_recomputed=verdict == "correct" and matched_value != self.key,
+        )
+        return replace(self.mark, verdict=verdict, cause=cause, figure=figure)
 
-def _is_one(side: EvaluatedMember) -> bool:
-    """A bare 1 is a guess, or a certainty, sooner than it is 1%."""
-    return side.literal is not None and (side.literal.units, side.literal.exponent) == (1, 0)
+    @cached_property
+    def _diagnosis(self) -> Diagnosis:
+        return Diagnosis(self.mistaken_values, self.step, self.answer, self.work)
+
+    def _is_sound_up_to(self, result: EvaluatedMember) -> bool:
+        """Whether the chain is right before its result: it is right working, or only works out that result."""
+        answer = self.answer
+        if answer.working is None:
+            return answer.fit(result.value, Precision()) is not Fit.NONE
+        if all(member.is_decimal_arithmetic and result.window.meets(member.value) for member in answer.sides[:-1]):
+            return True
+        return self._correct_or_carried_value(answer.working) is not None
+
+    def _correct_or_carried_value(self, answer: TypedAnswer) -> Interval | None:
+        """The value for which another answer to this step would earn full credit, if it would."""
+        correct = self._fit_to_correct_values(answer)
+        return (
+            correct.value if correct.is_match else next((value for _, value in self._routes_that_carry(answer)), None)
+        )
+
+    # The values that are correct
+
+    def _fit_to_correct_values(self, answer: TypedAnswer) -> _BestFit:
+        """Correct are the key, the step recomputed from correct figures, and what a mistake gives that is accepted."""
+        to_key = _BestFit(answer.fit(self.key, self.precision), self.key)
+        if to_key.is_match:
+            return to_key
+        if whole_number := self._whole_number_reached(answer):
+            return _BestFit(Fit.MATCH, whole_number)
+        correct_figures = self.students_figures
+        if correct_figures.faulty:
+            correct_figures = Substitutions.of(self.step, self.work.correct_figures)
+        recomputed = self._fit_to_recomputed(answer, correct_figures) if correct_figures.figures else _BestFit()
+        for formula in other_formulas(self.step):
+            substitutions = Substitutions.of(self.step, self.work.correct_figures, {self.step: formula})
+            if substitutions.figures and not recomputed.is_match:
+                recomputed = recomputed.or_better(self._fit_to_recomputed(answer, substitutions))
+        if not recomputed.is_match and (accepted := self._accepted_value(answer, correct_figures)):
+            return _BestFit(Fit.MATCH, accepted)
+        return to_key.or_better(recomputed)
+
+    def _whole_number_reached(self, answer: TypedAnswer) -> Interval | None:
+        """Some steps may be rounded up to a whole number, as in 2.31 → 3. Each member must be the one or the other."""
+        if (whole := also_right(self.step)) is None:
+            return None
+        value = Interval.around(Rational(whole))
+        fits = ((member.fit(self.key, self.precision), member.fit(value, self.precision)) for member in answer.sides)
+        return value if all(Fit.MATCH in either for either in fits) else None
+
+    def _fit_to_recomputed(self, answer: TypedAnswer, substitutions: Substitutions) -> _BestFit:
+        precision, best = self.part_judge.precision(self.step, substitutions), _BestFit()
+        span = self.mistaken_values.value(self.step, substitutions.as_spans())
+        if span and answer.fit(span, precision.with_any_numbers()) is Fit.NONE:
+            return best
+        for value in substitutions.values(self.step, self.mistaken_values):
+            best = best.or_better(_BestFit(answer.fit(value, precision), value))
+            if best.is_match:
+                break
+        return best
+
+    def _accepted_value(self, answer: TypedAnswer, substitutions: Substitutions) -> Interval | None:
+        """The value that the answer matches under a mistake that the course counts as correct."""
+        accepted_names = self.part_judge.rules.accept
+        if not accepted_names:
+            return None
+        students = {figure.step: figure for figure in substitutions.figures}
+        for mistake in self.mistaken_values.slips(self.step):
+            for figures in ({}, students) if mistake.name in accepted_names else ():
+                with_mistake = Substitutions.of(self.step, figures, mistake.changes)
+                if with_mistake.changes and (best := self._fit_to_recomputed(answer, with_mistake)).is_match:
+                    return best.value
+        return None
+
+    # The values that are carried
+
+    def _routes_that_carry(self, answer: TypedAnswer) -> Iterator[tuple[Route, Interval]]:
+        """The first route that gives the answer, with its value. If it takes a repeated mistake, the next ones too."""
+        for route in self._routes():
+            if not (value := self._value_by(route, answer)):
+                continue
+            if reason := self.work.reason_not_to_carry(route.substitutions):
+                self.reason_not_to_carry = self.reason_not_to_carry or reason
+                return
+            yield route, value
+            if route.mistake is None:
+                return
+
+    def _value_by(self, route: Route, answer: TypedAnswer) -> Interval | None:
+        best = self._fit_to_recomputed(answer, route.substitutions)
+        if best.is_match:
+            return best.value
+        is_direct = route.substitutions is self.students_figures
+        return self._accepted_value(answer, route.substitutions) if is_direct else None
+
+    def _routes(self) -> Iterator[Route]:
+        if self.students_figures.faulty:
+            yield Route(self.students_figures)
+        if self.work.faulty:
+            yield from self._indirect_routes
+
+    @cached_property
+    def _indirect_routes(self) -> list[Route]:
+        return [
+            *self.work.routes_by_other_formulas(self.step),
+            *self._route_by_complement(),
+            *self.work.routes_by_repeated_mistakes(self.step, self.mistaken_values),
+        ]
+
+    def _route_by_complement(self) -> Iterator[Route]:
+        """1 minus a wrong complement is carried if it is written so, or if both are counts over the true total."""
+        complements = self.mistaken_values.complements(self.step)
+        if not complements:
+            return
+        substitutions = Substitutions.of(self.step, self.work.figures, {self.step: ONE - total(complements)})
+        wrong = [figure for figure in substitutions.faulty if figure.step in complements]
+        are_counts = all(shown_count(figure.step, figure.answer) for figure in wrong)
+        if wrong and (looks_like_complement(self.mark.typed) or (are_counts and shown_count(self.step, self.answer))):
+            yield Route(substitutions)

@@ -4,173 +4,192 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 from sympy import Rational
 
 from nbexplain.answers.formulas import formula_readings
-from nbexplain.answers.grammar import ChainMember
 from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
 from nbexplain.exact.unknown import as_changes, unknowns_in
 from nbexplain.marking.carry import StudentFigure, Substitutions
-from nbexplain.marking.mark import Mark
-from nbexplain.marking.matching import EvaluatedMember, Fit, TypedAnswer, point, window_of, window_with_zeros
-from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
-from nbexplain.marking.mistakes import ARITHMETIC_SLIP
+from nbexplain.marking.mark import Cause, Mark
+from nbexplain.marking.matching import (
+    LEAST_DIGITS,
+    EvaluatedMember,
+    Fit,
+    TypedAnswer,
+    between,
+    window_of,
+    window_with_zeros,
+)
+from nbexplain.marking.mistaken_values import SLIP_IN_ARITHMETIC, MistakeInstance, MistakenValues
 from nbexplain.marking.scheme import Rules, Verdict
-from nbexplain.marking.student_work import StudentWork, refusal
-from nbexplain.solver.question_steps import other_formulas
+from nbexplain.marking.student_work import StudentWork
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.symbolic_winner import points_of
 
-_LEAST_DIGITS = 2  # a shorter decimal is taken as exact
-_A_TENTH = Interval.around(Rational(-1, 10)).hull(Interval.around(Rational(1, 10)))
+_Bindings: TypeAlias = dict[Any, Expr | Interval]  # values or formulas for steps, unknowns and typed numbers
+_A_TENTH = between(Rational(-1, 10), Rational(1, 10))
 
 
 class FormulaJudge:
-    def __init__(self, alternatives: MistakenValues, rules: Rules) -> None:
-        self.alternatives = alternatives
+    """Judges the formulas of one part. Two formulas are the same if they agree at each of a few fixed points."""
+
+    def __init__(self, mistaken_values: MistakenValues, rules: Rules) -> None:
+        self.alternatives = mistaken_values
         self.rules = rules
-        sheet = alternatives.sheet
+        sheet = mistaken_values.sheet
         self.unknowns = list(dict.fromkeys([*sheet.problem.unknowns, *sheet.unknowns]))
-        self.points = list(map(as_changes, points_of(self.unknowns, sheet.factors)))
+        self._points = list(map(as_changes, points_of(self.unknowns, sheet.factors)))
 
-    def formula(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
-        marks = []
-        for members in formula_readings(mark.typed, self.unknowns, odds=role_of(step).odds):
-            with suppress(ArithmeticError):  # a reading that has no value
-                answer = TypedAnswer(tuple(EvaluatedMember(member, at=self.points[0]) for member in members))
-                marks.append(_FormulaReading(self, mark, step, answer, work).verdict())
-                if marks[0].verdict in ("correct", "carried"):
-                    return marks[0]
-        if not marks:
+    def judge(self, mark: Mark, step: Step, work: StudentWork) -> Mark:
+        """Unless the likeliest reading earns full credit, all the readings must have one verdict."""
+        marks = (_FormulaReading(self, mark, step, answer, work).judge() for answer in self._readings(mark.typed, step))
+        likeliest = next(marks, None)
+        if likeliest is None:
             return replace(mark, verdict="unreadable")
-        is_agreed = all(other.verdict == marks[0].verdict for other in marks)
-        return marks[0] if is_agreed else replace(mark, verdict="unreadable", cause="ambiguous")
+        if likeliest.is_correct_or_carried or all(other.verdict == likeliest.verdict for other in marks):
+            return likeliest
+        return mark.as_ambiguous()
 
-    def values(self, expr: Expr, changes: dict[Any, Expr | Interval]) -> list[Interval | None]:
-        return [self.alternatives.value(expr, changes | at) for at in self.points]
-
-    def fit(self, member: ChainMember, values: list[Interval | None]) -> Fit:
-        """Its decimals may be roundings, so long as it then stays within a tenth of the values' size."""
-        known = [(at, value) for at, value in zip(self.points, values, strict=True) if value]
-        if len(known) < len(values) // 2:
-            return Fit.NONE
-        room = reduce(Interval.hull, (value.times(_A_TENTH) for _, value in known))
-        as_typed: dict[Any, Expr | Interval] = {literal: point(literal) for literal in member.literals}
-        gap, wanted = member.expr - (slot := Expr()), self.rules.digits or _LEAST_DIGITS
-        if not all(self._meets(gap, as_typed | at | {slot: value}, room) for at, value in known):
-            return Fit.NONE
-        for digits, fit in [(max(wanted, _LEAST_DIGITS), Fit.MATCH), (_LEAST_DIGITS, Fit.FEW_DIGITS)]:
-            windows = {n: window_of(n) for n in member.literals if n.is_decimal and n.digits >= digits}
-            if all(self._meets(member.expr, as_typed | windows | at, value) for at, value in known):
-                return fit
-        return Fit.NONE
-
-    def _meets(self, expr: Expr, changes: dict[Any, Expr | Interval], value: Interval) -> bool:
-        found = self.alternatives.value(expr, changes)
-        return found is not None and found.meets(value)
-
-    def root(self, mark: Mark, equation: Expr, work: StudentWork) -> Mark | None:
-        """A boundary is carried if the student's own formulas cross there."""
+    def carried_root(self, mark: Mark, equation: Expr, work: StudentWork) -> Mark | None:
+        """A wrong boundary is carried if the student's own formulas cross there."""
         substitutions = Substitutions(references(equation), work.figures)
-        if (
-            mark.figure is None
-            or not any(figure.step.symbolic for figure in substitutions.faulty)
-            or refusal(substitutions, work)
-        ):
+        has_wrong_formula = any(figure.step.symbolic for figure in substitutions.faulty)
+        if mark.figure is None or not has_wrong_formula or work.reason_not_to_carry(substitutions):
             return None
-        result, (unknown,) = mark.figure.answer.result, unknowns_in(equation)
-        stands_for = result.value
-        if result.literal and result.literal.units:
-            stands_for = window_with_zeros(result.literal, self.rules.digits) or result.window
-        ends = stands_for.ends
-        values = [self.alternatives.value(equation, _as_written(substitutions) | {unknown: end}) for end in ends]
-        if not (values[0] and values[1]) or values[0].sign * values[1].sign > 0:
+        if not self._changes_sign_at(mark.figure.answer.result, equation, _as_written(substitutions)):
             return None
-        elsewhere = self.values(equation, _as_written(substitutions))
-        if not any(value and value.sign for value in elsewhere):  # they are the same formula
-            return None
-        figure = replace(mark.figure, unexplained=False, slips=())
-        return replace(mark, verdict="carried", cause=None, slips=(), carried_from=substitutions.faulty, figure=figure)
+        figure = replace(mark.figure, is_unexplained=False, possible_mistakes=())
+        return replace(
+            mark, verdict="carried", cause=None, mistake_instances=(), carried_from=substitutions.faulty, figure=figure
+        )
+
+    def values(self, expr: Expr, bindings: _Bindings) -> list[Interval | None]:
+        """The formula's value at each point, or None where it has none."""
+        return [self.alternatives.value(expr, bindings | point) for point in self._points]
+
+    def fit(self, member: EvaluatedMember, values: list[Interval | None]) -> Fit:
+        """How a typed formula fits these values. Its decimals may be roundings, so long as it stays near them."""
+        targets = [(point, value) for point, value in zip(self._points, values, strict=True) if value]
+        if len(targets) < len(values) // 2 or not self._stays_within_a_tenth(member, targets):
+            return Fit.NONE
+        if self._is_a_rounding(member, targets, max(self.rules.digits or 0, LEAST_DIGITS)):
+            return Fit.MATCH
+        return Fit.FEW_DIGITS if self._is_a_rounding(member, targets, LEAST_DIGITS) else Fit.NONE
+
+    def _readings(self, typed: str, step: Step) -> list[TypedAnswer]:
+        answers = []
+        for chain in formula_readings(typed, self.unknowns, odds=role_of(step).odds):
+            with suppress(ArithmeticError):  # the reading has no value
+                members = tuple(EvaluatedMember(member, unknowns=self._points[0]) for member in chain)
+                answers.append(TypedAnswer(members))
+        return answers
+
+    def _stays_within_a_tenth(self, member: EvaluatedMember, targets: list[tuple[_Bindings, Interval]]) -> bool:
+        """Whether the formula, just as it is typed, misses no value by more than a tenth of the largest."""
+        tolerance = reduce(Interval.hull, (value.times(_A_TENTH) for _, value in targets))
+        target, as_typed = Expr(), member.literal_values  # the target is a placeholder for each value in turn
+        error = member.expr - target
+        return all(self._meets(error, as_typed | point | {target: value}, tolerance) for point, value in targets)
+
+    def _is_a_rounding(self, member: EvaluatedMember, targets: list[tuple[_Bindings, Interval]], digits: int) -> bool:
+        """Whether the formula meets every value, if its decimals of so many digits are rounded and the rest exact."""
+        rounded = (literal for literal in member.literals if literal.is_decimal and literal.digits >= digits)
+        bindings = member.literal_values | {literal: window_of(literal) for literal in rounded}
+        return all(self._meets(member.expr, bindings | point, value) for point, value in targets)
+
+    def _meets(self, expr: Expr, bindings: _Bindings, target: Interval) -> bool:
+        value = self.alternatives.value(expr, bindings)
+        return value is not None and value.meets(target)
+
+    def _changes_sign_at(self, root: EvaluatedMember, equation: Expr, bindings: _Bindings) -> bool:
+        (unknown,) = unknowns_in(equation)
+        stands_for = root.value
+        if root.literal and root.literal.units:
+            stands_for = window_with_zeros(root.literal, self.rules.digits) or root.window
+        before, after = (self.alternatives.value(equation, bindings | {unknown: end}) for end in stands_for.ends)
+        if not (before and after) or before.sign * after.sign > 0:
+            return False
+        # It is 0 everywhere if the student's two formulas are the same.
+        return any(value and value.sign for value in self.values(equation, bindings))
 
 
-def _as_written(substitutions: Substitutions) -> dict[Any, Expr | Interval]:
-    """With each faulty figure as the student has it."""
-    found: dict[Any, Expr | Interval] = dict(substitutions.changes)
-    for figure in (figure for figure in substitutions.figures if not figure.correct):
-        member = figure.answer.result.member
-        found |= {literal: point(literal) for literal in member.literals}
-        found[figure.step] = member.expr
-    return found
+def _as_written(substitutions: Substitutions) -> _Bindings:
+    """The substitutions, with each faulty figure as the formula that the student wrote."""
+    bindings: _Bindings = dict(substitutions.changes)
+    for figure in substitutions.figures:
+        if not figure.is_correct:
+            result = figure.answer.result
+            bindings |= result.literal_values | {figure.step: result.expr}
+    return bindings
 
 
 class _FormulaReading:
-    """One reading of one answer."""
+    """The rules, applied to one reading of one answer."""
 
     def __init__(self, judge: FormulaJudge, mark: Mark, step: Step, answer: TypedAnswer, work: StudentWork) -> None:
-        self.judge = judge
+        self.part_judge = judge
         self.mark = mark
         self.step = step
         self.answer = answer
         self.work = work
 
-    def verdict(self) -> Mark:
+    def judge(self) -> Mark:
+        """The first rule that applies wins."""
         fit = self._fit(self.answer, {})
-        if fit is Fit.MATCH or any(slip.name in self.judge.rules.accept for slip in self._slips):
-            return self._found("correct")
-        refused = None
-        for substitutions in self._bases():
-            if self._fit(self.answer, _as_written(substitutions)) is Fit.MATCH:
-                if not (refused := refusal(substitutions, self.work)):
-                    return self._found("carried", carried_from=substitutions.faulty)
-                break
+        if fit is Fit.MATCH or any(mistake.name in self.part_judge.rules.accept for mistake in self._mistakes):
+            return self._marked("correct")
+        followed = next(filter(self._follows_from, self._routes()), None)
+        reason_not_to_carry = followed and self.work.reason_not_to_carry(followed)
+        if followed and not reason_not_to_carry:
+            return replace(self._marked("carried"), carried_from=followed.faulty)
         if fit is Fit.FEW_DIGITS:
-            return self._found("close", cause="few_digits")
-        if refused:
-            return self._found("wrong", cause=refused)
+            return self._marked("close", cause="few_digits")
+        if reason_not_to_carry:
+            return self._marked("wrong", cause=reason_not_to_carry)
         if self.answer.working and self._fit(self.answer.working, {}) is Fit.MATCH:
-            return self._found("wrong", slips=(MistakeInstance(ARITHMETIC_SLIP, 0, {}),), is_evident=True)
-        return self._found("wrong", slips=tuple({slip.name: slip for slip in self._slips}.values()))
+            return replace(self._marked("wrong", (SLIP_IN_ARITHMETIC,)), is_evident=True)
+        one_way_of_each = {mistake.name: mistake for mistake in self._mistakes}
+        return self._marked("wrong", tuple(one_way_of_each.values()))
 
-    def _fit(self, answer: TypedAnswer, changes: dict[Any, Expr | Interval]) -> Fit:
-        values = self.judge.values(self.step, changes)
-        return min(self.judge.fit(side.member, values) for side in answer.sides)
+    def _fit(self, answer: TypedAnswer, bindings: _Bindings) -> Fit:
+        values = self.part_judge.values(self.step, bindings)
+        return min(self.part_judge.fit(member, values) for member in answer.sides)
 
-    def _bases(self) -> Iterator[Substitutions]:
-        step, figures = self.step, self.work.figures
-        if (earlier := figures.get(step)) and earlier.is_asked and not earlier.correct:
-            yield Substitutions([step], figures)  # the same slip as in another part
-        routes = [{}, *({step: other} for other in other_formulas(step))]
-        yield from (
-            substitutions for route in routes if (substitutions := Substitutions.of(step, figures, route)).faulty
-        )
-        for repeated_mistake in self.work.repeated_mistakes([step], self.judge.alternatives, judged=step):
-            if (
-                substitutions := Substitutions.of(step, figures, repeated_mistake.changes, repeated_mistake.reasons)
-            ).changes:
-                yield substitutions
+    def _follows_from(self, substitutions: Substitutions) -> bool:
+        return self._fit(self.answer, _as_written(substitutions)) is Fit.MATCH
+
+    def _routes(self) -> Iterator[Substitutions]:
+        """The ways to the step from the student's own work, in which something is not correct."""
+        step, work = self.step, self.work
+        if work.charged_elsewhere(step):
+            yield Substitutions([step], work.figures)
+        if (direct := Substitutions.of(step, work.figures)).faulty:
+            yield direct
+        for route in work.routes_by_other_formulas(step):
+            yield route.substitutions
+        for route in work.routes_by_repeated_mistakes(step, self.part_judge.alternatives):
+            yield route.substitutions
 
     @cached_property
-    def _slips(self) -> list[MistakeInstance]:
-        """Those that give it, on the key or on the student's own figures."""
-        found = []
-        for slip in self.judge.alternatives.slips(self.step):
-            substitutions = Substitutions.of(self.step, self.work.figures, slip.changes)
-            if substitutions.changes and self._fit(self.answer, _as_written(substitutions)) is Fit.MATCH:
-                found.append(slip)
-        return found
+    def _mistakes(self) -> list[MistakeInstance]:
+        """The mistakes that give the answer, on the key or on the student's own figures."""
+        mistakes = []
+        for mistake in self.part_judge.alternatives.slips(self.step):
+            substitutions = Substitutions.of(self.step, self.work.figures, mistake.changes)
+            if substitutions.changes and self._follows_from(substitutions):
+                mistakes.append(mistake)
+        return mistakes
 
-    def _found(self, verdict: Verdict, **details: Any) -> Mark:
-        slips = tuple(details.get("slips", ()))
+    def _marked(self, verdict: Verdict, mistakes: tuple[MistakeInstance, ...] = (), cause: Cause | None = None) -> Mark:
         figure = StudentFigure(
+            self.mark.name,
             self.step,
             self.answer,
-            correct=verdict == "correct",
-            held=None,
-            unexplained=verdict == "wrong" and not slips,
-            name=self.mark.name,
-            slips=slips,
+            is_correct=verdict == "correct",
+            possible_mistakes=mistakes,
+            is_unexplained=verdict == "wrong" and not mistakes,
         )
-        return replace(self.mark, verdict=verdict, figure=figure, **details)
+        return replace(self.mark, verdict=verdict, cause=cause, mistake_instances=mistakes, figure=figure)

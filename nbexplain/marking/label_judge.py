@@ -6,66 +6,67 @@ from dataclasses import replace
 from nbexplain.answers.labels import ChosenLabels
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval
-from nbexplain.marking.carry import StudentFigure, Substitutions, Values
+from nbexplain.marking.carry import Replacements, StudentFigure, Substitutions
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.matching import read_answer
 from nbexplain.marking.mistaken_values import MistakenValues
-from nbexplain.marking.student_work import StudentWork, refusal
+from nbexplain.marking.student_work import StudentWork
 from nbexplain.solver.choice import Choice
 
 
 def judge_label(
-    mark: Mark, chosen: ChosenLabels, choice: Choice, work: StudentWork, alternatives: MistakenValues
+    mark: Mark, chosen: ChosenLabels, choice: Choice, work: StudentWork, mistaken_values: MistakenValues
 ) -> Mark:
+    """A label other than the key's is carried if the student's last figures give it."""
     if chosen.kind == "blank" or chosen.kind == "unreadable":
         return replace(mark, verdict=chosen.kind)
     if _is_among(chosen, choice.winners or choice.own_words):
         return replace(mark, verdict="correct")
-    if any(
-        step.symbolic for step in choice.allowed_numbers
-    ):  # the class is the same for all values, and follows from none
-        return mark
-    for rivals, substitutions in _bases(choice, work, alternatives):
-        if any(_is_among(chosen, _winners(choice, rivals, way, alternatives)) for way in substitutions.as_typed()):
-            if cause := refusal(substitutions, work):
-                return replace(mark, cause=cause)
+    wrong = replace(mark, verdict="wrong")
+    if any(step.symbolic for step in choice.allowed_numbers):
+        return wrong  # the class is the same for all values of the unknowns, and follows from none
+    for rivals, substitutions in _routes(choice, work, mistaken_values):
+        outcomes = (_winners(choice, rivals, figures, mistaken_values) for figures in substitutions.as_typed())
+        if any(_is_among(chosen, winners) for winners in outcomes):
+            if reason := work.reason_not_to_carry(substitutions):
+                return replace(wrong, cause=reason)
             return replace(mark, verdict="carried", carried_from=substitutions.faulty or tuple(substitutions.figures))
-    return mark
+    return wrong
+
+
+def indicator_figures(mark: Mark, chosen: ChosenLabels, choice: Choice) -> Iterator[StudentFigure]:
+    """The 0s and 1s that a wrong label stands for in the steps that count it, such as a confusion matrix."""
+    if mark.verdict == "wrong" and chosen.kind == "label":
+        for label, step in choice.indicators.items():
+            if (label in chosen.labels) != (label in choice.winners):
+                (answer,) = read_answer("1" if label in chosen.labels else "0", is_exact=True)
+                yield StudentFigure(mark.name, step, answer, is_correct=False)
 
 
 def _is_among(chosen: ChosenLabels, winners: list[str]) -> bool:
     return set(chosen.labels) <= set(winners) and len(winners) >= (2 if chosen.kind == "tie" else 1)
 
 
-def _bases(
-    choice: Choice, work: StudentWork, alternatives: MistakenValues
+def _routes(
+    choice: Choice, work: StudentWork, mistaken_values: MistakenValues
 ) -> Iterator[tuple[list[Step], Substitutions]]:
-    """The last figures written are the ones that a choice follows from."""
-    levels: list[list[Step]] = []
-    for level in choice.rivals:
-        levels.append(level)
-        if any(step in work.figures for step in level):
+    """The steps that the student may have compared, such as the posteriors or the scores, and what went into them."""
+    levels: list[list[Step]] = []  # from the last in the working, back to the last that the student has written
+    for rivals in choice.rivals:
+        levels.append(rivals)
+        if any(step in work.figures for step in rivals):
             break
-    for rivals in levels[-1:]:
-        yield rivals, Substitutions(rivals, work.figures)
-    for rivals in levels:  # a habit may show in omitted steps that come after those figures
-        for repeated_mistake in work.repeated_mistakes(rivals, alternatives):
-            if (
-                substitutions := Substitutions(rivals, work.figures, repeated_mistake.changes, repeated_mistake.reasons)
-            ).changes:
+    if levels:
+        yield levels[-1], Substitutions(levels[-1], work.figures)
+    for rivals in levels:  # a repeated mistake may be in omitted steps that come after those figures
+        for changes, evidence, _ in work.repeated_mistakes(rivals, mistaken_values):
+            substitutions = Substitutions(rivals, work.figures, changes, evidence)
+            if substitutions.changes:
                 yield rivals, substitutions
 
 
-def _winners(choice: Choice, rivals: list[Step], figures: Values, alternatives: MistakenValues) -> list[str]:
-    if all(isinstance(value, Interval) and alternatives.key(step).meets(value) for step, value in figures.items()):
+def _winners(choice: Choice, rivals: list[Step], figures: Replacements, mistaken_values: MistakenValues) -> list[str]:
+    if all(isinstance(value, Interval) and mistaken_values.key(step).meets(value) for step, value in figures.items()):
         return choice.winners  # the key's own figures give the key's answer, however near the rivals are
-    return choice.winners_with({step: value for step in rivals if (value := alternatives.value(step, figures))})
-
-
-def indicated(mark: Mark, chosen: ChosenLabels, choice: Choice) -> Iterator[StudentFigure]:
-    """What a wrong label makes of the steps that count it."""
-    if mark.verdict == "wrong" and chosen.kind == "label":
-        for label, step in choice.indicators.items():
-            if (label in chosen.labels) != (label in choice.winners):
-                (answer,) = read_answer("1" if label in chosen.labels else "0", exact=True)
-                yield StudentFigure(step, answer, correct=False, held=None, name=mark.name)
+    values = {step: mistaken_values.value(step, figures) for step in rivals}
+    return choice.winners_with({step: value for step, value in values.items() if value})

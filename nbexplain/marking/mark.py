@@ -1,8 +1,8 @@
-"""One answer, marked."""
+"""The mark of one answer, and sums of points."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import lcm
 from typing import Literal, TypeAlias
 
@@ -12,62 +12,72 @@ from nbexplain.marking.carry import StudentFigure
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.scheme import Verdict
 
+# Why an answer has its verdict. Each is a key of [feedback] in the language files.
 Cause: TypeAlias = Literal[
-    "date",
-    "ambiguous",
-    "failed",
-    "few_digits",
-    "rounding",
-    "percent",
-    "repeated",
-    "same_mistake",
-    "dead_end",
-    "invented",
-    "left_side",
-    "lecturer",
+    "date",  # unreadable: a spreadsheet made a date of it
+    "ambiguous",  # unreadable: its readings have different verdicts
+    "failed",  # unreadable: the marker has a bug
+    "few_digits",  # close
+    "rounding",  # close: hidden early rounding gives it
+    "percent",  # close: a percentage with no sign
+    "repeated",  # carried: the same wrong figure as in another part
+    "same_mistake",  # carried: a mistake that has cost points is made again in omitted steps
+    "dead_end",  # wrong: it follows from an unexplained figure that is 0 or impossible
+    "invented",  # wrong: it follows from too many unexplained figures
+    "left_side",  # any verdict: it names another quantity
+    "lecturer",  # any verdict: a decision has set it
 ]
 
 
 @dataclass(frozen=True)
 class Mark:
+    """One answer's verdict and points, with what the feedback needs to explain them."""
+
     name: str
     typed: str
     verdict: Verdict
-    cause: Cause | None = None  # why, where the verdict alone does not say
-    slips: tuple[MistakeInstance, ...] = ()  # one for each named mistake that gives the answer, the diagnosis first
-    together: bool = False  # the slips were made together, and are not rival explanations
+    cause: Cause | None = None  # where the verdict alone does not say why
+    figure_cause: Cause | None = None  # the cause of the figure's own verdict, where `cause` is "left_side"
+    mistake_instances: tuple[MistakeInstance, ...] = ()  # one for each mistake that gives it, the diagnosis first
+    made_together: bool = False  # the mistakes are a pair, and not rival explanations
+    is_evident: bool = False  # the working shows the diagnosis, which is otherwise only likely
     carried_from: tuple[StudentFigure, ...] = field(default=(), compare=False)
-    figure: StudentFigure | None = field(default=None, compare=False)
+    figure: StudentFigure | None = field(default=None, compare=False)  # None for a label, or if nothing was read
     points: Rational = S.Zero
     out_of: Rational = S.Zero
-    is_evident: bool = False  # the working shows the diagnosis, which is otherwise only likely
     read_as: str = ""  # what the lecturer took `typed` to mean
-    figure_cause: Cause | None = None  # the cause of the figure's own verdict, where `cause` is "left_side"
 
     @property
     def mistakes(self) -> list[str]:
-        return [slip.name for slip in self.slips]
+        return [mistake.name for mistake in self.mistake_instances]
 
     @property
     def diagnosis(self) -> tuple[MistakeInstance, ...]:
-        """What the student is taken to have done."""
-        return self.slips if self.together else self.slips[:1]
+        """The mistake, or the pair of mistakes, that the student is taken to have made."""
+        return self.mistake_instances if self.made_together else self.mistake_instances[:1]
+
+    @property
+    def is_correct_or_carried(self) -> bool:
+        return self.verdict in ("correct", "carried")
 
     @property
     def needs_review(self) -> bool:
         return self.verdict in ("unreadable", "open") or self.cause in ("invented", "left_side")
 
+    def as_ambiguous(self) -> "Mark":
+        return replace(self, verdict="unreadable", cause="ambiguous")
+
 
 def totals(marks: Iterable[Mark]) -> tuple[Rational, Rational]:
     """The points, and what they are out of."""
-    found = list(marks)
-    return added(mark.points for mark in found), added(mark.out_of for mark in found)
+    marks = list(marks)
+    return added(mark.points for mark in marks), added(mark.out_of for mark in marks)
 
 
 def added(points: Iterable[Rational]) -> Rational:
-    """In plain integers, since sympy takes long over each sum."""
-    tops: dict[int, int] = defaultdict(int)
+    """The sum, worked in plain integers, since sympy takes long over each addition."""
+    numerators: dict[int, int] = defaultdict(int)  # by denominator
     for value in points:
-        tops[value.q] += value.p
-    bottom = lcm(*tops)
-    return Rational(sum(top * (bottom // own) for own, top in tops.items()), bottom)
+        numerators[value.q] += value.p
+    common = lcm(*numerators)
+    return Rational(sum(numerator * (common // denominator) for denominator, numerator in numerators.items()), common)

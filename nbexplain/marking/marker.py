@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 from sympy import Rational
 
@@ -13,15 +14,17 @@ from nbexplain.base.errors import InputWarning, Note, clipped
 from nbexplain.exact.expr import Step
 from nbexplain.marking.carry import StudentFigure
 from nbexplain.marking.depth import height
-from nbexplain.marking.diagnosis import diagnosed
+from nbexplain.marking.diagnosis import with_simplest_diagnoses
 from nbexplain.marking.figure_judge import FigureJudge
-from nbexplain.marking.label_judge import indicated, judge_label
+from nbexplain.marking.label_judge import indicator_figures, judge_label
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.scheme import Rules, Scheme
 from nbexplain.marking.student_work import StudentWork
+from nbexplain.solver.choice import Choice
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart
 
+_Figures: TypeAlias = dict[Step, StudentFigure]
 _LONGEST_CAUSE = 200  # characters
 
 
@@ -33,8 +36,18 @@ class MarkerFailure(InputWarning):
         super().__init__(str(self.note))
 
 
+class _Turn(NamedTuple):
+    """When an answer is judged. Answers are sorted by these fields, and among equals the script's order stands."""
+
+    is_last: bool = False  # labels and open questions are
+    height: int = 0  # a step comes after all that it rests on
+    subject_length: int = 0  # a prior shows a count that likelihoods use
+    is_complement: bool = False  # 1 − p needs its p
+    part_position: int = 0
+
+
 class Marker:
-    """Marks any number of answer sheets against one workbook."""
+    """Marks any number of scripts against one workbook."""
 
     def __init__(self, workbook: Workbook, scheme: Scheme) -> None:
         self.workbook = workbook
@@ -42,16 +55,16 @@ class Marker:
         self.judges = {part: FigureJudge(part.sheet, scheme.rules[part.label]) for part in workbook.parts if part.sheet}
         self._askables: dict[str, Askable] = {}
         self._positions = {part: position for position, part in enumerate(workbook.parts)}
-        # A class types the same few texts again and again.
-        self._right: dict[tuple[str, str], Mark | None] = {}
-        self._chosen: dict[tuple[str, str], ChosenLabels] = {}
-        self._misnamed: dict[tuple[str, str], bool] = {}
+        # A class types the same few texts again and again, so these are kept by the answer's name and text.
+        self._marks_by_key: dict[tuple[str, str], Mark | None] = {}
+        self._chosen_labels: dict[tuple[str, str], ChosenLabels] = {}
+        self._is_misnamed: dict[tuple[str, str], bool] = {}
 
     def askable(self, name: str) -> Askable:
         if name not in self._askables:
-            found = self.workbook.find(name)
-            assert found, "names are checked as they are read"
-            self._askables[name] = found
+            askable = self.workbook.find(name)
+            assert askable, "names are checked as they are read"
+            self._askables[name] = askable
         return self._askables[name]
 
     def rules(self, name: str) -> Rules:
@@ -59,114 +72,125 @@ class Marker:
 
     def mark(self, answers: Mapping[str, str]) -> dict[str, Mark]:
         """`answers` is by the names that the workbook gives. A step that is asked and not answered is blank."""
-        typed = dict.fromkeys(self.scheme.asked, "") | dict(answers)
+        script = dict.fromkeys(self.scheme.asked, "") | dict(answers)
         problems: dict[int | None, dict[str, str]] = defaultdict(dict)
-        for name in sorted(typed, key=lambda name: self._turn(name, typed[name])):
-            problems[self.askable(name).part.number][name] = typed[name]
-        marks = {name: mark for own in problems.values() for name, mark in self._problem(own).items()}
-        return {name: marks[name] if marks[name].out_of else self.credited(marks[name]) for name in typed}
+        for name in sorted(script, key=lambda name: self._turn(name, script[name])):
+            problems[self.askable(name).part.number][name] = script[name]
+        marks: dict[str, Mark] = {}
+        for problem in problems.values():
+            marks |= self._mark_problem(problem)
+        # A mark that matches the key has its points already.
+        return {name: marks[name] if marks[name].out_of else self.with_points(marks[name]) for name in script}
 
-    def credited(self, mark: Mark) -> Mark:
+    def with_points(self, mark: Mark) -> Mark:
+        """The mark with the points that its verdict and its diagnosis earn."""
         worth = self.scheme.worth(mark.name)
         return replace(mark, points=worth * self._credit(mark), out_of=worth)
 
     def _credit(self, mark: Mark) -> Rational:
         credit = self.rules(mark.name).credit
-        usual = credit[mark.verdict]
+        of_verdict = credit[mark.verdict]
         if mark.verdict != "wrong" or mark.cause == "lecturer":
-            return usual
-        return min((credit.get(slip.name, usual) for slip in mark.diagnosis), default=usual)
+            return of_verdict
+        return min((credit.get(mistake.name, of_verdict) for mistake in mark.diagnosis), default=of_verdict)
 
-    def _turn(self, name: str, typed: str) -> tuple[bool, int, int, bool, int]:
-        """A step comes after all that it rests on, and labels come last. Among equals, the sheet's order stands.
-
-        A prior shows a count that likelihoods use, and 1 − p needs its p.
-        """
+    def _turn(self, name: str, typed: str) -> _Turn:
         askable = self.askable(name)
         step, position = askable.step, self._positions[askable.part]
-        if askable.choice and askable.choice.indicators:  # the counts rest on it
-            return False, 0, 0, False, position
-        if step is None:
-            return True, 0, 0, False, position
-        return False, height(step), len(step.subject), looks_like_complement(typed), position
+        if step:
+            return _Turn(False, height(step), len(step.subject), looks_like_complement(typed), position)
+        is_counted = askable.choice and askable.choice.indicators  # steps rest on such a label, so it comes first
+        return _Turn(is_last=not is_counted, part_position=position)
 
-    def _problem(self, typed: dict[str, str]) -> dict[str, Mark]:
-        marks = self._in_turn(typed, carries=True)
-        figures = [mark.figure for mark in marks.values() if mark.figure]
-        unexplained = {figure.step for figure in figures if figure.unexplained}
-        if len(unexplained) >= 2 and not any(figure.correct for figure in figures):
-            marks = self._in_turn(typed, carries=False)
-        revised = diagnosed(marks, lambda slip: self._objections(slip, marks))
-        return {name: self._with_left_side_checked(mark) for name, mark in (marks | revised).items()}
+    def _mark_problem(self, answers: dict[str, str]) -> dict[str, Mark]:
+        """`answers` are those of one problem, in their turns."""
+        marks = self._judge_in_turn(answers, is_guesswork=False)
+        if _is_guesswork(marks.values()):
+            marks = self._judge_in_turn(answers, is_guesswork=True)
+        diagnosed = with_simplest_diagnoses(marks, lambda mistake: self._right_answers_spoiled(mistake, marks))
+        return {name: self._with_left_side_checked(mark) for name, mark in diagnosed.items()}
+
+    def _judge_in_turn(self, answers: dict[str, str], *, is_guesswork: bool) -> dict[str, Mark]:
+        figures: dict[WorkedPart, _Figures] = defaultdict(dict)
+        faulty: list[StudentFigure] = []
+        marks = {}
+        for name, typed in answers.items():
+            askable = self.askable(name)
+            try:
+                mark = self._mark_by_key(askable, name, typed)
+                if mark is None:
+                    work = StudentWork(_figures_seen_by(askable.part, figures), faulty, is_guesswork)
+                    mark = self._judge(Mark(name, typed, "wrong"), askable, work)
+            except Exception as error:  # a bug of ours, which must not stop the marking of a whole class
+                warnings.warn(MarkerFailure(name, error), stacklevel=1)
+                mark = Mark(name, typed, "unreadable", "failed")
+            marks[name] = mark
+            for figure in self._figures_of(mark, askable):
+                if not figure.is_correct:
+                    figure = figure if self.scheme.worth(name) else replace(figure, is_asked=False)
+                    faulty.append(figure)
+                figures[askable.part][figure.step] = figure
+        return marks
+
+    def _mark_by_key(self, askable: Askable, name: str, typed: str) -> Mark | None:
+        """The mark of a figure that matches the key, which needs none of the student's other work."""
+        if askable.step and (name, typed) not in self._marks_by_key:
+            mark = self.judges[askable.part].matches_key(name, typed, askable.step)
+            self._marks_by_key[name, typed] = mark and self.with_points(mark)
+        return self._marks_by_key.get((name, typed))
+
+    def _judge(self, mark: Mark, askable: Askable, work: StudentWork) -> Mark:
+        if askable.step:
+            return self.judges[askable.part].judge(mark, askable.step, work)
+        if askable.choice:
+            chosen = self._read_labels(mark, askable.choice, askable.part)
+            return judge_label(mark, chosen, askable.choice, work, self.judges[askable.part].alternatives)
+        return replace(mark, verdict="blank" if is_blank(mark.typed) else "open")
+
+    def _read_labels(self, mark: Mark, choice: Choice, part: WorkedPart) -> ChosenLabels:
+        answer = mark.name, mark.typed
+        if answer not in self._chosen_labels:
+            target = self.judges[part].sheet.problem.target
+            chosen = read_label(mark.typed, choice.labels, target, are_actions=choice.role == "decision")
+            self._chosen_labels[answer] = chosen if chosen.labels else read_word(mark.typed, choice.own_words) or chosen
+        return self._chosen_labels[answer]
+
+    def _figures_of(self, mark: Mark, askable: Askable) -> Iterable[StudentFigure]:
+        """What later answers may be carried from."""
+        if mark.figure:
+            return [mark.figure]
+        chosen = self._chosen_labels.get((mark.name, mark.typed))
+        return indicator_figures(mark, chosen, askable.choice) if chosen and askable.choice else ()
+
+    def _right_answers_spoiled(self, mistake: MistakeInstance, marks: dict[str, Mark]) -> int:
+        """How many of the student's correct figures would be wrong, had they made this mistake throughout."""
+        count = 0
+        for name, mark in marks.items():
+            if mark.figure and mark.figure.is_correct and not mark.figure.step.symbolic:
+                explanations = self.judges[self.askable(name).part].alternatives.mistaken(mark.figure.step)
+                count += any(explanation.mistakes[0].identity == mistake.identity for explanation in explanations)
+        return count
 
     def _with_left_side_checked(self, mark: Mark) -> Mark:
         """A left side that names another quantity sends the answer to review. Its figure's mark stands meanwhile."""
-        askable = self.askable(mark.name)
+        askable, answer = self.askable(mark.name), (mark.name, mark.typed)
         if askable.step is None or mark.figure is None or mark.needs_review:
             return mark
-        if (text := (mark.name, mark.typed)) not in self._misnamed:
-            self._misnamed[text] = self.judges[askable.part].left_sides.name_another(mark.typed, askable.step)
-        return replace(mark, cause="left_side", figure_cause=mark.cause) if self._misnamed[text] else mark
-
-    def _in_turn(self, typed: dict[str, str], *, carries: bool) -> dict[str, Mark]:
-        own: dict[WorkedPart, dict[Step, StudentFigure]] = defaultdict(dict)
-        faulty: list[StudentFigure] = []
-        marks = {}
-        for name, text in typed.items():
-            askable = self.askable(name)
-            try:
-                mark = self._right_anyway(askable, name, text) or self._judged(
-                    Mark(name, text, "wrong"), askable, StudentWork(_figures_of(askable.part, own), faulty, carries)
-                )
-            except Exception as error:  # a bug of ours, which must not stop the marking of a whole class
-                warnings.warn(MarkerFailure(name, error), stacklevel=1)
-                mark = Mark(name, text, "unreadable", "failed")
-            marks[name] = mark
-            for figure in [mark.figure] if mark.figure else self._indicated(askable, mark):
-                if not figure.correct:
-                    figure = figure if self.scheme.worth(name) else replace(figure, is_asked=False)
-                    faulty.append(figure)
-                own[askable.part][figure.step] = figure
-        return marks
-
-    def _right_anyway(self, askable: Askable, name: str, typed: str) -> Mark | None:
-        if askable.step and (name, typed) not in self._right:
-            found = self.judges[askable.part].matches_key(name, typed, askable.step)
-            self._right[name, typed] = found and self.credited(found)
-        return self._right.get((name, typed))
-
-    def _judged(self, mark: Mark, askable: Askable, work: StudentWork) -> Mark:
-        if askable.what is None:
-            return replace(mark, verdict="blank" if is_blank(mark.typed) else "open")
-        judge = self.judges[askable.part]
-        if askable.step:
-            return judge.number(mark, askable.step, work)
-        assert askable.choice
-        choice = askable.choice
-        if (text := (mark.name, mark.typed)) not in self._chosen:
-            target = judge.sheet.problem.target
-            chosen = read_label(mark.typed, choice.labels, target, are_actions=choice.role == "decision")
-            self._chosen[text] = chosen if chosen.labels else read_word(mark.typed, choice.own_words) or chosen
-        return judge_label(mark, self._chosen[text], choice, work, judge.alternatives)
-
-    def _indicated(self, askable: Askable, mark: Mark) -> Iterable[StudentFigure]:
-        chosen = self._chosen.get((mark.name, mark.typed))
-        return indicated(mark, chosen, askable.choice) if chosen and askable.choice else ()
-
-    def _objections(self, slip: MistakeInstance, marks: dict[str, Mark]) -> int:
-        """How many right answers the mistake would have spoiled."""
-        count = 0
-        for name, mark in marks.items():
-            if mark.figure and mark.figure.correct and not mark.figure.step.symbolic:
-                alternatives = self.judges[self.askable(name).part].alternatives
-                spoiling = alternatives.mistaken(mark.figure.step)
-                count += any(other[:2] == slip[:2] for (other,), _ in spoiling)
-        return count
+        if answer not in self._is_misnamed:
+            self._is_misnamed[answer] = self.judges[askable.part].left_sides.name_another(mark.typed, askable.step)
+        return replace(mark, cause="left_side", figure_cause=mark.cause) if self._is_misnamed[answer] else mark
 
 
-def _figures_of(part: WorkedPart, own: dict[WorkedPart, dict[Step, StudentFigure]]) -> dict[Step, StudentFigure]:
+def _is_guesswork(marks: Iterable[Mark]) -> bool:
+    """Whether a problem has two unexplained figures, and no correct one."""
+    figures = [mark.figure for mark in marks if mark.figure]
+    unexplained = {figure.step for figure in figures if figure.is_unexplained}
+    return len(unexplained) >= 2 and not any(figure.is_correct for figure in figures)
+
+
+def _figures_seen_by(part: WorkedPart, figures: dict[WorkedPart, _Figures]) -> _Figures:
     """Parts share steps. A part's own figure goes first, and then that of the nearest part before it."""
-    figures: dict[Step, StudentFigure] = {}
-    for other in reversed([part, *part.earlier(), *own]):
-        figures |= own.get(other, {})
-    return figures
+    seen: _Figures = {}
+    for other in reversed([part, *part.earlier(), *figures]):
+        seen |= figures.get(other, {})
+    return seen

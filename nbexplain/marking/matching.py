@@ -1,51 +1,74 @@
-"""Whether what was typed matches a value: equal to it, or it rounded or cut off at the precision written."""
+"""Whether what was typed matches a value: equal to it, or it rounded or cut off at the precision written.
+
+A *literal* is one number as it was typed. Its *window* is the range of the values that round or are cut off to it.
+An answer is a chain of *members*, such as the two of `9/14 = 0.643`.
+"""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from sympy import Rational
+from sympy import Rational, S
 
 from nbexplain.answers.figures import LOGARITHMS, readings
 from nbexplain.answers.grammar import ChainMember, RepeatingDecimal, TypedNumber
+from nbexplain.base.words import cached_by_vocabulary
 from nbexplain.exact.decimals import of_interval
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import Interval, enclose, power_of_ten
 from nbexplain.solver.roles import role_of
 
+
+def between(low: Rational, high: Rational) -> Interval:
+    return Interval.around(low).hull(Interval.around(high))
+
+
+def _within(percent: int) -> Interval:
+    """A figure times this range holds each value that the figure is within so many percent of."""
+    return between(Rational(100, 100 + percent), Rational(100, 100 - percent))
+
+
+_WITHIN_1, _WITHIN_5, _WITHIN_10 = _within(1), _within(5), _within(10)
+LEAST_DIGITS = 2  # the significant digits that a decimal needs, unless the course asks for more
+_LEAST_PLACES = 2  # the decimal places with which one significant digit, or none, may be enough
+_DIGITS_OF_A_VALUE = 3  # to which arithmetic is judged when only its value counts
+_SPECIFIC_DIGITS, _SPECIFIC_EXACT_DIGITS = 5, 4  # in one literal; in all the numbers of exact arithmetic
 _NEARLY_ONE = 1 - Rational(1, 10**40)  # cutting off never reaches the next digit
-_WITHIN_1, _WITHIN_5, _WITHIN_10 = (
-    Interval.around(Rational(100, 100 + percent)).hull(Interval.around(Rational(100, 100 - percent)))
-    for percent in (1, 5, 10)
-)
-_USUAL_DIGITS = 3
-_LEAST_DIGITS = 2  # that a decimal needs, unless the course asks for more
 _PASTED_DIGITS = 12  # a figure with so many was copied from a program, which worked in floating point
 _FLOAT_ERROR = Rational(1, 10**11)  # relative; a subtraction, as in a variance, loses several of a float's 16 digits
-_ZERO_IN_FLOATS = Interval.around(Rational(-1, 10**13)).hull(Interval.around(Rational(1, 10**13)))
-_HUGE = Interval.around(Rational(10**1000)).hull(Interval.around(Rational(-(10**1000))))
+_ZERO_IN_FLOATS = between(Rational(-1, 10**13), Rational(1, 10**13))
+_READABLE_VALUES = between(Rational(-(10**1000)), Rational(10**1000))
+_READABLE_BITS = 64  # to which the value of a member must be known
+
+NumberCheck: TypeAlias = "Callable[[EvaluatedMember], bool]"
 
 
 class Fit(IntEnum):
+    """How well an answer fits a value. The greater is the better."""
+
     NONE = 0
     FEW_DIGITS = 1
     MATCH = 2
 
 
 class Precision(NamedTuple):
+    """What it takes to match one step."""
+
     digits: int | None = None  # the significant digits that the course requires
     zero_rounds: bool = False  # a posterior may be written 0.00
-    strict: bool = False  # to name a mistake, arithmetic on rough decimals is not evidence enough
-    is_grounded: "Callable[[EvaluatedMember], bool] | None" = (
-        None  # whether the numbers of some arithmetic are the problem's
-    )
     is_signed: bool = False  # terms may cancel, as in a mean, so floating point may give 5.551115123125783e-17 for 0
+    is_for_diagnosis: bool = False  # to name a mistake, arithmetic on decimals must come nearer than to earn credit
+    allows_numbers: "NumberCheck | None" = None  # whether some arithmetic uses only the problem's own numbers
+
+    def with_any_numbers(self) -> "Precision":
+        return self._replace(allows_numbers=None)
 
 
 def point(literal: TypedNumber) -> Interval:
+    """The literal's value, taken as exact."""
     return Interval.around(Rational(literal.units)).times(power_of_ten(literal.exponent))
 
 
@@ -58,14 +81,10 @@ def window_of(literal: TypedNumber) -> Interval:
 def _window_of_units(units: int) -> Interval:
     size = abs(units)
     if not size:
-        return _between(Rational(-1, 2), Rational(1, 2))
+        return between(-S.Half, S.Half)
     error = size * _FLOAT_ERROR if size >= 10 ** (_PASTED_DIGITS - 1) else 0
-    low, high = size - Rational(1, 2) - error, size + _NEARLY_ONE + error
-    return _between(low, high) if units > 0 else _between(-high, -low)
-
-
-def _between(low: Rational, high: Rational) -> Interval:
-    return Interval.around(low).hull(Interval.around(high))
+    low, high = size - S.Half - error, size + _NEARLY_ONE + error
+    return between(low, high) if units > 0 else between(-high, -low)
 
 
 @lru_cache(maxsize=4096)
@@ -74,60 +93,83 @@ def window_with_zeros(literal: TypedNumber, digits: int | None) -> Interval | No
 
     At three digits, 0.66 stands for 0.660, and 2980 for 2.98e3. None for any other literal, such as 0.643.
     """
-    asked = digits or _LEAST_DIGITS
-    if not literal.units or (literal.digits >= asked and (literal.is_decimal or literal.units % 10)):
+    asked = digits or LEAST_DIGITS
+    shows_its_precision = literal.digits >= asked and (literal.is_decimal or literal.units % 10)
+    if not literal.units or shows_its_precision:
         return None
     significant = str(abs(literal.units)).rstrip("0").ljust(asked, "0")
     size, exponent = int(significant), literal.exponent + literal.digits - len(significant)
     is_power_of_ten = size == 10 ** (len(significant) - 1)  # 0.9995 rounds to 1.00, and 0.999 has three digits already
-    low, high = size - Rational(1, 20 if is_power_of_ten else 2), size + Rational(1, 2)
-    return (_between(low, high) if literal.units > 0 else _between(-high, -low)).times(power_of_ten(exponent))
+    low, high = size - (Rational(1, 20) if is_power_of_ten else S.Half), size + S.Half
+    return (between(low, high) if literal.units > 0 else between(-high, -low)).times(power_of_ten(exponent))
+
+
+def is_bare_one(literal: TypedNumber) -> bool:
+    """Whether it is 1, as against 1.0. That is a guess or a certainty, sooner than a short rounding or 1%."""
+    return (literal.units, literal.exponent) == (1, 0)
 
 
 class EvaluatedMember:
-    """One member of a chain. ArithmeticError if it has no value."""
+    """One member of a chain, with its value. Making one raises ArithmeticError if it has none."""
 
     def __init__(
-        self, member: ChainMember, *, exact: bool = False, at: Mapping[Any, Expr | Interval] | None = None
+        self, member: ChainMember, *, is_exact: bool = False, unknowns: Mapping[Any, Expr | Interval] | None = None
     ) -> None:
-        """An `exact` one is no rounding of anything. A formula in unknowns takes its value `at` a point."""
-        self.member = member
-        self.exact = exact
-        self.literal = member.expr if isinstance(member.expr, TypedNumber) else None
-        self.value = enclose(member.expr, changes={**(at or {}), **{n: point(n) for n in member.literals}})
-        if not self.value.meets(_HUGE) or (self.value.sign and not self.value.is_narrow(64)):
+        """A member that `is_exact`, as a count is, is no rounding of anything. `unknowns` has a value for each."""
+        self.expr = member.expr
+        self.literals = member.literals
+        self.is_exact = is_exact
+        self.value = enclose(self.expr, changes={**(unknowns or {}), **self.literal_values})
+        if not self.value.meets(_READABLE_VALUES) or (self.value.sign and not self.value.is_narrow(_READABLE_BITS)):
             raise OverflowError
-        decimals = [n for n in member.literals if n.is_decimal]
-        if len(decimals) == 1 and all(n.units in (0, 1) for n in member.literals if not n.is_decimal):
-            self.literal = decimals[0] if point(decimals[0]).meets(self.value) else None  # 0.6·1 shows no work
+        self.literal = self._lone_literal()
+
+    @property
+    def literal_values(self) -> dict[Any, Expr | Interval]:
+        return {literal: point(literal) for literal in self.literals}
+
+    def _lone_literal(self) -> TypedNumber | None:
+        """The one number that the member is, or None if it is arithmetic. 0.6·1 is just 0.6, as it shows no work."""
+        decimals = [literal for literal in self.literals if literal.is_decimal]
+        if len(decimals) == 1 and all(literal.is_decimal or literal.units in (0, 1) for literal in self.literals):
+            return decimals[0] if point(decimals[0]).meets(self.value) else None
+        return self.expr if isinstance(self.expr, TypedNumber) else None
 
     @cached_property
     def window(self) -> Interval:
-        """What it comes to with any values that round or cut to its decimals."""
-        if self.exact:
+        """What the member comes to with any values that round or cut to its decimals."""
+        if self.is_exact:
             return self.value
         if self.literal:
             return window_of(self.literal)
-        changes = {n: window_of(n) if n.is_decimal and n.units else point(n) for n in self.member.literals}
+        windows = {literal: window_of(literal) for literal in self.literals if literal.is_decimal and literal.units}
         try:
-            return enclose(self.member.expr, changes=changes)
-        except ArithmeticError:
+            return enclose(self.expr, changes=self.literal_values | windows)
+        except ArithmeticError:  # a divisor's window holds 0
             return self.value
 
     @cached_property
-    def is_rough(self) -> bool:
-        """Whether it is arithmetic on decimals."""
-        return not self.exact and self.literal is None and any(n.is_decimal for n in self.member.literals)
+    def is_decimal_arithmetic(self) -> bool:
+        return not self.is_exact and self.literal is None and any(literal.is_decimal for literal in self.literals)
 
     @property
     def is_working(self) -> bool:
-        return self.literal is None and not isinstance(self.member.expr, RepeatingDecimal)
+        """Whether the member is arithmetic, and not one number."""
+        return self.literal is None and not isinstance(self.expr, RepeatingDecimal)
 
-    def bare(self, digits: int | None) -> "EvaluatedMember":
-        """Its value alone, as a student would write it: to three digits, unless the course asks for more."""
+    @property
+    def is_specific(self) -> bool:
+        """Whether the member has so many digits that it would not meet one of many candidates by chance."""
+        if self.literal:
+            return self.literal.digits >= _SPECIFIC_DIGITS
+        has_decimals = any(literal.is_decimal for literal in self.literals)
+        return not has_decimals and sum(literal.digits for literal in self.literals) >= _SPECIFIC_EXACT_DIGITS
+
+    def value_alone(self, digits: int | None) -> "EvaluatedMember":
+        """The member's value as a student would write it: to three digits, unless the course asks for more."""
         if self.literal or not self.value.sign:
             return self
-        units, exponent, _ = of_interval(self.value, max(_USUAL_DIGITS, digits or 0))
+        units, exponent, _ = of_interval(self.value, max(_DIGITS_OF_A_VALUE, digits or 0))
         if point(TypedNumber(units, exponent, is_decimal=True)).meets(self.value):
             while units % 10 == 0:
                 units, exponent = units // 10, exponent + 1
@@ -135,108 +177,118 @@ class EvaluatedMember:
         return EvaluatedMember(ChainMember(literal, (literal,)))
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
-        if self._is_right_as_a_program_writes_it(value, precision):
-            return Fit.MATCH
-        if self.literal and not self.window.meets(value):
-            return Fit.NONE
+        if self.literal:
+            return self._fit_of_literal(self.literal, value, precision)
         if self.value.meets(value):
             return Fit.MATCH
-        if self.literal:
-            return self._literal_fit(self.literal, value, precision)
-        if not self.is_rough or not self.value.sign:
-            return Fit.NONE
-        coarse = any(n.is_decimal and n.digits < 2 for n in self.member.literals)
-        margin = _WITHIN_10 if not precision.strict else _WITHIN_1 if coarse else _WITHIN_5
-        is_near = self.value.times(margin).meets(value) and self.window.meets(value)
-        if is_near and (precision.is_grounded is None or precision.is_grounded(self)):
-            return Fit.MATCH
-        return Fit.NONE if precision.strict else self.bare(precision.digits).fit(value, precision)
-
-    def _is_right_as_a_program_writes_it(self, value: Interval, precision: Precision) -> bool:
-        """A spreadsheet drops trailing zeros, and floating point leaves a tiny number in place of 0."""
-        if self.literal is None or self.exact:
-            return False
-        if window := window_with_zeros(self.literal, precision.digits):
-            return window.meets(value)
-        is_pasted = self.literal.digits >= _PASTED_DIGITS
-        return precision.is_signed and is_pasted and not value.sign and self.value.meets(_ZERO_IN_FLOATS)
+        if self.is_decimal_arithmetic and self.value.sign:
+            return self._fit_of_decimal_arithmetic(value, precision)
+        return Fit.NONE
 
     def follows(self, earlier: "EvaluatedMember", precision: Precision) -> bool:
-        """Whether it is an earlier member of its chain, rounded however short, or worked further."""
+        """Whether this is an earlier member of its chain, rounded however short, or worked further."""
         if self.literal:
             return self.window.meets(earlier.value)
-        return earlier.is_working and self.fit(earlier.value, precision._replace(is_grounded=None)) is Fit.MATCH
+        return earlier.is_working and self.fit(earlier.value, precision.with_any_numbers()) is Fit.MATCH
 
-    def _literal_fit(self, literal: TypedNumber, value: Interval, precision: Precision) -> Fit:
+    def _fit_of_literal(self, literal: TypedNumber, value: Interval, precision: Precision) -> Fit:
+        if not self.is_exact and self._is_as_a_program_writes(literal, value, precision):
+            return Fit.MATCH
+        if not self.window.meets(value):
+            return Fit.NONE
+        if self.value.meets(value) or self._has_enough_digits(literal, value, precision):
+            return Fit.MATCH
+        return Fit.NONE if literal.units == 0 or is_bare_one(literal) else Fit.FEW_DIGITS
+
+    def _is_as_a_program_writes(self, literal: TypedNumber, value: Interval, precision: Precision) -> bool:
+        """A spreadsheet drops trailing zeros, and floating point leaves a tiny number in place of 0."""
+        if window := window_with_zeros(literal, precision.digits):
+            return window.meets(value)
+        is_pasted = literal.digits >= _PASTED_DIGITS
+        return precision.is_signed and is_pasted and not value.sign and self.value.meets(_ZERO_IN_FLOATS)
+
+    def _has_enough_digits(self, literal: TypedNumber, value: Interval, precision: Precision) -> bool:
+        """Two digits, or as many as the course asks. One will do for a small figure that is near: 0.007 for 0.00695."""
+        places = -literal.exponent
         if literal.units == 0:
-            return (
-                Fit.MATCH if precision.zero_rounds and -literal.exponent >= max(2, precision.digits or 0) else Fit.NONE
-            )
-        if literal.digits >= (precision.digits or _LEAST_DIGITS):
+            return precision.zero_rounds and places >= max(_LEAST_PLACES, precision.digits or 0)
+        if literal.digits >= (precision.digits or LEAST_DIGITS):
+            return True
+        return precision.digits is None and places >= _LEAST_PLACES and self.value.times(_WITHIN_5).meets(value)
+
+    def _fit_of_decimal_arithmetic(self, value: Interval, precision: Precision) -> Fit:
+        """A match is near, could be exact, and uses the problem's numbers. Otherwise only the value counts."""
+        is_near = self.value.times(self._margin(precision)).meets(value) and self.window.meets(value)
+        if is_near and (precision.allows_numbers is None or precision.allows_numbers(self)):
             return Fit.MATCH
-        if precision.digits is None and literal.exponent <= -2 and self.value.times(_WITHIN_5).meets(value):
-            return Fit.MATCH
-        return Fit.NONE if (literal.units, literal.exponent) == (1, 0) else Fit.FEW_DIGITS
+        if precision.is_for_diagnosis:
+            return Fit.NONE
+        return self.value_alone(precision.digits).fit(value, precision)
+
+    def _margin(self, precision: Precision) -> Interval:
+        if not precision.is_for_diagnosis:
+            return _WITHIN_10
+        is_coarse = any(literal.is_decimal and literal.digits < LEAST_DIGITS for literal in self.literals)
+        return _WITHIN_1 if is_coarse else _WITHIN_5
 
 
 @dataclass(frozen=True, eq=False)
 class TypedAnswer:
-    """One reading of what was typed."""
+    """One reading of what was typed, as a chain of members."""
 
     sides: tuple[EvaluatedMember, ...]
 
-    def fit(self, value: Interval, precision: Precision) -> Fit:
-        """Every member must fit the value, or follow from a member that does."""
-        if len(self.sides) == 1:
-            return self.sides[0].fit(value, precision)
-        matched: list[EvaluatedMember] = []
-        worst = Fit.MATCH
-        for side in self.sides:
-            found = side.fit(value, precision)
-            if found is not Fit.MATCH and any(side.follows(earlier, precision) for earlier in matched):
-                found = Fit.MATCH
-            if found is not Fit.MATCH and side.is_rough and not precision.strict and self._gives_result(side):
-                found = max(found, self.result.fit(value, precision))  # as if the working were not there
-            if found is Fit.NONE:
-                return found
-            if found is Fit.MATCH:
-                matched.append(side)
-            worst = min(worst, found)
-        return Fit.MATCH if matched else worst
+    @property
+    def first(self) -> EvaluatedMember:
+        return self.sides[0]
 
     @property
     def result(self) -> EvaluatedMember:
         return self.sides[-1]
 
-    def _gives_result(self, side: EvaluatedMember) -> bool:
-        return self.result.literal is not None and self.result.window.meets(side.value)
-
     @cached_property
     def working(self) -> "TypedAnswer | None":
-        """Its first member alone, if that is arithmetic and a result is written after it."""
-        return TypedAnswer(self.sides[:1]) if len(self.sides) > 1 and self.sides[0].is_working else None
+        """The first member alone, if it is arithmetic and a result is written after it."""
+        return TypedAnswer((self.first,)) if len(self.sides) > 1 and self.first.is_working else None
 
     @property
     def is_consistent(self) -> bool:
-        """Whether its first member comes to its last, give or take the rounding of terms on the way."""
-        first = self.sides[0]
-        return first.window.hull(first.value.times(_WITHIN_1)).meets(self.result.window)
+        """Whether the first member comes to the last, give or take the rounding of terms on the way."""
+        return self.first.window.hull(self.first.value.times(_WITHIN_1)).meets(self.result.window)
 
     @property
     def is_specific(self) -> bool:
-        """Whether it has so many digits that it would not meet one of many candidates by chance."""
-        return any(
-            side.literal.digits >= 5
-            if side.literal
-            else not any(n.is_decimal for n in side.member.literals)
-            and sum(n.digits for n in side.member.literals) >= 4
-            for side in self.sides
-        )
+        return any(member.is_specific for member in self.sides)
+
+    def fit(self, value: Interval, precision: Precision) -> Fit:
+        """Every member must fit the value, or follow from a member that does. Showing more never costs."""
+        if len(self.sides) == 1:
+            return self.first.fit(value, precision)
+        matched: list[EvaluatedMember] = []
+        for member in self.sides:
+            fit = member.fit(value, precision)
+            if fit is not Fit.MATCH and any(member.follows(earlier, precision) for earlier in matched):
+                fit = Fit.MATCH
+            if fit is not Fit.MATCH and not precision.is_for_diagnosis and self._works_out_the_result(member):
+                fit = max(fit, self.result.fit(value, precision))  # as if the working were not there
+            if fit is Fit.NONE:
+                return Fit.NONE
+            if fit is Fit.MATCH:
+                matched.append(member)
+        return Fit.MATCH if matched else Fit.FEW_DIGITS
+
+    def matches(self, value: Interval, precision: Precision) -> bool:
+        return self.fit(value, precision) is Fit.MATCH
+
+    def _works_out_the_result(self, member: EvaluatedMember) -> bool:
+        """Whether the member is arithmetic on decimals, and the chain ends with its value."""
+        result = self.result
+        return member.is_decimal_arithmetic and result.literal is not None and result.window.meets(member.value)
 
 
-@lru_cache(maxsize=20_000)
+@cached_by_vocabulary
 def read_answer(
-    typed: str, *, measured: bool = False, odds: bool = False, exact: bool = False
+    typed: str, *, measured: bool = False, odds: bool = False, is_exact: bool = False
 ) -> tuple[TypedAnswer, ...]:
     """Each reading that has a value, the likeliest first; none if the answer is unreadable.
 
@@ -246,9 +298,9 @@ def read_answer(
 
     def read_with(log: str) -> tuple[TypedAnswer, ...]:
         answers = []
-        for reading in readings(typed, measured=measured, odds=odds, log=log):
-            with suppress(ArithmeticError):
-                answers.append(TypedAnswer(tuple(EvaluatedMember(member, exact=exact) for member in reading)))
+        for chain in readings(typed, measured=measured, odds=odds, log=log):
+            with suppress(ArithmeticError):  # the reading has no value, as 1/0 has none
+                answers.append(TypedAnswer(tuple(EvaluatedMember(member, is_exact=is_exact) for member in chain)))
         return tuple(answers)
 
     if "log" in typed.lower():
@@ -258,6 +310,6 @@ def read_answer(
     return read_with("log")
 
 
-def answers_to(step: Step, typed: str) -> tuple[TypedAnswer, ...]:
+def read_answer_to(step: Step, typed: str) -> tuple[TypedAnswer, ...]:
     role = role_of(step)
-    return read_answer(typed, measured=role.has_unit, odds=role.odds, exact=role.whole)
+    return read_answer(typed, measured=role.has_unit, odds=role.odds, is_exact=role.whole)

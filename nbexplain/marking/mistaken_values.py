@@ -9,140 +9,168 @@ from typing import NamedTuple, TypeAlias
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import Interval, enclose
 from nbexplain.marking.complements import complements
-from nbexplain.marking.mistakes import CATALOGUE, LONG_SHOTS, OWN_STEP_ONLY, Rewrite, Ways
+from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, LONG_SHOTS, OWN_STEP_ONLY, Rewrite, Ways
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 
-Changes: TypeAlias = Mapping[Step, Expr | Interval]
-_MOST_SOURCES = 400  # of a step whose mistakes are tried in pairs
-_MOST_SLIPS = 35
+_MOST_SOURCES = 400  # of a step whose long shots and pairs of mistakes are tried
+_MOST_TO_PAIR = 35  # mistakes of one step
 
 
 class MistakeInstance(NamedTuple):
-    """A named mistake, made in one way."""
+    """A named mistake, made in one way: `missing-factor`, say, with the second factor left out."""
 
     name: str
     way: Hashable
-    changes: dict[Step, Expr]
+    changes: dict[Step, Expr]  # the other formula of each step that it is made in
+
+    @property
+    def identity(self) -> tuple[str, Hashable]:
+        """What is the same when the mistake is made again on the way to another step."""
+        return self.name, self.way
+
+
+SLIP_IN_ARITHMETIC = MistakeInstance(ARITHMETIC_SLIP, 0, {})
+
+
+class Explanation(NamedTuple):
+    """A value of a step, and the mistake that gives it, or the two that do together."""
+
+    mistakes: tuple[MistakeInstance, ...]
+    value: Interval
+
+    @property
+    def is_pair(self) -> bool:
+        return len(self.mistakes) > 1
+
+    @property
+    def changes(self) -> dict[Step, Expr]:
+        return _changes_of(self.mistakes)
+
+
+_Candidate: TypeAlias = tuple[tuple[MistakeInstance, ...], Interval | None]  # a mistake may leave a step with no value
 
 
 class MistakenValues:
+    """Evaluates the steps of one sheet: as in the key, with some steps replaced, or under each mistake.
+
+    Every script is tried against the same mistakes, so all that is worked out for a step is kept.
+    """
+
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._ways: dict[tuple[Step, bool], dict[str, Ways]] = {}
-        self._slips: dict[Step, list[MistakeInstance]] = {}
-        self._slipped: dict[Step, list[Interval | None]] = {}
-        self._mistaken: dict[tuple[Step, bool], list[tuple[tuple[MistakeInstance, ...], Interval]]] = {}
-        self._neighbours: dict[Step, list[tuple[tuple[MistakeInstance, ...], Interval]]] = {}
-        self._complements: dict[Step, list[Step]] = {}
+        self._instances: dict[Step, list[MistakeInstance]] = {}
+        self._instance_values: dict[Step, list[Interval | None]] = {}
         self._long_shots: dict[Step, list[MistakeInstance]] = {}
-
-    def value(self, step: Expr, changes: Changes | None = None) -> Interval | None:
-        try:
-            return enclose(step, self.sheet.bits, changes)
-        except ArithmeticError:  # such as the posterior when a mistake makes every score 0
-            return None
+        self._single: dict[Step, list[Explanation]] = {}
+        self._far_fetched: dict[Step, list[Explanation]] = {}
+        self._own_long_shots: dict[Step, list[Explanation]] = {}
+        self._complements: dict[Step, list[Step]] = {}
 
     def key(self, step: Step) -> Interval:
         return enclose(step, self.sheet.bits)
 
-    def slips(self, step: Step) -> list[MistakeInstance]:
-        """Each mistake that bears on a step, made wherever it can be on the way to it."""
-        if step not in self._slips:
-            self._slips[step] = self._made(step, CATALOGUE)
-        return self._slips[step]
-
-    def long_shots(self, step: Step) -> list[MistakeInstance]:
-        if step not in self._long_shots:
-            self._long_shots[step] = self._made(step, LONG_SHOTS) if len(step.sources) <= _MOST_SOURCES else []
-        return self._long_shots[step]
-
-    def neighbours(self, step: Step) -> list[tuple[tuple[MistakeInstance, ...], Interval]]:
-        """The wrong values of the long shots that are made in the step itself."""
-        if step.role == "prior":  # asked alone, 1 − p is the other class's prior, and is named so
-            return []
-        if step not in self._neighbours:
-            own = ((slip, self.value(step, slip.changes)) for slip in self.long_shots(step) if step in slip.changes)
-            self._neighbours[step] = [((slip,), value) for slip, value in own if value]
-        return self._neighbours[step]
-
-    def again(self, slip: MistakeInstance, step: Step) -> dict[Step, Expr]:
-        """The changes of a mistake that was made elsewhere, when it is made in the same way on the way to a step."""
-        alike = (other for other in (*self.slips(step), *self.long_shots(step)) if other[:2] == slip[:2])
-        return next((other.changes for other in alike), {})
-
-    def slipped(self, step: Step) -> Iterator[tuple[MistakeInstance, Interval | None]]:
-        """The step's value under each mistake, worked out only as far as it is asked for."""
-        values = self._slipped.setdefault(step, [])
-        for at, slip in enumerate(self.slips(step)):
-            if at == len(values):
-                values.append(self._slipped_value(step, slip))
-            yield slip, values[at]
-
-    def _slipped_value(self, step: Step, slip: MistakeInstance) -> Interval | None:
-        """A posterior keeps its value under each mistake, so that an update need not work the earlier parts again."""
-        if slip.name in OWN_STEP_ONLY:
-            return self.value(step, slip.changes)
-        key = slip.name, slip.way
-        earlier = self.sheet.after.posteriors if self.sheet.after else []
-        carried: Changes = {posterior: posterior.memo[key] for posterior in earlier if key in posterior.memo}
-        value = self.value(step, {**slip.changes, **carried})
-        if value and step.role == "posterior":
-            step.memo[key] = value
-        return value
-
-    def mistaken(self, step: Step, *, far_fetched: bool = False) -> list[tuple[tuple[MistakeInstance, ...], Interval]]:
-        """The wrong values that a mistake gives; or, far-fetched, a pair of mistakes or one made in one place only."""
-        if (step, far_fetched) not in self._mistaken:
-            values: Iterable[tuple[tuple[MistakeInstance, ...], Interval | None]]
-            if far_fetched:
-                values = (
-                    (group, self.value(step, group[0].changes | group[-1].changes)) for group in self._far_fetched(step)
-                )
-            else:
-                values = (((slip,), value) for slip, value in self.slipped(step))
-            key = self.key(step)
-            self._mistaken[step, far_fetched] = [(g, value) for g, value in values if value and not value.meets(key)]
-        return self._mistaken[step, far_fetched]
-
-    def _far_fetched(self, step: Step) -> Iterator[tuple[MistakeInstance, ...]]:
-        slips = [group[0] for group, _ in self.mistaken(step) if group[0].name not in OWN_STEP_ONLY]
-        if len(step.sources) > _MOST_SOURCES or len(slips) > _MOST_SLIPS:
-            return
-        for name, way, changes in slips:
-            yield from (
-                (MistakeInstance(name, way, {site: formula}),) for site, formula in changes.items() if len(changes) > 1
-            )
-        for a, b in combinations(slips, 2):
-            if a.name != b.name and a.changes.keys().isdisjoint(b.changes):
-                yield a, b
-
-    def _named_sources(self, step: Step) -> list[Step]:
-        named = (source for source in step.sources if source not in self._homes and not role_of(source).is_given)
-        unqueried = sorted(named, key=lambda source: source.name)
-        return [*unqueried, *(source for source in self._homes if source in step.sources)]
+    def value(self, expr: Expr, replacements: Mapping[Step, Expr | Interval] | None = None) -> Interval | None:
+        """None if there is no value, as for the posterior when a mistake makes every score 0."""
+        try:
+            return enclose(expr, self.sheet.bits, replacements)
+        except ArithmeticError:
+            return None
 
     def complements(self, step: Step) -> list[Step]:
         if step not in self._complements:
-            self._complements[step] = complements(self.home(step), step)
+            self._complements[step] = complements(self._sheet_of(step), step)
         return self._complements[step]
 
-    def home(self, step: Step) -> Sheet:
-        return self._homes.get(step, self.sheet)
+    # The mistakes that bear on a step
 
-    @cached_property
-    def _homes(self) -> dict[Step, Sheet]:
-        """Each named step, after those that it uses, and its sheet: an update rests on the steps of earlier ones."""
-        sheets = [self.sheet]
-        while sheets[0].after:
-            sheets.insert(0, sheets[0].after)
-        return {step: sheet for sheet in sheets for step in sheet.steps.values()}
+    def slips(self, step: Step) -> list[MistakeInstance]:
+        """Each way of each usual mistake that bears on a step, made wherever it can be on the way to it."""
+        if step not in self._instances:
+            self._instances[step] = self._instances_from(CATALOGUE, step)
+        return self._instances[step]
 
-    def _made(self, step: Step, catalogue: Mapping[str, Rewrite]) -> list[MistakeInstance]:
+    def long_shots(self, step: Step) -> list[MistakeInstance]:
+        """Each way of the mistakes that have so many ways that one of them often fits by chance."""
+        if step not in self._long_shots:
+            is_small = len(step.sources) <= _MOST_SOURCES
+            self._long_shots[step] = self._instances_from(LONG_SHOTS, step) if is_small else []
+        return self._long_shots[step]
+
+    def made_again(self, mistake: MistakeInstance, step: Step) -> dict[Step, Expr]:
+        """The changes of a mistake that was made elsewhere, when it is made in the same way on the way to a step."""
+        candidates = (*self.slips(step), *self.long_shots(step))
+        return next((other.changes for other in candidates if other.identity == mistake.identity), {})
+
+    # The values that they give
+
+    def slipped(self, step: Step) -> Iterator[tuple[MistakeInstance, Interval | None]]:
+        """The step's value under each usual mistake, worked out only as far as it is asked for. It may be the key."""
+        values = self._instance_values.setdefault(step, [])
+        for position, mistake in enumerate(self.slips(step)):
+            if position == len(values):
+                values.append(self._value_under(mistake, step))
+            yield mistake, values[position]
+
+    def mistaken(self, step: Step) -> list[Explanation]:
+        """The wrong values that one usual mistake gives."""
+        if step not in self._single:
+            candidates = (((mistake,), value) for mistake, value in self.slipped(step))
+            self._single[step] = self._other_than_the_key(step, candidates)
+        return self._single[step]
+
+    def far_fetched(self, step: Step) -> list[Explanation]:
+        """The wrong values of a pair of mistakes, or of one that is made in only one of the places where it can be."""
+        if step not in self._far_fetched:
+            candidates = ((group, self.value(step, _changes_of(group))) for group in self._far_fetched_groups(step))
+            self._far_fetched[step] = self._other_than_the_key(step, candidates)
+        return self._far_fetched[step]
+
+    def neighbours(self, step: Step) -> list[Explanation]:
+        """The values of the long shots that are made in the step itself, such as a neighbouring cell's."""
+        if step.role == "prior":  # asked alone, 1 − p is the other class's prior, and is named so
+            return []
+        if step not in self._own_long_shots:
+            mistakes = (mistake for mistake in self.long_shots(step) if step in mistake.changes)
+            values = ((mistake, self.value(step, mistake.changes)) for mistake in mistakes)
+            self._own_long_shots[step] = [Explanation((mistake,), value) for mistake, value in values if value]
+        return self._own_long_shots[step]
+
+    def _other_than_the_key(self, step: Step, candidates: Iterable[_Candidate]) -> list[Explanation]:
+        key = self.key(step)
+        return [Explanation(mistakes, value) for mistakes, value in candidates if value and not value.meets(key)]
+
+    def _value_under(self, mistake: MistakeInstance, step: Step) -> Interval | None:
+        """A posterior keeps its value under each mistake, so that an update need not work the earlier parts again."""
+        if mistake.name in OWN_STEP_ONLY:
+            return self.value(step, mistake.changes)
+        identity = mistake.identity
+        posteriors = self.sheet.after.posteriors if self.sheet.after else []
+        earlier = {posterior: posterior.memo[identity] for posterior in posteriors if identity in posterior.memo}
+        value = self.value(step, {**mistake.changes, **earlier})
+        if value and step.role == "posterior":
+            step.memo[identity] = value
+        return value
+
+    def _far_fetched_groups(self, step: Step) -> Iterator[tuple[MistakeInstance, ...]]:
+        mistakes = [mistake for (mistake,), _ in self.mistaken(step) if mistake.name not in OWN_STEP_ONLY]
+        if len(step.sources) > _MOST_SOURCES or len(mistakes) > _MOST_TO_PAIR:
+            return
+        for mistake in mistakes:
+            for site, formula in mistake.changes.items() if len(mistake.changes) > 1 else ():
+                yield (mistake._replace(changes={site: formula}),)
+        for first, second in combinations(mistakes, 2):
+            if first.name != second.name and first.changes.keys().isdisjoint(second.changes):
+                yield first, second
+
+    # Where they can be made
+
+    def _instances_from(self, catalogue: Mapping[str, Rewrite], step: Step) -> list[MistakeInstance]:
         found: dict[tuple[str, Hashable], dict[Step, Expr]] = defaultdict(dict)
         sites = (step, *self._named_sources(step))
         for site in (site for site in sites if role_of(site).kind) if catalogue is CATALOGUE else ():
-            for name, ways in self.home(site).kind(role_of(site).kind).mistakes(site).items():
+            for name, ways in self._sheet_of(site).kind(role_of(site).kind).mistakes(site).items():
                 for way, formula in ways.items():
                     found[name, way][site] = formula
         made: dict[str, list[tuple[Step, Ways]]] = {name: [] for name in catalogue}
@@ -150,7 +178,7 @@ class MistakenValues:
             for name, ways in self._ways_in(site, catalogue).items():
                 made[name].append((site, ways))
         for name in OWN_STEP_ONLY.intersection(catalogue):
-            made[name] = [(step, catalogue[name](self.home(step), step))]
+            made[name] = [(step, catalogue[name](self._sheet_of(step), step))]
         for name, own in made.items():
             for site, ways in own:
                 for way, formula in ways.items():
@@ -158,10 +186,31 @@ class MistakenValues:
         return [MistakeInstance(name, way, changes) for (name, way), changes in found.items()]
 
     def _ways_in(self, site: Step, catalogue: Mapping[str, Rewrite]) -> dict[str, Ways]:
-        """Of the few mistakes that can be made in a step, and carried into later ones."""
+        """The ways of the few mistakes that can be made in a step, and carried into later ones."""
         key = site, catalogue is CATALOGUE
         if key not in self._ways:
-            sheet = self.home(site)
+            sheet = self._sheet_of(site)
             tried = ((name, rewrite(sheet, site)) for name, rewrite in catalogue.items() if name not in OWN_STEP_ONLY)
             self._ways[key] = {name: ways for name, ways in tried if ways}
         return self._ways[key]
+
+    def _named_sources(self, step: Step) -> list[Step]:
+        """The earlier steps that a mistake can be made in: those outside the usual working, and then those in it."""
+        outside = (source for source in step.sources if source not in self._sheets and not role_of(source).is_given)
+        inside = (source for source in self._sheets if source in step.sources)
+        return [*sorted(outside, key=lambda source: source.name), *inside]
+
+    def _sheet_of(self, step: Step) -> Sheet:
+        return self._sheets.get(step, self.sheet)
+
+    @cached_property
+    def _sheets(self) -> dict[Step, Sheet]:
+        """Each named step, after those that it uses, and its sheet: an update rests on the steps of earlier ones."""
+        sheets = [self.sheet]
+        while sheets[0].after:
+            sheets.insert(0, sheets[0].after)
+        return {step: sheet for sheet in sheets for step in sheet.steps.values()}
+
+
+def _changes_of(mistakes: Iterable[MistakeInstance]) -> dict[Step, Expr]:
+    return {site: formula for mistake in mistakes for site, formula in mistake.changes.items()}

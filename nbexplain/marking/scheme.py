@@ -1,7 +1,7 @@
 """The [marking] tables of an assignment, its problems and their parts: what is asked, and what it is worth."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, get_args
@@ -20,12 +20,14 @@ from nbexplain.tables.labels import fold
 Verdict: TypeAlias = Literal["blank", "unreadable", "correct", "carried", "close", "wrong", "open"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
 
-_CREDIT: dict[str, Rational] = dict.fromkeys(VERDICTS, S.Zero) | {"correct": S.One, "carried": S.One, "close": S.Half}
-_CREDIT[ARITHMETIC_SLIP] = S.Half
+_EARNING = {"correct": S.One, "carried": S.One, "close": S.Half, ARITHMETIC_SLIP: S.Half}
+_USUAL_CREDIT: dict[str, Rational] = dict.fromkeys(VERDICTS, S.Zero) | _EARNING
 _MOST_DIGITS = 15
 
 
 class _MarkingTable(msgspec.Struct, frozen=True):
+    """The keys of a [marking] table, as they are written."""
+
     steps: list[str] = []
     points: dict[Any, Any] = {}
     credit: dict[Any, Any] = {}
@@ -39,17 +41,17 @@ class Rules:
     """How the answers of one part are judged."""
 
     credit: dict[str, Rational]  # by verdict, and by mistake
-    digits: int | None = None
-    accept: frozenset[str] = frozenset()
+    digits: int | None = None  # the significant digits that a rounded decimal needs
+    accept: frozenset[str] = frozenset()  # the mistakes that count as correct
 
 
 @dataclass(frozen=True)
 class Scheme:
-    """It goes by names and labels alone, so it serves every variant of an exam."""
+    """What is asked, and what it is worth. A scheme holds only names and labels, so it serves every variant."""
 
     questions: dict[str, list[str]]  # by part's label: the names that a paper asks for, in order
-    is_fixed: bool  # if not, whatever is answered counts
-    points: dict[str, Rational]
+    is_fixed: bool  # the questions are set; if not, whatever is answered counts
+    points: dict[str, Rational]  # by name, where they are not 1
     rules: dict[str, Rules]  # by part's label
     columns: dict[str, str]  # a heading in the responses, folded → a name
     skipped: frozenset[str] = frozenset()  # never put to this class; the rest keep their numbers and points
@@ -58,7 +60,7 @@ class Scheme:
     def numbers(self) -> dict[str, str]:
         """What a paper prints beside each question: 3, b.3 or 2.b.3, and 2.e where a part has only one."""
         return {
-            name: label if label and len(names) == 1 else ".".join(filter(None, [label, str(position)]))
+            name: label if label and len(names) == 1 else _dotted(label, position)
             for label, names in self.questions.items()
             for position, name in enumerate(names, 1)
         }
@@ -74,17 +76,19 @@ class Scheme:
     @cached_property
     def subtotals(self) -> dict[str, list[str]]:
         """The names whose points add up under each problem's number and each part's label."""
-        found: dict[str, list[str]] = defaultdict(list)
+        groups: dict[str, list[str]] = defaultdict(list)
         for label, names in self.questions.items():
             counted = [name for name in names if name not in self.skipped]
-            for group in dict.fromkeys([label.partition(".")[0], label]) if label and counted else ():
-                found[group] += counted
-        return dict(found)
+            if label and counted:
+                problem = label.partition(".")[0]
+                for group in dict.fromkeys([problem, label]):
+                    groups[group] += counted
+        return dict(groups)
 
 
 @dataclass(frozen=True)
 class _ScopedTable:
-    """One [marking] table, and the parts that it speaks of."""
+    """One [marking] table, and the parts that it applies to."""
 
     place: Place
     table: _MarkingTable
@@ -95,31 +99,26 @@ class _ScopedTable:
 
 
 def read_scheme(workbook: Workbook) -> Scheme:
-    layers = _layers(workbook)
+    tables = _tables(workbook)
     questions = {part: [askable.name for askable in part.asked] for part in workbook.parts}
-    chosen = {part for part in workbook.parts if part.stated}  # the lecturer has said what these ask
-    for layer in (layer for layer in layers if layer.table.steps):
-        found = [askable for pattern in layer.table.steps for askable in layer.matching(pattern)]
-        for part in (part for part in layer.parts if not part.part.is_open):
-            questions[part] = list(dict.fromkeys(askable.name for askable in found if askable.part is part))
-            chosen.add(part)
-    points = _own_points(layers, questions, chosen)
-    totals = [([part], part.part.points) for part in workbook.parts]
-    totals += [(worked.parts, worked.exercise.points) for worked in workbook.exercises]
+    listed = _listed_steps(tables)
+    questions |= listed
+    set_parts = {part for part in workbook.parts if part.stated or part in listed}
+    points = _points_of_steps(tables, questions, set_parts)
+    totals = _stated_totals(workbook)
     for parts, total in totals:
-        if total is not None:
-            points |= _shared(total, {name: points.get(name, S.One) for part in parts for name in questions[part]})
+        points |= _shared_out(total, {name: points.get(name, S.One) for part in parts for name in questions[part]})
     return Scheme(
         {part.label: names for part, names in questions.items()},
-        is_fixed=bool(chosen) or workbook.lone is None or any(total is not None for _, total in totals),
+        is_fixed=bool(set_parts or totals) or workbook.lone is None,
         points=points,
-        rules={part.label: _rules(layer for layer in layers if part in layer.parts) for part in workbook.parts},
-        columns=_columns(workbook, layers),
+        rules={part.label: _rules(scoped for scoped in tables if part in scoped.parts) for part in workbook.parts},
+        columns=_columns(workbook, tables),
     )
 
 
-def _layers(workbook: Workbook) -> list[_ScopedTable]:
-    """From the outside in, so that each overrides those before it."""
+def _tables(workbook: Workbook) -> list[_ScopedTable]:
+    """The [marking] tables from the outside in, so that each overrides those before it."""
     stated = [(workbook.assignment.source, workbook.assignment.marking, workbook.parts)]
     for worked in workbook.exercises:
         stated.append((worked.exercise.source, worked.exercise.marking, worked.parts))
@@ -131,56 +130,93 @@ def _layers(workbook: Workbook) -> list[_ScopedTable]:
     ]
 
 
-def _own_points(
-    layers: list[_ScopedTable], questions: dict[WorkedPart, list[str]], chosen: set[WorkedPart]
+def _listed_steps(tables: list[_ScopedTable]) -> dict[WorkedPart, list[str]]:
+    """The questions of each part that a `steps` applies to."""
+    listed = {}
+    for scoped in (scoped for scoped in tables if scoped.table.steps):
+        askables = [askable for pattern in scoped.table.steps for askable in scoped.matching(pattern)]
+        for part in (part for part in scoped.parts if not part.part.is_open):
+            listed[part] = list(dict.fromkeys(askable.name for askable in askables if askable.part is part))
+    return listed
+
+
+def _points_of_steps(
+    tables: list[_ScopedTable], questions: dict[WorkedPart, list[str]], set_parts: set[WorkedPart]
 ) -> dict[str, Rational]:
-    """A step that is given points is thereby asked, unless the lecturer has listed the steps without it."""
+    """What each `points` gives. A step that is given points is added to the `questions`, unless its part's are set."""
     points: dict[str, Rational] = {}
-    for layer in layers:
-        for pattern, value in flattened(layer.table.points):
-            worth, found = convert(value, Rational, (layer.place, "points", pattern)), layer.matching(pattern)
-            require(worth >= 0, layer.place, "negative", typed=f"points.{pattern}")
-            points |= dict.fromkeys((askable.name for askable in found), worth)
-            unasked = [askable for askable in found if askable.name not in questions[askable.part]]
-            if len(unasked) == len(found) or len(layer.parts) == 1:
-                added = [askable for askable in unasked if askable.part not in chosen]
-                require(added or len(unasked) < len(found), layer.place, "points_unasked", name=found[0].name)
-                for askable in added:
-                    questions[askable.part].append(askable.name)
+    for scoped in tables:
+        for pattern, value in flattened(scoped.table.points):
+            worth, askables = convert(value, Rational, (scoped.place, "points", pattern)), scoped.matching(pattern)
+            require(worth >= 0, scoped.place, "negative", typed=f"points.{pattern}")
+            points |= dict.fromkeys((askable.name for askable in askables), worth)
+            unasked = [askable for askable in askables if askable.name not in questions[askable.part]]
+            is_any_asked = len(unasked) < len(askables)
+            if is_any_asked and len(scoped.parts) != 1:
+                continue  # a pattern over several parts is about those that ask for it
+            added = [askable for askable in unasked if askable.part not in set_parts]
+            require(added or is_any_asked, scoped.place, "points_unasked", name=askables[0].name)
+            for askable in added:
+                questions[askable.part].append(askable.name)
     return points
 
 
-def _shared(total: Rational, own: dict[str, Rational]) -> dict[str, Rational]:
-    """In proportion to each answer's own points."""
-    added = sum(own.values())
-    return {name: total * worth / added for name, worth in own.items()} if added else {}
+def _stated_totals(workbook: Workbook) -> list[tuple[list[WorkedPart], Rational]]:
+    """The `points` of each part and then of each problem that has them, with the parts that share them."""
+    totals = [([part], part.part.points) for part in workbook.parts]
+    totals += [(worked.parts, worked.exercise.points) for worked in workbook.exercises]
+    return [(parts, total) for parts, total in totals if total is not None]
 
 
-def _rules(layers: Iterable[_ScopedTable]) -> Rules:
-    credit, digits, accept = dict(_CREDIT), None, frozenset[str]()
-    for layer in layers:
-        place, table = layer.place, layer.table
-        for verdict, value in table_of(table.credit, place).items():
-            if fold(verdict) not in (known := [*VERDICTS, *mistake_names()]):
-                raise unknown_name((place, "credit"), "mistake" if "-" in verdict else "verdict", verdict, known)
-            credit[fold(verdict)] = share = convert(value, Rational, (place, "credit", verdict))
-            require(0 <= share <= 1, place, "credit_range")
-        require(table.digits is None or 1 <= table.digits <= _MOST_DIGITS, place, "marking_digits", most=_MOST_DIGITS)
-        digits = table.digits or digits
-        for name in table.accept or ():
-            if fold(name) not in (acceptable := [*CATALOGUE, *MISTAKES]):
-                raise unknown_name((place, "accept"), "mistake", name, acceptable)
-        accept = accept if table.accept is None else frozenset(map(fold, table.accept))
+def _shared_out(total: Rational, weights: dict[str, Rational]) -> dict[str, Rational]:
+    whole = sum(weights.values())
+    return {name: total * weight / whole for name, weight in weights.items()} if whole else {}
+
+
+def _rules(tables: Iterable[_ScopedTable]) -> Rules:
+    credit, digits, accept = dict(_USUAL_CREDIT), None, frozenset[str]()
+    for scoped in tables:
+        place, table = scoped.place, scoped.table
+        credit |= _credit(table_of(table.credit, place), place)
+        if table.digits is not None:
+            require(1 <= table.digits <= _MOST_DIGITS, place, "marking_digits", most=_MOST_DIGITS)
+            digits = table.digits
+        if table.accept is not None:
+            accept = _accepted_mistakes(table.accept, place)
     return Rules(credit, digits, accept)
 
 
-def _columns(workbook: Workbook, layers: list[_ScopedTable]) -> dict[str, str]:
+def _credit(stated: Mapping[str, Any], place: Place) -> dict[str, Rational]:
+    credit, names = {}, [*VERDICTS, *mistake_names()]
+    for name, value in stated.items():
+        if fold(name) not in names:
+            raise unknown_name((place, "credit"), "mistake" if "-" in name else "verdict", name, names)
+        credit[fold(name)] = share = convert(value, Rational, (place, "credit", name))
+        require(0 <= share <= 1, place, "credit_range")
+    return credit
+
+
+def _accepted_mistakes(stated: list[str], place: Place) -> frozenset[str]:
+    acceptable = [*CATALOGUE, *MISTAKES]
+    for name in stated:
+        if fold(name) not in acceptable:
+            raise unknown_name((place, "accept"), "mistake", name, acceptable)
+    return frozenset(map(fold, stated))
+
+
+def _columns(workbook: Workbook, tables: list[_ScopedTable]) -> dict[str, str]:
+    """A step may be named in full, or within the table's own part or problem."""
     columns = {}
-    for layer in layers:
-        for heading, step in flattened(layer.table.columns):
-            labels = ("", layer.parts[0].label, str(layer.parts[0].number or ""))
-            names = (".".join(filter(None, [label, str(step)])) for label in labels)
-            if (found := next(filter(None, map(workbook.find, names)), None)) is None:
-                raise no_such_step(layer.parts, str(step), (layer.place, "columns", heading))
-            columns[fold(heading)] = found.name
+    for scoped in tables:
+        for heading, step in flattened(scoped.table.columns):
+            prefixes = ("", scoped.parts[0].label, str(scoped.parts[0].number or ""))
+            candidates = (workbook.find(_dotted(prefix, step)) for prefix in prefixes)
+            askable = next(filter(None, candidates), None)
+            if askable is None:
+                raise no_such_step(scoped.parts, str(step), (scoped.place, "columns", heading))
+            columns[fold(heading)] = askable.name
     return columns
+
+
+def _dotted(prefix: str, name: object) -> str:
+    return ".".join(filter(None, [prefix, str(name)]))

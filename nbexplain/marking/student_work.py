@@ -3,103 +3,128 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from sympy import Rational
-
 from nbexplain.exact.expr import ONE, Expr, Step, total
 from nbexplain.marking.carry import StudentFigure, Substitutions
-from nbexplain.marking.counts import Count, recounted, shown_count
+from nbexplain.marking.counts import CountErrors, recounted, shown_count
 from nbexplain.marking.mark import Cause
 from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
 from nbexplain.marking.mistakes import MISCOUNT, OWN_STEP_ONLY
+from nbexplain.solver.question_steps import other_formulas
 
 
 class RepeatedMistake(NamedTuple):
-    """Other formulas that the student can be taken to use, and the figures that show it."""
+    """Other formulas that the student can be taken to use in omitted steps, and the figures that show it."""
 
     changes: dict[Step, Expr]
-    reasons: list[StudentFigure]
-    slip: MistakeInstance | None = None
+    evidence: list[StudentFigure]
+    mistake: MistakeInstance | None = None  # if it is one named mistake
+
+    def without(self, step: Step | None) -> "RepeatedMistake":
+        return self._replace(changes={site: formula for site, formula in self.changes.items() if site is not step})
+
+
+class Route(NamedTuple):
+    """A way to a step from the student's own work."""
+
+    substitutions: Substitutions
+    mistake: MistakeInstance | None = None  # that has cost points already, and is made again in omitted steps
 
 
 class StudentWork(NamedTuple):
-    """As one part sees it."""
+    """The figures that are marked already, as one part of the problem sees them."""
 
     figures: Mapping[Step, StudentFigure]
-    faulty: list[StudentFigure]  # of every part
-    carries: bool = True  # if not, the whole of it is taken for guesses
+    faulty: list[StudentFigure]  # those of every part that are not correct
+    is_guesswork: bool = False  # the whole problem is taken for guesses, so nothing is carried
 
     @property
-    def recounts(self) -> dict[Count, Rational]:
+    def correct_figures(self) -> dict[Step, StudentFigure]:
+        return {step: figure for step, figure in self.figures.items() if figure.is_correct}
+
+    @property
+    def count_errors(self) -> CountErrors:
+        """The wrong counts that the student's fractions show."""
         shown = (shown_count(figure.step, figure.answer) for figure in self.faulty)
-        return {count: off for found in shown for count, off in found.items() if off}
+        return {count: error for errors in shown for count, error in errors.items() if error}
+
+    def charged_elsewhere(self, step: Step) -> StudentFigure | None:
+        """The student's figure for this same step in another part, if it is not correct and has cost points there."""
+        figure = self.figures.get(step)
+        return figure if figure and figure.is_asked and not figure.is_correct else None
+
+    def reason_not_to_carry(self, substitutions: Substitutions) -> Cause | None:
+        """Inventing earns nothing: why an answer that follows from these figures is still wrong, if it is."""
+        if substitutions.is_dead_end:
+            return "dead_end"
+        return "invented" if substitutions.is_invented or self.is_guesswork else None
+
+    def routes_by_other_formulas(self, step: Step) -> Iterator[Route]:
+        """A step may have equal formulas, which use other figures of the student's."""
+        for formula in other_formulas(step):
+            substitutions = Substitutions.of(step, self.figures, {step: formula})
+            if substitutions.faulty:
+                yield Route(substitutions)
+
+    def routes_by_repeated_mistakes(self, step: Step, mistaken_values: MistakenValues) -> Iterator[Route]:
+        for changes, evidence, mistake in self.repeated_mistakes([step], mistaken_values, judged=step):
+            substitutions = Substitutions.of(step, self.figures, changes, evidence)
+            if substitutions.changes:
+                yield Route(substitutions, mistake)
 
     def repeated_mistakes(
-        self, steps: list[Step], alternatives: MistakenValues, *, judged: Step | None = None
+        self, steps: list[Step], mistaken_values: MistakenValues, *, judged: Step | None = None
     ) -> list[RepeatedMistake]:
-        """Each on the way to some steps, and then all at once. A mistake in the `judged` step itself is made anew."""
-        own = list(self._own_figures(steps, alternatives, judged))
-        mistakes = [
-            RepeatedMistake({site: formula for site, formula in changes.items() if site is not judged}, [figure], slip)
-            for figure, slip, changes in self._charged(steps, alternatives)
-        ]
-        found = [repeated_mistake for repeated_mistake in (*own, *mistakes) if repeated_mistake.changes]
-        one_way_each = {
-            repeated_mistake.slip.name: repeated_mistake
-            for repeated_mistake in reversed(mistakes)
-            if repeated_mistake.slip and repeated_mistake.changes
-        }
-        for group in (own, [*own, *one_way_each.values()]):
-            if len(group) > 1:
-                changes = {
-                    site: formula for repeated_mistake in group for site, formula in repeated_mistake.changes.items()
-                }
-                found.append(
-                    RepeatedMistake(
-                        changes, [figure for repeated_mistake in group for figure in repeated_mistake.reasons]
-                    )
-                )
-        return found
+        """What the student may do again on the way to some steps: each thing alone, and then all at once.
 
-    def _own_figures(
-        self, steps: list[Step], alternatives: MistakenValues, judged: Step | None
-    ) -> Iterator[RepeatedMistake]:
-        """The counts that the sheet shows, and what a faulty probability leaves for its omitted complement."""
-        recounts = self.recounts
-        if changes := recounted(steps, recounts):
-            showing = (figure for figure in self.faulty if any(shown_count(figure.step, figure.answer).values()))
-            yield RepeatedMistake(changes, [figure for figure in showing if _bears(figure, steps)])
+        A named mistake in the `judged` step itself is left out, since it is charged again.
+        """
+        figures = [*self._shown_counts(steps), *self._omitted_complements(mistaken_values, judged)]
+        charged = (repeated.without(judged) for repeated in self._charged_mistakes(steps, mistaken_values))
+        named = [repeated for repeated in charged if repeated.changes]
+        first_way_of_each = {repeated.mistake.name: repeated for repeated in reversed(named) if repeated.mistake}
+        groups = (figures, [*figures, *first_way_of_each.values()])
+        return [*figures, *named, *(_all_at_once(group) for group in groups if len(group) > 1)]
+
+    def _shown_counts(self, steps: list[Step]) -> Iterator[RepeatedMistake]:
+        """A wrong count, as the 8 of a prior of 8/14, is taken to be used wherever that count is."""
+        if changes := recounted(steps, self.count_errors):
+            evidence = [figure for figure in self.faulty if recounted(steps, shown_count(figure.step, figure.answer))]
+            yield RepeatedMistake(changes, evidence)
+
+    def _omitted_complements(self, mistaken_values: MistakenValues, judged: Step | None) -> Iterator[RepeatedMistake]:
+        """Beside a faulty probability, the one complement that is omitted is taken to be 1 minus the rest."""
         for figure in self.faulty:
-            others = alternatives.complements(figure.step)
-            omitted = [other for other in others if other not in self.figures and other is not judged]
-            if len(omitted) == 1 and self.figures.get(figure.step) is figure and judged not in others:
-                rest = (other for other in (figure.step, *others) if other is not omitted[0])
+            complements = mistaken_values.complements(figure.step)
+            omitted = [step for step in complements if step not in self.figures]
+            if len(omitted) == 1 and self.figures.get(figure.step) is figure and judged not in complements:
+                rest = (step for step in (figure.step, *complements) if step is not omitted[0])
                 yield RepeatedMistake({omitted[0]: ONE - total(rest)}, [figure])
 
-    def _charged(
-        self, steps: list[Step], alternatives: MistakenValues
-    ) -> Iterator[tuple[StudentFigure, MistakeInstance, dict[Step, Expr]]]:
+    def _charged_mistakes(self, steps: list[Step], mistaken_values: MistakenValues) -> Iterator[RepeatedMistake]:
+        """A mistake that has cost points is taken to be made wherever it can be, or else just where it was seen."""
         seen = set()
-        for figure in (figure for figure in self.faulty if figure.is_asked):
-            for slip in figure.slips:
-                if slip[:2] in seen or slip.name in OWN_STEP_ONLY or not slip.changes:
+        for figure in self.faulty:
+            for mistake in figure.possible_mistakes if figure.is_asked else ():
+                if mistake.identity in seen or mistake.name in OWN_STEP_ONLY or not mistake.changes:
                     continue
-                seen.add(slip[:2])
-                changes: dict[Step, Expr] = {}
-                if slip.name == MISCOUNT and isinstance(slip.way, tuple):
-                    changes = recounted(steps, dict([slip.way]))
-                for step in steps:
-                    changes |= alternatives.again(slip, step)
-                yield figure, slip, changes
-                if slip.changes.keys() < changes.keys():  # it may have been made just the once
-                    yield figure, slip, slip.changes
+                seen.add(mistake.identity)
+                everywhere = _made_again(mistake, steps, mistaken_values)
+                yield RepeatedMistake(everywhere, [figure], mistake)
+                if mistake.changes.keys() < everywhere.keys():
+                    yield RepeatedMistake(mistake.changes, [figure], mistake)
 
 
-def _bears(figure: StudentFigure, steps: list[Step]) -> bool:
-    return bool(recounted(steps, shown_count(figure.step, figure.answer)))
+def _made_again(mistake: MistakeInstance, steps: list[Step], mistaken_values: MistakenValues) -> dict[Step, Expr]:
+    """The formulas that change if a mistake is made in the same way on the way to other steps."""
+    if mistake.name == MISCOUNT and isinstance(mistake.way, tuple):
+        count, error = mistake.way
+        return recounted(steps, {count: error})
+    changes: dict[Step, Expr] = {}
+    for step in steps:
+        changes |= mistaken_values.made_again(mistake, step)
+    return changes
 
 
-def refusal(substitutions: Substitutions, work: StudentWork) -> Cause | None:
-    """Why what follows from a basis is not carried."""
-    if substitutions.is_dead_end:
-        return "dead_end"
-    return "invented" if substitutions.is_invented or not work.carries else None
+def _all_at_once(group: list[RepeatedMistake]) -> RepeatedMistake:
+    changes = {step: formula for repeated in group for step, formula in repeated.changes.items()}
+    return RepeatedMistake(changes, [figure for repeated in group for figure in repeated.evidence])

@@ -92,7 +92,7 @@ class FeedbackWriter:
         if mark.cause == "left_side":
             misnamed = self.say("feedback.left_side", step=self._symbol(mark.name, mark))
             return sentences(misnamed, self.why(replace(mark, cause=mark.figure_cause)))
-        if mark.slips:
+        if mark.mistake_instances:
             return self._diagnosis(mark)
         if mark.verdict == "carried" and mark.cause in (None, "same_mistake"):
             steps = self.locale.language.listed([self._symbol(figure.name, mark) for figure in mark.carried_from])
@@ -113,11 +113,11 @@ class FeedbackWriter:
     def _diagnosis(self, mark: Mark) -> Text:
         """What is known from the figure alone is only likely."""
         told = sentences(*(self.mistake(slip, mark.name) for slip in mark.diagnosis))
-        if mark.together:
+        if mark.made_together:
             told = sentences(self.say("feedback.together"), told)
         if mark.is_evident:
             return told
-        rivals = [self.meaning(slip.name) for slip in mark.slips[len(mark.diagnosis) :][:_MOST_RIVALS]]
+        rivals = [self.meaning(slip.name) for slip in mark.mistake_instances[len(mark.diagnosis) :][:_MOST_RIVALS]]
         listed = tuple(part for rival in rivals for part in ("; ", *_in_mid_sentence(rival)))[1:]
         others = self.say("feedback.or_else", causes=listed) if rivals else ()
         return sentences(self.say("feedback.likely"), told, others)
