@@ -20,6 +20,9 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "slow: run the test only with --all")
     config.addinivalue_line("markers", "needs(*programs): skip the test where one of these is not installed")
+    # The marker turns a bug into a warning and a review. Here that is an error, in subprocesses too.
+    config.addinivalue_line("filterwarnings", "error::nbexplain.marking.marker.MarkerFailure")
+    os.environ["PYTHONWARNINGS"] = "error:nbexplain failed on an answer"
 
 
 @pytest.hookimpl(trylast=True)

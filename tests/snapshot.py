@@ -3,11 +3,12 @@
     python tests/snapshot.py before            # then change the code
     python tests/snapshot.py after && diff -r before after
 
-Name parts after the folder to write only those: solutions, marks, exams, practice. It uses only the public API.
+Name parts after the folder to write only those: solutions, options, marks, exams, practice. It uses only the public API.
 """
 
 import sys
 import warnings
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
@@ -24,6 +25,17 @@ def solutions(starter, folder):
         for name, options in PRESENTATIONS.items():
             for format in TEXT_FORMATS if name == "full" else ("html", "beamer"):
                 solution.save(folder / f"{language}-{name}.{format}", format, language=language, **options)
+
+
+def options(starter, folder):
+    solution = nbexplain.solve(starter)
+    for name, chosen in {"blank": {"blank": True}, "only": {"only": "*"}, "show": {"show": ["data", "charts"]}}.items():
+        for detail in ("brief", "full"):
+            with suppress(nbexplain.InputError):
+                solution.save(folder / f"{name}-{detail}.html", detail=detail, **chosen)
+    comparison = nbexplain.compare(starter)
+    for format in ("html", "json"):
+        comparison.save(folder / f"comparison.{format}")
 
 
 def answer_sheets(solution):
@@ -59,7 +71,7 @@ def practice(starter, folder):
 
 def main(root, *chosen):
     warnings.simplefilter("ignore")
-    parts = {part.__name__: part for part in (solutions, marks, exams, practice)}
+    parts = {part.__name__: part for part in (solutions, options, marks, exams, practice)}
     for name in chosen or parts:
         for starter in STARTERS:
             folder = Path(root, name, starter.stem)

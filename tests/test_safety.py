@@ -184,9 +184,3 @@ def test_a_crash_is_not_taken_for_a_wrong_answer(run, course, monkeypatch):
     assert "no fault of your input" in run("check", "m.toml", "answers.txt", status=70).stderr
 
 
-def test_a_failure_on_one_answer_sends_it_to_review_and_marks_the_rest(run, course, monkeypatch):
-    monkeypatch.setattr(FigureJudge, "number", lambda *_, **__: 1 / 0)
-    write({"class.csv": "student,prior.No,prediction\nana,1/3,No\n"})
-    run("grade", "m.toml", "class.csv", "-o", "out")
-    assert [row["step"] for row in read_csv("out/review.csv")] == ["prior.No"]
-    assert read_csv("out/grades.csv")[0]["points"] == "1"

@@ -1,1 +1,1 @@
-"""What is told of a solution, of marks and of an exam, as Documents and JSON."""
+"""Turns solutions, marks and exams into Documents and JSON."""

@@ -1,4 +1,4 @@
-"""The presets side by side, told and as JSON."""
+"""The presets side by side, as a Document and as JSON."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -32,43 +32,50 @@ from nbexplain.typeset.document import (
 from nbexplain.typeset.maths import slashed
 from nbexplain.typeset.writers.plain import PlainWriter
 
-# By the convention that a tool changes: what the book does about it.
-_BOOK = {"alpha": "counts", "m": "counts", "p": "counts", "smooth_prior": "priors", "variance": "variance"}
-_BOOK |= {"variance_smoothing": "variance"}
+# What each convention bears on. The phrase `compare.book_counts`, for example, says what the book does about counts.
+_TOPIC_OF_CONVENTION = {
+    "alpha": "counts",
+    "m": "counts",
+    "p": "counts",
+    "smooth_prior": "priors",
+    "variance": "variance",
+    "variance_smoothing": "variance",
+}
 
 
 def tell_comparison(report: ReportContext, compared: dict[WorkedPart, list[PresetResult]]) -> Document:
     sections: list[Section] = []
-    for worked in report.workbook.exercises:
-        statement_writer = ProblemStatement(report, worked)
-        for part in (part for part in worked.parts if part in compared):
-            context, attempts = report.context(part), compared[part]
-            title = sentences(statement_writer.heading(), (f"({part.part.label})",) if part.part.label else ())
-            asked = context.paragraph("question.observed", query=observed(context))
-            opening = [*_reasons(context, attempts), *([asked] if context.problem.query else [])]
-            found = [Section(title, (*opening, *_side_by_side(context, attempts)))]
-            found += [
-                Section(context.say(f"preset.{attempt.preset}"), tuple(blocks), 2 if title else 1)
-                for attempt in attempts
-                if (blocks := _differences(context, attempt))
-            ]
-            sections += (replace(one, item=worked.number or 0, part=part.label, context=title) for one in found)
+    for exercise in report.workbook.exercises:
+        heading = ProblemStatement(report, exercise).heading()
+        for part in (part for part in exercise.parts if part in compared):
+            title = sentences(heading, (f"({part.part.label})",) if part.part.label else ())
+            for section in _part_sections(report.context(part), compared[part], title):
+                sections.append(replace(section, item=exercise.number or 0, part=part.label, context=title))
     return report.titled(sections, "title.comparison")
 
 
-def _reasons(context: PartContext, attempts: list[PresetResult]) -> Iterator[Block]:
+def _part_sections(context: PartContext, results: list[PresetResult], title: Text) -> Iterator[Section]:
+    """The table of all presets, and then a section for each that differs from the book."""
+    query = [context.paragraph("question.observed", query=observed(context))] if context.problem.query else []
+    yield Section(title, (*_reasons(context, results), *query, *_side_by_side(context, results)))
+    for result in results:
+        if blocks := _differences(context, result):
+            yield Section(context.say(f"preset.{result.preset}"), tuple(blocks), 2 if title else 1)
+
+
+def _reasons(context: PartContext, results: list[PresetResult]) -> Iterator[Block]:
     """What the book does, and what each tool does instead, as far as it moves these figures."""
-    moving = {attempt.preset: [change for change in attempt.changes if change.moves_figures] for attempt in attempts}
-    keys = {change.key for changes in moving.values() for change in changes}
+    changes_by_preset = {
+        result.preset: [change for change in result.changes if change.moves_figures] for result in results
+    }
+    keys = {change.key for changes in changes_by_preset.values() for change in changes}
     if not keys:
         yield context.paragraph("compare.same")
         return
-    repeated_mistakes = dict.fromkeys(repeated_mistake for key, repeated_mistake in _BOOK.items() if key in keys)
-    book = context.language.listed(
-        [context.say(f"compare.book_{repeated_mistake}") for repeated_mistake in repeated_mistakes]
-    )
-    yield context.paragraph("compare.book", repeated_mistakes=book)
-    for preset, changes in moving.items():
+    topics = dict.fromkeys(topic for key, topic in _TOPIC_OF_CONVENTION.items() if key in keys)
+    book = context.language.listed([context.say(f"compare.book_{topic}") for topic in topics])
+    yield context.paragraph("compare.book", habits=book)
+    for preset, changes in changes_by_preset.items():
         if changes:
             instead = context.language.listed([_convention(context, change) for change in changes])
             yield Paragraph.item(
@@ -76,7 +83,7 @@ def _reasons(context: PartContext, attempts: list[PresetResult]) -> Iterator[Blo
             )
 
 
-def _side_by_side(context: PartContext, attempts: list[PresetResult]) -> Iterator[Block]:
+def _side_by_side(context: PartContext, results: list[PresetResult]) -> Iterator[Block]:
     posteriors = (probability(context.symbols.event(label), "∣", X) for label in context.sheet.classes)
     columns: tuple[TableColumn, ...] = (
         TableColumn(context.say("column.preset")),
@@ -84,44 +91,47 @@ def _side_by_side(context: PartContext, attempts: list[PresetResult]) -> Iterato
         TableColumn(context.say("column.class")),
     )
     columns += (TableColumn(context.say("column.decision")),) * bool(context.problem.loss)
-    yield TableBlock(columns, tuple(table_row(*_row(context, attempt)) for attempt in attempts))
-    sheets = [attempt.sheet for attempt in attempts if attempt.sheet]
+    yield TableBlock(columns, tuple(table_row(*_row(context, result)) for result in results))
+    sheets = [result.sheet for result in results if result.sheet]
     if len({tuple(sheet.prediction) for sheet in sheets}) > 1:
         yield context.paragraph("compare.disagree", "answer")
     else:
-        yield context.paragraph("compare.agree" if len(sheets) == len(attempts) else "compare.some_fail", "answer")
+        yield context.paragraph("compare.agree" if len(sheets) == len(results) else "compare.some_fail", "answer")
     if len({tuple(sheet.decision) for sheet in sheets}) > 1:
         yield context.paragraph("compare.decision", "answer")
 
 
-def _row(context: PartContext, attempt: PresetResult) -> list[Inline | Text]:
-    sheet = attempt.sheet
+def _row(context: PartContext, result: PresetResult) -> list[Inline | Text]:
+    sheet = result.sheet
     figures: list[Inline] = ["–"] * len(context.sheet.classes)
     if sheet and sheet.posteriors:
         figures = [slashed(context.about(sheet).working.value(step)) for step in sheet.posteriors]
     choices = [sheet.prediction, sheet.decision] if sheet else [[], []]
     chosen = [", ".join(labels) or "–" for labels in choices[: 1 + bool(context.problem.loss)]]
-    return [context.say(f"preset.{attempt.preset}"), *figures, *chosen]
+    return [context.say(f"preset.{result.preset}"), *figures, *chosen]
 
 
-def _differences(context: PartContext, attempt: PresetResult) -> list[Block]:
+def _differences(context: PartContext, result: PresetResult) -> list[Block]:
     blocks: list[Block] = [
-        Paragraph(_change(context, change)) for change in attempt.changes if _applies(context, change)
+        Paragraph(_change(context, change)) for change in result.changes if _applies(context, change)
     ]
-    if attempt.error:
-        blocks.append(context.paragraph("compare.fails", error=attempt.error))
-    return blocks + [Paragraph(text, "aside") for text in _caveats(context, attempt)]
+    if result.error:
+        blocks.append(context.paragraph("compare.fails", error=result.error))
+    return blocks + [Paragraph(text, "aside") for text in _caveats(context, result)]
 
 
-def _caveats(context: PartContext, attempt: PresetResult) -> list[Text]:
-    notes = attempt.sheet.notes if attempt.sheet else []
-    return [context.note(note) for note in notes if note.key.startswith(f"{attempt.preset}_")]
+def _caveats(context: PartContext, result: PresetResult) -> list[Text]:
+    """The notes on where a preset cannot follow its tool."""
+    notes = result.sheet.notes if result.sheet else []
+    return [context.note(note) for note in notes if note.key.startswith(f"{result.preset}_")]
 
 
 def _applies(context: PartContext, change: ConventionChange) -> bool:
-    """Nothing is said of variances with no numeric feature, or of smoothing with no counted one."""
-    kinds = {factor.kind == "gaussian" for factor in context.sheet.factors}
-    return change.moves_figures or _BOOK[change.key] == "priors" or (_BOOK[change.key] == "variance") in kinds
+    """Whether a change is worth a sentence: not one of variances with no Gaussian, nor of smoothing with no counts."""
+    topic = _TOPIC_OF_CONVENTION[change.key]
+    if change.moves_figures or topic == "priors":
+        return True
+    return any((factor.kind == "gaussian") == (topic == "variance") for factor in context.sheet.factors)
 
 
 def _convention(context: PartContext, change: ConventionChange) -> Text:
@@ -131,6 +141,7 @@ def _convention(context: PartContext, change: ConventionChange) -> Text:
 
 
 def _change(context: PartContext, change: ConventionChange) -> Text:
+    """A sentence on what one convention does to the winner's posterior."""
     convention, sheet = _convention(context, change), change.sheet
     if not change.moves_figures or sheet is None:
         return context.say("compare.no_effect", convention=convention, setting=change.key)
@@ -146,12 +157,12 @@ def _change(context: PartContext, change: ConventionChange) -> Text:
 
 
 def comparison_data(report: ReportContext, compared: dict[WorkedPart, list[PresetResult]]) -> dict[str, Any]:
-    found = {part.label: _part_data(report.context(part), attempts) for part, attempts in compared.items()}
-    return found.get("") or {"parts": found}
+    parts = {part.label: _part_data(report.context(part), results) for part, results in compared.items()}
+    return parts.get("") or {"parts": parts}
 
 
-def _part_data(context: PartContext, attempts: list[PresetResult]) -> dict[str, Any]:
-    def result(sheet: Sheet | None) -> dict[str, Any]:
+def _part_data(context: PartContext, results: list[PresetResult]) -> dict[str, Any]:
+    def sheet_data(sheet: Sheet | None) -> dict[str, Any]:
         posteriors = {
             step.subject[0]: {"exact": exact_text(step), "decimal": decimal_text(step)}
             for step in (sheet.posteriors if sheet else ())
@@ -169,12 +180,12 @@ def _part_data(context: PartContext, attempts: list[PresetResult]) -> dict[str, 
 
     return {
         "presets": {
-            attempt.preset: {
-                **result(attempt.sheet),
-                "error": attempt.error and context.language.told(attempt.error),
-                "differences": [difference(change) for change in attempt.changes if change.moves_figures],
-                "notes": [PlainWriter().text(text) for text in _caveats(context, attempt)],
+            result.preset: {
+                **sheet_data(result.sheet),
+                "error": result.error and context.language.told(result.error),
+                "differences": [difference(change) for change in result.changes if change.moves_figures],
+                "notes": [PlainWriter().text(text) for text in _caveats(context, result)],
             }
-            for attempt in attempts
+            for result in results
         }
     }

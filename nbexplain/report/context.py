@@ -1,4 +1,4 @@
-"""A workbook on its way to one document: a narrator for each part, and what has been said so far."""
+"""The state that the sections of one document share while it is being built."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -21,6 +21,8 @@ MOST_DIGITS = 30
 
 
 class ReportContext:
+    """A workbook, the options of its document, a PartContext for each part, and what has been shown so far."""
+
     def __init__(
         self,
         workbook: Workbook,
@@ -28,13 +30,13 @@ class ReportContext:
         render_options: RenderOptions | None = None,
         scheme: Scheme | None = None,
     ) -> None:
-        """A `look` and a `scheme` that several workbooks share need not be made again for each."""
+        """Pass `render_options` and `scheme` where several workbooks share them, as an exam's variants do."""
         self.workbook = workbook
         self.options = options
         self.render_options = render_options or options.render_options(workbook.assignment.wording)
-        self.said = AlreadyShown()
-        self.locale = self.voice_of(workbook.assignment.wording)
-        self._narrators: dict[WorkedPart, PartContext] = {}
+        self.locale = self.locale_for(workbook.assignment.wording)
+        self._already_shown = AlreadyShown()
+        self._part_contexts: dict[WorkedPart, PartContext] = {}
         if scheme:
             self.scheme = scheme
 
@@ -42,61 +44,70 @@ class ReportContext:
     def scheme(self) -> Scheme:
         return read_scheme(self.workbook)
 
-    def voice_of(self, stated: Presentation) -> Locale:
-        wording = self.options.wording(stated)
-        is_usual = wording.language.casefold() == self.render_options.language.code
-        language = self.render_options.language if is_usual else self.options.spoken(wording)
-        sign = wording.decimal_sign or language.word("decimal_sign")
-        require(1 <= wording.digits <= MOST_DIGITS, "digits", "digits_range", most=MOST_DIGITS)
-        require(sign in (".", ","), "decimal_sign", "decimal_sign")
-        if wording.detail is None:
-            wording = replace(wording, detail="brief" if self.workbook.assignment.is_numbered else "full")
-        return Locale(language, Figures(wording.digits, sign), wording)
+    def locale_for(self, stated: Presentation) -> Locale:
+        """The locale of an item or a part: what its file states, with the caller's options laid over that."""
+        presentation = self.options.laid_over(stated)
+        language = self.render_options.language
+        if presentation.language.casefold() != language.code:
+            language = self.options.language_for(presentation)
+        decimal_sign = presentation.decimal_sign or language.word("decimal_sign")
+        require(1 <= presentation.digits <= MOST_DIGITS, "digits", "digits_range", most=MOST_DIGITS)
+        require(decimal_sign in (".", ","), "decimal_sign", "decimal_sign")
+        if presentation.detail is None:
+            presentation = replace(presentation, detail="brief" if self.workbook.assignment.is_numbered else "full")
+        return Locale(language, Figures(presentation.digits, decimal_sign), presentation)
 
     def context(self, part: WorkedPart) -> PartContext:
-        """Of a part that has a sheet."""
-        if part not in self._narrators:
+        """The context of a part, which must have a sheet."""
+        if part not in self._part_contexts:
             assert part.sheet
-            locale = self.voice_of(part.part.wording)
-            self._narrators[part] = PartContext(
-                part.sheet, locale, self.said, label=part.label, blank=self.options.blank
+            self._part_contexts[part] = PartContext(
+                part.sheet,
+                self.locale_for(part.part.wording),
+                self._already_shown,
+                label=part.label,
+                blank=self.options.blank,
+                classifies=part.classifies,
             )
-            self._narrators[part].classifies = part.classifies
-        return self._narrators[part]
+        return self._part_contexts[part]
 
     def questions(self, part: WorkedPart) -> list[Askable]:
         """What a part asks, in the order of a paper."""
         return list(filter(None, map(self.workbook.find, self.scheme.questions[part.label])))
 
     def title_of(self, askable: Askable) -> Text:
-        """What is asked, in a few words."""
+        """A few words that name what is asked, such as "Prior of Yes"."""
         if askable.step:
-            is_short = askable.name != askable.part.full_name(askable.step.name)
-            return self.context(askable.part).title_of(askable.step, with_value=not is_short)
+            name_has_value = askable.name == askable.part.full_name(askable.step.name)
+            return self.context(askable.part).title_of(askable.step, with_value=name_has_value)
         if askable.choice and role_of(askable.choice).kind:
             return self.context(askable.part).title_of(askable.choice)
-        locale = self.voice_of(askable.part.part.wording)
+        locale = self.locale_for(askable.part.part.wording)
         return locale.say(f"step.{askable.choice.name if askable.choice else 'open'}")
 
     def options_of(self, askable: Askable) -> dict[str, bool]:
-        """What may be chosen for a label answer, as it is printed, and whether each is right."""
+        """Each label that a student may choose, as it is printed, and whether it is right."""
         return self.context(askable.part).options_of(askable.choice) if askable.choice else {}
 
     @property
     def notes(self) -> list[str]:
-        """Each once. One that is about a single part of several says which."""
-        found: dict[str, list[str]] = {}
+        """The notes of all parts, each once. A note that only one part has starts with that part's label."""
+        labels_by_note: dict[str, list[str]] = {}
         for part in self.workbook.parts:
             for note in part.notes:
-                found.setdefault(self.locale.plain_note(note), []).append(part.label)
-        return [f"({labels[0]}) {text}" if len(labels) == 1 and labels[0] else text for text, labels in found.items()]
+                labels_by_note.setdefault(self.locale.plain_note(note), []).append(part.label)
+        return [
+            f"({labels[0]}) {note}" if len(labels) == 1 and labels[0] else note
+            for note, labels in labels_by_note.items()
+        ]
 
     def titled(self, sections: Sequence[Section], default: str) -> Document:
-        wording = self.options.heading(self.workbook.assignment.wording)
+        """A Document of these sections. `default` is the phrase that titles it if the user gave no title."""
+        presentation = self.options.with_title_and_credits(self.workbook.assignment.wording)
         return Document(
-            tidy(wording.title or "") or self.locale.language.word(default),
+            tidy(presentation.title or "") or self.locale.language.word(default),
             self.locale.language.code,
             tuple(sections),
-            course=tidy(wording.course or ""),
-            author=tidy(wording.author or ""),
+            course=tidy(presentation.course or ""),
+            author=tidy(presentation.author or ""),
         )

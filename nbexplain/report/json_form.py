@@ -15,6 +15,7 @@ from nbexplain.typeset.writers.plain import AsciiWriter
 
 FORMAT = 1
 _DIGITS = 15
+_WORKED_FIGURES = Figures(_DIGITS + 3, longest=100, for_programs=True)
 
 
 def as_json(content: dict[str, Any]) -> str:
@@ -22,16 +23,18 @@ def as_json(content: dict[str, Any]) -> str:
 
 
 def decimal_text(step: Step) -> str | None:
-    """None for a formula in unknowns."""
+    """A step's value to 15 certain digits. None for a formula in unknowns."""
     if step.symbolic and fraction(step) is None:
         return None
-    found = significant(step, _DIGITS)
-    return str(found.trimmed() if found.exact else found)
+    decimals = significant(step, _DIGITS)
+    return str(decimals.trimmed() if decimals.exact else decimals)
 
 
 def steps_of(workbook: Workbook) -> list[Askable]:
-    named = ((part, name, what) for part in workbook.parts for name, what in part.named.items())
-    return [Askable(part.full_name(name), part, what) for part, name, what in named]
+    """Every named step and choice of every part."""
+    return [
+        Askable(part.full_name(name), part, answer) for part in workbook.parts for name, answer in part.named.items()
+    ]
 
 
 def outcomes_of(workbook: Workbook) -> dict[str, Outcome]:
@@ -43,8 +46,10 @@ def choices_of(workbook: Workbook) -> dict[str, list[str]]:
 
 
 def solution_data(workbook: Workbook, chosen: list[Askable], notes: list[str]) -> dict[str, Any]:
-    figures = Figures(_DIGITS + 3, longest=100, for_programs=True)
-    workings = {part: Working(part.sheet, figures, exact_parameters=True) for part in workbook.parts if part.sheet}
+    """A solution's JSON, with the `chosen` steps."""
+    workings = {
+        part: Working(part.sheet, _WORKED_FIGURES, exact_parameters=True) for part in workbook.parts if part.sheet
+    }
     steps = {
         askable.name: {
             "worked": AsciiWriter().inline(workings[askable.part].substitution(step).maths),

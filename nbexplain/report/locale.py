@@ -1,4 +1,4 @@
-"""A language and a way to write figures: all that it takes to say something that needs no sheet."""
+"""Phrases and figures in the reader's language and number format."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -18,6 +18,8 @@ from nbexplain.typeset.writers.plain import PlainWriter
 
 @dataclass(eq=False)
 class Locale:
+    """A language, a number format, and the presentation settings of an item or a part."""
+
     language: Language
     figures: Figures
     wording: Presentation
@@ -29,12 +31,14 @@ class Locale:
         return Paragraph(self.say(key, **details), tone)
 
     def names(self, labels: Iterable[str], conjunction: str = "and") -> Text:
+        """Labels as a list in a sentence: "A, B and C"."""
         return self.language.listed([(named(label),) for label in labels], conjunction)
 
     def points(self, value: Rational) -> str:
         return points_text(value, places=2).replace(".", self.figures.decimal_sign)
 
     def worth(self, value: Rational) -> Text:
+        """Points with their noun: "2 points"."""
         return self.say("worth", count=value, points=self.points(value))
 
     def note(self, note: Note) -> Text:
@@ -44,6 +48,7 @@ class Locale:
         return PlainWriter().text(self.note(note))
 
     def _detail(self, name: str, value: Any) -> Any:
+        """One detail of a note, ready to print. `count` stays a number, since it picks singular or plural."""
         if isinstance(value, str | tuple | Phrase):
             return self.language.told(value)
         return value if name == "count" or isinstance(value, int) else self.figures.text(value)
@@ -54,5 +59,5 @@ def points_text(value: Rational, places: int = 4) -> str:
 
 
 def sentences(*texts: Text) -> Text:
-    """Those that are not empty, with a space between them."""
+    """Join texts with spaces, skipping the empty ones."""
     return tuple(part for text in texts if text for part in (" ", *text))[1:]

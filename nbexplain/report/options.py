@@ -17,7 +17,7 @@ from nbexplain.typeset.render import Aspect, RenderOptions
 
 @dataclass(frozen=True)
 class ReportOptions:
-    """None leaves a choice to the problem file."""
+    """The keywords of `render` and `save`. An option that is None leaves the choice to the problem file."""
 
     language: str | None = None
     digits: int | None = None
@@ -39,18 +39,23 @@ class ReportOptions:
 
     @property
     def patterns(self) -> list[str]:
+        """The step patterns of `only`."""
         return [self.only] if isinstance(self.only, str) else list(self.only)
 
     @property
-    def folder(self) -> Path | None:
+    def templates_folder(self) -> Path | None:
         return None if self.templates is None else Path(self.templates)
 
     @property
     def inputs(self) -> list[Path]:
-        return [path for part in template_folders() if self.folder for path in (self.folder / part.name).rglob("*")]
+        """The user's template files, which no output may replace."""
+        folder = self.templates_folder
+        return (
+            [path for built_in in template_folders() for path in (folder / built_in.name).rglob("*")] if folder else []
+        )
 
-    def wording(self, stated: Presentation) -> Presentation:
-        """Of any item or part. The title and the credits are the whole document's alone."""
+    def laid_over(self, stated: Presentation) -> Presentation:
+        """What an item or a part states, overridden by these options. Its title and credits stay its own."""
         chosen: dict[str, Any] = {
             name: getattr(self, name) for name in ("language", "digits", "decimal_sign", "questions")
         }
@@ -58,24 +63,27 @@ class ReportOptions:
         chosen["show"] = tuple(convert(self.show, list[Topic], "show")) or None
         return replace(stated, **{name: value for name, value in chosen.items() if value is not None})
 
-    def heading(self, stated: Presentation) -> Presentation:
+    def with_title_and_credits(self, stated: Presentation) -> Presentation:
+        """What the whole document states, with the title, author and course of these options."""
         names = ("title", "author", "course")
         return replace(stated, **{name: value for name in names if (value := getattr(self, name)) is not None})
 
-    def spoken(self, stated: Presentation) -> Language:
-        return load_language(self.language or stated.language, self.folder, flags=self.flags)
+    def language_for(self, stated: Presentation) -> Language:
+        return load_language(self.language or stated.language, self.templates_folder, flags=self.flags)
 
     def render_options(self, stated: Presentation) -> RenderOptions:
-        if self.folder:
-            _check_templates(self.folder)
+        if self.templates_folder:
+            _check_templates(self.templates_folder)
         require(fullmatch(r"[\w-]*", self.theme or ""), "theme", "theme_name")
         aspect = convert(self.aspect or ("4:3" if self.fragment else "16:9"), Aspect, "aspect")
-        return RenderOptions(self.spoken(stated), self.folder, self.fragment, self.overlays, self.theme, aspect)
+        return RenderOptions(
+            self.language_for(stated), self.templates_folder, self.fragment, self.overlays, self.theme, aspect
+        )
 
 
 def _check_templates(folder: Path) -> None:
-    """A template outside its format's folder would be passed over without a word."""
+    """Refuse a missing folder, and warn of one with no format's folder in it, whose files would be ignored."""
     require(folder.is_dir(), str(folder), "no_templates", folder=str(folder))
-    ours = sorted(part.name for part in template_folders())
-    if not any((folder / name).is_dir() for name in ours):
-        warn(Note("idle_templates", folder=str(folder), folders=listing(ours, 20)))
+    names = sorted(built_in.name for built_in in template_folders())
+    if not any((folder / name).is_dir() for name in names):
+        warn(Note("idle_templates", folder=str(folder), folders=listing(names, len(names))))

@@ -16,6 +16,8 @@ _MOST_CLASSES = 40  # in a printed confusion matrix
 
 
 class _PredictedRow(NamedTuple):
+    """The result for one row of the file that is classified."""
+
     prediction: str  # empty if every score is 0
     outcome: str
     posteriors: list[float]
@@ -30,9 +32,8 @@ def _rows(problem: Problem, predictions: Predictions) -> Iterator[_PredictedRow]
             yield _PredictedRow("", "undefined", [], "")
         else:
             outcome = "tie" if predictions.tied[row] else "winner"
-            yield _PredictedRow(
-                classes[winner], outcome, posteriors[row].tolist(), decisions[predictions.decisions[row]]
-            )
+            decision = decisions[predictions.decisions[row]]
+            yield _PredictedRow(classes[winner], outcome, posteriors[row].tolist(), decision)
 
 
 def prediction_rows(problem: Problem, predictions: Predictions) -> Iterator[list[str]]:
@@ -45,6 +46,7 @@ def prediction_rows(problem: Problem, predictions: Predictions) -> Iterator[list
 
 
 def prediction_data(problem: Problem, predictions: Predictions, matrix: Confusion | None) -> dict[str, Any]:
+    """The predictions' JSON. `matrix` adds the accuracy, where the rows' true classes are known."""
     classes = list(problem.model.classes)
     rows = [
         {
@@ -65,6 +67,7 @@ def prediction_data(problem: Problem, predictions: Predictions, matrix: Confusio
 
 
 def accuracy_report(matrix: Confusion, language: Language) -> str:
+    """The accuracy and the confusion matrix, as text for the terminal."""
     share = f"{matrix.right / matrix.rows:.4f}".replace(".", language.word("decimal_sign"))
     lines = [language.word("predict.accuracy", right=matrix.right, rows=matrix.rows, share=share)]
     if len(matrix.actual) > _MOST_CLASSES:

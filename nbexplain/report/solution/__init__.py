@@ -1,1 +1,1 @@
-"""A solved problem told section by section."""
+"""The sections of a worked solution. `document.py` puts them together."""

@@ -1,59 +1,66 @@
-"""A part as a lecturer writes it on the board: each class's fractions, a product for each class, and the answer."""
+"""A brief solution, as a lecturer writes it on the board: each class's fractions, its product, and the answer."""
 
 from collections.abc import Iterable, Iterator
 
 from nbexplain.exact.expr import Step
 from nbexplain.report.solution import charts
-from nbexplain.report.solution.conclusion import told_notes, verdict
+from nbexplain.report.solution.conclusion import choice_paragraphs
 from nbexplain.report.solution.further import further
-from nbexplain.report.solution.likelihoods import abridgement
+from nbexplain.report.solution.likelihoods import left_out_notice
+from nbexplain.report.solution.remarks import new_notes
 from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.solver.roles import is_stated
 from nbexplain.typeset.document import Columns, Content, Equation, Section
 
 
-def board(scope: ShownSteps) -> list[Section]:
-    context, sheet = scope.context, scope.sheet
-    columns = []
-    for position, prior in enumerate(sheet.priors):
-        steps = [prior, *(step for feature in scope.features for step in scope.estimates(feature, position))]
-        columns.append(tuple(_lines(scope, (step for step in steps if _is_news(scope, step)))))
-    rows = context.all_rows if scope.counts_rows(scope.features) else ()
-    estimates = (
-        [Section((), (Columns(tuple(filter(None, columns))),), rows=rows, beside_data=True)] if any(columns) else []
-    )
-    results = tuple(_results(scope))
-    return [*estimates, *([Section((), results)] if results else []), *further(scope)]
+def brief_sections(shown: ShownSteps) -> Iterator[Section]:
+    columns = [_class_column(shown, position) for position in range(len(shown.sheet.classes))]
+    if any(columns):
+        rows = shown.context.all_rows if shown.counts_rows(shown.features) else ()
+        yield Section((), (Columns(tuple(filter(None, columns))),), rows=rows, beside_data=True)
+    if results := tuple(_results(shown)):
+        yield Section((), results)
+    yield from further(shown)
 
 
-def _results(scope: ShownSteps) -> Iterator[Content]:
-    context, sheet = scope.context, scope.sheet
-    if scope.shows("likelihoods") or scope.shows("remarks"):
-        yield from told_notes(context, tone="aside")
-    if others := _lines(scope, context.abridged.others):
-        yield from abridgement(context)
-        yield from others
+def _class_column(shown: ShownSteps, class_position: int) -> tuple[Equation, ...]:
+    """One class's prior and estimates."""
+    estimates = (step for feature in shown.features for step in shown.estimates(feature, class_position))
+    steps = [shown.sheet.priors[class_position], *estimates]
+    return tuple(_equations(shown, (step for step in steps if _needs_a_line(shown, step))))
+
+
+def _results(shown: ShownSteps) -> Iterator[Content]:
+    context, sheet = shown.context, shown.sheet
+    if shown.shows("likelihoods") or shown.shows("remarks"):
+        yield from new_notes(context, tone="aside")
+    if other_features := _equations(shown, context.abridged.others):
+        yield from left_out_notice(context)
+        yield from other_features
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
-        log = sheet.log_scores.get(label)
-        steps = [likelihood] if likelihood in scope.asked else []
-        if log and (log in scope.asked or context.abridged.in_logarithms):
-            steps += [log, score] if context.abridged.in_logarithms else [score, log]
-        yield from _lines(scope, [*steps, score])
-    yield from _lines(scope, [sheet.evidence] if _is_news(scope, sheet.evidence) else [])
+        log_score = sheet.log_scores.get(label)
+        steps = [likelihood] if likelihood in shown.asked else []
+        if log_score and context.abridged.in_logarithms:
+            steps += [log_score, score]
+        else:
+            steps += [score, log_score] if log_score and log_score in shown.asked else [score]
+        yield from _equations(shown, steps)
+    if _needs_a_line(shown, sheet.evidence):
+        yield from _equations(shown, [sheet.evidence])
     for steps in (sheet.posteriors, sheet.risks):
-        if lines := _lines(scope, steps):
-            yield Columns(tuple((line,) for line in lines))
-    yield from verdict(scope)
+        if equations := _equations(shown, steps):
+            yield Columns(tuple((equation,) for equation in equations))
+    yield from choice_paragraphs(shown)
     if "charts" in context.wording.show:
-        yield from (*charts.shift(context), *charts.pushes(context))
+        yield from (*charts.prior_and_posterior(context), *charts.likelihood_ratios(context))
 
 
-def _lines(scope: ShownSteps, steps: Iterable[Step]) -> list[Equation]:
-    return [scope.context.line(step) for step in scope.take(steps)]
+def _equations(shown: ShownSteps, steps: Iterable[Step]) -> list[Equation]:
+    return [shown.context.line(step) for step in shown.take(steps)]
 
 
-def _is_news(scope: ShownSteps, step: Step) -> bool:
-    """What the problem states stands in its data already."""
-    is_known = is_stated(step) or step in scope.context.abridged.stated_deviations
-    only_squared = step.role == "variance" and all(source.role == "stated_sd" for source in step.inputs)
-    return step in scope.asked or not (is_known or only_squared or step.role == "exact_mean")
+def _needs_a_line(shown: ShownSteps, step: Step) -> bool:
+    """False for a figure that the problem states, since its data shows it already, unless it is asked for."""
+    is_in_data = is_stated(step) or step in shown.context.abridged.stated_deviations
+    squares_stated_sd = step.role == "variance" and all(source.role == "stated_sd" for source in step.inputs)
+    return step in shown.asked or not (is_in_data or squares_stated_sd or step.role == "exact_mean")

@@ -1,4 +1,4 @@
-"""The pictures of a solution. A handout with gaps has none, since they show the answer."""
+"""The charts of a solution. A handout with gaps has none, since they show the answer."""
 
 from collections.abc import Iterator
 from math import inf, isnan, log
@@ -8,114 +8,128 @@ from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import enclose
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.shortened import approximate_log
+from nbexplain.solver.factor import Factor, Observation
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.typeset import pictures
 from nbexplain.typeset.document import Block, Picture, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.pictures import MOST_CURVES, BarValue
 
-_MOST_CLASSES, _MOST_RIVALS, _MOST_PUSHES = 6, 4, 10
+_MOST_CLASSES = 6
+_MOST_RIVALS = 4
+_MOST_RATIOS = 10
+_MOST_MARKED_POINTS = 20
+_RATIO_DIGITS = 3
+_LARGEST_PLAIN_POWER = 3  # a ratio of 10⁴ or more is written with an exponent
 
 
-def shift(context: PartContext) -> Iterator[Picture]:
-    """Prior against posterior."""
+def prior_and_posterior(context: PartContext) -> Iterator[Picture]:
+    """A pair of bars for each of the likeliest classes."""
     sheet = context.sheet
     if context.blank or len(sheet.posteriors) < 2 or any(step.symbolic for step in sheet.posteriors):
         return
-    shown = sorted(_ranked(context)[:_MOST_CLASSES])
-    pairs = {sheet.classes[at]: [_amount(context, s[at]) for s in (sheet.priors, sheet.posteriors)] for at in shown}
-    longest = max(bar.size for pair in pairs.values() for bar in pair) or 1  # so that a rare class's bars can be seen
+    bars = {
+        sheet.classes[position]: [_bar(context, sheet.priors[position]), _bar(context, sheet.posteriors[position])]
+        for position in sorted(_classes_by_score(context)[:_MOST_CLASSES])
+    }
+    longest = max(bar.size for pair in bars.values() for bar in pair) or 1  # so that a rare class's bars can be seen
     groups = [
-        (name, [BarValue(bar.size / longest, bar.text, context.tint(name)) for bar in pair])
-        for name, pair in pairs.items()
+        (label, [BarValue(bar.size / longest, bar.text, context.tint(label)) for bar in pair])
+        for label, pair in bars.items()
     ]
     legend = [context.language.word("column.prior"), context.language.word("column.posterior")]
-    caption = context.say("picture.shift") + _left_out(context, "classes", len(sheet.classes) - len(shown))
+    caption = context.say("picture.shift") + _left_out(context, "classes", len(sheet.classes) - len(bars))
     yield pictures.bar_chart(groups, legend, caption)
 
 
-def pushes(context: PartContext) -> Iterator[Picture]:
-    """Each feature's likelihood ratio, of the best class against each rival."""
+def likelihood_ratios(context: PartContext) -> Iterator[Picture]:
+    """A chart for each rival of the best class, with a bar for each factor's ratio between the two."""
     sheet = context.sheet
     if context.blank or not sheet.factors or any(score.symbolic for score in sheet.scores):
         return
-    best, *rivals = _ranked(context)
-    for rival in rivals[:_MOST_RIVALS]:
-        found = [(name, _push(context, terms[best], terms[rival])) for name, terms in _terms(context)]
-        strongest = sorted(range(len(found)), key=lambda at: -abs(found[at][1].size))[:_MOST_PUSHES]
-        sides = sheet.classes[rival], sheet.classes[best]
-        caption = context.say("picture.push", left=named(sides[0]), right=named(sides[1]))
-        if any(abs(push.size) == inf for _, push in found):
+    best, *rivals = _classes_by_score(context)
+    drawn_rivals = rivals[:_MOST_RIVALS]
+    for rival in drawn_rivals:
+        bars = [(name, _ratio_bar(context, terms[best], terms[rival])) for name, terms in _named_factors(context)]
+        strongest = sorted(range(len(bars)), key=lambda position: -abs(bars[position][1].size))[:_MOST_RATIOS]
+        left, right = sheet.classes[rival], sheet.classes[best]
+        caption = context.say("picture.push", left=named(left), right=named(right))
+        if any(abs(bar.size) == inf for _, bar in bars):
             caption += (" ", *context.say("picture.off_scale"))
-        caption += _left_out(context, "factors", len(found) - len(strongest))
-        caption += _left_out(
-            context, "classes", len(rivals) - _MOST_RIVALS if rival == rivals[:_MOST_RIVALS][-1] else 0
-        )
-        shown = (found[at] for at in sorted(strongest))
-        tinted = [(name, push._replace(tint=context.tint(sides[push.size >= 0]))) for name, push in shown]
-        yield pictures.push_chart(sides, tinted, caption)
+        caption += _left_out(context, "factors", len(bars) - len(strongest))
+        if rival == drawn_rivals[-1]:
+            caption += _left_out(context, "classes", len(rivals) - len(drawn_rivals))
+        drawn = (bars[position] for position in sorted(strongest))
+        tinted = [(name, bar._replace(tint=context.tint(right if bar.size >= 0 else left))) for name, bar in drawn]
+        yield pictures.push_chart((left, right), tinted, caption)
 
 
-def bells(context: PartContext, factor: GaussianFactor) -> Iterator[Block]:
+def normal_curves(context: PartContext, factor: GaussianFactor) -> Iterator[Block]:
+    """The normal curve of each of the likeliest classes, with the queried values marked."""
     if context.blank or any(score.symbolic for score in context.sheet.scores):
         return
-    classes, shown = context.sheet.classes, sorted(_ranked(context)[:MOST_CURVES])
-    normals = [(classes[at], factor.normals[at].mean, factor.normals[at].sd) for at in shown]
-    marks = [BarValue(float(enclose(x)), f"{factor.feature} = {context.figures.text(x)}") for x in factor.points[:20]]
-    told = [f"{name}: μ {context.figures.text(mean)}, σ {context.figures.text(sd)}" for name, mean, sd in normals]
+    classes, text = context.sheet.classes, context.figures.text
+    positions = sorted(_classes_by_score(context)[:MOST_CURVES])
+    normals = {classes[position]: factor.normals[position] for position in positions}
+    marks = [BarValue(float(enclose(x)), f"{factor.feature} = {text(x)}") for x in factor.points[:_MOST_MARKED_POINTS]]
+    curves = [
+        (label, float(enclose(normal.mean)), float(enclose(normal.sd)), context.tint(label))
+        for label, normal in normals.items()
+    ]
     caption = context.say("picture.curves", feature=named(factor.feature))
-    picture = pictures.curves(
-        [(name, float(enclose(mean)), float(enclose(sd)), context.tint(name)) for name, mean, sd in normals],
-        marks,
-        context.figures.decimal_sign,
-        caption + _left_out(context, "classes", len(classes) - len(shown)),
-        "; ".join([*told, *(mark.text for mark in marks)]),
-    )
+    caption += _left_out(context, "classes", len(classes) - len(normals))
+    parameters = [f"{label}: μ {text(normal.mean)}, σ {text(normal.sd)}" for label, normal in normals.items()]
+    description = "; ".join([*parameters, *(mark.text for mark in marks)])
+    picture = pictures.curves(curves, marks, context.figures.decimal_sign, caption, description)
     yield picture or context.paragraph("picture.undrawable", "aside")
 
 
-def _terms(context: PartContext) -> Iterator[tuple[str, list[Expr]]]:
-    """What multiplies each class's score: a feature, or one word of it."""
+def _named_factors(context: PartContext) -> Iterator[tuple[str, list[Expr]]]:
+    """Each observed value or word, with what it multiplies each class's score by."""
     for factor in context.sheet.factors:
-        for at in context.abridged.shown[factor.feature]:
-            seen = factor.observations[at]
-            name = context.symbols.spelled(factor.feature, seen.value)
-            if factor.kind in ("categorical", "gaussian"):
-                name = (
-                    f"{factor.feature} {name}"
-                    if context.model.features[factor.feature].bins
-                    else f"{factor.feature} = {name}"
-                )
-            name = name if seen.times else context.language.word("picture.absent", word=name)
-            yield name, [seen.term(cells[at]) for cells in factor.cells]
+        for position in context.abridged.shown[factor.feature]:
+            observation = factor.observations[position]
+            terms = [observation.term(cells[position]) for cells in factor.cells]
+            yield _observation_name(context, factor, observation), terms
         if rests := context.abridged.rests.get(factor.feature):
             yield context.language.word("picture.rest"), list(rests)
 
 
-def _push(context: PartContext, right: Expr, left: Expr) -> BarValue:
+def _observation_name(context: PartContext, factor: Factor, observation: Observation) -> str:
+    name = context.symbols.spelled(factor.feature, observation.value)
+    if context.model.features[factor.feature].bins:
+        name = f"{factor.feature} {name}"
+    elif factor.kind in ("categorical", "gaussian"):
+        name = f"{factor.feature} = {name}"
+    return name if observation.times else context.language.word("picture.absent", word=name)
+
+
+def _ratio_bar(context: PartContext, right: Expr, left: Expr) -> BarValue:
+    """A bar as long as log₁₀(right/left), labelled with the larger over the smaller."""
     size = (approximate_log(right) - approximate_log(left)) / log(10)
     if isnan(size):
         return BarValue(0, "–")
     if abs(size) == inf:
         return BarValue(size, "×∞")
-    ratio = Step("ratio", (), right / left if size >= 0 else left / right)
-    found = significant(ratio, 3).trimmed()
-    text = found.plain() if found.magnitude < 4 else f"{found.mantissa()}e{found.magnitude}"
+    ratio = significant(Step("ratio", (), right / left if size >= 0 else left / right), _RATIO_DIGITS).trimmed()
+    text = ratio.plain() if ratio.magnitude <= _LARGEST_PLAIN_POWER else f"{ratio.mantissa()}e{ratio.magnitude}"
     return BarValue(size, "×" + text.replace(".", context.figures.decimal_sign))
 
 
-def _ranked(context: PartContext) -> list[int]:
+def _classes_by_score(context: PartContext) -> list[int]:
+    """The classes' positions: the winners first, and then by falling score."""
     sheet = context.sheet
-    order = [
-        (label not in sheet.prediction, -approximate_log(s))
-        for label, s in zip(sheet.classes, sheet.scores, strict=True)
-    ]
-    return sorted(range(len(order)), key=order.__getitem__)
+
+    def rank(position: int) -> tuple[bool, float]:
+        return sheet.classes[position] not in sheet.prediction, -approximate_log(sheet.scores[position])
+
+    return sorted(range(len(sheet.classes)), key=rank)
 
 
-def _amount(context: PartContext, step: Step) -> BarValue:
+def _bar(context: PartContext, step: Step) -> BarValue:
     return BarValue(float(enclose(step, context.sheet.bits)), context.figures.text(step))
 
 
-def _left_out(context: PartContext, what: str, count: int) -> Text:
-    return (" ", *context.say(f"picture.{what}_left_out", count=count)) if count > 0 else ()
+def _left_out(context: PartContext, things: str, count: int) -> Text:
+    """The end of a caption that says how many classes or factors are not drawn."""
+    return (" ", *context.say(f"picture.{things}_left_out", count=count)) if count > 0 else ()

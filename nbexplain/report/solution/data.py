@@ -1,6 +1,6 @@
-"""What the problem gives: its rows, or else its counts and stated figures."""
+"""The data of a problem as tables: its rows, or else its counts and stated figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, islice
 from typing import Any
 
@@ -32,6 +32,7 @@ from nbexplain.typeset.layout import lay_out
 from nbexplain.typeset.maths import Maths, Word, label, row, slashed, together
 
 MOST_VALUES = 15  # of one feature, in a table
+_FIRST_VALUES = 6  # listed for a feature that has more than that
 _MOST_TEST_CELLS = 600
 
 
@@ -43,30 +44,32 @@ def data(
     marked: bool = False,
     introduced: bool = True,
 ) -> list[list[Block]]:
-    """Each table with the sentence about it. `parts` are the exercise's, and `features` all that they use."""
+    """The data in groups: each table after the sentence about it. `parts` are all the exercise's parts."""
+    groups: list[Iterable[Block]]
     if sentence := _in_a_sentence(context, features):
-        return [[sentence], *filter(None, [list(_loss(context)), list(_unknowns(context))])]
-    if context.working.shows_rows:
-        first = list(_rows(context, marked=marked and not context.blank, introduced=introduced))
+        groups = [[sentence], _loss(context), _unknowns(context)]
     else:
-        first = list(_summary(context, parts, [name for name in features if name in context.model.features]))
-    others = (_also_given, _loss, _unknowns, _test_rows)
-    return [group for group in (first, *(list(other(context)) for other in others)) if group]
+        if context.working.shows_rows:
+            table = _rows(context, marked=marked and not context.blank, introduced=introduced)
+        else:
+            table = _summary(context, parts, [name for name in features if name in context.model.features])
+        groups = [table, _also_given(context), _loss(context), _unknowns(context), _test_rows(context)]
+    return list(filter(None, map(list, groups)))
 
 
 def _in_a_sentence(context: PartContext, features: list[str]) -> Paragraph | None:
-    """A few stated probabilities of a single class need no table."""
+    """The data as one sentence, if it is only a few stated probabilities of a single class."""
     sheet, model = context.sheet, context.model
-    known = [model.knowledge.get(feature) for feature in features]
-    if len(sheet.classes) > 1 or not model.priors or not all(isinstance(one, Probabilities) for one in known):
+    if len(sheet.classes) > 1 or not model.priors:
         return None
-    stated = [
-        sheet.tables[feature].cell(0, value)
-        for feature, one in zip(features, known, strict=True)
-        if isinstance(one, Probabilities)
-        for value in islice(one.by_class[0], MOST_VALUES + 1)
-    ]
-    steps = [*sheet.priors, *stated, *([sheet.evidence] if context.problem.evidence else [])]
+    steps = list(sheet.priors)
+    for feature in features:
+        stated = model.knowledge.get(feature)
+        if not isinstance(stated, Probabilities):
+            return None
+        steps += (sheet.tables[feature].cell(0, value) for value in islice(stated.by_class[0], MOST_VALUES + 1))
+    if context.problem.evidence:
+        steps.append(sheet.evidence)
     if len(steps) > MOST_VALUES:
         return None
     figures: list[Text] = [(together(context.symbols.of(step), "=", _stated(context, step.formula)),) for step in steps]
@@ -74,74 +77,79 @@ def _in_a_sentence(context: PartContext, features: list[str]) -> Paragraph | Non
 
 
 def listed_values(parts: list[PartContext], table: Likelihoods) -> list[str]:
-    """The values that a table shows: all of a few, or else those that are worked."""
+    """The values of a feature that a table lists: all if they are few, or else the queried ones and the first few."""
     if len(table.values) <= MOST_VALUES:
         return list(table.values)
     worked = [
-        factor.observations[at].value
+        factor.observations[position].value
         for context in parts
         if (factor := context.sheet.factor(table.feature))
-        for at in context.abridged.shown[table.feature]
+        for position in context.abridged.shown[table.feature]
     ]
-    return list(
-        dict.fromkeys([*worked, *(islice(table.values, 6) if table.kind == "categorical" or not worked else ())])
-    )
+    first = islice(table.values, _FIRST_VALUES) if table.kind == "categorical" or not worked else ()
+    return list(dict.fromkeys([*worked, *first]))
 
 
 def unlisted(parts: list[PartContext], tables: list[Likelihoods]) -> Iterator[Block]:
+    """A notice for each feature that has more values than are listed."""
     for table in tables:
         if (left_out := len(table.values) - len(listed_values(parts, table))) > 0:
             yield parts[0].paragraph("data.unlisted", "aside", count=left_out, feature=named(table.feature))
 
 
 def _rows(context: PartContext, *, marked: bool, introduced: bool) -> Iterator[Block]:
+    """The table of rows, numbered, with the class last."""
     rows, target = context.model.rows or (), context.problem.target
     names = [name for name in rows[0].cells if name != target] + [target] * (target in rows[0].cells)
-    pooled = {column.casefold() for feature in context.model.features.values() for column in feature.query_columns}
-    wanted = {
-        factor.feature: {factor.table.values.key(seen.value) for seen in factor.observations}
+    word_columns = {
+        column.casefold() for feature in context.model.features.values() for column in feature.query_columns
+    }
+    queried_values = {
+        factor.feature: {factor.table.values.key(observation.value) for observation in factor.observations}
         for factor in context.sheet.factors
         if isinstance(factor, DiscreteFactor) and factor.kind == "categorical" and marked
     }
 
     def column(name: str) -> TableColumn:
         numeric = all(is_number(row.cells[name]) or len(row.cells[name]) < 2 for row in rows)
-        own = name in context.model.features or name.casefold() in pooled
-        return TableColumn((name,), "right" if numeric else "left", name=name if own else CLASS_COLUMN)
+        is_feature = name in context.model.features or name.casefold() in word_columns
+        return TableColumn((name,), "right" if numeric else "left", name=name if is_feature else CLASS_COLUMN)
 
     def cell(row: DataRow, name: str) -> Cell:
-        matches = name in wanted and not wanted[name].isdisjoint(row.observed[name] or ())
+        matches = name in queried_values and not queried_values[name].isdisjoint(row.observed[name] or ())
         return Cell((row.cells[name] or "?",), matches, tint=context.tint(row.label) if name == target else None)
 
     body = tuple(
-        TableRow((Cell((str(at + 1),)), *(cell(row, name) for name in names)), number=at) for at, row in enumerate(rows)
+        TableRow((Cell((str(position + 1),)), *(cell(row, name) for name in names)), number=position)
+        for position, row in enumerate(rows)
     )
     weighted = any(row.weight != 1 for row in rows)
     size = context.say("data.weighted" if weighted else "data.rows", count=len(rows))
-    if said := sentences(size if introduced or weighted else (), context.say("data.marked") if wanted else ()):
-        yield Paragraph(said, "plain" if introduced or weighted else "aside")
+    if lead := sentences(size if introduced or weighted else (), context.say("data.marked") if queried_values else ()):
+        yield Paragraph(lead, "plain" if introduced or weighted else "aside")
     yield TableBlock((TableColumn(("#",), "right"), *map(column, names)), body, is_data=True)
 
 
 def _summary(context: PartContext, parts: list[PartContext], features: list[str]) -> Iterator[Block]:
+    """A table of counts or stated figures with a column for each class, for data whose rows are not printed."""
     model = context.model
     rows = []
     if model.sizes is not None:
         rows.append(table_row(context.say("data.class_rows"), "", *map(context.number, model.sizes)))
     if model.priors and not model.from_table and context.problem.conventions.priors != "uniform":
         priors: list[Maths | Text] = [_stated(context, model.priors.get(label)) for label in model.classes]
-        unstated = [at for at, label in enumerate(model.classes) if label not in model.priors]
+        unstated = [position for position, label in enumerate(model.classes) if label not in model.priors]
         if len(unstated) == 1:
             priors[unstated[0]] = context.say("data.rest")
         rows.append(table_row(probability(C), "", *priors))
     for feature in features:
-        for at, (name, cells) in enumerate(_feature_rows(context, parts, feature)):
-            rows.append(table_row("" if at else feature, name, *cells, ruled=bool(rows) and not at))
+        for position, (name, cells) in enumerate(_feature_rows(context, parts, feature)):
+            rows.append(table_row("" if position else feature, name, *cells, ruled=bool(rows) and not position))
     if model.from_table and model.sizes is not None:
         yield context.paragraph("data.counts", total=context.number(model.sizes.sum()))
     else:
-        ways = {type(model.knowledge[feature]) for feature in features}
-        yield context.paragraph("data.stated_likelihoods" if Probabilities in ways else "data.stated")
+        types = {type(model.knowledge[feature]) for feature in features}
+        yield context.paragraph("data.stated_likelihoods" if Probabilities in types else "data.stated")
     yield from unlisted(parts, [context.sheet.tables[name] for name in features if name in context.sheet.tables])
     if rows:
         yield TableBlock((TableColumn(()), TableColumn(()), *context.class_columns()), tuple(rows), keys=2)
@@ -150,32 +158,33 @@ def _summary(context: PartContext, parts: list[PartContext], features: list[str]
 def _feature_rows(
     context: PartContext, parts: list[PartContext], feature: str
 ) -> Iterator[tuple[Inline | Text, list[Any]]]:
-    known = context.model.knowledge[feature]
-    if isinstance(known, Moments):
-        for symbol, sums in [("total", known.totals), ("sum", known.sums), ("squares", known.squares)]:
+    """One feature's rows of that table: each row's name, and its cell for each class."""
+    estimates = context.model.knowledge[feature]
+    if isinstance(estimates, Moments):
+        for symbol, sums in [("total", estimates.totals), ("sum", estimates.sums), ("squares", estimates.squares)]:
             yield symbol_of(symbol), [slashed(context.number(amount)) for amount in sums]
-    elif isinstance(known, Comoments):
-        yield symbol_of("total"), list(map(context.number, known.totals))
-        columns = list(known.columns)
-        for at, column in enumerate(columns):
-            yield row(SIGMA, label(column)), [slashed(context.number(own)) for own in known.sums[:, at]]
+    elif isinstance(estimates, Comoments):
+        yield symbol_of("total"), list(map(context.number, estimates.totals))
+        columns = list(estimates.columns)
+        for position, column in enumerate(columns):
+            yield row(SIGMA, label(column)), [slashed(context.number(amount)) for amount in estimates.sums[:, position]]
         for i, j in combinations_with_replacement(range(len(columns)), 2):
-            products = [slashed(context.number(own)) for own in known.products[:, i, j]]
+            products = [slashed(context.number(amount)) for amount in estimates.products[:, i, j]]
             yield row(SIGMA, label(columns[i]), "·", label(columns[j])), products
-    elif isinstance(known, Gaussians):
+    elif isinstance(estimates, Gaussians):
         for symbol in ("mean", "sd", "variance"):
-            if any(figures := [getattr(stated, symbol) for stated in known.by_class]):
+            if any(figures := [getattr(stated, symbol) for stated in estimates.by_class]):
                 yield symbol_of(symbol), [_stated(context, figure) for figure in figures]
     else:
         table = context.sheet.tables[feature]
         for value in listed_values(parts, table):
             name = context.symbols.spelled(feature, value)
-            if isinstance(known, Probabilities):
-                yield name, [_stated(context, listed.get(value)) for listed in known.by_class]
-            elif value in known.values:
-                yield name, list(map(context.number, known.counts[:, known.values.position(value)]))
-        if isinstance(known, Frequencies) and (len(known.values) > MOST_VALUES or table.kind == "bernoulli"):
-            yield symbol_of("total"), list(map(context.number, known.totals))
+            if isinstance(estimates, Probabilities):
+                yield name, [_stated(context, listed.get(value)) for listed in estimates.by_class]
+            elif value in estimates.values:
+                yield name, list(map(context.number, estimates.counts[:, estimates.values.position(value)]))
+        if isinstance(estimates, Frequencies) and (len(estimates.values) > MOST_VALUES or table.kind == "bernoulli"):
+            yield symbol_of("total"), list(map(context.number, estimates.totals))
 
 
 def _stated(context: PartContext, figure: Expr | None) -> Maths:
@@ -183,10 +192,11 @@ def _stated(context: PartContext, figure: Expr | None) -> Maths:
 
 
 def _also_given(context: PartContext) -> Iterator[Block]:
+    """A sentence with the priors or the evidence that a problem states besides its table."""
     problem = context.problem
     given = [
-        (probability(context.symbols.event(c)), prior)
-        for c, prior in context.model.priors.items()
+        (probability(context.symbols.event(name)), prior)
+        for name, prior in context.model.priors.items()
         if context.model.from_table
     ]
     given += [(context.symbols.of(context.sheet.evidence), problem.evidence)] if problem.evidence else []
@@ -206,7 +216,8 @@ def _loss(context: PartContext) -> Iterator[Block]:
 
 
 def _unknowns(context: PartContext) -> Iterator[Block]:
-    said = []
+    """A paragraph that gives the range of each unknown."""
+    texts = []
     for unknown in context.problem.unknowns or context.sheet.unknowns:
         letter = context.number(unknown)
         low, high = (None if end is None else slashed(context.number(end)) for end in (unknown.low, unknown.high))
@@ -216,23 +227,24 @@ def _unknowns(context: PartContext) -> Iterator[Block]:
         elif end := low or high:
             ends = [letter, "≥" if low else "≤", end]
         key = ("data.whole" if unknown.whole else "data.real") + ("_within" if ends else "")
-        said.append(context.say(key, unknown=letter, range=together(*ends)))
-    if said:
-        yield Paragraph(sentences(*said))
+        texts.append(context.say(key, unknown=letter, range=together(*ends)))
+    if texts:
+        yield Paragraph(sentences(*texts))
 
 
 def _test_rows(context: PartContext) -> Iterator[Block]:
     evaluation = context.problem.evaluation
     if not (evaluation and evaluation.way == "test" and evaluation.rows):
         return
-    table, wanted = (
-        evaluation.rows.table,
-        [*query_names(context.model.features), evaluation.rows.weight, context.problem.target],
-    )
-    columns = [table.column(name) for name in wanted if name and table.names.find(name)]
+    table = evaluation.rows.table
+    names = [*query_names(context.model.features), evaluation.rows.weight, context.problem.target]
+    columns = [table.column(name) for name in names if name and table.names.find(name)]
     if len(table) * len(columns) > _MOST_TEST_CELLS:
         yield context.paragraph("data.many_test_rows", count=len(table))
         return
     yield context.paragraph("data.test_rows", count=len(table))
-    rows = (table_row(str(at + 1), *(tidy(own.cell(at)) or "?" for own in columns)) for at in range(len(table)))
-    yield TableBlock((TableColumn(("#",), "right"), *(TableColumn((own.name,)) for own in columns)), tuple(rows))
+    rows = (
+        table_row(str(position + 1), *(tidy(column.cell(position)) or "?" for column in columns))
+        for position in range(len(table))
+    )
+    yield TableBlock((TableColumn(("#",), "right"), *(TableColumn((column.name,)) for column in columns)), tuple(rows))

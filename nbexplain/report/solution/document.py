@@ -1,4 +1,4 @@
-"""A workbook as a Document: its questions, its solutions in either detail, or a few of its steps."""
+"""Puts a workbook's sections together as a Document: its questions, its solutions, or a few chosen steps."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,13 +8,12 @@ from nbexplain.base.errors import listing, require
 from nbexplain.problem.assignment import Prose
 from nbexplain.problem.problem import Presentation, Topic
 from nbexplain.report.context import ReportContext
-from nbexplain.report.solution import conclusion, rule
-from nbexplain.report.solution.brief import board
+from nbexplain.report.solution import conclusion, remarks, rule
+from nbexplain.report.solution.brief import brief_sections
 from nbexplain.report.solution.further import further, further_answer
 from nbexplain.report.solution.likelihoods import likelihoods
 from nbexplain.report.solution.naming import in_words
-from nbexplain.report.solution.part_context import PartContext
-from nbexplain.report.solution.question import answer, observed
+from nbexplain.report.solution.question import answer_paragraphs, observed
 from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.report.solution.statement import ProblemStatement, run_in, uses_query
 from nbexplain.report.solution.text import own_words
@@ -24,175 +23,196 @@ from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph, Section, TableBlock, Text
 from nbexplain.typeset.maths import Gap
 
-_DEEPEST = 2  # level of heading
+_DEEPEST_HEADING = 2
+_OPEN_ANSWER_GAP = Gap(28)
 
 
 def tell(report: ReportContext, *, every_note: bool = False) -> Document:
-    workbook, wording = report.workbook, report.locale.wording
-    if workbook.lone and wording.detail == "full" and not wording.questions and not workbook.parts[0].part.is_open:
-        document = _in_full(report, every_note)
+    """The whole workbook. `every_note` also prints the notes on how the data was read."""
+    workbook, presentation = report.workbook, report.locale.wording
+    is_lone_problem = workbook.lone and not workbook.parts[0].part.is_open
+    if is_lone_problem and presentation.detail == "full" and not presentation.questions:
+        document = _lone_problem_in_full(report, every_note)
+    elif workbook.assignment.is_numbered:
+        document = report.titled(list(_item_sections(report)), "title.sheet")
     else:
-        is_sheet = workbook.assignment.is_numbered
-        default = "title.handout" if wording.questions or report.options.blank else "title.solution"
-        document = report.titled(list(_items(report)), "title.sheet" if is_sheet else default)
-    require(document.sections, "", "nothing_shown", sections=listing(wording.show))
+        is_handout = presentation.questions or report.options.blank
+        document = report.titled(list(_item_sections(report)), "title.handout" if is_handout else "title.solution")
+    require(document.sections, "", "nothing_shown", sections=listing(presentation.show))
     return document
 
 
-def _in_full(report: ReportContext, every_note: bool) -> Document:
-    """A lone problem, with its answer first and its steps numbered."""
-    worked = report.workbook.exercises[0]
-    statement_writer, part = _strict_posing(report, worked), worked.parts[0]
-    scope, context = scope_of(report, part), report.context(part)
+def tell_steps(report: ReportContext, chosen: list[Askable]) -> Document:
+    """Only the chosen steps, as `--only` prints them."""
     sections: list[Section] = []
-    if scope.shows("question"):
-        query = observed(context, without=_left_out(report, part))
-        seen = [context.paragraph("question.observed", query=query)] if uses_query(part) else []
-        blocks = (*statement_writer.statement(), *seen, Paragraph(statement_writer.request(part)))
-        sections.append(Section(context.say("heading.question"), blocks))
-    if scope.shows("data"):
-        sections.append(
-            Section(
-                context.say("heading.data"), tuple(statement_writer.data(marked=True, without=_left_out(report, part)))
-            )
-        )
-    sections += rule.rule(scope)
+    for part in dict.fromkeys(askable.part for askable in chosen):
+        exercise = next(exercise for exercise in report.workbook.exercises if part in exercise.parts)
+        statement, item = _checked_statement(report, exercise), exercise.number or 0
+        blocks = [block for askable in chosen if askable.part is part for block in _step_alone(statement, askable)]
+        starts_exercise = not sections or sections[-1].item != item
+        heading = statement.heading() if starts_exercise else ()
+        content = tuple(run_in(statement.label(part), blocks))
+        sections.append(Section(heading, content, item=item, context=statement.heading()))
+    return report.titled(sections, "title.handout" if report.options.blank else "title.solution")
+
+
+def solution_of(statement: ProblemStatement, part: WorkedPart, *, depth: int = 0) -> list[Section]:
+    """The working of one part, or the model answer of an open part. Its headings go `depth` levels down."""
+    report = statement.report
+    presentation = report.locale_for(part.part.wording).wording
+    if presentation.questions:
+        return []
+    if part.part.is_open:
+        return _untitled(model_answer(statement, part) if _shows(presentation, "decision") else [])
+    shown = _shown_steps(report, part)
+    recalled = [Section((), (paragraph,), beside_data=True) for paragraph in _earlier_steps_used(shown)]
+    if shown.is_brief:
+        return [*(rule.rule(shown) if "rule" in presentation.show else ()), *recalled, *brief_sections(shown)]
+    notes = remarks.new_notes(shown.context) if shown.shows("remarks") else []
+    sections = [*rule.rule(shown), *recalled, *_working_sections(shown), *_untitled(notes)]
+    return [_lowered(section, max(depth, bool(part.part.label))) for section in sections]
+
+
+def model_answer(statement: ProblemStatement, part: WorkedPart) -> list[Block]:
+    """The lecturer's answer to an open part. A handout has a gap in its place."""
+    if statement.report.options.blank:
+        return [Paragraph((_OPEN_ANSWER_GAP,))]
+    match blocks := statement.answer_text(part):
+        case []:
+            return []
+        case [Paragraph(tone="plain") as paragraph]:
+            return [replace(paragraph, tone="answer")]
+    return run_in(statement.locale.say("answer.model"), blocks)
+
+
+def _lone_problem_in_full(report: ReportContext, every_note: bool) -> Document:
+    """A problem with no parts. Its answer comes first, and its steps are numbered."""
+    exercise = report.workbook.exercises[0]
+    statement, part = _checked_statement(report, exercise), exercise.parts[0]
+    shown, context, left_out = _shown_steps(report, part), report.context(part), _features_left_out(report, part)
+    sections: list[Section] = []
+    if shown.shows("question"):
+        blocks = statement.statement()
+        if uses_query(part):
+            blocks.append(context.paragraph("question.observed", query=observed(context, without=left_out)))
+        sections.append(Section(context.say("heading.question"), (*blocks, Paragraph(statement.request(part)))))
+    if shown.shows("data"):
+        sections.append(Section(context.say("heading.data"), tuple(statement.data(marked=True, without=left_out))))
+    sections += rule.rule(shown)
     numbers = count(1)
-    for section in _steps(scope):
+    for section in _working_sections(shown):
         sections.append(replace(section, number=next(numbers)) if section.title and section.level == 1 else section)
-    if scope.shows("remarks"):
-        blocks = (*conclusion.remarks(context, every_note=every_note), *conclusion.cautions([context]))
-        sections.append(Section(context.say("heading.remarks"), blocks))
+    if shown.shows("remarks"):
+        blocks = [*remarks.new_notes(context, every_note=every_note), remarks.conventions(context)]
+        sections.append(Section(context.say("heading.remarks"), (*blocks, *remarks.cautions([context]))))
     document = report.titled(sections, "title.handout" if context.blank else "title.solution")
-    if not (scope.shows("question") and scope.shows("decision")):
-        return document
-    return replace(document, answer=answer(context) if "prediction" in scope.choices else further_answer(scope))
+    if shown.shows("question") and shown.shows("decision"):
+        answer = answer_paragraphs(context) if "prediction" in shown.choices else further_answer(shown)
+        return replace(document, answer=answer)
+    return document
 
 
-def _steps(scope: ShownSteps) -> list[Section]:
+def _working_sections(shown: ShownSteps) -> list[Section]:
     return [
-        *rule.priors(scope),
-        *likelihoods(scope),
-        *conclusion.scores(scope),
-        *conclusion.normalisation(scope),
-        *conclusion.decision(scope),
-        *further(scope),
+        *rule.priors(shown),
+        *likelihoods(shown),
+        *conclusion.scores(shown),
+        *conclusion.normalisation(shown),
+        *conclusion.decision(shown),
+        *further(shown),
     ]
 
 
-def scope_of(report: ReportContext, part: WorkedPart) -> ShownSteps:
-    """Unless the part says what it asks, a full solution goes on to the end, and a brief one shows what is marked."""
+def _shown_steps(report: ReportContext, part: WorkedPart) -> ShownSteps:
+    """A part shows what its `ask` names. With no `ask`, a full solution shows all, and a brief one what is marked."""
     context = report.context(part)
-    is_whole = part.classifies and not part.stated and (context.wording.detail == "full" or context.blank)
-    if is_whole:
+    if part.classifies and not part.stated and (context.wording.detail == "full" or context.blank):
         return ShownSteps(context, [], is_whole=True)
-    left_out = _left_out(report, part)
+    left_out = _features_left_out(report, part)
     questions = part.asked if part.stated else report.questions(part)
-    asked = (one.what for one in questions if one.what and not (one.step and feature_of(one.step) in left_out))
-    return ShownSteps(context, asked, is_whole=False)
+    kept = (question for question in questions if not (question.step and feature_of(question.step) in left_out))
+    return ShownSteps(context, (question.what for question in kept if question.what), is_whole=False)
 
 
-def _left_out(report: ReportContext, part: WorkedPart) -> set[str]:
-    """The features of a very long query that are not worked, unless the part says what it asks."""
+def _features_left_out(report: ReportContext, part: WorkedPart) -> set[str]:
+    """The features of a very long query that are not worked one by one. A part with an `ask` leaves none out."""
     return report.context(part).abridged.left_out if part.classifies and not part.stated else set()
 
 
-def _items(report: ReportContext) -> Iterator[Section]:
-    assignment = report.workbook.assignment
+def _item_sections(report: ReportContext) -> Iterator[Section]:
+    """Every problem and text of an assignment in order, and then the remarks that hold for all."""
+    workbook, assignment = report.workbook, report.workbook.assignment
     if assignment.is_numbered:
-        yield from _prose(report, Prose(assignment.source, replace(assignment.wording, title=None)))
-    for position, item in enumerate(report.workbook.items, 1):
-        sections = _prose(report, item) if isinstance(item, Prose) else _exercise(report, item)
+        yield from _prose_section(report, Prose(assignment.source, replace(assignment.wording, title=None)))
+    for position, item in enumerate(workbook.items, 1):
+        sections = _prose_section(report, item) if isinstance(item, Prose) else _exercise_sections(report, item)
         yield from (replace(section, item=position) for section in sections)
-    part_contexts = [report.context(part) for part in report.workbook.parts if part.classifies]
-    told = [
-        n
-        for n in part_contexts
-        if n.wording.detail == "full" and not n.wording.questions and _shows(n.wording, "remarks")
-    ]
-    if told:
-        last = len(report.workbook.items)
-        yield Section(report.locale.say("heading.remarks"), tuple(conclusion.cautions(told)), item=last)
+    contexts = (report.context(part) for part in workbook.parts if part.classifies)
+    if with_remarks := [context for context in contexts if _has_remarks(context.wording)]:
+        cautions = tuple(remarks.cautions(with_remarks))
+        yield Section(report.locale.say("heading.remarks"), cautions, item=len(workbook.items))
 
 
-def _prose(report: ReportContext, prose: Prose) -> Iterator[Section]:
+def _prose_section(report: ReportContext, prose: Prose) -> Iterator[Section]:
     title, blocks = tidy(prose.wording.title or ""), own_words(report, prose.wording, prose.source, [])
     if title or blocks:
         yield Section((title,) if title else (), tuple(blocks))
 
 
-def _shows(wording: Presentation, topic: Topic) -> bool:
-    return not wording.show or topic in wording.show
-
-
-def _exercise(report: ReportContext, worked: WorkedExercise) -> Iterator[Section]:
-    statement_writer = _strict_posing(report, worked)
-    wording, heading, first = statement_writer.locale.wording, statement_writer.heading(), worked.parts[0]
-    is_single = not first.part.label
-    opening = statement_writer.statement() if _shows(wording, "question") else []
-    marked = is_single and not wording.questions
-    left_out = _left_out(report, first) if marked else ()
-    data = statement_writer.data(marked=marked, introduced=not opening and wording.questions, without=left_out)
-    if not _shows(wording, "data"):
-        data = []  # it counts as told, so no later part brings it up
-    if is_single and _shows(wording, "question"):
-        # Rows come last, so that the fractions can stand beside them. Stated figures are part of the statement.
-        is_table = any(isinstance(block, TableBlock) and block.is_data for block in data)
-        opening, data = (
-            (opening + statement_writer.question(first), data)
-            if is_table
-            else (opening, data + statement_writer.question(first))
-        )
-    points = worked.exercise.points
-    worth = (" (", *statement_writer.locale.worth(points), ")") if heading and points is not None else ()
-    sections = [Section(heading + worth, (*opening, *data))] if heading or opening or data else []
-    for part in worked.parts:
-        asks = not is_single and _shows(report.options.wording(part.part.wording), "question")
-        question = statement_writer.question(part) if asks else run_in(statement_writer.label(part), [])
-        found = solution_of(statement_writer, part, depth=bool(heading))
-        if question and (asks or any(section.blocks for section in found)):  # no label with nothing under it
-            found.insert(0, Section((), tuple(question), beside_data=True))
-        sections += (replace(section, part=part.part.label) for section in found)
+def _exercise_sections(report: ReportContext, exercise: WorkedExercise) -> Iterator[Section]:
+    statement = _checked_statement(report, exercise)
+    heading, opening, points = statement.heading(), _opening(statement), exercise.exercise.points
+    worth = (" (", *statement.locale.worth(points), ")") if heading and points is not None else ()
+    sections = [Section(heading + worth, tuple(opening))] if heading or opening else []
+    for part in exercise.parts:
+        sections += (replace(section, part=part.part.label) for section in _part_sections(statement, part))
     return (replace(section, context=heading) for section in sections)
 
 
-def solution_of(statement_writer: ProblemStatement, part: WorkedPart, *, depth: int = 0) -> list[Section]:
-    """The working of one part, in its own detail; of an open part, its model answer."""
-    report = statement_writer.report
-    wording = report.voice_of(part.part.wording).wording
-    if wording.questions:
-        return []
-    if part.part.is_open:
-        blocks = model_answer(statement_writer, part) if _shows(wording, "decision") else []
-        return [Section((), tuple(blocks))] if blocks else []
-    scope = scope_of(report, part)
-    wording = scope.context.wording
-    recalled = [Section((), (recall,), beside_data=True) for recall in _recall(scope)]
-    if wording.detail == "brief":
-        return [*(rule.rule(scope) if "rule" in wording.show else ()), *recalled, *board(scope)]
-    notes = tuple(conclusion.told_notes(scope.context)) if scope.shows("remarks") else ()
-    sections = [*rule.rule(scope), *recalled, *_steps(scope), *([Section((), notes)] if notes else [])]
-    return [_lowered(section, max(depth, bool(part.part.label))) for section in sections]
+def _opening(statement: ProblemStatement) -> list[Block]:
+    """An exercise's text and data. With no parts, its question comes here too."""
+    presentation, first_part = statement.locale.wording, statement.exercise.parts[0]
+    has_parts, shows_question = bool(first_part.part.label), _shows(presentation, "question")
+    text = statement.statement() if shows_question else []
+    marks_query = not has_parts and not presentation.questions
+    left_out = _features_left_out(statement.report, first_part) if marks_query else ()
+    # The data is built even where it is hidden, so that no later part prints it as new.
+    data = statement.data(marked=marks_query, introduced=not text and presentation.questions, without=left_out)
+    data = data if _shows(presentation, "data") else []
+    if has_parts or not shows_question:
+        return text + data
+    # Rows come last, so that the fractions can stand beside them. Stated figures come before the question.
+    if any(isinstance(block, TableBlock) and block.is_data for block in data):
+        return text + statement.question(first_part) + data
+    return text + data + statement.question(first_part)
 
 
-def _strict_posing(report: ReportContext, worked: WorkedExercise) -> ProblemStatement:
-    statement_writer = ProblemStatement(report, worked)
-    statement_writer.refuse_faulty_text()
-    return statement_writer
+def _part_sections(statement: ProblemStatement, part: WorkedPart) -> list[Section]:
+    """A part's question, or just its label, and then its solution."""
+    presentation = statement.report.options.laid_over(part.part.wording)
+    shows_question = bool(part.part.label) and _shows(presentation, "question")
+    question = statement.question(part) if shows_question else run_in(statement.label(part), [])
+    solution = solution_of(statement, part, depth=bool(statement.heading()))
+    if question and (shows_question or any(section.blocks for section in solution)):
+        return [Section((), tuple(question), beside_data=True), *solution]
+    return solution
 
 
-def model_answer(statement_writer: ProblemStatement, part: WorkedPart) -> list[Block]:
-    if statement_writer.report.options.blank:
-        return [Paragraph((Gap(28),))]
-    blocks = statement_writer.answer_of(part)
-    first = blocks[0] if blocks else None
-    if isinstance(first, Paragraph) and first.tone == "plain" and len(blocks) == 1:
-        return [replace(first, tone="answer")]
-    return run_in(statement_writer.locale.say("answer.model"), blocks) if blocks else []
+def _step_alone(statement: ProblemStatement, askable: Askable) -> list[Block]:
+    report, part = statement.report, askable.part
+    if report.locale_for(part.part.wording).wording.questions:
+        return [Paragraph(report.title_of(askable))] if askable.what else statement.words_of(part)
+    if askable.step:
+        context = report.context(part)
+        return [context.line(askable.step) if context.wording.detail == "brief" else context.equation(askable.step)]
+    if askable.choice:
+        return [conclusion.chosen(report.context(part), askable.choice)]
+    return model_answer(statement, part)
 
 
-def _recall(scope: ShownSteps) -> Iterator[Paragraph]:
-    context, recalled = scope.context, scope.recalled()
+def _earlier_steps_used(shown: ShownSteps) -> Iterator[Paragraph]:
+    """A sentence such as "From (a) we have the priors"."""
+    context, recalled = shown.context, shown.recalled()
     if context.sheet.after:  # the question has said where the priors come from
         recalled = {step: label for step, label in recalled.items() if step.role != "posterior"}
     if recalled and not context.wording.show:
@@ -201,33 +221,27 @@ def _recall(scope: ShownSteps) -> Iterator[Paragraph]:
         yield context.paragraph("question.recalled", "aside", parts=context.language.listed(labels), things=things)
 
 
+def _checked_statement(report: ReportContext, exercise: WorkedExercise) -> ProblemStatement:
+    statement = ProblemStatement(report, exercise)
+    statement.refuse_faulty_text()
+    return statement
+
+
+def _shows(presentation: Presentation, topic: Topic) -> bool:
+    return not presentation.show or topic in presentation.show
+
+
+def _has_remarks(presentation: Presentation) -> bool:
+    return presentation.detail == "full" and not presentation.questions and _shows(presentation, "remarks")
+
+
+def _untitled(blocks: list[Block]) -> list[Section]:
+    return [Section((), tuple(blocks))] if blocks else []
+
+
 def _lowered(section: Section, levels: int) -> Section:
-    """Below the deepest level, a title becomes a paragraph of its own."""
-    if section.level + levels <= _DEEPEST or not section.title:
-        return replace(section, level=min(section.level + levels, _DEEPEST))
-    return replace(section, title=(), content=(Paragraph.heading(section.title), *section.content), level=_DEEPEST)
-
-
-def tell_steps(report: ReportContext, chosen: list[Askable]) -> Document:
-    sections: list[Section] = []
-    for part in dict.fromkeys(askable.part for askable in chosen):
-        worked = next(worked for worked in report.workbook.exercises if part in worked.parts)
-        statement_writer, blocks = _strict_posing(report, worked), list[Block]()
-        for askable in (askable for askable in chosen if askable.part is part):
-            if report.voice_of(part.part.wording).wording.questions:
-                blocks += [Paragraph(report.title_of(askable))] if askable.what else statement_writer.words_of(part)
-            else:
-                blocks += (
-                    _alone(report.context(part), askable) if askable.what else model_answer(statement_writer, part)
-                )
-        heading = statement_writer.heading() if not sections or sections[-1].item != (worked.number or 0) else ()
-        content = tuple(run_in(statement_writer.label(part), blocks))
-        sections.append(Section(heading, content, item=worked.number or 0, context=statement_writer.heading()))
-    return report.titled(sections, "title.handout" if report.options.blank else "title.solution")
-
-
-def _alone(context: PartContext, askable: Askable) -> list[Block]:
-    if askable.step:
-        return [context.line(askable.step) if context.wording.detail == "brief" else context.equation(askable.step)]
-    assert askable.choice
-    return [conclusion.chosen(context, askable.choice)]
+    """A section some levels further down. Past the deepest level, its title becomes its first paragraph."""
+    if section.level + levels <= _DEEPEST_HEADING or not section.title:
+        return replace(section, level=min(section.level + levels, _DEEPEST_HEADING))
+    content = (Paragraph.heading(section.title), *section.content)
+    return replace(section, title=(), content=content, level=_DEEPEST_HEADING)

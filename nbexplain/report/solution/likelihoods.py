@@ -1,4 +1,4 @@
-"""The likelihoods: categories first, then each numeric or text feature."""
+"""The sections on likelihoods: the categorical features first, and then each numeric or text feature."""
 
 from collections.abc import Collection, Iterator
 
@@ -6,7 +6,7 @@ from nbexplain.base.errors import listing
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Quotient, Step, operands
 from nbexplain.problem.features import TEXT_KINDS
-from nbexplain.report.solution.charts import bells
+from nbexplain.report.solution.charts import normal_curves
 from nbexplain.report.solution.data import listed_values, unlisted
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.shown_steps import ShownSteps
@@ -31,55 +31,60 @@ from nbexplain.typeset.language import named
 from nbexplain.typeset.layout import MINUS, applied, lay_out
 from nbexplain.typeset.maths import Digits, Fenced, Fraction, Maths, Root, Scripted, Symbol, Word, row, slashed
 
-_MOST_WORDS_LISTED = 60
+_LARGEST_LISTED_VOCABULARY = 60
+_FIRST_WORDS = 20  # listed of a larger vocabulary
+_MOST_LISTED = 8  # values or denominators in one sentence
 
 
-def likelihoods(scope: ShownSteps) -> list[Section]:
-    context, positions = scope.context, range(len(scope.sheet.classes))
+def likelihoods(shown: ShownSteps) -> list[Section]:
+    context, positions = shown.context, range(len(shown.sheet.classes))
     kinds = {
         feature: context.model.features[feature].kind
-        for feature in scope.features
-        if any(scope.wants(step) for at in positions for step in scope.estimates(feature, at))
+        for feature in shown.features
+        if any(shown.prints(step) for position in positions for step in shown.estimates(feature, position))
     }
-    lead = [*context.theory("likelihoods.lead"), *abridgement(context)] if kinds else []
+    lead = [*context.theory("likelihoods.lead"), *left_out_notice(context)] if kinds else []
     sections = []
     if categories := [feature for feature, kind in kinds.items() if kind == "categorical"]:
-        sections += [Section((), tuple(_categories(context, categories))), _by_class(scope, categories)]
+        sections += [Section((), tuple(_categories(context, categories))), _by_class(shown, categories)]
     measured = [feature for feature, kind in kinds.items() if kind == "gaussian"]
-    if numeric := list(filter(scope.sheet.has_normals, measured)):
+    if numeric := list(filter(shown.sheet.has_normals, measured)):
         sections.append(Section(context.say("heading.gaussian"), tuple(_gaussians(context, numeric)), 2))
-        sections += [_by_class(scope, [feature], "heading.feature") for feature in numeric]
+        sections += [_by_class(shown, [feature], "heading.feature") for feature in numeric]
     for feature in (feature for feature in measured if feature not in numeric):
         title = context.say("heading.joint", columns=context.names(context.model.features[feature].joint or ()))
-        sections += [Section(title, tuple(_multivariate(context)), 2), _by_class(scope, [feature], "heading.feature")]
+        sections += [Section(title, tuple(_multivariate(context)), 2), _by_class(shown, [feature], "heading.feature")]
     for feature in (feature for feature, kind in kinds.items() if kind in TEXT_KINDS):
         title = context.say("heading.text", feature=feature)
-        sections += [Section(title, tuple(_text(context, feature)), 2), _by_class(scope, [feature], "heading.feature")]
+        sections += [Section(title, tuple(_text(context, feature)), 2), _by_class(shown, [feature], "heading.feature")]
     if sections:
         sections[0] = Section(context.say("heading.likelihoods"), (*lead, *sections[0].content))
-    for factor in context.abridged.factors if scope.shows("charts") else ():
-        if isinstance(factor, GaussianFactor) and scope.needed.issuperset(factor.likelihoods):
-            curves = tuple(bells(context, factor))
+    for factor in context.abridged.factors if shown.shows("charts") else ():
+        if isinstance(factor, GaussianFactor) and shown.needed.issuperset(factor.likelihoods):
+            curves = tuple(normal_curves(context, factor))
             sections.append(Section(context.say("heading.curves", feature=factor.feature), curves, 2))
-    return [section for at, section in enumerate(sections) if section.blocks or (at == 0 and kinds)]
+    return [section for position, section in enumerate(sections) if section.blocks or (position == 0 and kinds)]
 
 
-def abridgement(context: PartContext) -> Iterator[Paragraph]:
+def left_out_notice(context: PartContext) -> Iterator[Paragraph]:
+    """A sentence that says how many features of a very long query are not worked one by one."""
     if context.abridged.left_out:
         key = "likelihoods.abridged_blank" if context.blank else "likelihoods.abridged"
         yield context.paragraph(key, shown=len(context.abridged.factors), others=len(context.abridged.left_out))
 
 
-def _by_class(scope: ShownSteps, features: list[str], heading: str = "heading.class") -> Section:
-    context, columns = scope.context, list[tuple[Block, ...]]()
-    for position, label in enumerate(scope.sheet.classes):
-        if equations := scope.equations(step for feature in features for step in scope.estimates(feature, position)):
+def _by_class(shown: ShownSteps, features: list[str], heading: str = "heading.class") -> Section:
+    """The equations of these features, in a column for each class."""
+    context, columns = shown.context, list[tuple[Block, ...]]()
+    for position, label in enumerate(shown.sheet.classes):
+        if equations := shown.equations(step for feature in features for step in shown.estimates(feature, position)):
             title = context.say(heading, label=label, feature=features[0])
             columns.append((Paragraph.heading(title, context.tint(label)), *equations))
-    return Section((), (Columns(tuple(columns)),), 2, rows=context.all_rows if scope.counts_rows(features) else ())
+    return Section((), (Columns(tuple(columns)),), 2, rows=context.all_rows if shown.counts_rows(features) else ())
 
 
 def _categories(context: PartContext, features: list[str]) -> Iterator[Block]:
+    """How categorical likelihoods are counted, and their table."""
     yield from _notes(context, "unseen_", context.problem.query)
     tables = (context.sheet.tables[feature] for feature in features)
     counted = [table for table in tables if isinstance(table, CountedLikelihoods)]
@@ -98,7 +103,7 @@ def _categories(context: PartContext, features: list[str]) -> Iterator[Block]:
                 "likelihoods.size",
                 size=context.worked_out(len(table.values)),
                 feature=named(table.feature),
-                values=listing((context.symbols.spelled(table.feature, value) for value in table.values), 8),
+                values=listing((context.symbols.spelled(table.feature, value) for value in table.values), _MOST_LISTED),
             )
             for table in counted
         ]
@@ -106,11 +111,12 @@ def _categories(context: PartContext, features: list[str]) -> Iterator[Block]:
     yield from _table(context, counted)
 
 
-def _notes(context: PartContext, kind: str, features: Collection[str]) -> Iterator[Block]:
-    """What was dropped from the query is said where it would have been used."""
+def _notes(context: PartContext, key_prefix: str, features: Collection[str]) -> Iterator[Block]:
+    """The notes on what was dropped from the query. They stand beside their feature, and not among the remarks."""
     for note in context.sheet.notes:
-        if note.key.startswith(kind) and note.details["feature"] in features:
-            context.said.theory.add(text := context.note(note))
+        if note.key.startswith(key_prefix) and note.details["feature"] in features:
+            text = context.note(note)
+            context.said.add(text)
             yield Paragraph(text)
 
 
@@ -124,29 +130,27 @@ def _estimate(context: PartContext, table: CountedLikelihoods, event: Maths) -> 
         name = "laplace" if conventions.alpha == 1 else "lidstone"
         yield from context.theory(f"likelihoods.{name}", amount=slashed(context.number(conventions.alpha)))
     formula = context.working.formula(table.cell(0, table.values[0]))
-    if formula and formula not in context.said.theory:
-        context.said.theory.add(formula)
+    if formula and context.said.add(formula):
         yield Equation((probability(event, "∣", C), row("=", formula)))
 
 
 def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[Block]:
-    """Each value's fraction in each class; under smoothing, without and with it."""
+    """A table of each value's fraction in each class. Under smoothing, it has the fraction both without and with it."""
     sheet, smooths = context.sheet, context.problem.conventions.smooths
-    tables = [table for table in tables if ("table", table.cell(0, table.values[0])) not in context.said.theory]
+    tables = [table for table in tables if context.said.add(("table", table.cell(0, table.values[0])))]
     rows: list[TableRow] = []
     for table in tables:
-        context.said.theory.add(("table", table.cell(0, table.values[0])))
         factor = sheet.factor(table.feature)
-        asked = {seen.value for seen in factor.observations if seen.times} if factor else set()
-        for at, value in enumerate(listed_values([context], table)):
+        asked = {observation.value for observation in factor.observations if observation.times} if factor else set()
+        for position, value in enumerate(listed_values([context], table)):
             cells = [
-                Cell(("" if at else table.feature,)),
+                Cell(("" if position else table.feature,)),
                 Cell((context.symbols.spelled(table.feature, value),), value in asked),
             ]
             for position, label in enumerate(sheet.classes):
                 figures = _fractions(context, table.cell(position, value), smooths)
                 cells += (Cell((figure,), value in asked, tint=context.tint(label)) for figure in figures)
-            rows.append(TableRow(tuple(cells), ruled=bool(rows) and not at))
+            rows.append(TableRow(tuple(cells), ruled=bool(rows) and not position))
     if not rows:
         return
     columns = context.class_columns()
@@ -164,16 +168,21 @@ def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[B
 
 
 def _fractions(context: PartContext, step: Step, smooths: bool) -> list[Maths]:
-    shown = slashed(context.working.reference(step).maths)
+    fraction = slashed(context.working.reference(step).maths)
     if not smooths or context.blank or not isinstance(step, Frequency):
-        return [shown] * (1 + smooths)
+        return [fraction] * (1 + smooths)
     plain = Fraction(context.number(step.count), context.number(step.total))
-    return [slashed(plain) if rational(step.total) else Word("–"), shown]
+    return [slashed(plain) if rational(step.total) else Word("–"), fraction]
 
 
 def _text(context: PartContext, feature: str) -> Iterator[Block]:
+    """How a text feature is modelled: its vocabulary, its formula and its table."""
     table, factor, word = context.sheet.tables[feature], context.sheet.factor(feature), Symbol("w")
-    words = ", ".join(table.values) if len(table.values) <= _MOST_WORDS_LISTED else listing(table.values, 20)
+    words = (
+        ", ".join(table.values)
+        if len(table.values) <= _LARGEST_LISTED_VOCABULARY
+        else listing(table.values, _FIRST_WORDS)
+    )
     yield from context.theory("text.vocabulary", size=context.number(len(table.values)), words=named(words))
     yield from _notes(context, "dropped_words", [feature])
     yield from context.theory(f"text.{table.kind}")
@@ -183,18 +192,22 @@ def _text(context: PartContext, feature: str) -> Iterator[Block]:
         yield from context.theory(f"text.{table.kind}_counts", w=word)
         yield from _estimate(context, table, word)
         if table.kind == "multinomial" and table.smoothing.alpha:
-            cells = (table.cell(position, table.values[0]) for position in range(min(len(context.sheet.classes), 8)))
+            cells = (
+                table.cell(position, table.values[0])
+                for position in range(min(len(context.sheet.classes), _MOST_LISTED))
+            )
             denominators = context.language.listed([_denominator(context, cell) for cell in cells])
             yield from context.theory("text.denominators", denominators=denominators)
     if factor and feature in context.abridged.rests:
-        shown = len(context.abridged.shown[feature])
+        printed = len(context.abridged.shown[feature])
         key = "text.abridged_blank" if context.blank else "text.abridged"
-        yield context.paragraph(key, shown=shown, others=len(factor.observations) - shown)
+        yield context.paragraph(key, shown=printed, others=len(factor.observations) - printed)
     if isinstance(table, CountedLikelihoods):
         yield from _table(context, [table])
 
 
 def _denominator(context: PartContext, cell: Step) -> Text:
+    """One class's smoothed denominator, as "8 + 6 = 14 for spam"."""
     assert isinstance(cell.formula, Quotient)
     added = context.working.substituted(operands(without_unit_alpha(cell.formula))[1]).maths
     return context.say(
@@ -203,6 +216,7 @@ def _denominator(context: PartContext, cell: Step) -> Text:
 
 
 def _gaussians(context: PartContext, features: list[str]) -> Iterator[Block]:
+    """The formula of the normal density, and how its variance is estimated."""
     conventions, normals = context.problem.conventions, [context.sheet.normals(feature)[0] for feature in features]
     curve = density(given("x", 0, features[0]), normals[0].mean, normals[0].sd)
     formula = lay_out(curve, context.working.symbol, in_symbols=True)
@@ -217,14 +231,15 @@ def _gaussians(context: PartContext, features: list[str]) -> Iterator[Block]:
 
 
 def _multivariate(context: PartContext) -> Iterator[Block]:
+    """The formula of the multivariate normal density."""
     x, matrix, d = Symbol("x"), Symbol("Σ"), Symbol("d")
-    gap, squared = Fenced(row(x, "−", Symbol("μ"))), Scripted(Symbol("D"), above=Digits("2"))
+    deviation, squared = Fenced(row(x, "−", Symbol("μ"))), Scripted(Symbol("D"), above=Digits("2"))
     scale = Root(row(Scripted(Fenced(row(Digits("2"), Symbol("π"))), above=d), "·", Word("det"), Fenced(matrix)))
     height = row("=", Fraction(Digits("1"), scale), "·", applied("exp", row(MINUS, Fraction(squared, Digits("2")))))
     inverse = Scripted(matrix, above=Digits("−1"))
     formulas = (
         Equation((probability(x, "∣", C, letter="f"), height)),
-        Equation((squared, row("=", Scripted(gap, above=Word("T")), "·", inverse, "·", gap))),
+        Equation((squared, row("=", Scripted(deviation, above=Word("T")), "·", inverse, "·", deviation))),
     )
     yield from context.theory("gaussian.multivariate", *formulas, d=d, matrix=matrix)
     yield from context.theory(f"gaussian.{context.problem.conventions.variance}")

@@ -1,4 +1,4 @@
-"""What each section of the story needs: a sheet, its working, and a voice to tell it in."""
+"""The equations, titles and reasons of one part's steps."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,29 +17,48 @@ from nbexplain.typeset.document import CLASS_COLUMN, Block, Equation, Paragraph,
 from nbexplain.typeset.language import named
 from nbexplain.typeset.maths import Gap, Maths, together
 
-MOST_TINTS = 6
+_MOST_COLOURED_CLASSES = 6
 
 
 @dataclass
 class AlreadyShown:
-    """What a document has told so far. Theory and steps are told once."""
+    """What a document has printed so far, so that it prints no explanation or step twice."""
 
     theory: set[object] = field(default_factory=set)
-    steps: dict[Step, str] = field(default_factory=dict)  # with the label of the part that showed each
+    steps: dict[Step, str] = field(default_factory=dict)  # with the label of the part that printed each
+
+    def add(self, explanation: object) -> bool:
+        """Record an explanation, and return whether it is new."""
+        is_new = explanation not in self.theory
+        self.theory.add(explanation)
+        return is_new
 
 
 class PartContext(Locale):
+    """One part's sheet in one locale. Each section of a solution is built from it.
+
+    `blank` leaves gaps in place of the figures that a student has to find. `classifies` is false for a part that
+    asks only about the model.
+    """
+
     def __init__(
-        self, sheet: Sheet, locale: Locale, said: AlreadyShown | None = None, *, label: str = "", blank: bool = False
+        self,
+        sheet: Sheet,
+        locale: Locale,
+        already_shown: AlreadyShown | None = None,
+        *,
+        label: str = "",
+        blank: bool = False,
+        classifies: bool = True,
     ) -> None:
         super().__init__(locale.language, locale.figures, locale.wording)
         self.sheet = sheet = as_posed(sheet) if blank else sheet
         self.problem = sheet.problem
         self.model = sheet.problem.model
-        self.said = said or AlreadyShown()
+        self.said = already_shown or AlreadyShown()
         self.label = label
         self.blank = blank
-        self.classifies = True  # if not, its part is about the model alone
+        self.classifies = classifies
         self.abridged = ShortenedFormulas(sheet, blank=blank)
         self.working = Working(
             sheet, self.figures, blank=blank, retold=self.abridged.formulas, label=label, phrases=self.language.phrases
@@ -48,66 +67,69 @@ class PartContext(Locale):
         self._equations: dict[Step, Equation] = {}
 
     def about(self, sheet: Sheet, *, blank: bool = False) -> "PartContext":
-        """The same voice for another sheet."""
+        """A context for another sheet, in the same locale."""
         return PartContext(sheet, self, label=self.label, blank=blank)
 
-    def theory(self, key: str, /, *then: Block, tone: Tone = "plain", **details: Any) -> list[Block]:
-        """A paragraph and the blocks that go with it, unless the document has had them."""
+    def theory(self, key: str, /, *blocks: Block, tone: Tone = "plain", **details: Any) -> list[Block]:
+        """The paragraph of this phrase and the blocks that follow it. Empty if the document has them already."""
         paragraph: Paragraph = self.paragraph(key, tone, **details)
-        said = key if key.startswith("rule.") else paragraph.text  # the rule is the same with P or with f
-        if said in self.said.theory:
-            return []
-        self.said.theory.add(said)
-        return [paragraph, *then]
+        identity = key if key.startswith("rule.") else paragraph.text  # the rule is the same with P or with f
+        return [paragraph, *blocks] if self.said.add(identity) else []
 
     def tint(self, label: str | None) -> Tint:
+        """The colour of a class. None where there is one class, or too many to tell apart."""
         classes = self.sheet.classes
-        return classes.position(label) if label is not None and 1 < len(classes) <= MOST_TINTS else None
+        return classes.position(label) if label is not None and 1 < len(classes) <= _MOST_COLOURED_CLASSES else None
 
     def number(self, value: Any) -> Maths:
         """A figure that the problem gives."""
         return self.figures.number(value).maths
 
     def worked_out(self, value: Any) -> Maths:
-        """A count that the student would have to find."""
+        """A figure that the student has to find, which is a gap in a handout."""
         return Gap() if self.blank else self.number(value)
 
     def class_columns(self) -> list[TableColumn]:
         return [TableColumn((label,), "right", tint=self.tint(label)) for label in self.sheet.classes]
 
     @property
+    def _highlights_rows(self) -> bool:
+        return self.working.shows_rows and not self.blank
+
+    @property
     def all_rows(self) -> tuple[int, ...]:
-        """Of the table, if its counts can point at them."""
-        return tuple(range(len(self.model.rows or ()))) if self.working.shows_rows and not self.blank else ()
+        """The position of every row of the data. Empty unless this document highlights the rows that it counts."""
+        return tuple(range(len(self.model.rows or ()))) if self._highlights_rows else ()
 
     def equation(self, step: Step) -> Equation:
-        """In full: the formula, the substitution, the value, and why."""
+        """A step in full: its formula, its substitution, its value and its reason."""
         if step not in self._equations:
-            members, formula = self.working.chain(step)
-            self._equations[step] = self._equation(step, members, self._reason(step), formula)
+            members, formula_position = self.working.chain(step)
+            self._equations[step] = self._equation(step, members, self._reason(step), formula_position)
         return self._equations[step]
 
     def line(self, step: Step) -> Equation:
-        """In brief."""
+        """A step in brief, with no formula in symbols and no reason."""
         return self._equation(step, self.working.brief_chain(step))
 
     def _equation(
-        self, step: Step, members: tuple[Maths, ...], reason: Text = (), formula: int | None = None
+        self, step: Step, members: tuple[Maths, ...], reason: Text = (), formula_position: int | None = None
     ) -> Equation:
         return Equation(
             members,
             reason,
             step=self.working.name(step),
-            rows=step.rows if self.working.shows_rows and not self.blank else (),
+            rows=step.rows if self._highlights_rows else (),
             column=CLASS_COLUMN if step.role == "prior" else feature_of(step),
-            formula=formula,
+            formula=formula_position,
             tint=self.tint(class_of(step)),
         )
 
     def options_of(self, choice: Choice) -> dict[str, bool]:
+        """Each label that a student may choose, as it is printed, and whether it is right."""
         right = choice.winners or choice.own_words
-        said = {self.language.word(f"choice.{word}"): word in right for word in choice.own_words}
-        return said | {label: label in choice.winners for label in choice.labels}
+        translated = {self.language.word(f"choice.{word}"): word in right for word in choice.own_words}
+        return translated | {label: label in choice.winners for label in choice.labels}
 
     def mention(self, what: Step | Choice, *, ending: str = "") -> Text:
         """A further question, as it stands in a sentence. `ending` picks another form of its phrase."""
@@ -126,17 +148,15 @@ class PartContext(Locale):
         return self.say(f"asked.{what.role}{ending}", **details)
 
     def title_of(self, step: Step | Choice, *, with_value: bool = False) -> Text:
-        """What a step is, in a few words."""
+        """A few words that name a step. `with_value` makes a likelihood's title name its value too."""
         if isinstance(step, Choice) or role_of(step).kind:
             first, *rest = self.mention(step)
             return (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
-        sort = self._sort(step)
-        return self.say(f"step.{'cell' if with_value and sort == 'likelihood' else sort}", **self._subject(step))
+        phrase = self._phrase_name(step)
+        return self.say(f"step.{'cell' if with_value and phrase == 'likelihood' else phrase}", **_subject_details(step))
 
-    def _subject(self, step: Step) -> dict[str, Any]:
-        return dict(zip(("label", "feature", "value"), map(named, step.subject), strict=False))
-
-    def _sort(self, step: Step) -> str:
+    def _phrase_name(self, step: Step) -> str:
+        """The name of a step's phrases under [step] and [why] in the language files."""
         if step in self.abridged.others:
             return "other_features"
         if step.role != "likelihood":
@@ -150,44 +170,48 @@ class PartContext(Locale):
         return "cell" if self.sheet.name_of(step) == step.name else "likelihood"
 
     def _reason(self, step: Step) -> Text:
+        """The sentence that says why a step is worked as it is."""
         if role_of(step).kind and isinstance(step, Frequency):
-            counts = {"matching": self.worked_out(step.count), "total": self.worked_out(step.total)}
-            return self.say("why.share", step=self.title_of(step), **counts)
+            return self.say("why.share", step=self.title_of(step), **self._count_details(step))
         if role_of(step).kind:
             return (*self.title_of(step), ".")
-        sort, subject = self._sort(step), self._subject(step)
         if isinstance(step, Frequency):
-            return self._counting(step, subject)
+            return self._reason_for_count(step)
+        phrase, subject, conventions = self._phrase_name(step), _subject_details(step), self.problem.conventions
         if self.working.is_update(step):
             return self.say("why.updated_prior", **subject)
-        if sort == "prior" and not is_stated(step):
-            return self.say(
-                "why.uniform" if self.problem.conventions.priors == "uniform" else "why.rest_prior", **subject
-            )
-        if (is_stated(step) and sort not in ("product", "rest")) or step in self.abridged.stated_deviations:
+        if phrase == "prior" and not is_stated(step):
+            return self.say("why.uniform" if conventions.priors == "uniform" else "why.rest_prior", **subject)
+        if (is_stated(step) and phrase not in ("product", "rest")) or step in self.abridged.stated_deviations:
             return self.say("why.stated", step=self.title_of(step))
         if step.role == "mean" and isinstance(self.abridged.formulas.get(step, step.formula), Rounded):
-            places = self.problem.conventions.round_parameters
-            return self.say("why.rounded_to", count=places, places=places)
-        if sort in ("likelihood", "cell") and self.model.features[step.subject[1]].joint:
+            return self.say("why.rounded_to", count=conventions.round_parameters, places=conventions.round_parameters)
+        if phrase in ("likelihood", "cell") and self.model.features[step.subject[1]].joint:
             return self.say("why.marginalised")
-        return self.say(f"why.{sort}", **subject)
+        return self.say(f"why.{phrase}", **subject)
 
-    def _counting(self, step: Frequency, subject: dict[str, Any]) -> Text:
-        counts = {
-            "count": None if self.blank else rational(step.count),
-            "matching": self.worked_out(step.count),
-            "total": self.worked_out(step.total),
-        }
-        why = "why_single" if counts["count"] in (0, 1) and rational(step.total) == 1 else "why"
+    def _reason_for_count(self, step: Frequency) -> Text:
+        """A sentence such as "2 of the 9 Yes rows have Outlook = Sunny"."""
+        count = None if self.blank else rational(step.count)
+        details = {"count": count, **_subject_details(step), **self._count_details(step)}
+        table = "why_single" if count in (0, 1) and rational(step.total) == 1 else "why"
         if step.role == "prior":
-            return self.say(f"{why}.counted_prior", **subject, **counts)
-        label, feature, value = *step.subject[:2], step.value
-        kind = self.model.features[feature].kind
-        sort = "known_rows" if kind == "categorical" and self._has_unknown_cells(label, step.total) else kind
-        event = together(self.symbols.equality(feature, value))
-        return self.say(f"{why}.{sort}", **subject | {"value": named(value)}, event=event, **counts)
+            return self.say(f"{table}.counted_prior", **details)
+        label, feature = step.subject[:2]
+        phrase = str(self.model.features[feature].kind)
+        if phrase == "categorical" and self._has_unknown_cells(label, step.total):
+            phrase = "known_rows"
+        details |= {"value": named(step.value), "event": together(self.symbols.equality(feature, step.value))}
+        return self.say(f"{table}.{phrase}", **details)
 
-    def _has_unknown_cells(self, label: str, known: Expr) -> bool:
+    def _count_details(self, step: Frequency) -> dict[str, Any]:
+        return {"matching": self.worked_out(step.count), "total": self.worked_out(step.total)}
+
+    def _has_unknown_cells(self, label: str, rows_counted: Expr) -> bool:
         sizes = self.model.sizes
-        return sizes is not None and sizes[self.sheet.classes.position(label)] != rational(known)
+        return sizes is not None and sizes[self.sheet.classes.position(label)] != rational(rows_counted)
+
+
+def _subject_details(step: Step) -> dict[str, Any]:
+    """The class, feature and value that a step is about, as the details of a phrase."""
+    return dict(zip(("label", "feature", "value"), map(named, step.subject), strict=False))

@@ -1,4 +1,4 @@
-"""The question, and its answer."""
+"""The sentences that state a part's query, ask its question and give its answer."""
 
 from collections.abc import Collection
 
@@ -18,11 +18,13 @@ from nbexplain.typeset.language import named
 from nbexplain.typeset.maths import Maths, Row, fenced, slashed
 from nbexplain.typeset.writers.plain import PlainWriter
 
-_MOST_NAMED = 8
-_LONGEST_QUOTE = 400
+_MOST_NAMED = 8  # classes or figures in one sentence
+_MOST_ZEROS_IN_CLASS = 3
+_LONGEST_QUOTE = 400  # characters of an observed value
 
 
 def which_class(context: PartContext) -> Text:
+    """The question of a part that has no `ask`: which class, which decision, or how probable."""
     problem = context.problem
     if context.sheet.outcome == "partial" or (len(context.sheet.classes) == 1 and not problem.loss):
         return context.say("question.probability", labels=context.names(context.sheet.classes))
@@ -31,30 +33,33 @@ def which_class(context: PartContext) -> Text:
 
 
 def observed(context: PartContext, without: Collection[str] = ()) -> Text:
+    """The query in words, as "Outlook = Sunny and Wind = Weak". The features in `without` are only counted."""
     names = (name for name in context.problem.query if name not in without)
-    told = [own for name in names for own in _observations(context, name)]
+    texts = [text for name in names for text in _observations(context, name)]
     if without:
-        told.append(context.say("question.other_features", others=len(without)))
-    return context.language.listed(told)
+        texts.append(context.say("question.other_features", others=len(without)))
+    return context.language.listed(texts)
 
 
 def _observations(context: PartContext, name: str) -> list[Text]:
+    """One feature of the query as "name = value". A joint feature gives one for each of its columns."""
     asked, factor = context.problem.query[name], context.sheet.factor(name)
     if isinstance(asked, JointObservation):
-        is_spelled = context.model.features[name].kind == "gaussian"
-        values = (
-            (own, context.symbols.spelled(name, v) if is_spelled and "," not in v else v)
-            for own, v in asked.values.items()
-        )
-        return [(f"{column} = ", named(value)) for column, value in values]
+        is_numeric = context.model.features[name].kind == "gaussian"
+        return [
+            (f"{column} = ", named(context.symbols.spelled(name, value) if is_numeric and "," not in value else value))
+            for column, value in asked.values.items()
+        ]
     if isinstance(factor, GaussianFactor) and factor.is_single and factor.points[0].symbolic:
         return [(f"{name} = ", context.number(factor.points[0]))]
     if isinstance(asked, dict) and any(isinstance(times, Expr) for times in asked.values()):
-        repeats = (
+        words = [
             (named(word), " × ", slashed(_bracketed(context.number(times)))) for word, times in asked.items() if times
-        )
-        return [(f"{name} = ", *[part for own in repeats for part in (", ", *own)][1:])]
-    return [_observation(context, name)]
+        ]
+        return [(f"{name} = ", *[piece for word in words for piece in (", ", *word)][1:])]
+    value = observed_value(context, name)
+    cut = context.say("question.cut", count=len(value)) if len(value) > _LONGEST_QUOTE else ()
+    return [(f"{name} = ", named(clipped(value, _LONGEST_QUOTE)), *cut)]
 
 
 def _bracketed(times: Maths) -> Maths:
@@ -62,21 +67,14 @@ def _bracketed(times: Maths) -> Maths:
 
 
 def _classes(context: PartContext) -> Text:
-    classes = list(context.sheet.classes)
-    return (
-        context.names(classes, "or")
-        if len(classes) <= _MOST_NAMED
-        else context.say("question.many", count=len(classes))
-    )
-
-
-def _observation(context: PartContext, name: str) -> Text:
-    text = observed_value(context, name)
-    cut = context.say("question.cut", count=len(text)) if len(text) > _LONGEST_QUOTE else ()
-    return (f"{name} = ", named(clipped(text, _LONGEST_QUOTE)), *cut)
+    classes = context.sheet.classes
+    if len(classes) > _MOST_NAMED:
+        return context.say("question.many", count=len(classes))
+    return context.names(classes, "or")
 
 
 def observed_value(context: PartContext, name: str) -> str:
+    """The queried value of one feature, as plain text."""
     asked, factor = context.problem.query[name], context.sheet.factor(name)
     if isinstance(factor, GaussianFactor) and factor.is_single:
         value, unit = context.symbols.spelled(name, factor.observations[0].value), context.model.features[name].unit
@@ -93,25 +91,28 @@ def _times(context: PartContext, times: Rational | Expr) -> str:
     return PlainWriter().inline(context.number(times)) if isinstance(times, Expr) else as_text(times)
 
 
-def answer(context: PartContext) -> tuple[Paragraph, ...]:
+def answer_paragraphs(context: PartContext) -> tuple[Paragraph, ...]:
+    """The winning class with its posterior, and then the decision if there is a loss table."""
     sheet = context.sheet
     if context.blank:
         return ()
     if sheet.outcome == "undefined":
         return (context.paragraph("answer.undefined", "answer", zeros=zero_factors(context)),)
     best = [step for step in sheet.posteriors if step.subject[0] in sheet.prediction]
-    stated = context.language.listed(
+    posteriors = context.language.listed(
         [(context.working.statement(step),) for step in (best or sheet.posteriors)[:_MOST_NAMED]]
     )
-    labels, unknowns = _strong(context, sheet.prediction), _letters(context, sheet.scores)
-    found = [
-        context.paragraph(f"answer.{sheet.outcome}", "answer", labels=labels, posteriors=stated, unknowns=unknowns)
+    labels, unknowns = _strong(context, sheet.prediction), _unknowns_of(context, sheet.scores)
+    paragraphs = [
+        context.paragraph(f"answer.{sheet.outcome}", "answer", labels=labels, posteriors=posteriors, unknowns=unknowns)
     ]
     if sheet.risks and not sheet.decision:
-        found.append(context.paragraph("answer.decision_depends", "answer", unknowns=_letters(context, sheet.risks)))
+        paragraphs.append(
+            context.paragraph("answer.decision_depends", "answer", unknowns=_unknowns_of(context, sheet.risks))
+        )
     if sheet.decision:
         risk = next(step for step in sheet.risks if step.subject[0] in sheet.decision)
-        found.append(
+        paragraphs.append(
             context.paragraph(
                 "answer.decision",
                 "answer",
@@ -120,25 +121,27 @@ def answer(context: PartContext) -> tuple[Paragraph, ...]:
                 risk=context.working.statement(risk),
             )
         )
-    return tuple(found)
+    return tuple(paragraphs)
 
 
-def _letters(context: PartContext, steps: list[Step]) -> Text:
+def _unknowns_of(context: PartContext, steps: list[Step]) -> Text:
     unknowns = unknowns_in(*steps) if context.sheet.unknowns else []
-    return context.language.listed([(context.number(one),) for one in unknowns])
+    return context.language.listed([(context.number(unknown),) for unknown in unknowns])
 
 
 def zero_factors(context: PartContext) -> Text:
-    """The factors that make a score 0: a few for each class."""
-    zeros: list[Text] = []
+    """A list of the factors that make a score 0, with a few for each class."""
+    texts: list[Text] = []
     for position, prior in enumerate(context.sheet.priors):
-        found = [prior] if is_zero(prior) else []
+        zeros = [prior] if is_zero(prior) else []
         for factor in context.sheet.factors:
             if is_zero(factor.likelihoods[position]):
                 pairs = zip(factor.observations, factor.cells[position], strict=True)
-                found += [cell for seen, cell in pairs if is_zero(seen.term(cell))]
-        zeros += [(context.working.statement(step),) for step in found[:3]] + [("…",)] * (len(found) > 3)
-    return context.language.listed(zeros[: 3 * _MOST_NAMED]) if zeros else ()
+                zeros += [cell for observation, cell in pairs if is_zero(observation.term(cell))]
+        texts += [(context.working.statement(step),) for step in zeros[:_MOST_ZEROS_IN_CLASS]]
+        if len(zeros) > _MOST_ZEROS_IN_CLASS:
+            texts.append(("…",))
+    return context.language.listed(texts[: _MOST_ZEROS_IN_CLASS * _MOST_NAMED]) if texts else ()
 
 
 def _strong(context: PartContext, labels: list[str]) -> Text:

@@ -1,4 +1,8 @@
-"""Formulas retold for the page: a long query by its weightiest words or features, a logarithm as a sum, σ as stated."""
+"""Formulas that are equal to the sheet's and read better on a page.
+
+A long query shows its most telling words or features, and the rest as one factor. The logarithm of a product is a sum.
+A stated σ is printed as stated, and not as the root of its square.
+"""
 
 from collections.abc import Iterable, Iterator
 from math import inf, log
@@ -10,56 +14,71 @@ from nbexplain.exact.order import compare, sign
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.sheet import Sheet
 
-MOST_OBSERVATIONS = 12  # of one feature, that are worked one by one
-_MOST_FEATURES, _FEATURES_WORKED = 100, 12  # a query with more than the first has only the second worked
+_MOST_OBSERVATIONS = 15  # a feature with more is shortened
+_OBSERVATIONS_KEPT = 12
+_MOST_FEATURES = 100  # a query with more is shortened
+_FEATURES_KEPT = 12
 
 
 class ShortenedFormulas:
+    """`formulas` has the formula to print for each step that should not be printed as the sheet has it."""
+
     def __init__(self, sheet: Sheet, *, blank: bool) -> None:
-        self.shown: dict[str, list[int]] = {}  # by feature: which observations are worked
-        self.rests: dict[str, list[Step]] = {}  # by feature and class: the product of the others
+        self.shown: dict[str, list[int]] = {}  # by feature: the positions of the observations that are printed
+        self.rests: dict[str, list[Step]] = {}  # by feature and class: the product of its other observations
         self.formulas: dict[Step, Expr] = {}
-        repeats = (seen.times for factor in sheet.factors for seen in factor.observations)
-        self.in_logarithms = any(not isinstance(n, Expr) and n.q != 1 for n in repeats)
+        counts = (observation.times for factor in sheet.factors for observation in factor.observations)
+        self.in_logarithms = any(not isinstance(count, Expr) and count.q != 1 for count in counts)  # as with tf-idf
         for factor in sheet.factors:
-            self._abridge(factor, blank)
-        self.factors = sheet.factors  # those that are worked
-        self.left_out: set[str] = set()  # the features of the others
-        self.others: list[Step] = []  # by class: their product
+            self._shorten_observations(factor, blank)
+        self.factors = sheet.factors  # the factors that are printed
+        self.left_out: set[str] = set()  # the features that are not
+        self.others: list[Step] = []  # by class: the product of the features left out
         if len(sheet.factors) > _MOST_FEATURES:
-            self._choose_factors(sheet, blank)
+            self._shorten_features(sheet, blank)
         self.stated_deviations = dict(_stated_deviations(sheet))
         self.formulas |= self.stated_deviations
-        self.formulas |= {} if blank else _idle_roundings(sheet)
+        self.formulas |= {} if blank else _needless_roundings(sheet)
         for log_score in sheet.log_scores.values():
             (score,) = log_score.inputs
             self.formulas[log_score] = total(map(_logarithm, self._factors(score)))
 
-    def _abridge(self, factor: Factor, blank: bool) -> None:
+    def _shorten_observations(self, factor: Factor, blank: bool) -> None:
         positions = range(len(factor.observations))
-        if len(positions) <= MOST_OBSERVATIONS + 3:
+        if len(positions) <= _MOST_OBSERVATIONS:
             self.shown[factor.feature] = list(positions)
             return
         # The order would give the answer away on a handout.
-        ranked = list(positions) if blank else sorted(positions, key=lambda at: -_weight(factor, at))
-        self.shown[factor.feature], others = ranked[:MOST_OBSERVATIONS], ranked[MOST_OBSERVATIONS:]
+        ranked = (
+            list(positions)
+            if blank
+            else sorted(positions, key=lambda position: -_observation_influence(factor, position))
+        )
+        self.shown[factor.feature], others = ranked[:_OBSERVATIONS_KEPT], ranked[_OBSERVATIONS_KEPT:]
         self.rests[factor.feature] = []
         for cells, whole in zip(factor.cells, factor.likelihoods, strict=True):
-            rest = Step("rest", whole.subject, product(factor.observations[at].term(cells[at]) for at in others))
+            rest = Step(
+                "rest",
+                whole.subject,
+                product(factor.observations[position].term(cells[position]) for position in others),
+            )
             self.rests[factor.feature].append(rest)
-            terms = (factor.observations[at].term(cells[at]) for at in self.shown[factor.feature])
+            terms = (factor.observations[position].term(cells[position]) for position in self.shown[factor.feature])
             self.formulas[whole] = product([*terms, rest])
 
-    def _choose_factors(self, sheet: Sheet, blank: bool) -> None:
-        ranked = sheet.factors if blank else sorted(sheet.factors, key=lambda factor: -_weight_of_all(factor))
-        self.left_out = {factor.feature for factor in ranked[_FEATURES_WORKED:]}
+    def _shorten_features(self, sheet: Sheet, blank: bool) -> None:
+        ranked = sheet.factors if blank else sorted(sheet.factors, key=lambda factor: -_factor_influence(factor))
+        self.left_out = {factor.feature for factor in ranked[_FEATURES_KEPT:]}
         self.factors = [factor for factor in sheet.factors if factor.feature not in self.left_out]
-        for at, whole in enumerate(sheet.likelihoods):
-            rest = Step("rest", whole.subject, product(factor.likelihoods[at] for factor in ranked[_FEATURES_WORKED:]))
+        for position, whole in enumerate(sheet.likelihoods):
+            rest = Step(
+                "rest", whole.subject, product(factor.likelihoods[position] for factor in ranked[_FEATURES_KEPT:])
+            )
             self.others.append(rest)
-            self.formulas[whole] = product([*(factor.likelihoods[at] for factor in self.factors), rest])
+            self.formulas[whole] = product([*(factor.likelihoods[position] for factor in self.factors), rest])
 
     def _factors(self, expr: Expr) -> Iterator[Expr]:
+        """The factors of a score, with each product among them opened up. A density stays whole."""
         formula = (
             self.formulas.get(expr, expr.formula)
             if isinstance(expr, Step) and expr.role not in ("rest", "prior")
@@ -75,40 +94,40 @@ class ShortenedFormulas:
 
 
 def _stated_deviations(sheet: Sheet) -> Iterator[tuple[Step, Expr]]:
-    """The sheet takes the root of σ², which would read as a circle where the problem gave σ and nothing changed it."""
+    """Each σ that the problem states and no convention changes, with its stated figure."""
     conventions = sheet.problem.conventions
     if conventions.variance_floor is None and conventions.round_parameters is None:
-        normals = (normal for own in sheet.worked_normals.values() for normal in own)
+        normals = (normal for by_class in sheet.worked_normals.values() for normal in by_class)
         yield from ((normal.sd, normal.stated.sd) for normal in normals if normal.stated and normal.stated.sd)
 
 
-def _idle_roundings(sheet: Sheet) -> dict[Step, Expr]:
-    """A parameter that is round already is told as if it were not rounded."""
-    found = {}
+def _needless_roundings(sheet: Sheet) -> dict[Step, Expr]:
+    """Each rounded parameter that rounding does not change, with its formula before the rounding."""
+    formulas = {}
     for step in sheet.steps.values():
         if isinstance(step.formula, Rounded) and compare(step, inner := step.formula.inner) == 0:
-            found[step] = inner.formula if isinstance(inner, Step) else inner
-    return found
+            formulas[step] = inner.formula if isinstance(inner, Step) else inner
+    return formulas
 
 
 def _logarithm(factor: Expr) -> Expr:
     return factor.exponent * Call("ln", factor.base) if isinstance(factor, Power) else Call("ln", factor)
 
 
-def _weight(factor: Factor, at: int) -> float:
-    seen = factor.observations[at]
-    if isinstance(seen.times, Expr) or any(cells[at].symbolic for cells in factor.cells):
+def _observation_influence(factor: Factor, position: int) -> float:
+    observation = factor.observations[position]
+    if isinstance(observation.times, Expr) or any(cells[position].symbolic for cells in factor.cells):
         return inf
-    terms = [cells[at] if seen.times else seen.term(cells[at]) for cells in factor.cells]
-    return _spread(terms) * float(seen.times or 1)
+    terms = [cells[position] if observation.times else observation.term(cells[position]) for cells in factor.cells]
+    return _spread(terms) * float(observation.times or 1)
 
 
-def _weight_of_all(factor: Factor) -> float:
+def _factor_influence(factor: Factor) -> float:
     return inf if any(step.symbolic for step in factor.likelihoods) else _spread(factor.likelihoods)
 
 
 def _spread(terms: Iterable[Expr]) -> float:
-    """How far apart they set the classes. It orders the page and decides nothing, so a float serves."""
+    """The log of the largest term over the smallest. It only orders the page, so a float serves."""
     logs = [approximate_log(term) for term in terms]
     return 0 if max(logs) == min(logs) else max(logs) - min(logs)
 

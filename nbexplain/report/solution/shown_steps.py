@@ -1,4 +1,4 @@
-"""Which steps one part shows: what it asks, and whatever that rests on and no earlier part has shown."""
+"""Which steps one part prints: those that it asks, and any that they rest on and no earlier part has printed."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
@@ -14,7 +14,7 @@ from nbexplain.solver.multivariate import MultivariateFactor
 from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of, worked_inputs
 from nbexplain.typeset.document import Block, Content, Equation, Section
 
-_TOPICS: dict[str, Topic] = {
+_TOPIC_OF_ROLE: dict[str, Topic] = {
     "prior": "priors",
     "score": "scores",
     "log_score": "scores",
@@ -25,134 +25,153 @@ _TOPICS: dict[str, Topic] = {
 
 
 class ShownSteps:
+    """The steps that one part prints. With `is_whole`, the working goes on to the decision whatever is asked."""
+
     def __init__(self, context: PartContext, asked: Iterable[Step | Choice], *, is_whole: bool) -> None:
-        """If it `is_whole`, it goes on to the end of the working, whatever is asked on the way."""
+        asked = list(asked)
+        choices = [answer for answer in asked if isinstance(answer, Choice)]
         self.context = context
         self.sheet = sheet = context.sheet
-        found = list(asked)
-        self.asked = dict.fromkeys(what for what in found if isinstance(what, Step))
-        choices = [what for what in found if isinstance(what, Choice)]
+        self.is_brief = context.wording.detail == "brief"
+        self.asked = dict.fromkeys(answer for answer in asked if isinstance(answer, Step))
         self.choices = [choice.name for choice in choices if not role_of(choice).kind]
         self.further_choices = [choice for choice in choices if role_of(choice).kind]
-        self.is_brief = context.wording.detail == "brief"
-        ends = [*self.asked, *(step for what in found if isinstance(what, Choice) for step in what.allowed_numbers)]
+        self._goals = [*self.asked, *(step for choice in choices for step in choice.allowed_numbers)]
         for step in (step for step in self.asked if role_of(step).kind):
-            ends += sheet.kind(role_of(step).kind).shown_first(step)
+            self._goals += sheet.kind(role_of(step).kind).shown_first(step)
         if is_whole:
-            ends += [sheet.evidence, *sheet.scores, *sheet.posteriors, *sheet.risks]
+            self._goals += [sheet.evidence, *sheet.scores, *sheet.posteriors, *sheet.risks]
             self.choices = ["prediction", "decision"]
-        self._ends = ends
-        self.needed = set(ends).union(*(step.sources for step in ends))
-        self.needed |= {log for log in sheet.log_scores.values() if log.inputs[0] in self.needed}
-        for feature, rests in context.abridged.rests.items():
-            wholes = (sheet.factor(feature) or sheet).likelihoods
-            self.needed |= {rest for rest, whole in zip(rests, wholes, strict=True) if whole in self.needed}
-        others = zip(context.abridged.others, sheet.likelihoods, strict=False)
-        self.needed |= {rest for rest, whole in others if whole in self.needed}
-        self.earlier = dict(context.said.steps)
+        self.needed = self._needed_for_goals()
+        self.earlier = dict(context.said.steps)  # printed by earlier parts, each with that part's label
+
+    def _needed_for_goals(self) -> set[Step]:
+        """The goals, all that they rest on, and the logarithms and shortened products that are printed with those."""
+        sheet, shortened = self.sheet, self.context.abridged
+        needed = set(self._goals).union(*(step.sources for step in self._goals))
+        needed |= {log_score for log_score in sheet.log_scores.values() if log_score.inputs[0] in needed}
+        for feature, rests in shortened.rests.items():
+            products = (sheet.factor(feature) or sheet).likelihoods
+            needed |= {rest for rest, product in zip(rests, products, strict=True) if product in needed}
+        rests_and_products = zip(shortened.others, sheet.likelihoods, strict=False)
+        return needed | {rest for rest, product in rests_and_products if product in needed}
 
     def shows(self, topic: Topic) -> bool:
-        chosen = self.context.wording.show
-        return not chosen or topic in chosen
+        """Whether `--show` lets this topic be printed."""
+        topics = self.context.wording.show
+        return not topics or topic in topics
 
-    def wants(self, step: Step) -> bool:
-        is_new = step in self.asked or (step in self.needed and step not in self.earlier)
+    def prints(self, step: Step) -> bool:
+        is_due = step in self.asked or (step in self.needed and step not in self.earlier)
         if role_of(step).kind:
-            return is_new
-        return is_new and self.shows(_TOPICS.get(step.role) or ("likelihoods" if feature_of(step) else "scores"))
+            return is_due
+        topic: Topic = _TOPIC_OF_ROLE.get(step.role) or ("likelihoods" if feature_of(step) else "scores")
+        return is_due and self.shows(topic)
 
     def take(self, steps: Iterable[Step]) -> list[Step]:
-        """Those that it shows, which later parts then need not."""
-        found = [step for step in dict.fromkeys(steps) if self.wants(step)]
-        for step in found:
+        """The steps that this part prints, out of these. They are recorded, so that later parts skip them."""
+        printed = [step for step in dict.fromkeys(steps) if self.prints(step)]
+        for step in printed:
             self.context.said.steps.setdefault(step, self.context.label)
-        return found
+        return printed
 
     def equations(self, steps: Iterable[Step]) -> list[Equation]:
+        """The full equation of each step that `take` gives."""
         return [self.context.equation(step) for step in self.take(steps)]
 
     def of_roles(self, *roles: str) -> list[Step]:
-        """The steps that it needs of some further questions: by role, and then as they are asked or named."""
+        """The needed steps that have these roles, in the roles' order. Within a role, those asked come first."""
+        asked = [step for step in self.asked if step.role in roles]
         needed = sorted((step for step in self.needed if step.role in roles), key=lambda step: step.name)
-        found = dict.fromkeys([*(step for step in self.asked if step.role in roles), *needed])
-        return sorted(found, key=lambda step: roles.index(step.role))
+        return sorted(dict.fromkeys([*asked, *needed]), key=lambda step: roles.index(step.role))
 
     def told(self, step: Step) -> Equation:
+        """A step's equation, brief or full as this part is."""
         return self.context.line(step) if self.is_brief else self.context.equation(step)
 
-    def theory(self, key: str, /, *then: Block, **details: Any) -> list[Block]:
-        return [] if self.is_brief else self.context.theory(key, *then, **details)
+    def theory(self, key: str, /, *blocks: Block, **details: Any) -> list[Block]:
+        """An explanation, as `PartContext.theory` gives it. Brief output has none."""
+        return [] if self.is_brief else self.context.theory(key, *blocks, **details)
 
     def section(self, heading: str, *content: Content, level: int = 1) -> Section:
-        """A board has no headings."""
+        """Build a section. Brief output leaves out its heading."""
         return Section(() if self.is_brief else self.context.say(heading), content, level)
 
     @cached_property
-    def _unqueried(self) -> list[Step]:
-        """The estimates that it asks for, and those that the query does not bring in and something else rests on."""
-        named = (step for step in self.needed if not (role_of(step).is_given or role_of(step).kind))
+    def _extra_estimates(self) -> list[Step]:
+        """The estimates that are asked for, and then those that are needed although the query does not use them."""
+        asked = [step for step in self.asked if feature_of(step) and not role_of(step).kind]
         queried = self.sheet.steps.values() if self.sheet.factors else ()
-        estimates = {step for step in named if feature_of(step) and step.role not in ("rest", "exact_mean")}
-        beyond = estimates.difference(queried, self.earlier)
-        order = {name: at for at, name in enumerate(self.sheet.estimate_names())} if beyond else {}
-        worked = (step for step in beyond if role_of(step).is_parameter or not is_stated(step))
-        asked = (step for step in self.asked if feature_of(step) and not role_of(step).kind)
-        return list(dict.fromkeys([*asked, *sorted(worked, key=lambda step: (order.get(step.name, 0), step.name))]))
-
-    def _feature(self, step: Step) -> str:
-        return self.context.model.feature_with(feature_of(step) or "")
+        unqueried = set(filter(_is_estimate, self.needed)).difference(queried, self.earlier)
+        if not unqueried:
+            return asked
+        positions = {name: position for position, name in enumerate(self.sheet.estimate_names())}
+        worked = [step for step in unqueried if role_of(step).is_parameter or not is_stated(step)]
+        worked.sort(key=lambda step: (positions.get(step.name, 0), step.name))
+        return list(dict.fromkeys([*asked, *worked]))
 
     @property
     def features(self) -> list[str]:
-        """Those that are queried, and then those whose estimates are wanted."""
-        known = self.context.model.features.keys() | self.context.model.joint_columns
-        others = (self._feature(step) for step in self._unqueried if feature_of(step) in known)
-        return list(dict.fromkeys([*(factor.feature for factor in self.context.abridged.factors), *others]))
+        """The features that are queried, and then the others whose estimates are printed."""
+        model = self.context.model
+        names = model.features.keys() | model.joint_columns
+        queried = (factor.feature for factor in self.context.abridged.factors)
+        others = (model.feature_with(name) for step in self._extra_estimates if (name := feature_of(step)) in names)
+        return list(dict.fromkeys([*queried, *others]))
 
-    def estimates(self, feature: str, position: int) -> list[Step]:
-        """A class's steps about one feature, each after those that it uses."""
-        sheet, label = self.sheet, self.sheet.classes[position]
-        own = [feature, *(self.context.model.features[feature].joint or ())]
-        asked = [step for step in self._unqueried if feature_of(step) in own and class_of(step) == label]
-        parameters = [] if feature in sheet.tables else list(self._parameters(feature, position))
+    def estimates(self, feature: str, class_position: int) -> list[Step]:
+        """One class's steps about one feature, each after the steps that it uses."""
+        sheet, label = self.sheet, self.sheet.classes[class_position]
+        names = [feature, *(self.context.model.features[feature].joint or ())]
+        extra = [step for step in self._extra_estimates if feature_of(step) in names and class_of(step) == label]
+        parameters = [] if feature in sheet.tables else list(self._parameters(feature, class_position))
         factor = sheet.factor(feature)
-        cells = list(self._cells(factor, position)) if factor else []
-        is_summed = any(not set(asked).isdisjoint(cell.inputs) for cell in cells)
-        order = asked + cells if is_summed or set(cells) <= set(asked) else cells + asked
-        return list(dict.fromkeys([*parameters, *order]))
+        queried = list(self._queried_likelihoods(factor, class_position)) if factor else []
+        queried_use_extra = any(not set(extra).isdisjoint(step.inputs) for step in queried)
+        likelihoods = extra + queried if queried_use_extra or set(queried) <= set(extra) else queried + extra
+        return list(dict.fromkeys([*parameters, *likelihoods]))
 
-    def _parameters(self, feature: str, position: int) -> Iterator[Step]:
+    def _parameters(self, feature: str, class_position: int) -> Iterator[Step]:
+        """The mean and spread of a Gaussian feature in one class."""
         if self.context.model.features[feature].joint:
-            yield from self.sheet.joint_normals(feature)[position].steps
+            yield from self.sheet.joint_normals(feature)[class_position].steps
             if isinstance(factor := self.sheet.factor(feature), MultivariateFactor):
-                yield from factor.on_the_way[position]
+                yield from factor.on_the_way[class_position]
             return
-        abridged, normal = self.context.abridged, self.sheet.normals(feature)[position]
-        if normal.mean not in abridged.formulas:
+        shortened, normal = self.context.abridged, self.sheet.normals(feature)[class_position]
+        if normal.mean not in shortened.formulas:
             yield from (step for step in normal.mean.inputs if step.role == "exact_mean")
         yield normal.mean
-        yield from (normal.sd, normal.variance) if normal.sd in abridged.stated_deviations else normal.steps[1:]
+        yield from (normal.sd, normal.variance) if normal.sd in shortened.stated_deviations else normal.steps[1:]
 
-    def _cells(self, factor: Factor, position: int) -> Iterator[Step]:
-        abridged = self.context.abridged
-        yield from (factor.cells[position][at] for at in abridged.shown[factor.feature])
-        if factor.feature in abridged.rests:
-            yield abridged.rests[factor.feature][position]
+    def _queried_likelihoods(self, factor: Factor, class_position: int) -> Iterator[Step]:
+        """The likelihood of each observation that is printed, and then their product if it is a step of its own."""
+        shortened = self.context.abridged
+        yield from (factor.cells[class_position][position] for position in shortened.shown[factor.feature])
+        if factor.feature in shortened.rests:
+            yield shortened.rests[factor.feature][class_position]
         if not factor.is_single and len(self.sheet.factors) > 1:
-            yield factor.likelihoods[position]
+            yield factor.likelihoods[class_position]
 
     def counts_rows(self, features: Iterable[str]) -> bool:
-        """Whether their fractions can be pointed at in the table."""
-        described = self.context.model.features
-        return all(
-            not isinstance(self.sheet.factor(f), GaussianFactor) and not described[f].query_columns for f in features
+        """Whether each of these features is estimated by counting rows, which a page can then highlight."""
+        settings = self.context.model.features
+        return not any(
+            isinstance(self.sheet.factor(name), GaussianFactor) or settings[name].query_columns for name in features
         )
 
     def recalled(self) -> dict[Step, str]:
-        """The steps of earlier parts that this one's own steps use, each with the label of the part that showed it."""
-        waiting, used = [step for step in self._ends if step not in self.earlier or step in self.asked], set[Step]()
-        while waiting:
-            found = {source for source in worked_inputs(waiting.pop()) if not role_of(source).is_given} - used
-            used |= found
-            waiting += (step for step in found if step not in self.earlier)
+        """The steps of earlier parts that this part uses, each with the label of the part that printed it."""
+        to_visit = [step for step in self._goals if step not in self.earlier or step in self.asked]
+        used: set[Step] = set()
+        while to_visit:
+            inputs = {step for step in worked_inputs(to_visit.pop()) if not role_of(step).is_given} - used
+            used |= inputs
+            to_visit += (step for step in inputs if step not in self.earlier)
         return {step: label for step, label in self.earlier.items() if step in used and step not in self.asked}
+
+
+def _is_estimate(step: Step) -> bool:
+    """Whether a step is a named likelihood or parameter of one feature."""
+    role = role_of(step)
+    return bool(feature_of(step)) and not (role.is_given or role.kind or step.role in ("rest", "exact_mean"))

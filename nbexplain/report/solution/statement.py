@@ -1,4 +1,4 @@
-"""An exercise as it is put to a student: all that the answers depend on, and no hint of the method."""
+"""The statement of an exercise: all that the answers depend on, and no hint of the method."""
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
@@ -25,43 +25,46 @@ from nbexplain.typeset.maths import slashed
 
 
 class ProblemStatement:
-    def __init__(self, report: ReportContext, worked: WorkedExercise) -> None:
+    """Builds an exercise's statement piece by piece. It prints no table or assumption twice, so keep to page order."""
+
+    def __init__(self, report: ReportContext, exercise: WorkedExercise) -> None:
         self.report = report
-        self.worked = worked
-        self.locale = report.voice_of(worked.exercise.wording)
-        self.solved = [part for part in worked.parts if part.sheet]
+        self.exercise = exercise
+        self.locale = report.locale_for(exercise.exercise.wording)
+        self.solved = [part for part in exercise.parts if part.sheet]
         self.part_contexts = [report.context(part) for part in self.solved]
-        self._given: set[object] = set()  # of the data and the assumptions, which are told once
+        self._printed: set[object] = set()  # tables and assumptions
         self._is_strict = False
 
     def heading(self) -> Text:
-        """Of a numbered problem."""
-        if self.worked.number is None:
+        """Such as "Problem 2: Spam". A lone problem has none."""
+        if self.exercise.number is None:
             return ()
-        title = tidy(self.worked.exercise.wording.title or "")
+        title = tidy(self.exercise.exercise.wording.title or "")
         return self.locale.say(
-            "heading.problem_titled" if title else "heading.problem", number=self.worked.number, title=title
+            "heading.problem_titled" if title else "heading.problem", number=self.exercise.number, title=title
         )
 
     def statement(self) -> list[Block]:
-        exercise = self.worked.exercise
-        queried_first = sorted(self.worked.parts, key=lambda part: not part.classifies)
-        return self._words(
+        """The lecturer's text for the whole exercise."""
+        exercise = self.exercise.exercise
+        queried_first = sorted(self.exercise.parts, key=lambda part: not part.classifies)
+        return self._text_blocks(
             exercise.wording.text,
             lambda text: own_words(self.report, replace(exercise.wording, text=text), exercise.source, queried_first),
         )
 
     def data(self, *, marked: bool = False, introduced: bool = True, without: Collection[str] = ()) -> list[Block]:
-        """`marked` shades the cells that match the query. `introduced` says how many rows there are."""
+        """The exercise's tables. `marked` shades the cells that match the query, and `introduced` counts the rows."""
         if not self.part_contexts:
             return []
         features = [feature for feature in self._features() if feature not in without]
-        return self._new(
+        return self._not_yet_printed(
             data(self.part_contexts[0], self.part_contexts, features, marked=marked, introduced=introduced)
         )
 
     def part(self, part: WorkedPart, *, explicit: bool = False) -> list[Block]:
-        """Its own words, any data that it changes, what is observed, and what to assume.
+        """A part's text, any data that it changes, what is observed, and what to assume.
 
         `explicit` is for a new exam or practice page. It states the conventions that go without saying, and refuses a
         text that cannot be set.
@@ -72,21 +75,25 @@ class ProblemStatement:
         if part.sheet is None or (part.part.is_open and not part.sheet.problem.query):
             return blocks
         context = self.report.context(part)
-        if part is not self.solved[0] and self._given:
-            blocks += self._new(data(context, self.part_contexts, self._features(), introduced=False))
-        said = sentences(*self._observed(part), *(() if part.part.is_open else self._assumptions(part, explicit)))
-        return [*blocks, Paragraph(said)] if said else blocks
+        if part is not self.solved[0] and self._printed:
+            blocks += self._not_yet_printed(data(context, self.part_contexts, self._features(), introduced=False))
+        assumptions = () if part.part.is_open else self._assumptions(part, explicit)
+        conditions = sentences(*self._observed(part), *assumptions)
+        return [*blocks, Paragraph(conditions)] if conditions else blocks
 
     def words_of(self, part: WorkedPart) -> list[Block]:
         wording, place = part.part.wording, part.part.source
-        return self._words(
-            wording.text, lambda text: own_words(self.report, replace(wording, text=text), place, self.near(part))
+        return self._text_blocks(
+            wording.text,
+            lambda text: own_words(self.report, replace(wording, text=text), place, self._parts_near(part)),
         )
 
-    def answer_of(self, part: WorkedPart) -> list[Block]:
+    def answer_text(self, part: WorkedPart) -> list[Block]:
         """The lecturer's answer to an open question."""
         place = part.part.source, "answer"
-        return self._words(part.part.answer, lambda text: markdown(self.report, text, place, self.near(part)))
+        return self._text_blocks(
+            part.part.answer, lambda text: markdown(self.report, text, place, self._parts_near(part))
+        )
 
     def refuse_faulty_text(self) -> None:
         """Raises the error of the first text that cannot be set. Call it for a page that is yet to be handed out.
@@ -96,10 +103,11 @@ class ProblemStatement:
         if not self._is_strict:
             self._is_strict = True
             self.statement()
-            for part in self.worked.parts:
+            for part in self.exercise.parts:
                 self.words_of(part)
 
-    def _words(self, text: str | None, as_blocks: Callable[[str | None], list[Block]]) -> list[Block]:
+    def _text_blocks(self, text: str | None, as_blocks: Callable[[str | None], list[Block]]) -> list[Block]:
+        """A text as blocks. Unless `refuse_faulty_text` was called, a faulty paragraph is printed as it was typed."""
         try:
             return as_blocks(text)
         except InputError:
@@ -109,9 +117,9 @@ class ProblemStatement:
 
         return as_blocks(with_faults_as_typed(text))
 
-    def near(self, part: WorkedPart) -> list[WorkedPart]:
-        """Whose figures a part's text may name: its own, and then those of the nearest before it."""
-        return list(dict.fromkeys([part, *part.earlier(), *self.worked.parts]))
+    def _parts_near(self, part: WorkedPart) -> list[WorkedPart]:
+        """The parts whose figures a part's text may name: itself, then the earlier ones, nearest first, then all."""
+        return list(dict.fromkeys([part, *part.earlier(), *self.exercise.parts]))
 
     def request(self, part: WorkedPart) -> Text:
         """What the student is to find."""
@@ -134,6 +142,7 @@ class ProblemStatement:
         return run_in(self.label(part), blocks)
 
     def label(self, part: WorkedPart) -> Text:
+        """Such as "(b) With smoothing [3 points]"."""
         if not part.part.label:
             return ()
         title = tidy(part.part.wording.title or "")
@@ -142,46 +151,48 @@ class ProblemStatement:
             return (label,)
         scheme = self.report.scheme
         worth = added(map(scheme.worth, scheme.questions[part.label]))
-        if worth != part.part.points and any(other.part.points is None for other in self.worked.parts):
+        if worth != part.part.points and any(other.part.points is None for other in self.exercise.parts):
             return (label,)  # alone, its share of the problem's points would read as a slip
         return (label, " [", *self.locale.worth(worth), "]")
 
     def _features(self) -> list[str]:
         return list(dict.fromkeys(feature for part in self.solved for feature in _features_of(part)))
 
-    def _new(self, groups: list[list[Block]]) -> list[Block]:
-        """Each group that says what has not been said. Its last block, a table or a sentence, is what it says."""
-        found = []
+    def _not_yet_printed(self, groups: list[list[Block]]) -> list[Block]:
+        """The blocks of each group that is new. A group is known by its last block, a table or a sentence."""
+        blocks = []
         for group in groups:
-            if _unmarked(group[-1]) not in self._given:
-                self._given.add(_unmarked(group[-1]))
-                found += group
-        return found
+            if _identity(group[-1]) not in self._printed:
+                self._printed.add(_identity(group[-1]))
+                blocks += group
+        return blocks
 
     def _observed(self, part: WorkedPart) -> Iterator[Text]:
         context = self.report.context(part)
         if part.part.after is not None:
             yield context.say("question.after", part=part.part.after)
-        texts = (part.part.wording.text or "", self.worked.exercise.wording.text or "")
-        is_told = "{query}" in texts[0] or ("{query}" in texts[1] and not part.part.label)
-        if uses_query(part) and not is_told:
+        part_text, exercise_text = part.part.wording.text or "", self.exercise.exercise.wording.text or ""
+        text_has_query = "{query}" in part_text or ("{query}" in exercise_text and not part.part.label)
+        if uses_query(part) and not text_has_query:
             yield context.say("question.observed", query=observed(context))
 
     def _assumptions(self, part: WorkedPart, explicit: bool) -> Iterator[Text]:
+        """The sentences that say how each feature is modelled, and which conventions to follow."""
         context, features = self.report.context(part), _features_of(part)
         for feature in features:
-            said = sentences(*_feature_model(context, feature))
-            if any(_feature_model(other, feature) != _feature_model(context, feature) for other in self.part_contexts):
-                yield said
-            elif said not in self._given:
-                self._given.add(said)
-                yield said
+            description = _feature_model(context, feature)
+            text = sentences(*description)
+            if any(_feature_model(other, feature) != description for other in self.part_contexts):
+                yield text  # parts differ in it, so each says its own
+            elif text not in self._printed:
+                self._printed.add(text)
+                yield text
         conventions, evaluation = context.problem.conventions, context.problem.evaluation
         if evaluation and any(askable.what and role_of(askable.what).kind == "evaluation" for askable in part.asked):
             yield context.say(f"assume.{evaluation.way}", classes=listing(context.sheet.classes))
         if any(isinstance(context.model.knowledge[name], Frequencies) for name in features):
-            varies = any(other.problem.conventions.smooths for other in self.part_contexts)
-            if conventions.smooths or varies or explicit:
+            some_part_smooths = any(other.problem.conventions.smooths for other in self.part_contexts)
+            if conventions.smooths or some_part_smooths or explicit:
                 yield _smoothing(context)
         if conventions.priors == "uniform" and not context.sheet.after:
             yield context.say("assume.uniform")
@@ -192,7 +203,7 @@ class ProblemStatement:
 
 
 def run_in(label: Text, blocks: list[Block]) -> list[Block]:
-    """With a label at the start of the first paragraph."""
+    """The blocks with a label before them: in the first paragraph if that is plain, or else on a line of its own."""
     first = blocks[0] if blocks else None
     if not label:
         return blocks
@@ -202,66 +213,64 @@ def run_in(label: Text, blocks: list[Block]) -> list[Block]:
 
 
 def _features_of(part: WorkedPart) -> list[str]:
-    """Those that its query or its questions use."""
+    """The features that a part's query or questions use."""
     assert part.sheet
     sheet, model = part.sheet, part.sheet.problem.model
-    found = [factor.feature for factor in sheet.factors]
-    for what in (askable.what for askable in part.asked if askable.what):
-        if role_of(what).kind and sheet.kind(role_of(what).kind).uses_every_feature:
-            found += model.features
-        elif isinstance(what, Step) and (feature := feature_of(what)):
-            found.append(model.feature_with(feature))
-    return list(dict.fromkeys(found))
+    features = [factor.feature for factor in sheet.factors]
+    for answer in (askable.what for askable in part.asked if askable.what):
+        if role_of(answer).kind and sheet.kind(role_of(answer).kind).uses_every_feature:
+            features += model.features
+        elif isinstance(answer, Step) and (feature := feature_of(answer)):
+            features.append(model.feature_with(feature))
+    return list(dict.fromkeys(features))
 
 
 def uses_query(part: WorkedPart) -> bool:
-    """A part may inherit a query, and ask only for the model's error or its parameters."""
-    asked = [role_of(what) for what in part.stated.values()]
+    """False if a part has no query, or inherits one and asks only about the model, such as for its error."""
+    asked = [role_of(answer) for answer in part.stated.values()]
     is_about_model = bool(asked) and all(role.kind and not role.needs_query for role in asked)
     return bool(part.sheet and part.sheet.problem.query) and not is_about_model
 
 
-def _unmarked(block: Block) -> object:
-    """The rows are the same table, whichever of their cells a part marks."""
+def _identity(block: Block) -> object:
+    """What tells blocks apart. The table of rows counts as one block, whichever of its cells are shaded."""
     return "the rows" if isinstance(block, TableBlock) and block.is_data else block
 
 
 def _feature_model(context: PartContext, name: str) -> list[Text]:
+    """The sentences that say how one feature is modelled. A plain categorical feature needs none."""
     if name not in context.model.features:
         return []
-    feature, known, conventions = (
-        context.model.features[name],
-        context.model.knowledge[name],
-        context.problem.conventions,
-    )
+    feature, estimates = context.model.features[name], context.model.knowledge[name]
+    conventions = context.problem.conventions
     if feature.kind in TEXT_KINDS:
         binarized = {True: "text.binarized", "training": "text.binarized_training"}.get(feature.binarize)
         return [
             context.say(f"assume.{feature.kind}", feature=named(name)),
             context.say(binarized) if binarized else (),
         ]
-    if isinstance(known, Frequencies) and feature.joint:
+    if isinstance(estimates, Frequencies) and feature.joint:
         return [context.say("assume.together", feature=named(name), columns=context.names(feature.joint))]
-    if isinstance(known, Frequencies) and (feature.bins or _has_value_with_no_rows(known)):
-        values = context.names(context.symbols.spelled(name, value) for value in known.values)
+    if isinstance(estimates, Frequencies) and (feature.bins or _has_value_with_no_rows(estimates)):
+        values = context.names(context.symbols.spelled(name, value) for value in estimates.values)
         return [context.say("assume.bins" if feature.bins else "assume.values", feature=named(name), values=values)]
     if feature.kind != "gaussian":
         return []
-    way = conventions.variance if isinstance(known, Moments | Comoments) else "normal"
-    key = f"assume.joint_{way}" if feature.joint else f"assume.{way}"
-    found = [context.say(key, feature=named(name), columns=context.names(feature.joint or ()))]
-    if isinstance(known, Moments | Comoments) and conventions.variance_smoothing:
-        found.append(context.say("assume.epsilon", share=context.number(conventions.variance_smoothing)))
+    variance = conventions.variance if isinstance(estimates, Moments | Comoments) else "normal"
+    key = f"assume.joint_{variance}" if feature.joint else f"assume.{variance}"
+    texts = [context.say(key, feature=named(name), columns=context.names(feature.joint or ()))]
+    if isinstance(estimates, Moments | Comoments) and conventions.variance_smoothing:
+        texts.append(context.say("assume.epsilon", share=context.number(conventions.variance_smoothing)))
     if conventions.variance_floor is not None:
-        found.append(context.say("assume.floor", floor=slashed(context.number(conventions.variance_floor))))
+        texts.append(context.say("assume.floor", floor=slashed(context.number(conventions.variance_floor))))
     if (places := conventions.round_parameters) is not None:
-        found.append(context.say("assume.rounded", count=places, places=places))
-    return found
+        texts.append(context.say("assume.rounded", count=places, places=places))
+    return texts
 
 
-def _has_value_with_no_rows(known: Frequencies) -> bool:
-    """Such a value counts in M, and a student cannot see it in the table."""
-    return not known.counts.astype(bool).any(axis=0).all()
+def _has_value_with_no_rows(estimates: Frequencies) -> bool:
+    """Whether a listed value is in no row. It counts in M, and a student cannot see it in the table."""
+    return not estimates.counts.astype(bool).any(axis=0).all()
 
 
 def _smoothing(context: PartContext) -> Text:

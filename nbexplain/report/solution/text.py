@@ -15,12 +15,12 @@ from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.typeset.document import Block, Paragraph, Text
 from nbexplain.typeset.maths import Digits, slashed, untraced
 
-_NAME = re.compile(r"[^\W\d]\w{2,}|\w+\.[^\W\d].*")  # so that {a, b} and {0.5} are only braces
+_LOOKS_LIKE_NAME = re.compile(r"[^\W\d]\w{2,}|\w+\.[^\W\d].*")  # so that {a, b} and {0.5} are only braces
 
 
 def own_words(report: ReportContext, wording: Presentation, place: Place, parts: list[WorkedPart]) -> list[Block]:
-    """`parts` are those whose figures the text may name, the likeliest first."""
-    paragraphs = [Paragraph((tidy(part),)) for part in (wording.statement or "").split("\n\n") if part.strip()]
+    """An item's or a part's `statement` and `text`. Placeholders are looked up in `parts`, in order."""
+    paragraphs = [Paragraph((tidy(text),)) for text in (wording.statement or "").split("\n\n") if text.strip()]
     return [*paragraphs, *markdown(report, wording.text, (place, "text"), parts)]
 
 
@@ -29,10 +29,10 @@ def markdown(report: ReportContext, text: str | None, place: Place, parts: list[
         return []
     from nbexplain.typeset.prose import prose
 
-    return prose(text, place, _Placeholders(report, place, parts).filled)
+    return prose(text, place, _Placeholders(report, place, parts).fill)
 
 
-def _names(part: WorkedPart) -> Iterator[str]:
+def _placeholder_names(part: WorkedPart) -> Iterator[str]:
     """The placeholders that a part can fill."""
     if part.sheet is None:
         return
@@ -50,42 +50,50 @@ def _count(model: Model, name: str) -> Any:
     if model.sizes is not None:
         counts["rows"] = model.sizes.sum()
         counts |= {f"rows.{label}": size for label, size in zip(model.classes, model.sizes, strict=True)}
-    for feature, known in model.knowledge.items() if fold(name).startswith("count.") else ():
-        if isinstance(known, Frequencies):
-            for label, row in zip(model.classes, known.counts, strict=True):
-                counts |= {f"count.{label}.{feature}.{value}": k for value, k in zip(known.values, row, strict=True)}
+    for feature, frequencies in model.knowledge.items() if fold(name).startswith("count.") else ():
+        if isinstance(frequencies, Frequencies):
+            for label, row in zip(model.classes, frequencies.counts, strict=True):
+                for value, count in zip(frequencies.values, row, strict=True):
+                    counts[f"count.{label}.{feature}.{value}"] = count
     return counts.get(Labels(counts, case_sensitive=True).find(name) or "")
 
 
 class _Placeholders:
+    """Fills in the placeholders of one text, such as {rows}, {query} and {posterior.Yes:%}."""
+
     def __init__(self, report: ReportContext, place: Place, parts: list[WorkedPart]) -> None:
         self.report = report
         self.place = place
         self.parts = [part for part in parts if part.sheet]
-        self.own = parts[0] if parts else None
+        self.own_part = parts[0] if parts else None
 
-    def filled(self, placeholder: str) -> Text | None:
+    def fill(self, placeholder: str) -> Text | None:
+        """What a placeholder prints. None if the braces hold no name, and an error if they hold an unknown one."""
         name, as_percentage = placeholder.removesuffix(":%").strip(), placeholder.endswith(":%")
-        for part, rest in self._readings(name):
-            if found := self._given(part, rest) or self._worked(part, rest, as_percentage):
-                return found
-        if not _NAME.fullmatch(name):
+        for part, name_in_part in self._places_to_look(name):
+            if text := self._given_value(part, name_in_part) or self._worked_value(part, name_in_part, as_percentage):
+                return text
+        if not _LOOKS_LIKE_NAME.fullmatch(name):
             return None
-        known = [known for part in self.parts for known in _names(part)]
-        known = known or [part.full_name(known) for part in self.report.workbook.parts for known in _names(part)]
-        raise fault(self.place, "placeholder", name=f"{{{placeholder}}}", suggestion=suggestion(name, known))
+        valid = [other for part in self.parts for other in _placeholder_names(part)]
+        if not valid:
+            valid = [part.full_name(other) for part in self.report.workbook.parts for other in _placeholder_names(part)]
+        raise fault(self.place, "placeholder", name=f"{{{placeholder}}}", suggestion=suggestion(name, valid))
 
-    def _readings(self, name: str) -> list[tuple[WorkedPart, str]]:
-        """A name may start with the label of a part: of this exercise, or with its number, of any."""
+    def _places_to_look(self, name: str) -> list[tuple[WorkedPart, str]]:
+        """Each part that may have this name, with the name inside it. `b.prior.Yes` is `prior.Yes` in part b."""
         labelled = [(part, part.part.label) for part in self.parts]
         labelled += [(part, part.label) for part in self.report.workbook.parts if part.sheet]
-        named = [(part, name[len(label) + 1 :]) for part, label in labelled if fold(name).startswith(f"{fold(label)}.")]
-        unnamed = self.parts
-        if fold(name).startswith("prior."):  # those of an update are its own alone
-            unnamed = [part for part in unnamed if part is self.own or part.part.after is None]
-        return named + [(part, name) for part in unnamed]
+        by_label = [
+            (part, name[len(label) + 1 :]) for part, label in labelled if fold(name).startswith(f"{fold(label)}.")
+        ]
+        nearby = self.parts
+        if fold(name).startswith("prior."):  # the priors of a part with `after` mean nothing in another part's text
+            nearby = [part for part in nearby if part is self.own_part or part.part.after is None]
+        return by_label + [(part, name) for part in nearby]
 
-    def _given(self, part: WorkedPart, name: str) -> Text | None:
+    def _given_value(self, part: WorkedPart, name: str) -> Text | None:
+        """A count or a queried value."""
         context, (head, _, rest) = self.report.context(part), name.partition(".")
         query = context.problem.query
         if fold(head) in ("rows", "count") and (count := _count(context.model, name)) is not None:
@@ -96,16 +104,21 @@ class _Placeholders:
         feature = Labels(query, case_sensitive=True).find(rest) if fold(head) == "query" else None
         return (observed_value(context, feature),) if feature else None
 
-    def _worked(self, part: WorkedPart, name: str, as_percentage: bool) -> Text | None:
+    def _worked_value(self, part: WorkedPart, name: str, as_percentage: bool) -> Text | None:
+        """A step's value, or the label that answers a choice."""
         assert part.sheet
-        context = self.report.context(part).about(part.sheet)  # a statement has its figures in a handout too
-        what = part.sheet.look_up(name)
-        if what is None or not (part.classifies or is_estimate(what)):
+        context = self.report.context(part).about(part.sheet)  # with no gaps, even in a handout
+        answer = part.sheet.look_up(name)
+        if answer is None or not (part.classifies or is_estimate(answer)):
             return None
-        if not isinstance(what, Step):
-            return context.names((own for own, right in context.options_of(what).items() if right), "or")
+        if not isinstance(answer, Step):
+            return context.names((label for label, is_right in context.options_of(answer).items() if is_right), "or")
         if as_percentage:
-            return context.say("percentage", figure=context.figures.percentage(what * number(100)))
-        figure = untraced(context.working.reference(what).maths)
-        is_short = context.working.reference(what).exact and (len(what.subject) != 1 or what.role != "likelihood")
-        return (slashed(figure) if is_short else context.figures.decimal(what).maths,)
+            return context.say("percentage", figure=context.figures.percentage(answer * number(100)))
+        printed, is_product = (
+            context.working.reference(answer),
+            answer.role == "likelihood" and len(answer.subject) == 1,
+        )
+        if printed.exact and not is_product:
+            return (slashed(untraced(printed.maths)),)
+        return (context.figures.decimal(answer).maths,)

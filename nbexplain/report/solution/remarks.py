@@ -1,0 +1,83 @@
+"""The remarks at the end of a solution: its notes, the conventions that it used, and cautions."""
+
+from collections.abc import Iterator
+
+from sympy import Rational
+
+from nbexplain.problem.counts import Comoments, Frequencies, Moments
+from nbexplain.problem.stated import Gaussians
+from nbexplain.report.solution.part_context import PartContext
+from nbexplain.report.solution.rule import has_several_observations
+from nbexplain.solver.estimates import Frequency
+from nbexplain.typeset.document import Block, Paragraph, Text, Tone
+from nbexplain.typeset.maths import row, slashed
+
+# How the keys start of notes on how a file was read. They reach standard error and JSON, and not a class's page.
+_NOTES_ON_READING = ("numbers_", "looks_", "merged", "sheet_", "unnamed_", "not_queried", "encoding", "totals_")
+_NOTES_THAT_HINT = ("evidence_disagrees", "far_from_data")
+
+
+def new_notes(context: PartContext, *, tone: Tone = "plain", every_note: bool = False) -> list[Block]:
+    """The notes that a class should read, unless the document has printed them already."""
+    hidden: tuple[str, ...] = () if every_note else _NOTES_ON_READING
+    if context.blank:
+        hidden += _NOTES_THAT_HINT
+    if context.label or not context.classifies:
+        hidden += ("no_factors",)
+    texts = (context.note(note) for note in context.sheet.notes if not note.key.startswith(hidden))
+    return [Paragraph(text, tone) for text in texts if context.said.add(text)]
+
+
+def cautions(contexts: list[PartContext]) -> list[Block]:
+    """The cautions that hold for all these parts: what ≈ means, and that dependent features bias the result."""
+    blocks: list[Block] = [contexts[0].paragraph("remarks.rounding", "aside", equals=row("="), about=row("≈"))]
+    if any(has_several_observations(context.sheet) for context in contexts):
+        blocks.append(contexts[0].paragraph("remarks.dependence", "aside"))
+    return blocks
+
+
+def conventions(context: PartContext) -> Paragraph:
+    """One line that names the conventions on which this part's figures depend."""
+    text = tuple(piece for convention in _conventions_used(context) for piece in ("; ", *convention))[1:]
+    return context.paragraph("remarks.conventions", "aside", conventions=text)
+
+
+def _conventions_used(context: PartContext) -> Iterator[Text]:
+    settings = context.problem.conventions
+
+    def with_value(name: str, value: Rational) -> Text:
+        return context.say(f"convention.{name}", value=slashed(context.number(value)))
+
+    if settings.preset != "textbook":
+        yield context.say("convention.preset", name=context.say(f"preset.{settings.preset}"))
+    if any(isinstance(prior, Frequency) for prior in context.sheet.priors):
+        yield context.say(f"convention.priors_{'smoothed' if settings.smooth_prior and settings.alpha else 'counted'}")
+    else:
+        yield context.say(f"convention.priors_{'stated' if settings.priors == 'counted' else settings.priors}")
+
+    estimates = _estimates_used(context)
+    if any(isinstance(estimate, Frequencies) for estimate in estimates):
+        if settings.m:
+            yield with_value("m", settings.m)
+        else:
+            yield with_value("alpha" if settings.smooths else "unsmoothed", settings.alpha)
+        if settings.p is not None:
+            yield with_value("p", settings.p)
+
+    estimates_variance = any(isinstance(estimate, Moments | Comoments) for estimate in estimates)
+    if estimates_variance:
+        yield context.say(f"convention.{settings.variance}")
+    if estimates_variance or any(isinstance(estimate, Gaussians) for estimate in estimates):
+        for name in ("variance_floor", "round_parameters"):
+            if (value := getattr(settings, name)) is not None:
+                yield with_value(name, value)
+    if estimates_variance and settings.variance_smoothing:
+        yield with_value("variance_smoothing", settings.variance_smoothing)
+
+
+def _estimates_used(context: PartContext) -> list[object]:
+    """What the model holds for each feature that this part uses."""
+    sheet, knowledge = context.sheet, context.model.knowledge
+    if any(kind.uses_every_feature for kind in sheet.kinds.values()):
+        return list(knowledge.values())
+    return [knowledge[factor.feature] for factor in sheet.factors]
