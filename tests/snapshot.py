@@ -3,7 +3,7 @@
     python tests/snapshot.py before            # then change the code
     python tests/snapshot.py after && diff -r before after
 
-Name parts after the folder to write only those: solutions, options, marks, exams, practice. It uses only the public API.
+Name parts after the folder to write only those: solutions, options, marks, exams, practice.
 """
 
 import sys

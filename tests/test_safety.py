@@ -8,10 +8,9 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import TENIS, TENIS_CSV, read_csv
+from support import TENIS, TENIS_CSV, replaced
 
 import nbexplain
-from nbexplain.marking.figure_judge import FigureJudge
 from nbexplain.marking.marker import Marker
 
 PROBLEM = 'target = "Jugar"\ndata = "notes.md"\n[query]\nClima = "Soleado"\n'
@@ -101,7 +100,7 @@ def test_save_replaces_no_input_from_any_folder(course, monkeypatch, result):
         ({"out/feedback": "mine"}, "not a file that nbexplain wrote"),
         ({"out/review.csv": "film,stars\nUp,5\n"}, "review.csv"),
         ({"out": "mine"}, "a folder is needed"),
-        ({"out/summary.html": TENIS_CSV, "m.toml": PROBLEM.replace("notes.md", "out/summary.html")}, "input files"),
+        ({"out/summary.html": TENIS_CSV, "m.toml": replaced(PROBLEM, "notes.md", "out/summary.html")}, "input files"),
     ],
 )
 def test_grade_refuses_a_folder_with_the_lecturers_own_files(run, course, own, cause):
@@ -138,7 +137,7 @@ def test_grade_replaces_its_own_files_and_leaves_others(run, course):
 def test_a_blank_sheet_replaces_only_a_blank_sheet(run, course):
     for _ in range(2):
         run("check", "m.toml", "--template", "-o", "a.toml")
-    write({"a.toml": Path("a.toml").read_text(encoding="utf-8").replace('""', '"5/14"', 1)})
+    write({"a.toml": replaced(Path("a.toml").read_text(encoding="utf-8"), '""', '"5/14"', 1)})
     write({"plan.toml": "# Only a comment, which is not ours to lose\n"})
     before = everything()
     for name in ("a.toml", "m.toml", "notes.md", "plan.toml"):
@@ -182,5 +181,3 @@ def test_a_crash_is_not_taken_for_a_wrong_answer(run, course, monkeypatch):
     run("check", "m.toml", "--answer", "prediction=Sí", status=1)
     monkeypatch.setattr(Marker, "mark", lambda *_: 1 / 0)
     assert "no fault of your input" in run("check", "m.toml", "answers.txt", status=70).stderr
-
-

@@ -142,15 +142,15 @@ def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[B
     for table in tables:
         factor = sheet.factor(table.feature)
         asked = {observation.value for observation in factor.observations if observation.times} if factor else set()
-        for position, value in enumerate(listed_values([context], table)):
+        for line, value in enumerate(listed_values([context], table)):
             cells = [
-                Cell(("" if position else table.feature,)),
+                Cell(("" if line else table.feature,)),
                 Cell((context.symbols.spelled(table.feature, value),), value in asked),
             ]
             for position, label in enumerate(sheet.classes):
                 figures = _fractions(context, table.cell(position, value), smooths)
                 cells += (Cell((figure,), value in asked, tint=context.tint(label)) for figure in figures)
-            rows.append(TableRow(tuple(cells), ruled=bool(rows) and not position))
+            rows.append(TableRow(tuple(cells), ruled=bool(rows) and not line))
     if not rows:
         return
     columns = context.class_columns()
