@@ -1,56 +1,57 @@
-"""The catalogue of mistakes. Each is another formula for a step, by the ways in which it can be made."""
+"""The mistakes that can be made in Bayes' rule itself. Each gives other formulas for a step.
 
-from collections.abc import Callable, Hashable
+Their order matters: of two mistakes that explain a script equally well, the earlier is the diagnosis.
+"""
+
+from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from itertools import islice
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from nbexplain.base.errors import InputError
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, PI, TWO, ZERO, Call, Expr, Power, Product, Step, number, product, total
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.estimates import Frequency, lidstone
-from nbexplain.solver.factor import Factor
+from nbexplain.solver.factor import Observation
 from nbexplain.solver.gaussian import Normal, density
 from nbexplain.solver.likelihoods import CountedLikelihoods
-from nbexplain.solver.question_steps import MISTAKES
-from nbexplain.solver.roles import class_of, feature_of, role_of
+from nbexplain.solver.question_type import Mistake
+from nbexplain.solver.question_type import Rewrite as Rewrite  # TRANSITION
+from nbexplain.solver.question_type import Ways as Ways  # TRANSITION
+from nbexplain.solver.roles import class_of, every_type, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
-Ways: TypeAlias = dict[Hashable, Expr]  # steps that are changed in the same way are changed together
-Rewrite: TypeAlias = Callable[[Sheet, Step], Ways]
-
-CATALOGUE: dict[str, Rewrite] = {}
-# Ways so many that one of them often lands on the key. Exams do not foresee them, and it takes more to name one.
-LONG_SHOTS: dict[str, Rewrite] = {}
-MISCOUNT, ARITHMETIC_SLIP = "miscount", "arithmetic-slip"  # known from a student's working, and from no formula
-OWN_STEP_ONLY = {"other-class"}  # too many figures would be explained by swapping any earlier step
+GENERAL_MISTAKES: list[Mistake] = []
+MISCOUNT, ARITHMETIC_SLIP = "miscount", "arithmetic-slip"
 _MOST_WAYS = 40
 
 
-def mistake(rewrite: Rewrite) -> Rewrite:
-    CATALOGUE[rewrite.__name__.replace("_", "-")] = rewrite
-    return rewrite
+def _mistake(*, own_step_only: bool = False, long_shots: Rewrite | None = None) -> Callable[[Rewrite], Mistake]:
+    """Declare a mistake, under the name of its function: no_prior is "no-prior"."""
 
+    def declare(rewrite: Rewrite) -> Mistake:
+        name = rewrite.__name__.replace("_", "-")
+        GENERAL_MISTAKES.append(Mistake(name, rewrite, long_shots, own_step_only))
+        return GENERAL_MISTAKES[-1]
 
-def mistake_names() -> list[str]:
-    """Of two that explain a script equally well, the earlier is the diagnosis."""
-    usual = (name for name in CATALOGUE if name not in LONG_SHOTS)
-    return [*MISTAKES, *usual, MISCOUNT, *LONG_SHOTS, ARITHMETIC_SLIP]
+    return declare
 
 
 def _position(sheet: Sheet, step: Step) -> int:
-    return sheet.classes.position(step.subject[0]) or 0
+    """The position of the class that a step is about."""
+    return sheet.position(step.subject[0])
 
 
 def counted_table(sheet: Sheet, step: Step) -> CountedLikelihoods | None:
+    """The likelihood table that a step is a cell of, if that table is counted from data."""
     table = sheet.tables[step.subject[1]] if isinstance(step, Frequency) and step.role == "likelihood" else None
     return table if isinstance(table, CountedLikelihoods) else None
 
 
-def _of_counted(rewrite: Callable[[Sheet, Frequency, CountedLikelihoods], Ways]) -> Rewrite:
-    """A mistake that applies to a counted likelihood alone."""
+def _in_counted_cell(rewrite: Callable[[Sheet, Frequency, CountedLikelihoods], Ways]) -> Rewrite:
+    """Apply a rewrite to counted likelihoods alone, and give it their table."""
 
     @wraps(rewrite)
     def guarded(sheet: Sheet, step: Step) -> Ways:
@@ -60,38 +61,46 @@ def _of_counted(rewrite: Callable[[Sheet, Frequency, CountedLikelihoods], Ways])
     return guarded
 
 
-def _several(sheet: Sheet, step: Step) -> tuple[Factor, list[Step]] | None:
-    """The factor and the cells behind a step that multiplies several observations of one feature."""
+def _multiplied_cells(sheet: Sheet, step: Step) -> list[tuple[Observation, Step]]:
+    """Each observation and its cell, if the step multiplies several of one feature, such as a document's words."""
     factor = sheet.factor(step.subject[1]) if step.role == "likelihood" and len(step.subject) == 2 else None
-    return (factor, factor.cells[_position(sheet, step)]) if factor and not factor.is_single else None
+    if factor is None or factor.is_single:
+        return []
+    return list(zip(factor.observations, factor.cells[_position(sheet, step)], strict=True))
+
+
+def _multiplied_terms(sheet: Sheet, step: Step) -> tuple[Expr, ...]:
+    """The factors of a step that is a product of likelihoods."""
+    is_product = step.role == "likelihood" and (len(step.subject) == 1 or _multiplied_cells(sheet, step))
+    if not (is_product and sheet.factors):
+        return ()
+    return step.formula.factors if isinstance(step.formula, Product) else (step.formula,)
 
 
 def _normal(sheet: Sheet, step: Step) -> Normal | None:
+    """The distribution that a step is about, if its feature is Gaussian."""
     feature = feature_of(step)
     if feature is None or not sheet.has_normals(feature) or class_of(step) is None:
         return None
     return sheet.normals(feature)[_position(sheet, step)]
 
 
-def _terms(sheet: Sheet, step: Step) -> tuple[Expr, ...]:
-    """The likelihoods that a step multiplies, if it is such a product."""
-    if step.role != "likelihood" or not (len(step.subject) == 1 or _several(sheet, step)) or not sheet.factors:
-        return ()
-    return step.formula.factors if isinstance(step.formula, Product) else (step.formula,)
+# Priors and posteriors
 
 
-@mistake
+@_mistake()
 def no_prior(sheet: Sheet, step: Step) -> Ways:
     return {0: sheet.likelihoods[_position(sheet, step)]} if step.role == "score" else {}
 
 
-@mistake
+@_mistake()
 def uniform_prior(sheet: Sheet, step: Step) -> Ways:
     return {0: ONE / number(len(sheet.classes))} if step.role == "prior" and len(sheet.classes) > 1 else {}
 
 
-@mistake
+@_mistake()
 def smoothed_prior(sheet: Sheet, step: Step) -> Ways:
+    """The prior smoothed when the problem does not ask for that, or the reverse."""
     if step.role != "prior" or not isinstance(step, Frequency):
         return {}
     alpha = sheet.problem.conventions.alpha
@@ -100,49 +109,60 @@ def smoothed_prior(sheet: Sheet, step: Step) -> Ways:
     return {0: lidstone(step.count, step.total, step.values, number(alpha or 1))}
 
 
-@mistake
+@_mistake()
 def score_as_posterior(sheet: Sheet, step: Step) -> Ways:
     return {0: sheet.scores[_position(sheet, step)]} if step.role == "posterior" else {}
 
 
-@mistake
+@_mistake()
 def likelihood_as_posterior(sheet: Sheet, step: Step) -> Ways:
     return {0: sheet.likelihoods[_position(sheet, step)]} if step.role == "posterior" else {}
 
 
-@mistake
+@_mistake()
 def prior_as_posterior(sheet: Sheet, step: Step) -> Ways:
     return {0: sheet.priors[_position(sheet, step)]} if step.role == "posterior" else {}
 
 
-@mistake
-@_of_counted
+# Reading the table
+
+
+@_mistake()
+@_in_counted_cell
 def all_rows_denominator(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
-    known, sizes = total(table.totals), sheet.problem.model.sizes
-    rows = known if sizes is None or table.kind == "multinomial" else number(sizes.sum())
-    smoothed: Ways = {way: table.smoothing.estimate(step.count, n, step.values) for way, n in enumerate([known, rows])}
-    return {"unsmoothed": step.count / rows, **smoothed}
+    """The count over the rows of every class: those that know the feature, or all of them."""
+    knowing, sizes = total(table.totals), sheet.problem.model.sizes
+    rows = knowing if sizes is None or table.kind == "multinomial" else number(sizes.sum())
+    return {
+        "unsmoothed": step.count / rows,
+        0: table.smoothing.estimate(step.count, knowing, step.values),
+        1: table.smoothing.estimate(step.count, rows, step.values),
+    }
 
 
-@mistake
-@_of_counted
+@_mistake()
+@_in_counted_cell
 def reversed_conditional(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
-    having = number(sum(table.count(position, step.value) for position in range(len(sheet.classes))))
-    return {"unsmoothed": step.count / having, 0: table.smoothing.estimate(step.count, having, step.values)}
+    """P(class | value) for P(value | class)."""
+    with_value = number(sum(table.count(position, step.value) for position in range(len(sheet.classes))))
+    return {"unsmoothed": step.count / with_value, 0: table.smoothing.estimate(step.count, with_value, step.values)}
 
 
-@mistake
+@_mistake(own_step_only=True)  # swapping any earlier step would explain too many figures
 def other_class(sheet: Sheet, step: Step) -> Ways:
     if class_of(step) is None or role_of(step).whole:
         return {}
-    rest = sheet.name_of(step).removeprefix(f"{step.role}.{step.subject[0]}")
+    after_class = sheet.name_of(step).removeprefix(f"{step.role}.{step.subject[0]}")
     others = (label for label in sheet.classes if label != step.subject[0])
-    found: Ways = {}
+    ways: Ways = {}
     for label in islice(others, _MOST_WAYS):
-        with suppress(InputError):  # a further question may have no value there
-            if other := sheet.find(f"{step.role}.{label}{rest}"):
-                found[label] = other
-    return found
+        with suppress(InputError):  # a further question may have no value for that class
+            if other := sheet.find(f"{step.role}.{label}{after_class}"):
+                ways[label] = other
+    return ways
+
+
+# Smoothing
 
 
 def _with_or_without_priors(step: Step, formula: Expr) -> Ways:
@@ -152,14 +172,20 @@ def _with_or_without_priors(step: Step, formula: Expr) -> Ways:
     return {"with the priors": formula, "alone": formula}
 
 
-@mistake
+def _with_wrong_m(step: Frequency, table: CountedLikelihoods, *sizes: int) -> Ways:
+    """The smoothed estimate with each of these sizes as M, the number of values."""
+    alpha = table.smoothing.alpha
+    return {size: lidstone(step.count, step.total, number(size), alpha) for size in sizes} if alpha else {}
+
+
+@_mistake()
 def no_smoothing(sheet: Sheet, step: Step) -> Ways:
     if not isinstance(step, Frequency) or not any(source.role in ("alpha", "m") for source in step.inputs):
         return {}
     return _with_or_without_priors(step, step.count / step.total)
 
 
-@mistake
+@_mistake()
 def unasked_smoothing(sheet: Sheet, step: Step) -> Ways:
     conventions = sheet.problem.conventions
     if not isinstance(step, Frequency) or (conventions.alpha == 1 and conventions.m is None):
@@ -167,18 +193,14 @@ def unasked_smoothing(sheet: Sheet, step: Step) -> Ways:
     return _with_or_without_priors(step, lidstone(step.count, step.total, step.values, ONE))
 
 
-@mistake
-@_of_counted
+@_mistake()
+@_in_counted_cell
 def smoothed_numerator_only(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
-    return {0: (step.count + alpha) / step.total} if (alpha := table.smoothing.alpha) else {}
-
-
-def _with_values(step: Frequency, table: CountedLikelihoods, *sizes: int) -> Ways:
     alpha = table.smoothing.alpha
-    return {size: lidstone(step.count, step.total, number(size), alpha) for size in sizes} if alpha else {}
+    return {0: (step.count + alpha) / step.total} if alpha else {}
 
 
-@mistake
+@_mistake()
 def smoothing_without_m(sheet: Sheet, step: Step) -> Ways:
     conventions = sheet.problem.conventions
     if not isinstance(step, Frequency) or not conventions.alpha or conventions.m is not None:
@@ -186,73 +208,81 @@ def smoothing_without_m(sheet: Sheet, step: Step) -> Ways:
     return _with_or_without_priors(step, lidstone(step.count, step.total, ONE, number(conventions.alpha)))
 
 
-@mistake
-@_of_counted
+@_mistake()
+@_in_counted_cell
 def classes_as_values(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
-    return _with_values(step, table, len(sheet.classes))
+    return _with_wrong_m(step, table, len(sheet.classes))
 
 
-@mistake
-@_of_counted
+@_mistake()
+@_in_counted_cell
 def features_as_values(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
-    return _with_values(step, table, len(sheet.problem.model.features), max(1, len(sheet.factors)))
+    return _with_wrong_m(step, table, len(sheet.problem.model.features), max(1, len(sheet.factors)))
 
 
-@mistake
-@_of_counted
+@_mistake()
+@_in_counted_cell
 def class_vocabulary(sheet: Sheet, step: Frequency, table: CountedLikelihoods) -> Ways:
+    """M counted within the class, and not over all classes."""
     seen = int(table.tally.counts[_position(sheet, step)].astype(bool).sum())
     if table.kind == "bernoulli" or seen in (0, len(table.values)) or not table.smoothing.alpha:
         return {}
     return {0: table.smoothing.estimate(step.count, step.total, number(seen))}
 
 
-@mistake
+# Products and the evidence
+
+
+@_mistake()
 def missing_factor(sheet: Sheet, step: Step) -> Ways:
-    terms = _terms(sheet, step)
+    terms = _multiplied_terms(sheet, step)
     if not 1 < len(terms) <= _MOST_WAYS:
         return {}
-    return {(step.subject[1:], at): product(terms[:at] + terms[at + 1 :]) for at in range(len(terms))}
+    return {(step.subject[1:], index): product(terms[:index] + terms[index + 1 :]) for index in range(len(terms))}
 
 
-@mistake
+@_mistake()
 def sum_for_product(sheet: Sheet, step: Step) -> Ways:
     if step.role == "score" and sheet.factors:
         position = _position(sheet, step)
         return {"with the prior": sheet.likelihoods[position] + sheet.priors[position]}
-    terms = _terms(sheet, step)
+    terms = _multiplied_terms(sheet, step)
     added = total(term.exponent * term.base if isinstance(term, Power) else term for term in terms)
     return {"alone": added, "with the prior": added} if len(terms) > 1 else {}
 
 
-@mistake
+@_mistake()
 def evidence_as_marginals(sheet: Sheet, step: Step) -> Ways:
+    """The evidence as a product of each observation's overall probability: weighted by the priors, or counted."""
     if step.role != "evidence" or sheet.outcome == "partial":
         return {}
     weighted, counted = [], []
     for factor in sheet.factors:
         table = factor.table if isinstance(factor, DiscreteFactor) else None
-        for at, seen in enumerate(factor.observations):
-            cells = [row[at] for row in factor.cells]
-            weighted.append(seen.term(total(prior * cell for prior, cell in zip(sheet.priors, cells, strict=True))))
-            counts = [cell.count for cell in cells if isinstance(cell, Frequency)]
-            counted.append(
-                seen.term(total(counts) / total(table.totals))
-                if isinstance(table, CountedLikelihoods)
-                else weighted[-1]
-            )
-    if len(weighted) > 1 or any(seen.is_repeated for factor in sheet.factors for seen in factor.observations):
+        for index, observation in enumerate(factor.observations):
+            cells = [row[index] for row in factor.cells]
+            marginal = total(prior * cell for prior, cell in zip(sheet.priors, cells, strict=True))
+            weighted.append(observation.term(marginal))
+            if isinstance(table, CountedLikelihoods):
+                marginal = total(cell.count for cell in cells if isinstance(cell, Frequency)) / total(table.totals)
+            counted.append(observation.term(marginal))
+    has_repeats = any(observation.is_repeated for factor in sheet.factors for observation in factor.observations)
+    if len(weighted) > 1 or has_repeats:
         return {"weighted": product(weighted), "counted": product(counted)}
     return {"counted": product(counted)} if counted and sheet.problem.conventions.smooths else {}
 
 
-@mistake
+@_mistake()
 def evidence_as_product(sheet: Sheet, step: Step) -> Ways:
     return {0: product(sheet.scores)} if step.role == "evidence" and step.inputs and len(sheet.scores) > 1 else {}
 
 
-@mistake
+# Gaussians
+
+
+@_mistake()
 def other_variance_divisor(sheet: Sheet, step: Step) -> Ways:
+    """n for n − 1, or the reverse. Each way is named for the convention that was right."""
     normal = _normal(sheet, step) if step.role == "variance" else None
     count = normal.count if normal else None
     if step.role == "covariance":
@@ -264,31 +294,35 @@ def other_variance_divisor(sheet: Sheet, step: Step) -> Ways:
     return ways if normal and normal.stated else {0: ways[sheet.problem.conventions.variance]}
 
 
-@mistake
+@_mistake()
 def covariance_ignored(sheet: Sheet, step: Step) -> Ways:
     return {0: ZERO} if step.role == "covariance" and step.subject[1] != step.subject[2] else {}
 
 
-def _density_with(step: Step, normal: Normal | None, sd: Callable[[Normal], Expr]) -> Ways:
+def _density_with_sd(step: Step, normal: Normal, sd: Expr) -> Ways:
+    """The step's density with another standard deviation. Empty if the step is no density."""
     x = next((source for source in step.inputs if source.role == "x"), None)
-    return {"in the density": density(x, normal.mean, sd(normal))} if x and normal else {}
+    return {"in the density": density(x, normal.mean, sd)} if x else {}
 
 
-@mistake
+@_mistake()
 def variance_as_sd(sheet: Sheet, step: Step) -> Ways:
-    normal = _normal(sheet, step)
-    return {0: normal.variance} if normal and step.role == "sd" else _density_with(step, normal, lambda n: n.variance)
+    if (normal := _normal(sheet, step)) is None:
+        return {}
+    return {0: normal.variance} if step.role == "sd" else _density_with_sd(step, normal, normal.variance)
 
 
-@mistake
+@_mistake()
 def sd_as_variance(sheet: Sheet, step: Step) -> Ways:
     if step.role == "variance":
         return {0: Call("sqrt", step.formula)}
-    return _density_with(step, _normal(sheet, step), lambda normal: Call("sqrt", normal.sd))
+    normal = _normal(sheet, step)
+    return _density_with_sd(step, normal, Call("sqrt", normal.sd)) if normal else {}
 
 
-@mistake
+@_mistake()
 def density_constant(sheet: Sheet, step: Step) -> Ways:
+    """Something wrong in the 1/(σ√(2π)) before the exponential."""
     normal = _normal(sheet, step)
     if normal is None or not any(source.role == "x" for source in step.inputs):
         return {}
@@ -302,32 +336,36 @@ def density_constant(sheet: Sheet, step: Step) -> Ways:
     }
 
 
-@mistake
+# Logarithms and text
+
+
+def in_other_bases(logarithm: Step) -> Ways:
+    """A natural logarithm, taken in base 10 or 2."""
+    return {base: logarithm.formula / Call("ln", number(base)) for base in (10, 2)}
+
+
+@_mistake()
 def log_base(sheet: Sheet, step: Step) -> Ways:
-    if role_of(step).range != "logarithm":
-        return {}
-    return {base: step.formula / Call("ln", number(base)) for base in (10, 2)}
+    return in_other_bases(step) if role_of(step).range == "logarithm" else {}
 
 
-@mistake
+@_mistake()
 def repeats_ignored(sheet: Sheet, step: Step) -> Ways:
-    found = _several(sheet, step)
-    return {0: product(found[1])} if found and any(seen.is_repeated for seen in found[0].observations) else {}
+    cells = _multiplied_cells(sheet, step)
+    return {0: product(cell for _, cell in cells)} if any(observation.is_repeated for observation, _ in cells) else {}
 
 
-@mistake
+@_mistake()
 def absent_words_ignored(sheet: Sheet, step: Step) -> Ways:
-    found = _several(sheet, step)
-    if not found or found[0].kind != "bernoulli":
+    cells = _multiplied_cells(sheet, step)
+    if not cells or sheet.problem.model.features[step.subject[1]].kind != "bernoulli":
         return {}
-    return {0: product(cell for seen, cell in zip(found[0].observations, found[1], strict=True) if seen.times)}
+    return {0: product(cell for observation, cell in cells if observation.times)}
 
 
-@mistake
-def other_value(sheet: Sheet, step: Step) -> Ways:
-    """p for the 1 − p of each absent word."""
-    found = _several(sheet, step)
-    return {0: product(found[1])} if found and any(seen.times == 0 for seen in found[0].observations) else {}
+# The mistakes that explain many figures, and so are named last
+
+GENERAL_MISTAKES.append(Mistake(MISCOUNT, has_formula=False))
 
 
 class Complement(NamedTuple):
@@ -336,7 +374,7 @@ class Complement(NamedTuple):
     subject: tuple[str, ...]  # of the step; without its class where every class has the mistake
 
 
-def _other_factor(sheet: Sheet, step: Step) -> Ways:
+def _neighbouring_figures(sheet: Sheet, step: Step) -> Ways:
     """Another value's likelihood, or 1 − p for p. A bare 0 or 1 is too often a guess to be put down to either."""
     is_cell = step.role == "likelihood" and len(step.subject) == 3 and step.subject[1] in sheet.tables
     if step.symbolic or not (is_cell or step.role == "prior"):
@@ -346,17 +384,34 @@ def _other_factor(sheet: Sheet, step: Step) -> Ways:
     return {way: formula for way, formula in ways.items() if fraction(formula) not in (0, 1)}
 
 
-def _other_cells(sheet: Sheet, step: Step) -> Ways:
-    _, feature, value = step.subject
+def _other_cells(sheet: Sheet, cell: Step) -> Ways:
+    _, feature, value = cell.subject
     table = sheet.tables[feature]
     if table.kind == "bernoulli" or len(table.values) == 1:
-        return {Complement((feature, value)): ONE - step.formula}
+        return {Complement((feature, value)): ONE - cell.formula}
     ways: Ways = {}
     for other in table.values if len(table.values) <= _MOST_WAYS else ():
         if other != value:
             with suppress(InputError):  # a stated table may leave a value out
-                ways[feature, value, other] = table.cell(_position(sheet, step), other).formula
+                ways[feature, value, other] = table.cell(_position(sheet, cell), other).formula
     return ways
 
 
-LONG_SHOTS["other-value"] = _other_factor
+@_mistake(long_shots=_neighbouring_figures)
+def other_value(sheet: Sheet, step: Step) -> Ways:
+    """p for the 1 − p of each absent word."""
+    cells = _multiplied_cells(sheet, step)
+    return {0: product(cell for _, cell in cells)} if any(observation.times == 0 for observation, _ in cells) else {}
+
+
+GENERAL_MISTAKES.append(Mistake(ARITHMETIC_SLIP, has_formula=False))
+
+# TRANSITION
+CATALOGUE = {one.name: one.rewrite for one in GENERAL_MISTAKES if one.rewrite}
+LONG_SHOTS = {one.name: one.long_shots for one in GENERAL_MISTAKES if one.long_shots}
+OWN_STEP_ONLY = {"other-class"}
+
+
+def mistake_names() -> list[Any]:
+    further = dict.fromkeys(mistake.name for one in every_type() for mistake in one.mistakes)
+    return [*further, *(one.name for one in GENERAL_MISTAKES)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from nbexplain.base.phrases import Phrases
 from nbexplain.exact.expr import Step, Unknown
-from nbexplain.solver.roles import ROLES, class_of, feature_of, role_of
+from nbexplain.solver.roles import GENERAL_ROLES, Role, class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.cells import is_number
 from nbexplain.typeset.figures import Figures, letter
@@ -36,12 +36,14 @@ def probability(*inside: Maths | str, letter: str = "P") -> Maths:
     return together(Symbol(letter), "(", *inside, ")")
 
 
-def symbol_of(
-    role: str, places: Mapping[str, Maths] | None = None, *, density: str = "P", longer: bool = False
-) -> Maths:
-    """A role's symbol, with its places filled in. `density` is the letter that its f stands for."""
-    described = ROLES[role].longer if longer else None
-    return _read(iter(_TOKEN.findall((described or ROLES[role]).symbol)), places or {}, density)
+def symbol_of(role: str, places: Mapping[str, Maths] | None = None, *, density: str = "P") -> Maths:
+    """The symbol of a role of Bayes' rule, such as "score"."""
+    return role_symbol(GENERAL_ROLES[role], places or {}, density=density)
+
+
+def role_symbol(role: Role, places: Mapping[str, Maths], *, density: str = "P") -> Maths:
+    """A role's symbol, with each {place} filled in. `density` is the letter that its f( stands for."""
+    return _read(iter(_TOKEN.findall(role.symbol)), places, density)
 
 
 def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> Maths:
@@ -99,11 +101,9 @@ class Symbols:
         role, feature = role_of(step), feature_of(step)
         if isinstance(step, Unknown):
             return letter(step.letter)
-        if step.role == "next" and not self.sheet.factors:  # there is no X to be given
-            return together(symbol_of("marginal", {"observed": self._place(step, "observed")}))
-        if role.kind or step.role in ("covariance", "determinant", "distance"):
+        if role.is_further or step.role in ("covariance", "determinant", "distance"):
             places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
-            return together(symbol_of(step.role, places, longer=role is not ROLES[step.role]))
+            return together(role_symbol(role, places))
         if feature in self.sheet.problem.model.joint_columns and step.role in ("mean", "x"):
             column, owner = label(feature), class_of(step)
             return together(Scripted(symbol_of(step.role), label(owner)), Fenced(column)) if owner else column

@@ -32,7 +32,7 @@ from nbexplain.typeset.maths import (
     width,
 )
 
-RESULT_GAP = Gap(6)
+RESULT_GAP, CELL_GAP = Gap(6), Gap(4.5)  # where a blank worksheet leaves out a result, and a table's figure
 _LONGEST_BRIEF = 19  # ems of a substitution that has a shorter form after it
 _MOST_SYMBOLS = 6  # a longer sum or product goes straight to its figures
 _MOST_ROWS, _MOST_CELLS, _LONGEST_CELL = 60, 600, 300
@@ -112,7 +112,7 @@ class Working:
         if (
             not inputs
             or len(inputs) > _MOST_SYMBOLS
-            or step.role in ("score", "log_score", "log_odds", "rest")
+            or not role_of(step).shows_formula
             or self.is_update(step)
             or any(isinstance(source, Constant) for source in inputs)
         ):
@@ -134,7 +134,7 @@ class Working:
         if step.symbolic:
             tidied = self.figures.decimal(step)
             return [] if _signs(tidied.maths) == _signs(after.maths) else [tidied]
-        follows = after.exact or role_of(step).kind
+        follows = after.exact or role_of(step).is_further
         exact = self._exact(step) if follows and not isinstance(step.formula, Number) else None
         return [*([exact] if exact else []), self.figures.decimal(step)]
 
@@ -207,11 +207,11 @@ class Working:
         halves = [step.formula.top, step.formula.bottom]
         if isinstance(step, Frequency) and not all(map(self.figures.in_full, halves)):
             return None
-        if role_of(step).kind and not all((value := fraction(half)) is not None and value.q == 1 for half in halves):
+        if role_of(step).is_further and not all((value := fraction(half)) is not None and value.q == 1 for half in halves):
             return None
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
         maths = Fraction(top.maths, bottom.maths)
-        counts_rows = isinstance(step, Frequency) or not role_of(step).kind  # an accuracy points at none
+        counts_rows = isinstance(step, Frequency) or not role_of(step).is_further  # an accuracy points at none
         return Printed(self._traced(maths, step) if counts_rows else maths, top.exact and bottom.exact)
 
     def substituted(self, expr: Expr) -> Printed:

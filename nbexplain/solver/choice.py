@@ -1,48 +1,56 @@
-"""An answer that is a label."""
+"""Answers that are labels, such as the predicted class."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval
 from nbexplain.exact.order import compare
 from nbexplain.tables.labels import Labels
 
+if TYPE_CHECKING:
+    from nbexplain.solver.roles import Role
+
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """The label whose step is greatest, or least. Each rival step has its label as its subject."""
+    """The label whose step is the greatest, or the least. Each rival step has its label as its subject."""
 
     role: str
     labels: Labels
     winners: list[str]  # several in a tie
-    rivals: list[list[Step]]  # each set of steps that it can be read from, the one worked last first
+    rivals: list[list[Step]]  # each set of steps that settles it, latest first: the posteriors, ..., the scores
     takes_least: bool = False
     subject: tuple[str, ...] = ()
-    indicators: dict[str, Step] = field(
-        default_factory=dict
-    )  # by label: 1 if it is chosen, for the steps that count it
+    # By label, a step that is 1 if the label is chosen and otherwise 0. Later steps count with these.
+    indicators: dict[str, Step] = field(default_factory=dict)
     may_be_none: bool = False  # "none" is an answer, which is right where there are no winners
+    further_role: "Role | None" = None  # if it answers a further question
 
     @property
     def name(self) -> str:
         return ".".join((self.role, *self.subject))
 
     @property
-    def allowed_numbers(self) -> list[Step]:
-        """The least that must be worked out to make it."""
+    def compared_steps(self) -> list[Step]:
+        """The earliest steps that settle the choice, such as the scores."""
+        return self.rivals[-1]
+
+    @property
+    def allowed_numbers(self) -> list[Step]:  # TRANSITION
         return self.rivals[-1]
 
     @property
     def own_words(self) -> list[str]:
-        """The answers that are no labels of the problem's, and so are said in each language."""
+        """The answers that are not labels of the problem. Each has the phrase `choice.WORD`."""
         return ["none"] if self.may_be_none else []
 
     def winners_with(self, values: Mapping[Step, Interval]) -> list[str]:
-        """If some rivals had other values."""
+        """The labels that would win if some rivals had these values."""
 
-        def is_beaten(own: Interval) -> bool:
-            return any(other.below(own) if self.takes_least else own.below(other) for other in values.values())
+        def is_beaten(value: Interval) -> bool:
+            return any(other.below(value) if self.takes_least else value.below(other) for other in values.values())
 
         return [step.subject[0] for step, value in values.items() if not is_beaten(value)]
 
@@ -51,8 +59,9 @@ class Equality(Choice):
     """Whether two steps are equal: yes or no."""
 
     @staticmethod
-    def of(role: str, subject: tuple[str, ...], left: Step, right: Step) -> "Equality":
-        return Equality(role, Labels(), ["no" if compare(left, right) else "yes"], [[left, right]], subject=subject)
+    def of(role: str, subject: tuple[str, ...], left: Step, right: Step, further_role: "Role") -> "Equality":
+        answer = "no" if compare(left, right) else "yes"
+        return Equality(role, Labels(), [answer], [[left, right]], subject=subject, further_role=further_role)
 
     @property
     def own_words(self) -> list[str]:

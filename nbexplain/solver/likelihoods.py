@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import Place, fault, listing
 from nbexplain.base.toml_file import as_key
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
 from nbexplain.exact.unknown import stays_within
@@ -13,6 +13,7 @@ from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.estimates import Frequency, Smoothing, given
+from nbexplain.solver.priors import TOLERANCE
 from nbexplain.tables.labels import Labels
 
 
@@ -33,6 +34,10 @@ class Likelihoods:
             step = self._step(position, value, (self.labels[position], self.feature, value))
             cells[value] = self.problem.shared(step, self.kind)
         return cells[value]
+
+    def all_values(self, place: Place) -> list[str]:
+        """The values, for a question that goes over every one. Raises an InputError if some may be missing."""
+        return list(self.values)
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
         raise NotImplementedError
@@ -97,6 +102,14 @@ class StatedLikelihoods(Likelihoods):
         super().__init__(problem, feature)
         self.stated = stated
         self.values = stated.values
+
+    def all_values(self, place: Place) -> list[str]:
+        """A problem may state only the values that its query needs, and then nobody knows how many there are."""
+        for position in () if self.kind == "bernoulli" else range(len(self.labels)):
+            added = total(self.cell(position, value) for value in self.values)
+            if not stays_within(added, 1 - TOLERANCE, 1 + TOLERANCE):
+                raise fault(place, "values_incomplete", feature=as_key(self.feature), values=listing(self.values))
+        return list(self.values)
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
         listed = self.stated.by_class[position]

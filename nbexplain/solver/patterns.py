@@ -1,116 +1,126 @@
-"""Which steps a pattern names, and which an exercise asks for when it does not say."""
+"""Which steps a pattern such as `score.*` names, and which steps a part asks for when it does not say."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 from itertools import islice
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, Note
+from nbexplain.base.errors import InputError, Note, Place
 from nbexplain.exact.expr import Step
 from nbexplain.solver.choice import Choice
-from nbexplain.solver.roles import ROLES, is_stated, role_of
+from nbexplain.solver.question_steps import QuestionSteps, step_name
+from nbexplain.solver.roles import is_stated, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.labels import fold
 
-Named: TypeAlias = dict[str, Step | Choice]
-_FEW_OBSERVATIONS = 8  # of a document; past this, its words are not asked one by one
+AnswersByName: TypeAlias = dict[str, Step | Choice]
+_Item = TypeVar("_Item")
+_FEW_OBSERVATIONS = 8  # past this, the words of a document are not asked one by one
+_CELL_SUBJECT = 3  # segments: the class, the feature and the value
 
 
 def wildcard(pattern: str) -> re.Pattern[str]:
-    """For folded names. Only * is wild, since labels often hold ? and brackets."""
+    """A regular expression for folded names. Only * is wild, since labels often hold ? and brackets."""
     first, *rest = map(re.escape, re.split(r"\*+", fold(pattern)))
     between = "".join(f"(?>.*?{piece})" for piece in rest[:-1])  # atomic, so that many stars cannot take for ever
     return re.compile(f"{first}{between}.*{rest[-1]}" if rest else first)
 
 
-def named_by(pattern: str, sheet: Sheet, named: Named, *, whole_tables: bool = False) -> Named:
-    """Those of `named` that match; failing that, what the model estimates and the query does not use.
+def role_in(pattern: str) -> str:
+    """The first segment of a pattern, folded: "odds" for "Odds.*"."""
+    return fold(pattern).partition(".")[0].strip()
 
-    With `whole_tables`, a pattern of four segments names a table's cells in any case, and by their full names.
+
+def named_by(pattern: str, sheet: Sheet, candidates: AnswersByName, *, whole_tables: bool = False) -> AnswersByName:
+    """The candidates that match a pattern; failing that, the further questions or unqueried estimates that do.
+
+    With `whole_tables`, a pattern of four segments always names the cells of likelihood tables, by their full names.
     """
-    step = sheet.look_up(pattern)
-    if isinstance(step, Choice):
-        return {step.name: step}
-    if step:
-        return {step.name if whole_tables and says_value(pattern, step) else sheet.name_of(step): step}
-    wild = wildcard(pattern)
-    found = {name: step for name, step in named.items() if wild.fullmatch(fold(name))}
-    role = fold(pattern).partition(".")[0].strip()
-    if role in ROLES and ROLES[role].kind:
-        return found or _further(pattern, role, sheet)
-    has_value = pattern.count(".") >= 3
-    if found and not (whole_tables and has_value):
-        return found
-    names = (name for name in sheet.estimate_names() if has_value or not name.startswith("likelihood."))
-    reached = list(islice((name for name in names if wild.fullmatch(fold(name))), limits.ASKED + 1))
-    limits.within(limits.ASKED, len(reached), "asked", (sheet.problem.source, pattern))
-    steps: Named = dict(_steps(sheet, reached))
+    answer = sheet.look_up(pattern)
+    if isinstance(answer, Choice):
+        return {answer.name: answer}
+    if answer:
+        keeps_value = whole_tables and _is_full_cell_name(pattern, answer)
+        return {answer.name if keeps_value else sheet.name_of(answer): answer}
+    expression = wildcard(pattern)
+    matches = {name: answer for name, answer in candidates.items() if expression.fullmatch(fold(name))}
+    if question := sheet.question_steps_for(role_in(pattern)):
+        return matches or _further_answers(pattern, question)
+    names_value = pattern.count(".") >= _CELL_SUBJECT
+    if matches and not (whole_tables and names_value):
+        return matches
+    names = (name for name in sheet.estimate_names() if names_value or not name.startswith("likelihood."))
+    matching_names = (name for name in names if expression.fullmatch(fold(name)))
+    steps = _steps_named(sheet, _within_limit(matching_names, (sheet.problem.source, pattern)))
     taken = set(steps.values())
-    return steps | {name: step for name, step in found.items() if step not in taken}
+    return {**steps, **{name: answer for name, answer in matches.items() if answer not in taken}}
 
 
-def _further(pattern: str, role: str, sheet: Sheet) -> Named:
-    """The further questions that match, less those with no value. odds.* is each class's, and not also each pair's."""
-    kind, wild = sheet.kind(ROLES[role].kind), wildcard(pattern)
-    subjects = (own for own in kind.subjects(role) if wild.fullmatch(fold(".".join((role, *own)))))
-    matching = list(islice(subjects, limits.ASKED + 1))
-    matching = [own for own in matching if len(own) == pattern.count(".")] or matching
-    limits.within(limits.ASKED, len(matching), "asked", (sheet.problem.source, pattern))
-    found, errors = [], {}
-    for subject in matching:
+def _is_full_cell_name(typed: str, step: Step) -> bool:
+    """Whether a cell was named with its value, as likelihood.C.F.V."""
+    return len(step.subject) == _CELL_SUBJECT and typed.count(".") == step.name.count(".")
+
+
+def _further_answers(pattern: str, question: QuestionSteps) -> AnswersByName:
+    """The answers that match, less those with no value. odds.* is each class's, and not also each pair's."""
+    role, expression = role_in(pattern), wildcard(pattern)
+    matching = (subject for subject in question.subjects(role) if expression.fullmatch(fold(step_name(role, subject))))
+    subjects = list(islice(matching, limits.ASKED + 1))
+    as_long_as_pattern = [subject for subject in subjects if len(subject) == pattern.count(".")]
+    answers, errors = [], {}
+    for subject in _within_limit(as_long_as_pattern or subjects, (question.problem.source, pattern)):
         try:
-            found.append(kind.answer(role, *subject))
+            answers.append(question.answer(role, *subject))
         except InputError as error:
-            errors[".".join((role, *subject))] = error
-    if errors and not found:
+            errors[step_name(role, subject)] = error
+    if errors and not answers:
         raise next(iter(errors.values()))
     for name, failure in errors.items():
-        kind.note(Note("step_left_out", name=name, cause=failure.cause))
-    return {what.name: what for what in found}
+        question.note(Note("step_left_out", name=name, cause=failure.cause))
+    return {answer.name: answer for answer in answers}
 
 
 def further_names(pattern: str, sheet: Sheet) -> list[str]:
-    """Those that a mistyped pattern may have meant."""
-    role = fold(pattern).partition(".")[0].strip()
-    if role in ROLES and ROLES[role].kind:
-        return list(islice(sheet.kind(ROLES[role].kind).names(role), limits.ASKED))
-    return []
+    """The names that a mistyped pattern may have meant, if it starts with the role of a further question."""
+    question = sheet.question_steps_for(role_in(pattern))
+    return list(islice(question.names(role_in(pattern)), limits.ASKED)) if question else []
 
 
-def says_value(typed: str, step: Step) -> bool:
-    """Whether a cell was named in full, as likelihood.C.F.V."""
-    return len(step.subject) == 3 and typed.count(".") == step.name.count(".")
-
-
-def usual_steps(sheet: Sheet) -> Named:
-    """The figures on the way to the answer, less those that the problem states."""
-    few = sum(len(factor.observations) for factor in sheet.factors) <= _FEW_OBSERVATIONS
-    cells = (
-        sheet.cells if few else {cell for factor in sheet.factors if factor.is_single for cell in factor.likelihoods}
-    )
-    found: Named = {
+def usual_steps(sheet: Sheet) -> AnswersByName:
+    """The figures on the way to the answer, less those that the problem states, and then the answer."""
+    if sum(len(factor.observations) for factor in sheet.factors) <= _FEW_OBSERVATIONS:
+        cells = sheet.cells
+    else:
+        cells = {cell for factor in sheet.factors if factor.is_single for cell in factor.likelihoods}
+    steps: AnswersByName = {
         name: step
         for name, step in sheet.steps.items()
-        if (step in cells or role_of(step).is_usual) and _is_worked_out(step, sheet)
+        if (step in cells or role_of(step).is_usual) and _is_worth_asking(step, sheet)
     }
-    return found | sheet.choices
+    return steps | sheet.choices
 
 
-def estimates(sheet: Sheet) -> Named:
+def estimates(sheet: Sheet) -> AnswersByName:
     """The whole model, which is what a part with no query asks for."""
-    names = list(islice(sheet.estimate_names(), limits.ASKED + 1))
-    limits.within(limits.ASKED, len(names), "asked", sheet.problem.source)
-    steps = [*((prior.name, prior) for prior in sheet.priors), *_steps(sheet, names)]
-    return {name: step for name, step in steps if step.role != "variance" and _is_worked_out(step, sheet)}
+    names = _within_limit(sheet.estimate_names(), sheet.problem.source)
+    steps = {prior.name: prior for prior in sheet.priors} | _steps_named(sheet, names)
+    return {name: step for name, step in steps.items() if step.role != "variance" and _is_worth_asking(step, sheet)}
 
 
-def _steps(sheet: Sheet, names: list[str]) -> Iterator[tuple[str, Step]]:
-    return ((name, step) for name in names if (step := sheet.find(name)))
+def _within_limit(asked: Iterable[_Item], place: Place) -> list[_Item]:
+    """Refuses too many, without going through them all."""
+    first = list(islice(asked, limits.ASKED + 1))
+    limits.within(limits.ASKED, len(first), "asked", place)
+    return first
 
 
-def _is_worked_out(step: Step, sheet: Sheet) -> bool:
-    """A figure that the problem states, or that an earlier part has found, is not worth asking for."""
+def _steps_named(sheet: Sheet, names: list[str]) -> dict[str, Step]:
+    return {name: step for name in names if (step := sheet.find(name))}
+
+
+def _is_worth_asking(step: Step, sheet: Sheet) -> bool:
+    """False for a figure that the problem states, or that an earlier part has found."""
     if step.role == "sd" and any(source.role == "stated_sd" for source in step.sources):
         return False
     return not is_stated(step) and not (sheet.after and step in sheet.priors)

@@ -1,36 +1,78 @@
-"""What each kind of step is: whom it is about, what it can be worth, and how it is written."""
+"""The role of each step: what the step is about, what values it can have, and how it is written.
+
+The step `likelihood.Yes.Outlook.Sunny` has the role "likelihood" and the subject ("Yes", "Outlook", "Sunny").
+The roles of Bayes' rule are listed here. Each type of question declares its own, and its steps carry them.
+"""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal, TypeAlias
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 from nbexplain.exact.expr import Constant, Step, Unknown
 from nbexplain.solver.choice import Choice
 
-Range: TypeAlias = Literal[
-    "probability", "likelihood", "logarithm", "positive", "real", "count"
-]  # a likelihood may be a density
+if TYPE_CHECKING:
+    from nbexplain.solver.question_type import QuestionType
+
+# A "likelihood" is a probability, or a density if the observation is numeric.
+Range: TypeAlias = Literal["probability", "likelihood", "logarithm", "positive", "real", "count"]
 
 
 @dataclass(frozen=True)
 class Role:
-    """In a symbol, _ lowers what follows, and report/symbols.py fills in each {place}."""
+    """What all the steps of one name have in common, such as all the priors."""
 
-    symbol: str
-    subject: tuple[str, ...] = ()  # what the parts of its name are
+    symbol: str  # _ lowers what follows, and report/symbols.py fills in each {place}
+    subject: tuple[str, ...] = ()  # what each further segment of a step's name is, such as ("class", "feature")
     range: Range = "positive"
-    is_usual: bool = False  # an exercise asks for it, unless it says otherwise
-    is_given: bool = False  # the problem hands it to us, so it has no name and no equation of its own
-    is_parameter: bool = False  # of a distribution: it is written in decimals, and says whose it is
-    has_unit: bool = False
-    odds: bool = False  # it may be typed as 7:5
-    kind: str = ""  # its module in solver/questions/ and in report/story/questions/
-    needs_query: bool = True
-    longer: "Role | None" = None  # what it is with one more part to its name
+    longer: "Role | None" = None  # the role of a name with one more segment: odds.A.B beside odds.A
+    question_type: "QuestionType | None" = None  # filled in by the type that declares the role
+
+    # Asking
+    is_usual: bool = False  # a problem that does not say what it asks for asks for this
+    is_given: bool = False  # the problem gives the figure, so the step has no public name and no equation
+    needs_query: bool = True  # False for a further question that is about the model alone
+    may_be_absent: bool = False  # `role.*` may match nothing, if the part asks something else too
+
+    # Printing
+    is_parameter: bool = False  # of a distribution, so it is written in decimals
+    shows_formula: bool = True  # False where the formula in symbols would only repeat the step's own symbol
+    room: Literal["line", "prose"] | None = None  # to work in on a paper, if the usual rule gives too little
+
+    # Reading an answer
+    has_unit: bool = False  # a word may follow the figure, as in "12 rows"
+    odds: bool = False  # the figure may be typed as 7:5
+    word_lists: tuple[str, ...] = ()  # under [words]: what a student may call it, as in "prior odds = 2"
+    also_named_as: tuple[str, ...] = ()  # the other roles whose name or symbol a student may write for it
+
+    # Exams
+    is_same_in_every_variant: bool = False
+    determines_posterior: bool = False  # of its class
+
+    def or_longer(self, symbol: str, segment: str) -> "Role":
+        """This role, whose names may also have one more segment, and then have another symbol."""
+        return replace(self, longer=replace(self, symbol=symbol, subject=(*self.subject, segment)))
 
     @property
     def whole(self) -> bool:
+        """Whether its values are whole numbers."""
         return self.range == "count"
+
+    @property
+    def is_further(self) -> bool:
+        """Whether it belongs to a further question, and not to Bayes' rule itself."""
+        return self.question_type is not None
+
+    @property
+    def kind(self) -> str:  # TRANSITION
+        return self.question_type.name if self.question_type else ""
+
+
+@dataclass(eq=False, repr=False)
+class FurtherStep(Step):
+    """A step of a further question. It carries its role, which no table of the solver has."""
+
+    further_role: Role = field(kw_only=True)
 
 
 def _given(symbol: str, *subject: str) -> Role:
@@ -41,26 +83,7 @@ def _parameter(symbol: str, range: Range, *, is_usual: bool = False) -> Role:
     return Role(symbol, ("class", "feature"), range, is_usual=is_usual, is_parameter=True, has_unit=True)
 
 
-def _kind(module: str, *, needs_query: bool = True, **roles: Role) -> dict[str, Role]:
-    def placed(role: Role) -> Role:
-        return replace(role, kind=module, needs_query=needs_query, longer=role.longer and placed(role.longer))
-
-    return {name: placed(role) for name, role in roles.items()}
-
-
-def _odds(symbol: str, range: Range = "positive") -> Role:
-    """Against all the rest, or against one rival."""
-    against_one = Role(
-        symbol.replace("{class}", "{class}:{rival}"), ("class", "rival"), range, odds=range == "positive"
-    )
-    return replace(against_one, symbol=symbol, subject=("class",), longer=against_one)
-
-
-def _or_in_class(symbol: str, in_class: str, range: Range = "probability") -> Role:
-    return Role(symbol, (), range, has_unit=range == "real", longer=Role(in_class, ("class",), range))
-
-
-ROLES = {
+GENERAL_ROLES = {
     "prior": Role("P({class})", ("class",), "probability", is_usual=True),
     "exact_mean": _parameter("μ", "real"),
     "mean": _parameter("μ", "real", is_usual=True),
@@ -77,11 +100,11 @@ ROLES = {
     "determinant": Role("{det}({matrix}_{class})", ("class", "feature"), is_parameter=True),
     "distance": Role("D_{class}²", ("class", "feature"), is_parameter=True),
     "likelihood": Role("f({observed}∣{class})", ("class", "feature", "value"), "likelihood"),
-    "rest": Role("R", ("class", "feature"), "likelihood"),
-    "score": Role("f(X∣{class})·P({class})", ("class",), "likelihood", is_usual=True),
-    "log_score": Role("ln(f(X∣{class})·P({class}))", ("class",), "logarithm"),
+    "rest": Role("R", ("class", "feature"), "likelihood", shows_formula=False),
+    "score": Role("f(X∣{class})·P({class})", ("class",), "likelihood", is_usual=True, shows_formula=False),
+    "log_score": Role("ln(f(X∣{class})·P({class}))", ("class",), "logarithm", shows_formula=False),
     "evidence": Role("f(X)", (), "likelihood"),
-    "posterior": Role("P({class}∣X)", ("class",), "probability", is_usual=True),
+    "posterior": Role("P({class}∣X)", ("class",), "probability", is_usual=True, determines_posterior=True),
     "risk": Role("R({decision}∣X)", ("decision",), "real", is_usual=True, has_unit=True),
     "prediction": Role(""),  # a label has no symbol
     "decision": Role(""),
@@ -105,70 +128,30 @@ ROLES = {
     "unknown": _given("{letter}", "letter"),
     "constant": _given("c"),
     "indicator": _given("I", "number", "rival"),
-    **_kind(
-        "odds",
-        odds=_odds("O({class}∣X)"),
-        log_odds=_odds("ln O({class}∣X)", "real"),
-        bayes_factor=Role("B({class}:{rival})", ("class", "rival"), odds=True),
-    ),
-    **_kind("odds", needs_query=False, prior_odds=_odds("O({class})")),
-    **_kind("predictive", next=Role("P({observed}∣X)", ("feature", "value"), "probability")),
-    **_kind("parameters", needs_query=False, parameters=Role("d_{model}", ("model",), "count", has_unit=True)),
-    **_kind(
-        "dependence",
-        joint=_or_in_class("P_{counted}(X)", "P_{counted}(X∣{class})"),
-        marginal=Role("P({observed})", ("feature",), "probability"),
-        marginals=_or_in_class("ΠP(x_i)", "ΠP(x_i∣{class})"),
-        independent=_or_in_class("", ""),
-    ),
-    **_kind(
-        "evaluation",
-        needs_query=False,
-        predicted=Role("", ("number",)),
-        confusion=Role("n({class}→{rival})", ("class", "rival"), "count", has_unit=True),
-        accuracy=Role("{accuracy}", (), "probability"),
-        precision=Role("{precision}({class})", ("class",), "probability"),
-        recall=Role("{recall}({class})", ("class",), "probability"),
-        f1=Role("F_1({class})", ("class",), "probability"),
-    ),
-    **_kind(
-        "boundaries",
-        boundaries=Role("{boundaries}", (), "count", has_unit=True),
-        boundary=Role("{unknown}_{number}", ("number",), "real", has_unit=True),
-    ),
-    **_kind(
-        "error",
-        needs_query=False,
-        error=_or_in_class("P({error})", "P({error}∣{class})"),
-        threshold=Role("t_{number}", ("number",), "real", has_unit=True),
-        z=Role("z_{number}({class})", ("class", "number"), "real"),
-        bayes_risk=_or_in_class("R_B", "R_B({class})", "real"),
-        risk_threshold=Role("r_{number}", ("number",), "real", has_unit=True),
-        risk_z=Role("z_{number}({class})", ("class", "number"), "real"),
-    ),
 }
 
 
-def role_of(step: Step | Choice) -> Role:
-    """KeyError for a role that is not in the table, which would otherwise be printed and marked as some other."""
-    role = ROLES[step.role]
-    return role.longer if role.longer and len(step.subject) > len(role.subject) else role
+def role_of(answer: Step | Choice) -> Role:
+    """Raises KeyError for an undeclared role, which would otherwise be printed and marked as some other."""
+    if isinstance(answer, FurtherStep | Choice) and answer.further_role:
+        return answer.further_role
+    return GENERAL_ROLES[answer.role]
 
 
 def worked_inputs(step: Step) -> Iterator[Step]:
-    """Its inputs, with those of each nameless constant in its place."""
+    """The step's inputs, with each nameless constant replaced by its own inputs."""
     waiting, seen = list(step.inputs), set(step.inputs)
     for source in waiting:
         if isinstance(source, Constant):
-            waiting += (own for own in source.inputs if own not in seen)
+            waiting += (inner for inner in source.inputs if inner not in seen)
             seen.update(source.inputs)
         else:
             yield source
 
 
 def is_stated(step: Step) -> bool:
-    """Whether the problem gives it, as a number or as a formula in unknowns."""
-    return all(isinstance(source, Unknown) for source in step.inputs) and not role_of(step).kind
+    """Whether the problem states the step, as a number or as a formula in unknowns."""
+    return all(isinstance(source, Unknown) for source in step.inputs) and not role_of(step).is_further
 
 
 def class_of(step: Step) -> str | None:
@@ -176,8 +159,8 @@ def class_of(step: Step) -> str | None:
 
 
 def feature_of(step: Step) -> str | None:
-    places = role_of(step).subject[: len(step.subject)]
-    return step.subject[places.index("feature")] if "feature" in places else None
+    segments = role_of(step).subject[: len(step.subject)]
+    return step.subject[segments.index("feature")] if "feature" in segments else None
 
 
 def is_density(step: Step) -> bool:
@@ -186,3 +169,15 @@ def is_density(step: Step) -> bool:
         source.role in ("x", "distance") or (role_of(source).range == "likelihood" and is_density(source))
         for source in step.inputs
     )
+
+
+def every_type() -> Any:  # TRANSITION
+    from importlib import import_module
+
+    return import_module("nbexplain.questions").QUESTION_TYPES
+
+
+def __getattr__(name: str) -> Any:  # TRANSITION
+    if name != "ROLES":
+        raise AttributeError(name)
+    return GENERAL_ROLES | {role: one.role(role) for one in every_type() for role in one.roles}

@@ -1,12 +1,10 @@
-"""A worked problem: named steps, each a formula over earlier ones. Reports print it and marking re-evaluates it."""
+"""A worked problem: named steps, each a formula over earlier ones. Reports print it and marking evaluates it again."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from importlib import import_module
-from itertools import combinations, combinations_with_replacement
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from nbexplain.base.errors import Note, fault
 from nbexplain.exact.expr import Step, Unknown, is_symbolic, number
@@ -16,76 +14,84 @@ from nbexplain.problem.problem import Problem
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.discrete import DiscreteFactor
+from nbexplain.solver.estimate_index import EstimateIndex
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.gaussian import GaussianFactor, Normal, normals
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
 from nbexplain.solver.multivariate import JointNormal, MultivariateFactor, joint_normals
-from nbexplain.solver.roles import ROLES
+from nbexplain.solver.question_steps import QuestionSteps
+from nbexplain.solver.question_type import QuestionType, QuestionTypes
+from nbexplain.solver.roles import role_of
 from nbexplain.tables.labels import Labels, fold
 
-if TYPE_CHECKING:
-    from nbexplain.solver.question_steps import QuestionSteps
-
 Outcome: TypeAlias = Literal["winner", "tie", "undefined", "partial", "depends"]
+_BITS_FOR_50_DIGITS = 170
 
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """Lists are by class."""
+    """The steps of one problem. Each list of steps is in the order of the classes, unless it says otherwise."""
 
     problem: Problem
     priors: list[Step]
-    factors: list[Factor]
+    factors: list[Factor]  # one for each queried feature
     likelihoods: list[Step]
     scores: list[Step]
     log_scores: dict[str, Step]  # of the classes that score above 0
     evidence: Step
-    posteriors: list[Step]  # none if the outcome is undefined
+    posteriors: list[Step]  # empty if the outcome is undefined
     risks: list[Step]  # by decision
     outcome: Outcome
     prediction: list[str]
     decision: list[str]
     notes: list[Note]
-    after: "Sheet | None" = None  # the sheet whose posteriors are its priors
+    after: "Sheet | None" = None  # the sheet whose posteriors are this one's priors
+    question_types: QuestionTypes = ()  # of the further questions that it can answer
 
     @property
     def classes(self) -> Labels:
         return self.problem.model.classes
 
+    def position(self, label: str) -> int:
+        """Where one of the classes stands in the lists."""
+        return self.classes.position(label) or 0
+
+    @cached_property
+    def bits(self) -> int:
+        """The precision at which an interval holds 50 digits of every score, however far out a density is."""
+        *fewer, most = precisions()
+        scores = [score for score in self.scores if not (self.problem.unknowns and score.symbolic)]
+        for bits in fewer:
+            if all(enclose(score, bits).is_narrow(_BITS_FOR_50_DIGITS) for score in scores):
+                return bits
+        return most
+
+    @cached_property
+    def unknowns(self) -> list[Unknown]:
+        """The unknowns in the scores and the risks."""
+        return unknowns_in(*self.scores, *self.risks) if self.problem.unknowns or self.after else []
+
+    @cached_property
+    def model_unknowns(self) -> bool:
+        """Whether the priors or the likelihoods have unknowns, whatever is queried."""
+        figures = [*self.priors, number(self.problem.conventions.alpha)]
+        for knowledge in self.problem.model.knowledge.values():
+            if isinstance(knowledge, Probabilities):
+                figures += (cell for cells in knowledge.by_class for cell in cells.values())
+        return any(map(is_symbolic, figures))
+
+    # The steps of the query
+
     @cached_property
     def steps(self) -> dict[str, Step]:
         """Every step that has a public name, each after those that it uses."""
         steps: dict[str, Step] = {}
-        for step in self._in_order():
+        for step in self._steps_in_order():
             if steps.setdefault(self.name_of(step), step) is not step:
                 raise fault(self.problem.source, "same_step_name", name=self.name_of(step))
         return steps
 
-    @cached_property
-    def choices(self) -> dict[str, Choice]:
-        """The answers that are labels, as far as this problem has them."""
-        rivals = [self.posteriors, list(self.log_scores.values()), self.scores]
-        decisions = Labels(self.problem.loss, case_sensitive=True)
-        found = [
-            Choice("prediction", self.classes, self.prediction, rivals),
-            Choice("decision", decisions, self.decision, [self.risks], takes_least=True),
-        ]
-        return {choice.name: choice for choice in found if choice.winners}
-
-    def name_of(self, step: Step) -> str:
-        """The one value that the query gives a feature is left out of its step's name."""
-        return ".".join((step.role, *step.subject[:2])) if step in self._lone_cells else step.name
-
-    @cached_property
-    def _lone_cells(self) -> set[Step]:
-        return {cell for factor in self.factors if factor.is_single for cell in factor.likelihoods}
-
-    @cached_property
-    def cells(self) -> set[Step]:
-        """The likelihood of each observation in each class."""
-        return {cell for factor in self.factors for row in factor.cells for cell in row}
-
-    def _in_order(self) -> Iterator[Step]:
+    def _steps_in_order(self) -> Iterator[Step]:
         yield from self.priors
         for position in range(len(self.classes)):
             for factor in self.factors:
@@ -101,59 +107,58 @@ class Sheet:
         yield from (self.evidence, *self.posteriors, *self.risks)
 
     @cached_property
+    def choices(self) -> dict[str, Choice]:
+        """The prediction and the decision, as far as the problem has them."""
+        rivals = [self.posteriors, list(self.log_scores.values()), self.scores]
+        decisions = Labels(self.problem.loss, case_sensitive=True)
+        choices = [
+            Choice("prediction", self.classes, self.prediction, rivals),
+            Choice("decision", decisions, self.decision, [self.risks], takes_least=True),
+        ]
+        return {choice.name: choice for choice in choices if choice.winners}
+
+    @cached_property
+    def cells(self) -> set[Step]:
+        """The likelihood of each observation in each class."""
+        return {cell for factor in self.factors for row in factor.cells for cell in row}
+
+    def factor(self, feature: str) -> Factor | None:
+        return self._factors_by_feature.get(feature)
+
+    @cached_property
+    def _factors_by_feature(self) -> dict[str, Factor]:
+        return {factor.feature: factor for factor in self.factors}
+
+    # The model's estimates, for features that are queried and those that are not
+
+    @cached_property
     def tables(self) -> dict[str, Likelihoods]:
-        """The likelihood table of every feature that has one, queried or not."""
-        used = {factor.feature: factor.table for factor in self.factors if isinstance(factor, DiscreteFactor)}
-        features = self.problem.model.features
+        """The likelihood table of every discrete feature."""
+        queried = {factor.feature: factor.table for factor in self.factors if isinstance(factor, DiscreteFactor)}
         return {
-            name: used.get(name) or likelihoods_of(self.problem, name)
-            for name, feature in features.items()
+            name: queried.get(name) or likelihoods_of(self.problem, name)
+            for name, feature in self.problem.model.features.items()
             if feature.kind != "gaussian"
         }
 
-    @cached_property
-    def bits(self) -> int:
-        """Enough for an interval to hold 50 digits of every score, however far out a density is."""
-        *fewer, most = precisions()
-        scores = [score for score in self.scores if not (self.problem.unknowns and score.symbolic)]
-        return next((bits for bits in fewer if all(enclose(score, bits).is_narrow(170) for score in scores)), most)
-
-    @cached_property
-    def unknowns(self) -> list[Unknown]:
-        """Those that its working has."""
-        return unknowns_in(*self.scores, *self.risks) if self.problem.unknowns or self.after else []
-
-    @cached_property
-    def model_unknowns(self) -> bool:
-        """Whether the priors or the likelihoods have any, whatever is queried."""
-        known = (known for known in self.problem.model.knowledge.values() if isinstance(known, Probabilities))
-        stated = (cell for own in known for listed in own.by_class for cell in listed.values())
-        return any(map(is_symbolic, [*self.priors, *stated, number(self.problem.conventions.alpha)]))
-
-    def factor(self, feature: str) -> Factor | None:
-        return self._factors.get(feature)
-
-    @cached_property
-    def _factors(self) -> dict[str, Factor]:
-        return {factor.feature: factor for factor in self.factors}
-
-    @cached_property
-    def _names(self) -> Labels:
-        return Labels(self.steps, case_sensitive=True)
+    def has_normals(self, feature: str | None) -> bool:
+        """Whether the feature is Gaussian and has one column."""
+        settings = self.problem.model.features.get(feature or "")
+        return settings is not None and settings.kind == "gaussian" and not settings.joint
 
     def normals(self, feature: str) -> list[Normal]:
-        """Of a Gaussian feature, queried or not."""
+        """Each class's distribution of a Gaussian feature."""
         if feature not in self.worked_normals:
             self.worked_normals[feature] = normals(self.problem, feature)
         return self.worked_normals[feature]
 
     @cached_property
     def worked_normals(self) -> dict[str, list[Normal]]:
-        """Those of the query, and any that have been asked for since."""
+        """The distributions of the queried features, and of any that have been asked for since."""
         return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, GaussianFactor)}
 
     def joint_normals(self, feature: str) -> list[JointNormal]:
-        """Of a joint Gaussian feature, queried or not."""
+        """Each class's distribution of a Gaussian feature of several columns."""
         if feature not in self._joint_normals:
             self._joint_normals[feature] = joint_normals(self.problem, feature)
         return self._joint_normals[feature]
@@ -162,95 +167,77 @@ class Sheet:
     def _joint_normals(self) -> dict[str, list[JointNormal]]:
         return {factor.feature: factor.normals for factor in self.factors if isinstance(factor, MultivariateFactor)}
 
-    def kind(self, module: str) -> "QuestionSteps":
-        """The answers to one kind of further question."""
-        if module not in self.kinds:
-            self.kinds[module] = import_module(f"nbexplain.solver.questions.{module}").KIND(self)
-        return self.kinds[module]
+    def estimate_names(self) -> Iterator[str]:
+        """The name of every cell of every likelihood table, and of every Gaussian's parameters."""
+        return self._estimates.names()
 
     @cached_property
-    def kinds(self) -> dict[str, "QuestionSteps"]:
-        """Those that have been asked."""
+    def _estimates(self) -> EstimateIndex:
+        return EstimateIndex(self)
+
+    # Further questions
+
+    def with_question_types(self, question_types: QuestionTypes) -> "Sheet":
+        return self if question_types == self.question_types else replace(self, question_types=question_types)
+
+    @cached_property
+    def worked_questions(self) -> dict[QuestionType, QuestionSteps]:
+        """The types of question that have been asked so far."""
         return {}
 
-    def look_up(self, name: str) -> Step | Choice | None:
-        """By its name, however that is cased or padded. What the model estimates has one, queried or not.
+    def question_steps(self, question_type: QuestionType) -> QuestionSteps:
+        if question_type not in self.worked_questions:
+            self.worked_questions[question_type] = question_type.load_steps()(question_type, self)
+        return self.worked_questions[question_type]
 
-        An InputError says what the problem lacks for a further question.
-        """
-        if choice := self.choices.get(fold(name)):
-            return choice
-        role = fold(name.partition(".")[0])
-        for spelling in dict.fromkeys([name, re.sub(r"\s*\.\s*", ".", name)]):
-            if (known := self._names.find(spelling)) is not None:
-                return self.steps[known]
-            found: Step | Choice | None
-            if role in ROLES and ROLES[role].kind:
-                found = self.kind(ROLES[role].kind).find(role, spelling)
-            else:
-                found = self._cell(spelling) or self._parameter(spelling) or self._joint_parameter(spelling)
-            if found:
-                return found
-        return None
+    def question_steps_for(self, role: str) -> QuestionSteps | None:
+        """The steps of the type that declares a role. None if the role is no further question's."""
+        declaring = (question_type for question_type in self.question_types if role in question_type.roles)
+        return next(map(self.question_steps, declaring), None)
 
-    def find(self, name: str) -> Step | None:
-        return found if isinstance(found := self.look_up(name), Step) else None
+    def prerequisites(self, step: Step) -> list[Step]:
+        """The steps that a solution shows before this one, although its formula does not use them."""
+        question_type = role_of(step).question_type
+        return self.question_steps(question_type).prerequisites(step) if question_type else []
 
-    def estimate_names(self) -> Iterator[str]:
-        """Of every cell of every likelihood table, and of every Gaussian's parameters."""
-        for feature in self.problem.model.features:
-            for label in self.classes:
-                if feature in self.tables:
-                    yield from (f"likelihood.{label}.{feature}.{value}" for value in self.tables[feature].values)
-                elif columns := self.problem.model.features[feature].joint:
-                    yield from (f"mean.{label}.{column}" for column in columns)
-                    yield from (f"covariance.{label}.{a}.{b}" for a, b in combinations_with_replacement(columns, 2))
-                else:
-                    yield from (f"{role}.{label}.{feature}" for role in ("mean", "variance", "sd"))
+    def kind(self, name: str) -> QuestionSteps:  # TRANSITION
+        return self.question_steps(next(one for one in self.question_types if one.name == name))
 
-    def _cell(self, name: str) -> Step | None:
-        role, _, rest = name.partition(".")
-        for label, typed, typed_value in _cuts(rest, 3) if fold(role) == "likelihood" else ():
-            position, feature = self.classes.position(label), self._features.find(typed)
-            value = feature in self.tables and self.tables[feature].values.find(typed_value)
-            if position is not None and feature and value:
-                return self.tables[feature].cell(position, value)
-        return None
+    @property
+    def kinds(self) -> dict[QuestionType, QuestionSteps]:  # TRANSITION
+        return self.worked_questions
 
-    def _parameter(self, name: str) -> Step | None:
-        role, _, rest = name.partition(".")
-        for label, typed in _cuts(rest, 2) if fold(role) in ROLES and ROLES[fold(role)].is_parameter else ():
-            position, feature = self.classes.position(label), self._features.find(typed)
-            if position is not None and feature and self.has_normals(feature):
-                return next((step for step in self.normals(feature)[position].steps if step.role == fold(role)), None)
-        return None
+    # Names
 
-    def has_normals(self, feature: str | None) -> bool:
-        """Whether it is a Gaussian feature of one column."""
-        described = self.problem.model.features.get(feature or "")
-        return described is not None and described.kind == "gaussian" and not described.joint
-
-    def _joint_parameter(self, name: str) -> Step | None:
-        role, _, rest = name.partition(".")
-        model, pieces = self.problem.model, {"mean": 2, "covariance": 3}.get(fold(role))
-        measured = Labels(
-            (own for own in model.joint_columns if model.joint_columns[own].kind == "gaussian"), case_sensitive=True
-        )
-        for label, *typed in _cuts(rest, pieces) if pieces and measured else ():
-            position, columns = self.classes.position(label), list(filter(None, map(measured.find, typed)))
-            features = set(map(model.feature_with, columns))
-            if position is not None and len(columns) == len(typed) and len(features) == 1:
-                normal = self.joint_normals(features.pop())[position]
-                return normal.means[columns[0]] if len(columns) == 1 else normal.covariance(*columns)
-        return None
+    def name_of(self, step: Step) -> str:
+        """The public name. It leaves out a feature's one queried value: likelihood.Yes.Outlook, with no .Sunny."""
+        return ".".join((step.role, *step.subject[:2])) if step in self._lone_cells else step.name
 
     @cached_property
-    def _features(self) -> Labels:
-        return Labels(self.problem.model.features, case_sensitive=True)
+    def _lone_cells(self) -> set[Step]:
+        return {cell for factor in self.factors if factor.is_single for cell in factor.likelihoods}
 
+    def look_up(self, typed: str) -> Step | Choice | None:
+        """The step or choice of a name, however the name is cased or padded.
 
-def _cuts(name: str, pieces: int) -> Iterator[list[str]]:
-    """Labels may hold dots, so each way to cut a name is tried."""
-    dots = [at for at, character in enumerate(name[:500]) if character == "."][:20]
-    for chosen in combinations(dots, pieces - 1):
-        yield [name[start + 1 : end] for start, end in zip((-1, *chosen), (*chosen, len(name)), strict=True)]
+        Raises an InputError if it names a further question that the problem cannot answer.
+        """
+        if choice := self.choices.get(fold(typed)):
+            return choice
+        role = fold(typed.partition(".")[0])
+        question = self.question_steps_for(role)
+        for spelling in dict.fromkeys([typed, re.sub(r"\s*\.\s*", ".", typed)]):
+            if (name := self._step_names.find(spelling)) is not None:
+                return self.steps[name]
+            if answer := question.find(role, spelling) if question else self._estimates.find(spelling):
+                return answer
+        return None
+
+    def find(self, typed: str) -> Step | None:
+        """As `look_up`, for steps alone."""
+        answer = self.look_up(typed)
+        return answer if isinstance(answer, Step) else None
+
+    @cached_property
+    def _step_names(self) -> Labels:
+        return Labels(self.steps, case_sensitive=True)

@@ -1,56 +1,51 @@
-"""The further questions of one part, each told by the module of its kind.
+"""The further questions of one part, each printed by the report of its type."""
 
-Such a module has `sections`, and as far as it needs them `charts`, a `headline`, and `chosen` for a label answer.
-"""
-
-from collections.abc import Iterator
-from importlib import import_module
-from types import ModuleType
+from collections.abc import Iterable, Iterator
 
 from nbexplain.exact.expr import Step
+from nbexplain.report.question_report import QuestionReport, question_report, report_of_type
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.solver.choice import Choice
-from nbexplain.solver.roles import ROLES, role_of
+from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Paragraph, Section, Text
 from nbexplain.typeset.maths import slashed
 
-_MOST_STATED = 6
+_MOST_IN_HEADLINE = 6  # figures
 
 
-def further(scope: ShownSteps) -> Iterator[Section]:
-    for kind in _kinds(scope):
-        if scope.shows("decision"):
-            yield from (section for section in _teller(kind).sections(scope) if section.content)
-        shows_charts = "charts" in scope.context.wording.show if scope.is_brief else scope.shows("charts")
-        if shows_charts and not scope.context.blank and hasattr(_teller(kind), "charts"):
-            yield from _teller(kind).charts(scope)
+def question_reports(context: PartContext, answers: Iterable[Step | Choice]) -> list[QuestionReport]:
+    """The report of each type of question among some answers, in the order of the table of types."""
+    wanted = {role_of(answer).question_type for answer in answers}
+    question_types = context.sheet.question_types
+    return [report_of_type(context, question_type) for question_type in question_types if question_type in wanted]
+
+
+def further(shown: ShownSteps) -> Iterator[Section]:
+    """The working and the charts of the part's further questions."""
+    context = shown.context
+    shows_charts = "charts" in context.wording.show if shown.is_brief else shown.shows("charts")
+    for report in question_reports(context, [*shown.needed, *shown.further_choices]):
+        if shown.shows("decision"):
+            yield from (section for section in report.sections(shown) if section.content)
+        if shows_charts and not context.blank:
+            yield from report.charts(shown)
 
 
 def further_choice(context: PartContext, choice: Choice) -> Paragraph:
-    found: Paragraph = _teller(role_of(choice).kind).chosen(context, choice)
-    return found
+    return question_report(context, choice).choice_answer(choice)
 
 
-def further_answer(scope: ShownSteps) -> tuple[Paragraph, ...]:
-    """The figures that are asked for, to stand first on a page. A long list is no headline."""
-    context = scope.context
-    steps = [step for step in scope.asked if step.role not in ("confusion", "boundaries", "boundary")]
+def further_answer(shown: ShownSteps) -> tuple[Paragraph, ...]:
+    """What stands first in a solution that predicts no class: the asked figures, unless they are many."""
+    context = shown.context
     if context.blank:
         return ()
-    found = []
-    if any(role_of(step).kind or step.symbolic for step in steps) and len(steps) <= _MOST_STATED:
+    reports = question_reports(context, [*shown.needed, *shown.further_choices])
+    left_out = {role for report in reports for role in report.left_out_of_headline}
+    steps = [step for step in shown.asked if step.role not in left_out]
+    paragraphs = []
+    if any(role_of(step).is_further or step.symbolic for step in steps) and len(steps) <= _MOST_IN_HEADLINE:
         figures: list[Text] = [(slashed(context.working.statement(step)),) for step in steps]
-        found.append(context.paragraph("answer.partial", "answer", posteriors=context.language.listed(figures)))
-    tellers = map(_teller, _kinds(scope))
-    return *found, *(teller.headline(scope) for teller in tellers if hasattr(teller, "headline"))
-
-
-def _kinds(scope: ShownSteps) -> list[str]:
-    wanted: list[Step | Choice] = [*scope.needed, *scope.further_choices]
-    found = {role_of(what).kind for what in wanted}
-    return [kind for kind in dict.fromkeys(role.kind for role in ROLES.values()) if kind and kind in found]
-
-
-def _teller(kind: str) -> ModuleType:
-    return import_module(f"nbexplain.report.solution.questions.{kind}")
+        paragraphs.append(context.paragraph("answer.partial", "answer", posteriors=context.language.listed(figures)))
+    return *paragraphs, *filter(None, (report.headline() for report in reports))

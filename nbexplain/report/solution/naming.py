@@ -1,79 +1,79 @@
-"""Several steps named in a few words, as in "the priors and the likelihoods of Clima"."""
+"""Several steps named in a few words, as in "the priors and the likelihoods of Outlook"."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
 from nbexplain.exact.expr import Step
+from nbexplain.report.question_report import question_report
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.typeset.document import Text
 
-_NAMED_TOGETHER = ("confusion", "predicted", "precision", "recall", "f1", "marginal")
+_OF_JOINT_FEATURES = ("covariance", "determinant", "distance")
 
 
-def in_words(context: PartContext, named: Iterable[Step | Choice]) -> Text:
-    """Steps that every class has go by their role, and the rest by their symbols."""
-    groups: dict[tuple[str, str | None], list[Step]] = defaultdict(list)
-    choices = []
+def in_words(context: PartContext, answers: Iterable[Step | Choice]) -> Text:
+    """The steps of Bayes' rule, then the prediction and the decision, and then the further questions."""
+    steps, choices = [], []
     further: dict[tuple[str, int], list[Step | Choice]] = defaultdict(list)
-    for what in named:
-        if role_of(what).kind:
-            further[what.role, len(what.subject)].append(what)
-        elif isinstance(what, Step):
-            groups[what.role, feature_of(what)].append(what)
+    for answer in answers:
+        if role_of(answer).is_further:
+            further[answer.role, len(answer.subject)].append(answer)
+        elif isinstance(answer, Step):
+            steps.append(answer)
         else:
-            choices.append(context.say(f"asked.{what.name}"))
-    phrases: dict[object, Text] = {}
+            choices.append(context.say(f"asked.{answer.name}"))
+    phrases = [*_step_phrases(context, steps), *choices]
+    for alike in further.values():
+        phrases += question_report(context, alike[0]).mention_several(alike)
+    return context.language.listed(phrases)
+
+
+def _step_phrases(context: PartContext, asked: list[Step]) -> Iterable[Text]:
+    """A step that is asked in every class goes by its role, and any other by its symbol."""
+    groups: dict[tuple[str, str | None], list[Step]] = defaultdict(list)
+    for step in asked:
+        groups[step.role, feature_of(step)].append(step)
+    phrases: dict[object, Text] = {}  # a later phrase with the same key replaces the earlier, and takes its place
     features: dict[str, list[str]] = defaultdict(list)
     for (role, feature), steps in groups.items():
-        if not _is_whole(context, steps):
-            phrases |= {step: _alone(context, step) for step in steps}
-        elif role in ("covariance", "determinant", "distance") and feature:
-            joint = context.model.feature_with(feature)
-            phrases[role, joint] = context.say(f"asked.{role}", features=context.names([joint]))
+        if not _is_complete(context, steps):
+            phrases |= {step: _by_symbol(context, step) for step in steps}
         elif feature is None:
             phrases[role] = context.say(f"asked.{'product' if role == 'likelihood' else role}", count=len(steps))
+        elif role in _OF_JOINT_FEATURES:
+            joint = context.model.feature_with(feature)
+            phrases[role, joint] = context.say(f"asked.{role}", features=context.names([joint]))
         else:
-            key = "table" if _is_table(context, feature, steps) else role
+            key = "table" if _is_whole_table(context, feature, steps) else role
             features[key].append(feature)
-            phrases[key, "of"] = context.say(f"asked.{key}", features=context.names(features[key]))
-    questions = (text for alike in further.values() for text in _further(context, alike))
-    return context.language.listed([*phrases.values(), *choices, *questions])
+            phrases[key, None] = context.say(f"asked.{key}", features=context.names(features[key]))
+    return phrases.values()
 
 
-def _further(context: PartContext, alike: list[Step | Choice]) -> list[Text]:
-    """Further questions of one role. All of a role that has many go by one phrase."""
-    first = alike[0]
-    if first.role == "boundary":  # how many there are is an answer
-        return [context.mention(first, ending="_all")]
-    subjects = context.sheet.kind(role_of(first).kind).subjects(first.role)
-    is_all = len(alike) > 1 and len(alike) == sum(len(own) == len(first.subject) for own in subjects)
-    if is_all and first.role in _NAMED_TOGETHER:
-        return [context.mention(first, ending="_all")]
-    if first.role == "predicted" and len(alike) > 1:
-        return [context.say("asked.predicted_rows", rows=context.language.listed([own.subject for own in alike]))]
-    return list(map(context.mention, alike))
-
-
-def _is_whole(context: PartContext, steps: list[Step]) -> bool:
+def _is_complete(context: PartContext, steps: list[Step]) -> bool:
+    """Whether steps of one role and feature are all that there are: one for each class, or for each decision."""
     sheet, first = context.sheet, steps[0]
     if class_of(first) is None:
         return len(steps) == (len(sheet.risks) if first.role == "risk" else 1)
+    if {class_of(step) for step in steps} != set(sheet.classes):
+        return False
     feature = feature_of(first)
-    is_queried = feature is None or first.role != "likelihood" or all(sheet.name_of(s) in sheet.steps for s in steps)
-    in_every_class = {class_of(step) for step in steps} == set(sheet.classes)
-    return in_every_class and (is_queried or _is_table(context, feature or "", steps))
+    if feature is None or first.role != "likelihood":
+        return True
+    return all(sheet.name_of(step) in sheet.steps for step in steps) or _is_whole_table(context, feature, steps)
 
 
-def _is_table(context: PartContext, feature: str, steps: list[Step]) -> bool:
+def _is_whole_table(context: PartContext, feature: str, steps: list[Step]) -> bool:
     table = context.sheet.tables.get(feature)
-    return table is not None and len(steps) == len(table.values) * len(context.sheet.classes) > len(
-        context.sheet.classes
-    )
+    if table is None or len(table.values) <= 1:
+        return False
+    return len(steps) == len(table.values) * len(context.sheet.classes)
 
 
-def _alone(context: PartContext, step: Step) -> Text:
+def _by_symbol(context: PartContext, step: Step) -> Text:
+    """The symbol, followed by the feature if the symbol does not name it."""
     feature, heading = feature_of(step), context.symbols.heading(step)
-    says_which = step.role == "likelihood" or feature in context.model.joint_columns
-    return (heading,) if feature is None or says_which else (heading, f" ({feature})")
+    names_feature = step.role == "likelihood" or feature in context.model.joint_columns
+    return (heading,) if feature is None or names_feature else (heading, f" ({feature})")

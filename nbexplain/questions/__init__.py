@@ -1,0 +1,15 @@
+"""The types of further question, each in its own folder. docs/adding-a-question.md says how to add one."""
+
+from nbexplain.questions import boundaries, dependence, error, evaluation, odds, parameters, predictive
+from nbexplain.solver.question_type import QuestionTypes
+
+# The order is that of a solution's sections, and of precedence among mistakes.
+QUESTION_TYPES: QuestionTypes = (
+    odds.QUESTION_TYPE,
+    predictive.QUESTION_TYPE,
+    parameters.QUESTION_TYPE,
+    dependence.QUESTION_TYPE,
+    evaluation.QUESTION_TYPE,
+    boundaries.QUESTION_TYPE,
+    error.QUESTION_TYPE,
+)
