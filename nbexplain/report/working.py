@@ -207,7 +207,9 @@ class Working:
         halves = [step.formula.top, step.formula.bottom]
         if isinstance(step, Frequency) and not all(map(self.figures.in_full, halves)):
             return None
-        if role_of(step).is_further and not all((value := fraction(half)) is not None and value.q == 1 for half in halves):
+        if role_of(step).is_further and not all(
+            (value := fraction(half)) is not None and value.q == 1 for half in halves
+        ):
             return None
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
         maths = Fraction(top.maths, bottom.maths)

@@ -115,6 +115,9 @@ class QuestionSteps(ABC):
         name = names.find(typed)
         return None if name is None else self.answer(role, *subjects[name])
 
+    def shown_first(self, step: Step) -> list[Step]:  # TRANSITION
+        return self.prerequisites(step)
+
     def mistakes(self, step: Step) -> dict[str, Ways]:  # TRANSITION
         return {mistake.name: ways for mistake, ways in self.mistaken_formulas(step).items()}
 

@@ -1,6 +1,5 @@
 """The values of the one unknown at which the prediction changes, or the decision if there is a loss table."""
 
-
 from nbexplain.report.question_report import PrintedQuestionType, QuestionReport
 from nbexplain.solver.question_steps import QuestionSteps
 from nbexplain.solver.question_type import Mistake

@@ -84,7 +84,8 @@ class BoundariesSteps(QuestionSteps):
         others = (other for other in self.ranges.steps if other is not step)
         formulas: MistakenFormulas = {OTHER_BOUNDARY: {other.name: other.formula for other in others}}
         for mistake, ranges in self._mistaken_ranges.items():
-            formulas[mistake] = {0: same.formula for same in ranges.steps if same.subject == step.subject}
+            if same := next((other for other in ranges.steps if other.subject == step.subject), None):
+                formulas[mistake] = {0: same.formula}
         return formulas
 
     @cached_property

@@ -1,6 +1,5 @@
 """The share of rows that have every queried value, beside the product that independence would give."""
 
-
 from nbexplain.report.question_report import PrintedQuestionType, QuestionReport
 from nbexplain.solver.question_steps import QuestionSteps
 from nbexplain.solver.question_type import Mistake
@@ -10,9 +9,13 @@ INDEPENDENCE_ASSUMED = Mistake("independence-assumed")
 
 # `joint` is over all the rows, and joint.C within one class. So are `marginals` and `independent`.
 _ROLES = {
-    "joint": Role("P_{counted}(X)", (), "probability", also_named_as=("evidence", "likelihood")).or_longer("P_{counted}(X∣{class})", "class"),
+    "joint": Role("P_{counted}(X)", (), "probability", also_named_as=("evidence", "likelihood")).or_longer(
+        "P_{counted}(X∣{class})", "class"
+    ),
     "marginal": Role("P({observed})", ("feature",), "probability", also_named_as=("evidence",)),
-    "marginals": Role("ΠP(x_i)", (), "probability", also_named_as=("evidence", "likelihood")).or_longer("ΠP(x_i∣{class})", "class"),
+    "marginals": Role("ΠP(x_i)", (), "probability", also_named_as=("evidence", "likelihood")).or_longer(
+        "ΠP(x_i∣{class})", "class"
+    ),
     "independent": Role("").or_longer("", "class"),
 }
 

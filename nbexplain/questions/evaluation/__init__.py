@@ -15,7 +15,9 @@ _ROLES = {
     "predicted": Role("", ("number",), needs_query=False),
     "confusion": Role("n({class}→{rival})", ("class", "rival"), "count", needs_query=False, has_unit=True),
     "accuracy": Role("{accuracy}", (), "probability", needs_query=False, word_lists=("names_accuracy",)),
-    "precision": Role("{precision}({class})", ("class",), "probability", needs_query=False, word_lists=("names_precision",)),
+    "precision": Role(
+        "{precision}({class})", ("class",), "probability", needs_query=False, word_lists=("names_precision",)
+    ),
     "recall": Role("{recall}({class})", ("class",), "probability", needs_query=False, word_lists=("names_recall",)),
     "f1": Role("F_1({class})", ("class",), "probability", needs_query=False, word_lists=("names_f1",)),
 }

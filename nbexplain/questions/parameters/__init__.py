@@ -1,6 +1,5 @@
 """How many free parameters naive Bayes has, and how many the full joint table would have."""
 
-
 from nbexplain.report.question_report import PrintedQuestionType, QuestionReport
 from nbexplain.solver.question_steps import QuestionSteps
 from nbexplain.solver.question_type import Mistake

@@ -1,6 +1,5 @@
 """The probability of the next observation: each class's likelihood, weighted by its posterior."""
 
-
 from nbexplain.report.question_report import PrintedQuestionType, QuestionReport
 from nbexplain.solver.question_steps import QuestionSteps
 from nbexplain.solver.question_type import Mistake
