@@ -4,11 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from inputs import TENNIS, categories, in_parts, in_problems, problem_file, table_file
-from measure import Cost, nbexplain, verdict
+from measure import Cost, nbexplain
 from solving import solve_first_row
 from teaching import grade_class, make_exam
-
-MOST_GROWTH = 12
 
 
 def growth(folder: Path) -> None:
@@ -30,9 +28,8 @@ def growth(folder: Path) -> None:
         ("students", 300, lambda size: grade_class(folder, size)),
         ("variants", 30, lambda size: make_exam(folder, TENNIS, size, "--no-pdf")),
     ]
-    print("\n| Ten times the | From | Time grows | Memory grows | Target |\n|---|--:|--:|--:|---|")
+    print("\n| Ten times the | From | Time grows | Memory grows |\n|---|--:|--:|--:|")
     for name, size, work in works:
         small, large = work(size), work(10 * size)
         time, memory = large.seconds / small.seconds, large.megabytes / small.megabytes
-        target = verdict(max(time, memory), MOST_GROWTH)
-        print(f"| {name} | {size:,} | {time:.1f} | {memory:.1f} | {target} |", flush=True)
+        print(f"| {name} | {size:,} | {time:.1f} | {memory:.1f} |", flush=True)

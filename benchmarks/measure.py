@@ -65,15 +65,25 @@ def cold_solve(folder: Path, repeats: int = 1) -> float:
     return nbexplain("solve", TENNIS, "-o", folder / "tennis.html", repeats=repeats).seconds
 
 
-def row(work: str, ours: float, peer: str, theirs: float, most: float | None, unit: str = "s") -> None:
-    """`most` is the target, as a share of the peer's figure."""
-    ratio = ours / theirs
-    own, other = (f"{cost:.{3 + (cost >= 1000)}g} {unit}" for cost in (ours, theirs))
-    print(f"| {work} | {own} | {peer} | {other} | {ratio:.3g} | {verdict(ratio, most)} |", flush=True)
+def row(work: str, ours: float, peer: str, theirs: float, unit: str = "s") -> None:
+    """Print one line of the table: our cost, the peer's, and their ratio."""
+    print(
+        f"| {work} | {_amount(ours)} {unit} | {peer} | {_amount(theirs)} {unit} | {_amount(ours / theirs)} |",
+        flush=True,
+    )
 
 
-def in_cold_solves(work: str, job: Callable[[], Cost], folder: Path, most: float | None, repeats: int = 3) -> Cost:
-    """For work that no other tool does.
+def size_row(what: str, megabytes: float) -> None:
+    """Print a line for a size that has no peer."""
+    print(f"| {what} | {_amount(megabytes)} MB | | | |", flush=True)
+
+
+def _amount(cost: float) -> str:
+    return f"{cost:.0f}" if cost >= 100 else f"{cost:.3g}"
+
+
+def in_cold_solves(work: str, job: Callable[[], Cost], folder: Path, repeats: int = 3) -> Cost:
+    """Print a job's time beside that of a cold solve. It is for work that no other tool does.
 
     A shared machine's speed drifts, and a short run can be luckier than a long one. So the two take turns, and their
     medians are compared.
@@ -82,14 +92,11 @@ def in_cold_solves(work: str, job: Callable[[], Cost], folder: Path, most: float
     for _ in range(repeats):
         costs.append(job())
         solves += [cold_solve(folder), cold_solve(folder)]
-    row(work, median(cost.seconds for cost in costs), "cold `solve`", median(solves), most)
+    row(work, median(cost.seconds for cost in costs), "cold `solve`", median(solves))
     return costs[-1]
 
 
-def verdict(ratio: float, most: float | None) -> str:
-    return "" if most is None else f"≤ {most:.3g}, {'met' if ratio <= most else '**missed**'}"
-
-
 def agree(condition: object, work: str) -> None:
+    """Stop the run if a timed result is wrong."""
     if not condition:
         sys.exit(f"{work}: the result is not the one expected")

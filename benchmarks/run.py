@@ -1,4 +1,4 @@
-"""Measure nbexplain beside its peers, and print the tables of docs/speed.md."""
+"""Measure nbexplain beside its peers, and print the results as Markdown tables."""
 
 import argparse
 import tempfile
@@ -41,7 +41,7 @@ def main() -> None:
         parser.error(f"no such group: {', '.join(unknown)}")
     measure.by_processor = arguments.cpu
     measure.keep_bytecode()
-    print("| Work | nbexplain | Peer | Peer's | Ratio | Target |\n|---|--:|---|--:|--:|---|")
+    print("| Work | nbexplain | Peer | Peer's | Ratio |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         for name, group in GROUPS.items():
             if name in arguments.groups or not arguments.groups:
