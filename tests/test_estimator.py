@@ -16,6 +16,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.naive_bayes import BernoulliNB, GaussianNB, MultinomialNB
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import check_estimator
+from support import replaced
 from sympy import Rational
 
 from nbexplain import InputError, NaiveBayes, explain
@@ -203,7 +204,7 @@ def test_a_model_of_format_1_still_opens():
 )
 def test_a_damaged_model_is_refused(tmp_path, damage, cause):
     text = (Path(__file__).parent / "stored/model-1.json").read_text()
-    (tmp_path / "model.json").write_text(text.replace(*damage))
+    (tmp_path / "model.json").write_text(replaced(text, *damage))
     with pytest.raises(InputError, match=cause):
         NaiveBayes.load(tmp_path / "model.json")
 
@@ -265,6 +266,6 @@ def test_an_explanation_shows_itself_in_spanish():
 
 def test_a_model_saved_with_the_two_turkish_spellings_apart_still_opens(tmp_path):
     NaiveBayes().fit([["İyi"], ["other"]], [1, 2]).save(tmp_path / "model.json")
-    text = (tmp_path / "model.json").read_text(encoding="utf-8").replace("other", "iyi")
+    text = replaced((tmp_path / "model.json").read_text(encoding="utf-8"), "other", "iyi")
     (tmp_path / "model.json").write_text(text, encoding="utf-8")
     assert NaiveBayes.load(tmp_path / "model.json").predict([["iyi"], ["İyi"]]).tolist() == [2, 1]

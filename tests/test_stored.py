@@ -6,7 +6,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv
+from support import EXAMPLES, TENIS, as_csv, content, naive_steps, read_csv, replaced
 
 import nbexplain
 from nbexplain.base.formats import FORMATS
@@ -149,7 +149,7 @@ def points_in(folder):
 def test_the_second_releases_decisions_apply_and_then_stay_with_their_exam(run, saved_id):
     shutil.copytree(STORED / "app-work-2", ".", dirs_exist_ok=True)
     review = Path("grades/review.csv")
-    review.write_bytes(review.read_bytes().replace(b"00123,", f"{saved_id},".encode()))
+    review.write_bytes(replaced(review.read_bytes(), b"00123,", f"{saved_id},".encode()))
     for _ in range(2):
         assert "gone (b)" in run("grade", "exam", "responses/class.csv", "-o", "grades").stderr
         assert read_csv("grades/grades.csv") == read_csv(STORED / "app-work-2/grades/grades.csv")

@@ -16,11 +16,11 @@ from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, Phrase, fault, listing, placed, require, unknown_name
 from nbexplain.problem.batches import FittedCounts, learn, table_like
 from nbexplain.problem.conventions import Conventions, read_conventions
-from nbexplain.problem.features import Kind, read_features
+from nbexplain.problem.features import FeatureKind, read_features
 from nbexplain.problem.problem import Model, Presentation, Problem
-from nbexplain.problem.query import left_out, read_query, relevant
+from nbexplain.problem.query import read_query, relevant_notes, unqueried_note
 from nbexplain.problem.rows import Queries
-from nbexplain.problem.saved import SavedCounts, damaged, restored_counts, saved_counts
+from nbexplain.problem.saved import SavedCounts, damage_error, restored_counts, saved_counts
 from nbexplain.problem.schema import LabelText, convert
 from nbexplain.solver.predict import Predictions, predict
 from nbexplain.solver.solve import solve
@@ -29,14 +29,18 @@ from nbexplain.tables.frames import as_one_row
 from nbexplain.tables.labels import label_of
 
 _FORMAT = 1  # of the JSON that `save` writes
-_FITTED_ATTRIBUTES = ("_learned", "_model", "classes_", "n_features_in_", "feature_names_in_")
+_FITTED_ATTRIBUTES = ("_fitted_counts", "_model", "classes_", "n_features_in_", "feature_names_in_")
 
 
 class _Version(msgspec.Struct):
+    """The one field of a saved model that every format has."""
+
     format: int
 
 
 class _SavedModel(_Version, forbid_unknown_fields=True):
+    """The JSON that `NaiveBayes.save` writes. Its field names are in users' files."""
+
     parameters: dict[str, Any]
     target: str
     columns: list[str]
@@ -92,7 +96,7 @@ class NaiveBayes(Pickled):
 
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn from one more batch. `classes` is accepted and not needed: a class joins when it first has a row."""
-        return self._learn(X, y, sample_weight, getattr(self, "_learned", None), incremental=True)
+        return self._learn(X, y, sample_weight, getattr(self, "_fitted_counts", None), incremental=True)
 
     def predict(self, X: Any) -> np.ndarray:
         """Each row's class, as `explain` gives it. On an exact tie it is the first in `classes_`."""
@@ -114,36 +118,36 @@ class NaiveBayes(Pickled):
     def explain(self, row: Any, *, language: str = "en") -> Solution:
         """The worked solution of one row: a dict of the features that are known, or a whole row as X has them.
 
-        It shows itself in `language`, "en" or "es".
+        The solution is displayed in `language`, "en" or "es".
         """
         problem = replace(self._problem(), wording=Presentation(language=language))
-        notes = self._learned.counts.notes
+        notes = self._fitted_counts.counts.notes
         if isinstance(row, Mapping):
-            notes = (*notes, *left_out([row], problem.model, notes))
+            notes = (*notes, *unqueried_note([row], problem.model, notes))
             query = read_query([row], problem.model, problem.missing, "row")
         else:
-            table = table_like(as_one_row(row), self._learned)
+            table = table_like(as_one_row(row), self._fitted_counts)
             require(len(table) == 1, "row", "model_one_row", rows=len(table))
             query = Queries(problem, table).checked()[0].query
-        notes = relevant(notes, problem.model.features, query)
-        return Solution(solve(replace(problem, query=query, notes=notes)), self._learned.classes)
+        notes = relevant_notes(notes, problem.model.features, query)
+        return Solution(solve(replace(problem, query=query, notes=notes)), self._fitted_counts.classes)
 
     def save(self, path: str | Path) -> None:
         """Write the model as JSON."""
-        learned = self._fitted()
-        odd = [value for value in learned.classes if not isinstance(value, str | int | float)]
-        require(not odd, str(path), "model_odd_classes", classes=listing(odd))
+        fitted = self._require_fitted()
+        unsavable = [value for value in fitted.classes if not isinstance(value, str | int | float)]
+        require(not unsavable, str(path), "model_odd_classes", classes=listing(unsavable))
         parameters = {name: value for name, value in self.get_params().items() if value is not None}
         model = _SavedModel(
             _FORMAT,
             parameters,
-            learned.target,
-            learned.columns,
-            learned.named,
-            learned.classes,
-            saved_counts(learned.counts),
+            fitted.target,
+            fitted.columns,
+            fitted.named,
+            fitted.classes,
+            saved_counts(fitted.counts),
         )
-        files.write(Path(path), msgspec.json.encode(model, enc_hook=_plain) + b"\n")
+        files.write(Path(path), msgspec.json.encode(model, enc_hook=_json_value) + b"\n")
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
@@ -155,12 +159,12 @@ class NaiveBayes(Pickled):
             saved = msgspec.json.decode(content, type=_SavedModel)
             counts = restored_counts(saved.counts)
             if len(saved.classes) != len(counts.classes):
-                raise damaged("classes")
+                raise damage_error("classes")
         except (msgspec.DecodeError, ValueError) as error:
             cause = getattr(error, "cause", None) or Phrase("error.model_damaged", damage=Phrase("model_damage.form"))
             raise placed(str(path), cause) from None
         model = cls().set_params(**saved.parameters)
-        return model._adopt(FittedCounts(counts, saved.classes, saved.target, saved.columns, saved.named))
+        return model._set_counts(FittedCounts(counts, saved.classes, saved.target, saved.columns, saved.named))
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
@@ -185,7 +189,7 @@ class NaiveBayes(Pickled):
     def _stored(self) -> dict[str, Any]:
         attributes = {name: value for name, value in vars(self).items() if name not in _FITTED_ATTRIBUTES}
         stored: dict[str, Any] = {"attributes": UserObject(attributes)}
-        if fitted := getattr(self, "_learned", None):
+        if fitted := getattr(self, "_fitted_counts", None):
             stored |= {"counts": fitted.counts, "classes": UserObject(fitted.classes), "target": fitted.target}
             stored |= {"columns": fitted.columns, "named": fitted.named}
         return stored
@@ -193,30 +197,32 @@ class NaiveBayes(Pickled):
     def _restore(self, stored: dict[str, Any]) -> None:
         vars(self).update(stored["attributes"])
         if "counts" in stored:
-            self._adopt(FittedCounts(*(stored[key] for key in ("counts", "classes", "target", "columns", "named"))))
+            self._set_counts(
+                FittedCounts(*(stored[key] for key in ("counts", "classes", "target", "columns", "named")))
+            )
 
     def _learn(self, X: Any, y: Any, weights: Any, before: FittedCounts | None, *, incremental: bool) -> Self:
         self._conventions()  # a bad one is reported now, and not at the first prediction
         features = read_features(self.features or {}, "NaiveBayes")
-        kind = None if self.kind is None else convert(self.kind, Kind, ("NaiveBayes", "kind"))
-        return self._adopt(
+        kind = None if self.kind is None else convert(self.kind, FeatureKind, ("NaiveBayes", "kind"))
+        return self._set_counts(
             learn(X, y, weights, before, features=features, kind=kind, missing=self._missing(), incremental=incremental)
         )
 
-    def _adopt(self, learned: FittedCounts) -> Self:
-        self._learned, self._model = learned, Model.counted(learned.counts)
-        alike = len({type(value) for value in learned.classes}) == 1 and np.ndim(learned.classes[0]) == 0
-        self.classes_ = np.array(learned.classes) if alike else np.fromiter(learned.classes, object)
-        self.n_features_in_ = len(learned.columns)
+    def _set_counts(self, fitted: FittedCounts) -> Self:
+        self._fitted_counts, self._model = fitted, Model.from_counts(fitted.counts)
+        have_one_type = len({type(value) for value in fitted.classes}) == 1 and np.ndim(fitted.classes[0]) == 0
+        self.classes_ = np.array(fitted.classes) if have_one_type else np.fromiter(fitted.classes, object)
+        self.n_features_in_ = len(fitted.columns)
         vars(self).pop("feature_names_in_", None)
-        if learned.named:
-            self.feature_names_in_ = np.array(learned.columns, object)
+        if fitted.named:
+            self.feature_names_in_ = np.array(fitted.columns, object)
         return self
 
-    def _fitted(self) -> FittedCounts:
-        if not hasattr(self, "_learned"):
+    def _require_fitted(self) -> FittedCounts:
+        if not hasattr(self, "_fitted_counts"):
             raise placed("NaiveBayes", Phrase("error.model_unfitted"), _not_fitted_error())
-        return self._learned
+        return self._fitted_counts
 
     def _conventions(self) -> Conventions:
         given = {name: value for name in Conventions.__struct_fields__ if (value := getattr(self, name)) is not None}
@@ -226,18 +232,19 @@ class NaiveBayes(Pickled):
         return unknown_cells(convert(self.missing, list[LabelText], ("NaiveBayes", "missing")))
 
     def _problem(self) -> Problem:
-        target = self._fitted().target
+        """The model as a problem with no query."""
+        target = self._require_fitted().target
         return Problem("NaiveBayes", target, self._model, {}, self._conventions(), missing=self._missing())
 
     def _predictions(self, X: Any) -> Predictions:
-        found = predict(Queries(self._problem(), table_like(X, self._learned)).checked())
-        if len(undefined := np.flatnonzero(found.winners < 0)):
+        predictions = predict(Queries(self._problem(), table_like(X, self._fitted_counts)).checked())
+        if len(undefined := np.flatnonzero(predictions.winners < 0)):
             raise fault(("X", Phrase("place.model_rows", numbers=listing(undefined))), "model_all_zero")
-        return found
+        return predictions
 
 
 def _not_fitted_error() -> type[InputError]:
-    """Where scikit-learn is in use, the error is also the one that its users catch."""
+    """The class of the error for an unfitted model. If scikit-learn is loaded, it is also its NotFittedError."""
     sklearn_errors = sys.modules.get("sklearn.exceptions")
     if sklearn_errors is None:
         return InputError
@@ -250,5 +257,5 @@ def _not_fitted_error() -> type[InputError]:
     return NotFittedError
 
 
-def _plain(value: object) -> object:
+def _json_value(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else label_of(value)

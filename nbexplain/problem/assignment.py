@@ -1,4 +1,7 @@
-"""A problem sheet, a midterm or a lecture: a list of exercises and prose. A lone problem is one with a single item."""
+"""An assignment, such as a problem sheet or a lecture: a list of exercises and prose.
+
+A lone problem is an assignment of one unnumbered exercise.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -14,10 +17,12 @@ from nbexplain.problem.problem import Presentation, Problem
 from nbexplain.problem.schema import section, table_of
 from nbexplain.tables.labels import fold
 
-_DEFAULTS = ("language", "decimal_sign", "digits", "detail", "questions", "show", "conventions")  # of the items
+_INHERITED_KEYS = ("language", "decimal_sign", "digits", "detail", "questions", "show", "conventions")
 
 
 class AssignmentFile(WordingKeys, frozen=True):
+    """The top-level keys of a file that has [[items]]."""
+
     items: list[dict[Any, Any]] = []
     conventions: dict[Any, Any] = {}
     marking: dict[Any, Any] = {}
@@ -25,23 +30,29 @@ class AssignmentFile(WordingKeys, frozen=True):
 
 
 class ItemKeys(ProblemFile, frozen=True):
+    """The keys of one of the [[items]]: those of a problem, which may be laid over another `file`."""
+
     file: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Prose:
+    """An item that is only text, such as instructions."""
+
     source: Place
     wording: Presentation
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
+    """A checked assignment, with its tables read and counted."""
+
     source: Place
     wording: Presentation
     items: tuple[Exercise | Prose, ...]
     is_numbered: bool = False  # a lone problem is not
     marking: dict[str, Any] = field(default_factory=dict)
-    inputs: tuple[Path, ...] = ()
+    inputs: tuple[Path, ...] = ()  # the files that it was read from, which no output may replace
     templates: Path | None = None  # the user's own folder, if the assignment was opened with one
     vocabulary: Vocabulary = field(default_factory=Vocabulary)  # the words of that folder's language files
 
@@ -62,37 +73,40 @@ class AssignmentDraft:
         return [item for item in self.items if isinstance(item, Draft)]
 
     def changed(self, change: Callable[[Draft], Draft]) -> "AssignmentDraft":
+        """A copy with `change` applied to each problem."""
         return replace(self, items=tuple(change(item) if isinstance(item, Draft) else item for item in self.items))
 
     def load(self, load_query: Callable[[Draft], Problem] | None = None) -> Assignment:
+        """Check and load every problem. `load_query` loads a problem whose query the caller has replaced."""
         if self.top is None:
             return Assignment.of(load_exercise(self.problems[0], load_query))
         require(not load_query or len(self.problems) == 1, self.top.source, "query_for_several")
         file = section(AssignmentFile, self.top.content, self.top.source)
         items = tuple(load_exercise(item, load_query) if isinstance(item, Draft) else item for item in self.items)
-        read = (path for item in items if isinstance(item, Exercise) for path in item.inputs)
+        item_inputs = (path for item in items if isinstance(item, Exercise) for path in item.inputs)
         return Assignment(
             self.top.source,
             file.wording,
             items,
             is_numbered=True,
             marking=file.marking,
-            inputs=(*self.top.inputs, *read),
+            inputs=(*self.top.inputs, *item_inputs),
         )
 
 
 def outline(draft: Draft) -> AssignmentDraft:
+    """Split a file into its items, and read the files that they name."""
     if draft.stated("items") is None:
         return AssignmentDraft(None, (draft,))
     _check_form(draft)
     file = section(AssignmentFile, draft.content, draft.source)
     require(file.items, draft.source, "no_items")
     limits.within(limits.ITEMS, len(file.items), "items", draft.source)
-    defaults = {key: value for key, value in draft.content.items() if fold(key) in _DEFAULTS}
+    defaults = {key: value for key, value in draft.content.items() if fold(key) in _INHERITED_KEYS}
     items: list[Draft | Prose] = []
     inputs = list(draft.inputs)
     for number, keys in enumerate(file.items, 1):
-        item = _item(replace(draft, source=(draft.source, Phrase("place.item", number=number)), content=keys))
+        item = _item_draft(replace(draft, source=(draft.source, Phrase("place.item", number=number)), content=keys))
         inputs += item.inputs
         item = replace(item, content=merged(defaults, item.content, whole=True))
         items.append(_as_prose(item) or item)
@@ -100,7 +114,7 @@ def outline(draft: Draft) -> AssignmentDraft:
 
 
 def outline_of_several(drafts: Sequence[Draft]) -> AssignmentDraft:
-    """An assignment made on the spot, in the language of its first problem."""
+    """An assignment of separate problems, with the language, course and author of the first."""
     limits.within(limits.ITEMS, len(drafts), "items", "")
     for draft in drafts:
         require(draft.stated("items") is None, draft.source, "nested_assignment")
@@ -111,15 +125,17 @@ def outline_of_several(drafts: Sequence[Draft]) -> AssignmentDraft:
 
 
 def _check_form(draft: Draft) -> None:
+    """Refuse `items` that are not a list of tables, and a problem's keys beside them."""
     items = draft.stated("items")
     is_list = isinstance(items, list | tuple) and all(isinstance(item, Mapping) for item in items)
     require(is_list, (draft.source, "items"), "items_form")
-    of_a_problem = set(ProblemFile.__struct_fields__) - set(AssignmentFile.__struct_fields__)
+    problem_keys = set(ProblemFile.__struct_fields__) - set(AssignmentFile.__struct_fields__)
     for key in draft.content:
-        require(fold(key) not in of_a_problem, draft.source, "key_of_an_item", key=key)
+        require(fold(key) not in problem_keys, draft.source, "key_of_an_item", key=key)
 
 
-def _item(inline: Draft) -> Draft:
+def _item_draft(inline: Draft) -> Draft:
+    """An item as it is written in the assignment, or laid over the problem file that it names."""
     require(inline.stated("items") is None, inline.source, "nested_assignment")
     stated = section(ItemKeys, inline.content, inline.source)
     if stated.file is None:
@@ -127,18 +143,23 @@ def _item(inline: Draft) -> Draft:
     path = inline.folder / stated.file
     files.check_confinement(path)  # or the next line would tell whether a file outside exists
     require(path.is_file(), inline.source, "no_item_file", path=str(path))
-    require(not any(read.is_file() and path.samefile(read) for read in inline.inputs), inline.source, "names_itself")
-    named = Draft.open(path)
-    require(named.stated("items") is None, (inline.source, str(path)), "nested_assignment")
+    require(
+        not any(earlier.is_file() and path.samefile(earlier) for earlier in inline.inputs),
+        inline.source,
+        "names_itself",
+    )
+    from_file = Draft.open(path)
+    require(from_file.stated("items") is None, (inline.source, str(path)), "nested_assignment")
     keys = dict(inline.without("file").content)
     if stated.data is not None:  # it is relative to the assignment, where it is written
         keys = merged(keys, {"data": str((inline.folder / stated.data).absolute())})
     if inline.without("file", "points").content:  # a fault may then be in either file
-        named = replace(named, source=(inline.source, named.source))
-    return named.under(keys)
+        from_file = replace(from_file, source=(inline.source, from_file.source))
+    return from_file.under(keys)
 
 
 def _as_prose(item: Draft) -> Prose | None:
+    """The item as prose, or None if it has any key of a problem."""
     keys: Mapping[str, Any] = item.without("conventions", "points").content
     if any(fold(key) not in WordingKeys.__struct_fields__ for key in table_of(keys, item.source)):
         return None

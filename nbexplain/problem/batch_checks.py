@@ -7,7 +7,7 @@ import numpy as np
 
 from nbexplain.base.errors import InputError, fault, require
 from nbexplain.problem.counts import Counts, Frequencies
-from nbexplain.problem.features import Feature, Kind
+from nbexplain.problem.features import Feature, FeatureKind
 from nbexplain.problem.kinds import describe
 from nbexplain.problem.observations import categories
 from nbexplain.problem.spellings import check_look_alikes
@@ -19,7 +19,7 @@ _WHOLE = re.compile(r"[-+]?\d+([.,]0*)?\s*%?")
 
 
 def check_first_batch(
-    table: Table, features: Mapping[str, Feature], kind: Kind | None, missing: Collection[str]
+    table: Table, features: Mapping[str, Feature], kind: FeatureKind | None, missing: Collection[str]
 ) -> None:
     """Refuse a column with no stated kind that holds only whole numbers, which may be codes or measurements."""
     stated = Labels(
@@ -37,7 +37,7 @@ def check_batch(
     batch: Counts,
     table: Table,
     stated: Mapping[str, Feature],
-    kind: Kind | None,
+    kind: FeatureKind | None,
     missing: Collection[str],
 ) -> None:
     """Refuse a batch beside which `fit` would have read some column in another way. `table` is the batch's."""
@@ -63,15 +63,15 @@ def _reads_alike(earlier: Counts, batch: Counts, column: Column, stated: Feature
     cells = list(dict.fromkeys([*tally.values, *column.cells]))
     # Each cell is there twice, since numbers that repeat are taken for codes, as they were in the earlier batches.
     codes = np.repeat(np.arange(len(cells)), 2)
-    together = Column(name, codes, cells, holds_labels=column.holds_labels)
-    table = Table("X", {name: together}, np.zeros(len(codes), int), unit="row")
+    joined = Column(name, codes, cells, holds_labels=column.holds_labels)
+    table = Table("X", {name: joined}, np.zeros(len(codes), int), unit="row")
     try:
-        described = describe(table, together, stated, missing, notes=[])
-        values = categories(table, together, feature, missing).values
-        check_look_alikes(table, together, values)
+        described = describe(table, joined, stated, missing, notes=[])
+        values = categories(table, joined, feature, missing).values
+        check_look_alikes(table, joined, values)
     except InputError:
         return False
-    readings = {(one.kind, one.case_sensitive) for one in (feature, batch.features[name], described)}
+    readings = {(reading.kind, reading.case_sensitive) for reading in (feature, batch.features[name], described)}
     if len(readings) > 1:
         return False
     if len(values) != len(Labels([*tally.values, *batch.tallies[name].values], case_sensitive=feature.case_sensitive)):

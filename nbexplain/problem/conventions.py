@@ -23,6 +23,8 @@ PRESETS: dict[str, dict[str, Any]] = {
 
 
 class Conventions(msgspec.Struct, frozen=True):
+    """The [conventions] table."""
+
     alpha: Rational = S.Zero  # or a formula in unknowns
     m: Rational | None = None
     p: Rational | None = None
@@ -41,17 +43,20 @@ class Conventions(msgspec.Struct, frozen=True):
 
     @property
     def if_unseen(self) -> Literal["error", "skip", "count", "zero"]:
-        """NLTK's own rule is "zero": a count of 0, with the number of values left as it is."""
+        """What to do with a queried value that no row has. NLTK's "zero" counts it as 0, and not as one more value."""
         return self.unseen or ("zero" if self.preset == "nltk" else "error")
 
     def but(self, **changes: Any) -> "Conventions":
+        """A copy with these fields changed."""
         return msgspec.structs.replace(self, **changes)
 
 
 def read_conventions(data: Mapping[str, Any], place: Place, unknowns: Sequence[Unknown] = ()) -> Conventions:
+    """Check a [conventions] table. Its preset supplies the keys that it does not state."""
     for key, value in table_of(data, place).items():
         if fold(key) == "alpha" and isinstance(alpha := with_formulas(value, unknowns, (place, key)), Expr):
             require(stays_within(alpha, 0, None), (place, key), "unknown_negative")
+            # The other keys are checked as they would be beside any alpha above 0.
             return read_conventions({**data, key: 1}, place).but(alpha=alpha)
     stated = section(Conventions, data, place)
     keys = set(map(fold, table_of(data, place)))

@@ -1,4 +1,4 @@
-"""A problem file as TOML gives it: its keys, and other keys laid over them."""
+"""A problem file before it is checked, and the rules for laying other keys over it."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -20,9 +20,10 @@ from nbexplain.tables.labels import fold
 from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
 
-_MERGED = ("conventions", "features", "classes", "loss", "marking", "exam", "parts", "unknowns")
-# A key, and those that say the same thing in another way, which it therefore displaces.
-_RIVALS = {
+# The top-level tables that are merged key by key. Any other key is replaced whole.
+_MERGED_TABLES = ("conventions", "features", "classes", "loss", "marking", "exam", "parts", "unknowns")
+# Setting a key removes the keys that say the same thing in another way.
+_DISPLACED_KEYS = {
     "alpha": ("m", "p"),
     "m": ("alpha",),
     "sd": ("variance",),
@@ -33,6 +34,8 @@ _RIVALS = {
 
 
 class WordingKeys(msgspec.Struct, frozen=True):
+    """The keys of a Presentation, as a problem, an assignment or an item of prose writes them."""
+
     title: LabelText | None = None
     statement: LabelText | None = None
     text: LabelText | None = None
@@ -52,6 +55,8 @@ class WordingKeys(msgspec.Struct, frozen=True):
 
 
 class ProblemFile(WordingKeys, frozen=True):
+    """The top-level keys of a problem file. The tables inside it are checked by their own readers."""
+
     data: str | None = None
     table: str | None = None
     sheet: LabelText | None = None
@@ -84,19 +89,19 @@ class ProblemFile(WordingKeys, frozen=True):
 
 @dataclass(frozen=True)
 class Draft:
-    """Not yet checked."""
+    """A problem's or an assignment's keys as they were written, not yet checked."""
 
     source: Place
     content: Mapping[str, Any]
-    folder: Path = field(default_factory=Path)
+    folder: Path = field(default_factory=Path)  # that its paths are relative to
     table: Table | None = None  # already read, in place of `data` or `table`
     inputs: tuple[Path, ...] = ()
-    text: str = ""  # of its file
+    text: str = ""  # the file's own text, to give line numbers in an inline table
     notes: tuple[Note, ...] = ()
 
     @staticmethod
     def open(path: Path, encoding: str | None = None, *, is_table: bool = False) -> "Draft":
-        """A .toml file is a problem, and any other a table. Standard input has no name, so `is_table` says."""
+        """Read a .toml file as a problem, and any other as a table. For standard input, `is_table` decides."""
         named_toml = ".toml" in (suffix.lower() for suffix in path.suffixes[-2:])  # Notepad adds .txt
         if not named_toml and (is_table or path != files.STANDARD_INPUT):
             return Draft(files.name_of(path), {"data": str(path)})
@@ -106,18 +111,18 @@ class Draft:
 
     def stated(self, key: str) -> Any:
         """A top-level value, whatever the case of its key; None if there is none."""
-        return next((value for own, value in self.content.items() if fold(str(own)) == key), None)
+        return next((value for written, value in self.content.items() if fold(str(written)) == key), None)
 
     def without(self, *keys: str) -> "Draft":
         return replace(self, content={key: value for key, value in self.content.items() if fold(key) not in keys})
 
     def overridden(self, settings: Mapping[str, Any], conventions: Mapping[str, Any]) -> "Draft":
-        """Each setting replaces its key whole."""
+        """A copy in which each setting replaces its key whole, and the conventions are merged in."""
         draft = replace(self, content={**self.without(*settings).content, **settings})
         return draft.under({"conventions": conventions}) if conventions else draft
 
     def under(self, keys: Mapping[str, Any]) -> "Draft":
-        """With other keys laid over its own. Tables are merged key by key, but a query is replaced."""
+        """A copy with other keys laid over its own. Tables are merged key by key, but a query is replaced."""
         return replace(self, content=merged(self.content, keys, whole=True))
 
     def with_kinds(self, kinds: Mapping[str, str]) -> "Draft":
@@ -127,9 +132,9 @@ class Draft:
         return section(ProblemFile, self.content, self.source)
 
     def with_table(self, features: Iterable[str] = ()) -> "Draft":
-        """With its table read, so that its parts and variants do not read it again.
+        """A copy with its table read, so that its parts and variants do not read it again.
 
-        A table that need not have the class column is known by any of the `features`.
+        The header is the row that names the target or, in a table that may lack it, any of the `features`.
         """
         file = self.checked()
         if self.table is not None or (file.data is None and file.table is None):
@@ -143,14 +148,14 @@ class Draft:
             path = self.folder / file.data
             table = read_table(path, wanted, file.reading)
             return replace(self, table=table, inputs=(*self.inputs, path.absolute()))
-        line = self._line_of(file.table or "")
+        line = self._first_line_of(file.table or "")
         source = self.source if line else (self.source, "table")
         table = read_inline(file.table or "", source, wanted, file.reading, line or 1)
         if any(note.key == "encoding" for note in self.notes):
             check_one_encoding(table)
         return replace(self, table=table)
 
-    def _line_of(self, table: str) -> int | None:
+    def _first_line_of(self, table: str) -> int | None:
         """Where an inline table starts in the file, if its rows are lines of the file."""
         for opening in re.finditer(r"""(?i)\btable["']?\s*=\s*('''|\"\"\")\n?""", self.text):
             written = self.text[opening.end() : self.text.find(opening[1], opening.end())]
@@ -160,15 +165,19 @@ class Draft:
 
 
 def merged(base: Mapping[str, Any], over: Mapping[str, Any], *, whole: bool = False) -> dict[str, Any]:
-    """`whole` says that these are the keys of a whole problem or part, of which only some are merged."""
-    found, over = table_of(base, ""), table_of(over, "")
+    """The keys of `base` with those of `over` laid over them, whatever their letter case.
+
+    Inner tables are merged in turn. If these are the top-level keys of a `whole` problem, only _MERGED_TABLES are.
+    """
+    result, over = table_of(base, ""), table_of(over, "")
     for key, value in over.items():
-        alike = [own for own in found if fold(own) == fold(key) and own not in over]
-        own = alike[0] if key not in found and len(alike) == 1 else key
-        for rival in [name for name in found if fold(name) in _RIVALS.get(fold(key), ()) and name not in over]:
-            del found[rival]
-        merges = fold(key) in _MERGED if whole else fold(key) not in ("query", "evaluate")
-        if merges and isinstance(value, Mapping) and isinstance(found.get(own), Mapping):
-            value = merged(found[own], value)
-        found[own] = value
-    return found
+        spellings = [name for name in result if fold(name) == fold(key) and name not in over]
+        base_key = spellings[0] if key not in result and len(spellings) == 1 else key
+        displaced = _DISPLACED_KEYS.get(fold(key), ())
+        for name in [name for name in result if fold(name) in displaced and name not in over]:
+            del result[name]
+        is_merged = fold(key) in _MERGED_TABLES if whole else fold(key) not in ("query", "evaluate")
+        if is_merged and isinstance(value, Mapping) and isinstance(result.get(base_key), Mapping):
+            value = merged(result[base_key], value)
+        result[base_key] = value
+    return result

@@ -14,12 +14,14 @@ from nbexplain.exact.decimals import as_text
 from nbexplain.problem.schema import LabelText, section, table_of
 from nbexplain.tables.labels import Labels, tidy
 
-Kind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
+FeatureKind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
 TEXT_KINDS = ("multinomial", "bernoulli")
 
 
 class Feature(msgspec.Struct, frozen=True):
-    kind: Kind | None = None
+    """A [features.NAME] table. Loading fills in what it leaves to be inferred, such as the kind."""
+
+    kind: FeatureKind | None = None
     values: list[LabelText] | None = None
     bins: list[Rational] | None = None
     binarize: Literal[False, True, "training"] = False
@@ -30,7 +32,7 @@ class Feature(msgspec.Struct, frozen=True):
 
     @property
     def query_columns(self) -> list[LabelText]:
-        """Those that a query names in its place."""
+        """The columns that a query names in place of the feature: its word counts, or its joint columns."""
         return self.columns or self.joint or []
 
     @property
@@ -38,13 +40,17 @@ class Feature(msgspec.Struct, frozen=True):
         return self.kind == "gaussian" or bool(self.bins)
 
     def but(self, **changes: Any) -> "Feature":
+        """A copy with these fields changed."""
         return msgspec.structs.replace(self, **changes)
 
     def declared_values(self) -> Labels:
-        return Labels(intervals(self.bins) if self.bins else self.values or (), case_sensitive=self.case_sensitive)
+        return Labels(
+            _interval_labels(self.bins) if self.bins else self.values or (), case_sensitive=self.case_sensitive
+        )
 
 
-def intervals(cuts: list[Rational]) -> list[str]:
+def _interval_labels(cuts: list[Rational]) -> list[str]:
+    """The names of the bins: "< 10", "[10, 20)" and "≥ 20" for cuts at 10 and 20."""
     edges = [as_text(cut) for cut in cuts]
     return [f"< {edges[0]}", *(f"[{low}, {high})" for low, high in pairwise(edges)), f"≥ {edges[-1]}"]
 
@@ -56,8 +62,7 @@ def read_features(data: Mapping[str, Any], source: Place) -> dict[str, Feature]:
 
 def _read_feature(data: object, place: Place) -> Feature:
     feature = section(Feature, data, place)
-    implied = "multinomial" if feature.columns or feature.binarize else "categorical" if feature.bins else None
-    kind = feature.kind or implied or ("categorical" if feature.values else "gaussian" if feature.unit else None)
+    kind = feature.kind or _implied_kind(feature)
     if feature.bins is not None:
         require(kind == "categorical", place, "feature_bins_kind")
         require(feature.bins, place, "feature_bins_empty")
@@ -74,3 +79,11 @@ def _read_feature(data: object, place: Place) -> Feature:
     require(not feature.unit or feature.bins or kind == "gaussian", place, "feature_unit_kind")
     require(not feature.binarize or kind == "multinomial", place, "feature_binarize_kind")
     return feature.but(kind=kind)
+
+
+def _implied_kind(feature: Feature) -> FeatureKind | None:
+    if feature.columns or feature.binarize:
+        return "multinomial"
+    if feature.bins or feature.values:
+        return "categorical"
+    return "gaussian" if feature.unit else None

@@ -1,21 +1,21 @@
 """Columns that tell rows apart and say nothing of their class: row numbers, ids and dates."""
 
 import re
-from functools import cache
+import unicodedata
 
 import numpy as np
 
 from nbexplain.base.errors import Note
-from nbexplain.base.phrases import Phrases, built_in
+from nbexplain.base.words import cached_by_vocabulary, in_each_language
 from nbexplain.tables.cells import read_amount
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import unaccented
 from nbexplain.tables.table import Column, Table
 
 _DATE = re.compile(r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/. ](\d\d?|[^\W\d]{3,10})[-/. ]\d\d(\d\d)?)([ T]\d\d?:.*)?")
-_WORD = re.compile(r"[A-ZÁÉÍÓÚÑ]?[a-záéíóúñº°]+|[A-ZÁÉÍÓÚÑ]+(?![a-z])|#")  # "PassengerId" has two
+_WORD = re.compile(r"[A-Z]?[a-zº°]+|[A-Z]+(?![a-z])|#")  # "PassengerId" has two
 _NUMBERED = re.compile(r"(\D*)(\d{1,18})")
-_SAMPLE = 50  # cells that are looked at, to tell dates or words from numbers
+_SAMPLE_SIZE = 50  # cells that are looked at, to tell dates or words from numbers
 _ROWS_FOR_A_COUNTER = 5  # 1, 2, 3, … in the first column, or D1, D2, D3, … in any
 _ROWS_FOR_ANY_ID = 10  # distinct words, consecutive numbers, or 1 to N in any order
 _ROWS_FOR_EACH_REPEAT = 10  # a column that is headed as an id may have a few rows twice
@@ -26,11 +26,10 @@ def is_identifier(table: Table, column: Column) -> bool:
     rows, repeats = len(table), _repeats(column)
     if rows < 2 or repeats is None or repeats > max(1, rows // _ROWS_FOR_EACH_REPEAT):
         return False
-    words = [unaccented(word) for word in _WORD.findall(column.name)]
+    words = _words_of_heading(column.name)
     is_measure = not _heading_words("measure").isdisjoint(words)
-    is_headed_as_id = (len(words) == 1 and words[0] in _heading_words("id_alone")) or not (
-        is_measure or _heading_words("id").isdisjoint(words)
-    )
+    has_id_word = not _heading_words("id").isdisjoint(words)
+    is_headed_as_id = (has_id_word and not is_measure) or (len(words) == 1 and words[0] in _heading_words("id_alone"))
     if is_headed_as_id and (not repeats or rows >= _ROWS_FOR_A_COUNTER):
         return True
     if repeats:
@@ -48,9 +47,16 @@ def is_identifier(table: Table, column: Column) -> bool:
     return rows >= _ROWS_FOR_ANY_ID and (starts_at_one or is_in_order)
 
 
-@cache
+def _words_of_heading(heading: str) -> list[str]:
+    """The words in lower case and without accents: "PassengerId" gives passenger and id."""
+    letters = (character for character in unicodedata.normalize("NFD", heading) if not unicodedata.combining(character))
+    return [word.lower() for word in _WORD.findall("".join(letters))]
+
+
+@cached_by_vocabulary
 def _heading_words(meaning: str) -> frozenset[str]:
-    lists = (Phrases(code).phrase(f"heading_words.{meaning}") for code in built_in())
+    """One list under [heading_words], in every language."""
+    lists = in_each_language(f"heading_words.{meaning}")
     return frozenset(unaccented(word) for words in lists for word in words.split(" | "))
 
 
@@ -64,7 +70,7 @@ def identifier_note(table: Table, column: Column) -> Note | None:
 def _repeats(column: Column) -> int | None:
     """How many rows repeat an earlier value. None for a column that is plainly no id, such as one of decimals."""
     if isinstance(column, ArrayColumn):
-        top = column.array[:_SAMPLE]
+        top = column.array[:_SAMPLE_SIZE]
         may_be_id = (top == np.rint(top)).all() and 2 * len(np.unique(top)) > len(top)
         return len(column.array) - len(np.unique(column.array)) if may_be_id else None
     amounts = filter(None, map(read_amount, _sample(column)))
@@ -74,8 +80,8 @@ def _repeats(column: Column) -> int | None:
 
 def _sample(column: Column) -> list[str]:
     if isinstance(column, ArrayColumn):
-        return [column.cell(row) for row in range(min(len(column.array), _SAMPLE))]
-    return [cell.strip() for cell in column.cells[:_SAMPLE] if cell.strip()]
+        return [column.cell(row) for row in range(min(len(column.array), _SAMPLE_SIZE))]
+    return [cell.strip() for cell in column.cells[:_SAMPLE_SIZE] if cell.strip()]
 
 
 def _holds_dates(column: Column) -> bool:

@@ -10,7 +10,7 @@ from sympy import Rational
 from nbexplain.base.errors import Note, fault
 from nbexplain.base.toml_file import as_key
 from nbexplain.exact.decimals import as_text
-from nbexplain.problem.features import Feature, Kind
+from nbexplain.problem.features import Feature, FeatureKind
 from nbexplain.problem.spellings import case_is_the_only_difference
 from nbexplain.problem.units import ColumnUnit
 from nbexplain.tables.cells import (
@@ -34,12 +34,12 @@ _LARGEST_SMALL_CODE = 9
 _LARGEST_COUNT_BESIDE_BANDS = 20  # as in 0, 1, 2, 5, "10+"
 _LAST_ORDINAL = 12  # 1º to 12º are years at school, and 25º is a temperature
 _SURELY_MEASURED = 100  # distinct numbers
-_SAMPLE = 1000  # rows of an array that usually show it to hold measurements
-_PADDED = re.compile(r"0[0-9]+")
-_LETTERED = re.compile(r"[0-9]+[º°]? ?([a-z]?)")
-_ORDINAL = re.compile(r"([0-9]{1,2})\.?[º°]")
-_PREFIXED = re.compile(r"[A-Z][A-Z./][\w./ ]*[ .][0-9]{3,}")
-_DECADE = re.compile(r"[0-9]+0'?s")
+_SAMPLE_SIZE = 1000  # rows of an array that usually show it to hold measurements
+_PADDED = re.compile(r"0[0-9]+")  # 007
+_LETTERED = re.compile(r"[0-9]+[º°]? ?([a-z]?)")  # 1a, 2º b
+_ORDINAL = re.compile(r"([0-9]{1,2})\.?[º°]")  # 1º, 2.º
+_PREFIXED = re.compile(r"[A-Z][A-Z./][\w./ ]*[ .][0-9]{3,}")  # PC 17599
+_DECADE = re.compile(r"[0-9]+0'?s")  # 20s
 
 
 def describe(table: Table, column: Column, stated: Feature, missing: Collection[str], notes: list[Note]) -> Feature:
@@ -70,11 +70,10 @@ def _checked_unit(table: Table, column: Column, stated: str | None, missing: Col
 def _check_cuts(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> None:
     """Refuse bins that are in another unit than the column, such as a cut at 50 among percentages."""
     numbers = read_numbers(table, column, missing)
-    scale = ColumnUnit(
-        column.name, feature.unit, Rational(numbers.largest, numbers.denominator) ** 2, decimal_comma=False
-    )
+    largest = Rational(numbers.largest, numbers.denominator)
+    unit = ColumnUnit(column.name, feature.unit, largest**2, decimal_comma=False)
     for cut in feature.bins or ():
-        scale.check(as_text(cut), "", cut, (table.source, f"[features.{as_key(column.name)}]", "bins"))
+        unit.check(as_text(cut), "", cut, (table.source, f"[features.{as_key(column.name)}]", "bins"))
 
 
 def unit_of(column: Column, missing: Collection[str]) -> str | None:
@@ -89,19 +88,20 @@ def unit_of(column: Column, missing: Collection[str]) -> str | None:
 
 
 def _known_cells(column: Column, missing: Collection[str]) -> dict[int, str]:
+    """The distinct cells that hold a value, by code."""
     unknown = unknown_codes(column, missing)
     return {code: cell.strip() for code, cell in enumerate(column.cells) if code not in unknown}
 
 
-def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple[Kind, Note | None]:
+def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple[FeatureKind, Note | None]:
     """Gaussian for measurements, and categorical for labels and codes. A typo among measurements is an error."""
     if column.holds_labels:
         return "categorical", None
     if isinstance(column, ArrayColumn):
         array = without_codes(column.array, missing)
-        top = array[:_SAMPLE]
-        is_varied = len(np.unique(top[top == top])) > _MOST_CODES
-        return _kind_of_numbers(column, not is_varied and _are_codes(array[array == array]))
+        top = array[:_SAMPLE_SIZE]
+        is_varied = len(np.unique(top[~np.isnan(top)])) > _MOST_CODES
+        return _kind_of_numbers(column, not is_varied and _are_codes(array[~np.isnan(array)]))
 
     cells = _known_cells(column, missing)
     amounts = {code: amount for code, cell in cells.items() if (amount := read_amount(cell))}
@@ -110,40 +110,46 @@ def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple
         raise table.fault(column, unread[0], "cell_unread_measurement", feature=as_key(column.name))
     if not amounts or _is_series_of_codes(list(cells.values())):
         return "categorical", None
-    others = [code for code in cells if code not in amounts and fold(cells[code]) not in UNKNOWN_NUMBER]
-    typos = [code for code in others if is_garbled_number(cells[code])]
+    non_numbers = [code for code in cells if code not in amounts and fold(cells[code]) not in UNKNOWN_NUMBER]
+    typos = [code for code in non_numbers if is_garbled_number(cells[code])]
     if len(amounts) == 1:  # the dash of "+", "0" and "-" is a label
         typos = [code for code in typos if any(map(str.isdigit, cells[code]))]
-    if not _is_mostly_numbers(len(amounts) + len(typos), len(amounts) + len(others)):
+    if not _is_mostly_numbers(len(amounts) + len(typos), len(amounts) + len(non_numbers)):
         return "categorical", None
     if typos:
         raise table.fault(column, typos[0], "cell_stray_word", feature=as_key(column.name))
     padded = [code for code, cell in cells.items() if _PADDED.fullmatch(cell)]
     if padded and all(map(str.isdecimal, cells.values())):
         raise table.fault(column, padded[0], "cell_leading_zero", feature=as_key(column.name))
-    if not others and len(amounts) > _SURELY_MEASURED:
+    if not non_numbers and len(amounts) > _SURELY_MEASURED:
         return _kind_of_numbers(column, are_codes=False)
+    return _kind_by_values(table, column, cells, amounts, non_numbers)
 
-    values = _values(table, column, amounts)
+
+def _kind_by_values(
+    table: Table, column: Column, cells: dict[int, str], amounts: dict[int, Amount], non_numbers: list[int]
+) -> tuple[FeatureKind, Note | None]:
+    """The kind of a column that is mostly numbers. The dicts are by code, and `non_numbers` are the other codes."""
+    values = _row_numbers(table, column, amounts)
     unit = next((amount.unit for amount in amounts.values() if amount.unit not in ("", PERCENT)), "")
-    if not others:
+    if not non_numbers:
         are_codes = _are_codes(values, may_be_small=not unit)
         if are_codes and unit:
             cell = cells[next(iter(amounts))]
             return "categorical", Note("numbers_with_units", feature=column.name, cell=cell, units=unit)
         return _kind_of_numbers(column, are_codes)
-    words = [code for code in others if not is_band(cells[code])]
+    words = [code for code in non_numbers if not is_band(cells[code])]
     if _are_small_codes(values) or (not words and _may_stand_beside_bands(values)):
         return "categorical", None
-    raise table.fault(column, (words or others)[0], "cell_stray_word", feature=as_key(column.name))
+    raise table.fault(column, (words or non_numbers)[0], "cell_stray_word", feature=as_key(column.name))
 
 
-def _kind_of_numbers(column: Column, are_codes: bool) -> tuple[Kind, Note]:
-    kind: Kind = "categorical" if are_codes else "gaussian"
+def _kind_of_numbers(column: Column, are_codes: bool) -> tuple[FeatureKind, Note]:
+    kind: FeatureKind = "categorical" if are_codes else "gaussian"
     return kind, Note(f"numbers_{kind}", feature=column.name)
 
 
-def _values(table: Table, column: Column, amounts: dict[int, Amount]) -> np.ndarray:
+def _row_numbers(table: Table, column: Column, amounts: dict[int, Amount]) -> np.ndarray:
     """The number in each row that has one. 25% is 25 here, since 25%, 50% and 75% are as likely codes as 1, 2 and 3."""
     cells = [cell if code in amounts else "" for code, cell in enumerate(column.cells)]
     numbers = read_numbers(table, Column(column.name, column.codes, cells), {""})
@@ -154,7 +160,7 @@ def _values(table: Table, column: Column, amounts: dict[int, Amount]) -> np.ndar
 
 
 def _is_mostly_numbers(numbers: int, cells: int) -> bool:
-    """Both count distinct cells. One number among a few words is a label, and two are enough for a doubt."""
+    """Whether numbers are a third of the distinct cells. A single number must be half, as it may be a label."""
     return numbers * (3 if numbers > 1 else 2) >= cells
 
 
@@ -180,10 +186,10 @@ def _is_series_of_codes(cells: list[str]) -> bool:
 def _are_codes(values: np.ndarray, *, may_be_small: bool = True) -> bool:
     """Whether the rows hold a few whole numbers, which are single digits or else come twice each on average."""
     distinct = np.unique(values)
-    repeat = len(values) >= 2 * len(distinct) or len(distinct) == 1
-    return (len(distinct) <= _MOST_CODES and _are_whole(distinct) and repeat) or (
-        may_be_small and _are_small_codes(distinct)
-    )
+    are_repeated = len(values) >= 2 * len(distinct) or len(distinct) == 1
+    if are_repeated and len(distinct) <= _MOST_CODES and _are_whole(distinct):
+        return True
+    return may_be_small and _are_small_codes(distinct)
 
 
 def _are_small_codes(values: np.ndarray) -> bool:
@@ -194,13 +200,9 @@ def _are_small_codes(values: np.ndarray) -> bool:
 def _may_stand_beside_bands(values: np.ndarray) -> bool:
     """Whether the numbers are the other steps of a scale that has bands, as 10, 20 and 30 are beside "40+"."""
     distinct = np.unique(values)
-    is_even = len({after - before for before, after in pairwise(distinct)}) == 1
-    return _are_whole(distinct) and (
-        len(distinct) == 1
-        or _are_codes(values)
-        or is_even
-        or bool((abs(distinct) <= _LARGEST_COUNT_BESIDE_BANDS).all())
-    )
+    is_evenly_spaced = len({after - before for before, after in pairwise(distinct)}) == 1
+    are_small = bool((abs(distinct) <= _LARGEST_COUNT_BESIDE_BANDS).all())
+    return _are_whole(distinct) and (len(distinct) == 1 or _are_codes(values) or is_evenly_spaced or are_small)
 
 
 def _are_whole(values: np.ndarray) -> bool:

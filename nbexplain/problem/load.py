@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from nbexplain.base.errors import Note, Phrase, Place, fault, require, unknown_name
 from nbexplain.base.toml_file import as_key
@@ -16,22 +16,20 @@ from nbexplain.problem.counts import exact_array
 from nbexplain.problem.draft import Draft, ProblemFile
 from nbexplain.problem.features import Feature, read_features
 from nbexplain.problem.problem import EvaluationRequest, Model, Problem, TableSource
-from nbexplain.problem.query import assigned, left_out, query_names, read_query, relevant
+from nbexplain.problem.query import query_names, query_of_assignments, read_query, relevant_notes, unqueried_note
 from nbexplain.problem.schema import stated_number, table_of
 from nbexplain.problem.stated import StatedClass, read_classes, read_statements
 from nbexplain.problem.unknowns import read_unknowns, with_formulas
 from nbexplain.tables.cells import unknown_cells
 from nbexplain.tables.labels import Labels, fold, tidy
 
-_EVALUATIONS: dict[str, Literal["training", "leave-one-out"]] = {
-    "training": "training",
-    "leave-one-out": "leave-one-out",
-}
+_EVALUATIONS = ("training", "leave-one-out")
+_DEFAULT_TARGET = "C"
 _TABLE_KEYS = ("data", "table", "sheet", "encoding", "table_decimal")
 
 
 class LoadedData(NamedTuple):
-    """What a draft's data and classes come to, whatever its query."""
+    """The model that a draft's table or classes give, whatever its query. Parts share it."""
 
     target: str
     model: Model
@@ -42,37 +40,40 @@ def load(
     draft: Draft,
     query: Mapping[str, Any] | None = None,
     assignments: Sequence[str] = (),
-    known: LoadedData | None = None,
+    data: LoadedData | None = None,
 ) -> Problem:
-    """`query` and then the NAME=VALUE `assignments` override the file's own query."""
+    """Check a draft and load it. `query`, and then the NAME=VALUE `assignments`, override the file's own query.
+
+    `data` saves counting the table again, where the caller has already done so.
+    """
     draft = draft.with_table()
     file, source = draft.checked(), draft.source
     unknowns = read_unknowns(file.unknowns, source)
     conventions = read_conventions(file.conventions, (source, "[conventions]"), unknowns)
     require(file.evidence is None or rational(file.evidence) > 0, source, "evidence_range")
-    target, model, notes = known or read_known(draft)
-    layers = [file.query, query or {}, assigned(assignments, model.features)]
+    target, model, notes = data or read_known(draft)
+    layers = [file.query, query or {}, query_of_assignments(assignments, model.features)]
     missing = unknown_cells(file.missing)
-    asked = read_query(layers, model, missing, (source, "[query]"), unknowns)
+    observed = read_query(layers, model, missing, (source, "[query]"), unknowns)
     training = None if draft.table is None else TableSource(draft.table, file.weight, is_used=bool(file.evaluate))
-    evaluation, read = _evaluation(draft, training, model)
+    evaluation, test_inputs = _evaluation(draft, training, model)
     return Problem(
         source,
         target,
         model,
-        asked,
+        observed,
         conventions,
         evidence=file.evidence,
         loss=_loss(with_formulas(file.loss, unknowns, (source, "loss")), model.classes, source),
         wording=file.wording,
         notes=(
             *draft.notes,
-            *relevant(notes, model.features, asked or model.features),
-            *left_out(layers, model, notes),
+            *relevant_notes(notes, model.features, observed or model.features),
+            *unqueried_note(layers, model, notes),
         ),
         missing=missing,
         marking=file.marking,
-        inputs=(*draft.inputs, *read),
+        inputs=(*draft.inputs, *test_inputs),
         unknowns=unknowns,
         training=training,
         evaluation=evaluation,
@@ -82,13 +83,13 @@ def load(
 def _evaluation(
     draft: Draft, training: TableSource | None, model: Model
 ) -> tuple[EvaluationRequest | None, tuple[Path, ...]]:
-    """And the file that it was read from, if any."""
+    """What the `evaluate` key asks for, and the file of its test table if it has one."""
     file, place = draft.checked(), (draft.source, "evaluate")
     if file.evaluate is None:
         return None, ()
     if isinstance(file.evaluate, str):
-        way = _EVALUATIONS.get(re.sub(r"[ _]", "-", fold(file.evaluate)))
-        if way is None:
+        way: Any = re.sub(r"[ _]", "-", fold(file.evaluate))
+        if way not in _EVALUATIONS:
             raise unknown_name(place, "choice", file.evaluate, _EVALUATIONS, Phrase("advice.test_table"))
         require(training, place, "evaluate_needs_table", way=way)
         return EvaluationRequest(way, training), ()
@@ -96,16 +97,18 @@ def _evaluation(
     for key in keys:
         if fold(key) not in _TABLE_KEYS:
             raise unknown_name(place, "key", key, _TABLE_KEYS)
-    own = Draft(place, {**keys, "target": file.target or "C"}, draft.folder).with_table(query_names(model.features))
-    if own.table is None:
+    test = Draft(place, {**keys, "target": file.target or _DEFAULT_TARGET}, draft.folder).with_table(
+        query_names(model.features)
+    )
+    if test.table is None:
         raise fault(place, "evaluate_no_table")
-    require(len(own.table), own.table.source, "evaluate_no_rows")
-    table = replace(own.table, points_may_group=own.table.points_may_group or model.decimal_comma)
-    return EvaluationRequest("test", TableSource(table, file.weight, is_used=True)), own.inputs
+    require(len(test.table), test.table.source, "evaluate_no_rows")
+    table = replace(test.table, points_may_group=test.table.points_may_group or model.decimal_comma)
+    return EvaluationRequest("test", TableSource(table, file.weight, is_used=True)), test.inputs
 
 
 def read_known(draft: Draft) -> LoadedData:
-    """Of a draft whose table, if it has one, has been read."""
+    """Count a draft's table, or read its stated classes. The draft must have come through `with_table`."""
     file, source, table = draft.checked(), draft.source, draft.table
     classes = with_formulas(file.classes, read_unknowns(file.unknowns, source), (source, "classes"))
     described, stated = read_features(file.features, source), read_classes(classes, source)
@@ -125,24 +128,29 @@ def read_known(draft: Draft) -> LoadedData:
         require(given == StatedClass(given.prior), place, "prior_alone")
         if given.prior is not None:
             priors[label] = given.prior
-    return LoadedData(target, Model.counted(counts, priors), counts.notes)
+    return LoadedData(target, Model.from_counts(counts, priors), counts.notes)
 
 
 def _stated_model(
     file: ProblemFile, stated: dict[str, StatedClass], described: dict[str, Feature], source: Place
 ) -> LoadedData:
-    target = tidy(file.target or "C")
-    own = next((name for name in described if fold(name) == fold(target)), None)
-    classes = Labels(stated, case_sensitive=own is not None and described[own].case_sensitive)
+    """The model of a problem with no table. [features] may describe the target too, to make it case-sensitive."""
+    target = tidy(file.target or _DEFAULT_TARGET)
+    target_key = next((name for name in described if fold(name) == fold(target)), None)
+    classes = Labels(stated, case_sensitive=target_key is not None and described[target_key].case_sensitive)
     require(len(classes) == len(stated), source, "classes_alike", target=as_key(target))
-    found = read_statements(stated, {name: feature for name, feature in described.items() if name != own}, source)
+    stated_model = read_statements(
+        stated, {name: feature for name, feature in described.items() if name != target_key}, source
+    )
     sizes = [given.count for given in stated.values()]
     priors = {label: given.prior for label, given in zip(classes, stated.values(), strict=True) if given.prior}
-    model = Model(classes, None if None in sizes else exact_array(sizes), found.features, {**found.statements}, priors)
-    return LoadedData(target, model, tuple(found.notes))
+    class_sizes = None if None in sizes else exact_array(sizes)
+    model = Model(classes, class_sizes, stated_model.features, {**stated_model.statistics}, priors)
+    return LoadedData(target, model, tuple(stated_model.notes))
 
 
 def _loss(data: Mapping[str, Any], classes: Labels, source: Place) -> dict[str, list[Expr]]:
+    """The [loss] tables: each decision's costs, in the order of the classes."""
     loss = {}
     for decision, table in table_of(data, source).items():
         place, costs = (source, f"[loss.{as_key(decision)}]"), {}

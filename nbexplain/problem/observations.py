@@ -26,29 +26,35 @@ _UNPRINTED = dict.fromkeys(map(ord, "\u00ad\u2060\ufe0e\ufe0f"))  # a soft hyphe
 
 @dataclass(frozen=True)
 class Categories:
+    """A categorical column: its values, and each row's position among them."""
+
     values: Labels
     codes: np.ndarray  # −1 where unknown
 
     def __getitem__(self, row: int) -> dict[str, Rational] | None:
+        """One row, in the form of `DataRow.observed`."""
         code = self.codes.item(row)
         return {self.values.key(self.values[code]): 1} if code >= 0 else None
 
 
 @dataclass(frozen=True)
 class Bags:
-    """The document of `rows[i]` has the word `values[words[i]]` as often as `times[i]`, which is above 0."""
+    """A column of documents as word counts, stored as a sparse matrix is.
+
+    The document in row `rows[i]` has the word `values[words[i]]` as often as `times[i]`, which is above 0.
+    """
 
     values: Labels
     rows: np.ndarray
     words: np.ndarray
     times: Numbers
-    known: np.ndarray
+    known: np.ndarray  # whether each row has a document
 
     def __getitem__(self, row: int) -> dict[str, Rational] | None:
         if not self.known[row]:
             return None
         entries = np.flatnonzero(self.rows == row).tolist()
-        return {self.values.key(self.values[self.words[at]]): self.times[at] for at in entries}
+        return {self.values.key(self.values[self.words[entry]]): self.times[entry] for entry in entries}
 
 
 def words_of(document: str) -> list[str]:
@@ -60,36 +66,38 @@ def words_of(document: str) -> list[str]:
 
 @cache
 def _word_pattern() -> re.Pattern[str]:
-    """A word keeps its combining marks and the joiners inside it, at which the re module would cut it."""
+    """The pattern of a word, with its combining marks and inner joiners, at which the re module would cut it."""
     import regex  # type: ignore[import-untyped]
 
     return regex.compile(r"[\p{L}\p{N}_](?:[\u200c\u200d]*[\p{L}\p{N}\p{M}_])*")
 
 
 def observe(table: Table, name: str, feature: Feature, missing: Collection[str]) -> Categories | Bags | Numbers:
+    """Read a feature's column, or its columns of word counts."""
     if feature.columns and name not in table.columns:
-        return _count_columns(table, feature, missing)
+        return _bags_of_columns(table, feature, missing)
     column = table.column(name)
     if isinstance(column, MatrixColumn):
-        return _matrix(table, column)
+        return _bags_of_matrix(table, column)
     if feature.kind == "gaussian":
         return read_numbers(table, column, missing)
     if feature.kind != "categorical":
-        return _documents(table, column, feature, missing)
+        return _bags_of_documents(table, column, feature, missing)
     if feature.bins:
-        return _binned(read_numbers(table, column, missing), feature)
+        return _bin_numbers(read_numbers(table, column, missing), feature)
     return checked_categories(table, column, feature, missing)
 
 
 def checked_categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
     """As `categories`, but two values that look alike are an error unless the feature lists them."""
-    seen = categories(table, column, feature, missing)
+    observed = categories(table, column, feature, missing)
     if not feature.values and not is_identifier(table, column):
-        check_look_alikes(table, column, seen.values)
-    return seen
+        check_look_alikes(table, column, observed.values)
+    return observed
 
 
 def categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
+    """Read a column as labels. A feature that lists its values allows no others."""
     limits.within(limits.DISTINCT_VALUES, len(column.cells), "values", table.source, column=column.name)
     values, unknown = feature.declared_values(), unknown_codes(column, missing)
     positions = np.full(len(column.cells), -1, np.int32)
@@ -97,7 +105,7 @@ def categories(table: Table, column: Column, feature: Feature, missing: Collecti
         if feature.values:
             declared = find_label(cell, values)
             if declared is None and code not in unknown:
-                raise _undeclared(table, column, code, values, cell)
+                raise _undeclared_error(table, column, code, values, cell)
             if declared is not None:
                 positions[code] = values.add(cell if cell in values else declared)
         elif code not in unknown:
@@ -122,37 +130,38 @@ def _plainest_spellings(cells: list[str], feature: Feature) -> list[str]:
     ]
 
 
-def _undeclared(table: Table, column: Column, code: int, values: Labels, label: str) -> InputError:
+def _undeclared_error(table: Table, column: Column, code: int, values: Labels, label: str) -> InputError:
     nearest = suggestion(label, values)
     return table.fault(column, code, "cell_undeclared", values=listing(values), suggestion=nearest, label=label)
 
 
-def _binned(numbers: Numbers, feature: Feature) -> Categories:
+def _bin_numbers(numbers: Numbers, feature: Feature) -> Categories:
     codes = np.zeros(len(numbers.known), np.int32)
     for cut in feature.bins or ():
-        codes += numbers.units >= -(-cut.p * numbers.denominator // cut.q)
+        codes += numbers.units >= int((cut * numbers.denominator).ceiling())
     return Categories(feature.declared_values(), np.where(numbers.known, codes, -1))
 
 
-def _documents(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Bags:
-    book: dict[str, int] = defaultdict(count().__next__)
+def _bags_of_documents(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Bags:
+    word_codes: dict[str, int] = defaultdict(count().__next__)
     known = np.array([fold(cell) not in missing for cell in column.cells], bool)
-    bags = [Counter(words_of(cell) if given else ()) for cell, given in zip(column.cells, known, strict=True)]
-    entries = [np.array([[book[word] for word in bag], list(bag.values())], np.int64) for bag in bags]
-    limits.within(limits.DISTINCT_VALUES, len(book), "words", table.source, column=column.name)
+    bags = [Counter(words_of(cell) if is_known else ()) for cell, is_known in zip(column.cells, known, strict=True)]
+    entries = [np.array([[word_codes[word] for word in bag], list(bag.values())], np.int64) for bag in bags]
+    limits.within(limits.DISTINCT_VALUES, len(word_codes), "words", table.source, column=column.name)
     words, times = np.concatenate([np.empty((2, 0), np.int64), *(entries[code] for code in column.codes)], axis=1)
     rows = np.repeat(np.arange(len(table)), np.array([len(bag) for bag in bags], np.int64)[column.codes])
     if feature.values:
         vocabulary = feature.declared_values()
-        if stray := next((word for word in book if word not in vocabulary), None):
-            raise _undeclared(table, column, next(at for at, bag in enumerate(bags) if stray in bag), vocabulary, stray)
-        words = np.array([vocabulary.add(word) for word in book], np.int64)[words]
+        if stray := next((word for word in word_codes if word not in vocabulary), None):
+            first_cell = next(code for code, bag in enumerate(bags) if stray in bag)
+            raise _undeclared_error(table, column, first_cell, vocabulary, stray)
+        words = np.array([vocabulary.add(word) for word in word_codes], np.int64)[words]
     else:
-        vocabulary = Labels.of_folded(book, case_sensitive=feature.case_sensitive)
+        vocabulary = Labels.of_folded(word_codes, case_sensitive=feature.case_sensitive)
     return Bags(vocabulary, rows, words, array_numbers(times, column.name), known[column.codes])
 
 
-def _count_columns(table: Table, feature: Feature, missing: Collection[str]) -> Bags:
+def _bags_of_columns(table: Table, feature: Feature, missing: Collection[str]) -> Bags:
     columns = [table.column(name) for name in feature.columns or ()]
     counts = [read_numbers(table, truths_as_counts(column), missing) for column in columns]
     known = np.any([numbers.known for numbers in counts], axis=0)
@@ -169,7 +178,7 @@ def _count_columns(table: Table, feature: Feature, missing: Collection[str]) -> 
     return Bags(vocabulary, np.concatenate(rows), words, times, known)
 
 
-def _matrix(table: Table, column: MatrixColumn) -> Bags:
+def _bags_of_matrix(table: Table, column: MatrixColumn) -> Bags:
     entries = column.matrix.tocoo(copy=True)
     entries.sum_duplicates()
     entries.eliminate_zeros()

@@ -20,12 +20,14 @@ from nbexplain.problem.problem import Detail, Presentation, Problem, Topic
 from nbexplain.problem.schema import LabelText, section, table_of
 from nbexplain.tables.labels import Labels, fold, tidy
 
-# What a part may change.
-_OF_THE_PROBLEM = ("query", "evidence", "conventions", "features", "classes", "loss", "unknowns", "evaluate")
+# The keys of the problem that a part may change.
+_PROBLEM_KEYS = ("query", "evidence", "conventions", "features", "classes", "loss", "unknowns", "evaluate")
 _LABEL = re.compile(r"[^\W_][\w-]{0,19}")
 
 
 class PartKeys(msgspec.Struct, frozen=True):
+    """A [parts.LABEL] table."""
+
     query: dict[Any, Any] | None = None
     evidence: Expr | None = None
     conventions: dict[Any, Any] = {}
@@ -50,20 +52,24 @@ class PartKeys(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True, eq=False)
 class Part:
+    """One question of an exercise. An open part is one that a person marks."""
+
     source: Place
     problem: Problem | None  # an open part has one only if it has a query of its own
     wording: Presentation  # with its own title and text, and none of the exercise's
     label: str = ""
     ask: tuple[str, ...] = ()
-    after: str | None = None
+    after: str | None = None  # the label of the earlier part whose posteriors are its priors
     points: Rational | None = None
     is_open: bool = False
-    answer: str | None = None
+    answer: str | None = None  # the model answer of an open part
     marking: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Exercise:
+    """A problem file, or one problem of an assignment, with its parts loaded."""
+
     source: Place
     wording: Presentation
     parts: tuple[Part, ...]
@@ -73,12 +79,12 @@ class Exercise:
 
     @staticmethod
     def of(problem: Problem) -> "Exercise":
-        part = Part(problem.source, problem, _untitled(problem.wording))
+        part = Part(problem.source, problem, _without_text(problem.wording))
         return Exercise(problem.source, problem.wording, (part,), marking=problem.marking, inputs=problem.inputs)
 
 
 def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = None) -> Exercise:
-    """`load_query` loads a draft that has the problem's own query, where the caller changes that query."""
+    """Load a problem and its parts. `load_query`, if given, loads those that have the caller's query."""
     require(not isinstance(draft.stated("parts"), list), (draft.source, "parts"), "parts_form")
     draft = draft.with_table()
     file = draft.checked()
@@ -89,16 +95,16 @@ def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = 
     elif file.open:
         require(file.text or file.statement, draft.source, "open_without_text")
         problem = load(draft) if draft.table is not None or file.classes else None
-        parts = [Part(draft.source, problem, _untitled(file.wording), is_open=True, answer=file.answer)]
+        parts = [Part(draft.source, problem, _without_text(file.wording), is_open=True, answer=file.answer)]
     else:
-        parts = [Part(draft.source, (load_query or load)(draft), _untitled(file.wording), ask=tuple(file.ask))]
-    read = (path for part in parts if part.problem for path in part.problem.inputs)
-    inputs = tuple(dict.fromkeys([*draft.inputs, *read]))
+        parts = [Part(draft.source, (load_query or load)(draft), _without_text(file.wording), ask=tuple(file.ask))]
+    part_inputs = (path for part in parts if part.problem for path in part.problem.inputs)
+    inputs = tuple(dict.fromkeys([*draft.inputs, *part_inputs]))
     return Exercise(draft.source, file.wording, tuple(parts), file.points, file.marking, inputs)
 
 
 class _PartLoader:
-    """Each part starts from the top level of the problem, and never from the part before it."""
+    """Loads the [parts] tables. Each part starts from the top level of the problem, not from the part before it."""
 
     def __init__(self, draft: Draft, load_query: Callable[[Draft], Problem] | None) -> None:
         self.file = draft.checked()
@@ -106,7 +112,7 @@ class _PartLoader:
         self.load_query = load_query
         self.query_is_used = False
         self.pool = SharedSteps()
-        self.known: dict[str, LoadedData] = {}  # by the keys that change the model, so that a table is counted once
+        self.models: dict[str, LoadedData] = {}  # by the keys that change the model, so that a table is counted once
         self.tables = table_of(self.file.parts, (draft.source, "parts"))
         self.parts: list[Part] = []
 
@@ -130,7 +136,7 @@ class _PartLoader:
         if keys.after is not None:
             stated = (fold(key) for given in keys.classes.values() for key in table_of(given, (source, "classes")))
             require("prior" not in stated, source, "after_with_priors", part=keys.after)
-        changes = {key: value for key, value in table_of(table, source).items() if fold(key) in _OF_THE_PROBLEM}
+        changes = {key: value for key, value in table_of(table, source).items() if fold(key) in _PROBLEM_KEYS}
         inherited = self.file.wording
         wording = replace(
             inherited,
@@ -141,14 +147,15 @@ class _PartLoader:
             questions=inherited.questions if keys.questions is None else keys.questions,
             show=tuple(keys.show) or inherited.show,
         )
-        is_only_prose = keys.open and not changes and (self.parts or not (self.top.table or self.file.classes))
+        shows_the_data = not self.parts and (self.top.table or self.file.classes)  # as the first part does
+        is_only_prose = keys.open and not changes and not shows_the_data
         return Part(
             source,
             None if is_only_prose else self._problem(replace(self.top.under(changes), source=source), keys),
             wording,
             label=label,
             ask=() if keys.open else tuple(keys.ask or self.file.ask),
-            after=None if keys.after is None else self._earlier(keys.after, source),
+            after=None if keys.after is None else self._earlier_label(keys.after, source),
             points=keys.points,
             is_open=keys.open,
             answer=keys.answer,
@@ -156,21 +163,22 @@ class _PartLoader:
         )
 
     def _problem(self, draft: Draft, keys: PartKeys) -> Problem:
-        asks_anew = keys.after is not None or (keys.query and self.file.query and keys.query != self.file.query)
-        if asks_anew and keys.evidence is None:
+        has_other_query = keys.after is not None or (keys.query and self.file.query and keys.query != self.file.query)
+        if has_other_query and keys.evidence is None:
             draft = draft.without("evidence")  # the problem's P(X) is that of another X
         if keys.query is None and self.load_query:
             problem, self.query_is_used = self.load_query(draft), True
         else:
-            model = repr((keys.features, keys.classes, keys.unknowns))
-            if model not in self.known:
-                self.known[model] = read_known(draft if keys.features or keys.classes or keys.unknowns else self.top)
-            problem = load(draft, known=self.known[model])
-        # An update names the new evidence alone, so the features that it leaves out are not forgotten.
+            model_changes = keys.features, keys.classes, keys.unknowns
+            model_key = repr(model_changes)
+            if model_key not in self.models:
+                self.models[model_key] = read_known(draft if any(model_changes) else self.top)
+            problem = load(draft, data=self.models[model_key])
+        # An update names the new evidence alone, so it gets no note on the features that it leaves out.
         notes = tuple(note for note in problem.notes if keys.after is None or note.key != "not_queried")
         return replace(problem, pool=self.pool, notes=notes)
 
-    def _earlier(self, typed: str, source: Place) -> str:
+    def _earlier_label(self, typed: str, source: Place) -> str:
         earlier = Labels(part.label for part in self.parts)
         if (label := earlier.find(typed)) is not None:
             return label
@@ -184,5 +192,5 @@ def _check_answer(source: Place, is_open: bool, answer: str | None, points: Rati
     require(points is None or points >= 0, source, "negative", typed="points")
 
 
-def _untitled(wording: Presentation) -> Presentation:
+def _without_text(wording: Presentation) -> Presentation:
     return replace(wording, title=None, statement=None, text=None)

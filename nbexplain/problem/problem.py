@@ -16,7 +16,7 @@ from nbexplain.exact.shared_steps import AnyStep, SharedSteps
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Combinations, Comoments, Counts, DataRow, Moments
 from nbexplain.problem.features import Feature
-from nbexplain.problem.stated import Statement
+from nbexplain.problem.stated import StatedStatistics
 from nbexplain.problem.units import ColumnUnit
 from nbexplain.tables.cells import UNKNOWN
 from nbexplain.tables.labels import Labels
@@ -27,10 +27,11 @@ from nbexplain.tables.table import Table
 class JointObservation:
     """What a query says of the columns of a joint feature."""
 
-    values: dict[str, str]  # of those that it knows
+    values: dict[str, str]  # by column, for the columns that the query gives
 
 
-# One value or document, several, a count for each (which may be a formula in unknowns), or a value for each column.
+# What a query says of one feature: a value or a document, several of them, a count for each value (which may be a
+# formula in unknowns), or a value for each column of a joint feature.
 Asked: TypeAlias = str | list[str] | dict[str, Rational] | JointObservation
 Detail: TypeAlias = Literal["brief", "full"]
 Topic: TypeAlias = Literal[
@@ -40,20 +41,20 @@ Topic: TypeAlias = Literal[
 
 @dataclass(frozen=True)
 class Model:
-    """What is known before any query. Everything by class is in the order of `classes`."""
+    """The classes and the features' statistics, before any query. Whatever is by class is in the order of `classes`."""
 
     classes: Labels
-    sizes: np.ndarray | None
+    sizes: np.ndarray | None  # the rows of each class; None if the problem does not give them all
     features: dict[str, Feature]
-    knowledge: dict[str, Statement | Moments | Comoments]  # by feature
+    knowledge: dict[str, StatedStatistics | Moments | Comoments]  # by feature
     priors: dict[str, Expr] = field(default_factory=dict)  # those that are stated
-    rows: tuple[DataRow, ...] | None = None
+    rows: tuple[DataRow, ...] | None = None  # None unless there is a table small enough to print
     from_table: bool = False
-    decimal_comma: bool = False
+    decimal_comma: bool = False  # the table writes its numbers so, and a query may too
     identifiers: tuple[str, ...] = ()  # the features that are row numbers or ids
 
     @staticmethod
-    def counted(counts: Counts, priors: dict[str, Expr] | None = None) -> "Model":
+    def from_counts(counts: Counts, priors: dict[str, Expr] | None = None) -> "Model":
         return Model(
             counts.classes,
             counts.sizes,
@@ -61,37 +62,49 @@ class Model:
             counts.tallies,
             priors or {},
             counts.rows,
-            True,
-            counts.decimal_comma,
-            counts.identifiers,
+            from_table=True,
+            decimal_comma=counts.decimal_comma,
+            identifiers=counts.identifiers,
         )
 
     @cached_property
     def largest_variance(self) -> Rational:
-        """Of any Gaussian column over all its rows, dividing by n."""
-        columns = [known for known in self.knowledge.values() if isinstance(known, Moments)]
-        sums = [[Rational(sum(part.tolist())) for part in (m.totals, m.sums, m.squares)] for m in columns]
-        for known in (known for known in self.knowledge.values() if isinstance(known, Comoments)):
-            added = zip(known.sums.sum(axis=0), known.products.sum(axis=0).diagonal(), strict=True)
-            sums += [[Rational(sum(known.totals.tolist())), x, squares] for x, squares in added]
-        return max((squares / n - (x / n) ** 2 for n, x, squares in sums if n), default=Rational(0))
+        """The largest variance that a Gaussian column has over all its rows, dividing by n."""
+        variances = [Rational(0)]
+        for name, feature in self.features.items():
+            for column in feature.joint or (name,):
+                if means := self._mean_and_mean_square(column):
+                    mean, mean_square = means
+                    variances.append(mean_square - mean**2)
+        return max(variances)
 
     @cached_property
     def joint_columns(self) -> dict[str, Feature]:
-        together = (known for known in self.knowledge.values() if isinstance(known, Combinations | Comoments))
-        return {column: feature for known in together for column, feature in known.columns.items()}
+        """The settings of every column that is part of a joint feature."""
+        joint = (tally for tally in self.knowledge.values() if isinstance(tally, Combinations | Comoments))
+        return {column: feature for tally in joint for column, feature in tally.columns.items()}
 
-    def scale(self, column: str) -> ColumnUnit:
+    def unit_of(self, column: str) -> ColumnUnit:
         """How a numeric feature, or a column of a joint one, writes its numbers."""
         feature = self.features.get(column) or self.joint_columns[column]
-        known, mean_square = self.knowledge[self.feature_with(column)], None
         if feature.bins:
             mean_square = max(cut**2 for cut in feature.bins)
-        elif isinstance(known, Moments | Comoments) and (rows := Rational(sum(known.totals.tolist()))):
-            at = list(known.columns).index(column) if isinstance(known, Comoments) else 0
-            squares = known.products[:, at, at] if isinstance(known, Comoments) else known.squares
-            mean_square = Rational(sum(squares.tolist())) / rows
+        else:
+            _, mean_square = self._mean_and_mean_square(column) or (None, None)
         return ColumnUnit(column, feature.unit, mean_square, self.decimal_comma)
+
+    def _mean_and_mean_square(self, column: str) -> tuple[Rational, Rational] | None:
+        """The means of x and x² over all classes. None unless the column is Gaussian and has counted rows."""
+        tally = self.knowledge[self.feature_with(column)]
+        if isinstance(tally, Moments):
+            sums, squares = tally.sums, tally.squares
+        elif isinstance(tally, Comoments):
+            position = list(tally.columns).index(column)
+            sums, squares = tally.sums[:, position], tally.products[:, position, position]
+        else:
+            return None
+        rows, total, total_of_squares = (Rational(sum(array.tolist())) for array in (tally.totals, sums, squares))
+        return (total / rows, total_of_squares / rows) if rows else None
 
     def feature_with(self, column: str) -> str:
         """The feature of that name, or the joint one that has that column."""
@@ -102,22 +115,24 @@ class Model:
 
 @dataclass(eq=False)
 class TableSource:
-    """A table that has been read."""
+    """A table whose rows a further question may need, with the name of its column of weights."""
 
     table: Table
     weight: str | None = None
-    is_used: bool = False  # by a question that counts its rows; if not, a pickle leaves it out
+    is_used: bool = False  # whether a question reads its rows. If none does, a pickle leaves it out
 
 
 @dataclass(frozen=True)
 class EvaluationRequest:
+    """The `evaluate` key: how the classifier is to be tested, and on which rows."""
+
     way: Literal["training", "leave-one-out", "test"]
     rows: TableSource | None
 
 
 @dataclass(frozen=True)
 class Presentation:
-    """How the problem wants to be told."""
+    """The keys that say how a problem is shown, and that change none of its figures."""
 
     title: str | None = None
     statement: str | None = None
@@ -134,25 +149,28 @@ class Presentation:
 
 @dataclass(frozen=True)
 class Problem:
+    """One query on one model, under some conventions: all that the solver needs."""
+
     source: Place
     target: str
     model: Model
     query: dict[str, Asked]
     conventions: Conventions
-    evidence: Expr | None = None
+    evidence: Expr | None = None  # P(X), if it is stated
     loss: dict[str, list[Expr]] = field(default_factory=dict)  # by decision, then by true class
     wording: Presentation = field(default_factory=Presentation)
     notes: tuple[Note, ...] = ()
     missing: frozenset[str] = UNKNOWN  # the cells that stand for no value, folded
     marking: dict[str, Any] = field(default_factory=dict)  # read by the marking layer
     inputs: tuple[Path, ...] = ()  # the files that it was read from, which no output may replace
-    pool: SharedSteps | None = None  # of the steps that it shares with the other parts of its exercise
+    pool: SharedSteps | None = None  # one object for all the parts of an exercise
     updates: tuple[Step, ...] = ()  # an earlier part's posteriors, which are its priors
     unknowns: tuple[Unknown, ...] = ()
     training: TableSource | None = None
     evaluation: EvaluationRequest | None = None
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
+        """The equal step of an earlier part if there is one, or else this step."""
         return self.pool.shared(step, model) if self.pool else step
 
     def without_identifiers(self) -> "Problem":

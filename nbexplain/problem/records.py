@@ -1,7 +1,6 @@
 """The rows behind a model, for the questions that its counts cannot answer."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -29,14 +28,14 @@ def actual_classes(problem: Problem, table: Table) -> tuple[Labels, np.ndarray]:
     column = table.column(problem.target)
     check_values(table, [column], problem.missing)
     # Every spelling is kept apart here, and then looked up among the model's classes.
-    seen = categories(table, column, Feature(case_sensitive=True), problem.missing)
-    limits.within(limits.CLASSES, len(seen.values), "classes", table.source, target=problem.target)
+    observed = categories(table, column, Feature(case_sensitive=True), problem.missing)
+    limits.within(limits.CLASSES, len(observed.values), "classes", table.source, target=problem.target)
     positions = []
-    for code, label in enumerate(seen.values):
-        if (known := find_label(label, classes)) is None:
-            check_not_misspelt(label, classes, table.place(int((seen.codes == code).argmax())))
-        positions.append(classes.add(known or label))
-    return classes, np.array([*positions, -1])[seen.codes]
+    for code, label in enumerate(observed.values):
+        if (model_class := find_label(label, classes)) is None:
+            check_not_misspelt(label, classes, table.place(int((observed.codes == code).argmax())))
+        positions.append(classes.add(model_class or label))
+    return classes, np.array([*positions, -1])[observed.codes]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,9 +47,11 @@ class Records:
     classes: Labels  # the model's, and then any that only this table has
     actual: np.ndarray  # each row's class, or −1
     weights: Numbers | None
+    _observed: dict[str, Any] = field(default_factory=dict, init=False)  # by feature, read when first asked for
 
     @staticmethod
     def of(problem: Problem, source: TableSource, *, labelled_only: bool) -> "Records":
+        """Read the rows, and record that the problem needs them. `labelled_only` drops the rows with no class."""
         source.is_used = True
         table = source.table
         classes, actual = actual_classes(problem, table)
@@ -66,20 +67,17 @@ class Records:
         return S.One if self.weights is None else self.weights[row]
 
     def weighed(self, rows: np.ndarray) -> Rational:
-        """How many rows some lines stand for. `rows` has a truth value for each."""
+        """The total weight of some rows. `rows` has a truth value for each row of the table."""
         if self.weights is None:
             return Rational(int(rows.sum()))
         return Rational(sum(self.weights.units[rows].tolist()), self.weights.denominator)
 
     def observed(self, name: str) -> Categories | Bags | Numbers | Vectors:
+        """One feature's value in each row."""
         if name not in self._observed:
             model, missing = self.problem.model, self.problem.missing
-            if isinstance(known := model.knowledge[name], Combinations | Comoments):
-                self._observed[name] = observe_together(self.table, known.columns, missing)
+            if isinstance(tally := model.knowledge[name], Combinations | Comoments):
+                self._observed[name] = observe_together(self.table, tally.columns, missing)
             else:
                 self._observed[name] = observe(self.table, name, model.features[name], missing)
         return self._observed[name]
-
-    @cached_property
-    def _observed(self) -> dict[str, Any]:
-        return {}

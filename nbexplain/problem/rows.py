@@ -13,7 +13,7 @@ from nbexplain.problem.draft import Draft
 from nbexplain.problem.kinds import unit_of
 from nbexplain.problem.load import load, read_known
 from nbexplain.problem.problem import Problem
-from nbexplain.problem.query import assigned, query_names, read_query, relevant
+from nbexplain.problem.query import query_names, query_of_assignments, read_query, relevant_notes
 from nbexplain.problem.schema import table_of
 from nbexplain.tables.checks import check_values
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
@@ -33,7 +33,7 @@ class Queries:
         self.columns = {name: table.columns[heading] for name, heading in headings.items() if heading is not None}
 
     def checked(self) -> "Queries":
-        """These queries, once no cell is a spreadsheet's error and each column is in the model's unit."""
+        """Refuse a cell that is a spreadsheet's error, or a column in another unit than the model's. Return self."""
         model, missing = self.problem.model, self.problem.missing
         check_values(self.table, self.columns.values(), missing)
         for name, column in self.columns.items():
@@ -43,12 +43,12 @@ class Queries:
                 numbers = read_numbers(self.table, column, missing)
                 row = int(abs(numbers.units).argmax()) if len(self.table) else None
                 if row is not None and (largest := numbers[row]) is not None:
-                    model.scale(name).check(column.cell(row), unit or "", largest, self.table.place(row))
+                    model.unit_of(name).check(column.cell(row), unit or "", largest, self.table.place(row))
         return self
 
     @cached_property
     def numbers(self) -> dict[str, Numbers]:
-        """Numbers are read with their whole column, which settles its decimal sign."""
+        """The numeric columns that are written as text. Each is read whole, which settles its decimal sign."""
         features = self.problem.model.features | self.problem.model.joint_columns
         return {
             name: read_numbers(
@@ -65,11 +65,12 @@ class Queries:
         return as_floats(self.numbers[name])
 
     def take(self, rows: np.ndarray) -> "Queries":
-        part = Queries(self.problem, self.table.take(rows))
-        part.numbers = {name: numbers.take(rows) for name, numbers in self.numbers.items()}
-        return part
+        subset = Queries(self.problem, self.table.take(rows))
+        subset.numbers = {name: numbers.take(rows) for name, numbers in self.numbers.items()}
+        return subset
 
     def cells(self, row: int) -> dict[str, object]:
+        """One row, as the query that a caller could have written."""
         cells: dict[str, object] = {}
         for name, column in self.columns.items():
             if name in self.numbers:
@@ -105,17 +106,17 @@ def load_with_row(draft: Draft, rows: Path | Table | None, row: int, assignments
         raise fault(draft.source, "row_needs_table")
     require(1 <= row <= len(table), table.source, "no_such_row", row=row, rows=len(table))
     features = problem.model.features
-    layers = [Queries(problem, table).checked().cells(row - 1), assigned(assignments, features)]
+    layers = [Queries(problem, table).checked().cells(row - 1), query_of_assignments(assignments, features)]
     query = read_query(layers, problem.model, problem.missing, table.place(row - 1))
-    return replace(problem, query=query, notes=relevant(problem.notes, features, query), inputs=inputs)
+    return replace(problem, query=query, notes=relevant_notes(problem.notes, features, query), inputs=inputs)
 
 
 def load_with_cells(draft: Draft, row: Mapping[Any, Any]) -> Problem:
     """The problem whose query is a whole row of a DataFrame, less its class, its ids and the ignored columns."""
     draft = draft.with_table()
-    file, known = draft.checked(), read_known(draft)
+    file, data = draft.checked(), read_known(draft)
     cells = table_of(row, "query")
     names = Labels(cells, case_sensitive=True)
-    unused = {names.find(name) for name in [file.target, file.weight, *file.ignore, *known.model.identifiers] if name}
+    unused = {names.find(name) for name in [file.target, file.weight, *file.ignore, *data.model.identifiers] if name}
     query = {name: cell for name, cell in cells.items() if names.find(name) not in unused}
-    return load(draft, query, known=known).without_identifiers()
+    return load(draft, query, data=data).without_identifiers()

@@ -13,9 +13,12 @@ from nbexplain.problem.features import Feature, read_features
 from nbexplain.tables.labels import Labels, label_of
 
 Exact = int | str  # a whole number, or "p/q"
+_JSON_INTEGER_LIMIT = 2**53  # other readers of JSON would round a larger one
 
 
 class _SavedTally(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """The JSON form of Frequencies or Moments."""
+
     totals: list[Exact]
     values: list[str] = []
     case_sensitive: bool = False
@@ -26,6 +29,8 @@ class _SavedTally(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
 
 
 class _SavedRow(msgspec.Struct, forbid_unknown_fields=True):
+    """The JSON form of a DataRow."""
+
     cells: dict[str, str]
     label: str
     weight: Exact
@@ -33,6 +38,8 @@ class _SavedRow(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class SavedCounts(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """The JSON form of Counts. Its field names are in users' files."""
+
     classes: list[str]
     sizes: list[Exact]
     features: dict[str, dict[str, Any]]
@@ -45,23 +52,23 @@ class SavedCounts(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True
 def saved_counts(counts: Counts) -> SavedCounts:
     features = {name: feature_settings(feature) for name, feature in counts.features.items()}
     tallies = {name: _saved_tally(tally) for name, tally in counts.tallies.items()}
-    rows = [_SavedRow(row.cells, row.label, _saved(row.weight), _saved(row.observed)) for row in counts.rows or ()]
+    rows = [_SavedRow(row.cells, row.label, _to_json(row.weight), _to_json(row.observed)) for row in counts.rows or ()]
     signs = counts.decimal_comma, counts.decimal_point
-    return SavedCounts(list(counts.classes), _saved(counts.sizes), features, tallies, rows or None, *signs)
+    return SavedCounts(list(counts.classes), _to_json(counts.sizes), features, tallies, rows or None, *signs)
 
 
 def restored_counts(saved: SavedCounts) -> Counts:
-    """If the parts do not fit together: an InputError, or numpy's ValueError for an array of the wrong size."""
+    """Counts from their JSON. Damage raises InputError, or numpy's ValueError for an array of the wrong size."""
     classes, features = Labels(saved.classes, case_sensitive=True), read_features(saved.features, "")
     if len(classes) != len(saved.classes) or features.keys() != saved.tallies.keys():
-        raise damaged("classes")
+        raise damage_error("classes")
     tallies = {name: _restored_tally(tally, features[name], len(classes)) for name, tally in saved.tallies.items()}
     rows = tuple(
-        DataRow(row.cells, row.label, _restored(row.weight), _restored(row.observed)) for row in saved.rows or ()
+        DataRow(row.cells, row.label, _from_json(row.weight), _from_json(row.observed)) for row in saved.rows or ()
     )
     if any(row.observed.keys() != features.keys() or row.cells.keys() != rows[0].cells.keys() for row in rows):
-        raise damaged("rows")
-    sizes = _counts(saved.sizes, len(classes))
+        raise damage_error("rows")
+    sizes = _restored_array(saved.sizes, len(classes))
     return Counts(classes, sizes, features, tallies, rows or None, (), saved.decimal_comma, saved.decimal_point)
 
 
@@ -71,64 +78,67 @@ def restored_labels(names: list[str], *, case_sensitive: bool) -> Labels:
     return labels if len(labels) == len(names) else Labels(names, case_sensitive=True)
 
 
-def damaged(part: str, **details: object) -> InputError:
-    """`part` is a key under [model_damage]. Whoever opened the file adds the place."""
+def damage_error(part: str, **details: object) -> InputError:
+    """The error for a damaged model. `part` is a key under [model_damage], and the caller adds the place."""
     return fault("", "model_damaged", damage=Phrase(f"model_damage.{part}", **details))
 
 
 def feature_settings(feature: Feature) -> dict[str, Any]:
-    """As a problem file states them."""
+    """A feature's settings as a problem file states them."""
     settings = {key: value for key, value in msgspec.structs.asdict(feature).items() if value}
     return {key: list(map(label_of, value)) if isinstance(value, list) else value for key, value in settings.items()}
 
 
 def _saved_tally(tally: Tally) -> _SavedTally:
     if isinstance(tally, Moments):
-        sums, squares = _saved(tally.sums), _saved(tally.squares)
-        return _SavedTally(_saved(tally.totals), sums=sums, squares=squares, precision=_saved(tally.precision))
-    return _SavedTally(_saved(tally.totals), list(tally.values), tally.values.case_sensitive, _saved(tally.counts))
+        sums, squares = _to_json(tally.sums), _to_json(tally.squares)
+        return _SavedTally(_to_json(tally.totals), sums=sums, squares=squares, precision=_to_json(tally.precision))
+    return _SavedTally(_to_json(tally.totals), list(tally.values), tally.values.case_sensitive, _to_json(tally.counts))
 
 
 def _restored_tally(saved: _SavedTally, feature: Feature, classes: int) -> Tally:
-    totals = _counts(saved.totals, classes)
+    totals = _restored_array(saved.totals, classes)
     if feature.kind == "gaussian":
-        sums = exact_array(_restored(saved.sums)).reshape(classes)
-        moments = Moments(totals, sums, _counts(saved.squares, classes), _restored(saved.precision))
+        sums = exact_array(_from_json(saved.sums)).reshape(classes)
+        moments = Moments(totals, sums, _restored_array(saved.squares, classes), _from_json(saved.precision))
         if (moments.sums.astype(object) ** 2 > moments.squares.astype(object) * totals).any():
-            raise damaged("variance")
+            raise damage_error("variance")
         return moments
     values = restored_labels(saved.values, case_sensitive=saved.case_sensitive)
-    counts = _counts([count for row in saved.counts for count in row], classes, len(values))
+    counts = _restored_array([count for row in saved.counts for count in row], classes, len(values))
     fits = counts.max(axis=1, initial=0) <= totals if feature.kind == "bernoulli" else counts.sum(axis=1) == totals
     if feature.kind is None or not fits.all():
-        raise damaged("totals")
+        raise damage_error("totals")
     return Frequencies(values, counts, totals)
 
 
-def _counts(saved: list[Exact], *shape: int) -> np.ndarray:
-    counts = exact_array(_restored(saved)).reshape(shape)
+def _restored_array(saved: list[Exact], *shape: int) -> np.ndarray:
+    """An array of counts, none of which may be negative."""
+    counts = exact_array(_from_json(saved)).reshape(shape)
     if (counts < 0).any():
-        raise damaged("count")
+        raise damage_error("count")
     return counts
 
 
-def _saved(value: Any) -> Any:
+def _to_json(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _saved(part) for key, part in value.items()}
+        return {key: _to_json(part) for key, part in value.items()}
     if isinstance(value, np.ndarray | list):
-        return [_saved(part) for part in (value.tolist() if isinstance(value, np.ndarray) else value)]
-    if value is None or (value.denominator == 1 and abs(value) < 2**53):
-        return None if value is None else int(value)
+        return [_to_json(part) for part in (value.tolist() if isinstance(value, np.ndarray) else value)]
+    if value is None:
+        return None
+    if value.denominator == 1 and abs(value) < _JSON_INTEGER_LIMIT:
+        return int(value)
     return f"{value.numerator}/{value.denominator}"
 
 
-def _restored(value: Any) -> Any:
+def _from_json(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _restored(part) for key, part in value.items()}
+        return {key: _from_json(part) for key, part in value.items()}
     if isinstance(value, list):
-        return [part if isinstance(part, int) else _restored(part) for part in value]
+        return [part if isinstance(part, int) else _from_json(part) for part in value]
     if not isinstance(value, str):
         return None if value is None else Rational(value)
     if not (parts := re.fullmatch(r"(-?[0-9]+)/([1-9][0-9]*)", value)):
-        raise damaged("fraction", text=clipped(value))
+        raise damage_error("fraction", text=clipped(value))
     return Rational(int(parts[1]), int(parts[2]))

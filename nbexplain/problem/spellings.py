@@ -26,8 +26,8 @@ def without_stop(label: str) -> str:
 def find_label(label: str, values: Labels) -> str | None:
     """The value that a label means: itself, itself with or without a final stop, or the same number."""
     spellings = [label] if values.case_sensitive else [label, without_stop(label), f"{tidy(label)}."]
-    for spelled in spellings:
-        if (value := values.find(spelled)) is not None:
+    for candidate in spellings:
+        if (value := values.find(candidate)) is not None:
             return value
     if (amount := read_amount(label)) is None:
         return None
@@ -49,7 +49,7 @@ def check_look_alikes(table: Table, column: Column, values: Labels) -> None:
     earlier: dict[str, str] = {}
     by_ascii: dict[str, str] = {}
     for value in values:
-        other = earlier.setdefault(_outline(value, values), value)
+        other = earlier.setdefault(_skeleton(value, values), value)
         if other == value and not value.isascii():
             twin = by_ascii.setdefault(_NOT_ASCII.sub("?", value), value)
             other = twin if _lost_a_letter(twin, value) else value
@@ -59,20 +59,22 @@ def check_look_alikes(table: Table, column: Column, values: Labels) -> None:
             raise table.fault(column, code, "cell_look_alike", other=clipped(other), both=both, key=as_key(column.name))
 
 
-def _lost_a_letter(one: str, other: str) -> bool:
+def _lost_a_letter(first: str, second: str) -> bool:
     """Whether one word has a sign where the other has a letter, as another encoding makes "Espa–a" of "España"."""
-    has_letters = any(character.isascii() and character.isalpha() for character in one)
-    return has_letters and any(a.isalpha() != b.isalpha() for a, b in zip(one, other, strict=True))
+    has_letters = any(character.isascii() and character.isalpha() for character in first)
+    return has_letters and any(a.isalpha() != b.isalpha() for a, b in zip(first, second, strict=True))
 
 
 def check_not_misspelt(label: str, values: Labels, place: Place) -> None:
     """Refuse a label that is none of the values and nearly one, which would otherwise count as a new value."""
-    if value := _index(values, len(values)).by_outline.get(_outline(label, values)):
+    if value := _index(values, len(values)).by_skeleton.get(_skeleton(label, values)):
         raise fault(place, "label_look_alike", typed=clipped(label), value=clipped(value))
 
 
 class _SpellingIndex(NamedTuple):
-    by_outline: dict[str, str]
+    """Some values, by the two things that another spelling of one would keep."""
+
+    by_skeleton: dict[str, str]
     by_number: dict[str, list[tuple[str, str]]]  # the values that are this number, each with its unit
 
 
@@ -83,10 +85,10 @@ def _index(values: Labels, size: int) -> _SpellingIndex:
     for value in values:
         if amount := read_amount(value):
             by_number[spelling(amount.number)].append((value, amount.unit))
-    return _SpellingIndex({_outline(value, values): value for value in values}, by_number)
+    return _SpellingIndex({_skeleton(value, values): value for value in values}, by_number)
 
 
-def _outline(label: str, values: Labels) -> str:
+def _skeleton(label: str, values: Labels) -> str:
     """The label without its accents, spaces, surrounding quotes and final punctuation."""
     if not label.isascii():
         from ftfy import fix_encoding

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 from sympy import Rational
@@ -20,6 +20,8 @@ from nbexplain.tables.labels import Labels
 
 
 class StatedClass(msgspec.Struct, frozen=True):
+    """A [classes.NAME] table."""
+
     prior: Expr | None = None
     count: Rational | None = None
     likelihoods: dict[Any, Any] = {}
@@ -28,6 +30,8 @@ class StatedClass(msgspec.Struct, frozen=True):
 
 
 class StatedGaussian(msgspec.Struct, frozen=True):
+    """One class's entry under `gaussians`."""
+
     mean: Expr | None = None
     sd: Expr | None = None
     variance: Expr | None = None
@@ -36,23 +40,36 @@ class StatedGaussian(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Probabilities:
+    """A feature's stated likelihoods: for each class, the probability of each value that it lists."""
+
     values: Labels
     by_class: list[dict[str, Expr]]
 
 
 @dataclass(frozen=True)
 class Gaussians:
+    """A feature's stated normal distribution in each class."""
+
     by_class: list[StatedGaussian]
 
 
-Statement: TypeAlias = Frequencies | Probabilities | Gaussians
-_Entry: TypeAlias = tuple[str, Place, Any]  # the way it is stated, its place in the file, and what the file says
+StatedStatistics: TypeAlias = Frequencies | Probabilities | Gaussians
+
+
+class _Entry(NamedTuple):
+    """What one class states about one feature."""
+
+    way: str  # likelihoods, counts or gaussians
+    place: Place
+    data: Any
 
 
 @dataclass
 class StatedModel:
+    """The features that the [classes] tables state, each with its settings and its statistics."""
+
     features: dict[str, Feature] = field(default_factory=dict)
-    statements: dict[str, Statement] = field(default_factory=dict)
+    statistics: dict[str, StatedStatistics] = field(default_factory=dict)
     notes: list[Note] = field(default_factory=list)
 
 
@@ -61,7 +78,7 @@ def read_classes(data: Mapping[str, Any], source: Place) -> dict[str, StatedClas
     limits.within(limits.CLASSES, len(tables), "stated_classes", source)
     classes = {}
     for name, table in tables.items():
-        place = _place(source, name)
+        place = _class_place(source, name)
         classes[name] = stated = section(StatedClass, table, place)
         if stated.prior is not None and is_symbolic(stated.prior):
             require(stays_within(stated.prior, 0, 1), (place, "prior"), "unknown_probability")
@@ -77,10 +94,10 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
     for label, stated in classes.items():
         for way in ("likelihoods", "counts", "gaussians"):
             for name, data in table_of(getattr(stated, way), source).items():
-                place = _place(source, label), f"{way}.{as_key(name)}"
+                place = _class_place(source, label), f"{way}.{as_key(name)}"
                 by_class = entries.setdefault(names[names.add(name)], {})
                 require(label not in by_class, place, "stated_twice")
-                by_class[label] = way, place, data
+                by_class[label] = _Entry(way, place, data)
     settings = {}
     for name, feature in described.items():
         if name not in names:
@@ -89,32 +106,33 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
 
     result = StatedModel()
     for name, by_class in entries.items():
-        way = _one_way(name, by_class, classes, source)
+        way = _common_way(name, by_class, classes, source)
         feature = settings.get(name, Feature())
         kind = feature.kind or ("gaussian" if way == "gaussians" else "categorical")
         require((kind == "gaussian") == (way == "gaussians"), source, "stated_kind", name=name, way=way, kind=kind)
         result.features[name] = feature = feature.but(kind=kind)
         if way == "gaussians":
-            result.statements[name] = Gaussians([_gaussian(data, place) for _, place, data in by_class.values()])
+            result.statistics[name] = Gaussians([_gaussian(entry.data, entry.place) for entry in by_class.values()])
             continue
         values = feature.declared_values()
-        cells = [_cells(data, feature, values, way, place) for _, place, data in by_class.values()]
+        cells = [_cells(entry, feature, values) for entry in by_class.values()]
         if way == "likelihoods":
-            result.statements[name] = Probabilities(values, cells)
+            result.statistics[name] = Probabilities(values, cells)
         else:
-            result.statements[name] = _frequencies(name, feature, values, cells, classes, source, result.notes)
+            result.statistics[name] = _frequencies(name, feature, values, cells, classes, source, result.notes)
     return result
 
 
-def _place(source: Place, label: str) -> Place:
+def _class_place(source: Place, label: str) -> Place:
     return source, f"[classes.{as_key(label)}]"
 
 
-def _one_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: Place) -> str:
-    way = next(iter(by_class.values()))[0]
+def _common_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: Place) -> str:
+    """How a feature is stated. Every class must state it, and in the same way."""
+    way = next(iter(by_class.values())).way
     for label in classes:
-        if label not in by_class or by_class[label][0] != way:
-            raise fault(_place(source, label), "stated_unevenly", key=f"{way}.{as_key(name)}")
+        if label not in by_class or by_class[label].way != way:
+            raise fault(_class_place(source, label), "stated_unevenly", key=f"{way}.{as_key(name)}")
     return way
 
 
@@ -129,7 +147,9 @@ def _gaussian(data: object, place: Place) -> StatedGaussian:
     return stated
 
 
-def _cells(data: object, feature: Feature, values: Labels, way: str, place: Place) -> dict[str, Expr]:
+def _cells(entry: _Entry, feature: Feature, values: Labels) -> dict[str, Expr]:
+    """One class's likelihoods or counts, by value. A value that is new is added to `values`."""
+    way, place, data = entry
     require(isinstance(data, Mapping), place, "stated_cells")
     cells = {}
     for typed, value in table_of(data, place).items():
@@ -156,15 +176,16 @@ def _frequencies(
     source: Place,
     notes: list[Note],
 ) -> Frequencies:
+    """A feature's stated counts, checked against each class's `count`."""
     check_size(len(classes), len(values), source)
     counts = exact_array(rational(row[value]) if value in row else 0 for row in cells for value in values)
     counts = counts.reshape(len(classes), len(values))
     if feature.kind == "multinomial":
         return Frequencies(values, counts, counts.sum(axis=1))
-    whole = feature.kind == "bernoulli" or len(values) > 1 or all(given.count is not None for given in classes.values())
-    require(whole, source, "one_count", feature=as_key(name))
+    has_sizes = all(stated.count is not None for stated in classes.values())
+    require(feature.kind == "bernoulli" or len(values) > 1 or has_sizes, source, "one_count", feature=as_key(name))
     for (label, stated), row in zip(classes.items(), counts, strict=True):
-        place = _place(source, label), f"counts.{as_key(name)}"
+        place = _class_place(source, label), f"counts.{as_key(name)}"
         if feature.kind == "bernoulli":
             enough = stated.count is not None and max(row.tolist(), default=0) <= stated.count
             require(enough, place, "document_counts")

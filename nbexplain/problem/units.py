@@ -15,6 +15,7 @@ from nbexplain.tables.labels import label_of
 _TOO_LARGE_FOR_PERCENTAGES = 10
 _TOO_LARGE_FOR_A_UNIT = 100
 _LONGEST_NUMBER = 200  # characters
+_LONGEST_AMBIGUOUS = 19  # characters in a number whose point or comma might group thousands
 
 
 @dataclass(frozen=True)
@@ -27,9 +28,9 @@ class ColumnUnit:
     decimal_comma: bool
 
     def read(self, value: object, place: Place) -> object:
-        """The value without its unit. What is not a number is returned as it is, for its reader to judge."""
+        """A queried value without its unit. A value that is no number is returned as it is."""
         if isinstance(value, list | tuple):
-            return [self.read(one, place) for one in value]
+            return [self.read(item, place) for item in value]
         if isinstance(value, Rational) or len(text := label_of(value).strip()) > _LONGEST_NUMBER:
             return value
         if (amount := read_amount(text)) is None or (amount.unit not in ("", PERCENT) and self.unit is None):
@@ -55,8 +56,8 @@ class ColumnUnit:
             require(unit == PERCENT and holds_shares, place, "value_unwanted_unit", **details)
 
     def _with_decimal_sign(self, number: str, place: Place, *, is_toml_number: bool) -> str | Rational:
-        """Beside a table with decimal commas, 3,125 is a decimal and 3.125 is in doubt."""
-        if not self.decimal_comma or len(number) >= 20:
+        """Settle a number's decimal sign. Beside a table with decimal commas, 3,125 is a decimal and 3.125 an error."""
+        if not self.decimal_comma or len(number) > _LONGEST_AMBIGUOUS:
             return number
         with_point, with_comma = numeral(number, "."), numeral(number, ",")
         if not (with_point and with_comma) or with_point == with_comma:

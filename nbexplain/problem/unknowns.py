@@ -20,10 +20,13 @@ from nbexplain.tables.cells import is_number
 from nbexplain.tables.labels import tidy
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9]{0,11}|[α-εζ-ξρστχψω][0-9]{0,2}")
+_EXPONENT_LETTER = re.compile(r"(?<=[0-9])[eE](?=-?[0-9])")  # the e of 1e-3
 _LARGEST_POWER = 100
 
 
 class _UnknownRange(msgspec.Struct, frozen=True):
+    """One entry of the [unknowns] table."""
+
     low: Rational | None = msgspec.field(default=None, name="from")
     to: Rational | None = None
     whole: bool = False
@@ -36,7 +39,7 @@ def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]
 
     tables = table_of(data, (source, "unknowns"))
     limits.within(limits.UNKNOWNS, len(tables), "unknowns", source)
-    found, taken = [], set(FUNCTIONS)
+    unknowns, taken = [], set(FUNCTIONS)
     for typed, table in tables.items():
         name, place = tidy(typed), (source, f"[unknowns.{as_key(typed)}]")
         name = "λ" if name == "lambda" else name  # which no sympy expression could spell
@@ -46,13 +49,11 @@ def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]
         stated = section(_UnknownRange, table, place)
         low, high = stated.low, stated.to
         if stated.whole:
-            low, high = (
-                (None if low is None else Rational(ceil(low))),
-                (None if high is None else Rational(floor(high))),
-            )
+            low = None if low is None else Rational(ceil(low))
+            high = None if high is None else Rational(floor(high))
         require(low is None or high is None or low < high, place, "unknown_range")
-        found.append(unknown(name, low, high, whole=stated.whole))
-    return tuple(found)
+        unknowns.append(unknown(name, low, high, whole=stated.whole))
+    return tuple(unknowns)
 
 
 def with_formulas(value: Any, unknowns: Sequence[Unknown], place: Place) -> Any:
@@ -65,43 +66,43 @@ def with_formulas(value: Any, unknowns: Sequence[Unknown], place: Place) -> Any:
 
 
 def stated_formula(text: str, unknowns: Sequence[Unknown], place: Place) -> Expr | None:
-    """None if the text has no letter, and so is left to be read as a number."""
-    if not unknowns or is_number(text) or not re.search(r"[^\W\d_]", re.sub(r"(?<=[0-9])[eE](?=-?[0-9])", "", text)):
+    """A text as a formula in the unknowns. None if it has no letter, and so is left to be read as a number."""
+    if not unknowns or is_number(text) or not re.search(r"[^\W\d_]", _EXPONENT_LETTER.sub("", text)):
         return None
     from nbexplain.answers.formulas import formula_readings
 
     readings = list(formula_readings(text, unknowns)) if "=" not in text else []
-    if not readings or not is_symbolic(readings[0][0].expr) or not _is_plain(readings[0][0].expr):
-        names = listing(one.letter for one in unknowns)
+    if not readings or not is_symbolic(readings[0][0].expr) or not _is_cheap(readings[0][0].expr):
+        names = listing(declared.letter for declared in unknowns)
         raise fault(place, "formula_unreadable", text=clipped(text), unknowns=names)
     require(len(readings) == 1, place, "formula_ambiguous", text=clipped(text))
-    return as_formula(readings[0][0])
+    return _as_formula(readings[0][0])
 
 
-def as_formula(member: ChainMember) -> Expr:
-    """With each number as it is written."""
+def _as_formula(member: ChainMember) -> Expr:
+    """A parsed formula with its typed numbers as exact values, and its divisions as fractions."""
     values = {literal: Number(literal.units * Rational(10) ** literal.exponent) for literal in member.literals}
     return _with_quotients(substituted(member.expr, values))
 
 
 def _with_quotients(expr: Expr) -> Expr:
-    """The grammar reads a/b as a·(1/b)."""
+    """Turn each a·(1/b), as the grammar reads a division, back into a/b."""
     if isinstance(expr, Unknown):
         return expr
     expr = substituted(expr, {part: _with_quotients(part) for part in operands(expr)})
     if not isinstance(expr, Product):
         return expr
-    found: list[Expr] = []
+    factors: list[Expr] = []
     for factor in expr.factors:
-        if found and is_divisor(factor):
-            found[-1] /= operands(factor)[1]
+        if factors and is_divisor(factor):
+            factors[-1] /= operands(factor)[1]
         else:
-            found.append(factor)
-    return Product(tuple(found)) if len(found) > 1 else found[0]
+            factors.append(factor)
+    return Product(tuple(factors)) if len(factors) > 1 else factors[0]
 
 
-def _is_plain(expr: Expr, *, in_power: bool = False) -> bool:
-    """Arithmetic and single whole powers, which are always quick to work out."""
+def _is_cheap(expr: Expr, *, in_power: bool = False) -> bool:
+    """Whether a formula has only arithmetic and single whole powers, which are always quick to work out."""
     if isinstance(expr, Call | Pi):
         return False
     if isinstance(expr, TypedNumber):
@@ -112,4 +113,4 @@ def _is_plain(expr: Expr, *, in_power: bool = False) -> bool:
         if in_power or not (is_small or (is_symbolic(exponent) and not is_symbolic(expr.base))):
             return False
         in_power = True
-    return all(_is_plain(part, in_power=in_power) for part in operands(expr))
+    return all(_is_cheap(part, in_power=in_power) for part in operands(expr))

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from support import TENIS, TENIS_QUERY, content, read_csv, refusal
+from support import TENIS, TENIS_QUERY, content, read_csv, refusal, replaced
 
 import nbexplain
 
@@ -82,10 +82,10 @@ def test_a_wrong_prior_is_carried_into_the_class_that_takes_the_rest(run):
     ("text", "line"),
     [
         (TABLE, 6),
-        (TABLE.replace('"""', "'''"), 6),
-        (TABLE.replace('"""\nf', '"""f'), 5),
-        (TABLE.replace("\n", "\r\n"), 6),
-        (f"[[items]]\n{TABLE.replace(',c', '')}[[items]]\n{TABLE}", 15),
+        (replaced(TABLE, '"""', "'''"), 6),
+        (replaced(TABLE, '"""\nf', '"""f'), 5),
+        (replaced(TABLE, "\n", "\r\n"), 6),
+        (f"[[items]]\n{replaced(TABLE, ',c', '')}[[items]]\n{TABLE}", 15),
     ],
 )
 def test_the_lines_of_an_inline_table_count_from_the_top_of_the_file(run, text, line):

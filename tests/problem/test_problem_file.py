@@ -3,7 +3,7 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from support import TENIS, TENIS_CSV, content, refusal
+from support import TENIS, TENIS_CSV, content, refusal, replaced
 
 TEXT = TENIS.read_text(encoding="utf-8")
 
@@ -35,9 +35,9 @@ def test_a_slip_is_shown_corrected(run, slip, corrected):
     [
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
-        TEXT.replace("−", "-").replace("\n", "\r\n").encode("cp1252"),
+        replaced(replaced(TEXT, "−", "-"), "\n", "\r\n").encode("cp1252"),
         unicodedata.normalize("NFD", TEXT).encode(),
-        TEXT.replace("[query]", "[Query]").replace('"Clima" = "Soleado"', 'CLIMA = " soleado "').encode(),
+        replaced(replaced(TEXT, "[query]", "[Query]"), '"Clima" = "Soleado"', 'CLIMA = " soleado "').encode(),
     ],
     ids=["BOM", "UTF-16", "Windows", "decomposed", "letter case"],
 )
