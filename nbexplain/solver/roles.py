@@ -85,7 +85,7 @@ def _parameter(symbol: str, range: Range, *, is_usual: bool = False) -> Role:
 
 GENERAL_ROLES = {
     "prior": Role("P({class})", ("class",), "probability", is_usual=True),
-    "exact_mean": _parameter("μ", "real"),
+    "exact_mean": replace(_parameter("μ", "real"), also_named_as=("mean",)),
     "mean": _parameter("μ", "real", is_usual=True),
     "variance": _parameter("σ²", "positive"),
     "sd": _parameter("σ", "positive", is_usual=True),
@@ -96,13 +96,27 @@ GENERAL_ROLES = {
         is_usual=True,
         is_parameter=True,
         has_unit=True,
+        also_named_as=("variance", "sd"),  # it is written σ(x, y)
     ),
     "determinant": Role("{det}({matrix}_{class})", ("class", "feature"), is_parameter=True),
     "distance": Role("D_{class}²", ("class", "feature"), is_parameter=True),
     "likelihood": Role("f({observed}∣{class})", ("class", "feature", "value"), "likelihood"),
     "rest": Role("R", ("class", "feature"), "likelihood", shows_formula=False),
-    "score": Role("f(X∣{class})·P({class})", ("class",), "likelihood", is_usual=True, shows_formula=False),
-    "log_score": Role("ln(f(X∣{class})·P({class}))", ("class",), "logarithm", shows_formula=False),
+    "score": Role(
+        "f(X∣{class})·P({class})",
+        ("class",),
+        "likelihood",
+        is_usual=True,
+        shows_formula=False,
+        also_named_as=("posterior",),  # many books write a score as P(C | X)
+    ),
+    "log_score": Role(
+        "ln(f(X∣{class})·P({class}))",
+        ("class",),
+        "logarithm",
+        shows_formula=False,
+        also_named_as=("score", "posterior"),
+    ),
     "evidence": Role("f(X)", (), "likelihood"),
     "posterior": Role("P({class}∣X)", ("class",), "probability", is_usual=True, determines_posterior=True),
     "risk": Role("R({decision}∣X)", ("decision",), "real", is_usual=True, has_unit=True),
