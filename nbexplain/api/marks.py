@@ -111,7 +111,7 @@ def _mark_as_given(given: dict[str, Any], new_marks: Mapping[str, Mark]) -> Mark
         new.typed,
         given["verdict"],
         given["cause"] if given["cause"] in get_args(Cause) else None,
-        slips=tuple(slip for slip in new.slips if slip.name in given["mistakes"]),
+        mistake_instances=tuple(mistake for mistake in new.mistake_instances if mistake.name in given["mistakes"]),
         carried_from=tuple(filter(None, (new_marks[name].figure for name in given["carried_from"]))),
         points=new.points,
         out_of=new.out_of,

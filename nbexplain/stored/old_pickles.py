@@ -86,21 +86,18 @@ def upgrade(class_name: str, old: State) -> State:
     return _UPGRADES[class_name](old)
 
 
-def _record(kind: str, **fields: Any) -> State:
-    return {_KIND: kind, **fields}
-
-
 def _user_object(value: Any) -> State:
-    return _record("UserObject", value=value)
+    return {_KIND: "UserObject", "value": value}
 
 
 def _lone_workbook(sheet: State) -> State:
     """708bde8 had no workbooks: a result held the sheet of its one problem."""
     problem = sheet["problem"]
-    source, wording = problem["source"], problem["wording"]
-    part = _record("Part", source=source, problem=problem, wording={**wording, "title": None, "statement": None})
-    exercise = _record("Exercise", source=source, wording=wording, parts=(part,), marking=problem["marking"])
-    return _record("Workbook", assignment=_record("Assignment", source=source, wording=wording, items=(exercise,)))
+    shared = {"source": problem["source"], "wording": problem["wording"]}
+    without_text = {**problem["wording"], "title": None, "statement": None}
+    part = {_KIND: "Part", **shared, "problem": problem, "wording": without_text}
+    exercise = {_KIND: "Exercise", **shared, "parts": (part,), "marking": problem["marking"]}
+    return {_KIND: "Workbook", "assignment": {_KIND: "Assignment", **shared, "items": (exercise,)}}
 
 
 def _solution(old: State) -> State:
@@ -114,7 +111,7 @@ def _values(old: State) -> State:
 
 
 def _marks(old: State) -> State:
-    marker = _record("Marker", workbook=_lone_workbook(old["_sheet"])) if "_sheet" in old else old["_marker"]
+    marker = {_KIND: "Marker", "workbook": _lone_workbook(old["_sheet"])} if "_sheet" in old else old["_marker"]
     marks = {name: _mark(mark) for name, mark in old["_marks"].items()}
     return {"marker": marker, "marks": marks, "inputs": old.get("_inputs", ())}
 
