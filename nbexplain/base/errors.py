@@ -131,10 +131,10 @@ def sentence(phrase: Phrase | None) -> Phrase | str:
     return Phrase("then", sentence=phrase) if phrase else ""
 
 
-def suggestion(typed: str, valid_names: Iterable[str]) -> Phrase | str:
+def suggestion(typed: str, valid_names: Iterable[str], least_similarity: float = 0.6) -> Phrase | str:
     """The optional sentence 'Did you mean "Sunny"?'. It is empty if no name is near what was typed."""
     names = {bare(name): name for name in islice(valid_names, _MOST_NAMES_COMPARED)}
-    nearest = get_close_matches(bare(typed[:_MOST_CHARACTERS_COMPARED]), names, n=1)
+    nearest = get_close_matches(bare(typed[:_MOST_CHARACTERS_COMPARED]), names, n=1, cutoff=least_similarity)
     return sentence(Phrase("advice.did_you_mean", name=names[nearest[0]]) if nearest else None)
 
 

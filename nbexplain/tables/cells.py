@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from decimal import Decimal
-from functools import lru_cache
 from typing import NamedTuple
 
 from nbexplain.base import words
@@ -16,7 +15,6 @@ UNKNOWN_NUMBER = frozenset({"na", "n/a", "nan", "null", "#n/a", "#n/d"})  # thes
 PERCENT = "%"
 _LONGEST_BAND = 40  # characters
 
-_LIST_NAME = re.compile(r"<(table_\w+)>")
 _DIGIT = re.compile("[0-9]")
 _CURRENCY = r"[A-Z]{0,2}[$¢£¥₠-₿]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|MXN|ARS|BRL|CLP|COP|PEN|UYU|S/\.?|Bs\.?|Rs\.?"
 _UNIT_SIGN = r"[^\W\d_]|[$¢£¥₠-₿°℃℉‰'\"′″]"
@@ -50,23 +48,17 @@ class Amount(NamedTuple):
     unit: str  # empty for a bare number
 
 
+@words.cached_by_vocabulary
 def pattern_with_words(template: str) -> re.Pattern[str]:
     """A regular expression in which <table_totals> is any entry of that list of words, in lower case and unaccented.
 
     An entry may touch other letters, as in "subtotal" and "5ormore".
     """
-    return _compile_with_lists(template, tuple(map(words.entries, _list_names(template))))
 
+    def any_entry(name: re.Match[str]) -> str:
+        return f"(?:{'|'.join(map(re.escape, words.entries(name[1])))})"
 
-@lru_cache(maxsize=32)
-def _list_names(template: str) -> list[str]:
-    return _LIST_NAME.findall(template)
-
-
-@lru_cache(maxsize=32)
-def _compile_with_lists(template: str, lists: tuple[tuple[str, ...], ...]) -> re.Pattern[str]:
-    choices = (f"(?:{'|'.join(map(re.escape, entries))})" for entries in lists)
-    return re.compile(_LIST_NAME.sub(lambda _: next(choices), template))
+    return re.compile(re.sub(r"<(table_\w+)>", any_entry, template))
 
 
 def is_number(cell: str) -> bool:

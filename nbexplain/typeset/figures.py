@@ -1,4 +1,4 @@
-"""Values as figures on a page, each knowing whether it is exact or rounded."""
+"""Printing values as decimals, fractions or formulas, with a record of whether each is exact or rounded."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -11,52 +11,58 @@ from nbexplain.exact.expr import Constant, Expr, Number, Unknown, is_symbolic, t
 from nbexplain.typeset.layout import lay_out
 from nbexplain.typeset.maths import Digits, Fraction, Maths, Scripted, Symbol, Word
 
-_SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # powers of ten
+_SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # the powers of ten that are printed with no exponent
+_MOST_BITS = 3000  # in half a fraction; a longer one is not worth trying to write in full
 
 
 class Printed(NamedTuple):
+    """A value as it is printed. It follows = if it is exact, and otherwise ≈."""
+
     maths: Maths
     exact: bool = True
 
 
 def letter(name: str) -> Maths:
-    """An unknown: alpha is α, and c1 has a subscript."""
+    """The symbol of an unknown: alpha is α, and c1 has a subscript."""
     from nbexplain.answers.formulas import GREEK
 
     stem = name.rstrip("0123456789")
-    base = Symbol(GREEK.get(stem, stem)) if len(GREEK.get(stem, stem)) == 1 else Word(stem)
+    character = GREEK.get(stem, stem)
+    base = Symbol(character) if len(character) == 1 else Word(stem)
     return base if stem == name else Scripted(base, Digits(name[len(stem) :]))
 
 
 @dataclass(frozen=True)
 class Figures:
-    digits: int = 4
+    """The settings for printing numbers, and a method for each form that a number may take."""
+
+    digits: int = 4  # decimal places
     decimal_sign: str = "."
-    least: int = 2  # significant digits
-    longest: int = 12  # digits in a number, or in half a fraction, that is still worth showing in full
-    for_programs: bool = False  # a formula keeps its unknowns' names and every sign of multiplication
+    least: int = 2  # the fewest significant digits
+    longest: int = 12  # the most digits of a number, or of half a fraction, that is shown in full
+    for_programs: bool = False  # whether a formula keeps its unknowns' names and every sign of multiplication
 
     def decimal(self, expr: Expr, *, reused: bool = False) -> Printed:
-        """To `digits` places, and to more where a small number would be left with too few significant digits.
+        """The value to `digits` places, or to more if that would leave it too few significant digits.
 
-        One that is `reused` in a later step keeps more still, so that a calculator agrees with that step's result.
+        A value that is `reused` in a later step keeps more still, so that a calculator agrees with that step.
         """
         if fraction(expr) is None and is_symbolic(expr):
             return self.formula(expr)
         least = max(self.digits, self.least) + 1 if reused else max(self.least, min(3, self.digits - 1))
         magnitude = significant(expr, least).magnitude
         if _SMALLEST_PLAIN <= magnitude <= _LARGEST_PLAIN:
-            return self._written(to_places(expr, max(self.digits, least - 1 - magnitude)))
-        return self._written(significant(expr, max(self.digits, least)))
+            return self._print(to_places(expr, max(self.digits, least - 1 - magnitude)))
+        return self._print(significant(expr, max(self.digits, least)))
 
     def formula(self, expr: Expr) -> Printed:
-        """What stands for the value of a step in unknowns."""
+        """The value of a step that has unknowns, as a simplified formula."""
         from nbexplain.exact.tidy import tidied
 
         return self.laid_out(tidied(expr))
 
     def laid_out(self, expr: Expr) -> Printed:
-        """Of a formula whose leaves are unknowns, numbers and constants."""
+        """A formula of unknowns, numbers and constants, as it stands."""
         printed: list[Printed] = []
 
         def leaf(part: Expr) -> Maths:
@@ -69,23 +75,23 @@ class Figures:
         return Printed(maths, all(figure.exact for figure in printed))
 
     def constant(self, expr: Expr) -> Printed:
-        """A figure on the way, which is exact only where that is short."""
+        """A constant inside a formula: in full if that is short, and otherwise rounded."""
         value = fraction(expr)
         if self.for_programs or (value is not None and value.q == 1):
             return self.number(expr)
         return replace(self, longest=self.digits + 1).in_full(expr) or self.decimal(expr, reused=True)
 
     def in_full(self, expr: Expr) -> Printed | None:
-        """Every decimal, if they end soon."""
+        """The value with all its decimals, or None if they do not end soon."""
         value = fraction(expr)
-        if value is None or max(value.p.bit_length(), value.q.bit_length()) > 3000 or not terminates(value):
+        if value is None or max(value.p.bit_length(), value.q.bit_length()) > _MOST_BITS or not terminates(value):
             return None
-        found = in_full(value)
+        decimals = in_full(value)
         longest = max(self.longest, _LARGEST_PLAIN + 1) if value.q == 1 else self.longest
-        return self._written(found) if abs(found.trimmed().units) < 10**longest else None
+        return self._print(decimals) if abs(decimals.trimmed().units) < 10**longest else None
 
     def reduced(self, expr: Expr) -> Printed | None:
-        """The fraction in lowest terms, if it is short."""
+        """The value as a fraction in lowest terms, or None if it is no short fraction."""
         value = fraction(expr)
         if value is None or max(abs(value.p), value.q) >= 10**self.longest:
             return None
@@ -93,7 +99,7 @@ class Figures:
         return Printed(top if value.q == 1 else Fraction(top, Digits(str(value.q))))
 
     def number(self, expr: Expr | Rational | int) -> Printed:
-        """A count or a datum."""
+        """A count or a datum: in full, or else as a fraction, or else rounded."""
         if not isinstance(expr, Expr):
             expr = Number(expr if isinstance(expr, Rational) else Rational(int(expr)))
         if (value := fraction(expr)) is not None and value.q == 1 and 0 <= value.p < 10**_LARGEST_PLAIN:
@@ -101,7 +107,7 @@ class Figures:
         return self.in_full(expr) or self.reduced(expr) or self.decimal(expr, reused=True)
 
     def percentage(self, hundredfold: Expr) -> Maths:
-        """With as many significant digits as the decimal would have."""
+        """The number before a % sign, with as many significant digits as the plain decimal would have."""
         return replace(self, digits=max(self.digits - 2, 1)).decimal(hundredfold).maths
 
     def text(self, expr: Expr | Rational | int) -> str:
@@ -110,8 +116,9 @@ class Figures:
         assert isinstance(digits, Digits)
         return digits.text if digits.power is None else f"{digits.text}e{digits.power}".replace("-", "−")
 
-    def _written(self, found: Decimals) -> Printed:
-        found = found.trimmed() if found.exact else found
-        plain = _SMALLEST_PLAIN <= found.magnitude <= _LARGEST_PLAIN
-        text = (found.plain() if plain else found.mantissa()).replace(".", self.decimal_sign).replace("-", "−")
-        return Printed(Digits(text, None if plain else found.magnitude), found.exact)
+    def _print(self, decimals: Decimals) -> Printed:
+        decimals = decimals.trimmed() if decimals.exact else decimals
+        is_plain = _SMALLEST_PLAIN <= decimals.magnitude <= _LARGEST_PLAIN
+        text = decimals.plain() if is_plain else decimals.mantissa()
+        text = text.replace(".", self.decimal_sign).replace("-", "−")
+        return Printed(Digits(text, None if is_plain else decimals.magnitude), decimals.exact)

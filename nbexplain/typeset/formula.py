@@ -1,15 +1,16 @@
-"""Maths that a lecturer has typed in TeX, vetted so that every format can show it and none can be steered by it."""
+"""Reading a lecturer's TeX. Only listed commands pass, so that every format can show a formula and none runs code."""
 
 import re
 import unicodedata
 from html.entities import html5
 
-from nbexplain.base.errors import Place, clipped, fault, require, suggestion
+from nbexplain.base.errors import Phrase, Place, clipped, fault, require, suggestion
 from nbexplain.typeset.mathml import as_plain
 from nbexplain.typeset.maths import Formula
 from nbexplain.typeset.writers.latex import MATHS_COMMANDS
 
 _LONGEST = 2_000  # characters
+_LEAST_SIMILARITY = 0.8  # of a command that is suggested; commands are so short that many are fairly alike
 # What LaTeX with amsmath and amssymb, math-core and Typst all set alike. The tests compile each one.
 SYMBOLS = """
     alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho varrho sigma tau
@@ -31,8 +32,8 @@ WITH_ONE_ARGUMENT = """
 WITH_TWO_ARGUMENTS = ["frac", "dfrac", "tfrac", "binom", "underset", "overset", "stackrel"]
 ENVIRONMENTS = ["cases", "aligned", "gathered", "array", "matrix", "pmatrix", "bmatrix", "vmatrix"]
 _STRUCTURE = "left right middle big Big bigg Bigg bigl bigr Bigl Bigr limits nolimits not begin end".split()  # noqa: SIM905
-_KNOWN = {*SYMBOLS, *WITH_ONE_ARGUMENT, *WITH_TWO_ARGUMENTS, *_STRUCTURE, *",;:! \\{}%&#$_|"}
-COMMANDS = {*filter(str.isalpha, _KNOWN), "argmax", "argmin", "bm", "lt", "gt"}  # with those of _SYNONYMS
+_ALLOWED = {*SYMBOLS, *WITH_ONE_ARGUMENT, *WITH_TWO_ARGUMENTS, *_STRUCTURE, *",;:! \\{}%&#$_|"}
+COMMANDS = {*filter(str.isalpha, _ALLOWED), "argmax", "argmin", "bm", "lt", "gt"}  # with those of _SYNONYMS
 _SYNONYMS = {
     r"\\arg(max|min)(?![A-Za-z])": r"\\operatorname*{arg\1}",
     r"\\bm(?![A-Za-z])": r"\\boldsymbol",
@@ -46,20 +47,21 @@ _SYNONYMS = {
     r"(?<=\d),(?=\d+(?![\d,]))(?<![\d.],\d,)": "{,}",  # a decimal comma, after which TeX would leave a space
 }
 _COMMAND = re.compile(r"\\([A-Za-z]+|.)", re.DOTALL)
-_SCRIPT = re.compile(r"(?P<text>\\text\w*\s*\{[^{}]*\})|(?P<raised>[⁰¹²³⁴-⁹⁺⁻ⁿ]+)|[₀-₉ᵢⱼₖₙ]+")
+_UNICODE_SCRIPT = re.compile(r"(?P<text>\\text\w*\s*\{[^{}]*\})|(?P<raised>[⁰¹²³⁴-⁹⁺⁻ⁿ]+)|[₀-₉ᵢⱼₖₙ]+")
 _ENVIRONMENT = re.compile(r"\\begin\b.*\\end\b")
 _TOKEN = re.compile(r"\\text\w*\s*\{[^{}]*\}|\\[A-Za-z]+|[A-Za-zÀ-ÖØ-öø-ž]+|.")
 
 
 def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
+    """The TeX, checked and put into every notation. `display` sets it on a line of its own."""
     from math_core import LatexError, LatexToMathML
 
     place = place, f"${clipped(' '.join(tex.split()), 40)}$"
     require(len(tex) <= _LONGEST, place, "formula_long", most=_LONGEST)
     tex = " ".join(unicodedata.normalize("NFC", tex).split())
-    tex = _SCRIPT.sub(_as_script, tex)
-    for spelling, ours in _SYNONYMS.items():
-        tex = re.sub(spelling, ours, tex)
+    tex = _UNICODE_SCRIPT.sub(_as_tex_script, tex)
+    for spelling, replacement in _SYNONYMS.items():
+        tex = re.sub(spelling, replacement, tex)
     require(tex.strip(), place, "formula_empty")
     if "\\left" not in tex:
         tex = tex.replace("\\middle", "")
@@ -69,8 +71,13 @@ def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
         mathml = LatexToMathML(fancy_error=False).convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
         raise fault(place, "formula", cause=str(error).partition(": ")[2].rstrip(".")) from None
-    mathml = re.sub(r"&(\w+;)", _as_number, mathml)
+    mathml = re.sub(r"&(\w+;)", _as_numeric_entity, mathml)
     return Formula(tex, mathml, as_plain(mathml), display)
+
+
+def suggest_command(name: str) -> Phrase | str:
+    """The optional sentence that offers the command nearest to a mistyped one."""
+    return suggestion(f"\\{name}", (f"\\{command}" for command in sorted(COMMANDS)), _LEAST_SIMILARITY)
 
 
 def _check_commands(tex: str, place: Place) -> None:
@@ -78,28 +85,27 @@ def _check_commands(tex: str, place: Place) -> None:
     require("$" not in _COMMAND.sub("", tex), place, "formula_command", command="$", suggestion="")
     require("\\" not in _COMMAND.findall(_ENVIRONMENT.sub("", tex)), place, "formula_lines")
     for command in _COMMAND.findall(tex):
-        if command not in _KNOWN:
-            near = suggestion(f"\\{command}", (f"\\{known}" for known in sorted(_KNOWN)))
-            raise fault(place, "formula_command", command=f"\\{clipped(command)}", suggestion=near)
+        if command not in _ALLOWED:
+            raise fault(place, "formula_command", command=f"\\{clipped(command)}", suggestion=suggest_command(command))
     for name in re.findall(r"\\begin\s*\{([^{}]*)\}", tex):
         require(name in ENVIRONMENTS, place, "formula_command", command=f"\\begin{{{clipped(name)}}}", suggestion="")
 
 
-def _as_script(found: re.Match[str]) -> str:
-    """x² is x^{2}."""
-    if found["text"]:
-        return found[0]
-    return f"{'^' if found['raised'] else '_'}{{{unicodedata.normalize('NFKC', found[0])}}}"
+def _as_tex_script(match: re.Match[str]) -> str:
+    """Turn the ² of x² into ^{2}, except inside text."""
+    if match["text"]:
+        return match[0]
+    return f"{'^' if match['raised'] else '_'}{{{unicodedata.normalize('NFKC', match[0])}}}"
 
 
 def _in_ascii(token: re.Match[str]) -> str:
-    """pdflatex takes neither Sí nor ≤ in maths."""
+    """A token as a command or as text, since pdflatex takes neither Sí nor ≤ in maths."""
     text = token[0]
     if text.isascii() or text.startswith("\\"):
         return text
     return f"{MATHS_COMMANDS[text]} " if text in MATHS_COMMANDS else f"\\text{{{text}}}"
 
 
-def _as_number(entity: re.Match[str]) -> str:
-    """XML knows only five entities by name."""
+def _as_numeric_entity(entity: re.Match[str]) -> str:
+    """An HTML entity by its number, since XML knows only five by name."""
     return "".join(f"&#{ord(character)};" for character in html5.get(entity[1], ""))

@@ -31,68 +31,74 @@ MINUS = Operator("−", unary=True)
 
 
 def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = False, in_algebra: bool = False) -> Maths:
-    """`leaf` writes the numbers and the steps. `in_algebra`, 19p and 2(1 − p) take no dot."""
+    """The expression as maths. `leaf` lays out the numbers and the steps.
 
-    def of(expr: Expr) -> Maths:
+    With `in_symbols`, Mα takes no dot. With `in_algebra`, neither do 19p and 2(1 − p).
+    """
+
+    def maths_of(expr: Expr) -> Maths:
         match expr:
             case Step() | Number():  # the commonest, so first
                 return leaf(expr)
             case Sum((first, *rest)):
-                return row(of(first), *(part for term in rest for part in signed(term)))
+                return row(maths_of(first), *(part for term in rest for part in sign_and_term(term)))
             case Negative(inner):
-                return row(MINUS, _factor(of(inner)))
+                return row(MINUS, _as_factor(maths_of(inner)))
             case Product(factors):
-                found = [_factor(of(factor)) for factor in factors]
-                if in_algebra:
-                    return _as_algebra(found)
-                return row(*found) if is_juxtaposed(found) else joined("·", found)
+                return product([_as_factor(maths_of(factor)) for factor in factors])
             case Quotient(top, bottom):
-                return _over(of(top), of(bottom))
+                return _quotient(maths_of(top), maths_of(bottom))
             case Power(base, exponent):
-                return Scripted(_base(of(base)), above=of(exponent))
+                return Scripted(_as_base(maths_of(base)), above=maths_of(exponent))
             case Call("sqrt", inner):
-                return Root(of(inner))
+                return Root(maths_of(inner))
             case Call("phi", inner):
-                return row(Symbol("Φ"), fenced(of(inner)))
+                return row(Symbol("Φ"), fenced(maths_of(inner)))
             case Call(function, inner):
-                return applied(function, of(inner))
+                return applied(function, maths_of(inner))
             case Rounded(inner, places):
-                return applied("round", row(of(inner), ";", Digits(str(places))))
+                return applied("round", row(maths_of(inner), ";", Digits(str(places))))
             case AtLeast(inner, floor):
-                return applied("max", row(of(inner), ";", of(floor)))
+                return applied("max", row(maths_of(inner), ";", maths_of(floor)))
             case Pi():
                 return Symbol("π")
         return leaf(expr)
 
-    def signed(term: Expr) -> tuple[str, Maths]:
+    def sign_and_term(term: Expr) -> tuple[str, Maths]:
         if isinstance(term, Negative):
-            return "−", _factor(of(term.inner))
-        found = of(term)
-        return "+", fenced(found) if _is_negative(found) else found
+            return "−", _as_factor(maths_of(term.inner))
+        maths = maths_of(term)
+        return "+", fenced(maths) if _is_negative(maths) else maths
 
-    def is_juxtaposed(factors: list[Maths]) -> bool:
-        """2π and Mα take no dot."""
-        last = factors[-1].base if isinstance(factors[-1], Scripted) else factors[-1]
-        letters = isinstance(factors[0], Symbol | Digits) and isinstance(last, Symbol | Root)
-        return len(factors) == 2 and letters and (in_symbols or last == Symbol("π"))
+    def product(factors: list[Maths]) -> Maths:
+        if in_algebra:
+            return _algebraic_product(factors)
+        first, last = factors[0], _without_scripts(factors[-1])
+        is_short = len(factors) == 2 and isinstance(first, Symbol | Digits) and isinstance(last, Symbol | Root)
+        return row(*factors) if is_short and (in_symbols or last == Symbol("π")) else joined("·", factors)
 
-    return of(expr)
+    return maths_of(expr)
 
 
-def _as_algebra(factors: list[Maths]) -> Maths:
+def _algebraic_product(factors: list[Maths]) -> Maths:
     items: list[Maths | str] = [factors[0]]
-    for before, factor in pairwise(factors):
-        base = factor.base if isinstance(factor, Scripted) else factor
-        needs_dot = not isinstance(base, Symbol | Fenced) or not isinstance(before, Digits | Symbol | Fenced)
-        items += ["·", factor] if needs_dot or getattr(before, "power", None) is not None else [factor]
+    for left, right in pairwise(factors):
+        left_is_simple = isinstance(left, Symbol | Fenced) or (isinstance(left, Digits) and left.power is None)
+        needs_no_dot = left_is_simple and isinstance(_without_scripts(right), Symbol | Fenced)
+        items += [right] if needs_no_dot else ["·", right]
     return row(*items)
 
 
+def _without_scripts(maths: Maths) -> Maths:
+    return maths.base if isinstance(maths, Scripted) else maths
+
+
 def applied(function: str, argument: Maths) -> Maths:
+    """A function and its argument, such as log(x)."""
     return row(Function(function), fenced(argument))
 
 
-def _over(top: Maths, bottom: Maths) -> Maths:
+def _quotient(top: Maths, bottom: Maths) -> Maths:
     """A fraction, or where that would be too wide for a line, a form that can wrap."""
     above, below = slashed(top), slashed(bottom)
     if width(below) <= WIDEST:
@@ -101,17 +107,17 @@ def _over(top: Maths, bottom: Maths) -> Maths:
         if _is_sum(top):
             return row(Fraction(Digits("1"), below), "·", fenced(top))
     bottom = fenced(bottom) if isinstance(bottom, Row | Fraction) else bottom
-    return row(_factor(top), Break(space=False), "/", bottom)
+    return row(_as_factor(top), Break(space=False), "/", bottom)
 
 
-def _factor(maths: Maths) -> Maths:
+def _as_factor(maths: Maths) -> Maths:
     return fenced(maths) if _is_negative(maths) or _is_sum(maths) else maths
 
 
-def _base(maths: Maths) -> Maths:
+def _as_base(maths: Maths) -> Maths:
     plain = untraced(maths)
-    simple = isinstance(plain, Symbol | Word | Group) or (isinstance(plain, Digits) and plain.power is None)
-    return maths if simple and not _is_negative(maths) else Fenced(maths)
+    is_simple = isinstance(plain, Symbol | Word | Group) or (isinstance(plain, Digits) and plain.power is None)
+    return maths if is_simple and not _is_negative(maths) else Fenced(maths)
 
 
 def _is_negative(maths: Maths) -> bool:
@@ -124,6 +130,7 @@ def _is_negative(maths: Maths) -> bool:
 
 
 def _is_sum(maths: Maths) -> bool:
+    """Whether the maths has a + or a − outside all brackets."""
     depth = 0
     for item in maths.items if isinstance(maths, Row) else ():
         if isinstance(item, Operator):

@@ -8,27 +8,30 @@ from nbexplain.typeset.document import Content, Paragraph
 
 
 @dataclass
-class List:
+class ItemList:
+    """A bulleted or numbered list."""
+
     kind: ClassVar[str] = "list"
-    start: int | None  # of its numbers; None for bullets
+    start: int | None  # the first number; None for bullets
     entries: list[list[Content]] = field(default_factory=list)  # each an item, and then all that is inside it
 
 
-def lists(content: Iterable[Content], depth: int = 0) -> list[Content | List]:
-    """Of the items just below `depth`."""
-    found: list[Content | List] = []
+def lists(content: Iterable[Content], depth: int = 0) -> list[Content | ItemList]:
+    """The content, with each run of items at `depth` + 1 gathered into a list. Deeper items stay inside theirs."""
+    result: list[Content | ItemList] = []
     for block in content:
-        last = found[-1] if found else None
+        last = result[-1] if result else None
         if not isinstance(block, Paragraph) or block.depth <= depth:
-            found.append(block)
-        elif isinstance(last, List) and (block.tone != "item" or block.depth > depth + 1):
+            result.append(block)
+        elif isinstance(last, ItemList) and (block.tone != "item" or block.depth > depth + 1):
             last.entries[-1].append(block)
         elif block.tone != "item":
-            found.append(block)
+            result.append(block)
         else:
             number = str(block.marker).removesuffix(".")
             start = int(number) if number.isdecimal() else None
-            if not isinstance(last, List) or (last.start is None) != (start is None):
-                found.append(last := List(start))
+            if not isinstance(last, ItemList) or (last.start is None) != (start is None):
+                last = ItemList(start)
+                result.append(last)
             last.entries.append([block])
-    return found
+    return result

@@ -5,10 +5,14 @@ import re
 import unicodedata
 from xml.etree.ElementTree import Element, fromstring
 
-_INVISIBLE = dict.fromkeys(range(0x2061, 0x2065))
+_INVISIBLE_OPERATORS = dict.fromkeys(range(0x2061, 0x2065))
+_COMBINING_OVERLINE = "\u0305"
+_NEEDS_NO_BRACKETS = re.compile(r"[\w.,]+(\([^()]*\))?|\([^()]*\)|\S")  # 0.5, P(A), (a+b) or one sign
+# The combining character for each accent.
 _ACCENTS = {"ˆ": "\u0302", "^": "\u0302", "¯": "\u0304", "˜": "\u0303", "~": "\u0303", "˙": "\u0307", "¨": "\u0308"}
-_ACCENTS |= {"→": "\u20d7", "\u0332": "\u0305", "‾": "\u0305"}
+_ACCENTS |= {"→": "\u20d7", "\u0332": _COMBINING_OVERLINE, "‾": _COMBINING_OVERLINE}
 _BRACES = {"⏟": "underbrace", "⏞": "overbrace"}
+# The position of each script of an element, as Typst names it: b is the bottom, and t the top.
 _SCRIPTS = {"msub": "b", "munder": "b", "msup": "t", "mover": "t", "msubsup": "bt", "munderover": "bt"}
 _TEXT_STYLES = {"b": "bold", "i": "italic", "code": "mono"}
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -20,24 +24,27 @@ def as_plain(mathml: str) -> str:
 
 
 def as_typst(mathml: str) -> str:
-    """Each character is a string literal or an escape, so nothing in it can be code."""
+    """The formula as Typst maths. Its text is all string literals and escapes, so none of it can be code."""
     return _typst(fromstring(mathml))
 
 
 def _text(node: Element) -> str:
-    return "".join(node.itertext()).translate(_INVISIBLE)
+    return "".join(node.itertext()).translate(_INVISIBLE_OPERATORS)
 
 
 def _accent(node: Element) -> str | None:
+    """The combining character that the element puts over its base, if it is an accent."""
     if node.get("accent") != "true" or _text(node[1]) in _BRACES:
         return None
     return _ACCENTS.get(_text(node[1]), _text(node[1]))
 
 
 def _plain(node: Element, *, tight: bool = False) -> str:
+    """An element as plain text. If it is `tight`, as inside a fraction, + − and = take no spaces."""
+
     def operand(part: Element) -> str:
         text = _plain(part, tight=True).strip()
-        return text if re.fullmatch(r"[\w.,]+(\([^()]*\))?|\([^()]*\)|\S", text) else f"({text})"
+        return text if _NEEDS_NO_BRACKETS.fullmatch(text) else f"({text})"
 
     match node.tag:
         case "mo":
@@ -65,20 +72,28 @@ def _plain(node: Element, *, tight: bool = False) -> str:
             base = _plain(node[0], tight=tight).strip()
             if accent := _accent(node):
                 return unicodedata.normalize("NFC", "".join(letter + accent for letter in base))
-            scripts = (_script(place, operand(part)) for place, part in zip(_SCRIPTS[tag], node[1:], strict=True))
+            scripts = (
+                _plain_script(position, operand(part)) for position, part in zip(_SCRIPTS[tag], node[1:], strict=True)
+            )
             return base + "".join(scripts) + (" " if "under" in tag else "")
     return "".join(_plain(part, tight=tight) for part in node)
 
 
-def _script(place: str, text: str) -> str:
+def _plain_script(position: str, text: str) -> str:
     if text in ("′", *_BRACES):
         return "′" if text == "′" else ""
-    if place == "t":
+    if position == "t":
         return text.translate(_RAISED) if text.isdecimal() else f"^{text}"
     return _LOWERED.get(text, f"_{text}")
 
 
 def _typst(node: Element) -> str:
+    is_token = node.tag in ("mi", "mo", "mn", "mtext", "mspace")
+    return _typst_token(node) if is_token else _typst_layout(node)
+
+
+def _typst_token(node: Element) -> str:
+    """An identifier, an operator, a number, a text or a space."""
     text = _text(node)
     literal = json.dumps(text, ensure_ascii=False)
     match node.tag:
@@ -87,7 +102,7 @@ def _typst(node: Element) -> str:
         case "mi":
             return f"op({literal})"
         case "mo" if node.get("stretchy") == "false" or node.get("rspace") == "0":
-            return _tight(text)
+            return _unspaced_operator(text)
         case "mo":
             return _escaped(text)
         case "mn":
@@ -95,9 +110,12 @@ def _typst(node: Element) -> str:
         case "mtext":
             style = next((_TEXT_STYLES[part.tag] for part in node if part.tag in _TEXT_STYLES), "upright")
             return f"{style}(#word({literal});)"
-        case "mspace":
-            width = re.fullmatch(r"(\d+(\.\d+)?)em", node.get("width", ""))
-            return f"#h({width[1]}em, weak: true);" if width else ""
+    width = re.fullmatch(r"(\d+(\.\d+)?)em", node.get("width", ""))
+    return f"#h({width[1]}em, weak: true);" if width else ""
+
+
+def _typst_layout(node: Element) -> str:
+    """An element that arranges others, such as a fraction or a table."""
     parts = [_typst(part) or '""' for part in node]
     match node.tag:
         case "mfrac" if node.get("linethickness") == "0":
@@ -118,21 +136,23 @@ def _typst(node: Element) -> str:
         case "mtr":
             return " , ".join(parts)
         case tag if tag in _SCRIPTS:
-            return _attached(node, parts)
+            return _typst_scripts(node, parts)
         case "mrow" if len(node) > 1 and node[0].tag == node[-1].tag == "mo" and "stretchy" not in node[0].attrib:
             return f"lr({' '.join(parts)} )" if _text(node[0]) in "([{|‖⟨⌊⌈" else " ".join(parts)
     return " ".join(part for part in parts if part != '""')
 
 
-def _attached(node: Element, parts: list[str]) -> str:
+def _typst_scripts(node: Element, parts: list[str]) -> str:
     if accent := _accent(node):
-        return f"overline({parts[0]} )" if accent == "\u0305" else f'accent({parts[0]} , "\\u{{{ord(accent[0]):x}}}")'
+        if accent == _COMBINING_OVERLINE:
+            return f"overline({parts[0]} )"
+        return f'accent({parts[0]} , "\\u{{{ord(accent[0]):x}}}")'
     if _text(node[1]) in _BRACES:
         return f"{_BRACES[_text(node[1])]}({parts[0]} )"
     if node.get("accentunder") == "true":
         return f"underline({parts[0]} )"
     base = f"scripts({parts[0]} )" if node.tag.startswith("ms") else f"limits({parts[0]} )"
-    scripts = (f" , {place}: {part}" for place, part in zip(_SCRIPTS[node.tag], parts[1:], strict=True))
+    scripts = (f" , {position}: {part}" for position, part in zip(_SCRIPTS[node.tag], parts[1:], strict=True))
     return f"attach({base}{''.join(scripts)} )"
 
 
@@ -140,6 +160,6 @@ def _escaped(text: str) -> str:
     return " ".join(c if c.isalpha() else f"\\u{{{ord(c):x}}}" for c in text)
 
 
-def _tight(text: str) -> str:
+def _unspaced_operator(text: str) -> str:
     kind = "opening" if text in "([{⟨⌊⌈" else "closing" if text in ")]}⟩⌋⌉" else "normal"
     return f'class("{kind}", {_escaped(text)})' if text else ""

@@ -1,4 +1,4 @@
-"""Maths as it is laid out on a page, in no notation yet."""
+"""The tree of maths as it is laid out on a page, and its estimated size. Each writer puts it into its own notation."""
 
 from __future__ import annotations
 
@@ -6,25 +6,35 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import pairwise
 
 WIDEST = 15.0  # ems that may stay on one line; a phone shows about 19
-_LONGEST_RUN, _SHORT_RESULT = 12.0, 7.0
+_WIDEST_UNBROKEN_MEMBER = 12.0  # of a chain of equations
+_WIDEST_SHORT_RESULT = 7.0
+_WIDEST_UNBROKEN_LABEL = 11.0
 BREAKS_BEFORE = frozenset("+−·=≈∝∣<>")
+_LABEL_PIECE = re.compile(r"\s|\S{1,12}")
 
 
 class Maths:
+    """A node of the tree."""
+
     __slots__ = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Digits(Maths):
+    """A number, such as 0.25 or 1.5 × 10⁻⁷."""
+
     text: str
     power: int | None = None  # of ten
 
 
 @dataclass(frozen=True, slots=True)
 class Symbol(Maths):
+    """A variable of one letter, such as P or α."""
+
     text: str
 
 
@@ -37,35 +47,45 @@ class Word(Maths):
 
 @dataclass(frozen=True, slots=True)
 class Function(Maths):
+    """The name of a function, such as log."""
+
     name: str
 
 
 @dataclass(frozen=True, slots=True)
 class Operator(Maths):
+    """An operator, a relation or a punctuation mark."""
+
     text: str
     unary: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Row(Maths):
-    """A line may break inside a row, but not inside a Group or any other node."""
+    """Nodes side by side. A line may break inside a row, and inside no other node."""
 
     items: tuple[Maths, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Group(Maths):
+    """Maths that stays on one line."""
+
     inner: Maths
 
 
 @dataclass(frozen=True, slots=True)
 class Fraction(Maths):
+    """A stacked fraction."""
+
     top: Maths
     bottom: Maths
 
 
 @dataclass(frozen=True, slots=True)
 class Scripted(Maths):
+    """A base with a subscript, a superscript or both."""
+
     base: Maths
     below: Maths | None = None
     above: Maths | None = None
@@ -73,11 +93,15 @@ class Scripted(Maths):
 
 @dataclass(frozen=True, slots=True)
 class Root(Maths):
+    """A square root."""
+
     inner: Maths
 
 
 @dataclass(frozen=True, slots=True)
 class Fenced(Maths):
+    """Maths in round brackets that grow with it."""
+
     inner: Maths
 
 
@@ -99,7 +123,7 @@ class Gap(Maths):
 
 @dataclass(frozen=True, slots=True)
 class Formula(Maths):
-    """A lecturer's own, in each notation. typeset/formula.py makes it."""
+    """A formula that a lecturer typed in TeX, in each notation."""
 
     tex: str
     mathml: str
@@ -115,7 +139,7 @@ class Break(Maths):
 
 
 def row(*items: Maths | str) -> Row:
-    """Text stands for operators."""
+    """A flat row of the items, in which a string is an operator."""
     flat: list[Maths] = []
     for item in items:
         flat += item.items if isinstance(item, Row) else [Operator(item) if isinstance(item, str) else item]
@@ -127,12 +151,12 @@ def joined(operator: str, items: Iterable[Maths]) -> Row:
 
 
 def fenced(inner: Maths) -> Maths:
-    """In brackets that grow with it if it is short, and that a line can break between if it is long."""
+    """The maths in brackets: ones that grow with it if it is short, and ones that let a line break if it is long."""
     return Fenced(inner) if width(inner) <= WIDEST else row("(", inner, ")")
 
 
 def slashed(maths: Maths) -> Maths:
-    """2/9 on one line, which keeps the rows of a table low and a fraction of fractions legible."""
+    """The maths with fractions of numbers written as 2/9, which keeps tables low and nested fractions legible."""
     match maths:
         case Row(items):
             return Row(tuple(map(slashed, items)))
@@ -144,31 +168,28 @@ def slashed(maths: Maths) -> Maths:
 
 
 def together(*items: Maths | str) -> Maths:
+    """A row that stays on one line, unless it is too wide for that."""
     whole = row(*items)
     return Group(whole) if width(whole) <= WIDEST else whole
 
 
 def label(text: str) -> Maths:
-    if text_width(text) <= WIDEST - 4:
+    """A user's label. A long one may break at its spaces, and inside a long word."""
+    if text_width(text) <= _WIDEST_UNBROKEN_LABEL:
         return Word(text)
-    parts = [part for piece in re.findall(r"\s|\S{1,12}", text) for part in _label_parts(piece)]
-    return Row(tuple(part for part, after in zip(parts, [*parts[1:], None], strict=True) if _is_needed(part, after)))
-
-
-def _label_parts(piece: str) -> list[Maths]:
-    return [Break(space=True)] if piece.isspace() else [Word(piece), Break(space=False)]
-
-
-def _is_needed(part: Maths, after: Maths | None) -> bool:
-    return not isinstance(part, Break) or isinstance(after, Word)
+    items: list[Maths] = []
+    for previous, piece in pairwise(["", *_LABEL_PIECE.findall(text)]):
+        if not piece.isspace():
+            items += [Break(space=previous.isspace()), Word(piece)] if previous else [Word(piece)]
+    return Row(tuple(items))
 
 
 def pieces(maths: Maths) -> Iterator[Row]:
-    """The parts between the places where a line may break."""
+    """The pieces between the places where a line may break."""
     piece: list[Maths] = []
     for item in row(maths).items:
-        breaks = isinstance(item, Operator) and item.text in BREAKS_BEFORE and not item.unary
-        if piece and (breaks or isinstance(item, Break)):
+        is_relation_or_operation = isinstance(item, Operator) and item.text in BREAKS_BEFORE and not item.unary
+        if piece and (is_relation_or_operation or isinstance(item, Break)):
             yield Row(tuple(piece))
             piece = []
         piece.append(item)
@@ -176,11 +197,15 @@ def pieces(maths: Maths) -> Iterator[Row]:
 
 
 def runs(members: Iterable[Maths]) -> list[Maths]:
-    """A chain in the stretches that stay on one line. A short result is never left alone on the last."""
-    found = [run for member in members for run in (pieces(member) if width(member) > _LONGEST_RUN else [member])]
-    if len(found) > 2 and width(found[-1]) < _SHORT_RESULT and width(found[-2]) + width(found[-1]) <= WIDEST + 2:
-        found[-2:] = [row(*found[-2:])]
-    return found
+    """A chain of equations, cut into the stretches that stay on one line. A short result is never left alone."""
+    stretches: list[Maths] = []
+    for member in members:
+        stretches += pieces(member) if width(member) > _WIDEST_UNBROKEN_MEMBER else [member]
+    if len(stretches) > 2:
+        working, result = stretches[-2:]
+        if width(result) < _WIDEST_SHORT_RESULT and width(working) + width(result) <= WIDEST + 2:
+            stretches[-2:] = [row(working, result)]
+    return stretches
 
 
 def untraced(maths: Maths) -> Maths:
@@ -188,6 +213,7 @@ def untraced(maths: Maths) -> Maths:
 
 
 def parts(maths: Maths) -> tuple[Maths, ...]:
+    """The nodes directly inside this one."""
     match maths:
         case Row(items):
             return items
@@ -201,24 +227,28 @@ def parts(maths: Maths) -> tuple[Maths, ...]:
 
 
 def levels(maths: Maths) -> int:
-    """How many lines of type it stacks."""
+    """How many lines of type the maths stacks: 1 for x, and 2 for a simple fraction."""
     if isinstance(maths, Operator | Digits | Word | Symbol):
         return 1
     if isinstance(maths, Fraction):
         return levels(maths.top) + levels(maths.bottom)
     if isinstance(maths, Formula):
-        more = 2 if "<munder" in maths.mathml else 1 if "<mfrac" in maths.mathml else 0
-        return max(maths.mathml.count("<mtr"), 1) + (more if maths.display else 0)
+        rows = max(maths.mathml.count("<mtr"), 1)
+        if maths.display and "<munder" in maths.mathml:  # limits, as under and over a sum
+            return rows + 2
+        return rows + 1 if maths.display and "<mfrac" in maths.mathml else rows
     if isinstance(maths, Gap):
         return 2
     return max(map(levels, parts(maths)), default=1)
 
 
 def width(maths: Maths) -> float:
-    """In ems, and a little too much rather than too little."""
+    """The width in ems, a little too much rather than too little. Each number here is the width of a glyph or gap."""
     match maths:
         case Operator():
-            return 0.4 if maths.text in "()" else 0.8 if maths.text in "·∣,;/" else 1.3
+            if maths.text in "()":
+                return 0.4
+            return 0.8 if maths.text in "·∣,;/" else 1.3
         case Row():
             return sum(map(width, maths.items))
         case Digits(text, power):
@@ -242,20 +272,17 @@ def width(maths: Maths) -> float:
     return sum(map(width, parts(maths)))
 
 
-class _Widths(dict[str, float]):
-    def __missing__(self, character: str) -> float:
-        if character in " iljtfrI.,:;'|!()[]í":
-            found = 0.36
-        elif character in "MWmw@%&—…<>=+#" or unicodedata.east_asian_width(character) in "WF":
-            found = 0.95
-        else:
-            found = 0.74 if character.isupper() or character > "ɏ" else 0.53
-        return self.setdefault(character, found)
-
-
-_WIDTHS = _Widths()
-
-
 @lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
-    return sum(map(_WIDTHS.__getitem__, text))
+    """The width of ordinary text, in ems."""
+    return sum(map(_character_width, text))
+
+
+@cache
+def _character_width(character: str) -> float:
+    if character in " iljtfrI.,:;'|!()[]í":
+        return 0.36
+    if character in "MWmw@%&—…<>=+#" or unicodedata.east_asian_width(character) in "WF":
+        return 0.95
+    is_latin = character <= "ɏ"
+    return 0.53 if is_latin and not character.isupper() else 0.74

@@ -1,17 +1,18 @@
-"""Finds the maths and the code in a lecturer's Markdown, before a bar or a star in them is taken for markup."""
+"""Finding the maths and the code in a lecturer's Markdown, before a bar or a star in them is taken for markup."""
 
 import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from nbexplain.base.errors import InputError, Place, clipped, fault, line_of, suggestion
+from nbexplain.base.errors import InputError, Place, clipped, fault, line_of
 from nbexplain.typeset.dollars import MATHS_SIGN, is_currency, is_formula
-from nbexplain.typeset.formula import COMMANDS
+from nbexplain.typeset.formula import COMMANDS, suggest_command
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # up to three deep
 _SCRIPT = rf"[_^](?:{_BRACES}|\\[A-Za-z]+|[^\W_])"
 _PLACEHOLDER_START = r"\{[^\W\d]\w{2,}[.}]"
 _IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"  # one character
+# Whatever may start a span, or must be skipped so that it starts none: an address, a path or an escape.
 _START = re.compile(
     rf"""(?P<address>(?<![\w.+-])[a-z]+://[^\s|<>]* | \b[A-Z]:\\[\w\\]+)
     | (?P<code>`+)
@@ -40,6 +41,8 @@ _LOST_BACKSLASH = re.compile(r"\t([a-z]+)|\n([a-z]{2,})")
 
 
 class Span(NamedTuple):
+    """A stretch of Markdown that is code or a formula."""
+
     kind: Literal["code", "inline", "display"]
     start: int
     end: int
@@ -47,7 +50,7 @@ class Span(NamedTuple):
 
 
 def spans(markdown: str, place: Place) -> Iterator[Span]:
-    """In order. TeX outside delimiters is maths too. An unpaired delimiter is an error, unless it is a price's."""
+    """The spans in order. TeX outside delimiters is maths too. An unpaired delimiter is an error, unless a price's."""
     reader, position = _SpanReader(markdown, place), 0
     while start := _START.search(markdown, position):
         span = reader.span_at(start)
@@ -57,6 +60,8 @@ def spans(markdown: str, place: Place) -> Iterator[Span]:
 
 
 class _SpanReader:
+    """Reads the span, if any, that each match of `_START` begins."""
+
     def __init__(self, markdown: str, place: Place) -> None:
         self.markdown = markdown
         self.place = place
@@ -74,7 +79,7 @@ class _SpanReader:
             case "scripted":
                 return Span("inline", *start.span(), start[0])
             case "after_tab":
-                self._check_backslashes(start, start[0])
+                self._check_no_backslash_is_lost(start, start[0])
             case "script":
                 raise self._error(start, "text_script", sign=start[0])
             case "closing" if MATHS_SIGN.search(self._before(start.start())):
@@ -91,7 +96,7 @@ class _SpanReader:
         maths = _UP_TO_CLOSING[opening].match(self.markdown, start.end())
         before = self._before(start.start())
         if maths and (opening != "$" or is_formula(before, maths[1], self._after(maths.end()))):
-            self._check_backslashes(start, maths[1])
+            self._check_no_backslash_is_lost(start, maths[1])
             return Span("display" if opening in ("$$", r"\[") else "inline", start.start(), maths.end(), maths[1])
         if opening == "$" and is_currency(before, self._after(start.end())):
             return None
@@ -106,17 +111,16 @@ class _SpanReader:
         return Span("display", start.start(), end, self.markdown[start.start() : end])
 
     def _command(self, start: re.Match[str]) -> Span | None:
-        """A command outside delimiters, with its arguments."""
+        """The span of a command outside delimiters, with its arguments."""
         name = start["command"]
         if name in COMMANDS:
             return Span("inline", *start.span(), start[0])
         is_path = self._before(start.start())[-1:].isalnum() and "{" not in start[0]  # data\train.csv
         if is_path or name in _FILE_COMMANDS:
             return None
-        nearest = suggestion(f"\\{name}", (f"\\{known}" for known in sorted(COMMANDS)))
-        raise self._error(start, "text_command", command=f"\\{clipped(name)}", suggestion=nearest)
+        raise self._error(start, "text_command", command=f"\\{clipped(name)}", suggestion=suggest_command(name))
 
-    def _check_backslashes(self, start: re.Match[str], tex: str) -> None:
+    def _check_no_backslash_is_lost(self, start: re.Match[str], tex: str) -> None:
         for after_tab, after_newline in _LOST_BACKSLASH.findall(tex):
             if (command := f"t{after_tab}" if after_tab else f"n{after_newline}") in COMMANDS:
                 raise self._error(start, "text_lost_backslash", command=f"\\{command}")

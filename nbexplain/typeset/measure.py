@@ -1,4 +1,7 @@
-"""How much room blocks take, in ems of the body type. These are estimates, a little too large rather than too small."""
+"""How much room blocks take, in ems of the body type. These are estimates, a little too large rather than too small.
+
+Throughout, `line` is the width of the line on which a block is set.
+"""
 
 from collections.abc import Sequence
 from math import ceil
@@ -6,25 +9,43 @@ from math import ceil
 from nbexplain.typeset.document import Columns, Content, Equation, LineBreak, Paragraph, Picture, TableBlock, Text, span
 from nbexplain.typeset.maths import Maths, levels, pieces, width
 
-LEADING = 1.22
-GUTTER = 1.25  # between the columns of a table
-BETWEEN = 1.2  # between columns of blocks
-SMALL = 0.9  # the type of tables, reasons and asides
-_SPACING = 0.45  # between blocks
+SMALL = 0.9  # the size of the type of tables, reasons and asides
+COLUMN_GAP = 1.2  # between blocks that stand side by side
+_LEADING = 1.22  # the height of a line of text
+_BLOCK_GAP = 0.45
+_INDENT = 1.5  # of a list's item, of a reason, and of an equation's later lines
+_BOX_PADDING = 1.2  # round an answer or code
+_CAPTION_GAP = 0.4
 _NARROWEST_PROSE = 14.0
+_CODE_CHARACTER = 0.48
+
+_TABLE_RULES = 1.1  # the height of the rules above and below a table
+_ROW_RULE = 0.45
+_DATA_PADDING, _CELL_PADDING = 0.7, 1.1  # across one cell
+_BOLD_ALLOWANCE = 1.08  # a marked cell may be bold
+_WRAPPING_ALLOWANCE = 1.1  # a narrow cell's lines end early
+
+_LEVEL_HEIGHT, _EQUATION_LINE_GAP = 1.1, 0.15  # a fraction has two levels
+_MOST_LEVELS = 3
+_MOST_EQUATION_LINES = 4  # that still read well
+_INLINE_FRACTION = 0.3  # added to the height of its line
+
+# The widths in maths.py are generous. These are the shares of them that tables, equations and sentences really take.
+_TABLE_SHARE, _EQUATION_SHARE, _TEXT_SHARE = 0.94, 0.97, 0.96
 
 
 def column_widths(table: TableBlock) -> list[float]:
-    return [widest * 1.08 for widest in table.spans]  # a mark may be bold
+    """The width of each column with no wrapping or padding, in ems of the table's own type."""
+    return [widest * _BOLD_ALLOWANCE for widest in table.spans]
 
 
 def table_width(table: TableBlock) -> float:
-    padding = 0.7 if table.is_data else 1.1
-    return (sum(column_widths(table)) * 0.94 + padding * len(table.columns)) * SMALL
+    padding = _DATA_PADDING if table.is_data else _CELL_PADDING
+    return (sum(column_widths(table)) * _TABLE_SHARE + padding * len(table.columns)) * SMALL
 
 
 def least_width(blocks: Sequence[Content]) -> float:
-    """Below which the blocks would overflow, or wrap so often as to read badly."""
+    """The width below which the blocks would overflow, or wrap so often as to read badly."""
     return max(map(_least_width, blocks), default=0)
 
 
@@ -37,64 +58,77 @@ def _least_width(block: Content) -> float:
         case Picture():
             return block.width / block.EM
         case Paragraph(tone="code"):
-            return 0.48 * max(map(len, block.lines))
+            return _CODE_CHARACTER * max(map(len, block.lines))
         case Paragraph(text):
-            unbroken = (width(piece) for part in text if isinstance(part, Maths) for piece in pieces(part))
-            return max([min(span(text), _NARROWEST_PROSE), *unbroken])
-    parts = [ems for ems, _ in block.extents]
-    return max(max(parts) + 1.5, sum(parts) / 4, min(span(block.reason), _NARROWEST_PROSE))
+            unbreakable = (width(piece) for part in text if isinstance(part, Maths) for piece in pieces(part))
+            return max([min(span(text), _NARROWEST_PROSE), *unbreakable])
+        case Equation():
+            widths = [ems for ems, _ in block.extents]
+            reason = min(span(block.reason), _NARROWEST_PROSE)
+            return max(max(widths) + _INDENT, sum(widths) / _MOST_EQUATION_LINES, reason)
+    raise TypeError(f"cannot measure {block!r}")
 
 
 def height(blocks: Sequence[Content], line: float) -> float:
-    return sum(_height(block, line) + _SPACING for block in blocks)
+    """The height of blocks set one under another."""
+    return sum(_height(block, line) + _BLOCK_GAP for block in blocks)
 
 
 def _height(block: Content, line: float) -> float:
     match block:
         case Columns(columns, shares):
-            return max(height(column, line * share) for column, share in zip(columns, shares, strict=True)) - _SPACING
+            return max(height(column, line * share) for column, share in zip(columns, shares, strict=True)) - _BLOCK_GAP
         case TableBlock():
-            return sum(row_heights(block, line)) + 1.1
+            return sum(row_heights(block, line)) + _TABLE_RULES
         case Picture():
-            return block.height / block.EM + lines(block.caption, line / SMALL) * SMALL * LEADING + 0.4
+            return block.height / block.EM + _small_text_height(block.caption, line) + _CAPTION_GAP
         case Paragraph(text, tone):
             size = SMALL if tone == "aside" else 1
-            padding = 1.2 if tone in ("answer", "code") else 0
-            stacked = sum(levels(part) > 1 for part in text if isinstance(part, Maths))
-            count = lines(text, (line - 1.5 * block.depth - padding) / size)
-            return count * size * LEADING + padding + 0.3 * min(stacked, count)
-    reason = lines(block.reason, (line - 1.5) / SMALL) * SMALL * LEADING if block.reason else 0
-    return sum(min(stacked, 3) * 1.1 + 0.15 for stacked in equation_lines(block, line)) + reason
+            padding = _BOX_PADDING if tone in ("answer", "code") else 0
+            fractions = sum(levels(part) > 1 for part in text if isinstance(part, Maths))
+            lines = count_lines(text, (line - _INDENT * block.depth - padding) / size)
+            return lines * size * _LEADING + padding + _INLINE_FRACTION * min(fractions, lines)
+        case Equation():
+            reason = _small_text_height(block.reason, line - _INDENT) if block.reason else 0
+            stacks = (min(stack, _MOST_LEVELS) for stack in equation_lines(block, line))
+            return sum(stack * _LEVEL_HEIGHT + _EQUATION_LINE_GAP for stack in stacks) + reason
+    raise TypeError(f"cannot measure {block!r}")
+
+
+def _small_text_height(text: Text, line: float) -> float:
+    return count_lines(text, line / SMALL) * SMALL * _LEADING
 
 
 def equation_lines(equation: Equation, line: float) -> list[int]:
-    """How many levels of type each of its lines stacks."""
-    stacked, used = [1], 0.0
+    """For each line that the equation wraps to, how many levels of type it stacks."""
+    stacks, used = [1], 0.0
     for ems, stack in equation.extents:
-        if used and used + ems * 0.97 > line:
-            stacked.append(1)
-            used = 1.5
-        used += ems * 0.97
-        stacked[-1] = max(stacked[-1], stack)
-    return stacked
+        if used and used + ems * _EQUATION_SHARE > line:
+            stacks.append(1)
+            used = _INDENT
+        used += ems * _EQUATION_SHARE
+        stacks[-1] = max(stacks[-1], stack)
+    return stacks
 
 
-def lines(text: Text, line: float) -> int:
+def count_lines(text: Text, line: float) -> int:
     count, used = 0, 0.0
     for part in (*text, LineBreak()):
         if isinstance(part, LineBreak):
-            count, used = count + max(1, ceil(used * 0.96 / line)), 0.0
+            count, used = count + max(1, ceil(used * _TEXT_SHARE / line)), 0.0
         used += span((part,))
     return count
 
 
 def row_heights(table: TableBlock, line: float) -> list[float]:
-    """The heading's, and then each row's."""
+    """The height of the table's heading, and then of each row."""
 
-    def wrapped(texts: list[Text]) -> float:
-        shares = (column.share for column in table.columns)
-        found = (lines(text, share * line / 1.1) if share else 1 for text, share in zip(texts, shares, strict=True))
-        return max(found) * SMALL * LEADING
+    def row_height(texts: list[Text]) -> float:
+        lines = (
+            count_lines(text, column.share * line / _WRAPPING_ALLOWANCE) if column.share else 1
+            for text, column in zip(texts, table.columns, strict=True)
+        )
+        return max(lines) * SMALL * _LEADING
 
-    heading = wrapped([column.heading for column in table.columns])
-    return [heading, *(wrapped([cell.text for cell in row.cells]) + 0.45 * row.ruled for row in table.rows)]
+    heading = row_height([column.heading for column in table.columns])
+    return [heading, *(row_height([cell.text for cell in row.cells]) + _ROW_RULE * row.ruled for row in table.rows)]

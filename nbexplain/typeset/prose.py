@@ -1,4 +1,4 @@
-"""A lecturer's Markdown as blocks. It is parsed and set anew, so none of it reaches a file as markup.
+"""Reading a lecturer's Markdown into blocks. The text is parsed and set anew, so none of it reaches a file as markup.
 
 Each formula and code span is first replaced by a marker, so that Markdown sees none of its characters.
 """
@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from nbexplain.base.errors import InputError, Place, clipped, fault, require
@@ -36,12 +37,15 @@ _TIMES = r"(?<=[\w)}\x02])\*(?=[\w({$])|(?<=\d)\*\*(?=\d)"  # Markdown would pri
 _OUR_TOKENS = {
     "span": _MARKER,
     "text": re.compile(f"({_TEX_COMMAND}|{_TIMES})"),
+    "thin_space": re.compile(r"(\\,)"),  # as in 5\,kg, which Markdown would print as 5,kg
     "placeholder": re.compile(r"\{([^{}\n$]{1,300})\}"),
 }
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]|\r(?!\n)")
 _ADDRESS = re.compile(r"[a-z]+:\S|www\.|[#/]|\.\.?/|.*\.[a-z]{2,5}([/#?]|$)", re.IGNORECASE)  # E[X](1-p) is no link
 _TABLE_RULE = re.compile(r"^(?=.*\|)\|?( *:?-+:? *\|?)++$", re.MULTILINE)
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
+# A bar escaped as on GitHub, or the two of a norm. Those of P(A\|B) P(B\|C) are no norm: brackets close between them.
+_NORM_OR_ESCAPED_BAR = re.compile(r"(?P<norm>\\\|(?:[^()\[\]|]|\([^()|]*\))+?\\\|)|\\\|")
 _CLOSING_PUNCTUATION = re.compile(r"[.,;]+(?=\s|$)")
 _LITERAL_SIGN = re.compile(r"(?P<placeholder>(?<![\w}^\\])\{[^\W\d][^{}\n$\\]*\})|[!-/:-@\[-`{-~\t]")
 _STYLES: dict[frozenset[str], Any] = {
@@ -51,17 +55,17 @@ _STYLES: dict[frozenset[str], Any] = {
 }
 
 
-def prose(markdown: str, place: Place, figure: Callable[[str], Text | None]) -> list[Block]:
-    """`figure` fills a {placeholder}, or gives None for braces that are only braces."""
+def prose(markdown: str, place: Place, fill_placeholder: Callable[[str], Text | None]) -> list[Block]:
+    """The blocks of a text. `fill_placeholder` gives the text for {name}, or None if the braces are only braces."""
     from markdown_it.tree import SyntaxTreeNode
 
     require(len(markdown) <= _LONGEST, place, "text_long", most=_LONGEST)
     if control := _CONTROL.search(markdown):
         raise fault(place, "text_control", code=f"U+{ord(control[0]):04X}")
-    marked = _marked(markdown.replace("\r\n", "\n"), place)
-    tokens = _parser().parse(marked.text)
+    masked = _mask_spans(markdown.replace("\r\n", "\n"), place)
+    tokens = _parser().parse(masked.text)
     require(all(token.level < _DEEPEST - 1 for token in tokens), place, "text_deep")
-    return list(_ProseReader(marked, place, figure).blocks(SyntaxTreeNode(tokens), depth=0))
+    return list(_ProseReader(masked, place, fill_placeholder).blocks(SyntaxTreeNode(tokens), depth=0))
 
 
 def with_faults_as_typed(markdown: str) -> str:
@@ -92,6 +96,7 @@ def _parser() -> Any:
 
 
 def _our_token(state: Any, silent: bool) -> bool:
+    """A rule for markdown-it, which tries each of `_OUR_TOKENS` at its position."""
     for token, pattern in _OUR_TOKENS.items():
         if match := pattern.match(state.src, state.pos, state.posMax):
             if not silent:
@@ -102,13 +107,15 @@ def _our_token(state: Any, silent: bool) -> bool:
 
 
 @dataclass(frozen=True)
-class _MarkedText:
+class _MaskedText:
+    """Markdown with a marker in place of each formula and code span."""
+
     source: str
-    text: str  # with a marker in place of each span
+    text: str
     spans: list[Span]
 
     def as_typed(self, text: str) -> str:
-        """A piece of the marked text, with its spans put back."""
+        """A piece of the masked text, with its spans put back."""
 
         def source_of(marker: re.Match[str]) -> str:
             span = self.spans[int(marker[1])]
@@ -117,24 +124,25 @@ class _MarkedText:
         return _MARKER.sub(source_of, text)
 
 
-def _marked(markdown: str, place: Place) -> _MarkedText:
+def _mask_spans(markdown: str, place: Place) -> _MaskedText:
     pieces: list[str] = []
-    marked: list[Span] = []
+    masked_spans: list[Span] = []
     position = 0
     for span in spans(_without_fences(markdown), place):
         content, end = span.content, span.end
-        if markdown[markdown.rfind("\n", 0, span.start) + 1 : span.start].lstrip().startswith(">"):
+        line_start = markdown.rfind("\n", 0, span.start) + 1
+        if markdown[line_start : span.start].lstrip().startswith(">"):  # a quotation, whose later lines have a > too
             content = re.sub(r"\n[ >]*", "\n", content)
         if span.kind == "display" and (punctuation := _CLOSING_PUNCTUATION.match(markdown, end)):
             content, end = content + punctuation[0], punctuation.end()  # it stays on the formula's line
-        pieces += [markdown[position : span.start], f"$\x01{len(marked)}\x02"]
-        marked.append(span._replace(content=content, end=end))
+        pieces += [markdown[position : span.start], f"$\x01{len(masked_spans)}\x02"]
+        masked_spans.append(span._replace(content=content, end=end))
         position = end
-    return _MarkedText(markdown, "".join([*pieces, markdown[position:]]), marked)
+    return _MaskedText(markdown, "".join([*pieces, markdown[position:]]), masked_spans)
 
 
 def _without_fences(markdown: str) -> str:
-    """With spaces in place of fenced code, so that everything else keeps its position."""
+    """The text with spaces in place of fenced code, so that everything else keeps its position."""
     lines = markdown.split("\n")
     for fence in (token for token in _parser().parse(markdown) if token.type == "fence"):
         first, after_last = fence.map
@@ -144,9 +152,11 @@ def _without_fences(markdown: str) -> str:
 
 @dataclass(frozen=True)
 class _ProseReader:
-    marked: _MarkedText
+    """Turns the parser's tree into blocks and text."""
+
+    masked: _MaskedText
     place: Place
-    figure: Callable[[str], Text | None]
+    fill_placeholder: Callable[[str], Text | None]
     in_table: bool = False
 
     def blocks(self, parent: Any, depth: int) -> Iterator[Block]:
@@ -154,14 +164,14 @@ class _ProseReader:
             match node.type:
                 case "paragraph":
                     self._check_is_no_table(node)
-                    yield from _parted(self.text(node), depth)
+                    yield from _split_at_displayed_formulas(self.text(node), depth)
                 case "heading":
                     yield Paragraph.heading(self.text(node))
                 case "bullet_list" | "ordered_list":
                     yield from self._items(node, depth + 1)
                 case "blockquote":
-                    quoted = self.blocks(node, depth)
-                    yield from (replace(b, tone="aside") if isinstance(b, Paragraph) else b for b in quoted)
+                    for block in self.blocks(node, depth):
+                        yield replace(block, tone="aside") if isinstance(block, Paragraph) else block
                 case "fence":
                     yield self._fenced(node)
                 case "hr":  # underscores are a line to write on
@@ -170,16 +180,17 @@ class _ProseReader:
                     yield replace(self, in_table=True)._table(node)
 
     def _items(self, node: Any, depth: int) -> Iterator[Block]:
+        bullet = "•" if depth == 1 else "–"
         for number, item in enumerate(node.children, int(node.attrs.get("start", 1))):
-            marker = f"{number}." if node.type == "ordered_list" else "•" if depth == 1 else "–"
             blocks = list(self.blocks(item, depth))
-            first = blocks[0] if blocks else None
-            opens = isinstance(first, Paragraph) and first.tone == "plain"
-            yield Paragraph.item(marker, first.text if opens and isinstance(first, Paragraph) else (), depth)
-            yield from blocks[1:] if opens else blocks
+            text: Text = ()
+            if blocks and isinstance(blocks[0], Paragraph) and blocks[0].tone == "plain":
+                text, blocks = blocks[0].text, blocks[1:]
+            yield Paragraph.item(f"{number}." if node.type == "ordered_list" else bullet, text, depth)
+            yield from blocks
 
     def _fenced(self, node: Any) -> Block:
-        code, language = self.marked.as_typed(node.content), self.marked.as_typed(node.info).strip()
+        code, language = self.masked.as_typed(node.content), self.masked.as_typed(node.info).strip()
         if language == "math":
             return Equation((formula(code, self.place, display=True),), is_centred=True)
         if not re.fullmatch(r"[\w+#{}.-]*", language):  # the code starts on the fence's own line
@@ -187,27 +198,27 @@ class _ProseReader:
         return Paragraph.code(code.expandtabs(4).rstrip("\n").split("\n"))
 
     def _check_is_no_table(self, paragraph: Any) -> None:
-        """Markdown takes a table for a paragraph if its header and the rule below it differ in their columns."""
+        """Refuse a table that Markdown took for a paragraph, because its header and rule differ in their columns."""
         text = "\n".join(line.strip() for line in paragraph.children[0].content.split("\n"))
         if rule := _TABLE_RULE.search(text, 1):
             header = text[: rule.start()].splitlines()[-1]
-            raise fault(
-                self._place_of(header), "text_table_header", cells=len(_cells(header)), columns=len(_cells(rule[0]))
-            )
+            cells, columns = len(_table_cells(header)), len(_table_cells(rule[0]))
+            raise fault(self._place_of(header), "text_table_header", cells=cells, columns=columns)
 
     def _table(self, node: Any) -> TableBlock:
         heading, *rows = (row for group in node.children for row in group.children)
-        lines = self.marked.text.split("\n")
+        lines = self.masked.text.split("\n")
         for line in (lines[row.map[0]].lstrip("> \t") for row in rows):
-            cells, columns = _cells(line), len(heading.children)
+            cells, columns = _table_cells(line), len(heading.children)
             if any(cell.strip() for cell in cells[columns:]):
                 raise fault(self._place_of(line), "text_table_row", cells=len(cells), columns=columns)
+        # The parser gives an alignment as a style, such as "text-align:right".
         aligns: list[Any] = [cell.attrs.get("style", ":left").partition(":")[2] for cell in heading.children]
         headings = (TableColumn(self.text(cell), align) for cell, align in zip(heading.children, aligns, strict=True))
         return TableBlock(tuple(headings), tuple(table_row(*map(self.text, row.children)) for row in rows))
 
     def _place_of(self, line: str) -> Place:
-        return self.place, f'"{clipped(self.marked.as_typed(line).strip())}"'
+        return self.place, f'"{clipped(self.masked.as_typed(line).strip())}"'
 
     def text(self, parent: Any, styles: frozenset[str] = frozenset()) -> Text:
         return tuple(part for node in parent.children for part in self._inline(node, styles))
@@ -218,47 +229,47 @@ class _ProseReader:
 
         match node.type:
             case "text":
-                return (styled(self.marked.as_typed(node.content)),) if node.content else ()
+                return (styled(self.masked.as_typed(node.content)),) if node.content else ()
             case "softbreak":
                 return (" ",)
+            case "thin_space":
+                return ("\u00a0",)
             case "hardbreak":
                 return (LineBreak(),)
             case "span":
-                return (self._span(self.marked.spans[int(node.content)]),)
+                return (self._span(self.masked.spans[int(node.content)]),)
             case "placeholder":
-                filled = self.figure(node.content) or (f"{{{node.content}}}",)
+                filled = self.fill_placeholder(node.content) or (f"{{{node.content}}}",)
                 return tuple(styled(part) if isinstance(part, str) else part for part in filled)
             case "strong" | "em":
                 return self.text(node, styles | {node.type})
             case "link" if node.markup != "autolink":  # on paper an address must be seen
-                address, title = (self.marked.as_typed(node.attrs.get(key, "")) for key in ("href", "title"))
+                address, title = (self.masked.as_typed(node.attrs.get(key, "")) for key in ("href", "title"))
                 return (*self.text(node, styles), " (", Styled(address, "typed"), f", {title})" if title else ")")
             case "image":
-                raise fault(self.place, "text_image", name=self.marked.as_typed(node.attrs["src"]))
+                raise fault(self.place, "text_image", name=self.masked.as_typed(node.attrs["src"]))
         return self.text(node, styles)
 
     def _span(self, span: Span) -> Inline:
         content = span.content
-        if self.in_table and not _CELL_BORDER.search(content):  # as on GitHub, where a cell's bars must be escaped
-            content = content.replace(r"\|", "|")
+        has_escaped_bars = self.in_table and not _CELL_BORDER.search(content)  # as GitHub requires in a table
         if span.kind == "code":
-            return Styled(re.sub(r"^ (.*\S.*) $", r"\1", re.sub(r"\n\s*", " ", content)), "typed")
+            content = re.sub(r"\n\s*", " ", content.replace(r"\|", "|") if has_escaped_bars else content)
+            return Styled(re.sub(r"^ (.*\S.*) $", r"\1", content), "typed")
+        if has_escaped_bars:
+            content = _NORM_OR_ESCAPED_BAR.sub(lambda bars: bars["norm"] or "|", content)
         return formula(content, self.place, display=span.kind == "display" and not self.in_table)
 
 
-def _cells(row: str) -> list[str]:
+def _table_cells(row: str) -> list[str]:
     return _CELL_BORDER.split(re.sub(r"^\||(?<!\\)\|$", "", row.strip()))
 
 
-def _parted(text: Text, depth: int) -> Iterator[Block]:
+def _split_at_displayed_formulas(text: Text, depth: int) -> Iterator[Block]:
     """A paragraph, cut round each formula that stands on a line of its own."""
-    words: list[Inline] = []
-    for part in (*text, None):
-        if part is not None and not (isinstance(part, Formula) and part.display):
-            words.append(part)
-            continue
-        if any(not isinstance(word, str) or word.strip() for word in words):
-            yield Paragraph(tuple(words), depth=depth)
-        if isinstance(part, Formula):
-            yield Equation((part,), is_centred=True)
-        words = []
+    for is_displayed, group in groupby(text, key=lambda part: isinstance(part, Formula) and part.display):
+        parts = tuple(group)
+        if is_displayed:
+            yield from (Equation((part,), is_centred=True) for part in parts if isinstance(part, Formula))
+        elif any(not isinstance(part, str) or part.strip() for part in parts):
+            yield Paragraph(parts, depth=depth)

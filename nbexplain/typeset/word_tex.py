@@ -1,4 +1,4 @@
-"""A lecturer's TeX, respelt so that the equation that pandoc makes of it also reads rightly in LibreOffice.
+"""Rewriting a lecturer's TeX so that the Word equation which pandoc makes of it also reads rightly in LibreOffice.
 
 LibreOffice parses the characters of an equation anew: it draws P(A|B) as P(A ∨ B), and a red ¿ for [0, 1), for
 (x − μ)^2 and for an operator that lacks an operand. It leaves text alone.
@@ -16,7 +16,7 @@ _TOKEN = re.compile(
 )
 _AS_TEXT = {sign: sign for sign in ["(", ")", "[", "]", "|", "*", r"\#", r"\&"]}
 _AS_TEXT |= {r"\vert": "|", r"\lvert": "|", r"\rvert": "|", r"\ast": "*"}
-_RESPELT = {sign: rf"{{\text{{{text}}}}}" for sign, text in _AS_TEXT.items()} | {
+_REPLACEMENTS = {sign: rf"{{\text{{{text}}}}}" for sign, text in _AS_TEXT.items()} | {
     "&": f"{_OPERAND} & {_OPERAND}",
     r"\\": rf"{_OPERAND} \\ {_OPERAND}",
     # As pairs of right and left columns, it would be aligned by an & that LibreOffice draws as ∧.
@@ -26,14 +26,15 @@ _RESPELT = {sign: rf"{{\text{{{text}}}}}" for sign, text in _AS_TEXT.items()} | 
 
 
 def respelt(tex: str) -> str:
+    """The TeX with its troublesome signs as text, and an invisible operand wherever an operator may lack one."""
     if r"\\" in tex and r"\begin" not in tex:  # pandoc takes a line break only inside an environment
         tex = rf"\begin{{matrix}} {tex} \end{{matrix}}"
-    return f"{_OPERAND} {_TOKEN.sub(_token, tex)} {_OPERAND}"
+    return f"{_OPERAND} {_TOKEN.sub(_rewrite_token, tex)} {_OPERAND}"
 
 
-def _token(found: re.Match[str]) -> str:
-    if found["kept"]:
-        return found[0]
-    if found["decimal"]:
-        return rf"\text{{{found[0].replace('{,}', ',')}}}"
-    return _RESPELT.get(found[0].replace(" {", "{"), found[0])
+def _rewrite_token(token: re.Match[str]) -> str:
+    if token["kept"]:
+        return token[0]
+    if token["decimal"]:
+        return rf"\text{{{token[0].replace('{,}', ',')}}}"
+    return _REPLACEMENTS.get(token[0].replace(" {", "{"), token[0])

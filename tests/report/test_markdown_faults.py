@@ -35,6 +35,7 @@ def lines(markdown):
         (r"| \(P(A|B)\) | `a|b` |", ["‹P(A|B)›", "a|b"]),
         (r"| $P(A\|B)$ | a\|b `c\|d` |", ["‹P(A|B)›", "a|b c|d"]),
         (r"| $ P(A | B) $ | $$|V| + \|x\|$$ |", ["‹P(A | B)›", r"‹|V| + \|x\|›"]),
+        (r"| $\|x\|^2$ | $P(A\|B) P(B\|C)$ |", [r"‹\|x\|^2›", "‹P(A|B) P(B|C)›"]),
         ("| $5 | $10 |", ["$5", "$10"]),
         ("|5$|10$|", ["5$", "10$"]),
         ("|$5|$x$|", ["$5", "‹x›"]),
@@ -65,6 +66,7 @@ def test_a_cell_is_whole_in_a_header_and_in_a_row(row, cells, margin):
         ("```\n$x \\foo\n```\n`$y` $z$", ["$x \\foo", "$y ‹z›"]),
         ("``` x = 1\ny = 2\n```", ["x = 1\ny = 2"]),
         ('[notes](año.pdf "Week 1")', ["notes (año.pdf, Week 1)"]),
+        (r"5\,kg, and `5\,kg`", ["5 kg, and 5\\,kg"]),
         ("a\n\n---\n\nb", ["a", "* * *", "b"]),
     ],
 )
@@ -111,6 +113,13 @@ def test_what_is_not_clear_is_refused(typed, words):
     with pytest.raises(nbexplain.InputError) as refused:
         blocks(typed)
     assert words in str(refused.value)
+
+
+@pytest.mark.parametrize("typed", [r"$\foo{x}$", r"\foo{x}"])
+def test_no_distant_command_is_suggested(typed):
+    with pytest.raises(nbexplain.InputError, match="is not among") as refused:
+        blocks(typed)
+    assert "Did you mean" not in str(refused.value)
 
 
 @pytest.mark.parametrize("command", ["solve", "exam", "practice"])
