@@ -80,7 +80,7 @@ class ReportContext:
         if askable.step:
             name_has_value = askable.name == askable.part.full_name(askable.step.name)
             return self.context(askable.part).title_of(askable.step, with_value=name_has_value)
-        if askable.choice and role_of(askable.choice).kind:
+        if askable.choice and role_of(askable.choice).is_further:
             return self.context(askable.part).title_of(askable.choice)
         locale = self.locale_for(askable.part.part.wording)
         return locale.say(f"step.{askable.choice.name if askable.choice else 'open'}")

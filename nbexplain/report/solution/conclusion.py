@@ -89,7 +89,7 @@ def choice_paragraphs(shown: ShownSteps) -> list[Paragraph]:
 
 def chosen(context: PartContext, choice: Choice) -> Paragraph:
     """The sentence that answers a question whose answer is a label."""
-    return further_choice(context, choice) if role_of(choice).kind else _winner(context, choice.name)
+    return further_choice(context, choice) if role_of(choice).is_further else _winner(context, choice.name)
 
 
 def _winner(context: PartContext, choice_name: str) -> Paragraph:

@@ -6,11 +6,12 @@ from typing import Any
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, Rounded, Step
 from nbexplain.report.locale import Locale
+from nbexplain.report.question_report import question_report
 from nbexplain.report.solution.shortened import ShortenedFormulas
 from nbexplain.report.working import Working
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.roles import ROLES, class_of, feature_of, is_stated, role_of
+from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import as_posed
 from nbexplain.typeset.document import CLASS_COLUMN, Block, Equation, Paragraph, TableColumn, Text, Tint, Tone
@@ -131,25 +132,13 @@ class PartContext(Locale):
         translated = {self.language.word(f"choice.{word}"): word in right for word in choice.own_words}
         return translated | {label: label in choice.winners for label in choice.labels}
 
-    def mention(self, what: Step | Choice, *, ending: str = "") -> Text:
-        """A further question, as it stands in a sentence. `ending` picks another form of its phrase."""
-        role = role_of(what)
-        details: dict[str, Any] = dict(zip(role.subject, map(named, what.subject), strict=False))
-        details["number"] = dict(zip(role.subject, what.subject, strict=False)).get("number", "")
-        if "feature" in details and isinstance(what, Step):
-            details["event"] = together(self.symbols.event_of(what))
-        if role is not ROLES[what.role]:
-            ending = "_longer"
-        elif "model" in details:
-            ending = f"_{what.subject[0]}"
-        if role.kind == "boundaries":
-            details["unknown"] = self.number(self.sheet.unknowns[0])
-            details["answer"] = self.say("asked.changing_decision" if self.problem.loss else "asked.changing_class")
-        return self.say(f"asked.{what.role}{ending}", **details)
+    def mention(self, answer: Step | Choice) -> Text:
+        """A further question as it stands in a sentence, such as "the posterior odds of Yes"."""
+        return question_report(self, answer).mention(answer)
 
     def title_of(self, step: Step | Choice, *, with_value: bool = False) -> Text:
         """A few words that name a step. `with_value` makes a likelihood's title name its value too."""
-        if isinstance(step, Choice) or role_of(step).kind:
+        if isinstance(step, Choice) or role_of(step).is_further:
             first, *rest = self.mention(step)
             return (first[:1].upper() + first[1:] if isinstance(first, str) else first, *rest)
         phrase = self._phrase_name(step)
@@ -171,9 +160,9 @@ class PartContext(Locale):
 
     def _reason(self, step: Step) -> Text:
         """The sentence that says why a step is worked as it is."""
-        if role_of(step).kind and isinstance(step, Frequency):
+        if role_of(step).is_further and isinstance(step, Frequency):
             return self.say("why.share", step=self.title_of(step), **self._count_details(step))
-        if role_of(step).kind:
+        if role_of(step).is_further:
             return (*self.title_of(step), ".")
         if isinstance(step, Frequency):
             return self._reason_for_count(step)

@@ -78,6 +78,6 @@ def _conventions_used(context: PartContext) -> Iterator[Text]:
 def _estimates_used(context: PartContext) -> list[object]:
     """What the model holds for each feature that this part uses."""
     sheet, knowledge = context.sheet, context.model.knowledge
-    if any(kind.uses_every_feature for kind in sheet.kinds.values()):
+    if any(question_type.uses_every_feature for question_type in sheet.worked_questions):
         return list(knowledge.values())
     return [knowledge[factor.feature] for factor in sheet.factors]

@@ -34,11 +34,10 @@ class ShownSteps:
         self.sheet = sheet = context.sheet
         self.is_brief = context.wording.detail == "brief"
         self.asked = dict.fromkeys(answer for answer in asked if isinstance(answer, Step))
-        self.choices = [choice.name for choice in choices if not role_of(choice).kind]
-        self.further_choices = [choice for choice in choices if role_of(choice).kind]
-        self._goals = [*self.asked, *(step for choice in choices for step in choice.allowed_numbers)]
-        for step in (step for step in self.asked if role_of(step).kind):
-            self._goals += sheet.kind(role_of(step).kind).shown_first(step)
+        self.choices = [choice.name for choice in choices if not role_of(choice).is_further]
+        self.further_choices = [choice for choice in choices if role_of(choice).is_further]
+        self._goals = [*self.asked, *(step for choice in choices for step in choice.compared_steps)]
+        self._goals += (earlier for step in self.asked for earlier in sheet.prerequisites(step))
         if is_whole:
             self._goals += [sheet.evidence, *sheet.scores, *sheet.posteriors, *sheet.risks]
             self.choices = ["prediction", "decision"]
@@ -63,7 +62,7 @@ class ShownSteps:
 
     def prints(self, step: Step) -> bool:
         is_due = step in self.asked or (step in self.needed and step not in self.earlier)
-        if role_of(step).kind:
+        if role_of(step).is_further:
             return is_due
         topic: Topic = _TOPIC_OF_ROLE.get(step.role) or ("likelihoods" if feature_of(step) else "scores")
         return is_due and self.shows(topic)
@@ -100,7 +99,7 @@ class ShownSteps:
     @cached_property
     def _extra_estimates(self) -> list[Step]:
         """The estimates that are asked for, and then those that are needed although the query does not use them."""
-        asked = [step for step in self.asked if feature_of(step) and not role_of(step).kind]
+        asked = [step for step in self.asked if feature_of(step) and not role_of(step).is_further]
         queried = self.sheet.steps.values() if self.sheet.factors else ()
         unqueried = set(filter(_is_estimate, self.needed)).difference(queried, self.earlier)
         if not unqueried:
@@ -174,4 +173,4 @@ class ShownSteps:
 def _is_estimate(step: Step) -> bool:
     """Whether a step is a named likelihood or parameter of one feature."""
     role = role_of(step)
-    return bool(feature_of(step)) and not (role.is_given or role.kind or step.role in ("rest", "exact_mean"))
+    return bool(feature_of(step)) and not (role.is_given or role.is_further or step.role in ("rest", "exact_mean"))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import replace
 
-from nbexplain.base.errors import InputError, listing
+from nbexplain.base.errors import InputError
 from nbexplain.exact.expr import Step
 from nbexplain.marking.mark import added
 from nbexplain.problem.counts import Comoments, Frequencies, Moments
@@ -11,6 +11,7 @@ from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.report.context import ReportContext
 from nbexplain.report.locale import sentences
 from nbexplain.report.solution.data import data
+from nbexplain.report.solution.further import question_reports
 from nbexplain.report.solution.naming import in_words
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.question import observed, which_class
@@ -187,9 +188,9 @@ class ProblemStatement:
             elif text not in self._printed:
                 self._printed.add(text)
                 yield text
-        conventions, evaluation = context.problem.conventions, context.problem.evaluation
-        if evaluation and any(askable.what and role_of(askable.what).kind == "evaluation" for askable in part.asked):
-            yield context.say(f"assume.{evaluation.way}", classes=listing(context.sheet.classes))
+        for question_report in question_reports(context, (askable.what for askable in part.asked if askable.what)):
+            yield from question_report.assumptions()
+        conventions = context.problem.conventions
         if any(isinstance(context.model.knowledge[name], Frequencies) for name in features):
             some_part_smooths = any(other.problem.conventions.smooths for other in self.part_contexts)
             if conventions.smooths or some_part_smooths or explicit:
@@ -218,7 +219,8 @@ def _features_of(part: WorkedPart) -> list[str]:
     sheet, model = part.sheet, part.sheet.problem.model
     features = [factor.feature for factor in sheet.factors]
     for answer in (askable.what for askable in part.asked if askable.what):
-        if role_of(answer).kind and sheet.kind(role_of(answer).kind).uses_every_feature:
+        question_type = role_of(answer).question_type
+        if question_type and question_type.uses_every_feature:
             features += model.features
         elif isinstance(answer, Step) and (feature := feature_of(answer)):
             features.append(model.feature_with(feature))
@@ -228,7 +230,7 @@ def _features_of(part: WorkedPart) -> list[str]:
 def uses_query(part: WorkedPart) -> bool:
     """False if a part has no query, or inherits one and asks only about the model, such as for its error."""
     asked = [role_of(answer) for answer in part.stated.values()]
-    is_about_model = bool(asked) and all(role.kind and not role.needs_query for role in asked)
+    is_about_model = bool(asked) and all(role.is_further and not role.needs_query for role in asked)
     return bool(part.sheet and part.sheet.problem.query) and not is_about_model
 
 
