@@ -25,12 +25,13 @@ def tenis(run):
     return ["tenis.csv", "--target", "Jugar"]
 
 
+@pytest.mark.slow
 def test_every_listed_example_solves(run):
     names = [line.split()[0] for line in run("example").stdout.splitlines()]
     assert names == sorted(EXAMPLES)
     for name in names:
-        found = steps(run("solve", "-", "--format", "json", input=run("example", name).stdout_bytes))
-        assert any(step.rpartition(".")[2] in ("evidence", "error", "accuracy") for step in found), name
+        values = steps(run("solve", "-", "--format", "json", input=run("example", name).stdout_bytes))
+        assert any(step.rpartition(".")[2] in ("evidence", "error", "accuracy") for step in values), name
 
 
 def test_a_table_with_flags(run, tenis):
@@ -45,8 +46,8 @@ def test_a_flag_overrides_the_file(run):
 
 def test_a_name_may_hold_an_equals_sign(run):
     table = "a,a=b,y\nx,<=5,A\nz,>5,A\n"
-    found = steps(run("solve", "-", "--target", "y", "--query", "a=b=<=5", "--format", "json", input=table))
-    assert found["likelihood.A.a=b"] == "1/2"
+    values = steps(run("solve", "-", "--target", "y", "--query", "a=b=<=5", "--format", "json", input=table))
+    assert values["likelihood.A.a=b"] == "1/2"
 
 
 @pytest.mark.parametrize(
@@ -105,6 +106,7 @@ def test_predict_reports_ties_zeros_and_unseen_values(run):
     assert "test.csv, line 3" in run("predict", "train.csv", "test.csv", "--target", "y", status=2).stderr
 
 
+@pytest.mark.slow
 def test_imports_are_lazy():
     def loaded(*arguments):
         log = subprocess.run(
@@ -116,12 +118,14 @@ def test_imports_are_lazy():
     assert loaded("solve", TENIS) == {"sympy", "numpy"}
 
 
+@pytest.mark.slow
 def test_a_closed_pipe_leaves_no_traceback():
     with subprocess.Popen([*COMMAND, "solve", TENIS], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
 
 
+@pytest.mark.slow
 def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path):
     command = [*COMMAND, "solve", "-", "--target", "y", "-o", tmp_path / "out.html"]
 
@@ -139,7 +143,20 @@ def test_ctrl_c_leaves_no_traceback_and_no_file(tmp_path):
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
-@pytest.mark.parametrize("name", ["solve", "compare", "check", "grade", "exam", "predict", "example", "templates"])
+@pytest.mark.parametrize(
+    "name", ["solve", "compare", "check", "grade", "exam", "practice", "app", "predict", "example", "templates"]
+)
 def test_every_command_has_help(run, name, language, monkeypatch):
     monkeypatch.setenv("LANGUAGE", language)
     assert ("Opciones" if language == "es" else "Options") in run(name, "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "heading"),
+    [("Spanish_Chile.1252", "Opciones"), ("es-ES", "Opciones"), ("Estonian_Estonia.1257", "Options"), ("C", "Options")],
+)
+def test_the_language_follows_a_windows_locale(run, monkeypatch, name, heading):
+    for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setattr("locale.setlocale", lambda *_: name)
+    assert heading in run("solve", "--help").stdout

@@ -12,11 +12,11 @@ from browsing import DESKTOP
 from playwright.sync_api import expect
 from support import EXAMPLES
 
-from nbexplain.app.project import put
-from nbexplain.app.tasks import editing
+from nbexplain.app.project import write_file
+from nbexplain.app.tasks import edits
 
-PATIENCE = 90_000  # milliseconds; nothing waits this long unless it fails
-expect.set_options(timeout=PATIENCE)
+TIMEOUT = 90_000  # milliseconds; nothing waits this long unless it fails
+expect.set_options(timeout=TIMEOUT)
 
 
 class App:
@@ -46,10 +46,11 @@ class Lecturer:
         self.solution = self.page.frame_locator("[data-document] iframe:not(.loading)").locator("article")
 
     @property
-    def work(self):
+    def project_url(self):
         return self.page.url.partition("?")[0].rpartition("/")[0]
 
     def settle(self):
+        """Wait until the page has no job, edit or frame pending."""
         self.page.wait_for_load_state()
         expect(self.page.locator("body:is(.busy, .behind, .unsaved, .waiting), iframe.loading")).to_have_count(0)
 
@@ -68,7 +69,7 @@ class Lecturer:
         self.arrive(page)
 
     def go(self, name):
-        self.page.goto(f"{self.work}/{name}")
+        self.page.goto(f"{self.project_url}/{name}")
         self.settle()
 
     def click(self, name, role="button"):
@@ -108,7 +109,7 @@ class Lecturer:
 
     def problem_text(self):
         self.settle()
-        return self.page.request.get(f"{self.work}/download/problem/problem.toml").text()
+        return self.page.request.get(f"{self.project_url}/download/problem/problem.toml").text()
 
     def problem(self):
         return tomllib.loads(self.problem_text())
@@ -116,28 +117,31 @@ class Lecturer:
 
 @contextmanager
 def lecturers(browser):
-    """Their pages may ask for nothing from elsewhere, break no policy, and raise no error."""
+    """Yields a function that makes a Lecturer. No page may fetch from elsewhere, break a policy or raise."""
     contexts, events = [], []
 
-    def arriving(app, device=DESKTOP, locale="en"):
+    def new_lecturer(app, device=DESKTOP, locale="en"):
         context = browser.new_context(**device, locale=locale, permissions=["clipboard-read", "clipboard-write"])
         contexts.append(context)
-        context.set_default_timeout(PATIENCE)
-        context.on("request", lambda asked: asked.url.startswith((app.origin, "data:")) or events.append(asked.url))
+        context.set_default_timeout(TIMEOUT)
+        context.on(
+            "request", lambda request: request.url.startswith((app.origin, "data:")) or events.append(request.url)
+        )
         context.on("weberror", lambda error: events.append(error.error))
-        context.on("console", lambda said: "Content Security Policy" in said.text and events.append(said.text))
+        context.on("console", lambda message: "Content Security Policy" in message.text and events.append(message.text))
         return Lecturer(context, app)
 
-    yield arriving
+    yield new_lecturer
     for context in contexts:
         context.close()
     assert events == []
 
 
-def edited(context, starter, *edits):
-    put(context.work.problem, EXAMPLES[starter].read_bytes())
-    editing.save(context, list(edits))
-    return tomllib.loads(context.work.text)
+def edited(context, starter, *changes):
+    """A starter's content after these edits."""
+    write_file(context.project.problem, EXAMPLES[starter].read_bytes())
+    edits.save(context, list(changes))
+    return tomllib.loads(context.project.problem_text)
 
 
 def as_bytes(content):

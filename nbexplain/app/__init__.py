@@ -1,1 +1,1 @@
-"""The workbench in the browser. `views` answer requests, and `tasks` do the work in other processes."""
+"""The app in the browser. `views` answer requests, `tasks` run in worker processes, and `editing` changes a problem."""

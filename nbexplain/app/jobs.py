@@ -9,16 +9,15 @@ from typing import Any
 
 from nbexplain.app.task_context import TaskResult
 from nbexplain.app.worker import TaskCall
-from nbexplain.app.workers import MOST, Cancelled, TaskMonitor, Workers
+from nbexplain.app.worker_pool import MOST_WORKERS, POLL_SECONDS, Cancelled, TaskMonitor, WorkerPool
 from nbexplain.base import limits
 from nbexplain.base.errors import InputError, require
 
-_REMEMBERED = 500  # finished jobs
-_GLANCE = 0.05  # seconds
+_FINISHED_JOBS_KEPT = 500
 
 
 class JobGroup(Enum):
-    """The jobs of one work and one lane write the same files, so they take turns."""
+    """A kind of job. A project's jobs of one group write the same files, so they run one at a time."""
 
     OPEN = "open"
     EDIT = "edit"
@@ -35,22 +34,24 @@ class JobGroup(Enum):
 
     @property
     def supersedes(self) -> bool:
-        """Only the latest job matters, as it shows what the problem now is."""
+        """Whether a new job cancels the earlier ones, whose results it would only replace."""
         return self in (JobGroup.SOLVE, JobGroup.CHECK, JobGroup.PREVIEW)
 
     @property
-    def seconds(self) -> float:
+    def time_limit(self) -> float:
         return limits.QUICK_SECONDS if self.is_quick else limits.LONG_SECONDS
 
 
 @dataclass(eq=False)
 class Job:
+    """One call of a task, with its progress and its outcome."""
+
     call: TaskCall
     group: JobGroup
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     monitor: TaskMonitor = field(default_factory=TaskMonitor)
     finished: threading.Event = field(default_factory=threading.Event)
-    done: TaskResult | None = None  # it has neither this nor an error if it was cancelled
+    result: TaskResult | None = None  # a cancelled job has neither a result nor an error
     error: InputError | None = None
 
     def cancel(self) -> None:
@@ -58,60 +59,66 @@ class Job:
 
 
 class Jobs:
-    def __init__(self, workers: Workers) -> None:
+    """A server's running and recently finished jobs."""
+
+    def __init__(self, workers: WorkerPool) -> None:
         self._workers = workers
         self._jobs: dict[str, Job] = {}
         self._lock = threading.RLock()
-        self._long = threading.Semaphore(MOST // 2)  # the other workers stay free for pages and edits
+        self._long_slots = threading.Semaphore(MOST_WORKERS // 2)  # the other workers stay free for pages and edits
 
-    def ask(self, call: TaskCall) -> Any:
-        """For a page: the result of a task that writes nothing."""
+    def run_now(self, call: TaskCall) -> Any:
+        """Run a task that writes nothing, with no job to follow, and return its result."""
         return self._workers.run(call, limits.QUICK_SECONDS, TaskMonitor())
 
     def start(self, call: TaskCall, group: JobGroup) -> Job:
+        """Start a job, which first waits for the project's earlier jobs of its group."""
         with self._lock:
-            before = [job for job in self.running(call.folder) if job.group is group]
-            for job in before if group.supersedes else ():
-                job.cancel()
-            own = [job for job in self.running(call.folder.parent) if not job.monitor.cancelled.is_set()]
-            require(len(own) < limits.VISITOR_JOBS or (group.is_quick and not before), "", "app_busy")
-            for old in [job for job in self._jobs.values() if job.finished.is_set()][:-_REMEMBERED]:
-                del self._jobs[old.id]
+            earlier_jobs = [job for job in self.running(call.folder) if job.group is group]
+            if group.supersedes:
+                for job in earlier_jobs:
+                    job.cancel()
+            visitor_jobs = [job for job in self.running(call.folder.parent) if not job.monitor.cancelled.is_set()]
+            require(len(visitor_jobs) < limits.VISITOR_JOBS or (group.is_quick and not earlier_jobs), "", "app_busy")
+            finished_jobs = [job for job in self._jobs.values() if job.finished.is_set()]
+            for job in finished_jobs[:-_FINISHED_JOBS_KEPT]:
+                del self._jobs[job.id]
             job = Job(call, group)
             self._jobs[job.id] = job
-        threading.Thread(target=self._run, args=[job, before], daemon=True).start()
+        threading.Thread(target=self._run, args=[job, earlier_jobs], daemon=True).start()
         return job
 
     def find(self, id: str, visitor_folder: Path) -> Job | None:
+        """The job with this id, if it belongs to the visitor."""
         job = self._jobs.get(id)
         return job if job and job.call.folder.parent == visitor_folder else None
 
     def running(self, folder: Path) -> list[Job]:
-        """Those of a work's folder, or of a visitor's."""
+        """The unfinished jobs within a project's folder, or within a visitor's."""
         with self._lock:
             unfinished = (job for job in self._jobs.values() if not job.finished.is_set())
             return [job for job in unfinished if job.call.folder.is_relative_to(folder)]
 
-    def _run(self, job: Job, before: list[Job]) -> None:
+    def _run(self, job: Job, earlier_jobs: list[Job]) -> None:
         try:
-            for earlier in before:
-                while not earlier.finished.wait(_GLANCE):
-                    job.monitor.check()
-            job.done = self._in_turn(job) or TaskResult()
+            for earlier in earlier_jobs:
+                while not earlier.finished.wait(POLL_SECONDS):
+                    job.monitor.raise_if_cancelled()
+            job.result = self._run_on_worker(job) or TaskResult()
         except InputError as error:
             job.error = error
         except Cancelled:
             pass
         finally:
-            job.call = job.call._replace(arguments=())  # which may hold an upload
+            job.call = job.call._replace(arguments=())  # frees any upload among them
             job.finished.set()
 
-    def _in_turn(self, job: Job) -> TaskResult | None:
+    def _run_on_worker(self, job: Job) -> TaskResult | None:
         if job.group.is_quick:
-            return self._workers.run(job.call, job.group.seconds, job.monitor)
-        while not self._long.acquire(timeout=_GLANCE):
-            job.monitor.check()
+            return self._workers.run(job.call, job.group.time_limit, job.monitor)
+        while not self._long_slots.acquire(timeout=POLL_SECONDS):
+            job.monitor.raise_if_cancelled()
         try:
-            return self._workers.run(job.call, job.group.seconds, job.monitor)
+            return self._workers.run(job.call, job.group.time_limit, job.monitor)
         finally:
-            self._long.release()
+            self._long_slots.release()

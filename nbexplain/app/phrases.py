@@ -15,48 +15,52 @@ from nbexplain.typeset.language import Language
 from nbexplain.typeset.render import RenderOptions
 
 _INSTEAD = "app.instead."  # the library's messages whose remedy is a flag or a line of TOML, worded for the forms
-_OUR_FOLDERS = re.compile(rf"(?<![^\s(])({PROBLEM}|{RESPONSES}|{GRADES}|\.upload-\w+)[/\\]")
+_PROJECT_FOLDERS = re.compile(rf"(?<![^\s(])({PROBLEM}|{RESPONSES}|{GRADES}|\.upload-\w+)[/\\]")
 
 
 @dataclass(frozen=True)
 class AppPhrases:
-    code: str
-    folder: Path | None = None  # of the work, whose place on the server is no business of a visitor's
+    """Phrases, notes and errors as a visitor reads them."""
 
-    def say(self, key: str, /, **details: Any) -> str:
-        return self.tell(Phrase(f"app.{key}", **details))
+    code: str  # the language
+    folder: Path | None = None  # the project's path on the server, which messages must not reveal
+
+    def text(self, key: str, /, **details: Any) -> str:
+        """The phrase with this key under [app]."""
+        return self.translate(Phrase(f"app.{key}", **details))
 
     def has(self, key: str) -> bool:
         return f"app.{key}" in _every_phrase(self.code)
 
-    def tell(self, words: object) -> str:
+    def translate(self, words: object) -> str:
+        """Any of the library's phrases, errors or places, as text."""
         return told(words, _phrases(self.code))
 
-    def note(self, note: Phrase) -> str:
-        return self._own_names(self.tell(note))
+    def note(self, words: object) -> str:
+        """As `translate`, but files have the names that the visitor gave them, without the server's folders."""
+        text = self.translate(words)
+        if self.folder:
+            text = text.replace(f"{self.folder}{os.sep}", "")
+        return _PROJECT_FOLDERS.sub("", text)
 
-    def error(self, error: InputError, *, placed: bool = True) -> str:
-        """As a sentence. Beside its own field it needs no place."""
-        steps = [step for step in steps_of(error.place) if step != str(Path(PROBLEM, PROBLEM_FILE))] if placed else []
-        place, cause = self._own_names(self.tell(tuple(steps))), self._own_names(self.tell(error.cause or error))
+    def error(self, error: InputError, *, with_place: bool = True) -> str:
+        """The error as a sentence. The problem file is never named, since the visitor sees it as a form."""
+        parts = tuple(part for part in place_parts(error.place) if part != str(Path(PROBLEM, PROBLEM_FILE)))
+        place = self.note(parts) if with_place else ""
+        cause = self.note(error.cause or error)
         return f"{place}: {cause}" if place else cause[:1].upper() + cause[1:]
 
-    def _own_names(self, text: str) -> str:
-        """Files go by the names that the visitor gave them."""
-        return _OUR_FOLDERS.sub("", text.replace(f"{self.folder}{os.sep}", "") if self.folder else text)
+
+def with_app_phrases(options: RenderOptions) -> RenderOptions:
+    """The options with the app's versions of the library's phrases, for text that only the lecturer sees."""
+    return replace(options, language=Language(_phrases(options.language.code), options.language.source))
 
 
-def reworded(render_options: RenderOptions) -> RenderOptions:
-    """For the library's words that are shown only in the app, to the lecturer."""
-    return replace(
-        render_options, language=Language(_phrases(render_options.language.code), render_options.language.source)
-    )
-
-
-def steps_of(place: Place) -> Iterator[str | Phrase]:
+def place_parts(place: Place) -> Iterator[str | Phrase]:
+    """An error's place as a flat sequence, from the outside in."""
     if isinstance(place, tuple):
         for part in place:
-            yield from steps_of(part)
+            yield from place_parts(part)
     elif place:
         yield place
 
@@ -66,5 +70,6 @@ _every_phrase = cache(every_phrase)
 
 @cache
 def _phrases(code: str) -> Phrases:
-    every = _every_phrase(code)
-    return Phrases(code, {key.removeprefix(_INSTEAD): every[key] for key in every if key.startswith(_INSTEAD)})
+    """A language's phrases, with those under [app.instead] in place of the library's."""
+    phrases = _every_phrase(code)
+    return Phrases(code, {key.removeprefix(_INSTEAD): phrases[key] for key in phrases if key.startswith(_INSTEAD)})

@@ -1,25 +1,43 @@
-"""One problem or assignment in the app, and all that has been made from it."""
+"""A project: the folder that holds one problem or assignment, and all that the app has made from it."""
 
 import hashlib
-from collections.abc import Iterator
+import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar, Protocol, TypeVar
+from typing import ClassVar, TypeVar
 
 import msgspec
 
 from nbexplain.api.grades_folder import REVIEW
+from nbexplain.api.opening import open_problem
+from nbexplain.app.editing.keys import KeyRef
 from nbexplain.base import files
+from nbexplain.base.toml_file import parse_toml
+from nbexplain.problem.draft import Draft
+from nbexplain.solver.workbook import Workbook, work
 
-PROBLEM, EXAM, GRADES, RESPONSES, SHOWN = "problem", "exam", "grades", "responses", "shown"
+PROBLEM, EXAM, GRADES, RESPONSES, PREVIEWS = "problem", "exam", "grades", "responses", "shown"
 PROBLEM_FILE = "problem.toml"
 
+_TOML_STRING_KEY = r"""(?im)^[ \t]*{key}[ \t]*=[ \t]*(?:"(?P<basic>(?:[^"\\\n]|\\.)*)"|'(?P<literal>.*?)')"""
+_TITLE_CHARACTERS = 50  # in the name of a download
 
-class Record(Protocol):
-    """A msgspec Struct that the pages remember. Users' folders hold its file, so that file keeps its name."""
+
+class Record(msgspec.Struct):
+    """What a page stores in a project, as JSON. Users' folders hold these, so FILE and the JSON names are fixed."""
 
     FILE: ClassVar[str]
+
+
+class CachedResult(Record):
+    """A record of what a task computed, with the digest of the inputs that it was computed from."""
+
+    digest: str = msgspec.field(default="", name="stamp")
+
+    def due(self, current_digest: str) -> str | None:
+        """`current_digest` if the result must be computed again for it, or None if the result is up to date."""
+        return None if self.digest == current_digest else current_digest
 
 
 AnyRecord = TypeVar("AnyRecord", bound=Record)
@@ -27,14 +45,14 @@ AnyRecord = TypeVar("AnyRecord", bound=Record)
 
 @dataclass(frozen=True)
 class Project:
-    """A folder. The first four of these are the commands' own, and the last two can be made again or done without.
+    """A project's folder. The first four folders in it are laid out as the commands expect them.
 
     problem/     problem.toml, and the files that it names
     exam/        as `nbexplain exam` writes it
     responses/   the class's responses, as they were uploaded
     grades/      as `nbexplain grade` writes it; review.csv holds the decisions
-    shown/       previews and downloads
-    records/     what the pages remember, as JSON
+    shown/       previews and downloads, which can be made again
+    records/     one JSON file for each type of Record
     """
 
     folder: Path
@@ -60,8 +78,8 @@ class Project:
         return self.grades / REVIEW
 
     @property
-    def shown(self) -> Path:
-        return self.folder / SHOWN
+    def previews(self) -> Path:
+        return self.folder / PREVIEWS
 
     @property
     def responses(self) -> Path | None:
@@ -72,51 +90,82 @@ class Project:
         return sorted(self.exam.glob("variants/[!.]*.toml"))
 
     @property
-    def text(self) -> str:
-        return self.problem.read_text(encoding="utf-8-sig", errors="replace")
-
-    @property
-    def edited(self) -> float:
-        return self.problem.stat().st_mtime
-
-    @property
     def problem_files(self) -> list[Path]:
         return sorted(path for path in self.problem.parent.rglob("[!.]*") if path.is_file())
 
-    def sizes(self) -> Iterator[int]:
+    @property
+    def problem_text(self) -> str:
+        return self.problem.read_text(encoding="utf-8-sig", errors="replace")
+
+    @property
+    def modified_at(self) -> float:
+        return self.problem.stat().st_mtime
+
+    @property
+    def title(self) -> str:
+        """The file's first title, or else its target. A pattern finds it, since the file may not be valid TOML."""
+        text = self.problem_text
+        for key in ("title", "target"):
+            if match := re.search(_TOML_STRING_KEY.format(key=key), text):
+                return match["literal"] or re.sub(r"\\(.)", r"\1", match["basic"] or "")
+        return ""
+
+    def download_name(self, ending: str, kind: str = "") -> str:
+        """A file name such as do-we-play-tennis-slides.pdf."""
+        title = "-".join(re.findall(r"\w+", self.title.lower()))[:_TITLE_CHARACTERS] or "nbexplain"
+        return "-".join([title, *re.findall(r"\w+", kind.lower())]) + ending
+
+    def total_bytes(self) -> int:
+        total = 0
         for path in self.folder.rglob("*"):
             with suppress(FileNotFoundError):  # a job's scratch file
-                yield path.stat().st_size
+                total += path.stat().st_size
+        return total
 
-    def recall(self, kind: type[AnyRecord]) -> AnyRecord:
-        """The record as it was kept, or else with its defaults."""
+    def read_keys(self) -> KeyRef:
+        """The root of the problem file's content."""
+        return KeyRef(parse_toml(self.problem_text, str(self.problem)))
+
+    def draft(self) -> Draft:
+        """The problem without its file's text, so that errors number a table's lines as the grid does."""
+        return replace(Draft.open(self.problem), text="")
+
+    def workbook(self, variant: Path | None = None) -> Workbook:
+        """Solve the problem, or one of the exam's variants."""
+        return work(open_problem(variant or self.draft()).load())
+
+    def load(self, record_type: type[AnyRecord]) -> AnyRecord:
+        """The saved record of this type, or a default one if none can be read."""
         try:
-            return msgspec.json.decode(self._path_of(kind).read_bytes(), type=kind)
+            return msgspec.json.decode(self._record_path(record_type).read_bytes(), type=record_type)
         except (FileNotFoundError, msgspec.DecodeError):
-            return kind()
+            return record_type()
 
-    def keep(self, record: Record) -> None:
-        put(self._path_of(type(record)), msgspec.json.encode(record))
+    def save(self, record: Record) -> None:
+        write_file(self._record_path(type(record)), msgspec.json.encode(record))
 
-    def _path_of(self, kind: type[Record]) -> Path:
-        return self.folder / "records" / kind.FILE
+    def _record_path(self, record_type: type[Record]) -> Path:
+        return self.folder / "records" / record_type.FILE
 
 
-def put(path: Path, content: str | bytes) -> None:
+def write_file(path: Path, content: str | bytes) -> None:
+    """Write a file, and make its folders if they are missing."""
     path.parent.mkdir(parents=True, exist_ok=True)
     files.write(path, content)
 
 
-def stamp(*sources: object, length: int = 12) -> str:
-    """It changes when any of its sources does. A result keeps that of its inputs, so a page can tell it is stale."""
-    return hashlib.sha256(repr(list(map(_state, sources))).encode()).hexdigest()[:length]
+def digest_of(*inputs: object, length: int = 12) -> str:
+    """A hash that changes when any input does. A Path stands for its file, and any other input for its repr.
+
+    Visitors' folders are named by it, so the way that it is computed must not change.
+    """
+    states = [_file_state(value) if isinstance(value, Path) else value for value in inputs]
+    return hashlib.sha256(repr(states).encode()).hexdigest()[:length]
 
 
-def _state(source: object) -> object:
-    if not isinstance(source, Path):
-        return source
+def _file_state(path: Path) -> tuple[str, int, int, int] | None:
     try:
-        found = source.stat()
+        status = path.stat()
     except FileNotFoundError:
         return None
-    return source.name, found.st_ino, found.st_size, found.st_mtime_ns
+    return path.name, status.st_ino, status.st_size, status.st_mtime_ns

@@ -1,31 +1,70 @@
-"""The app behind a socket, from start to stop."""
+"""The Flask application, and the server that runs it on a socket."""
 
 import ipaddress
 import logging
 import socket
 from contextlib import suppress
+from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
+import jinja2
 import platformdirs
+from flask import Flask
 from waitress.server import create_server
 
+from nbexplain.app import security
 from nbexplain.app.jobs import Jobs
 from nbexplain.app.server_state import ServerState
-from nbexplain.app.uploads import gathered
+from nbexplain.app.uploads import read_as_uploads
+from nbexplain.app.views import (
+    downloads,
+    export,
+    failures,
+    home,
+    jobs,
+    request_helpers,
+    template_globals,
+    verify,
+    write,
+)
 from nbexplain.app.visitors import Visitors
-from nbexplain.app.web import create_app
-from nbexplain.app.workers import Workers
+from nbexplain.app.worker_pool import WorkerPool
 from nbexplain.base import limits
 from nbexplain.base.errors import fault, require, unknown_name
 from nbexplain.base.phrases import built_in
 
-USUAL_PORT = 8765  # so that a bookmark, or a tab left open, works after a restart
-_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # and how this computer calls itself on each
+_DEFAULT_PORT = 8765  # so that a bookmark, or a tab left open, works after a restart
+_EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with its loopback address
 _THREADS = 24  # most of them only wait for a worker
+_PORTS = range(2**16)
+_TEMPLATES = Path(str(files("nbexplain.templates"))) / "app"
+
+
+def create_app(server_state: ServerState) -> Flask:
+    app = Flask(__name__, template_folder=_TEMPLATES, static_folder=_TEMPLATES / "static")
+    app.extensions["nbexplain"] = server_state
+    app.config.update(
+        MAX_CONTENT_LENGTH=limits.UPLOAD_BYTES,
+        MAX_FORM_MEMORY_SIZE=limits.UPLOAD_BYTES,
+        MAX_FORM_PARTS=limits.UPLOADED_FILES,
+    )
+    app.jinja_options = {
+        "autoescape": True,
+        "undefined": jinja2.StrictUndefined,
+        "trim_blocks": True,
+        "lstrip_blocks": True,
+    }
+    app.before_request(security.admit)
+    app.after_request(security.add_headers)
+    for views in (request_helpers, template_globals, failures, home, write, export, verify, jobs, downloads):
+        app.register_blueprint(views.routes)
+    return app
 
 
 class Server:
+    """The app, listening on a socket. Its workers run for the length of a `with` block."""
+
     def __init__(
         self,
         folder: Path | None = None,
@@ -39,23 +78,23 @@ class Server:
             raise unknown_name("--lang", "language", language, built_in())
         require(host.strip(), "--host", "app_no_host")
         self.folder = (folder or platformdirs.user_data_path("nbexplain", appauthor=False)).resolve()
-        self._workers = Workers()
-        self._site = ServerState(
+        self._workers = WorkerPool()
+        self._state = ServerState(
             Visitors(self.folder),
             Jobs(self._workers),
-            names=_names(host),
-            given=gathered(problem) if problem else [],
+            host_names=_host_names(host),
+            initial_files=read_as_uploads(problem) if problem else [],
             language=language and language.casefold(),
         )
-        self._socket = _listening(host, port)
+        self._socket = _listen(host, port)
         self._host = host
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)
         self._waitress = create_server(
-            create_app(self._site),
+            create_app(self._state),
             sockets=[self._socket],
             threads=_THREADS,
             ident="nbexplain",
-            # It stores a body before the app sees it. Just past the limit, the app words the refusal.
+            # Waitress stores a body before Flask sees it. Its limit is higher, so that ours gives the message.
             max_request_body_size=2 * limits.UPLOAD_BYTES,
         )
 
@@ -65,16 +104,17 @@ class Server:
 
     @property
     def address(self) -> str:
+        """The link to print and to share."""
         return self._link(socket.gethostname() if self._host in _EVERY_ADDRESS else self._host)
 
     @property
-    def own_address(self) -> str:
-        """For the browser that the command opens, which so finds its work even if it has lost its cookies."""
-        return f"{self._link(_EVERY_ADDRESS.get(self._host, self._host))}&visitor={self._site.visitors.owner}"
+    def owner_address(self) -> str:
+        """The link for the browser that the command opens. It finds the owner's projects even without cookies."""
+        return f"{self._link(_EVERY_ADDRESS.get(self._host, self._host))}&visitor={self._state.visitors.owner}"
 
     def _link(self, host: str) -> str:
         name = f"[{host}]" if ":" in host else host
-        return f"http://{name}:{self._socket.getsockname()[1]}/?token={self._site.visitors.token}"
+        return f"http://{name}:{self._socket.getsockname()[1]}/?token={self._state.visitors.token}"
 
     def run(self) -> None:
         self._waitress.run()
@@ -88,19 +128,22 @@ class Server:
         self._waitress.close()
 
 
-def _names(host: str) -> frozenset[str]:
-    """By which a browser may call the server, besides its numeric addresses."""
-    own = [socket.gethostname(), f"{socket.gethostname()}.local", socket.getfqdn()] if host in _EVERY_ADDRESS else []
-    return frozenset(name.casefold() for name in [host, "localhost", *own])
+def _host_names(host: str) -> frozenset[str]:
+    """The names by which a browser may call the server."""
+    machine = (
+        [socket.gethostname(), f"{socket.gethostname()}.local", socket.getfqdn()] if host in _EVERY_ADDRESS else []
+    )
+    return frozenset(name.casefold() for name in [host, "localhost", *machine])
 
 
-def _listening(host: str, port: int | None) -> socket.socket:
+def _listen(host: str, port: int | None) -> socket.socket:
+    """Listen on the port. With none, take the default port, or any free one if that is in use."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if port is None:
         with suppress(OSError):
-            return socket.create_server((host, USUAL_PORT), family=family)
-    require(0 <= (port or 0) < 2**16, "--port", "app_port_range")
+            return socket.create_server((host, _DEFAULT_PORT), family=family)
+    require((port or 0) in _PORTS, "--port", "app_port_range")
     try:
         return socket.create_server((host, port or 0), family=family)
     except OSError as error:
-        raise fault(f"{host}:{port or USUAL_PORT}", "app_cannot_listen", reason=error.strerror) from None
+        raise fault(f"{host}:{port or _DEFAULT_PORT}", "app_cannot_listen", reason=error.strerror) from None

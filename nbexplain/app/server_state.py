@@ -1,4 +1,4 @@
-"""What the requests to one server share."""
+"""The state of a running server, where its views and its security checks can reach it."""
 
 from dataclasses import dataclass
 
@@ -11,10 +11,12 @@ from nbexplain.app.visitors import Visitors
 
 @dataclass(frozen=True)
 class ServerState:
+    """What all the requests to one server share."""
+
     visitors: Visitors
     jobs: Jobs
-    names: frozenset[str]  # that a request's Host may have
-    given: list[Upload]  # the problem that the command was given, with its files
+    host_names: frozenset[str]  # the names that a request's Host may have
+    initial_files: list[Upload]  # the problem that the command was given, with its files
     language: str | None  # for a visitor who has not chosen one; None leaves it to the browser
 
 

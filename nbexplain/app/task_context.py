@@ -9,6 +9,8 @@ from nbexplain.app.project import Project
 
 
 class Progress(NamedTuple):
+    """How far a task has got. With no total, the page shows only that it is running."""
+
     stage: str = ""  # a key under [progress]
     done: int = 0
     total: int | None = None
@@ -16,20 +18,22 @@ class Progress(NamedTuple):
 
 @dataclass(frozen=True)
 class TaskContext:
-    work: Project
-    wording: AppPhrases
-    report: Callable[[Progress], None] = lambda _: None
+    """The first argument of every task: its project, the visitor's language, and where to report progress."""
+
+    project: Project
+    phrases: AppPhrases
+    on_progress: Callable[[Progress], None] = lambda _: None
 
     def stage(self, name: str, total: int | None = None) -> Callable[[], None]:
-        """Say that a stage has begun. The function moves its bar one on, as the library's `advance` does."""
+        """Report that a stage has begun, and return a function that advances its progress bar by one."""
         done = 0
 
         def advance() -> None:
             nonlocal done
             done += 1
-            self.report(Progress(name, done, total))
+            self.on_progress(Progress(name, done, total))
 
-        self.report(Progress(name, 0, total))
+        self.on_progress(Progress(name, 0, total))
         return advance
 
 
@@ -38,7 +42,7 @@ class TaskResult:
     """What the browser does next, besides showing the page again."""
 
     page: str | None = None  # the endpoint to go to
-    choices: dict[str, str] = field(default_factory=dict)  # of that page
-    file: str | None = None  # to download, within the work's folder
+    page_arguments: dict[str, str] = field(default_factory=dict)
+    file: str | None = None  # to download, within the project's folder
     file_name: str | None = None
     notes: list[str] = field(default_factory=list)

@@ -1,62 +1,66 @@
-"""The app's folder: its token, and for each visitor a folder of works."""
+"""The app's folder: its token, and a folder of projects for each visitor."""
 
 import re
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
 
-from nbexplain.app.project import Project, stamp
+from nbexplain.app.project import Project, digest_of
 from nbexplain.base import files, limits
 
-_WORK_NAME = re.compile(r"[0-9a-f]{12}")
+_PROJECT_NAME = re.compile(r"[0-9a-f]{12}")
 
 
 class Visitors:
-    """`token` lets a browser in, and `owner` is the key of the visitor who starts the app. Both outlast a restart."""
+    """All the visitors of one app, and two secrets that outlast a restart.
+
+    `token` admits a browser, and `owner` is the key of the visitor who starts the app.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder / "visitors"
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.token = _secret(folder / "token")
-            self.owner = _secret(folder / "owner")
+            self.token = _read_or_create_secret(folder / "token")
+            self.owner = _read_or_create_secret(folder / "owner")
         except OSError as error:
             raise files.unwritable(folder, error) from None
-        self.name = stamp(str(folder))
+        self.app_id = digest_of(str(folder))
 
     def get(self, key: str) -> "Visitor":
-        return Visitor(key, self._folder / stamp(key, length=32))
+        return Visitor(key, self._folder / digest_of(key, length=32))
 
 
 @dataclass(frozen=True)
 class Visitor:
+    """One browser, or several that share a private link."""
+
     key: str  # a secret, which the folder's name does not give away
     folder: Path
 
-    def works(self) -> list[Project]:
-        """The one last edited comes first."""
-        found = (self.find(path.name) for path in self.folder.glob("*"))
-        return sorted(filter(None, found), key=lambda work: work.edited, reverse=True)
+    def projects(self) -> list[Project]:
+        """The projects, with the most recently edited first."""
+        projects = (self.find(path.name) for path in self.folder.glob("*"))
+        return sorted(filter(None, projects), key=lambda project: project.modified_at, reverse=True)
 
-    def abandoned(self) -> list[Project]:
-        """Those that were begun from files that could not be opened, or are being begun now."""
+    def incomplete_projects(self) -> list[Project]:
+        """The folders with no problem file: their upload could not be opened, or is being opened now."""
         return [Project(path) for path in self.folder.glob("*") if not Project(path).problem.is_file()]
 
     def find(self, name: str) -> Project | None:
-        work = Project(self.folder / name)
-        return work if _WORK_NAME.fullmatch(name) and work.problem.is_file() else None
+        project = Project(self.folder / name)
+        return project if _PROJECT_NAME.fullmatch(name) and project.problem.is_file() else None
 
-    def new_work(self, name: str | None = None) -> Project:
-        work = Project(self.folder / (name or secrets.token_hex(6)))
-        work.folder.mkdir(parents=True, exist_ok=True)
-        return work
+    def new_project(self, name: str | None = None) -> Project:
+        project = Project(self.folder / (name or secrets.token_hex(6)))
+        project.folder.mkdir(parents=True, exist_ok=True)
+        return project
 
-    def check_room(self) -> None:
-        entries = (entry for work in self.works() for entry in work.sizes())
-        limits.within(limits.VISITOR_BYTES, sum(entries), "app_kept", "")
+    def check_disk_limit(self) -> None:
+        limits.within(limits.VISITOR_BYTES, sum(project.total_bytes() for project in self.projects()), "app_kept", "")
 
 
-def _secret(path: Path) -> str:
+def _read_or_create_secret(path: Path) -> str:
     if not (path.is_file() and path.stat().st_size):
         path.touch(mode=0o600)
         files.write(path, secrets.token_urlsafe(24))

@@ -1,4 +1,4 @@
-"""Inside a worker: each task runs in its work's folder, and can read nothing outside it."""
+"""The inside of a worker process. Each task runs in its project's folder, and can read nothing outside it."""
 
 import multiprocessing
 import signal
@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import chdir, suppress
 from importlib import import_module
-from importlib.resources import files as resources
+from importlib.resources import files as package_files
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,29 +22,34 @@ from nbexplain.base.errors import InputError, fault
 
 
 class TaskCall(NamedTuple):
+    """A request to a worker: which task to run, and in which project."""
+
     folder: Path
     language: str
-    task: Callable[..., Any]  # it takes an Errand, and then the arguments
+    task: Callable[..., Any]  # it takes a TaskContext, and then the arguments
     arguments: tuple[Any, ...]
 
 
 class TaskReply(NamedTuple):
+    """A worker's last message about a call. Any before it are Progress."""
+
     result: Any = None
     error: InputError | None = None
 
 
 def serve(pipe: Connection) -> None:
+    """Send an empty reply to show that the worker is ready, and then run calls until the pipe closes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends its workers
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # by unwinding, so that a folder is never left half replaced
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    threading.Thread(target=_exit_with_server, daemon=True).start()
     _warm_up()
     with suppress(EOFError, ConnectionError):
         pipe.send(TaskReply())
         while True:
-            pipe.send(_answer(pipe.recv(), pipe))
+            pipe.send(_run(pipe.recv(), pipe))
 
 
-def _answer(call: TaskCall, pipe: Connection) -> TaskReply:
+def _run(call: TaskCall, pipe: Connection) -> TaskReply:
     # Paths are relative to the folder, so that no message shows a visitor where the server keeps it.
     context = TaskContext(Project(Path()), AppPhrases(call.language, call.folder), pipe.send)
     try:
@@ -59,7 +64,7 @@ def _answer(call: TaskCall, pipe: Connection) -> TaskReply:
         return TaskReply(error=fault("", "app_crash"))
 
 
-def _end_with_the_server() -> None:
+def _exit_with_server() -> None:
     if server := multiprocessing.parent_process():
         server.join()
         signal.raise_signal(signal.SIGTERM)
@@ -67,5 +72,5 @@ def _end_with_the_server() -> None:
 
 def _warm_up() -> None:
     """Load all that an edit needs, so that the first one is as quick as the rest."""
-    import_module("nbexplain.app.tasks.solving")
-    nbexplain.solve(str(resources("nbexplain") / "examples/tennis.toml")).render("html")
+    import_module("nbexplain.app.tasks.live_solution")
+    nbexplain.solve(str(package_files("nbexplain") / "examples/tennis.toml")).render("html")

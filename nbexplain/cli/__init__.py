@@ -1,4 +1,4 @@
-"""The command line: arguments in, files and messages out. Commands import their work only when they run."""
+"""The command line, with a module for each command. A command imports the library only when it runs."""
 
 import atexit
 import gc
@@ -15,21 +15,24 @@ from typing import Any
 import click
 
 from nbexplain.base.errors import InputError, fault
-from nbexplain.cli import checking, examining, practising, predicting, serving, solving, starters
+from nbexplain.cli import app, check, compare, exam, grade, practice, predict, solve, starters
 from nbexplain.cli.console import Console
 from nbexplain.cli.usage import TranslatedCommand, usage_error
 
 BAD_INPUT, CRASHED = 2, 70  # 1 is for an answer that is not correct
-_BY_SIGNAL = 128
+_BY_SIGNAL = 128  # plus its number, as shells report it
+_BROKEN_PIPE = 141  # SIGPIPE, which Windows has no name for
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000  # most are modules and steps that last to the end, so looking often is wasted
 _YOUNG_COLLECTIONS_BETWEEN_OLD = 100
 
 
-class _Commands(TranslatedCommand, click.Group):
+class _CommandGroup(TranslatedCommand, click.Group):
+    """The top-level command, which turns every error into a message and an exit status."""
+
     def main(self, args: Sequence[str] | None = None, *rest: Any, **settings: Any) -> Any:
         console = Console(sys.argv[1:] if args is None else args)
         try:
-            with _ending_in_order(), warnings.catch_warnings():
+            with _unwinding_on_signals(), warnings.catch_warnings():
                 warnings.showwarning = lambda message, *_, **__: console.warn(message)
                 settings |= {"standalone_mode": False, "obj": console}
                 status: int | None = super().main(console.arguments, *rest, **settings)
@@ -51,30 +54,30 @@ class _Commands(TranslatedCommand, click.Group):
             raise SystemExit(_BY_SIGNAL + signal.SIGINT) from None
         except BrokenPipeError:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
-            raise SystemExit(141) from None
+            raise SystemExit(_BROKEN_PIPE) from None
 
 
 @contextmanager
-def _ending_in_order() -> Iterator[None]:
-    """A signal to stop unwinds as Ctrl-C does, so that no scratch file is left."""
+def _unwinding_on_signals() -> Iterator[None]:
+    """Make SIGTERM and SIGHUP unwind the stack as Ctrl-C does, so that no scratch file is left."""
 
     def leave(number: int, _: object) -> None:
         raise SystemExit(_BY_SIGNAL + number)
 
-    stopping = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    is_main = threading.current_thread() is threading.main_thread()
-    heeded = [number for number in stopping if is_main and signal.getsignal(number) == signal.SIG_DFL]
-    for number in heeded:
+    stop_signals = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    is_main_thread = threading.current_thread() is threading.main_thread()
+    handled = [number for number in stop_signals if is_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    for number in handled:
         signal.signal(number, leave)
     try:
         yield
     finally:
-        for number in heeded:
+        for number in handled:
             signal.signal(number, signal.SIG_DFL)
 
 
 @click.group(
-    "nbexplain", cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    "nbexplain", cls=_CommandGroup, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100}
 )
 @click.version_option(package_name="nbexplain")
 def main() -> None:
@@ -84,14 +87,14 @@ def main() -> None:
 
 
 for command in (
-    serving.app,
-    solving.solve,
-    solving.compare,
-    checking.check,
-    checking.grade,
-    examining.exam,
-    practising.practice,
-    predicting.predict,
+    app.app,
+    solve.solve,
+    compare.compare,
+    check.check,
+    grade.grade,
+    exam.exam,
+    practice.practice,
+    predict.predict,
     starters.example,
     starters.templates,
 ):

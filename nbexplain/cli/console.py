@@ -16,40 +16,39 @@ from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, InputWarning, Phrase, require, told
 from nbexplain.base.phrases import Phrases, built_in
 
-_PATIENCE = 0.5  # seconds of work before a progress bar is worth showing
-_STATED_LANGUAGE = re.compile(r"""^\s*["']?language["']?\s*[=:]\s*["'“]?([A-Za-z]+)""", re.IGNORECASE | re.MULTILINE)
+_PROGRESS_DELAY = 0.5  # seconds of work before a progress bar is worth showing
+_LANGUAGE_KEY = re.compile(r"""^\s*["']?language["']?\s*[=:]\s*["'“]?([A-Za-z]+)""", re.IGNORECASE | re.MULTILINE)
 
 
 class Console:
-    """It speaks the language of --lang, or else of the problem file, or else of the locale."""
+    """Writes messages in the language of --lang, or else of the problem file, or else of the locale."""
 
     def __init__(self, arguments: Sequence[str]) -> None:
-        self.arguments = [
-            os.fsencode(text).decode(errors="surrogateescape") for text in arguments
-        ]  # whatever the locale
-        self.stated: str | None = None  # by the problem
+        # The arguments are read as UTF-8, whatever the locale.
+        self.arguments = [os.fsencode(text).decode(errors="surrogateescape") for text in arguments]
+        self._problem_language: str | None = None
 
-    def _flag(self, name: str) -> str | None:
-        """From the raw arguments, since an error in them needs its language too."""
+    def _flag_value(self, name: str) -> str | None:
+        """A flag's value, from the raw arguments, since an error in parsing them needs a language too."""
         values = [value for flag, value in pairwise(self.arguments) if flag == name]
         values += [text.partition("=")[2] for text in self.arguments if text.startswith(f"{name}=")]
         return values[-1] if values else None
 
-    def reads(self, problem: Path) -> None:
+    def take_language_from_file(self, problem: Path) -> None:
         """Take the language that a problem or an exam states, even if the file is otherwise broken."""
         path = next((problem / "variants").glob("*.toml"), problem) if problem.is_dir() else problem
-        if self.stated is None and path.is_file() and ".toml" in path.name.lower():
+        if self._problem_language is None and path.is_file() and ".toml" in path.name.lower():
             with suppress(InputError), files.as_text(files.read_bytes(path, limits.TOML_BYTES), str(path)) as stream:
-                self.heard(stream.read())
+                self.take_language_from_text(stream.read())
 
-    def heard(self, toml: str) -> None:
-        if self.stated is None and (found := _STATED_LANGUAGE.search(toml)):
-            self.stated = found[1]
+    def take_language_from_text(self, toml: str) -> None:
+        if self._problem_language is None and (match := _LANGUAGE_KEY.search(toml)):
+            self._problem_language = match[1]
 
     @property
     def phrases(self) -> Phrases:
-        code = (self._flag("--lang") or self.stated or _locale()).casefold()
-        if folder := self._flag("--templates"):
+        code = (self._flag_value("--lang") or self._problem_language or _locale_language()).casefold()
+        if folder := self._flag_value("--templates"):
             from nbexplain.typeset.language import load_language
 
             with suppress(InputError):  # which is then what is being reported
@@ -71,8 +70,8 @@ class Console:
         return status
 
     @contextmanager
-    def progress(self, work: str, total: int | None = None) -> Iterator[Callable[[], None]]:
-        """A bar on the terminal, and a function that moves it one on. With no total it shows only that work goes on."""
+    def progress(self, stage: str, total: int | None = None) -> Iterator[Callable[[], None]]:
+        """Show a bar on a terminal, and yield a function that advances it. With no total, the bar only pulses."""
         if not sys.stderr.isatty():
             yield lambda: None
             return
@@ -80,8 +79,8 @@ class Console:
         from rich.progress import Progress
 
         bar = Progress(console=console.Console(stderr=True), transient=True, redirect_stdout=False)
-        task = bar.add_task(self.phrases.phrase(f"progress.{work}"), total=total)
-        timer = Timer(0 if total else _PATIENCE, bar.start)
+        task = bar.add_task(self.phrases.phrase(f"progress.{stage}"), total=total)
+        timer = Timer(0 if total else _PROGRESS_DELAY, bar.start)
         timer.start()
         try:
             yield lambda: bar.advance(task)
@@ -91,18 +90,21 @@ class Console:
             bar.stop()
 
 
-def _locale() -> str:
+def _locale_language() -> str:
     for variable in ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"):
         if value := os.environ.get(variable):
             return value[:2]
-    return "es" if (locale.setlocale(locale.LC_CTYPE) or "").startswith(("es", "Spanish")) else "en"  # Windows
+    name = (locale.setlocale(locale.LC_CTYPE) or "").partition("_")[0]  # Windows has es_ES, or Spanish_Spain
+    return locale.normalize(name)[:2]
 
 
 def is_file(output: Path | None) -> bool:
+    """Whether the output goes to a file, and not to standard output."""
     return output is not None and output != files.STANDARD_INPUT
 
 
 def deliver(content: str | bytes, output: Path | None = None, inputs: Iterable[Path] = ()) -> None:
+    """Write to the output file, which must be none of the inputs, or else to standard output."""
     if output and is_file(output):
         files.write(output, content, inputs)
     else:

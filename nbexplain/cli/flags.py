@@ -22,14 +22,10 @@ def _choice(*names: str) -> click.Choice:
 
 
 class Flags:
-    """A set of options: a decorator, that later picks its own values out of a command's arguments."""
+    """A group of options, which can pick its own values out of a command's arguments."""
 
     def __init__(self, *options: click.Option) -> None:
         self.options = options
-
-    def __call__(self, command: click.Command) -> click.Command:
-        command.params += self.options
-        return command
 
     def given(self, arguments: dict[str, Any]) -> dict[str, Any]:
         values = {option.name or "": arguments.get(option.name or "") for option in self.options}
@@ -100,10 +96,12 @@ extent = Flags(
 )
 
 
-def with_flags(*sets: Flags) -> Callable[[click.Command], click.Command]:
+def with_flags(*groups: Flags) -> Callable[[click.Command], click.Command]:
+    """A decorator that adds these groups of options to a command."""
+
     def decorate(command: click.Command) -> click.Command:
-        for flags in sets:
-            flags(command)
+        for flags in groups:
+            command.params += flags.options
         return command
 
     return decorate
@@ -112,26 +110,28 @@ def with_flags(*sets: Flags) -> Callable[[click.Command], click.Command]:
 PROBLEM = (table, kinds, query, reading, conventions)
 
 
-def settings(arguments: dict[str, Any], *sets: Flags) -> dict[str, Any]:
-    """The flags that were given, as keywords of the Python functions."""
-    return {name: value for flags in sets or PROBLEM for name, value in flags.given(arguments).items()}
+def settings(arguments: dict[str, Any], *groups: Flags) -> dict[str, Any]:
+    """The flags that were given, as keywords of the Python functions. The groups default to PROBLEM."""
+    return {name: value for flags in groups or PROBLEM for name, value in flags.given(arguments).items()}
 
 
-def source(path: Path, arguments: dict[str, Any], console: Console) -> Any:
-    """What the Python functions take for a path. The console learns from it which language to speak."""
+def problem_source(path: Path, arguments: dict[str, Any], console: Console) -> Any:
+    """The path, or the problem on standard input, as the Python functions take it. The console gets its language."""
     if path != files.STANDARD_INPUT or arguments.get("target"):
-        console.reads(path)
+        console.take_language_from_file(path)
         return path
     from nbexplain.base.toml_file import parse_toml
     from nbexplain.problem.draft import Draft
 
     place = files.name_of(path)
     with files.as_text(files.read_bytes(path, limits.TOML_BYTES), place, arguments.get("encoding")) as stream:
-        console.heard(text := stream.read())  # it can be read only once
+        text = stream.read()
+    console.take_language_from_text(text)
     return Draft(place, parse_toml(text, place), text=text)
 
 
-def show(result: "Result", arguments: dict[str, Any], console: Console) -> None:
+def write_result(result: "Result", arguments: dict[str, Any], console: Console) -> None:
+    """Write a result to the output in the chosen format, and its notes to standard error."""
     from nbexplain.api.result import notes_of
 
     options = settings(arguments, wording, form, extent) | {"flags": True}

@@ -8,8 +8,12 @@ from click.exceptions import NoArgsIsHelpError
 from nbexplain.base.errors import InputError, fault, listing, unknown_name
 from nbexplain.cli.console import Console
 
+_CHOICES_LISTED = 20
+
 
 class TranslatedCommand(click.Command):
+    """A command whose help and errors come from the language files, and not from click."""
+
     def format_help(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         phrase = ctx.find_root().obj.phrases.phrase
         formatter.write_usage(ctx.command_path, " ".join(self.collect_usage_pieces(ctx)), phrase("help.usage") + " ")
@@ -42,17 +46,18 @@ def command() -> Callable[[Callable[..., None]], click.Command]:
 
 
 def usage_error(error: click.UsageError, console: Console) -> int:
+    """Report an error in the arguments, and return the exit status."""
     if isinstance(error, NoArgsIsHelpError):
         error.show()
         return error.exit_code
-    return console.fail(_worded(error), error.exit_code)
+    return console.fail(_as_input_error(error), error.exit_code)
 
 
-def _worded(error: click.UsageError) -> InputError:
+def _as_input_error(error: click.UsageError) -> InputError:
     place = error.ctx.command_path if error.ctx else ""
     if isinstance(error, click.NoSuchOption) and error.ctx:
-        known = (name for option in error.ctx.command.get_params(error.ctx) for name in option.opts if name[:2] == "--")
-        return unknown_name(place, "flag", error.option_name, known)
+        flags = (name for option in error.ctx.command.get_params(error.ctx) for name in option.opts if name[:2] == "--")
+        return unknown_name(place, "flag", error.option_name, flags)
     if isinstance(error, click.BadOptionUsage):
         return fault(place, "flag_value", flag=error.option_name)
     if not (isinstance(error, click.BadParameter) and error.param):
@@ -61,5 +66,5 @@ def _worded(error: click.UsageError) -> InputError:
     if isinstance(error, click.MissingParameter):
         return fault(place, "missing_argument", name=name)
     if isinstance(error.param.type, click.Choice):
-        return fault((place, name), "flag_choice", choices=listing(error.param.type.choices, 20))
+        return fault((place, name), "flag_choice", choices=listing(error.param.type.choices, _CHOICES_LISTED))
     return fault((place, name), "flag_count" if isinstance(error.param.type, click.IntRange) else "flag_number")

@@ -23,11 +23,11 @@ def app(tmp_path_factory):
 
 
 @pytest.fixture
-def arriving(browser):
+def new_lecturer(browser):
     with lecturers(browser) as arrive:
         yield arrive
 
 
 @pytest.fixture
-def lecturer(arriving, app):
-    return arriving(app)
+def lecturer(new_lecturer, app):
+    return new_lecturer(app)

@@ -11,19 +11,19 @@ from support import AWKWARD, EXAMPLES, content
 from workbench import edited
 
 import nbexplain
-from nbexplain.app.editing.document import rewritten
 from nbexplain.app.editing.edit import Edit
-from nbexplain.app.project import put
-from nbexplain.app.tasks import checking, editing, opening, solving
-from nbexplain.app.uploads import Upload, gathered
+from nbexplain.app.editing.toml_writer import rewrite_toml
+from nbexplain.app.project import write_file
+from nbexplain.app.tasks import edits, live_solution, one_student, uploaded_problems
+from nbexplain.app.uploads import Upload, read_as_uploads
 from nbexplain.base.toml_file import parse_toml
 
 CASES = sorted((Path(__file__).parent.parent / "cases").glob("*.toml"))
 
 
 def opened(context, text):
-    opening.start_from(context, [Upload("t.csv", text.encode())])
-    return tomllib.loads(context.work.text)
+    uploaded_problems.start_from(context, [Upload("t.csv", text.encode())])
+    return tomllib.loads(context.project.problem_text)
 
 
 @pytest.mark.parametrize(
@@ -49,22 +49,26 @@ def test_a_ragged_row_is_an_error_and_never_the_start_of_another_table(context):
 def test_what_an_arff_header_declares_is_kept(context):
     arff = "@relation r\n@attribute x {u,v,w}\n@attribute n numeric\n@attribute c {a,b}\n@data\n"
     opened(context, arff + "u,1,a\nu,2,a\nv,1,b\nv,3,b\n")
-    solution = nbexplain.solve(context.work.problem, alpha=1)
+    solution = nbexplain.solve(context.project.problem, alpha=1)
     assert str(solution.steps["likelihood.a.x"]) == "3/5" and "mean.b.n" in solution.steps
 
 
 def test_an_id_is_left_out_of_every_row_that_becomes_the_query(context):
     rows = "".join(f"D{day},{'uv'[day % 2]},{'ab'[day % 3 > 0]}\n" for day in range(14))
     assert opened(context, "Day,x,c\n" + rows)["query"] == {"x": "u"}
-    editing.save(context, [Edit("query_row", row=1)])
-    assert tomllib.loads(context.work.text)["query"] == {"x": "v"}
+    edits.save(context, [Edit("query_row", row=1)])
+    assert tomllib.loads(context.project.problem_text)["query"] == {"x": "v"}
 
 
 def test_the_command_gathers_the_files_that_a_problem_names_within_its_folder(tmp_path):
     texts = {"in/sheet.toml": "[[items]]\nfile = 'sub/p.toml'\n[[items]]\nfile = '../out.toml'", "out.toml": ""}
     for name, text in (texts | {"in/sub/p.toml": "data = 't.csv'", "in/sub/t.csv": "", "in/other.csv": ""}).items():
-        put(tmp_path / name, text)
-    assert [upload.name for upload in gathered(tmp_path / "in/sheet.toml")] == ["sheet.toml", "sub/p.toml", "sub/t.csv"]
+        write_file(tmp_path / name, text)
+    assert [upload.name for upload in read_as_uploads(tmp_path / "in/sheet.toml")] == [
+        "sheet.toml",
+        "sub/p.toml",
+        "sub/t.csv",
+    ]
 
 
 @pytest.mark.parametrize("starter", EXAMPLES)
@@ -72,19 +76,19 @@ def test_an_edit_changes_nothing_else_in_a_starter(context, starter):
     before = EXAMPLES[starter].read_text(encoding="utf-8")
     after = edited(context, starter, Edit("set_key", ("author",), "Ada"))
     assert after == content(starter, author="Ada")
-    assert [line for line in before.splitlines() if line not in context.work.text] == []
-    solving.solve(context)
-    assert context.work.recall(solving.SolutionPreview).fault is None
+    assert [line for line in before.splitlines() if line not in context.project.problem_text] == []
+    live_solution.solve(context)
+    assert context.project.load(live_solution.SolutionPreview).fault is None
 
 
 def test_every_case_keeps_its_keys_when_it_joins_an_assignment(context):
     for path in CASES:
         with suppress(tomllib.TOMLDecodeError):
             before = tomllib.loads(text := path.read_text(encoding="utf-8"))
-        put(context.work.problem, text)
+        write_file(context.project.problem, text)
         with suppress(nbexplain.InputError):
-            editing.save(context, [Edit("add_item", name="text")])
-            after = tomllib.loads(context.work.text)
+            edits.save(context, [Edit("add_item", name="text")])
+            after = tomllib.loads(context.project.problem_text)
             assert after["items"].pop() == {"text": "Show your working."}
             assert before == (after if "items" in before else after.pop("items")[0] | after), path.name
 
@@ -97,7 +101,7 @@ TEXTS = st.sampled_from([*AWKWARD, "'''", "a\n'", '"""', "\\", "\t\x07"]) | st.t
 def test_any_text_is_written_so_that_the_library_reads_it_back(starter, key, value):
     text = EXAMPLES[starter].read_text(encoding="utf-8")
     wanted = parse_toml(text, "") | {"text": value, "query": {key: [value]}, "classes": {key: {"prior": value}}}
-    assert parse_toml(rewritten(text, wanted), "") == wanted
+    assert parse_toml(rewrite_toml(text, wanted), "") == wanted
 
 
 def test_a_new_name_is_followed_wherever_the_old_one_was(context):
@@ -137,19 +141,19 @@ def test_an_edit_that_is_sent_again_is_made_once_and_a_run_of_typing_is_undone_a
 )
 def test_an_error_names_its_field(context, starter, path, value, anchor):
     edited(context, starter, Edit("set_key", path, value))
-    solving.solve(context)
-    assert anchor in context.work.recall(solving.SolutionPreview).fault.anchors[:2]
+    live_solution.solve(context)
+    assert anchor in context.project.load(live_solution.SolutionPreview).fault.anchors[:2]
 
 
 def test_a_renamed_value_or_feature_keeps_its_place(context):
     figures = "likelihoods = { Test = { yes = 0.8, no = 0.2 }, Cough = { dry = 0.5, wet = 0.5 } }"
-    put(context.work.problem, f"[classes.Ill] # the rare one\n{figures}\n[classes.Well]\n{figures}\n")
+    write_file(context.project.problem, f"[classes.Ill] # the rare one\n{figures}\n[classes.Well]\n{figures}\n")
     value = Edit("rename_value", name="Test", label="yes", value="+")
-    editing.save(context, [value, Edit("rename_feature", name="Test", value="Swab")])
-    stated = tomllib.loads(context.work.text)["classes"]["Ill"]["likelihoods"]
+    edits.save(context, [value, Edit("rename_feature", name="Test", value="Swab")])
+    stated = tomllib.loads(context.project.problem_text)["classes"]["Ill"]["likelihoods"]
     assert list(stated) == ["Swab", "Cough"]
     assert list(stated["Swab"].items()) == [("+", 0.8), ("no", 0.2)]
-    assert "# the rare one" in context.work.text
+    assert "# the rare one" in context.project.problem_text
 
 
 @pytest.mark.parametrize(("last", "target"), [("1,5 2 3,5 4 5 6,25", "Passed"), ("1 2 3 1 2 3", "Last")])
@@ -160,6 +164,6 @@ def test_a_last_column_of_measurements_is_not_taken_for_the_class(context, last,
 
 def test_another_page_tells_a_fault_as_the_form_does(context):
     items = '[[items]]\ntext = "Show your working."\n[[items]]\nclasses = { Ill = { prior = 1.3 }, Well = {} }\n'
-    put(context.work.problem, items)
-    checking.check(context)
-    assert context.work.recall(checking.CheckedAnswers).fault == "Problem 1. Prior must lie from 0 to 1."
+    write_file(context.project.problem, items)
+    one_student.check(context)
+    assert context.project.load(one_student.CheckedAnswers).fault == "Problem 1. Prior must lie from 0 to 1."

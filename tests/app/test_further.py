@@ -5,14 +5,14 @@ import tomllib
 
 import pytest
 from playwright.sync_api import expect
-from support import EXAMPLES, content
+from support import EXAMPLES, content, replaced
 from workbench import edited, payloads
 
 import nbexplain
-from nbexplain.app.editing.asking import FURTHER, family_of, in_words
 from nbexplain.app.editing.edit import Edit
+from nbexplain.app.editing.patterns import FURTHER, family_of, pattern_label
 from nbexplain.app.phrases import AppPhrases
-from nbexplain.app.tasks import checking, editing, examining, exporting, opening, solving
+from nbexplain.app.tasks import edits, exam_papers, exports, live_solution, one_student, uploaded_problems
 from nbexplain.app.uploads import Upload
 from nbexplain.solver.roles import ROLES
 
@@ -22,7 +22,7 @@ TEST_ROWS = "Outlook,Temperature,Humidity,Wind,Play\nOvercast,?,?,Weak,Yes\nSunn
 def test_each_kind_of_question_is_offered_and_in_words():
     assert all(family_of(name) for name, role in ROLES.items() if role.kind)
     assert all(AppPhrases("en").has(f"ask.{pattern}") for patterns in FURTHER.values() for pattern in patterns)
-    assert in_words("bayes_factor.bent.fair", AppPhrases("en")) == "Bayes factors (bent, fair)"
+    assert pattern_label("bayes_factor.bent.fair", AppPhrases("en")) == "Bayes factors (bent, fair)"
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,11 @@ def test_each_kind_of_question_is_offered_and_in_words():
 )
 def test_a_starter_is_marked_and_exported(context, starter, name, typed):
     edited(context, starter, Edit("answer", name=name, value=typed))
-    checking.check(context)
-    questions = context.work.recall(checking.CheckedAnswers).questions
+    one_student.check(context)
+    questions = context.project.load(one_student.CheckedAnswers).questions
     assert [question.verdict for question in questions if question.verdict] == ["correct"]
-    exporting.preview(context, exporting.ExportOptions("step", step=name))
-    shown = context.work.recall(exporting.Preview)
+    exports.preview(context, exports.ExportOptions("step", step=name))
+    shown = context.project.load(exports.Preview)
     assert (shown.fault, shown.step) == ("", name) and shown.latex
 
 
@@ -71,19 +71,21 @@ def test_a_starter_is_marked_and_exported(context, starter, name, typed):
 )
 def test_an_error_says_which_question_lacks_what(context, starter, edit, anchor, message):
     edited(context, starter, edit)
-    solving.solve(context)
-    fault = context.work.recall(solving.SolutionPreview).fault
+    live_solution.solve(context)
+    fault = context.project.load(live_solution.SolutionPreview).fault
     assert anchor in fault.anchors and fault.message.startswith(message), fault
 
 
 def test_a_test_table_in_a_file_follows_its_problem_and_its_columns_names(context):
-    problem = EXAMPLES["evaluation"].read_text(encoding="utf-8").replace('"leave-one-out"', '{ data = "t.csv" }')
+    problem = replaced(EXAMPLES["evaluation"].read_text(encoding="utf-8"), '"leave-one-out"', '{ data = "t.csv" }')
     given = {"sheet.toml": "[[items]]\nfile = 'sub/p.toml'", "sub/p.toml": problem, "sub/t.csv": TEST_ROWS}
-    opening.start_from(context, [Upload(name, text.encode()) for name, text in given.items()])
-    examining.make(context, examining.ExamRequest(1))
-    assert str(nbexplain.solve(context.work.variants[0]).steps["1.accuracy"]) == "1/2"
-    editing.save(context, [Edit("take_in", ("items", 0)), Edit("rename_column", ("items", 0), "Sky")])
-    assert tomllib.loads(context.work.text)["items"][0]["evaluate"] == {"table": TEST_ROWS.replace("Outlook", "Sky")}
+    uploaded_problems.start_from(context, [Upload(name, text.encode()) for name, text in given.items()])
+    exam_papers.make(context, exam_papers.ExamRequest(1))
+    assert str(nbexplain.solve(context.project.variants[0]).steps["1.accuracy"]) == "1/2"
+    edits.save(context, [Edit("take_in", ("items", 0)), Edit("rename_column", ("items", 0), "Sky")])
+    assert tomllib.loads(context.project.problem_text)["items"][0]["evaluate"] == {
+        "table": replaced(TEST_ROWS, "Outlook", "Sky")
+    }
 
 
 def test_a_joint_feature_follows_its_columns(context):

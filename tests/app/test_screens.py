@@ -18,33 +18,33 @@ RESPONSES = "student,1.prediction,2.c\nana,no idea,Because\n"
 @pytest.mark.parametrize(
     ("device", "locale", "starter"), [(DESKTOP, "en", "assignment"), (PHONE, "es-CL", "hoja")], ids=["desktop", "phone"]
 )
-def test_screens(arriving, app, device, locale, starter):
-    lecturer = arriving(app, device, locale)
-    page, found = lecturer.page, {}
+def test_screens(new_lecturer, app, device, locale, starter):
+    lecturer = new_lecturer(app, device, locale)
+    page, faults_of_page = lecturer.page, {}
     sheet = EXAMPLES[starter].read_text(encoding="utf-8") + '[marking]\nsteps = ["1.prediction", "2.c"]\n'
     given = zipped({"sheet.toml": sheet, "responses/class.csv": RESPONSES})
     page.locator("[type=file]").set_input_files(payloads({"all.zip": given}))
     lecturer.arrive()
-    work = lecturer.work
+    project = lecturer.project_url
     screens = ["write?item=1", "write?item=2", "export?kind=step", "student", "exam", "class?view=columns", "review"]
-    for address in [*(f"{work}/{name}" for name in screens), app.origin]:
+    for address in [*(f"{project}/{name}" for name in screens), app.origin]:
         page.goto(address)
         lecturer.settle()
         page.evaluate("document.querySelectorAll('details').forEach((details) => (details.open = true))")
         assert page.get_attribute("html", "lang") == locale[:2]
         assert not page.locator(".bad:visible").all_inner_texts()
-        found[address] = violations(page) or overflow(page)
-    assert {address: faults for address, faults in found.items() if faults} == {}
+        faults_of_page[address] = violations(page) or overflow(page)
+    assert {address: faults for address, faults in faults_of_page.items() if faults} == {}
 
 
 def test_every_starter_opens_with_its_form_and_its_solution(lecturer):
     request, origin = lecturer.page.request, lecturer.app.origin
 
     def job(path, **form):
-        news = request.post(origin + path, form=form, headers={"Origin": origin}).json()
-        while news["state"] == "running":
-            news = request.get(f"{origin}/jobs/{news['id']}").json()
-        return news
+        status = request.post(origin + path, form=form, headers={"Origin": origin}).json()
+        while status["state"] == "running":
+            status = request.get(f"{origin}/jobs/{status['id']}").json()
+        return status
 
     for starter in EXAMPLES:
         address = job("/new", starter=starter)["page"]

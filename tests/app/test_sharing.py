@@ -3,11 +3,11 @@
 import pytest
 
 from nbexplain.app.jobs import Jobs
-from nbexplain.app.project import put
+from nbexplain.app.project import write_file
+from nbexplain.app.server import create_app
 from nbexplain.app.server_state import ServerState
 from nbexplain.app.visitors import Visitors
-from nbexplain.app.web import create_app
-from nbexplain.app.workers import Workers
+from nbexplain.app.worker_pool import WorkerPool
 from nbexplain.base import limits
 
 ORIGIN = {"Origin": "http://localhost"}
@@ -21,7 +21,7 @@ def visitors(tmp_path):
 @pytest.fixture
 def client(visitors):
     names = frozenset(["0.0.0.0", "localhost", "office"])
-    client = create_app(ServerState(visitors, Jobs(Workers()), names, given=[], language="en")).test_client()
+    client = create_app(ServerState(visitors, Jobs(WorkerPool()), names, initial_files=[], language="en")).test_client()
     client.get(f"/?token={visitors.token}&visitor={visitors.owner}")
     return client
 
@@ -35,6 +35,6 @@ def test_it_answers_to_its_own_name_and_to_numeric_addresses(client, visitors, h
     ("limit", "refusal"), [("VISITOR_BYTES", "of work are kept"), ("VISITOR_JOBS", "several jobs")]
 )
 def test_a_visitor_has_limits(client, visitors, monkeypatch, limit, refusal):
-    put(visitors.get(visitors.owner).new_work().problem, "title = 'Earlier'")
+    write_file(visitors.get(visitors.owner).new_project().problem, "title = 'Earlier'")
     monkeypatch.setattr(limits, limit, 0)
     assert refusal in client.post("/new", data={"blank": "table"}, headers=ORIGIN).json["message"]

@@ -6,25 +6,29 @@ import pytest
 from support import EXAMPLES, TENIS_CSV
 
 import nbexplain
-from nbexplain.app.project import Project, put
-from nbexplain.app.tasks import examining, solving
+from nbexplain.app.project import Project, write_file
+from nbexplain.app.tasks import exam_papers, live_solution
 from nbexplain.app.worker import TaskCall
-from nbexplain.app.workers import TaskMonitor, Workers
+from nbexplain.app.worker_pool import TaskMonitor, WorkerPool
 from nbexplain.base import files
 
 
+@pytest.mark.slow
 def test_a_job_past_its_time_is_stopped_and_the_next_one_runs(tmp_path):
-    put((work := Project(tmp_path)).problem, EXAMPLES["parts"].read_bytes())
-    workers = Workers()
+    project = Project(tmp_path)
+    write_file(project.problem, EXAMPLES["parts"].read_bytes())
+    workers = WorkerPool()
     try:
         with pytest.raises(nbexplain.InputError, match=r"more than 0\.1 seconds"):
             workers.run(
-                TaskCall(tmp_path, "en", examining.make, (examining.ExamRequest(variants=5000),)), 0.1, TaskMonitor()
+                TaskCall(tmp_path, "en", exam_papers.make, (exam_papers.ExamRequest(variants=5000),)),
+                0.1,
+                TaskMonitor(),
             )
-        workers.run(TaskCall(tmp_path, "en", solving.solve, ()), 600, TaskMonitor())
+        workers.run(TaskCall(tmp_path, "en", live_solution.solve, ()), 600, TaskMonitor())
     finally:
         workers.stop()
-    assert work.recall(solving.SolutionPreview).page and not work.variants
+    assert project.load(live_solution.SolutionPreview).page_digest and not project.variants
 
 
 @pytest.mark.parametrize("name", ["../outside.csv", "link.csv", "-", "a\0b"])

@@ -1,4 +1,4 @@
-"""One change, as a control of the page sends it."""
+"""One change to a problem, as a control of the page sends it."""
 
 import re
 from dataclasses import dataclass
@@ -16,6 +16,8 @@ _BETWEEN_VALUES = re.compile(r";|,(?![0-9])")  # a comma before a digit is a dec
 
 
 class Edit(msgspec.Struct, frozen=True):
+    """A change. Browsers store unsent ones, so the names of its fields and of the functions in `do` are fixed."""
+
     do: str  # the name of a function in one of the modules of edits
     at: tuple[str | int, ...] = ()  # the key that it changes, or the problem that it is about
     value: str | bool = ""
@@ -31,7 +33,7 @@ class Edit(msgspec.Struct, frozen=True):
         return str(self.value)
 
     @property
-    def typed(self) -> Any:
+    def toml_value(self) -> Any:
         """The value as the file should hold it. What is no plain number stays text, for the library to read."""
         if isinstance(self.value, bool) or self.form == "text":
             return self.value
@@ -55,8 +57,8 @@ def _number(text: str) -> Decimal | int | str:
 
 @dataclass(frozen=True)
 class EditTarget:
-    """What an edit is made on."""
+    """What an edit applies to."""
 
-    key: KeyRef  # that the edit is `at`
-    folder: Path  # of the problem's files
-    wording: AppPhrases  # for the names of new things
+    key: KeyRef  # at the path `Edit.at`
+    folder: Path  # that holds the problem's files
+    phrases: AppPhrases  # for the names of new things

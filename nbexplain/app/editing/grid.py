@@ -1,27 +1,31 @@
-"""A problem's table as rows of text. Unlike the library's, it may be wrong: that is what it is edited for."""
+"""A problem's table as rows of text, for editing."""
 
 import csv
 import io
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from nbexplain.app.editing import header
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, require
+from nbexplain.base.errors import InputError, fault, require
+from nbexplain.tables.any_header import a_heading_in, a_heading_of
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
 
+_NO_NAME = "\N{OBJECT REPLACEMENT CHARACTER}"  # which no column has
+
 
 @dataclass
 class Grid:
+    """A table's cells as they were typed. Unlike the library's Table, it may be ragged or otherwise wrong."""
+
     names: list[str]
     rows: list[list[str]]  # of a table that is too large to edit, only the first
     lines: list[int] = field(default_factory=list)  # where each row is, as errors count them
     separator: str = ","
     declared: dict[str, list[str] | None] = field(default_factory=dict)  # by an ARFF header
-    left_out: int = 0  # rows
+    left_out: int = 0  # the number of rows that are not in `rows`
 
     @staticmethod
     def of(table: Table) -> "Grid":
@@ -40,10 +44,11 @@ class Grid:
         return Labels(self.names, case_sensitive=True).position(name)
 
     def values(self, column: int) -> list[str]:
+        """A column's distinct values, apart from unknown ones."""
         return list(Labels(row[column] for row in self.rows if row[column].strip() not in ("", "?")))
 
     def write_to(self, problem: KeyRef) -> None:
-        """Into the problem itself, wherever it was read from."""
+        """Store the table as the key `table`, even if it was read from a file."""
         require(not self.left_out, "", "app_too_large_to_edit")
         limits.within(limits.GRID_CELLS, len(self.rows) * len(self.names), "app_cells", "")
         text = io.StringIO()
@@ -55,7 +60,7 @@ class Grid:
 
 
 def _declare(feature: KeyRef, values: list[str] | None) -> None:
-    """CSV has no place for what an ARFF header says."""
+    """Store what an ARFF header declares as the feature's keys, since CSV has no place for it."""
     if feature["kind"] or feature["values"] or feature["bins"]:
         return
     if values is None:
@@ -67,24 +72,39 @@ def _declare(feature: KeyRef, values: list[str] | None) -> None:
 
 
 def read_grid(problem: KeyRef, folder: Path) -> Grid | None:
-    """None if the problem has no table. `folder` is where its files are."""
+    """The problem's table, or None if it has none. `folder` holds its files."""
     target, text = problem["target"].text, problem["table"].text
-    reading = ReadOptions(problem["encoding"].text or None, problem["sheet"].text or None)
-    if problem["table"] and (plain := _plain(text, target)):
+    options = ReadOptions(problem["encoding"].text or None, problem["sheet"].text or None)
+    if problem["table"] and (plain := _split_plain_table(text, target)):
         return plain
     if not (problem["table"] or problem["data"]):
         return None
     path = folder / problem["data"].text
     try:
-        return Grid.of(read_inline(text, "table", [target], reading) if text else read_table(path, [target], reading))
+        return Grid.of(read_inline(text, "table", [target], options) if text else read_table(path, [target], options))
     except InputError as error:
         if error.key != "unknown":
             raise
-    return Grid.of(header.read_text(text, reading) if text else header.read_file(path, reading))
+    # The target names no column, so the header is found by another name.
+    if text:
+        return Grid.of(read_inline(text, "table", [a_heading_in(text) or _NO_NAME], options))
+    return Grid.of(read_any_table(path, options))
 
 
-def _plain(text: str, target: str) -> Grid | None:
-    """A table whose first line is its header is split here, so that its empty and ragged rows are kept."""
+def read_any_table(path: Path, options: ReadOptions) -> Table:
+    """Read a table whose class column is not known. The library finds a header by a name, so one is guessed."""
+    try:
+        return read_table(path, [_NO_NAME], options)  # ARFF needs no name, and any other file gets its checks
+    except InputError as error:
+        if error.key != "unknown":
+            raise
+    if (heading := a_heading_of(path, options)) is None:
+        raise fault(str(path), "app_no_table")
+    return read_table(path, [heading], options)
+
+
+def _split_plain_table(text: str, target: str) -> Grid | None:
+    """The grid of a table whose first line is its header, with its empty and ragged rows. None for any other."""
     for separator in ",;\t":
         reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
         try:

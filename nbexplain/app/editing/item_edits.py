@@ -1,50 +1,71 @@
 """Edits of an assignment's list of problems and texts."""
 
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from nbexplain.app.editing.blanks import blank
 from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.keys import KeyRef
-from nbexplain.app.editing.mentions import tables_to_classify
-from nbexplain.base.errors import require
+from nbexplain.app.editing.references import tables_to_classify
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.base.errors import fault, require
 from nbexplain.base.toml_file import read_toml
 from nbexplain.problem.draft import merged
 from nbexplain.tables.labels import fold
 
-_OF_THE_WHOLE = ("course", "author", "language", "decimal_sign", "digits")
+_DOCUMENT_KEYS = ("course", "author", "language", "decimal_sign", "digits")
 
 
-def add_item(edit_target: EditTarget, edit: Edit) -> None:
-    append(edit_target.key, blank(edit.name, edit_target.wording))
+def blank_item(kind: str, phrases: AppPhrases) -> dict[str, Any]:
+    """A new "text", "table" or "stated" item. Each can be solved as it is, so there is a solution to look at."""
+    text = phrases.text
+    yes, no, target = text("new.yes"), text("new.no"), text("new.target")
+    feature, first, second = text("new.feature", number=1), text("new.class", number=1), text("new.class", number=2)
+    match kind:
+        case "text":
+            return {"text": text("new.text")}
+        case "table":
+            rows = [(feature, target), (yes, first), (yes, first), (no, first), (yes, second), (no, second)]
+            return {"target": target, "table": "".join(f"{a},{b}\n" for a, b in rows), "query": {feature: yes}}
+        case "stated":
+            classes = {
+                first: {"prior": Decimal("0.3"), "likelihoods": {feature: {yes: Decimal("0.8"), no: Decimal("0.2")}}},
+                second: {"likelihoods": {feature: {yes: Decimal("0.1"), no: Decimal("0.9")}}},
+            }
+            return {"target": target, "classes": classes, "query": {feature: yes}}
+    raise fault("", "app_stale")
 
 
-def append(top: KeyRef, item: dict[str, Any]) -> None:
-    """A lone problem first becomes an assignment of one item."""
-    if not isinstance(top["items"].value, list):
-        own = {key.name: key.value for key in top if fold(key.name) not in _OF_THE_WHOLE}
-        for name in own:
-            top.exactly(name).remove()
-        top["items"].set([own])
-    top["items"].value.append(item)
+def add_item(target: EditTarget, edit: Edit) -> None:
+    append_item(target.key, blank_item(edit.name, target.phrases))
 
 
-def move_item(edit_target: EditTarget, edit: Edit) -> None:
-    """`row` is its new position."""
-    items = edit_target.key.parent.value
-    require(edit_target.key and isinstance(items, list) and 0 <= edit.row < len(items), "", "app_stale")
-    items.insert(edit.row, items.pop(int(edit_target.key.name)))
+def append_item(root: KeyRef, item: dict[str, Any]) -> None:
+    """Add an item to the assignment. A lone problem first becomes an assignment of one item."""
+    if not isinstance(root["items"].value, list):
+        problem = {key.name: key.value for key in root if fold(key.name) not in _DOCUMENT_KEYS}
+        for name in problem:
+            root.exactly(name).remove()
+        root["items"].set([problem])
+    root["items"].value.append(item)
 
 
-def take_in(edit_target: EditTarget, _: Edit) -> None:
-    """The problem that an item names by `file` is copied into it, where the forms can edit it."""
-    item, path = edit_target.key, Path(edit_target.key["file"].text)
-    named = KeyRef(read_toml(edit_target.folder / path).content)
-    for holder in [named, *tables_to_classify(named)]:
+def move_item(target: EditTarget, edit: Edit) -> None:
+    """Move an item to the position `edit.row`."""
+    items = target.key.parent.value
+    require(target.key and isinstance(items, list) and 0 <= edit.row < len(items), "", "app_stale")
+    items.insert(edit.row, items.pop(int(target.key.name)))
+
+
+def take_in(target: EditTarget, _: Edit) -> None:
+    """Copy the problem that an item names by `file` into the item, where the form can edit it."""
+    item, path = target.key, Path(target.key["file"].text)
+    problem = KeyRef(read_toml(target.folder / path).content)
+    for holder in [problem, *tables_to_classify(problem)]:
         if holder["data"]:  # it was relative to its own file
             holder["data"].set((path.parent / holder["data"].text).as_posix())
     item["file"].remove()
-    item.set(merged(named.content, item.value, whole=True))
+    item.set(merged(problem.content, item.value, whole=True))
 
 
 EDITS = [add_item, move_item, take_in]

@@ -5,7 +5,7 @@ from itertools import count, product
 from string import ascii_lowercase
 
 from nbexplain.app.editing.edit import Edit, EditTarget
-from nbexplain.app.editing.keys import is_part, new_name, problem_of, unused
+from nbexplain.app.editing.keys import checked_name, first_unused, is_part, problem_of
 from nbexplain.tables.labels import fold
 
 SEVERAL = "*several*"  # the choice that turns a query's list of values into a box to type them in
@@ -16,59 +16,60 @@ _SMOOTHING: dict[str, dict[str, int | str]] = {
     "m": {"m": 2},
 }
 # Tables that go when they are empty.
-_OPTIONAL = ("conventions", "features", "parts", "loss", "classes", "marking", "exam", "unknowns")
+_PRUNED_TABLES = ("conventions", "features", "parts", "loss", "classes", "marking", "exam", "unknowns")
 
 
-def set_key(edit_target: EditTarget, edit: Edit) -> None:
-    """An empty field removes its key."""
-    if edit.typed in ("", [], {}) or edit.typed is False:
-        remove(edit_target, edit)
+def set_key(target: EditTarget, edit: Edit) -> None:
+    """Set a key, or remove it if its field is empty."""
+    if edit.toml_value in ("", [], {}) or edit.toml_value is False:
+        remove(target, edit)
     else:
-        edit_target.key.set(edit.typed)
+        target.key.set(edit.toml_value)
 
 
-def fill(edit_target: EditTarget, edit: Edit) -> None:
-    """For a field that would leave the page with its key."""
-    edit_target.key.set(edit.typed)
+def fill(target: EditTarget, edit: Edit) -> None:
+    """Set a key, even to nothing. This is for a field that is shown only while its key exists."""
+    target.key.set(edit.toml_value)
 
 
-def switch(edit_target: EditTarget, edit: Edit) -> None:
-    """Yes, no, or whatever it inherits."""
+def switch(target: EditTarget, edit: Edit) -> None:
+    """Set a key to true or false, or remove it so that it is inherited."""
     if edit.value:
-        edit_target.key.set(edit.value == "true")
+        target.key.set(edit.value == "true")
     else:
-        remove(edit_target, edit)
+        remove(target, edit)
 
 
-def remove(edit_target: EditTarget, _: Edit) -> None:
-    key = edit_target.key
+def remove(target: EditTarget, _: Edit) -> None:
+    """Remove a key, and the optional tables that it leaves empty."""
+    key = target.key
     key.remove()
     if fold(key.parent.parent.name if len(key.path) > 2 else "") in ("features", "classes"):
         key = key.parent
         key.prune()
-    if len(key.path) > 1 and fold(key.parent.name) in _OPTIONAL:
+    if len(key.path) > 1 and fold(key.parent.name) in _PRUNED_TABLES:
         key.parent.prune()
 
 
-def rename(edit_target: EditTarget, edit: Edit) -> None:
-    edit_target.key.rename(new_name(edit.value, edit_target.key.name, edit_target.key.parent.names))
+def rename(target: EditTarget, edit: Edit) -> None:
+    target.key.rename(checked_name(edit.value, target.key.name, target.key.parent.names))
 
 
-def observe(edit_target: EditTarget, edit: Edit) -> None:
-    """One value of a query. A part that had the problem's query starts from a copy of it."""
-    query = edit_target.key["query"]
-    if not query and is_part(edit_target.key) and not edit_target.key["after"]:
-        query.set({key.name: key.value for key in problem_of(edit_target.key)["query"]})
+def observe(target: EditTarget, edit: Edit) -> None:
+    """Set one value of a query. A part that shared the problem's query starts from a copy of it."""
+    query = target.key["query"]
+    if not query and is_part(target.key) and not target.key["after"]:
+        query.set({key.name: key.value for key in problem_of(target.key)["query"]})
     if edit.value == SEVERAL:
         query[edit.name].set(query[edit.name].texts)
     elif edit.value == "" and edit.form in ("text", "number"):
         query[edit.name].remove()
     else:
-        query[edit.name].set(edit.typed)
+        query[edit.name].set(edit.toml_value)
 
 
-def smooth(edit_target: EditTarget, edit: Edit) -> None:
-    conventions = edit_target.key["conventions"]
+def smooth(target: EditTarget, edit: Edit) -> None:
+    conventions = target.key["conventions"]
     for name in ("alpha", "m", "p"):
         conventions[name].remove()
     for name, value in _SMOOTHING.get(edit.text, {}).items():
@@ -76,26 +77,27 @@ def smooth(edit_target: EditTarget, edit: Edit) -> None:
     conventions.prune()
 
 
-def add_part(edit_target: EditTarget, edit: Edit) -> None:
-    problem, parts = edit_target.key, edit_target.key["parts"]
+def add_part(target: EditTarget, edit: Edit) -> None:
+    problem, parts = target.key, target.key["parts"]
     if not parts and edit.name == "open":  # what the problem asked until now is still asked
         parts["a"].set({})
-    part = parts[unused(_letters(), parts.names)]
-    part.set({"open": True, "text": edit_target.wording.say("new.question")} if edit.name == "open" else {})
+    part = parts[first_unused(_letters(), parts.names)]
+    part.set({"open": True, "text": target.phrases.text("new.question")} if edit.name == "open" else {})
     problem["open"].remove()
 
 
-def add_decision(edit_target: EditTarget, edit: Edit) -> None:
-    """`value` has the classes, one on each line."""
-    loss = edit_target.key["loss"]
+def add_decision(target: EditTarget, edit: Edit) -> None:
+    """Add a row of costs, or the first two. `edit.value` has the classes, one on each line."""
+    loss = target.key["loss"]
     for _ in range(1 if loss else 2):
-        names = (edit_target.wording.say("new.decision", number=number) for number in count(1))
+        names = (target.phrases.text("new.decision", number=number) for number in count(1))
         taken = loss.names
-        costs = {label: int(at != len(taken)) for at, label in enumerate(edit.text.splitlines())}
-        loss[unused(names, taken)].set(costs)
+        costs = {label: int(index != len(taken)) for index, label in enumerate(edit.text.splitlines())}
+        loss[first_unused(names, taken)].set(costs)
 
 
 def _letters() -> Iterator[str]:
+    """a, b, ..., z, aa, ab and so on."""
     return ("".join(letters) for length in count(1) for letters in product(ascii_lowercase, repeat=length))
 
 

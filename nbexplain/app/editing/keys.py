@@ -1,4 +1,4 @@
-"""A place in a problem file's content, which need not exist yet. Forms read through it, and edits write."""
+"""References to the keys of a problem file. Forms read through them, and edits write through them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,20 +12,23 @@ KeyPath: TypeAlias = tuple[str | int, ...]
 
 @dataclass(frozen=True)
 class KeyRef:
-    """It is true if the file has it. It never raises for a file of the wrong shape: the library says what is wrong."""
+    """A path into a file's content, which need not exist yet. The reference is true if it does.
+
+    Reading never raises, even if the file has the wrong shape: the library reports that.
+    """
 
     content: dict[str, Any]
     path: KeyPath = ()
 
     @property
     def value(self) -> Any:
-        found: Any = self.content
+        value: Any = self.content
         for step in self.path:
-            if isinstance(found, list) and isinstance(step, int) and 0 <= step < len(found):
-                found = found[step]
+            if isinstance(value, list) and isinstance(step, int) and 0 <= step < len(value):
+                value = value[step]
             else:
-                found = found.get(step) if isinstance(found, dict) else None
-        return found
+                value = value.get(step) if isinstance(value, dict) else None
+        return value
 
     @property
     def name(self) -> str:
@@ -33,7 +36,7 @@ class KeyRef:
 
     @property
     def names(self) -> list[str]:
-        """Of the keys that it holds."""
+        """The names of the keys in this table."""
         return [key.name for key in self]
 
     @property
@@ -46,19 +49,21 @@ class KeyRef:
 
     @property
     def text(self) -> str:
-        """As a field shows it."""
+        """The value as a field shows it."""
         return _as_text(self.value)
 
     @property
     def texts(self) -> list[str]:
-        """Of a key that takes a list, or one value alone."""
-        return [_as_text(one) for one in self.value] if isinstance(self.value, list) else [self.text] if self else []
+        """The texts of a list. A lone value counts as a list of one."""
+        if isinstance(self.value, list):
+            return [_as_text(item) for item in self.value]
+        return [self.text] if self else []
 
     def __getitem__(self, name: str | int) -> "KeyRef":
-        """Under the file's own spelling, since the library takes Target for target."""
+        """A key of this table, found under the file's own spelling, since the library takes Target for target."""
         table = self.value
         if isinstance(table, dict) and isinstance(name, str) and name not in table:
-            alike = [own for own in table if fold(own) == fold(name)]
+            alike = [key for key in table if fold(key) == fold(name)]
             name = alike[0] if len(alike) == 1 else name
         return self.exactly(name)
 
@@ -66,14 +71,17 @@ class KeyRef:
         return KeyRef(self.content, (*self.path, name))
 
     def __iter__(self) -> Iterator["KeyRef"]:
-        held = self.value
-        names = list(held) if isinstance(held, dict) else range(len(held)) if isinstance(held, list) else ()
-        return (self.exactly(name) for name in names)
+        """The keys of a table, or the items of a list. They may be removed during the loop."""
+        value = self.value
+        if isinstance(value, list):
+            return map(self.exactly, range(len(value)))
+        return map(self.exactly, list(value) if isinstance(value, dict) else [])
 
     def __bool__(self) -> bool:
         return self.value is not None
 
     def set(self, value: Any) -> None:
+        """Set the value, and make the tables above it if they are missing."""
         parent, step = self.parent, self.path[-1]
         if isinstance(step, int):
             require(self, "", "app_stale")
@@ -86,21 +94,21 @@ class KeyRef:
             del self.parent.value[self.path[-1]]
 
     def prune(self) -> None:
-        """Remove it if it is an empty table or list."""
+        """Remove the key if it holds an empty table or list."""
         if self.value in ({}, []):
             self.remove()
 
     def rename(self, name: str) -> None:
-        """It keeps its place among the others."""
+        """Rename the key, keeping its place among the others."""
         if self:
             table = self.parent.value
-            pairs = [(name if own == self.name else own, value) for own, value in table.items()]
+            pairs = [(name if key == self.name else key, value) for key, value in table.items()]
             table.clear()
             table.update(pairs)
 
 
 def anchor(path: KeyPath) -> str:
-    """By which an error finds its field."""
+    """The path as the attribute `data-at` has it, by which an error finds its field."""
     return "/".join(fold(str(step)) for step in path)
 
 
@@ -109,18 +117,19 @@ def is_part(key: KeyRef) -> bool:
 
 
 def problem_of(holder: KeyRef) -> KeyRef:
-    """Of a part, or the problem itself."""
+    """The problem of a holder. A holder is a problem or one of its parts, which take many of the same keys."""
     return holder.parent.parent if is_part(holder) else holder
 
 
-def new_name(typed: object, old: str, taken: list[str]) -> str:
+def checked_name(typed: object, old: str, taken: list[str]) -> str:
+    """The name that was typed in place of `old`. It is refused if it is empty or taken."""
     name = tidy(str(typed or ""))
     require(name, "", "app_no_name")
-    require(all(fold(name) != fold(own) for own in taken if own != old), "", "app_name_taken", name=name)
+    require(all(fold(name) != fold(key) for key in taken if key != old), "", "app_name_taken", name=name)
     return name
 
 
-def unused(names: Iterator[str], taken: list[str]) -> str:
+def first_unused(names: Iterator[str], taken: list[str]) -> str:
     return next(name for name in names if fold(name) not in map(fold, taken))
 
 
@@ -129,4 +138,6 @@ def _as_text(value: Any) -> str:
         return ", ".join(map(_as_text, value))
     if isinstance(value, dict):
         return ", ".join(f"{name} = {_as_text(inner)}" for name, inner in value.items())
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)

@@ -3,72 +3,72 @@
 from dataclasses import replace
 from itertools import chain, count
 
-from nbexplain.app.editing.asking import family_of
 from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.grid import Grid, read_grid
-from nbexplain.app.editing.keys import KeyRef, problem_of, unused
-from nbexplain.app.editing.stated_edits import statements
+from nbexplain.app.editing.keys import KeyRef, first_unused, problem_of
+from nbexplain.app.editing.patterns import family_of
+from nbexplain.app.editing.stated_edits import stated_features
 
 _FIRST_MEASURES = ["confusion.*", "accuracy"]
 _SAMPLE_ROWS = 3
-_LETTERS = "pxnkc"
+_UNKNOWN_LETTERS = "pxnkc"
 
 
-def ask(edit_target: EditTarget, edit: Edit) -> None:
-    """A tick beside the pattern `name`, or a pattern that was typed."""
-    _tick(edit_target.key["ask"], (edit.name or edit.text).strip(), is_ticked=bool(edit.value))
-    edit_target.key["ask"].prune()
+def ask(target: EditTarget, edit: Edit) -> None:
+    """Tick or untick the pattern `edit.name`, or add one that was typed."""
+    _tick(target.key["ask"], (edit.name or edit.text).strip(), is_ticked=bool(edit.value))
+    target.key["ask"].prune()
 
 
-def evaluate(edit_target: EditTarget, edit: Edit) -> None:
-    """`value` is one of the library's ways, "test", or empty. Its first measures come and go with it."""
-    rows, asked = edit_target.key["evaluate"], edit_target.key["ask"]
+def evaluate(target: EditTarget, edit: Edit) -> None:
+    """Choose the rows to classify: "training", "leave-one-out", "test" or none. The usual measures follow."""
+    rows, asked = target.key["evaluate"], target.key["ask"]
     others = [pattern for pattern in asked.texts if family_of(pattern) != "evaluation"]
     rows.remove()
     if edit.value == "test":
-        _sample(edit_target).write_to(rows)
+        _sample_test_table(target).write_to(rows)
     elif edit.value:
         rows.set(edit.value)
-    if not (rows or problem_of(edit_target.key)["evaluate"]):
+    if not (rows or problem_of(target.key)["evaluate"]):
         asked.set(others)
     elif others == asked.texts:
         asked.set([*others, *_FIRST_MEASURES])
     asked.prune()
 
 
-def add_unknown(edit_target: EditTarget, _: Edit) -> None:
-    """The first is a probability, as most are."""
-    unknowns = edit_target.key["unknowns"]
-    name = unused(chain(_LETTERS, (f"x{number}" for number in count(1))), unknowns.names)
+def add_unknown(target: EditTarget, _: Edit) -> None:
+    """Add an unknown. The first, p, ranges from 0 to 1, since most are probabilities."""
+    unknowns = target.key["unknowns"]
+    name = first_unused(chain(_UNKNOWN_LETTERS, (f"x{number}" for number in count(1))), unknowns.names)
     unknowns[name].set({"from": 0, "to": 1} if name == "p" else {})
 
 
-def add_joint(edit_target: EditTarget, edit: Edit) -> None:
-    """`value` has its columns, one on each line."""
-    features = edit_target.key["features"]
-    names = (edit_target.wording.say("new.joint", number=number) for number in count(1))
-    taken = [*features.names, *problem_of(edit_target.key)["features"].names]
-    features[unused(names, taken)].set({"joint": edit.text.splitlines()})
+def add_joint(target: EditTarget, edit: Edit) -> None:
+    """Add a joint feature. `edit.value` has its columns, one on each line."""
+    features = target.key["features"]
+    names = (target.phrases.text("new.joint", number=number) for number in count(1))
+    taken = [*features.names, *problem_of(target.key)["features"].names]
+    features[first_unused(names, taken)].set({"joint": edit.text.splitlines()})
 
 
-def join(edit_target: EditTarget, edit: Edit) -> None:
-    """A tick beside the column `name`."""
-    _tick(edit_target.key["joint"], edit.name, is_ticked=bool(edit.value))
+def join(target: EditTarget, edit: Edit) -> None:
+    """Tick or untick the column `edit.name` in a joint feature."""
+    _tick(target.key["joint"], edit.name, is_ticked=bool(edit.value))
 
 
 def _tick(ticked: KeyRef, name: str, *, is_ticked: bool) -> None:
-    others = [own for own in ticked.texts if own != name]
+    others = [other for other in ticked.texts if other != name]
     ticked.set([*others, name] if is_ticked and name else others)
 
 
-def _sample(edit_target: EditTarget) -> Grid:
+def _sample_test_table(target: EditTarget) -> Grid:
     """A test table to start from, which shows its form and can be classified as it is."""
-    problem = problem_of(edit_target.key)
-    if grid := read_grid(problem, edit_target.folder):
+    problem = problem_of(target.key)
+    if grid := read_grid(problem, target.folder):
         return replace(grid, rows=grid.rows[:_SAMPLE_ROWS], declared={}, left_out=0)
-    stated = statements(problem)
-    cells = ["0" if one.way == "gaussians" else next(iter(one.values), "") for one in stated]
-    names = [*(one.name for one in stated), problem["target"].text or "C"]
+    stated = stated_features(problem)
+    cells = ["0" if feature.figure_key == "gaussians" else next(iter(feature.values), "") for feature in stated]
+    names = [*(feature.name for feature in stated), problem["target"].text or "C"]
     return Grid(names, [[*cells, label] for label in problem["classes"].names])
 
 

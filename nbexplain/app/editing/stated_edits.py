@@ -6,21 +6,21 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
 
-from nbexplain.app.editing import mentions
+from nbexplain.app.editing import references
 from nbexplain.app.editing.edit import Edit, EditTarget
-from nbexplain.app.editing.keys import KeyRef, new_name, unused
+from nbexplain.app.editing.keys import KeyRef, checked_name, first_unused
 from nbexplain.base.errors import require
 from nbexplain.tables.labels import Labels, fold
 
-WAYS = ("likelihoods", "counts", "gaussians")
+FIGURE_KEYS = ("likelihoods", "counts", "gaussians")  # under which a class states its features
 
 
 @dataclass(frozen=True)
 class StatedFeature:
-    """One feature, across the classes."""
+    """One feature's stated figures, across the classes."""
 
     name: str
-    way: str
+    figure_key: str  # one of FIGURE_KEYS
     tables: list[KeyRef]  # one for each class
     values: list[str]  # or for a Gaussian, its parameters
     case_sensitive: bool
@@ -29,100 +29,105 @@ class StatedFeature:
         return [table.exactly(value) if self.case_sensitive else table[value] for table in self.tables]
 
 
-def statements(problem: KeyRef) -> list[StatedFeature]:
-    classes, found = list(problem["classes"]), dict[str, StatedFeature]()
-    for way in (way for given in classes for way in given if fold(way.name) in WAYS):
-        for feature in (feature for feature in way if fold(feature.name) not in found):
-            tables = [given[way.name][feature.name] for given in classes]
-            exact = problem["features"][feature.name]["case_sensitive"].value is True
-            values = Labels((cell.name for table in tables for cell in table), case_sensitive=exact)
-            found[fold(feature.name)] = StatedFeature(feature.name, fold(way.name), tables, list(values), exact)
-    return list(found.values())
+def stated_features(problem: KeyRef) -> list[StatedFeature]:
+    """Each feature that any class states, in the order of first mention."""
+    classes = list(problem["classes"])
+    figure_tables = [table for class_table in classes for table in class_table if fold(table.name) in FIGURE_KEYS]
+    features: dict[str, StatedFeature] = {}
+    for figures in figure_tables:
+        for name in figures.names:
+            if fold(name) in features:
+                continue
+            tables = [class_table[figures.name][name] for class_table in classes]
+            case_sensitive = problem["features"][name]["case_sensitive"].value is True
+            values = Labels((value for table in tables for value in table.names), case_sensitive=case_sensitive)
+            features[fold(name)] = StatedFeature(name, fold(figures.name), tables, list(values), case_sensitive)
+    return list(features.values())
 
 
-def set_prior(edit_target: EditTarget, edit: Edit) -> None:
-    """Or a class's count. A class that states neither is still a class."""
-    if edit.typed == "":
-        edit_target.key.remove()
+def set_prior(target: EditTarget, edit: Edit) -> None:
+    """Set or remove a class's prior or count. Unlike `set_key`, it keeps a class that is left empty."""
+    if edit.toml_value == "":
+        target.key.remove()
     else:
-        edit_target.key.set(edit.typed)
+        target.key.set(edit.toml_value)
 
 
-def add_class(edit_target: EditTarget, _: Edit) -> None:
-    """It starts as a copy of the last one, less its prior."""
-    classes = list(edit_target.key["classes"])
-    name = unused(_numbered(edit_target, "class"), [given.name for given in classes])
-    new = edit_target.key["classes"][name]
+def add_class(target: EditTarget, _: Edit) -> None:
+    """Add a class, as a copy of the last one without its prior."""
+    classes = list(target.key["classes"])
+    name = first_unused(_numbered_names(target, "class"), [class_table.name for class_table in classes])
+    new = target.key["classes"][name]
     new.set(deepcopy(classes[-1].value) if classes else {})
     new["prior"].remove()
-    for decision in edit_target.key["loss"]:
+    for decision in target.key["loss"]:
         decision[name].set(0)
 
 
-def rename_class(edit_target: EditTarget, edit: Edit) -> None:
-    taken = edit_target.key["classes"].names
-    mentions.rename_class(edit_target.key, edit.name, new_name(edit.value, edit.name, taken))
+def rename_class(target: EditTarget, edit: Edit) -> None:
+    taken = target.key["classes"].names
+    references.rename_class(target.key, edit.name, checked_name(edit.value, edit.name, taken))
 
 
-def remove_class(edit_target: EditTarget, edit: Edit) -> None:
-    mentions.forget_class(edit_target.key, edit.name)
+def remove_class(target: EditTarget, edit: Edit) -> None:
+    references.forget_class(target.key, edit.name)
 
 
-def add_feature(edit_target: EditTarget, edit: Edit) -> None:
-    """`name` is the way in which it is stated."""
-    require(edit.name in WAYS, "", "app_stale")
-    name = unused(_numbered(edit_target, "feature"), [statement.name for statement in statements(edit_target.key)])
-    values = [edit_target.wording.say("new.yes"), edit_target.wording.say("new.no")]
+def add_feature(target: EditTarget, edit: Edit) -> None:
+    """Add a feature to every class. `edit.name` is one of FIGURE_KEYS."""
+    require(edit.name in FIGURE_KEYS, "", "app_stale")
+    name = first_unused(_numbered_names(target, "feature"), [feature.name for feature in stated_features(target.key)])
+    values = [target.phrases.text("new.yes"), target.phrases.text("new.no")]
     figures = {
         "likelihoods": dict.fromkeys(values, Decimal("0.5")),
         "counts": dict.fromkeys(values, 1),
         "gaussians": {"mean": 0, "sd": 1},
     }[edit.name]
-    for given in edit_target.key["classes"]:
-        given[edit.name][name].set(deepcopy(figures))
-    if edit_target.key["query"].value:
-        edit_target.key["query"][name].set(0 if edit.name == "gaussians" else values[0])
+    for class_table in target.key["classes"]:
+        class_table[edit.name][name].set(deepcopy(figures))
+    if target.key["query"].value:
+        target.key["query"][name].set(0 if edit.name == "gaussians" else values[0])
 
 
-def rename_feature(edit_target: EditTarget, edit: Edit) -> None:
-    taken = [statement.name for statement in statements(edit_target.key)]
-    mentions.rename_feature(edit_target.key, edit.name, new_name(edit.value, edit.name, taken))
+def rename_feature(target: EditTarget, edit: Edit) -> None:
+    taken = [feature.name for feature in stated_features(target.key)]
+    references.rename_feature(target.key, edit.name, checked_name(edit.value, edit.name, taken))
 
 
-def remove_feature(edit_target: EditTarget, edit: Edit) -> None:
-    mentions.forget_feature(edit_target.key, edit.name)
-    for way in [way for given in edit_target.key["classes"] for way in given]:
-        way.prune()
+def remove_feature(target: EditTarget, edit: Edit) -> None:
+    references.forget_feature(target.key, edit.name)
+    for figures in [figures for class_table in target.key["classes"] for figures in class_table]:
+        figures.prune()
 
 
-def add_value(edit_target: EditTarget, edit: Edit) -> None:
-    statement = _statement(edit_target, edit)
-    for cell in statement.cells(unused(_numbered(edit_target, "value"), statement.values)):
+def add_value(target: EditTarget, edit: Edit) -> None:
+    feature = _edited_feature(target, edit)
+    for cell in feature.cells(first_unused(_numbered_names(target, "value"), feature.values)):
         cell.set(0)
 
 
-def rename_value(edit_target: EditTarget, edit: Edit) -> None:
-    statement = _statement(edit_target, edit)
-    name = new_name(edit.value, edit.label, statement.values)
-    for cell in statement.cells(edit.label):
+def rename_value(target: EditTarget, edit: Edit) -> None:
+    feature = _edited_feature(target, edit)
+    name = checked_name(edit.value, edit.label, feature.values)
+    for cell in feature.cells(edit.label):
         cell.rename(name)
-    if statement.way != "gaussians":
-        mentions.rename_value(edit_target.key, edit.name, edit.label, name)
+    if feature.figure_key != "gaussians":
+        references.rename_value(target.key, edit.name, edit.label, name)
 
 
-def remove_value(edit_target: EditTarget, edit: Edit) -> None:
-    for cell in _statement(edit_target, edit).cells(edit.label):
+def remove_value(target: EditTarget, edit: Edit) -> None:
+    for cell in _edited_feature(target, edit).cells(edit.label):
         cell.remove()
 
 
-def _statement(edit_target: EditTarget, edit: Edit) -> StatedFeature:
-    found = [statement for statement in statements(edit_target.key) if statement.name == edit.name]
-    require(found, "", "app_stale")
-    return found[0]
+def _edited_feature(target: EditTarget, edit: Edit) -> StatedFeature:
+    matching = [feature for feature in stated_features(target.key) if feature.name == edit.name]
+    require(matching, "", "app_stale")
+    return matching[0]
 
 
-def _numbered(edit_target: EditTarget, what: str) -> Iterator[str]:
-    return (edit_target.wording.say(f"new.{what}", number=number) for number in count(1))
+def _numbered_names(target: EditTarget, noun: str) -> Iterator[str]:
+    return (target.phrases.text(f"new.{noun}", number=number) for number in count(1))
 
 
 EDITS = [

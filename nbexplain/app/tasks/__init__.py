@@ -1,1 +1,1 @@
-"""What workers do. Each task takes an Errand, calls the library, and leaves its result in the work's folder."""
+"""The tasks that workers run. Each takes a TaskContext, calls the library, and leaves its result in the project."""

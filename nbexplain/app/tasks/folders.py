@@ -1,4 +1,4 @@
-"""The commands' own folders, on their way in and out."""
+"""Uploads and downloads of the folders that the commands use too."""
 
 from collections.abc import Iterable
 from itertools import count
@@ -6,94 +6,97 @@ from pathlib import Path, PurePosixPath
 
 from nbexplain.api.exam import _NAMES as EXAM_NAMES
 from nbexplain.api.grades_folder import FEEDBACK, REVIEW, SUMMARY
-from nbexplain.app.project import PROBLEM, PROBLEM_FILE, RESPONSES, Project, put
+from nbexplain.app.project import PROBLEM, PROBLEM_FILE, RESPONSES, Project, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
-from nbexplain.app.tasks.sources import file_name
-from nbexplain.app.uploads import Upload, unpacked, zipped
+from nbexplain.app.uploads import Upload, unpack, zip_files
 from nbexplain.base.errors import require
 from nbexplain.base.folders import write_folder
 from nbexplain.exams.folder import VARIANTS
 
-SETTINGS = "records/settings.json"  # how the responses are read, which goes out and comes in with them
-_OF_GRADES = (REVIEW, "grades.csv", SUMMARY, FEEDBACK)
+SETTINGS = "records/settings.json"  # GradingSettings, which are downloaded and uploaded with the responses
+_GRADES_NAMES = (REVIEW, "grades.csv", SUMMARY, FEEDBACK)
 _DOWNLOADS_KEPT = 5
 
 
-def carry_on(context: TaskContext, given: list[Upload]) -> TaskResult:
-    uploads = unpacked(given)
-    require(len(take(context, uploads)) < len(uploads), "", "app_no_folder")
-    return TaskResult(notes=[context.wording.say("folders.taken")])
+def import_folders(context: TaskContext, uploads: list[Upload]) -> TaskResult:
+    uploads = unpack(uploads)
+    require(len(extract_folders(context, uploads)) < len(uploads), "", "app_no_folder")
+    return TaskResult(notes=[context.phrases.text("folders.taken")])
 
 
-def take(context: TaskContext, uploads: list[Upload]) -> list[Upload]:
-    """Keep any exam, decisions and responses that are among the uploads, and return the others."""
-    work, rest = context.work, uploads
-    variants = [one.path for one in uploads if one.path.parent.name == VARIANTS and one.path.suffix == ".toml"]
+def extract_folders(context: TaskContext, uploads: list[Upload]) -> list[Upload]:
+    """Save any exam, decisions, responses and settings that are among the uploads, and return the other files."""
+    project, rest = context.project, uploads
+    variants = [
+        upload.path for upload in uploads if upload.path.parent.name == VARIANTS and upload.path.suffix == ".toml"
+    ]
     if variants:
-        home = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it
-        own = [one for one in uploads if _first_name(one, home) in EXAM_NAMES]
-        _keep_exam(work, [(one.path.relative_to(home), one.content) for one in own])
-        rest = [one for one in rest if one not in own and not _first_name(one, home).startswith("old-")]
-    if review := next((one for one in rest if one.path.name == REVIEW), None):
-        _set_aside(work.review)
-        put(work.review, review.content)  # the other files of a grades folder are made again from it
-        rest = [one for one in rest if not _first_name(one, review.path.parent).startswith(_OF_GRADES)]
-    if responses := next((one for one in rest if one.path.parent.name == RESPONSES), None):
-        keep_responses(work, responses)
-        rest = [one for one in rest if one is not responses]
-    if settings := next((one for one in rest if one.path.match(SETTINGS)), None):
-        put(work.folder / SETTINGS, settings.content)
-        rest = [one for one in rest if one is not settings]
+        folder = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it
+        exam_files = [upload for upload in uploads if _top_entry(upload, folder) in EXAM_NAMES]
+        _save_exam(project, [(upload.path.relative_to(folder), upload.content) for upload in exam_files])
+        rest = [
+            upload for upload in rest if upload not in exam_files and not _top_entry(upload, folder).startswith("old-")
+        ]
+    if review := next((upload for upload in rest if upload.path.name == REVIEW), None):
+        if project.review.exists():
+            write_file(_unused_path(project.review), project.review.read_bytes())
+        write_file(project.review, review.content)  # the other files of a grades folder are made again from it
+        rest = [upload for upload in rest if not _top_entry(upload, review.path.parent).startswith(_GRADES_NAMES)]
+    if responses := next((upload for upload in rest if upload.path.parent.name == RESPONSES), None):
+        save_responses(project, responses)
+        rest = [upload for upload in rest if upload is not responses]
+    if settings := next((upload for upload in rest if upload.path.match(SETTINGS)), None):
+        write_file(project.folder / SETTINGS, settings.content)
+        rest = [upload for upload in rest if upload is not settings]
     return rest
 
 
-def keep_responses(work: Project, upload: Upload) -> None:
-    write_folder(work.folder, [(f"{RESPONSES}/{upload.path.name}", upload.content)], [RESPONSES])
+def save_responses(project: Project, upload: Upload) -> None:
+    write_folder(project.folder, [(f"{RESPONSES}/{upload.path.name}", upload.content)], [RESPONSES])
 
 
 def download_problem(context: TaskContext) -> TaskResult:
-    """As a zip, if it has files beside it."""
-    work = context.work
-    if len(work.problem_files) > 1:
-        return offer(work, zipped(work.problem_files, work.problem.parent), file_name(work, ".zip"))
-    return TaskResult(file=f"{PROBLEM}/{PROBLEM_FILE}", file_name=file_name(work, ".toml"))
+    """Download the problem file, or a zip if other files go with it."""
+    project = context.project
+    if len(project.problem_files) > 1:
+        return offer_download(
+            project, zip_files(project.problem_files, project.problem.parent), project.download_name(".zip")
+        )
+    return TaskResult(file=f"{PROBLEM}/{PROBLEM_FILE}", file_name=project.download_name(".toml"))
 
 
 def download_folders(context: TaskContext, names: list[str]) -> TaskResult:
-    work = context.work
-    kind = context.wording.say(f"file.{names[0] if len(names) == 1 else 'everything'}")
-    paths = (path for name in names for path in _files(work.folder / name))
-    return offer(work, zipped(paths, work.folder), file_name(work, ".zip", kind))
+    project = context.project
+    kind = context.phrases.text(f"file.{names[0] if len(names) == 1 else 'everything'}")
+    paths = (path for name in names for path in _files_in(project.folder / name))
+    return offer_download(project, zip_files(paths, project.folder), project.download_name(".zip", kind))
 
 
-def offer(work: Project, content: str | bytes, name: str) -> TaskResult:
-    """Only the latest few downloads are kept."""
-    folder = work.shown / "downloads"
+def offer_download(project: Project, content: str | bytes, name: str) -> TaskResult:
+    """Write a file for the browser to download, and delete all but the latest few."""
+    folder = project.previews / "downloads"
     for old in sorted(folder.glob("*"), key=lambda path: path.stat().st_mtime)[:-_DOWNLOADS_KEPT]:
         old.unlink(missing_ok=True)
-    put(path := folder / name, content)
-    return TaskResult(file=path.as_posix(), file_name=name)
+    write_file(folder / name, content)
+    return TaskResult(file=(folder / name).as_posix(), file_name=name)
 
 
-def _files(entry: Path) -> Iterable[Path]:
+def _files_in(entry: Path) -> Iterable[Path]:
     return sorted(path for path in (entry, *entry.rglob("*")) if path.is_file())
 
 
-def _first_name(upload: Upload, home: PurePosixPath) -> str:
-    """Of the entry of `home` that holds it."""
-    return upload.path.relative_to(home).parts[0] if upload.path.parent.is_relative_to(home) else ""
+def _top_entry(upload: Upload, folder: PurePosixPath) -> str:
+    """The name of the file or folder directly in `folder` that holds the upload. Empty if it is elsewhere."""
+    return upload.path.relative_to(folder).parts[0] if upload.path.parent.is_relative_to(folder) else ""
 
 
-def _keep_exam(work: Project, contents: list[tuple[PurePosixPath, bytes]]) -> None:
-    """Students may have sat the one that is there, so it is kept as `exam --force` keeps it."""
-    kept = _free(work.exam / "old") if work.variants else None
-    write_folder(work.exam, ((str(name), content) for name, content in contents), EXAM_NAMES, keep_in=kept)
+def _save_exam(project: Project, contents: list[tuple[PurePosixPath, bytes]]) -> None:
+    """Replace the exam. Students may have sat the old one, so it moves to old-N, as with `exam --force`."""
+    backup = _unused_path(project.exam / "old") if project.variants else None
+    write_folder(project.exam, ((str(name), content) for name, content in contents), EXAM_NAMES, keep_in=backup)
 
 
-def _set_aside(path: Path) -> None:
-    if path.exists():
-        put(_free(path), path.read_bytes())
-
-
-def _free(path: Path) -> Path:
-    return next(free for number in count(1) if not (free := path.with_stem(f"{path.stem}-{number}")).exists())
+def _unused_path(path: Path) -> Path:
+    """The first of NAME-1, NAME-2 and so on that does not exist."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
+    return next(candidate for candidate in numbered if not candidate.exists())

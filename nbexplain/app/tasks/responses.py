@@ -4,64 +4,63 @@ from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
-import msgspec
-
 import nbexplain
 from nbexplain.api.grades import Grades
-from nbexplain.app.project import Project, stamp
-from nbexplain.app.tasks.sources import drafted, worked
+from nbexplain.app.project import Project, Record, digest_of
 from nbexplain.base.errors import fault
 from nbexplain.problem.draft import Draft
 
 
-class GradingSettings(msgspec.Struct, frozen=True):
+class GradingSettings(Record):
+    """The choices on the Class page, which stand for the flags of `nbexplain grade`."""
+
     FILE: ClassVar[str] = "settings.json"
 
-    against_problem: bool = False  # although there is an exam
+    against_problem: bool = False  # mark against the problem, although there is an exam
     id_column: str = ""
     variant_column: str = ""
-    columns: dict[str, str] = {}  # a heading, and the step that it answers
+    columns: dict[str, str] = msgspec.field(default_factory=dict)  # a heading, and the step that it answers
     out_of: str = ""
     skip_missing: bool = False  # the questions that have no column were not asked
 
 
-def is_exam(work: Project) -> bool:
-    return bool(work.variants) and not work.recall(GradingSettings).against_problem
+def is_exam(project: Project) -> bool:
+    """Whether the class is marked against the exam, and not against the problem."""
+    return bool(project.variants) and not project.load(GradingSettings).against_problem
 
 
-def key_of(work: Project) -> Path | Draft:
-    return work.exam if is_exam(work) else drafted(work)
+def marking_source(project: Project) -> Path | Draft:
+    return project.exam if is_exam(project) else project.draft()
 
 
-def still_asked(columns: dict[str, str], work: Project) -> dict[str, str]:
-    """Less the matches to questions that the problem no longer has."""
-    workbook = worked(work.variants[0] if is_exam(work) else drafted(work))
+def matches_still_asked(columns: dict[str, str], project: Project) -> dict[str, str]:
+    """The chosen columns, without those matched to questions that the problem no longer has."""
+    workbook = project.workbook(project.variants[0] if is_exam(project) else None)
     return {heading: name for heading, name in columns.items() if workbook.find(name)}
 
 
-def inputs_stamp(work: Project) -> str:
-    """Of all that the marks depend on, but for the decisions."""
-    return stamp(
-        *(work.variants if is_exam(work) else work.problem_files), work.responses, work.recall(GradingSettings)
-    )
+def inputs_digest(project: Project) -> str:
+    """The digest of all that the marks depend on, apart from the decisions."""
+    problem_files = project.variants if is_exam(project) else project.problem_files
+    return digest_of(*problem_files, project.responses, project.load(GradingSettings))
 
 
-def grades_of(work: Project) -> Grades:
-    """With no decisions applied yet."""
-    return _graded(work, work.folder.resolve(), inputs_stamp(work))
+def grades_of(project: Project) -> Grades:
+    """The class's grades. The object is cached, so the caller must apply the current decisions to it."""
+    return _cached_grades(project, project.folder.resolve(), inputs_digest(project))
 
 
 @lru_cache(maxsize=1)  # while the queue is worked through, so that each decision does not read everything again
-def _graded(work: Project, *_identity: object) -> Grades:
-    settings = work.recall(GradingSettings)
-    if work.responses is None:
+def _cached_grades(project: Project, *_cache_key: object) -> Grades:
+    settings = project.load(GradingSettings)
+    if project.responses is None:
         raise fault("", "no_responses")
     return nbexplain.grade(
-        key_of(work),
-        work.responses,
+        marking_source(project),
+        project.responses,
         id_column=settings.id_column or None,
         variant_column=settings.variant_column or None,
-        columns=still_asked(settings.columns, work),
+        columns=matches_still_asked(settings.columns, project),
         skip_missing=settings.skip_missing,
         out_of=settings.out_of or None,
     )

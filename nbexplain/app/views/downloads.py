@@ -1,44 +1,44 @@
-"""A work's files: documents and pictures to show in the page, and downloads."""
+"""A project's files: documents and pictures to show in the page, and downloads."""
 
 from pathlib import PurePosixPath
 
 from flask import Response, abort, g, request, send_from_directory
 
 from nbexplain.api.grades_folder import SUMMARY
-from nbexplain.app import policies
-from nbexplain.app.project import EXAM, GRADES, PROBLEM, SHOWN
-from nbexplain.app.tasks.exporting import PRACTICE
-from nbexplain.app.views.request_helpers import of_a_work
+from nbexplain.app import security
+from nbexplain.app.project import EXAM, GRADES, PREVIEWS, PROBLEM
+from nbexplain.app.tasks.exports import PRACTICE
+from nbexplain.app.views.request_helpers import project_blueprint
 
-routes = of_a_work("sending")
+routes = project_blueprint("downloads")
 
-_SHOWN_AS = {".html": "text/html", ".png": "image/png"}
+_MIME_TYPES = {".html": "text/html", ".png": "image/png"}
 
 
 @routes.get("/shown/<path:path>")
-def shown(path: str) -> Response:
-    return _shown(SHOWN, path, policies.PRACTICE if path == PRACTICE else policies.for_reports())
+def preview(path: str) -> Response:
+    return _send_inline(PREVIEWS, path, security.PRACTICE_POLICY if path == PRACTICE else security.report_policy())
 
 
 @routes.get("/grades/<path:path>")
 def grades(path: str) -> Response:
-    """The summary is the app's own, at an address from which its links lead to the folder's feedback."""
-    is_ours = path == SUMMARY and (g.work.shown / SUMMARY).exists()
-    return _shown(SHOWN if is_ours else GRADES, path, policies.for_reports())
+    """A page of the grades folder. The app's version of the summary is served here, so that its links work."""
+    has_app_version = path == SUMMARY and (g.project.previews / SUMMARY).exists()
+    return _send_inline(PREVIEWS if has_app_version else GRADES, path, security.report_policy())
 
 
 @routes.get("/download/<path:path>")
 def download(path: str) -> Response:
-    folder, _, within = path.partition("/")
-    if folder not in (PROBLEM, EXAM, SHOWN):
+    folder, _, path_in_folder = path.partition("/")
+    if folder not in (PROBLEM, EXAM, PREVIEWS):
         abort(404)
     name = " ".join(request.args.get("name", PurePosixPath(path).name).split())
-    return send_from_directory(g.work.folder / folder, within, as_attachment=True, download_name=name)
+    return send_from_directory(g.project.folder / folder, path_in_folder, as_attachment=True, download_name=name)
 
 
-def _shown(folder: str, path: str, policy: str) -> Response:
-    """Only these two folders are shown, as they hold nothing but what the library has written."""
-    kind = _SHOWN_AS.get(PurePosixPath(path).suffix) or abort(404)
-    response = send_from_directory(g.work.folder / folder, path, mimetype=kind)
+def _send_inline(folder: str, path: str, policy: str) -> Response:
+    """Send a file to be displayed. `folder` must hold only what the library has written, and no upload."""
+    mime_type = _MIME_TYPES.get(PurePosixPath(path).suffix) or abort(404)
+    response = send_from_directory(g.project.folder / folder, path, mimetype=mime_type)
     response.headers["Content-Security-Policy"] = policy
     return response

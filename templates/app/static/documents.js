@@ -20,12 +20,15 @@ function load(holder) {
     frame.className = "";
     showItem(holder);
     // A file that is dropped on the report is for the page.
-    for (const type of ["dragover", "drop"]) frame.contentDocument?.addEventListener(type, passOn);
+    for (const type of ["dragover", "drop"]) frame.contentDocument?.addEventListener(type, forwardDrag);
   });
   holder.append(frame);
 }
 
-/** Only when another item is opened, so that the reader may scroll where they like. @param {HTMLElement} holder */
+/**
+ * Scroll to the assignment's open item, but only when that has changed, so that the reader can scroll freely.
+ * @param {HTMLElement} holder
+ */
 function showItem(holder) {
   const item = holder.dataset.item ?? "";
   const view = one("iframe:not(.loading)", HTMLIFrameElement, holder)?.contentWindow;
@@ -36,7 +39,7 @@ function showItem(holder) {
 }
 
 /** @param {Event} event */
-function passOn(event) {
+function forwardDrag(event) {
   const { dataTransfer } = /** @type {DragEvent} */ (event);
   const copy = new DragEvent(event.type, { dataTransfer, bubbles: true, cancelable: true });
   if (!document.body.dispatchEvent(copy)) event.preventDefault();

@@ -1,4 +1,4 @@
-// Typed ways into the page.
+// Typed helpers for finding elements and listening to them.
 
 /**
  * @template {Element} T
@@ -23,7 +23,7 @@ export function one(selector, kind, within = document) {
 }
 
 /**
- * Hear an event on whatever matches the selector, now or after the page has changed.
+ * Listen for an event on whatever matches the selector, now or after the page has changed.
  * @template {keyof DocumentEventMap} K
  * @param {K} type
  * @param {string} selector
@@ -48,7 +48,7 @@ export function isField(element) {
  * The value of the field that a button names in `data-value-from`.
  * @param {HTMLElement} button
  */
-export function borrowedValue(button) {
+export function linkedValue(button) {
   const field = document.getElementById(button.dataset.valueFrom ?? "");
   return isField(field) ? field.value : undefined;
 }

@@ -3,7 +3,7 @@
 import { all, on, one } from "./dom.js";
 
 /** The first of the places that the error names which is on the page. */
-function culprit() {
+function faultyPlace() {
   /** @type {string[]} */
   const anchors = JSON.parse(one("#fault", HTMLElement)?.dataset.anchors ?? "[]");
   const places = all("[data-at]", HTMLElement);
@@ -13,8 +13,8 @@ function culprit() {
   return anchors.map(placeOf).find(Boolean);
 }
 
-function mark() {
-  const [place, fault] = [culprit(), one("#fault", HTMLElement)];
+function markFault() {
+  const [place, fault] = [faultyPlace(), one("#fault", HTMLElement)];
   if (!place || !fault) return;
   const note = document.createElement("p");
   note.id = "fault-cause";
@@ -36,8 +36,8 @@ function mark() {
   else (row ?? place.closest(".fields > *") ?? place).after(holder);
 }
 
-function goToIt() {
-  const place = culprit();
+function goToFault() {
+  const place = faultyPlace();
   const control = place?.matches("input, select, textarea") ? place : place && one("input, select", HTMLElement, place);
   const line = Number(one("#fault", HTMLElement)?.dataset.line);
   if (place instanceof HTMLTextAreaElement && line) {
@@ -51,6 +51,6 @@ function goToIt() {
 
 export function showFaults() {
   document.addEventListener("redrawing", () => one(".fault-note", HTMLElement)?.remove());
-  document.addEventListener("drawn", mark);
-  on("click", "[data-show-fault]", goToIt);
+  document.addEventListener("drawn", markFault);
+  on("click", "[data-show-fault]", goToFault);
 }

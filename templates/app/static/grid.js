@@ -1,8 +1,8 @@
 // A table of fields behaves as a spreadsheet does: arrows and Enter move, and a block of cells can be pasted.
 
 import { all, on, one } from "./dom.js";
-import { isTable, sendCells } from "./dropping.js";
-import { editOf, make } from "./editing.js";
+import { isTable, sendCells } from "./uploads.js";
+import { editOf, applyEdit } from "./edits.js";
 import { stopTyping } from "./morph.js";
 
 /** @type {Record<string, [number, number]>} rows down, and cells to the right */
@@ -17,7 +17,7 @@ function neighbour(control, down, right) {
   const [cell, table] = [control.closest("td, th"), control.closest("table")];
   if (!(cell instanceof HTMLTableCellElement) || !table) return undefined;
   const rows = all("tr:not(.fault-note)", HTMLTableRowElement, table);
-  const row = rows.findIndex((one) => one.contains(cell));
+  const row = rows.findIndex((candidate) => candidate.contains(cell));
   for (let at = row + down; rows[at]; at += down) {
     const next = rows[at]?.cells[cell.cellIndex + right];
     const found = next && one("input, :scope > button", HTMLElement, next);
@@ -30,7 +30,7 @@ function neighbour(control, down, right) {
  * @param {HTMLElement} control
  * @param {KeyboardEvent} event
  */
-async function moved(control, event) {
+async function onGridKey(control, event) {
   const [down, right] = MOVES[event.key] ?? [0, 0];
   const isText = control instanceof HTMLInputElement;
   if (!(down || right) || event.shiftKey || event.altKey || event.isComposing) return;
@@ -38,7 +38,7 @@ async function moved(control, event) {
   event.preventDefault();
   const adder = one("#add-row", HTMLElement);
   if (event.key === "Enter" && adder && editOf(control).do === "set_cell" && !neighbour(control, 1, 0)) {
-    await make(editOf(adder), adder.dataset.then);
+    await applyEdit(editOf(adder), adder.dataset.then);
     one("#grid tbody tr:last-child input", HTMLElement)?.focus();
     return;
   }
@@ -60,13 +60,13 @@ function isAtEdge(input, right) {
  * @param {HTMLElement} input
  * @param {ClipboardEvent} event
  */
-function pasted(input, event) {
+function onPaste(input, event) {
   const text = event.clipboardData?.getData("text/plain") ?? "";
   const [edit, form] = [editOf(input), one("#replace-table", HTMLFormElement)];
   if (edit.do === "set_cell" && /\t|\n./.test(text)) {
     event.preventDefault();
     stopTyping();
-    make({ ...edit, do: "paste", value: text });
+    applyEdit({ ...edit, do: "paste", value: text });
   } else if (edit.do === "rename_column" && form && isTable(text)) {
     event.preventDefault();
     sendCells(form, text);
@@ -74,6 +74,6 @@ function pasted(input, event) {
 }
 
 export function listenToGrids() {
-  on("keydown", "[data-grid] :is(input, button)", moved);
-  on("paste", "[data-grid] input", pasted);
+  on("keydown", "[data-grid] :is(input, button)", onGridKey);
+  on("paste", "[data-grid] input", onPaste);
 }

@@ -1,14 +1,16 @@
-import { listenForCopies } from "./copying.js";
+// The entry point: it starts every listener, and resumes what the page had left unfinished.
+
+import { listenForCopies } from "./clipboard.js";
 import { showDocuments } from "./documents.js";
 import { all } from "./dom.js";
-import { listenForDrops } from "./dropping.js";
-import { listenForEdits } from "./editing.js";
+import { listenForDrops } from "./uploads.js";
+import { listenForEdits } from "./edits.js";
 import { showFaults } from "./faults.js";
-import { listenForForms, rejoin, runWhatIsDue, show } from "./forms.js";
+import { listenForForms, resumeJob, runWhatIsDue, showPage } from "./forms.js";
 import { listenToGrids } from "./grid.js";
-import { showCarried } from "./notices.js";
+import { showSavedNotes } from "./notices.js";
 import { hasUnsent } from "./outbox.js";
-import { listenForMarking } from "./verifying.js";
+import { listenForShortcuts } from "./shortcuts.js";
 
 function showDates() {
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });
@@ -22,16 +24,16 @@ listenForForms();
 listenForDrops();
 listenToGrids();
 listenForCopies();
-listenForMarking();
+listenForShortcuts();
 showFaults();
 showDocuments();
-showCarried();
+showSavedNotes();
 document.addEventListener("drawn", showDates);
 document.dispatchEvent(new Event("drawn"));
 
-if (hasUnsent()) show();
+if (hasUnsent()) showPage();
 else runWhatIsDue();
-for (const id of document.body.dataset.running?.match(/\w+/g) ?? []) rejoin(id);
+for (const id of document.body.dataset.running?.match(/\w+/g) ?? []) resumeJob(id);
 
-// The work may have changed in another tab, or since this page was left.
-document.addEventListener("visibilitychange", () => document.hidden || show());
+// The project may have changed in another tab, or since this page was left.
+document.addEventListener("visibilitychange", () => document.hidden || showPage());

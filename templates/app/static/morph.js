@@ -1,4 +1,4 @@
-// Making the page like a newer one in place, so that focus, scrolling and what is being typed are kept.
+// Patches the page to match a newer one, so that focus, scrolling and what is being typed are kept.
 
 import { isField } from "./dom.js";
 
@@ -18,7 +18,7 @@ document.addEventListener("focusout", stopTyping);
  */
 export function morph(old, fresh) {
   const value = isField(fresh) ? fresh.value : "";
-  const own = isField(old) && keepsItsValue(old, fresh) ? old.value : null;
+  const keptValue = isField(old) && keepsItsValue(old, fresh) ? old.value : null;
   const isTicked = old instanceof HTMLInputElement && old.checked;
   copyAttributes(old, fresh);
   if (!old.hasAttribute("data-document")) morphChildren(old, fresh);
@@ -26,7 +26,7 @@ export function morph(old, fresh) {
     if (old.type === "file") return;
     old.checked = old.hasAttribute("data-own-value") ? isTicked : fresh.checked;
   }
-  if (isField(old) && old.value !== (own ?? value)) old.value = own ?? value;
+  if (isField(old) && old.value !== (keptValue ?? value)) old.value = keptValue ?? value;
   if (old instanceof HTMLSelectElement && old.selectedIndex < 0) old.value = value;
 }
 
@@ -62,11 +62,11 @@ function copyAttributes(old, fresh) {
 function morphChildren(old, fresh) {
   const unused = [...old.childNodes];
   const wanted = [...fresh.childNodes].map((child) => {
-    const at = unused.findIndex((own) => identity(own) === identity(child));
-    const [own] = at < 0 ? [] : unused.splice(at, 1);
-    if (own instanceof Element && child instanceof Element) morph(own, child);
-    else if (own && own.nodeValue !== child.nodeValue) own.nodeValue = child.nodeValue;
-    return own ?? child;
+    const index = unused.findIndex((candidate) => identity(candidate) === identity(child));
+    const [reused] = index < 0 ? [] : unused.splice(index, 1);
+    if (reused instanceof Element && child instanceof Element) morph(reused, child);
+    else if (reused && reused.nodeValue !== child.nodeValue) reused.nodeValue = child.nodeValue;
+    return reused ?? child;
   });
   for (const child of unused) child.remove();
   let next = old.firstChild;

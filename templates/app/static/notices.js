@@ -2,8 +2,8 @@
 
 import { all, one } from "./dom.js";
 
-const BRIEFLY = 4000; // milliseconds
-const CARRIED = "nbexplain-notes";
+const BRIEF_MS = 4000;
+const NEXT_PAGE_NOTES = "nbexplain-notes";
 const corner = /** @type {HTMLElement} */ (document.getElementById("notices"));
 
 /**
@@ -21,17 +21,17 @@ export function notify(text, tone = "note") {
 }
 
 /** @param {"cancelled" | "copied"} key */
-export function mention(key) {
+export function showBriefly(key) {
   const notice = notify(corner.dataset[key] ?? "");
-  setTimeout(() => notice.remove(), BRIEFLY);
+  setTimeout(() => notice.remove(), BRIEF_MS);
 }
 
 /** @param {"offline" | "notDone" | "notCopied" | "tooLarge"} key */
-export function complain(key) {
+export function showError(key) {
   return notify(corner.dataset[key] ?? "", "bad");
 }
 
-export function clearComplaints() {
+export function clearErrors() {
   for (const notice of all(".bad", HTMLElement, corner)) notice.remove();
 }
 
@@ -42,10 +42,10 @@ export function progressBar(cancel) {
   one("button", HTMLElement, notice)?.addEventListener("click", cancel);
   corner.append(notice);
   return {
-    /** @param {{label?: string, done?: number, total?: number | null}} news */
-    show(news) {
-      if (label && label.textContent !== `${news.label}…`) label.textContent = `${news.label}…`;
-      if (bar && news.total) bar.value = (news.done ?? 0) / news.total;
+    /** @param {{label?: string, done?: number, total?: number | null}} status */
+    show(status) {
+      if (label && label.textContent !== `${status.label}…`) label.textContent = `${status.label}…`;
+      if (bar && status.total) bar.value = (status.done ?? 0) / status.total;
       else bar?.removeAttribute("value");
     },
     remove: () => notice.remove(),
@@ -53,13 +53,13 @@ export function progressBar(cancel) {
 }
 
 /** Notes for the page that is about to be opened. @param {string[]} notes */
-export function carry(notes) {
-  sessionStorage.setItem(CARRIED, JSON.stringify(notes));
+export function saveForNextPage(notes) {
+  sessionStorage.setItem(NEXT_PAGE_NOTES, JSON.stringify(notes));
 }
 
-export function showCarried() {
-  for (const note of JSON.parse(sessionStorage.getItem(CARRIED) ?? "[]")) notify(note);
-  sessionStorage.removeItem(CARRIED);
+export function showSavedNotes() {
+  for (const note of JSON.parse(sessionStorage.getItem(NEXT_PAGE_NOTES) ?? "[]")) notify(note);
+  sessionStorage.removeItem(NEXT_PAGE_NOTES);
 }
 
 /** @param {string} id */

@@ -1,7 +1,7 @@
 // Edits on their way to the server. Each is stored in the browser until the server has it, so none is lost.
 
 import { post } from "./jobs.js";
-import { complain, notify } from "./notices.js";
+import { showError, notify } from "./notices.js";
 
 /** @typedef {{do: string, id?: string, value?: string | boolean, row?: number, column?: number}} Edit */
 
@@ -25,7 +25,7 @@ export function queue(edit) {
   store();
 }
 
-/** It resolves when all that is queued has been saved. */
+/** Resolves when all that is queued has been saved. */
 export async function saved() {
   while (hasUnsent()) {
     sending ??= sendAll().finally(() => (sending = null));
@@ -34,22 +34,22 @@ export async function saved() {
 }
 
 async function sendAll() {
-  let complaint;
+  let offlineNotice;
   let tries = 0;
   while (hasUnsent()) {
     const batch = [...waiting];
-    const news = await post(address, JSON.stringify(batch)).catch(() => null);
-    tries = news?.passing ? tries + 1 : 0;
-    if (news && news.state !== "cancelled" && (!news.passing || tries > MOST_TRIES)) {
-      if (news.message) notify(news.message, "bad");
+    const status = await post(address, JSON.stringify(batch)).catch(() => null);
+    tries = status?.transient ? tries + 1 : 0;
+    if (status && status.state !== "cancelled" && (!status.transient || tries > MOST_TRIES)) {
+      if (status.message) notify(status.message, "bad");
       waiting = waiting.slice(batch.length);
       store();
     } else {
-      complaint ??= complain("offline");
+      offlineNotice ??= showError("offline");
       await new Promise((wake) => setTimeout(wake, RETRY));
     }
   }
-  complaint?.remove();
+  offlineNotice?.remove();
 }
 
 function store() {

@@ -5,13 +5,13 @@ import { morph } from "./morph.js";
 let latest = 0;
 let awaited = 0;
 
-/** Answers that are on their way were drawn before this moment, and must not be shown. */
-export function outdate() {
+/** Ignore the pages that are being fetched, since they were drawn before the latest edit. */
+export function discardPendingRedraws() {
   latest += 1;
 }
 
 /**
- * It fires "redrawing" before it changes the page, and "drawn" after.
+ * Fetch the page and patch it in place. This fires "redrawing" before it changes the page, and "drawn" after.
  * @param {string} [address] of the same page with other choices
  */
 export async function redraw(address) {
@@ -43,7 +43,7 @@ async function fetchPage() {
 }
 
 /**
- * So that the keyboard goes on from near where it was, when its control has gone.
+ * Focus the section of a control that has gone, so that the keyboard carries on from nearby.
  * @param {Element | null} section
  */
 function focusWithin(section) {

@@ -1,0 +1,106 @@
+"""Updates the keys that refer to a feature, a class or a value when that is renamed or removed."""
+
+import re
+from collections.abc import Iterator
+
+from nbexplain.app.editing.keys import KeyRef
+from nbexplain.tables.labels import fold
+
+
+def with_parts(problem: KeyRef) -> list[KeyRef]:
+    return [problem, *problem["parts"]]
+
+
+def tables_to_classify(problem: KeyRef) -> list[KeyRef]:
+    """The `evaluate` keys that hold a test table, in the problem and its parts."""
+    return [holder["evaluate"] for holder in with_parts(problem) if isinstance(holder["evaluate"].value, dict)]
+
+
+def rename_feature(problem: KeyRef, old: str, new: str) -> None:
+    for key in _keys_of_feature(problem, old):
+        key.rename(new)
+    for key in _keys_that_name_columns(problem):
+        if isinstance(key.value, list):
+            key.set([new if fold(name) == fold(old) else name for name in key.texts])
+        elif fold(key.text) == fold(old):
+            key.set(new)
+    _rename_in_steps(problem, old, new)
+
+
+def forget_feature(problem: KeyRef, name: str) -> None:
+    for key in _keys_of_feature(problem, name):
+        key.remove()
+    for key in _keys_that_name_columns(problem):
+        if isinstance(key.value, list):
+            key.set([column for column in key.texts if fold(column) != fold(name)])
+            key.prune()
+        elif fold(key.text) == fold(name):
+            key.remove()
+    for holder in with_parts(problem):
+        for feature in holder["features"]:
+            if feature.value == {} or len(feature["joint"].texts) == 1:
+                feature.remove()
+        holder["features"].prune()
+
+
+def forget_observed(problem: KeyRef, name: str) -> None:
+    for holder in with_parts(problem):
+        holder["query"][name].remove()
+
+
+def rename_class(problem: KeyRef, old: str, new: str) -> None:
+    for key in _keys_of_class(problem, old):
+        key.rename(new)
+    _rename_in_steps(problem, old, new)
+
+
+def forget_class(problem: KeyRef, name: str) -> None:
+    for key in _keys_of_class(problem, name):
+        key.remove()
+
+
+def rename_value(problem: KeyRef, feature: str, old: str, new: str) -> None:
+    for holder in with_parts(problem):
+        observed = holder["query"][feature]
+        if isinstance(observed.value, dict):
+            observed[old].rename(new)
+        else:
+            for key in [observed, *observed]:
+                if fold(key.text) == fold(old) and not isinstance(key.value, list):
+                    key.set(new)
+    _rename_in_steps(problem, old, new)
+
+
+def _keys_of_feature(problem: KeyRef, name: str) -> Iterator[KeyRef]:
+    for holder in with_parts(problem):
+        yield holder["query"][name]
+        yield holder["features"][name]
+        yield from (figures[name] for class_table in holder["classes"] for figures in class_table)
+
+
+def _keys_that_name_columns(problem: KeyRef) -> list[KeyRef]:
+    features = (feature for holder in with_parts(problem) for feature in holder["features"])
+    lists = [feature[key] for feature in features for key in ("columns", "joint")]
+    return [key for key in (problem["target"], problem["weight"], problem["ignore"], *lists) if key]
+
+
+def _keys_of_class(problem: KeyRef, name: str) -> Iterator[KeyRef]:
+    for holder in with_parts(problem):
+        yield holder["classes"][name]
+        yield from (decision[name] for decision in holder["loss"])
+
+
+def _rename_in_steps(problem: KeyRef, old: str, new: str) -> None:
+    """Rename a label in patterns such as likelihood.*.Outlook, and in placeholders such as {prior.Yes}."""
+    segment = re.compile(rf"(?<=\.){re.escape(old)}(?=[.:}}]|$)")
+
+    def renamed(name: str) -> str:
+        return segment.sub(lambda _: new, name)
+
+    for holder in with_parts(problem):
+        for key in filter(None, [holder["ask"], holder["marking"]["steps"]]):
+            key.set(list(map(renamed, key.texts)))
+        for key in holder["marking"]["points"]:
+            key.rename(renamed(key.name))
+        for key in filter(None, [holder["text"], holder["answer"]]):
+            key.set(re.sub(r"\{[^{}]+\}", lambda placeholder: renamed(placeholder[0]), key.text))
