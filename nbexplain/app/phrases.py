@@ -53,7 +53,7 @@ class AppPhrases:
 
 def with_app_phrases(options: RenderOptions) -> RenderOptions:
     """The options with the app's versions of the library's phrases, for text that only the lecturer sees."""
-    return replace(options, language=Language(_phrases(options.language.code), options.language.source))
+    return replace(options, language=Language(_phrases(options.language.code)))
 
 
 def place_parts(place: Place) -> Iterator[str | Phrase]:

@@ -12,7 +12,7 @@ from nbexplain.base.phrases import flattened
 from nbexplain.base.toml_file import read_toml
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console, deliver, is_file
-from nbexplain.cli.flags import PATH, problem_source, settings, with_flags, write_result
+from nbexplain.cli.flags import PATH, problem_source, solving_settings, with_flags, write_result
 from nbexplain.cli.usage import command
 
 
@@ -33,7 +33,7 @@ def check(
     from nbexplain.report.options import ReportOptions
     from nbexplain.solver.workbook import work
 
-    workbook = work(open_problem(problem_source(problem, arguments, console), **settings(arguments)).load())
+    workbook = work(open_problem(problem_source(problem, arguments, console), **solving_settings(arguments)).load())
     inputs = [answers] if answers else []
     if template:
         options = ReportOptions(**flags.wording.given(arguments))

@@ -8,7 +8,7 @@ import click
 import nbexplain
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console
-from nbexplain.cli.flags import PATH, problem_source, settings, with_flags, write_result
+from nbexplain.cli.flags import PATH, problem_source, solving_settings, with_flags, write_result
 from nbexplain.cli.usage import command
 
 
@@ -18,5 +18,5 @@ from nbexplain.cli.usage import command
 @click.pass_obj
 def compare(console: Console, /, problem: Path, **arguments: Any) -> None:
     with console.progress("solving"):
-        comparison = nbexplain.compare(problem_source(problem, arguments, console), **settings(arguments))
+        comparison = nbexplain.compare(problem_source(problem, arguments, console), **solving_settings(arguments))
     write_result(comparison, arguments, console)

@@ -27,6 +27,7 @@ class Console:
         # The arguments are read as UTF-8, whatever the locale.
         self.arguments = [os.fsencode(text).decode(errors="surrogateescape") for text in arguments]
         self._problem_language: str | None = None
+        self._warned: set[str] = set()
 
     def _flag_value(self, name: str) -> str | None:
         """A flag's value, from the raw arguments, since an error in parsing them needs a language too."""
@@ -49,10 +50,11 @@ class Console:
     def phrases(self) -> Phrases:
         code = (self._flag_value("--lang") or self._problem_language or _locale_language()).casefold()
         if folder := self._flag_value("--templates"):
-            from nbexplain.typeset.language import load_language
+            from nbexplain.typeset.language import load_phrases
 
             with suppress(InputError):  # which is then what is being reported
-                return load_language(code, Path(folder), flags=True).phrases
+                phrases, _ = load_phrases(code, Path(folder), flags=True)
+                return phrases
         return Phrases(code if code in built_in() else "en", flags=True)
 
     def note(self, words: str | Phrase) -> None:
@@ -63,7 +65,10 @@ class Console:
             self.note(words)
 
     def warn(self, warning: Warning | str) -> None:
-        self.note(warning.note if isinstance(warning, InputWarning) else str(warning))
+        """Show a warning, but only once: a command may load its language several times."""
+        if str(warning) not in self._warned:
+            self._warned.add(str(warning))
+            self.note(warning.note if isinstance(warning, InputWarning) else str(warning))
 
     def fail(self, error: InputError, status: int) -> int:
         click.echo(told(Phrase("console.error", text=error), self.phrases), err=True)

@@ -68,6 +68,7 @@ conventions = Flags(
     _option("--unseen", type=_choice("error", "skip", "count")),
 )
 language = Flags(_option("--lang", "language", metavar="CODE"))
+templates = Flags(_option("--templates", type=PATH, metavar="DIR"))
 wording = Flags(
     *language.options,
     _option("--digits", type=int, metavar="N"),
@@ -75,7 +76,7 @@ wording = Flags(
     _option("--title"),
     _option("--author"),
     _option("--course"),
-    _option("--templates", type=PATH, metavar="DIR"),
+    *templates.options,
 )
 output = Flags(
     _option("-o", "--output", type=PATH),
@@ -113,6 +114,11 @@ PROBLEM = (table, kinds, query, reading, conventions)
 def settings(arguments: dict[str, Any], *groups: Flags) -> dict[str, Any]:
     """The flags that were given, as keywords of the Python functions. The groups default to PROBLEM."""
     return {name: value for flags in groups or PROBLEM for name, value in flags.given(arguments).items()}
+
+
+def solving_settings(arguments: dict[str, Any]) -> dict[str, Any]:
+    """The flags that bear on a problem. Its language and templates do, as they add to the words that can be read."""
+    return settings(arguments, *PROBLEM, language, templates)
 
 
 def problem_source(path: Path, arguments: dict[str, Any], console: Console) -> Any:

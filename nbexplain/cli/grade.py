@@ -47,5 +47,7 @@ def grade(console: Console, /, problem: Path, responses: Path, output: Path, **a
     )
     with console.progress("grading", 2 * len(grades)) as advance:
         grades.save(output, semicolons=arguments["semicolons"], pdf=arguments["pdf"], advance=advance)
-    console.notes(grades._notes())
-    console.note(Note("graded", scripts=len(grades._book.scripts), path=str(output / REVIEW), items=grades.to_review))
+    console.notes(grades.all_notes())
+    console.note(
+        Note("graded", scripts=len(grades.gradebook.scripts), path=str(output / REVIEW), items=grades.to_review)
+    )

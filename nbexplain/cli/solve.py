@@ -8,7 +8,7 @@ import click
 import nbexplain
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console
-from nbexplain.cli.flags import PATH, problem_source, settings, with_flags, write_result
+from nbexplain.cli.flags import PATH, problem_source, solving_settings, with_flags, write_result
 from nbexplain.cli.usage import command
 
 
@@ -19,5 +19,5 @@ from nbexplain.cli.usage import command
 def solve(console: Console, /, problem: tuple[Path, ...], **arguments: Any) -> None:
     problems = [problem_source(path, arguments, console) for path in problem]
     with console.progress("solving"):
-        solution = nbexplain.solve(problems, **settings(arguments))
+        solution = nbexplain.solve(problems, **solving_settings(arguments))
     write_result(solution, arguments, console)

@@ -1,13 +1,11 @@
 """Marking a class into its grades folder."""
 
 from contextlib import suppress
-from copy import copy
 from typing import Any, ClassVar
 
 import msgspec
 
 from nbexplain.api import grades_folder
-from nbexplain.api.grades import Grades
 from nbexplain.app.phrases import place_parts, with_app_phrases
 from nbexplain.app.project import EXAM, GRADES, PROBLEM, RESPONSES, CachedResult, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
@@ -103,7 +101,7 @@ def _mark(context: TaskContext, *, semicolons: bool = False, pdf: bool = False) 
     refusal = None
     try:
         grades = grades_of(project)
-        grades._use(project.review)
+        grades.load_review(project.review)
         grades.save(project.grades, semicolons=semicolons, pdf=pdf, advance=context.stage("grading", 2 * len(grades)))
     except InputError as error:
         refusal, record.fault = error, phrases.error(error)
@@ -111,20 +109,14 @@ def _mark(context: TaskContext, *, semicolons: bool = False, pdf: bool = False) 
         record.needs_matching = error.key in _COLUMN_ERRORS and str(project.responses) in place_parts(error.place)
     else:
         save_queue(context, grades, inputs)
-        write_file(project.previews / grades_folder.SUMMARY, _summary(grades))
-        record.notes = list(map(phrases.note, grades._notes()))
-        record.has_unused_columns = bool(grades._book.unused_columns)
+        summary = grades.summary_page(with_app_phrases(grades.render_options))  # the folder's points to review.csv
+        write_file(project.previews / grades_folder.SUMMARY, summary)
+        record.notes = list(map(phrases.note, grades.all_notes()))
+        record.has_unused_columns = bool(grades.gradebook.unused_columns)
     record.digest = marks_digest(project, phrases.code, inputs)
     project.save(record)
     if refusal:
         raise refusal
-
-
-def _summary(grades: Grades) -> bytes:
-    """The summary as the app shows it, which points to the review queue and not to review.csv."""
-    app_grades = copy(grades)
-    app_grades._look, app_grades._tutors = with_app_phrases(grades._look), {}
-    return next(page for name, page in app_grades._files(semicolons=False, pdf=False) if name == grades_folder.SUMMARY)
 
 
 def _forget_missing_columns(context: TaskContext) -> None:

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import msgspec
 
-from nbexplain.api.grades import _headings, _markers
+from nbexplain.api.grades import open_markers, question_headings
 from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks.responses import GradingSettings, marking_source, matches_still_asked
 from nbexplain.base.errors import InputError, clipped
@@ -45,7 +45,7 @@ def match_columns(context: TaskContext) -> ColumnMatches:
             result.samples[name] = clipped(
                 next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE_CHARACTERS
             )
-        markers = _markers(marking_source(context.project), {})
+        markers = open_markers(marking_source(context.project))
         result.matches = _matches(context, table, markers)
         result.needs_all = markers.first.scheme.is_fixed
     return result
@@ -61,7 +61,7 @@ def _table(context: TaskContext, settings: GradingSettings) -> Table:
 
 def _matches(context: TaskContext, table: Table, markers: VariantMarkers) -> list[ColumnMatch]:
     chosen = matches_still_asked(context.project.load(GradingSettings).columns, context.project)
-    step_of_heading = ResponseColumns(table, _headings(markers, ReportOptions(), chosen)).steps()
+    step_of_heading = ResponseColumns(table, question_headings(markers, ReportOptions(), chosen)).steps()
     heading_of_step = {step: heading for heading, step in step_of_heading.items()}
     marker = markers.first
     report = ReportContext(marker.workbook, ReportOptions(language=context.phrases.code), scheme=marker.scheme)

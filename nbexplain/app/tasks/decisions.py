@@ -1,5 +1,6 @@
 """The lecturer's decisions. Each goes straight into review.csv, where the command would look for it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import msgspec
@@ -30,8 +31,7 @@ def decide(context: TaskContext, decision: ReviewDecision) -> TaskResult:
     earlier = next((row for row in review.decisions if row["item"] == decision.item), Decision("", {}))
     cells = earlier.written | {"student": item.student, "step": item.step} | msgspec.to_builtins(decision)
     rows = [row for row in (*review.decisions, Decision("", cells)) if row is not earlier and row.written]
-    grades._advance = context.stage("grading", len(grades))
-    _apply(replace(review, decisions=rows), grades, project)
+    _apply(replace(review, decisions=rows), grades, project, context.stage("grading", len(grades)))
     queue = save_queue(context, grades, inputs)
     position = queue.next_open(queue.position_of(decision.item) or 0)  # the same item, if its decision was taken back
     return TaskResult("verify.review", {"item": "" if position is None else queue.entries[position].decision.item})
@@ -50,9 +50,9 @@ def discard_bad_decisions(context: TaskContext) -> None:
             review = replace(review, decisions=[row for row in review.decisions if row.place != error.place])
 
 
-def _apply(review: ReviewFile, grades: Grades, project: Project) -> None:
+def _apply(review: ReviewFile, grades: Grades, project: Project, advance: Callable[[], None] | None = None) -> None:
     """Mark the class with these decisions, and only then write them, so that a refused one is never saved."""
-    grades._decide(review)
-    text = grades._review_text()
+    grades.apply_review(review, advance)
+    text = grades.review_text()
     require(review_content(project.review) == review.content, str(project.review), "review_changed")
     write_file(project.review, text)

@@ -27,7 +27,9 @@ class SolutionPreview(CachedResult):
     fault: FormError | None = None
     page_digest: str = msgspec.field(default="", name="page")  # empty until there has been a solution
     notes: list[str] = msgspec.field(default_factory=list)
-    offers: dict[str, list[str]] = msgspec.field(default_factory=dict)  # the patterns that each part can be asked, by `offer_key`
+    offers: dict[str, list[str]] = msgspec.field(
+        default_factory=dict
+    )  # the patterns that each part can be asked, by `offer_key`
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import ClassVar
 
+import msgspec
+
 import nbexplain
 from nbexplain.api.grades import Grades
 from nbexplain.app.project import Project, Record, digest_of

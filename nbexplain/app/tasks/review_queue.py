@@ -80,10 +80,10 @@ def marks_digest(project: Project, language: str, inputs: str | None = None) -> 
 
 
 def save_queue(context: TaskContext, grades: Grades, inputs: str) -> ReviewQueue:
-    book, points = grades._book, grades._tutor().locale.points
+    book, points = grades.gradebook, grades.feedback_writer().locale.points
     marked = [script for script in book.scripts if script.variant is not None]
     out_of = marked[0].totals[1] if marked else S.Zero
-    scale = grades._out_of / out_of if grades._out_of and out_of else S.One
+    scale = grades.scale / out_of if grades.scale and out_of else S.One
     queue = ReviewQueue(marks_digest(context.project, context.phrases.code, inputs), students=len(marked))
     if marked:
         queue.mean = points(scale * added(script.totals[0] for script in marked) / len(marked))
@@ -122,7 +122,7 @@ class _EntryBuilder:
         student = script.name if script else item.student
         entry = ReviewEntry(cells, student, item.typed, item.reason, self._why(item), item.is_open, item.variant or "")
         if item.step:
-            feedback = self.grades._tutor(item.variant)
+            feedback = self.grades.feedback_writer(item.variant)
             entry.question, entry.key = PlainWriter().text(feedback.title(item.step)), self._key(item)
             if item.is_open_question:
                 entry.wording = PlainWriter().text(list(feedback.wordings(item.step))[-1])
@@ -141,7 +141,7 @@ class _EntryBuilder:
 
     def _key(self, item: ReviewItem) -> str:
         if (item.variant, item.step) not in self._keys:
-            feedback = self.grades._tutor(item.variant)
+            feedback = self.grades.feedback_writer(item.variant)
             render_options = feedback.report.render_options
             blocks = fit_blocks(
                 list(feedback.right_way(item.step)), _KEY_WIDTH, render_options.language.say("continued")

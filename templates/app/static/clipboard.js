@@ -1,7 +1,7 @@
 // Buttons with `data-copy` put a field's text, or a picture, on the clipboard.
 
 import { on } from "./dom.js";
-import { showError, showBriefly } from "./notices.js";
+import { showBriefly, showError } from "./notices.js";
 
 /** @param {HTMLElement | null} source */
 async function copy(source) {

@@ -1,9 +1,9 @@
 // Controls with `data-edit`: each change is saved, and then the result beside it is brought up to date.
 
-import { linkedValue, isField, on, one } from "./dom.js";
+import { isField, linkedValue, on, one } from "./dom.js";
 import { follow, post } from "./jobs.js";
 import { stopTyping } from "./morph.js";
-import { clearErrors, showError, notify } from "./notices.js";
+import { clearErrors, notify, showError } from "./notices.js";
 import { hasUnsent, queue, saved } from "./outbox.js";
 import { discardPendingRedraws, redraw } from "./page.js";
 

@@ -1,9 +1,9 @@
 // Forms with `data-job` start a job, and those with `data-choices` change what the page shows.
 
-import { all, linkedValue, isField, on, one } from "./dom.js";
+import { all, isField, linkedValue, on, one } from "./dom.js";
 import { catchUp } from "./edits.js";
 import { follow, poll, post } from "./jobs.js";
-import { saveForNextPage, clearErrors, showError, notify } from "./notices.js";
+import { clearErrors, notify, saveForNextPage, showError } from "./notices.js";
 import { saved } from "./outbox.js";
 import { redraw } from "./page.js";
 

@@ -1,9 +1,9 @@
 // A table of fields behaves as a spreadsheet does: arrows and Enter move, and a block of cells can be pasted.
 
 import { all, on, one } from "./dom.js";
-import { isTable, sendCells } from "./uploads.js";
-import { editOf, applyEdit } from "./edits.js";
+import { applyEdit, editOf } from "./edits.js";
 import { stopTyping } from "./morph.js";
+import { isTable, sendCells } from "./uploads.js";
 
 /** @type {Record<string, [number, number]>} rows down, and cells to the right */
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], Enter: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };

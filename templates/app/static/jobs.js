@@ -1,6 +1,6 @@
 // Starting a job on the server, and following it to its end.
 
-import { showBriefly, progressBar } from "./notices.js";
+import { progressBar, showBriefly } from "./notices.js";
 
 /**
  * @typedef {object} JobStatus

@@ -3,7 +3,6 @@
 import { listenForCopies } from "./clipboard.js";
 import { showDocuments } from "./documents.js";
 import { all } from "./dom.js";
-import { listenForDrops } from "./uploads.js";
 import { listenForEdits } from "./edits.js";
 import { showFaults } from "./faults.js";
 import { listenForForms, resumeJob, runWhatIsDue, showPage } from "./forms.js";
@@ -11,6 +10,7 @@ import { listenToGrids } from "./grid.js";
 import { showSavedNotes } from "./notices.js";
 import { hasUnsent } from "./outbox.js";
 import { listenForShortcuts } from "./shortcuts.js";
+import { listenForDrops } from "./uploads.js";
 
 function showDates() {
   const format = new Intl.DateTimeFormat(document.documentElement.lang, { dateStyle: "medium", timeStyle: "short" });

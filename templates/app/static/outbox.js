@@ -1,7 +1,7 @@
 // Edits on their way to the server. Each is stored in the browser until the server has it, so none is lost.
 
 import { post } from "./jobs.js";
-import { showError, notify } from "./notices.js";
+import { notify, showError } from "./notices.js";
 
 /** @typedef {{do: string, id?: string, value?: string | boolean, row?: number, column?: number}} Edit */
 

@@ -31,7 +31,9 @@ export function isTable(text) {
  */
 async function addFiles(entry, fields) {
   if (entry.isFile) {
-    const file = await new Promise((resolve, reject) => /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject));
+    const file = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
     fields.append("files", file, entry.fullPath.slice(1));
     return;
   }
