@@ -15,6 +15,7 @@ from nbexplain.app.editing.keys import KeyRef
 from nbexplain.base import files
 from nbexplain.base.toml_file import parse_toml
 from nbexplain.problem.draft import Draft
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.solver.workbook import Workbook, work
 
 PROBLEM, EXAM, GRADES, RESPONSES, PREVIEWS = "problem", "exam", "grades", "responses", "shown"
@@ -132,7 +133,7 @@ class Project:
 
     def workbook(self, variant: Path | None = None) -> Workbook:
         """Solve the problem, or one of the exam's variants."""
-        return work(open_problem(variant or self.draft()).load())
+        return work(open_problem(variant or self.draft()).load(), QUESTION_TYPES)
 
     def load(self, record_type: type[AnyRecord]) -> AnyRecord:
         """The saved record of this type, or a default one if none can be read."""

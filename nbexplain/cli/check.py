@@ -29,11 +29,13 @@ def check(
     from nbexplain.api.marks import Marks, answer_template
     from nbexplain.api.opening import open_problem
     from nbexplain.problem.query import split_assignment
+    from nbexplain.questions import QUESTION_TYPES
     from nbexplain.report.context import ReportContext
     from nbexplain.report.options import ReportOptions
     from nbexplain.solver.workbook import work
 
-    workbook = work(open_problem(problem_source(problem, arguments, console), **solving_settings(arguments)).load())
+    opened = open_problem(problem_source(problem, arguments, console), **solving_settings(arguments))
+    workbook = work(opened.load(), QUESTION_TYPES)
     inputs = [answers] if answers else []
     if template:
         options = ReportOptions(**flags.wording.given(arguments))

@@ -10,17 +10,15 @@ from workbench import edited, payloads
 
 import nbexplain
 from nbexplain.app.editing.edit import Edit
-from nbexplain.app.editing.patterns import FURTHER, family_of, pattern_label
+from nbexplain.app.editing.patterns import FURTHER, pattern_label
 from nbexplain.app.phrases import AppPhrases
 from nbexplain.app.tasks import edits, exam_papers, exports, live_solution, one_student, uploaded_problems
 from nbexplain.app.uploads import Upload
-from nbexplain.solver.roles import ROLES
 
 TEST_ROWS = "Outlook,Temperature,Humidity,Wind,Play\nOvercast,?,?,Weak,Yes\nSunny,?,?,Strong,Yes\n"  # Yes, then No
 
 
-def test_each_kind_of_question_is_offered_and_in_words():
-    assert all(family_of(name) for name, role in ROLES.items() if role.kind)
+def test_each_further_pattern_has_a_label():
     assert all(AppPhrases("en").has(f"ask.{pattern}") for patterns in FURTHER.values() for pattern in patterns)
     assert pattern_label("bayes_factor.bent.fair", AppPhrases("en")) == "Bayes factors (bent, fair)"
 

@@ -5,28 +5,31 @@ from contextlib import suppress
 
 from nbexplain.app.phrases import AppPhrases
 from nbexplain.base.errors import InputError
-from nbexplain.solver.patterns import named_by
-from nbexplain.solver.roles import ROLES
+from nbexplain.questions import QUESTION_TYPES
+from nbexplain.solver.patterns import named_by, role_in
+from nbexplain.solver.roles import GENERAL_ROLES
 from nbexplain.solver.workbook import WorkedPart
-from nbexplain.tables.labels import fold
 
-# By family. They are always offered: to try each would slow every edit, and the solver says what one lacks.
-FURTHER = {
-    "odds": ["prior_odds.*", "bayes_factor.*.*", "odds.*", "log_odds.*"],
-    "model": ["next.*.*", "parameters.*", "error", "bayes_risk"],
-    "evaluation": ["predicted.*", "confusion.*", "accuracy", "precision.*", "recall.*", "f1.*"],
-    "dependence": ["joint", "joint.*", "marginal.*", "marginals", "independent", "independent.*"],
-    "boundaries": ["boundaries", "boundary.*"],
-}
 _MOST_TABLES = 7
 _TABLE = re.compile(r"likelihood\.\*\.(.+)\.\*")
+
+
+def _further_patterns() -> dict[str, list[str]]:
+    families: dict[str, list[str]] = {}
+    for question_type in QUESTION_TYPES:
+        families.setdefault(question_type.family, []).extend(question_type.offered)
+    return families
+
+
+# By family. They are always offered: to try each would slow every edit, and the solver says what one lacks.
+FURTHER = _further_patterns()
 
 
 def offered_patterns(part: WorkedPart) -> list[str]:
     """The patterns for the usual steps and label answers that this part has."""
     if (sheet := part.sheet) is None:
         return []
-    roles = {name: role for name, role in ROLES.items() if not (role.is_given or role.kind)}
+    roles = {name: role for name, role in GENERAL_ROLES.items() if not role.is_given}
     patterns = [name + ".*" * min(len(role.subject), 2) for name, role in roles.items()]
     position = patterns.index("likelihood.*.*")
     patterns[position:position] = [
@@ -42,13 +45,8 @@ def offered_patterns(part: WorkedPart) -> list[str]:
 
 def family_of(pattern: str) -> str:
     """The pattern's family in FURTHER. Empty if it is one of the usual questions."""
-    kind = _kind_of(pattern)
-    return next((family for family, patterns in FURTHER.items() if kind in map(_kind_of, patterns)), "")
-
-
-def _kind_of(pattern: str) -> str:
-    role = ROLES.get(fold(pattern).partition(".")[0])
-    return role.kind if role else ""
+    role = role_in(pattern)
+    return next((question_type.family for question_type in QUESTION_TYPES if role in question_type.roles), "")
 
 
 def pattern_label(pattern: str, phrases: AppPhrases) -> str:

@@ -69,7 +69,8 @@ def change_settings(context: TaskContext, changes: dict[str, Any]) -> TaskResult
 
 
 def grade(context: TaskContext) -> None:
-    with suppress(InputError):  # the page shows it
+    """Mark the class. An error is not raised, since the Class page shows it."""
+    with suppress(InputError):
         _mark(context)
 
 
@@ -79,11 +80,12 @@ def download(context: TaskContext, kind: str, semicolons: bool) -> TaskResult:
     _mark(context, semicolons=semicolons, pdf=kind == "printout")
     if kind == "folder":
         return folders.download_folders(context, [GRADES])
-    name, name_key = (grades_folder.GRADES, "grades") if kind == "table" else (grades_folder.PRINTOUT, "feedback")
-    require((path := project.grades / name).exists(), "", "no_responses")
-    return folders.offer_download(
-        project, path.read_bytes(), project.download_name(path.suffix, context.phrases.text(f"file.{name_key}"))
-    )
+    if kind == "table":
+        path, label = project.grades / grades_folder.GRADES, context.phrases.text("file.grades")
+    else:
+        path, label = project.grades / grades_folder.PRINTOUT, context.phrases.text("file.feedback")
+    require(path.exists(), "", "no_responses")
+    return folders.offer_download(project, path.read_bytes(), project.download_name(path.suffix, label))
 
 
 def download_everything(context: TaskContext) -> TaskResult:

@@ -26,17 +26,8 @@ def import_folders(context: TaskContext, uploads: list[Upload]) -> TaskResult:
 
 def extract_folders(context: TaskContext, uploads: list[Upload]) -> list[Upload]:
     """Save any exam, decisions, responses and settings that are among the uploads, and return the other files."""
-    project, rest = context.project, uploads
-    variants = [
-        upload.path for upload in uploads if upload.path.parent.name == VARIANTS and upload.path.suffix == ".toml"
-    ]
-    if variants:
-        folder = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it
-        exam_files = [upload for upload in uploads if _top_entry(upload, folder) in EXAM_NAMES]
-        _save_exam(project, [(upload.path.relative_to(folder), upload.content) for upload in exam_files])
-        rest = [
-            upload for upload in rest if upload not in exam_files and not _top_entry(upload, folder).startswith("old-")
-        ]
+    project = context.project
+    rest = _extract_exam(project, uploads)
     if review := next((upload for upload in rest if upload.path.name == REVIEW), None):
         if project.review.exists():
             write_file(_unused_path(project.review), project.review.read_bytes())
@@ -59,9 +50,8 @@ def download_problem(context: TaskContext) -> TaskResult:
     """Download the problem file, or a zip if other files go with it."""
     project = context.project
     if len(project.problem_files) > 1:
-        return offer_download(
-            project, zip_files(project.problem_files, project.problem.parent), project.download_name(".zip")
-        )
+        content = zip_files(project.problem_files, project.problem.parent)
+        return offer_download(project, content, project.download_name(".zip"))
     return TaskResult(file=f"{PROBLEM}/{PROBLEM_FILE}", file_name=project.download_name(".toml"))
 
 
@@ -90,10 +80,18 @@ def _top_entry(upload: Upload, folder: PurePosixPath) -> str:
     return upload.path.relative_to(folder).parts[0] if upload.path.parent.is_relative_to(folder) else ""
 
 
-def _save_exam(project: Project, contents: list[tuple[PurePosixPath, bytes]]) -> None:
-    """Replace the exam. Students may have sat the old one, so it moves to old-N, as with `exam --force`."""
+def _extract_exam(project: Project, uploads: list[Upload]) -> list[Upload]:
+    """Save any exam that is among the uploads, and return the other files."""
+    variants = [file.path for file in uploads if file.path.parent.name == VARIANTS and file.path.suffix == ".toml"]
+    if not variants:
+        return uploads
+    folder = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it
+    exam_files = [file for file in uploads if _top_entry(file, folder) in EXAM_NAMES]
+    contents = ((str(file.path.relative_to(folder)), file.content) for file in exam_files)
+    # Students may have sat the exam that is replaced, so it moves to old-N, as with `exam --force`.
     backup = _unused_path(project.exam / "old") if project.variants else None
-    write_folder(project.exam, ((str(name), content) for name, content in contents), EXAM_NAMES, keep_in=backup)
+    write_folder(project.exam, contents, EXAM_NAMES, keep_in=backup)
+    return [file for file in uploads if file not in exam_files and not _top_entry(file, folder).startswith("old-")]
 
 
 def _unused_path(path: Path) -> Path:
