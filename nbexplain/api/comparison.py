@@ -6,6 +6,7 @@ from nbexplain.api.opening import open_problem
 from nbexplain.api.result import Result
 from nbexplain.base.errors import require
 from nbexplain.problem.assignment import Assignment
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.comparison import comparison_data, tell_comparison
 from nbexplain.report.context import ReportContext
 from nbexplain.solver.compare import compare_parts
@@ -16,7 +17,7 @@ class Comparison(Result):
     """A problem solved under each preset. It renders as a report of why the results differ, or as JSON."""
 
     def __init__(self, assignment: Assignment) -> None:
-        workbook, self._preset_results = compare_parts(assignment)
+        workbook, self._preset_results = compare_parts(assignment, QUESTION_TYPES)
         require(self._preset_results, assignment.source, "nothing_to_compare")
         super().__init__(workbook)
 

@@ -36,6 +36,7 @@ from nbexplain.problem.parts import Exercise, Part
 from nbexplain.problem.problem import EvaluationRequest, JointObservation, Model, Presentation, Problem, TableSource
 from nbexplain.problem.saved import restored_labels
 from nbexplain.problem.stated import Gaussians, Probabilities, StatedGaussian
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.options import ReportOptions
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
@@ -115,11 +116,12 @@ def _step_kind(name: str, cls: type[expr.Step]) -> _RecordKind:
 def _workbook(assignment: Assignment, after: Sheet | None = None) -> Workbook:
     """`after` is for the solution of one part alone: the sheet of the earlier part that it updates."""
     if after is None:
-        return work(assignment)
+        return work(assignment, QUESTION_TYPES)
     (exercise,) = assignment.items
     assert isinstance(exercise, Exercise)
     assert exercise.parts[0].problem
-    return dataclasses.replace(Workbook.of(solve(exercise.parts[0].problem, after)), assignment=assignment)
+    sheet = solve(exercise.parts[0].problem, after)
+    return dataclasses.replace(Workbook.of(sheet, QUESTION_TYPES), assignment=assignment)
 
 
 _KINDS = [

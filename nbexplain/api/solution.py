@@ -14,6 +14,7 @@ from nbexplain.base.errors import fault
 from nbexplain.base.formats import FORMATS
 from nbexplain.exact.expr import Step
 from nbexplain.exact.symbolic import exact_text, symbolic
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.context import ReportContext
 from nbexplain.report.json_form import choices_of, decimal_text, outcomes_of, solution_data, steps_of
 from nbexplain.report.options import ReportOptions
@@ -73,7 +74,7 @@ class Solution(Result):
 
     def __init__(self, worked: Sheet | Workbook, classes: Iterable[Any] | None = None) -> None:
         """`classes` are the caller's objects for the class labels, such as a fitted model's `classes_`."""
-        super().__init__(worked if isinstance(worked, Workbook) else Workbook.of(worked))
+        super().__init__(worked if isinstance(worked, Workbook) else Workbook.of(worked, QUESTION_TYPES))
         self._classes = None if classes is None else list(classes)
 
     @property
@@ -159,7 +160,7 @@ class Solution(Result):
         return Marks(self._workbook, [("answers", answers)])
 
     def _part_solution(self, sheet: Sheet) -> "Solution":
-        whole, workbook = self._workbook.assignment, Workbook.of(sheet)
+        whole, workbook = self._workbook.assignment, Workbook.of(sheet, QUESTION_TYPES)
         assignment = replace(workbook.assignment, templates=whole.templates, vocabulary=whole.vocabulary)
         return Solution(replace(workbook, assignment=assignment))
 
@@ -219,4 +220,4 @@ def solve(problem: Any, query: Any = None, **settings: Any) -> Solution:
     `query` (a dict, or a row of a DataFrame) and `settings` override the file. A setting is any top-level key (target,
     features, language, …) or any convention (alpha, preset, …). Bad input raises InputError.
     """
-    return Solution(work(open_problem(problem, query, **settings).load()))
+    return Solution(work(open_problem(problem, query, **settings).load(), QUESTION_TYPES))

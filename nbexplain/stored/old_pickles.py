@@ -93,7 +93,7 @@ def _user_object(value: Any) -> State:
 def _lone_workbook(sheet: State) -> State:
     """708bde8 had no workbooks: a result held the sheet of its one problem."""
     problem = sheet["problem"]
-    shared = {"source": problem["source"], "wording": problem["wording"]}
+    shared: State = {"source": problem["source"], "wording": problem["wording"]}
     without_text = {**problem["wording"], "title": None, "statement": None}
     part = {_KIND: "Part", **shared, "problem": problem, "wording": without_text}
     exercise = {_KIND: "Exercise", **shared, "parts": (part,), "marking": problem["marking"]}

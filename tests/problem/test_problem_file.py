@@ -35,7 +35,7 @@ def test_a_slip_is_shown_corrected(run, slip, corrected):
     [
         TEXT.encode("utf-8-sig"),
         TEXT.encode("utf-16"),
-        replaced(replaced(TEXT, "−", "-"), "\n", "\r\n").encode("cp1252"),
+        replaced(TEXT, "\n", "\r\n").encode("cp1252"),
         unicodedata.normalize("NFD", TEXT).encode(),
         replaced(replaced(TEXT, "[query]", "[Query]"), '"Clima" = "Soleado"', 'CLIMA = " soleado "').encode(),
     ],
