@@ -48,7 +48,7 @@ class Question(NamedTuple):
 
     @property
     def summary(self):
-        """As a report shows it."""
+        """The question's text as a report shows it."""
         return html.unescape(re.sub("<[^>]*>", " ", _GAP.sub("_____", self.text)))
 
 
@@ -101,7 +101,7 @@ EMOTICONS = [
 ]
 
 
-def pictured(question):
+def shown_as_emoticons(question):
     """The emoticons that Moodle's filter would replace. It searches the HTML as it is, without decoding entities.
 
     Later versions skip <pre> and nolink spans, and so maths. Early ones do not, and nor does this.

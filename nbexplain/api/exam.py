@@ -1,57 +1,60 @@
 """`exam`: fair variants of a problem, and the folder of their paper, key and quiz."""
 
+import itertools
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cached_property
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import tomli_w
 
 from nbexplain.api.opening import open_problem
+from nbexplain.api.pickling import Pickled
+from nbexplain.api.result import without_lost_templates
 from nbexplain.base import files
 from nbexplain.base.errors import Note, require
 from nbexplain.base.folders import write_folder
-from nbexplain.base.formats import FORMATS, MOODLE
+from nbexplain.base.formats import FORMATS, MOODLE, Format
 from nbexplain.exams.folder import VARIANTS
-from nbexplain.exams.variant import ExamVariants, make_exam
+from nbexplain.exams.items import list_items
+from nbexplain.exams.variant import ExamVariants, Variant, make_exam
 from nbexplain.problem.schema import convert
 from nbexplain.report.context import ReportContext
+from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.options import ReportOptions
-from nbexplain.report.paper.editable import editable
-from nbexplain.report.paper.moodle import Category, Cloze, categories
-from nbexplain.report.paper.paper import Paper, all_answers
-from nbexplain.typeset.document import flat
-from nbexplain.typeset.render import RenderOptions, fill, render
+from nbexplain.report.paper.cloze import Cloze
+from nbexplain.report.paper.document import papers_document
+from nbexplain.report.paper.key import key_document
+from nbexplain.report.paper.moodle import Category, categories
+from nbexplain.report.paper.paper import LINE, Paper
+from nbexplain.stored.exam_templates import earlier_variables, for_word_templates
+from nbexplain.typeset.document import Document
+from nbexplain.typeset.fit import fit
+from nbexplain.typeset.render import fill, render
 from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
-_PRINTED = ("paper", "key")
+_TYPST_SOURCE = replace(FORMATS["pdf"], finish="")
 _NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "paper.docx", "moodle.xml", RESPONSES]
 
 
-class Exam:
-    """`variants` has each one's problem file, by id. `fingerprint` names the exam, and `save` writes its folder."""
+class Exam(Pickled):
+    """An exam, ready to `save`. `variants` has each variant's problem file by id, and `fingerprint` names the exam."""
 
-    def __init__(self, found: ExamVariants, options: ReportOptions) -> None:
-        self._found = found
+    def __init__(self, drawn: ExamVariants, options: ReportOptions) -> None:
+        self.variants = {variant.id: variant.content for variant in drawn.variants}
+        self.fingerprint = drawn.fingerprint
+        self._drawn = drawn
         self._options = options
-        self._kept: Path | None = None
-        self.variants = {variant.id: variant.content for variant in found.variants}
-        self.fingerprint = found.fingerprint
-        render_options = options.render_options(found.variants[0].marker.workbook.assignment.wording)
-        self._papers = [
-            Paper(
-                variant, found, ReportContext(variant.marker.workbook, options, render_options, variant.marker.scheme)
-            )
-            for variant in found.variants
-        ]
+        self._render_options = options.render_options(drawn.variants[0].marker.workbook.assignment.wording)
+        self._papers = [self._paper(variant) for variant in drawn.variants]
+        self._old_folder: Path | None = None  # where `save` moved the exam that was in its way
 
     @property
     def notes(self) -> list[str]:
-        return list(map(self._papers[0].report.locale.plain_note, self._notes()))
+        return list(map(self._papers[0].locale.plain_note, self._notes()))
 
     def save(
         self,
@@ -66,24 +69,37 @@ class Exam:
         folder = Path(path)
         check_folder(folder, force=force)
         for name in _NAMES:
-            files.keep_inputs(folder / name, [*self._found.inputs, *self._options.inputs])
-        kept = None
+            files.keep_inputs(folder / name, [*self._drawn.inputs, *self._options.inputs])
+        old_folder = None
         if _has_exam(folder):  # students may have sat it, and then it cannot be made again
-            kept = next(old for number in count(1) if not (old := folder / f"old-{number}").exists())
-        write_folder(folder, self._files(pdf, docx, advance or (lambda: None)), _NAMES, keep_in=kept)
-        self._kept = kept
+            candidates = (folder / f"old-{number}" for number in itertools.count(1))
+            old_folder = next(candidate for candidate in candidates if not candidate.exists())
+        write_folder(folder, self._files(pdf, docx, advance or (lambda: None)), _NAMES, keep_in=old_folder)
+        self._old_folder = old_folder
 
     def __repr__(self) -> str:
         return f"<Exam {self.fingerprint}: {len(self.variants)} variants>"
+
+    def _stored(self) -> dict[str, Any]:
+        return {"exam": self._drawn, "options": self._options}
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        workbook = stored["exam"].variants[0].marker.workbook
+        Exam.__init__(self, stored["exam"], without_lost_templates(stored["options"], workbook))
+
+    def _paper(self, variant: Variant) -> Paper:
+        marker = variant.marker
+        report = ReportContext(marker.workbook, self._options, self._render_options, marker.scheme)
+        return Paper(variant.id, self._drawn, list_items(marker), FeedbackWriter(report, marker))
 
     @cached_property
     def _categories(self) -> list[Category]:
         return categories(self._papers)
 
     def _notes(self) -> list[Note]:
-        notes = list(self._found.notes)
-        if self._kept:
-            notes.append(Note("exam_kept", path=str(self._kept)))
+        notes = list(self._drawn.notes)
+        if self._old_folder:
+            notes.append(Note("exam_kept", path=str(self._old_folder)))
         if len(self._categories) > 1:
             marks = (self._papers[0].locale.points(category.points) for category in self._categories)
             notes.append(Note("moodle_marks", marks="; ".join(marks)))
@@ -92,42 +108,46 @@ class Exam:
         return notes
 
     def _files(self, pdf: bool, docx: bool, advance: Callable[[], None]) -> Iterator[tuple[str, bytes]]:
-        papers, report = self._papers, self._papers[0].report
+        """The name and content of each file of the folder."""
         for id, content in self.variants.items():
             yield f"{VARIANTS}/{id}.toml", f"# Variant {id}\n{tomli_w.dumps(content, multiline_strings=True)}".encode()
+        papers, key = papers_document(self._papers), key_document(self._papers)
         if docx:
-            yield "paper.docx", files.as_bytes(render(editable(papers), FORMATS["docx"], report.render_options))
-        values = {
-            "document": report.titled([], "title.exam"),
-            "papers": papers,
-            "answers": all_answers(papers),
-            "categories": self._categories,
-            "fitted": lambda blocks: flat(papers[0].fitted(blocks)),
-            "Cloze": Cloze,
-        }
+            yield "paper.docx", self._for_word(papers)
+        documents = {"paper": fit(papers, LINE, self._papers[0].locale.say("continued")), "key": key}
+        variables = {"categories": self._categories, "Cloze": Cloze, **earlier_variables(self._papers, key)}
+
+        def filled(template: str, format: Format, document: Document) -> str | bytes:
+            return fill(template, format, self._render_options, document=document, **variables)
+
         # Typst works outside the interpreter's lock, so the other files are written meanwhile.
         with ThreadPoolExecutor() as pool:
-            pdfs = {name: _compiling(pool, name, report.render_options, values) for name in _PRINTED if pdf}
-            for name in _PRINTED:
-                yield f"{name}.tex", files.as_bytes(fill(name, FORMATS["latex"], report.render_options, **values))
+            pdfs = {}
+            for name, document in documents.items() if pdf else ():
+                pdfs[name] = pool.submit(self._compile, filled(name, _TYPST_SOURCE, document))
+            for name, document in documents.items():
+                yield f"{name}.tex", files.as_bytes(filled(name, FORMATS["latex"], document))
                 advance()
-            yield "moodle.xml", files.as_bytes(fill("quiz", MOODLE, report.render_options, **values))
+            yield "moodle.xml", files.as_bytes(filled("quiz", MOODLE, papers))
             for name, compiling in pdfs.items():
-                yield f"{name}.pdf", files.as_bytes(compiling.result())
+                yield f"{name}.pdf", compiling.result()
                 advance()
-        yield RESPONSES, as_csv([["student", "variant", *report.scheme.asked]]).encode()
+        names = [question.item.name for question in self._papers[0].questions]
+        yield RESPONSES, as_csv([["student", "variant", *names]]).encode()
 
+    def _for_word(self, papers: Document) -> bytes:
+        untitled = replace(papers, title="", course="", author="")  # or Word would print them above the first paper
+        document = for_word_templates(untitled, self._render_options.templates)
+        return files.as_bytes(render(document, FORMATS["docx"], self._render_options))
 
-def _compiling(
-    pool: Executor, template: str, render_options: RenderOptions, values: dict[str, Any]
-) -> Future[bytes | str]:
-    from nbexplain.typeset.pdf import compiled
+    def _compile(self, typst_source: str | bytes) -> bytes:
+        from nbexplain.typeset.pdf import compiled
 
-    source = fill(template, replace(FORMATS["pdf"], finish=""), render_options, **values)
-    return pool.submit(compiled, str(source), "pdf", render_options.templates)
+        return files.as_bytes(compiled(str(typst_source), "pdf", self._render_options.templates))
 
 
 def check_folder(folder: Path, *, force: bool) -> None:
+    """Refuse a folder that holds an exam already, unless `force` is given."""
     require(force or not _has_exam(folder), str(folder), "exam_exists")
 
 
@@ -147,8 +167,7 @@ def exam(
     """Make fair variants of what `solve` takes. `advance` is called for each, for a progress bar."""
     templates, flags = settings.pop("templates", None), settings.pop("flags", False)
     options = ReportOptions(templates=templates, flags=flags, detail="brief", questions=False)
-    opened = open_problem(problem, query, **settings)  # the variants keep the wording, for `grade`
-    found = make_exam(
-        opened.outline, opened.load_query, convert(variants, int, "variants"), seed, advance or (lambda: None)
-    )
-    return Exam(found, options)
+    opened = open_problem(problem, query, templates=templates, **settings)  # variants keep the wording, for `grade`
+    count = convert(variants, int, "variants")
+    with opened.vocabulary.in_use():
+        return Exam(make_exam(opened.outline, opened.load_query, count, seed, advance or (lambda: None)), options)

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import Any, Literal, overload
 
 from nbexplain.api.opening import OpenedProblem, open_problem
+from nbexplain.api.pickling import Pickled
+from nbexplain.api.result import without_lost_templates
 from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, Note, fault, require, unknown_name
 from nbexplain.exams.variant import make_exam
@@ -21,14 +23,16 @@ from nbexplain.solver.workbook import work
 _FORMATS = {".html": "html", ".htm": "html", ".zip": "scorm"}
 
 
-class Practice:
-    """`variants` is how many the page holds, the problem as it is written among them."""
+class Practice(Pickled):
+    """A practice page, ready to `save`. It holds so many `variants`, counting the problem as it is written."""
 
     def __init__(self, markers: list[Marker], options: ReportOptions, notes: list[Note]) -> None:
         self.variants = len(markers)
-        self._page = PracticePage(markers, options)
-        self._inputs = [*markers[0].workbook.inputs, *options.inputs]
+        self._markers = markers
+        self._options = options
         self._notes = notes
+        with markers[0].workbook.assignment.vocabulary.in_use():
+            self._page = PracticePage(markers, options)
 
     @property
     def notes(self) -> list[str]:
@@ -48,10 +52,18 @@ class Practice:
 
     def save(self, path: str | Path) -> None:
         """Write the page if the name ends in .html, and a SCORM 1.2 package if it ends in .zip."""
-        files.write(Path(path), self.render(format_for(Path(path))), self._inputs)
+        inputs = [*self._markers[0].workbook.inputs, *self._options.inputs]
+        files.write(Path(path), self.render(format_for(Path(path))), inputs)
 
     def __repr__(self) -> str:
         return f"<Practice: {self.variants} variants>"
+
+    def _stored(self) -> dict[str, Any]:
+        return {"markers": self._markers, "options": self._options, "notes": self._notes}
+
+    def _restore(self, stored: dict[str, Any]) -> None:
+        options = without_lost_templates(stored["options"], stored["markers"][0].workbook)
+        Practice.__init__(self, stored["markers"], options, stored["notes"])
 
     @cached_property
     def _html(self) -> str:
@@ -59,6 +71,7 @@ class Practice:
 
 
 def format_for(path: Path) -> str:
+    """The format that a file's ending names: "html" or "scorm"."""
     if path.suffix.lower() not in _FORMATS:
         raise fault(str(path), "practice_ending")
     return _FORMATS[path.suffix.lower()]
@@ -74,33 +87,34 @@ def practice(
     **settings: Any,
 ) -> Practice:
     """Make a page to practise what `solve` takes. `advance` is called for each variant, for a progress bar."""
-    chosen = {name: settings.pop(name) for name in ("templates", "flags", "detail") if name in settings}
+    presentation = {name: settings.pop(name) for name in ("templates", "flags", "detail") if name in settings}
     count, seed = convert(variants, int, "variants"), convert(seed, int, "seed")
     require(count >= 1, "", "at_least_one", key="variants")
-    opened = open_problem(problem, query, **settings)
-    workbook = work(opened.load())
-    limits.within(limits.VARIANTS, count, "variants", workbook.assignment.source)
-    require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
-    written = Marker(workbook, read_scheme(workbook))
-    others, notes = _varied(opened, written, count - 1, seed, advance or (lambda: None))
-    return Practice([written, *others], ReportOptions(**chosen, questions=False), notes)
+    opened = open_problem(problem, query, templates=presentation.get("templates"), **settings)
+    with opened.vocabulary.in_use():
+        workbook = work(opened.load())
+        limits.within(limits.VARIANTS, count, "variants", workbook.assignment.source)
+        require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
+        written = Marker(workbook, read_scheme(workbook))
+        others, notes = _further_variants(opened, written, count - 1, seed, advance or (lambda: None))
+    return Practice([written, *others], ReportOptions(**presentation, questions=False), notes)
 
 
-def _varied(
+def _further_variants(
     opened: OpenedProblem, written: Marker, count: int, seed: int, advance: Callable[[], None]
 ) -> tuple[list[Marker], list[Note]]:
-    """`count` variants to follow the problem as it is written, or as many as there are."""
+    """`count` variants to follow the problem as it is written, or as many as there are, and notes on them."""
     if count == 0:
         return [], []
     try:
-        found = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice")
+        drawn = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice")
     except InputError as error:
         reached = error.cause.details["found"] if error.cause and error.key == "search_ended" else 0
-        others, notes = _varied(opened, written, reached, seed, lambda: None)
+        others, notes = _further_variants(opened, written, reached, seed, lambda: None)
         if not others:
             return [], [Note("practice_unvaried", cause=(error,))]
-        kept = (note for note in notes if note.key != "practice_fewer")
-        return others, [Note("practice_fewer", found=len(others) + 1, cause=(error,)), *kept]
+        other_notes = (note for note in notes if note.key != "practice_fewer")
+        return others, [Note("practice_fewer", found=len(others) + 1, cause=(error,)), *other_notes]
     # An exam asks for three digits unless the problem says otherwise. Here the rules are those of `check`.
-    scheme = replace(found.variants[0].marker.scheme, rules=written.scheme.rules)
-    return [Marker(variant.marker.workbook, scheme) for variant in found.variants], found.notes
+    scheme = replace(drawn.variants[0].marker.scheme, rules=written.scheme.rules)
+    return [Marker(variant.marker.workbook, scheme) for variant in drawn.variants], drawn.notes

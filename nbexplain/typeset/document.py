@@ -1,31 +1,35 @@
-"""What every format is written from. Templates get these objects; docs/templates.md describes them."""
+"""The Document, from which every format is written. Templates get these objects; docs/templates.md describes them."""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
 from nbexplain.typeset.maths import Maths, levels, runs, text_width, width
 
 CLASS_COLUMN = ""  # the name that the data's class and weight columns go by, which no feature can have
+_TYPED_WIDTH = 0.53  # ems of one character in a fixed-width font
+_MOST_SHORT_ROWS = 20  # of a table that surely fits on a page
 
 
 @dataclass(frozen=True)
 class Styled:
+    """Words in bold (strong), in italics (label), in a fixed-width font (typed), or in bold italics (stressed)."""
+
     text: str
     style: Literal["strong", "label", "typed", "stressed"]
 
 
 @dataclass(frozen=True)
 class LineBreak:
-    pass
+    """The end of a line within a paragraph."""
 
 
 @dataclass(frozen=True)
 class Link:
-    """To a page beside this one, or to an #anchor. A format with no links has just the text."""
+    """A link to a page beside this one, or to an #anchor. A format with no links has just the text."""
 
     text: "Text"
     target: str  # as a path, not yet quoted
@@ -38,7 +42,7 @@ Tint: TypeAlias = int | None  # which class's colour something takes
 
 
 def span(text: Text) -> float:
-    """In ems, on one line."""
+    """The width of a text on one line, in ems."""
     return sum(map(_part_width, text))
 
 
@@ -48,13 +52,13 @@ def _part_width(part: Inline) -> float:
     if isinstance(part, Link):
         return span(part.text)
     if isinstance(part, Styled):
-        return 0.53 * len(part.text) if part.style == "typed" else text_width(part.text)
+        return _TYPED_WIDTH * len(part.text) if part.style == "typed" else text_width(part.text)
     return width(part) if isinstance(part, Maths) else 0
 
 
 @dataclass(frozen=True)
 class Paragraph:
-    """Its text says it all whatever its tone, so a template that knows fewer tones loses nothing."""
+    """A paragraph. `text` is all of it whatever the tone, so a template that knows fewer tones loses nothing."""
 
     kind: ClassVar[str] = "paragraph"
     text: Text
@@ -79,11 +83,12 @@ class Paragraph:
 
     @property
     def marker(self) -> Inline:
+        """The bullet or number of a list's item."""
         return self.text[0]
 
     @property
     def lines(self) -> list[str]:
-        """Of code."""
+        """The lines of a paragraph of code."""
         return [part.text.replace("\u00a0", " ") for part in self.text if isinstance(part, Styled)]
 
 
@@ -99,31 +104,35 @@ class Equation:
     members: tuple[Maths, ...]
     reason: Text = ()
     step: str | None = None
-    rows: tuple[int, ...] = ()  # of the data, that it counts
-    column: str | None = None  # of the data, that it reads
+    rows: tuple[int, ...] = ()  # the rows of the data that it counts
+    column: str | None = None  # the column of the data that it reads
     formula: int | None = None  # which member is the formula in symbols
     tint: Tint = None
     is_centred: bool = False
 
     @cached_property
     def extents(self) -> list[tuple[float, int]]:
-        """Of each stretch that stays on one line: its width in ems, and how many levels of type it stacks."""
+        """The width in ems of each stretch that stays on one line, and how many levels of type it stacks."""
         return [(width(run), levels(run)) for run in runs(self.members)]
 
 
 @dataclass(frozen=True)
 class Cell:
+    """One cell of a table. A marked cell is shaded."""
+
     text: Text
     marked: bool = False
-    overlays: tuple[int, ...] = ()  # of its slide, on which its row is lit
+    overlays: tuple[int, ...] = ()  # the slide's overlays on which the cell's row is lit
     tint: Tint = None
     style: str = ""  # a class in HTML, such as a verdict
 
 
 @dataclass(frozen=True)
 class TableRow:
+    """One row of a table's body."""
+
     cells: tuple[Cell, ...]
-    ruled: bool = False  # it starts a group, or is the totals
+    ruled: bool = False  # a line goes above it, since it starts a group or is the totals
     number: int | None = None  # in the data, from 0
 
     @cached_property
@@ -133,6 +142,8 @@ class TableRow:
 
 @dataclass(frozen=True)
 class TableColumn:
+    """The heading of a table's column, and how its cells are set."""
+
     heading: Text
     align: Literal["left", "right", "center"] = "left"
     share: float | None = None  # of the line's width, if its cells must wrap
@@ -142,6 +153,8 @@ class TableColumn:
 
 @dataclass(frozen=True)
 class TableBlock:
+    """A table. One that `is_data` holds the problem's training rows."""
+
     kind: ClassVar[str] = "table"
     columns: tuple[TableColumn, ...]
     rows: tuple[TableRow, ...]
@@ -150,18 +163,20 @@ class TableBlock:
 
     @cached_property
     def spans(self) -> list[float]:
-        """Of each column's widest text."""
+        """The width of each column's widest text, in ems."""
         headings = [span(column.heading) for column in self.columns]
-        return [max(own) for own in zip(headings, *(row.spans for row in self.rows), strict=True)]
+        return [max(widths) for widths in zip(headings, *(row.spans for row in self.rows), strict=True)]
 
     @property
     def is_short(self) -> bool:
-        """Whether it surely fits on one page, and so should not be broken across two."""
-        return len(self.rows) <= 20 and not any(column.share for column in self.columns)
+        """Whether the table surely fits on one page, and so should not be broken across two."""
+        return len(self.rows) <= _MOST_SHORT_ROWS and not any(column.share for column in self.columns)
 
 
 @dataclass(frozen=True)
 class Bar:
+    """A rectangle in a picture."""
+
     kind: ClassVar[str] = "bar"
     x: float
     y: float
@@ -173,6 +188,8 @@ class Bar:
 
 @dataclass(frozen=True)
 class Line:
+    """A line through points in a picture."""
+
     kind: ClassVar[str] = "line"
     points: tuple[tuple[float, float], ...]
     stroke: Literal["axis", "guide", "solid", "dashed", "dotted", "dashdotted", "long"] = "axis"
@@ -182,6 +199,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Lettering:
+    """A few words or a figure in a picture."""
+
     kind: ClassVar[str] = "lettering"
     x: float
     y: float  # of its middle
@@ -194,7 +213,7 @@ Shape: TypeAlias = Bar | Line | Lettering
 
 @dataclass(frozen=True)
 class Picture:
-    """In points from the top left corner, with lettering of 8 points."""
+    """A chart made of shapes, which are placed in points from the top left corner. Its lettering is of 8 points."""
 
     kind: ClassVar[str] = "picture"
     EM: ClassVar[float] = 10  # points of the picture to an em of the type round it
@@ -205,7 +224,46 @@ class Picture:
     description: str  # for those who cannot see it
 
 
-Block: TypeAlias = Paragraph | Equation | TableBlock | Picture
+class Field(NamedTuple):
+    """A label such as "Name:", with a line to write on unless it is filled in already."""
+
+    label: Text
+    filled: str = ""
+
+
+@dataclass(frozen=True)
+class FieldRow:
+    """Fields that share a line at the top of a paper."""
+
+    kind: ClassVar[str] = "fields"
+    fields: tuple[Field, ...]
+
+
+@dataclass(frozen=True)
+class AnswerBox:
+    """A numbered question on a paper, with room to work or with options to tick."""
+
+    number: str
+    wording: Text
+    points: Text  # empty if they are not shown
+    prompt: Maths | None  # what the answer follows, such as P(Yes) =
+    options: tuple[str, ...]
+    room: float  # the least height to work in, in ems
+
+
+@dataclass(frozen=True)
+class AnswerRow:
+    """Answer boxes side by side. A page never breaks inside the row."""
+
+    kind: ClassVar[str] = "answers"
+    boxes: tuple[AnswerBox, ...]
+
+    @property
+    def room(self) -> float:
+        return max(box.room for box in self.boxes)
+
+
+Block: TypeAlias = Paragraph | Equation | TableBlock | Picture | FieldRow | AnswerRow
 
 
 @dataclass(frozen=True)
@@ -221,6 +279,7 @@ Content: TypeAlias = Block | Columns
 
 
 def flat(content: Iterable[Content]) -> tuple[Block, ...]:
+    """The blocks in reading order, with columns one after another."""
     blocks: list[Block] = []
     for part in content:
         blocks += flat(chain(*part.columns)) if isinstance(part, Columns) else [part]
@@ -229,11 +288,13 @@ def flat(content: Iterable[Content]) -> tuple[Block, ...]:
 
 @dataclass(frozen=True)
 class Section:
+    """A heading, which may be empty, and the content under it. Sections do not nest; each has a level."""
+
     title: Text
     content: tuple[Content, ...]
     level: int = 1
     number: int | None = None
-    rows: tuple[int, ...] = ()  # of the data, that it is about
+    rows: tuple[int, ...] = ()  # the rows of the data that it is about
     item: int = 0  # of an assignment; a slide never mixes two, and rows are counted in the item's own data
     part: str = ""  # nor two parts
     context: Text = ()  # what it belongs to, for a slide, which has no heading above it
@@ -241,10 +302,12 @@ class Section:
     anchor: str = ""
     style: str = ""  # a class in HTML
     starts_page: bool = False
+    note: Text = ()  # set opposite the title, as an exam's variant is
+    is_long: bool = False  # the chapter that it opens may take more than a page
 
     @property
     def blocks(self) -> tuple[Block, ...]:
-        """Its content with no columns."""
+        """The content, with columns one after another."""
         return flat(self.content)
 
     @property
@@ -253,12 +316,15 @@ class Section:
 
     @property
     def is_pictures(self) -> bool:
+        """Whether the section holds pictures, and nothing else but headings."""
         body = [block for block in self.blocks if not (isinstance(block, Paragraph) and block.tone == "heading")]
         return bool(body) and all(isinstance(block, Picture) for block in body)
 
 
 @dataclass(frozen=True)
 class Document:
+    """A whole solution, page of feedback, exam or key, in no format yet."""
+
     title: str
     language: str
     sections: tuple[Section, ...]
@@ -266,6 +332,7 @@ class Document:
     course: str = ""
     author: str = ""
     stylesheet: str = ""  # of html/, besides the usual one
+    fingerprint: str = ""  # of an exam, which each of its pages shows
 
     @property
     def credits(self) -> list[str]:
@@ -273,12 +340,22 @@ class Document:
 
     @property
     def ranked_sections(self) -> Iterator[tuple[Section, int]]:
-        """With the rank of each heading, the title's being 1. None is skipped, which would mislead a screen reader."""
+        """Each section with its heading's rank, the title's being 1. No rank is skipped, for screen readers' sake."""
         levels: list[int] = []
         for section in self.sections:
             if section.title:
                 levels = [*(level for level in levels if level < section.level), section.level]
             yield section, len(levels) + 1
+
+    @property
+    def chapters(self) -> list[list[Section]]:
+        """The sections in groups: one of level 1, and then the deeper ones that follow it."""
+        chapters: list[list[Section]] = []
+        for section in self.sections:
+            if section.level == 1 or not chapters:
+                chapters.append([])
+            chapters[-1].append(section)
+        return chapters
 
     @cached_property
     def data(self) -> TableBlock | None:

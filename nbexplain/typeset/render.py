@@ -1,4 +1,4 @@
-"""A Document through its format's Jinja templates."""
+"""Writing a Document in a format, through that format's Jinja templates."""
 
 import traceback
 import unicodedata
@@ -31,14 +31,22 @@ from nbexplain.typeset.writers.writer import Writer
 Aspect: TypeAlias = Literal["4:3", "16:9", "16:10", "3:2", "5:4", "14:9"]
 
 # Braces are TeX's and Typst's own, and {# would open a Jinja comment.
-_ANGLES = {"block": ("<%", "%>"), "variable": ("<<", ">>"), "comment": ("<#", "#>")}
-_PRINTED_AS_IT_IS = (Markup, jinja2.Undefined)
-_MOST_KEPT = 4096  # texts of macros
+_ANGLE_DELIMITERS: dict[str, Any] = {
+    "block_start_string": "<%",
+    "block_end_string": "%>",
+    "variable_start_string": "<<",
+    "variable_end_string": ">>",
+    "comment_start_string": "<#",
+    "comment_end_string": "#>",
+}
+_NEVER_ESCAPED = (Markup, jinja2.Undefined)
+_MOST_CACHED = 4096  # texts
+_MOST_LISTED_CHARACTERS = 5
 
 
 @dataclass(frozen=True)
 class RenderOptions:
-    """How a Document is to be written, whatever it says."""
+    """The options of writing a Document that do not depend on what it says."""
 
     language: Language
     templates: Path | None = None
@@ -60,119 +68,141 @@ _WRITERS: dict[str, type[Writer]] = {
 
 
 def render(document: Document, format: Format, render_options: RenderOptions) -> str | bytes:
-    require(format.has_fragments or not render_options.fragment, "", "no_fragment", format=format.name)
-    template, continued = (
-        "fragment" if render_options.fragment else "document",
-        render_options.language.say("continued"),
-    )
+    """The document, fitted to the format's page or cut into its slides, as the content of a file."""
+    is_fragment = render_options.fragment
+    require(format.has_fragments or not is_fragment, "", "no_fragment", format=format.name)
+    template = "fragment" if is_fragment else "document"
+    continued = render_options.language.say("continued")
     if format.finish == "docx":
         from nbexplain.typeset.word import as_docx
 
         return as_docx(fit(document, format.line, continued), format, partial(fill, render_options=render_options))
     if format.paging != "slides":
-        line = (render_options.fragment and format.fragment_line) or format.line
+        line = format.fragment_line if is_fragment and format.fragment_line else format.line
         return fill(template, format, render_options, document=fit(document, line, continued))
     room = slides.ROOMS[render_options.aspect]
-    found = slides.frames(document, room, continued, overlays=render_options.overlays, fragment=render_options.fragment)
-    shape = {
-        "overlays": render_options.overlays,
-        "theme": render_options.theme,
-        "aspect": render_options.aspect,
-        "room": room,
-    }
-    return fill(template, format, render_options, document=document, frames=found, **shape)
+    return fill(
+        template,
+        format,
+        render_options,
+        document=document,
+        frames=slides.frames(document, room, continued, overlays=render_options.overlays, fragment=is_fragment),
+        room=room,
+        overlays=render_options.overlays,
+        theme=render_options.theme,
+        aspect=render_options.aspect,
+    )
 
 
 def fill(template: str, format: Format, render_options: RenderOptions, **values: Any) -> str | bytes:
-    """Any template of a format, filled in and finished."""
+    """One template of a format, filled in with `values`, and compiled if the format is a PDF or a picture."""
     environment = _environment(format.writer, render_options.fragment, render_options.templates)
     try:
-        text = environment.get_template(f"{format.templates}/{template}.j2").render(
-            say=render_options.language.say, **values
-        )
-    except Exception as error:
+        loaded = environment.get_template(f"{format.templates}/{template}.j2")
+        text = loaded.render(say=render_options.language.say, **values)
+    except Exception as error:  # a user's template may raise anything
         if render_options.templates is None or isinstance(error, InputError):
             raise
-        raise fault(_fault_place(error, render_options.templates), "template", cause=str(error)) from None
+        raise fault(_place_of(error, render_options.templates), "template", cause=str(error)) from None
     if format.finish in ("pdf", "svg", "png"):
         from nbexplain.typeset.pdf import compiled
 
         return compiled(text, format.finish, render_options.templates)
-    if format.finish == "latex" and (lacking := latex.unsupported(text)):
-        named = listing((f"{c} (U+{ord(c):04X} {unicodedata.name(c, '')})" for c in lacking), 5)
-        warn(Note("latex_fonts", characters=named))
+    if format.finish == "latex" and (missing := latex.unsupported(text)):
+        names = (f"{character} (U+{ord(character):04X} {unicodedata.name(character, '')})" for character in missing)
+        warn(Note("latex_fonts", characters=listing(names, _MOST_LISTED_CHARACTERS)))
     return text
 
 
 @lru_cache(maxsize=32)
-def _environment(notation: str, guest: bool, templates: Path | None) -> jinja2.Environment:
-    writer = _WRITERS[notation](guest=guest)
-
-    @lru_cache(maxsize=4096)  # a class's feedback pages repeat the same few words
-    def words(text: str) -> Markup:
-        return Markup(writer.text((text,)))
-
-    def finalize(value: object) -> object:
-        """Whatever a template prints is escaped for its format, unless it is markup already."""
-        if isinstance(value, _PRINTED_AS_IT_IS):
-            return value
-        if type(value) is str:
-            return words(value)
-        if type(value) is tuple and len(value) == 1 and type(value[0]) is str:
-            return words(value[0])
-        if type(value) in (int, float):  # a coordinate or a counter
-            return f"{value:.3f}".rstrip("0").removesuffix(".")
-        parts = (
-            value
-            if isinstance(value, tuple)
-            else (value if isinstance(value, Maths | Styled | LineBreak) else str(value),)
-        )
-        return Markup(writer.text(parts))
-
-    @lru_cache(maxsize=512)  # a class's feedback pages show the same working
-    def equation(block: Equation) -> Markup:
-        return Markup(writer.equation(block.members))
-
-    written: OrderedDict[tuple[object, ...], tuple[object, Markup]] = OrderedDict()
-
-    def once(macro: Callable[..., Markup], *shared: object) -> Markup:
-        """A macro's text, kept for the very same objects, since a class's pages share most of their blocks and rows."""
-        key = (macro, *map(id, shared))
-        kept = written.pop(key, None) or (shared, macro(*shared))  # the objects stay, so that none takes their ids
-        written[key] = kept
-        if len(written) > _MOST_KEPT:
-            written.popitem(last=False)
-        return kept[1]
-
-    ours = jinja2.PackageLoader("nbexplain.templates", "")
-    marks = _ANGLES if writer.owns_braces else {}
-    delimiters: dict[str, Any] = {
-        f"{kind}_{end}_string": mark
-        for kind, pair in marks.items()
-        for end, mark in zip(("start", "end"), pair, strict=True)
-    }
+def _environment(notation: str, is_fragment: bool, templates: Path | None) -> jinja2.Environment:
+    writer = _WRITERS[notation](guest=is_fragment)
+    built_in = jinja2.PackageLoader("nbexplain.templates", "")
     environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(templates, "utf-8-sig"), ours]) if templates else ours,
+        loader=jinja2.ChoiceLoader([_UserLoader(templates, "utf-8-sig"), built_in]) if templates else built_in,
         autoescape=True,
-        finalize=finalize,
+        finalize=_escaper(writer),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
         optimized=False,  # folding constants costs more at start-up than it ever saves
         auto_reload=templates is not None,
-        **delimiters,
+        **(_ANGLE_DELIMITERS if writer.uses_braces else {}),
     )
-    environment.filters |= {"equation": equation, "literal": lambda text: Markup(typst.literal(text))}
-    environment.filters |= {"fenced": lambda lines: Markup(fenced(lines)), "lists": lists, **terminal.FILTERS}
-    environment.globals["once"] = once
+
+    @lru_cache(maxsize=512)  # a class's feedback pages show the same working
+    def equation(block: Equation) -> Markup:
+        return Markup(writer.equation(block.members))
+
+    environment.filters |= {
+        "equation": equation,
+        "literal": lambda text: Markup(typst.literal(text)),
+        "fenced": lambda lines: Markup(fenced(lines)),
+        "lists": lists,
+        **terminal.FILTERS,
+    }
+    environment.globals["once"] = _MacroCache().text_of
     return environment
 
 
-def _fault_place(error: Exception, templates: Path) -> Place:
+class _UserLoader(jinja2.FileSystemLoader):
+    """Loads a user's templates, but no script: one copied from an earlier release would not fit today's pages."""
+
+    def get_source(self, environment: jinja2.Environment, template: str) -> tuple[str, str, Callable[[], bool]]:
+        if template.endswith(".js"):
+            raise jinja2.TemplateNotFound(template)
+        return super().get_source(environment, template)
+
+
+def _escaper(writer: Writer) -> Callable[[object], object]:
+    """The function through which Jinja passes whatever a template prints. It escapes all that is not markup yet."""
+
+    @lru_cache(maxsize=_MOST_CACHED)  # a class's feedback pages repeat the same few words
+    def escape_string(text: str) -> Markup:
+        return Markup(writer.text((text,)))
+
+    def escape(value: object) -> object:
+        if isinstance(value, _NEVER_ESCAPED):
+            return value
+        if type(value) is str:
+            return escape_string(value)
+        if type(value) is tuple and len(value) == 1 and type(value[0]) is str:
+            return escape_string(value[0])
+        if type(value) in (int, float):  # a coordinate or a counter
+            return f"{value:.3f}".rstrip("0").removesuffix(".")
+        if isinstance(value, tuple):
+            return Markup(writer.text(value))
+        return Markup(writer.text((value if isinstance(value, Maths | Styled | LineBreak) else str(value),)))
+
+    return escape
+
+
+class _MacroCache:
+    """`once(macro, block)` in a template reuses the macro's text, since a class's pages share most blocks and rows."""
+
+    def __init__(self) -> None:
+        # Arguments are known by their ids. They are stored beside the text, so that no other object takes those ids.
+        self._texts: OrderedDict[tuple[object, ...], tuple[object, Markup]] = OrderedDict()
+
+    def text_of(self, macro: Callable[..., Markup], *arguments: object) -> Markup:
+        key = (macro, *map(id, arguments))
+        cached = self._texts.pop(key, None)
+        text = cached[1] if cached else macro(*arguments)
+        self._texts[key] = arguments, text
+        if len(self._texts) > _MOST_CACHED:
+            self._texts.popitem(last=False)
+        return text
+
+
+def _place_of(error: Exception, templates: Path) -> Place:
+    """The line of a template at which an error arose: in the user's own templates, if it passed through any."""
     if isinstance(error, jinja2.TemplateSyntaxError):
         return line_of(str(error.filename), error.lineno)
     # Jinja rewrites the traceback so that its frames are lines of the templates.
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
-    own = [frame for frame in frames if Path(frame.filename).resolve().is_relative_to(templates.resolve())] or frames
-    return line_of(own[-1].filename, own[-1].lineno or 0) if own else str(templates)
+    users = [frame for frame in frames if Path(frame.filename).resolve().is_relative_to(templates.resolve())]
+    if not frames:
+        return str(templates)
+    last = (users or frames)[-1]
+    return line_of(last.filename, last.lineno or 0)

@@ -1,3 +1,5 @@
+"""The `exam` command: its variants, papers and key."""
+
 import csv
 import io
 import re
@@ -29,10 +31,11 @@ import nbexplain
 def printed_key():
     """The cells of the answer table in key.tex, by variant."""
     rows = re.findall(r"^(V\d+) & (.*) \\\\$", Path("exam/key.tex").read_text(encoding="utf-8"), re.MULTILINE)
-    return {id: " & ".join(cells for own, cells in rows if own == id).split(" & ") for id, _ in rows}
+    return {id: " & ".join(cells for row_id, cells in rows if row_id == id).split(" & ") for id, _ in rows}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.slow
 def test_each_printed_key_earns_full_marks(exam, run, name):
     variants = exam(content(name), 4)
     header = Path("exam/responses.csv").read_text(encoding="utf-8-sig").strip().split(",")
@@ -48,6 +51,7 @@ def test_each_printed_key_earns_full_marks(exam, run, name):
     assert read_csv("out/review.csv") == []
 
 
+@pytest.mark.slow
 def test_the_constraints_hold_by_an_independent_calculation(exam):
     variants = exam(content("tennis"), 20, "--seed", 7)
     winners, answers = Counter(), set()
@@ -81,6 +85,7 @@ def test_the_constraints_hold_by_an_independent_calculation(exam):
     assert (winners, len(answers)) == ({True: 10, False: 10}, 20)
 
 
+@pytest.mark.slow
 def test_variants_stay_plausible_unless_told_otherwise(exam):
     def is_plausible(variant):
         rows = list(csv.DictReader(io.StringIO(variant["table"])))
@@ -156,6 +161,7 @@ def test_smoothing_matters_in_every_variant(exam):
         assert 0 in naive_steps(variant | {"conventions": {}}).values()
 
 
+@pytest.mark.slow
 def test_settings(exam):
     problem = content("tennis", exam={"rows": 28, "fixed": ["query", "priors"], "margin": 0.5})
     for variant in exam(problem).values():
@@ -182,6 +188,7 @@ def test_impossible_constraints_name_themselves_and_write_nothing(exam, settings
     assert not Path("exam").exists()
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_and_a_folder_is_kept(exam):
     first = exam(content("humedad"), 3)
     assert exam(content("humedad"), 3, "--seed", 1, status=2) == first
@@ -224,6 +231,16 @@ def test_paper_and_key_compile(exam, tmp_path, problem, pages):
         texts = [compile_latex(source, tmp_path), pdf_text(f"exam/{part}.pdf")]
         assert all("V01" in text and "V02" in text for text in texts)
     assert pages is None or [text.count("\f") for text in texts] == [pages, pages]
+
+
+@pytest.mark.needs("pdflatex", "pdftotext")
+def test_each_page_of_a_paper_names_its_variant_and_exam(exam, tmp_path):
+    fingerprint = exam(content("assignment"), 2, "--pdf")["V01"]["exam"]["fingerprint"]
+    source = Path("exam/paper.tex").read_text(encoding="utf-8")
+    for text in (compile_latex(source, tmp_path), pdf_text("exam/paper.pdf")):
+        heads = [re.match(rf"Variant (V\d+) · {fingerprint} (\d)", page).groups() for page in text.split("\f")[:-1]]
+        assert heads == [(id, page) for id in ("V01", "V02") for page in "123"]
+        assert text.count("Name:") == 2
 
 
 def test_an_exam_folder_of_format_1_is_still_graded(run):

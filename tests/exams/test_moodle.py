@@ -1,3 +1,5 @@
+"""An exam's Moodle quiz, read as Moodle would read it, and the grading of its responses."""
+
 import html
 import json
 import re
@@ -5,8 +7,8 @@ from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from moodle_reader import EMOTICONS, Question, pictured, read_categories, read_quiz, report, response
-from support import as_csv, content, naive_steps, read_csv, written
+from moodle_reader import EMOTICONS, Question, read_categories, read_quiz, report, response, shown_as_emoticons
+from support import as_csv, content, naive_steps, read_csv, replaced, written
 
 import nbexplain
 
@@ -31,6 +33,7 @@ def right_answers(question):
 
 
 @pytest.mark.parametrize("name", ["tennis", "humedad", "multinomial"])
+@pytest.mark.slow
 def test_moodle_agrees_with_our_marking(exam, name):
     variants = exam(content(name, marking={"digits": 3}), 3)
     for (id, variant), (text, gaps, solution) in zip(variants.items(), read_quiz("exam/moodle.xml"), strict=True):
@@ -49,8 +52,8 @@ def test_moodle_agrees_with_our_marking(exam, name):
 
 
 def test_moodle_takes_no_rounding_of_a_count(exam):
-    columns = [f"x{at}" for at in range(12)]
-    rows = [["ab"[(row >> at % 4) & 1] for at in range(12)] + ["yn"[row % 3 == 0]] for row in range(16)]
+    columns = [f"x{column}" for column in range(12)]
+    rows = [["ab"[(row >> column % 4) & 1] for column in range(12)] + ["yn"[row % 3 == 0]] for row in range(16)]
     exam({"target": "y", "table": as_csv([[*columns, "y"], *rows]), "ask": ["parameters.joint"]}, 1)
     _, (gap,), _ = next(read_quiz("exam/moodle.xml"))
     assert [gap.mark(typed).percent for typed in ("8191", "8190", "8191.4", "8192")] == [100, 0, 0, 0]  # 2¹³ − 1
@@ -67,7 +70,7 @@ def test_moodle_names_a_mistake(exam):
 
 def test_awkward_labels_survive_a_gap(exam):
     classes = ["=a}~#b", "%5%<i>&\\"]
-    rows = [[value, classes[at % 2]] for at, value in enumerate("aabababbbaaa")]
+    rows = [[value, classes[row % 2]] for row, value in enumerate("aabababbbaaa")]
     exam({"target": "y", "table": as_csv([["{1:NUMERICAL:=1}", "y"], *rows]), "query": {"{1:NUMERICAL:=1}": "a"}}, 2)
     _, gaps, _ = next(read_quiz("exam/moodle.xml"))
     assert len(gaps) == 9
@@ -121,7 +124,7 @@ def test_a_tiny_key_is_asked_for_with_its_power_of_ten(exam, graded):
 
 def test_a_class_that_looks_like_a_tag_is_never_lost_unseen(exam, graded):
     problem = content("tennis", ask=["prediction", "prior.*"])
-    problem["table"] = problem["table"].replace(",No", ",<=50K").replace(",Yes", ",>50K")
+    problem["table"] = replaced(replaced(problem["table"], ",No", ",<=50K"), ",Yes", ",>50K")
     exam(problem, 1)
     question = next(read_quiz("exam/moodle.xml"))
     chosen, *priors = right_answers(question)
@@ -139,7 +142,7 @@ def test_a_lecturers_markdown_opens_no_gap(exam):
             r"$\frac{1}{2}$, ${1:NUMERICAL:=1}$ and $$\begin{aligned} a &= b \end{aligned}$$",
         ]
     )
-    exam(content("tennis", text=text.replace("{1:SH", r"\{1:SH"), ask=["prior.Yes"]), 1)
+    exam(content("tennis", text=replaced(text, "{1:SH", r"\{1:SH"), ask=["prior.Yes"]), 1)
     question = next(read_quiz("exam/moodle.xml"))
     assert len(question.gaps) == 1
     assert re.search(r"<ul>.*<li>two\s*<ol.*<pre><code>if a &lt; b", question.text, re.DOTALL)
@@ -167,7 +170,12 @@ def test_an_open_part_that_follows_its_variant_is_a_gap(exam, graded):
     exam(with_open_part("Why is the prior {prior.Yes}, and the score {score.Yes}?"), 3)
     first, second = read_categories("exam/moodle.xml").values()
     assert [gap.kind for gap in first[0].gaps] == ["NUMERICAL", "SHORTANSWER", "NUMERICAL"]
-    assert graded({"a": [(own[1], response(right_answers(own[1]))) for own in (first, second)]})[0]["points"] == "4"
+    assert (
+        graded({"a": [(question, response(right_answers(question))) for question in (first[1], second[1])]})[0][
+            "points"
+        ]
+        == "4"
+    )
 
 
 def test_an_export_of_the_first_release(graded):
@@ -185,7 +193,7 @@ def test_no_text_becomes_an_emoticon(exam):
     text = f"$$P(y)$$\n\n```\n{faces}\n```"
     exam({"statement": faces, "text": text, "classes": classes, "query": {"(y)": "8-)"}, "parts": parts}, 1)
     cloze, essay = read_quiz("exam/moodle.xml")
-    assert pictured(cloze) == pictured(essay) == set()
+    assert shown_as_emoticons(cloze) == shown_as_emoticons(essay) == set()
     assert cloze.summary.count(faces) >= 3
     assert r"\(P(y) = f(h)\)" in html.unescape(essay.solution)
     assert faces in [html.unescape(answer.text) for answer in cloze.gaps[-1].answers]
@@ -195,6 +203,6 @@ def test_a_class_that_looks_like_an_emoticon_is_graded(exam, graded):
     classes = {"(y)": {"prior": 0.4, "likelihoods": {"X": {"u": 0.3}}}, "(n)": {"likelihoods": {"X": {"u": 0.6}}}}
     exam({"classes": classes, "query": {"X": "u"}, "ask": ["prediction"]}, 1)
     [question] = read_quiz("exam/moodle.xml")
-    assert pictured(question) == set()
+    assert shown_as_emoticons(question) == set()
     [grade] = graded({"ana": [(question, response(right_answers(question)))]})
     assert float(grade["points"]) == 1

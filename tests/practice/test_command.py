@@ -17,11 +17,12 @@ def data_of(html):
 
 
 def keys_of(html, name):
-    """Of each variant, as a float."""
+    """The key of one step in each variant, as a float."""
     tasks = (task for exercise in data_of(html)["problems"][0]["exercises"] for task in exercise["parts"][0]["tasks"])
     return [float(task["expects"]["right"][0]["value"].rstrip("~")) for task in tasks if task["name"] == name]
 
 
+@pytest.mark.slow
 def test_thirty_variants_of_the_tennis_problem_make_one_small_file(run):
     run("practice", TENIS, "--variants", 30, "-o", "practice.html")
     html = Path("practice.html").read_text(encoding="utf-8")
@@ -34,6 +35,7 @@ def test_thirty_variants_of_the_tennis_problem_make_one_small_file(run):
     assert all(0.05 <= abs(posterior - 0.5) < 0.5 for posterior in posteriors)
 
 
+@pytest.mark.slow
 def test_a_seed_repeats_the_page():
     assert (
         nbexplain.practice(TENIS, variants=4, seed=7).render() == nbexplain.practice(TENIS, variants=4, seed=7).render()
@@ -41,12 +43,13 @@ def test_a_seed_repeats_the_page():
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_the_page_holds_no_variant_of_any_exam(seed):
     odds = content("odds")
     assignment = {"language": "es", "items": [content("meningitis"), odds | {"title": "Otra"}]}
     examined = [
         *nbexplain.exam(odds, variants=20, seed=seed).variants.values(),
-        *(one["items"][1] for one in nbexplain.exam(assignment, variants=10, seed=seed + 5).variants.values()),
+        *(variant["items"][1] for variant in nbexplain.exam(assignment, variants=10, seed=seed + 5).variants.values()),
     ]
     practised = keys_of(nbexplain.practice(odds, variants=10, seed=seed).render(), "odds.bent")
     assert len(set(practised)) == 10
@@ -55,6 +58,7 @@ def test_the_page_holds_no_variant_of_any_exam(seed):
         assert pytest.approx(float(prior / (1 - prior) * Fraction(3, 2) ** heads)) not in practised
 
 
+@pytest.mark.slow
 def test_the_asked_figures_differ_from_an_exams_where_they_are_not_the_results():
     problem = content("risk", marking={"steps": ["score.ill"]})
     practised = keys_of(nbexplain.practice(problem, variants=15).render(), "score.ill")[1:]
@@ -73,8 +77,9 @@ def test_an_exam_may_take_every_variant():
 
 def test_variants_ask_for_the_digits_that_check_asks_for():
     for marking, digits in [({}, None), ({"digits": 4}, 4)]:
-        exercises = data_of(nbexplain.practice(content("tenis", marking=marking), variants=2).render())["problems"][0]
-        assert [one["parts"][0]["tasks"][0]["expects"].get("digits") for one in exercises["exercises"]] == [digits] * 2
+        problem = data_of(nbexplain.practice(content("tenis", marking=marking), variants=2).render())["problems"][0]
+        keys = [exercise["parts"][0]["tasks"][0]["expects"] for exercise in problem["exercises"]]
+        assert [key.get("digits") for key in keys] == [digits] * 2
 
 
 def test_a_problem_that_cannot_be_varied_still_gives_a_page():
@@ -84,6 +89,7 @@ def test_a_problem_that_cannot_be_varied_still_gives_a_page():
     assert "[query]" in made.notes[0]
 
 
+@pytest.mark.slow
 def test_with_too_few_fair_variants_the_page_has_those_that_there_are():
     made = nbexplain.practice(content("tennis", exam={"fixed": ["table"], "attempts": 400}), variants=200)
     assert 1 < made.variants < 36  # the table has 36 queries

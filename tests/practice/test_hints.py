@@ -1,4 +1,4 @@
-"""What the page's data say at each step, before the answer."""
+"""The hints that the practice page offers at each step."""
 
 import html
 import re
@@ -13,11 +13,11 @@ FURTHER = ["odds", "dependence", "evaluation", "error", "unknowns", "boundaries"
 
 
 def hints_of(problem, **settings):
-    """By step and kind, as text in which a fraction is {top/bottom}."""
+    """The hints by step and kind, as text in which a fraction is {top/bottom}."""
     data = nbexplain.practice(problem, variants=1, **settings)._page.content
 
     def text(positions):
-        markup = "".join(data.pieces[at] for at in positions)
+        markup = "".join(data.pieces[position] for position in positions)
         markup = re.sub(r"<mfrac><mn>(\d+)</mn><mn>(\d+)</mn></mfrac>", r"{\1/\2}", markup)
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", markup)).split())
 
@@ -56,7 +56,7 @@ def test_a_count_of_predictions_and_a_boundary_are_set_up_and_not_given():
 def test_a_test_row_lights_no_training_row():
     test = "Outlook,Temperature,Humidity,Wind,Play\nRain,Hot,High,Weak,No"
     hints = hints_of(content("evaluation", evaluate={"table": test}, ask=["predicted.1", "confusion.No.No"]))
-    assert [list(own) for own in hints.values()] == [["formula", "substitution"]] * 2
+    assert [list(by_kind) for by_kind in hints.values()] == [["formula", "substitution"]] * 2
 
 
 def test_a_substitution_works_the_steps_that_are_not_asked():

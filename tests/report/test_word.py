@@ -1,4 +1,7 @@
+"""Word files, checked by reading their XML."""
+
 import io
+import shutil
 import sys
 from pathlib import Path
 from xml.etree.ElementTree import fromstring
@@ -17,11 +20,12 @@ from nbexplain.typeset.maths import Gap
 from nbexplain.typeset.render import RenderOptions, render
 
 CASES = Path(__file__).parents[1] / "cases"
-SPACES = {
+RELEASED = Path(__file__).parents[1] / "stored/templates-2"
+NAMESPACES = {
     "w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main",
     "m": "http://schemas.openxmlformats.org/officeDocument/2006/math",
 }
-W = f"{{{SPACES['w']}}}"
+W = f"{{{NAMESPACES['w']}}}"
 
 
 class Docx:
@@ -33,7 +37,7 @@ class Docx:
         return fromstring(self.archive.read(name))
 
     def all(self, path, within=None):
-        return (self.body if within is None else within).findall(f".//{path}", SPACES)
+        return (self.body if within is None else within).findall(f".//{path}", NAMESPACES)
 
     def texts(self, path, within=None):
         return list(map(text_of, self.all(path, within)))
@@ -43,7 +47,7 @@ class Docx:
 
 
 def text_of(node):
-    """Without the thin and unseen characters that only space an equation."""
+    """An element's text, without the thin and unseen characters that only space an equation."""
     text = "".join(part.text or "" for part in node.iter() if part.tag.endswith("}t"))
     return text.replace("\u200b", "").replace("\u2009", "")
 
@@ -91,6 +95,7 @@ def test_the_data_is_a_table_with_marked_cells():
     assert len(docx.all("w:tblHeader", table)) == 1
 
 
+@pytest.mark.slow
 def test_pictures_are_inside_and_described():
     docx = word(EXAMPLES["humedad"])
     images = [Image.open(docx.archive.open(name)) for name in docx.archive.namelist() if name.endswith(".png")]
@@ -167,10 +172,11 @@ def test_a_section_may_start_a_page():
 
 
 @pytest.mark.parametrize("name", ["assignment-sheet", "assignment-lecture", "cells-minimum-risk"])
+@pytest.mark.slow
 def test_the_file_is_as_word_requires(name):
     docx = word(CASES / f"{name}.toml", detail="full")
     assert all(cell[-1].tag == f"{W}p" for cell in docx.all("w:tc"))
-    defined = [style.get(f"{W}styleId") for style in docx.part("word/styles.xml").findall("w:style", SPACES)]
+    defined = [style.get(f"{W}styleId") for style in docx.part("word/styles.xml").findall("w:style", NAMESPACES)]
     assert len(defined) == len(set(defined))
     used = {style.get(f"{W}val") for kind in ("p", "r", "tbl") for style in docx.all(f"w:{kind}Style")}
     assert used <= set(defined)
@@ -200,9 +206,34 @@ def test_without_the_extra_the_error_names_it(run, monkeypatch, language, cause)
 def test_each_exam_paper_is_in_the_word_file(tmp_path):
     exam = nbexplain.exam(EXAMPLES["exam"], variants=2)
     exam.save(tmp_path, pdf=False, docx=True)
-    body = ZipFile(tmp_path / "paper.docx").read("word/document.xml").decode()
-    assert [id for id in exam.variants if id not in body] == []
-    assert body.count(exam.fingerprint) == 2
+    docx = Docx((tmp_path / "paper.docx").read_bytes())
+    assert docx.styled("Heading1") == [
+        f"Do we play tennis? · Variant {id} · {exam.fingerprint}" for id in exam.variants
+    ]
+    assert len(docx.all("w:pageBreakBefore")) == 1
+    assert docx.texts("w:tc").count("Name:") == 2
+    assert text_of(docx.body).count("☐\u00a0Yes") == 2
+    assert all(cell[-1].tag == f"{W}p" for cell in docx.all("w:tc"))
+
+    unsplit_rows = docx.all("w:tblStyle[@w:val='Columns']/../../w:tr/w:trPr/w:cantSplit/../..")
+    boxes = [len(docx.all("w:tblStyle[@w:val='WritingArea']", row)) for row in unsplit_rows if "point" in text_of(row)]
+    assert boxes == [2, 2, 2, 2, 0] * 2
+    assert docx.all("w:fldSimple[@w:instr='STYLEREF 1']", docx.part("word/footer1.xml"))
+
+
+@pytest.mark.parametrize("copies", ["*.j2", "blocks.j2", "document.j2", "footer.j2"])
+@pytest.mark.slow
+def test_the_papers_lose_nothing_under_an_earlier_releases_templates(tmp_path, copies):
+    (tmp_path / "docx").mkdir()
+    for path in (RELEASED / "docx").glob(copies):
+        shutil.copy(path, tmp_path / "docx")
+    assert any((tmp_path / "docx").iterdir())
+    exam = nbexplain.exam(EXAMPLES["exam"], variants=1, templates=tmp_path)
+    exam.save(tmp_path / "exam", pdf=False, docx=True)
+    docx = Docx((tmp_path / "exam/paper.docx").read_bytes())
+    wanted = ["Variant V01", exam.fingerprint, "Name:", "1. Prior of No (1\u00a0point)", "P(No∣X)=", "☐\u00a0Yes"]
+    assert [words for words in wanted if words not in text_of(docx.body)] == []
+    assert len(docx.all("w:tblStyle[@w:val='WritingArea']")) == 8
 
 
 # The children that each element may have, in the order of the schemas of ISO/IEC 29500. Some rare ones are left out.

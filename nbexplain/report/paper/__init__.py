@@ -1,1 +1,1 @@
-"""An exam told as a paper, a key and a quiz."""
+"""An exam written out: the papers, their key, and a Moodle quiz."""

@@ -1,78 +1,86 @@
-"""One numbered question of a paper."""
+"""An item put into words: its question, the symbol that it asks for, and the feedback on its mistakes."""
 
 from dataclasses import dataclass
 
 from nbexplain.exact.expr import Step
+from nbexplain.exams.item_values import Mistakes
+from nbexplain.exams.items import Item
 from nbexplain.report.context import ReportContext
+from nbexplain.report.feedback.writer import FeedbackWriter
+from nbexplain.report.locale import sentences
 from nbexplain.solver.roles import feature_of, is_density, role_of
-from nbexplain.solver.workbook import Askable
 from nbexplain.typeset.document import Text
 from nbexplain.typeset.maths import Maths
 
 # The room to work in, in ems.
-_TO_TICK, _FOR_A_FRACTION, _FOR_A_LINE, _FOR_A_SUM, _FOR_PROSE = 0.2, 0.8, 2.4, 3.8, 9.0
+_TO_TICK = 0.2
+_FOR_A_FRACTION = 0.8
+_FOR_A_LINE = 2.4
+_FOR_A_SUM = 3.8
+_FOR_PROSE = 9.0
+_OF_ONE_VALUE = 3  # the length of a subject that names a class, a feature and a value
 
 
 @dataclass(frozen=True, eq=False)
 class PaperQuestion:
-    askable: Askable
-    number: str  # 3, b.3 or 2.b.3
+    """An item as a paper, a key or a quiz prints it."""
+
+    item: Item
     wording: Text
-    formula: Maths | None  # the symbol that it asks for, unless that would give the method away
-    choices: list[str]
+    formula: Maths | None  # the symbol that the question asks for, unless that would give the method away
+    options: dict[str, bool]  # each label that may be chosen, and whether it is right
     points: Text
     shows_points: bool  # if not, its part has said what it is worth
-    room: float
+
+    @staticmethod
+    def of(report: ReportContext, item: Item, points: Text, *, shows_points: bool) -> "PaperQuestion":
+        wording, options = report.title_of(item.askable), report.options_of(item.askable)
+        return PaperQuestion(item, wording, asked_symbol(report, item), options, points, shows_points)
 
     @property
-    def name(self) -> str:
-        return self.askable.name
+    def number(self) -> str:
+        return self.item.number
 
     @property
     def numeral(self) -> str:
-        """Its number as it opens a line: 3. or b.3"""
+        """The number as it opens a line: "3." or "b.3"."""
         return self.number if "." in self.number else f"{self.number}."
 
     @property
     def step(self) -> Step | None:
-        return self.askable.step
+        return self.item.step
 
     @property
-    def is_open(self) -> bool:
-        return self.askable.what is None
+    def choices(self) -> list[str]:
+        return list(self.options)
 
     @property
-    def title(self) -> Text:
-        """For a list that is away from the parts, and so must say which each question is of."""
-        label = self.askable.part.label
-        return (*self.wording, f" ({label})") if label else self.wording
+    def room(self) -> float:
+        """The least height that a student needs to answer in, in ems."""
+        if self.step:
+            return _room_for(self.step)
+        return _TO_TICK if self.options else _FOR_PROSE
 
 
-def question_of(report: ReportContext, askable: Askable, points: Text, *, shows_points: bool) -> PaperQuestion:
-    step = askable.step
-    return PaperQuestion(
-        askable,
-        number=report.scheme.numbers[askable.name],
-        wording=report.title_of(askable),
-        formula=report.context(askable.part).symbols.heading(step) if step and _has_plain_symbol(step) else None,
-        choices=list(report.options_of(askable)),
-        points=points,
-        shows_points=shows_points,
-        room=_room(step) if step else _TO_TICK if askable.choice else _FOR_PROSE,
-    )
+def asked_symbol(report: ReportContext, item: Item) -> Maths | None:
+    """The symbol of an item's step, unless it is the very formula that is tested, as a score's P(X | C)·P(C) is."""
+    if item.step is None or any(operator in role_of(item.step).symbol for operator in "·/"):
+        return None
+    return report.context(item.askable.part).symbols.heading(item.step)
 
 
-def _has_plain_symbol(step: Step) -> bool:
-    """A score's symbol, P(X | C)·P(C), is the very formula that the question tests."""
-    return not any(operator in role_of(step).symbol for operator in "·/")
+def feedback_on(feedback_writer: FeedbackWriter, item: Item, mistakes: Mistakes) -> Text:
+    """The feedback on an answer that any of these mistakes would give."""
+    lead = feedback_writer.say("feedback.rivals") if len(mistakes) > 1 else ()
+    return sentences(lead, *(feedback_writer.mistake(mistake, item.name) for mistake in mistakes))
 
 
-def _room(step: Step) -> float:
+def _room_for(step: Step) -> float:
     if role_of(step).whole and step.role != "parameters":
         return _FOR_A_FRACTION
     if step.role in ("error", "bayes_risk", "boundary"):
         return _FOR_PROSE
-    if step.role in ("variance", "sd", "covariance") or (len(step.subject) == 3 and is_density(step)):
+    if step.role in ("variance", "sd", "covariance") or (len(step.subject) == _OF_ONE_VALUE and is_density(step)):
         return _FOR_A_SUM
-    is_estimate = step.role == "prior" or (feature_of(step) is not None and len(step.subject) == 3)
+    is_estimate = step.role == "prior" or (feature_of(step) is not None and len(step.subject) == _OF_ONE_VALUE)
     return _FOR_A_FRACTION if is_estimate or step.role == "mean" else _FOR_A_LINE

@@ -1,1 +1,1 @@
-"""The practice page: what it asks, accepts and hints at, worked out here so that its script only looks things up."""
+"""The practice page. Its questions, answers and hints are worked out here, so its script only looks things up."""

@@ -1,33 +1,36 @@
-"""What the page's script is given, as JSON. templates/practice/data.js has the same types."""
+"""The records that the page's script is given, as JSON. templates/practice/data.js has the same types."""
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import msgspec
 
 Html: TypeAlias = list[int]  # positions among the page's `pieces`
 Figure: TypeAlias = str  # "25e-2"; or "2222e-4~", which is right to within one unit of its last digit
-Values: TypeAlias = list[Figure | None]  # of a formula at each point, where it has one
+Values: TypeAlias = list[Figure | None]  # a formula's value at each point where it has one
 
 
 class _PageRecord(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
-    pass
+    """A record whose fields are in camelCase in JSON, and are left out if they have their defaults."""
 
 
 class RightFigure(_PageRecord):
+    """A figure that is right, and the numbers that working may use to reach it."""
+
     value: Figure
-    # What arithmetic on decimals may be made of; None if that is too much to list.
-    figures: list[Figure] | None
+    figures: list[Figure] | None  # None if they are too many to list
     by_products: list[Figure] = []
 
 
 class MistakenFigure(_PageRecord, array_like=True):
+    """A wrong figure, and the names of the mistakes that give it."""
+
     value: Figure
     names: list[str]
     feedback: Html
 
 
 class CountedFraction(_PageRecord, array_like=True):
-    """A fraction of counts that the step rests on, and what to say if it is shown with one of them off by one."""
+    """A fraction of counts that the step rests on, and the feedback if one of its counts is off by one."""
 
     top: int
     bottom: int
@@ -35,6 +38,8 @@ class CountedFraction(_PageRecord, array_like=True):
 
 
 class NumberKey(_PageRecord, tag="number"):
+    """The answer key of a step whose answer is a number."""
+
     right: list[RightFigure]
     mistakes: list[MistakenFigure]
     counted: list[CountedFraction]
@@ -49,18 +54,22 @@ class NumberKey(_PageRecord, tag="number"):
 
 
 class UnknownValues(_PageRecord, array_like=True):
+    """An unknown of a formula."""
+
     letter: str
     names: list[str]  # by which it may be typed
 
 
 class MistakenFormula(_PageRecord, array_like=True):
+    """A wrong formula, and the names of the mistakes that give it."""
+
     values: Values
     names: list[str]
     feedback: Html
 
 
 class FormulaKey(_PageRecord, tag="formula"):
-    """In unknowns. It is known by its values at some points."""
+    """The answer key of a step whose answer is a formula in unknowns: its values at some points."""
 
     unknowns: list[UnknownValues]
     points: list[list[str]]  # each unknown's value, such as "3/11"
@@ -71,21 +80,28 @@ class FormulaKey(_PageRecord, tag="formula"):
 
 
 class LabelKey(_PageRecord, tag="label"):
+    """The answer key of a choice: its labels, and the positions of the right ones."""
+
     labels: list[str]
     right: list[int]
 
 
 class ModelAnswer(_PageRecord, tag="compared"):
-    """The page cannot judge it, so the student compares with the answer."""
+    """Stands for the key of an answer that the page cannot judge. The student compares theirs with the model."""
 
     is_prose: bool = False
 
 
+AnswerKey: TypeAlias = NumberKey | FormulaKey | LabelKey | ModelAnswer
+
+
 class Hint(_PageRecord):
+    """One hint for a step."""
+
     kind: str  # formula, rows or substitution
     html: Html
-    rows: list[int] = []  # that it lights
-    among: list[int] = []  # of which those are a share
+    rows: list[int] = []  # the rows of the data that light up
+    among: list[int] = []  # the rows of which those are a share
 
 
 class PracticeStep(_PageRecord):
@@ -96,7 +112,7 @@ class PracticeStep(_PageRecord):
     symbol: Html
     topic: int
     points: float
-    expects: NumberKey | FormulaKey | LabelKey | ModelAnswer
+    expects: AnswerKey
     hints: list[Hint]
     answer: Html  # with its reasons
     line: Html  # in brief
@@ -105,6 +121,8 @@ class PracticeStep(_PageRecord):
 
 
 class PracticePart(_PageRecord):
+    """One part of one variant of a problem."""
+
     question: Html
     observed: Html
     tasks: list[PracticeStep]
@@ -120,6 +138,8 @@ class PracticeExercise(_PageRecord):
 
 
 class PracticeProblem(_PageRecord):
+    """One problem with all its variants."""
+
     number: int
     heading: Html
     language: str
@@ -130,6 +150,8 @@ class PracticeProblem(_PageRecord):
 
 
 class PracticeData(_PageRecord):
+    """All that the page's script is given."""
+
     id: str  # under which progress is kept
     problems: list[PracticeProblem]
     pieces: list[str]
@@ -137,3 +159,4 @@ class PracticeData(_PageRecord):
     phrases: dict[str, str]
     words: dict[str, list[str]]  # that an answer may hold
     decimal_sign: str
+    spelling: Any = None  # the rules of spelling, as report/practice/script.py writes them

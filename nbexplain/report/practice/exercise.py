@@ -1,14 +1,15 @@
-"""One variant of one problem: its question and data, a task for each step that it asks, and its solution."""
+"""One variant of one problem, for the page: its statement and data, each step that it asks, and its solution."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 
 from nbexplain.exact.expr import Step
+from nbexplain.exams.items import Item, ItemList, list_items
 from nbexplain.report.feedback.writer import FeedbackWriter
-from nbexplain.report.locale import sentences
-from nbexplain.report.paper.question import question_of
+from nbexplain.report.paper.paper import with_sentence
+from nbexplain.report.paper.question import asked_symbol
 from nbexplain.report.practice.data import Hint, PracticeExercise, PracticePart, PracticeStep
-from nbexplain.report.practice.expected import expected
+from nbexplain.report.practice.expected import AnswerKeys
 from nbexplain.report.practice.hints import Hints, repeats_title, still_to_find
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.topics import Topics
@@ -18,32 +19,43 @@ from nbexplain.report.solution.statement import ProblemStatement, run_in, uses_q
 from nbexplain.solver.choice import Equality
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
-from nbexplain.typeset.document import Block, Equation, Paragraph, Section, Text
+from nbexplain.typeset.document import Block, Equation, Section, Text
 from nbexplain.typeset.language import named
+
+_LEAST_DIGITS = 2  # of a figure that is shown, unless the course requires more
+
+
+@dataclass(frozen=True)
+class PracticeVariant:
+    """One variant of the whole assignment. Each problem takes a new writer, so that its solution stands alone."""
+
+    item_list: ItemList
+    new_feedback_writer: Callable[[], FeedbackWriter]
 
 
 class ExerciseBuilder:
-    """Sets one exercise, part by part."""
+    """Builds one variant of one problem, part by part."""
 
     def __init__(self, feedback_writer: FeedbackWriter, worked: WorkedExercise, markup: Markup, topics: Topics) -> None:
+        self.item_list = list_items(feedback_writer.marker, thorough=True)
         self.feedback_writer = feedback_writer
-        self.report = feedback_writer.report
+        self.report = self.feedback_writer.report
         self.worked = worked
         self.markup = markup
         self.topics = topics
-        self.statement_writer = ProblemStatement(self.report, worked)
-        self.done: set[Step] = set()  # asked so far
-        for context in self.statement_writer.part_contexts:
-            context.wording = replace(context.wording, show=())
-        for part in self.statement_writer.solved:  # so that an answer that is shown would itself be right
+        self.statement_writer = ProblemStatement(self.report, self.worked)
+        self.answer_keys = AnswerKeys(self.feedback_writer, markup)
+        self.asked_so_far: set[Step] = set()
+        for part in self.statement_writer.solved:
             context = self.report.context(part)
-            context.figures = replace(context.figures, least=self.report.scheme.rules[part.label].digits or 2)
+            context.wording = replace(context.wording, show=())
+            # An answer that the page shows must itself be right.
+            context.figures = replace(context.figures, least=self.item_list.digits[part] or _LEAST_DIGITS)
             context.working.figures = context.figures
 
     def exercise(self) -> PracticeExercise:
-        statement = self.statement_writer.statement()
         return PracticeExercise(
-            statement=self.markup.blocks(statement),
+            statement=self.markup.blocks(self.statement_writer.statement()),
             data=self.markup.blocks(self.statement_writer.data(introduced=False)),
             parts=[self._part(part) for part in self.worked.parts],
             solution=self.markup.solution(self._solution()),
@@ -51,69 +63,66 @@ class ExerciseBuilder:
 
     def _part(self, part: WorkedPart) -> PracticePart:
         context = self.report.context(part) if part.sheet else None
-        seen = context.say("question.observed", query=observed(context)) if context and uses_query(part) else ()
-        asked = self.report.questions(part)
-        hints = Hints(context, {askable.step for askable in asked if askable.step}) if context else None
-        self.topics.add(self.report, asked)
+        query = context.say("question.observed", query=observed(context)) if context and uses_query(part) else ()
+        items = self.item_list.of_part(part)
+        hints = Hints(context, {item.step for item in items if item.step}) if context else None
+        self.topics.add(self.report, [item.askable for item in items])
         return PracticePart(
             question=self.markup.blocks(self._question(part)),
-            observed=self.markup.text(seen),
-            tasks=[self._task(askable, hints) for askable in asked],
+            observed=self.markup.text(query),
+            tasks=[self._step(item, hints) for item in items],
         )
 
     def _question(self, part: WorkedPart) -> list[Block]:
-        """With the conventions that go without saying, since an answer is wrong under any other."""
-        blocks, request = self.statement_writer.part(part, explicit=True), self.statement_writer.request(part)
-        last = blocks[-1] if blocks else None
-        if request and isinstance(last, Paragraph) and last.tone == "plain" and not last.depth:
-            blocks[-1] = Paragraph(sentences(last.text, request))
-        elif request:
-            blocks.append(Paragraph(request))
+        """A part's text, with even the usual conventions, since an answer is wrong under any other."""
+        blocks = with_sentence(self.statement_writer.part(part, explicit=True), self.statement_writer.request(part))
         return run_in(self.statement_writer.label(part), blocks)
 
-    def _task(self, askable: Askable, hints: Hints | None) -> PracticeStep:
-        name, what, step, markup = askable.name, askable.what, askable.step, self.markup
-        title = self._title(askable)
+    def _step(self, item: Item, hints: Hints | None) -> PracticeStep:
+        askable, step, markup = item.askable, item.step, self.markup
+        title, symbol = self._title(askable), asked_symbol(self.report, item)
         answer = [
             replace(block, reason=()) if isinstance(block, Equation) and repeats_title(block.reason, title) else block
-            for block in self.feedback_writer.right_way(name)
+            for block in self.feedback_writer.right_way(item.name)
         ]
-        task = PracticeStep(
-            name=name,
+        practice_step = PracticeStep(
+            name=item.name,
             title=markup.text(title),
-            symbol=markup.text(self._symbol(askable)),
+            symbol=markup.text((symbol,) if symbol else ()),
             topic=self.topics.position(askable),
-            points=float(self.report.scheme.worth(name)),
-            expects=expected(self.feedback_writer, name, markup),
-            hints=[
-                Hint(kind=hint.kind, html=markup.blocks(hint.blocks), rows=list(hint.rows), among=list(hint.among))
-                for hint in (hints.of(what, self.done) if hints and what else ())
-            ],
+            points=float(item.points),
+            expects=self.answer_keys.key_for(item),
+            hints=self._hints(askable, hints),
             answer=markup.blocks(answer),
-            line=markup.blocks([self.feedback_writer.context(name).line(step)] if step else answer),
+            line=markup.blocks([self.report.context(askable.part).line(step)] if step else answer),
             uses_data=self._uses_data(askable),
             is_plain=isinstance(step, Frequency),
         )
         if step:
-            self.done.add(step)
-        return task
+            self.asked_so_far.add(step)
+        return practice_step
 
     def _title(self, askable: Askable) -> Text:
-        """A yes or a no wants a question."""
+        """What is asked, in a few words. If the answer is yes or no, these are a question."""
         if not isinstance(choice := askable.choice, Equality):
             return self.report.title_of(askable)
         if choice.subject:
-            return self.feedback_writer.say("practice.independent_within", label=named(choice.subject[0]))
-        return self.feedback_writer.say("practice.independent")
+            return self.report.locale.say("practice.independent_within", label=named(choice.subject[0]))
+        return self.report.locale.say("practice.independent")
 
-    def _symbol(self, askable: Askable) -> Text:
-        question = question_of(self.report, askable, (), shows_points=False)
-        return (question.formula,) if question.formula else ()
+    def _hints(self, askable: Askable, hints: Hints | None) -> list[Hint]:
+        if hints is None or askable.what is None:
+            return []
+        return [
+            Hint(kind=hint.kind, html=self.markup.blocks(hint.blocks), rows=list(hint.rows), among=list(hint.among))
+            for hint in hints.of(askable.what, self.asked_so_far)
+        ]
 
     def _uses_data(self, askable: Askable) -> bool:
+        """Whether a student must look at the data, because the earlier answers are not enough."""
         if askable.what is None:
             return False
-        steps = [*still_to_find(askable.what, self.done), *filter(None, [askable.step])]
+        steps = [*still_to_find(askable.what, self.asked_so_far), *filter(None, [askable.step])]
         return askable.what.role == "predicted" or any(not step.inputs for step in steps)
 
     def _solution(self) -> Iterator[Section]:

@@ -1,21 +1,30 @@
-"""What the page takes for the answer to a step, and what it says of each wrong one that can be foreseen."""
+"""An item's right and mistaken values in the form that the page's script reads, with the feedback on each mistake."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from nbexplain.answers.formulas import names_of
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exact.expr import Step, operands
 from nbexplain.exact.interval import Interval
-from nbexplain.marking.carry import Substitutions
-from nbexplain.marking.figure_judge import FigureJudge
-from nbexplain.marking.mistaken_values import MistakeInstance
+from nbexplain.exams.item_values import (
+    SHORT_DIGITS,
+    AtPoints,
+    FigureValues,
+    FormulaValues,
+    Mistakes,
+    RightValue,
+    decimals,
+)
+from nbexplain.exams.items import Item, item_of
 from nbexplain.report.feedback.writer import FeedbackWriter
-from nbexplain.report.paper.accepted import IN_FULL, RightAnswer, accepted, decimals, said_of
+from nbexplain.report.paper.question import feedback_on
 from nbexplain.report.practice.data import (
+    AnswerKey,
     CountedFraction,
     Figure,
     FormulaKey,
+    Html,
     LabelKey,
     MistakenFigure,
     MistakenFormula,
@@ -28,119 +37,110 @@ from nbexplain.report.practice.data import (
 from nbexplain.report.practice.markup import Markup
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import is_density, role_of
-from nbexplain.solver.symbolic_winner import points_of
 
-_DIGITS = 12  # of any figure but a right answer
-_MAGNITUDES = range(1 - 10**9, 1000)  # of what can be typed
-_MOST_SOURCES = 200  # of a step whose grounds and counts are listed
+_TYPABLE_MAGNITUDES = range(1 - 10**9, 1000)
 
 
-def expected(
-    feedback_writer: FeedbackWriter, name: str, markup: Markup
-) -> NumberKey | FormulaKey | LabelKey | ModelAnswer:
-    askable = feedback_writer.marker.askable(name)
-    if options := feedback_writer.report.options_of(askable):
-        return LabelKey(labels=list(options), right=[at for at, is_right in enumerate(options.values()) if is_right])
-    if askable.step is None:
+def expected(feedback_writer: FeedbackWriter, name: str, markup: Markup) -> AnswerKey:
+    marker = feedback_writer.marker
+    return AnswerKeys(feedback_writer, markup).key_for(item_of(marker, marker.askable(name), {}, thorough=True))
+
+
+class AnswerKeys:
+    """Writes the answer key of each item of one variant. The items must be `thorough` ones."""
+
+    def __init__(self, feedback_writer: FeedbackWriter, markup: Markup) -> None:
+        self.feedback_writer = feedback_writer
+        self.report = feedback_writer.report
+        self.markup = markup
+
+    def key_for(self, item: Item) -> AnswerKey:
+        if options := self.report.options_of(item.askable):
+            right = [position for position, is_right in enumerate(options.values()) if is_right]
+            return LabelKey(labels=list(options), right=right)
+        if item.step and isinstance(item.values, FigureValues):
+            return self._number_key(item, item.step, item.values)
+        if item.step and isinstance(item.values, FormulaValues):
+            return self._formula_key(item, item.step, item.values)
         return ModelAnswer(is_prose=True)
-    return (_formula if askable.step.symbolic else _number)(feedback_writer, name, askable.step, markup)
+
+    def _number_key(self, item: Item, step: Step, values: FigureValues) -> NumberKey | ModelAnswer:
+        if not _is_typable(values.key.in_full):
+            return ModelAnswer()
+        mistakes = [
+            MistakenFigure(figure, _names(mistaken.mistakes), self._feedback(item, mistaken.mistakes))
+            for mistaken in values.mistaken
+            for figure in _typable_figures([mistaken.value])
+        ]
+        role = role_of(step)
+        return NumberKey(
+            right=list(map(_right_figure, values.right)),
+            mistakes=mistakes,
+            counted=list(self._counted_fractions(item, step)) if values.key.working_numbers else [],
+            digits=values.digits,
+            zero_rounds=values.zero_rounds,
+            is_signed=values.is_signed,
+            has_unit=role.has_unit,
+            is_odds=role.odds,
+            is_whole=role.whole,
+            is_share=role.range in ("probability", "likelihood") and not is_density(step),
+            is_worked=not role.whole and any(not role_of(source).is_given for source in step.inputs),
+        )
+
+    def _formula_key(self, item: Item, step: Step, values: FormulaValues) -> FormulaKey | ModelAnswer:
+        right = list(map(_figures_at_points, values.right))
+        if None in right[0]:
+            return ModelAnswer()
+        return FormulaKey(
+            unknowns=[UnknownValues(letter, sorted(names_of(letter))) for letter in values.letters],
+            points=[list(map(str, point)) for point in values.points],
+            right=right,
+            mistakes=[
+                MistakenFormula(_figures_at_points(at_points), _names(mistakes), self._feedback(item, mistakes))
+                for at_points, mistakes in values.mistaken
+            ],
+            digits=values.digits,
+            is_odds=role_of(step).odds,
+        )
+
+    def _feedback(self, item: Item, mistakes: Mistakes) -> Html:
+        return self.markup.text(feedback_on(self.feedback_writer, item, mistakes))
+
+    def _counted_fractions(self, item: Item, step: Step) -> Iterator[CountedFraction]:
+        """The page has its own feedback on a miscount, since the marker's gives the counts, and so the answer."""
+        symbols = self.report.context(item.askable.part).symbols
+        frequencies = (source for source in (step, *step.sources) if isinstance(source, Frequency))
+        for frequency in sorted(frequencies, key=lambda frequency: frequency.name):
+            top, bottom = map(fraction, operands(frequency.formula))
+            if top is not None and bottom is not None and top.is_integer and bottom.is_integer:
+                feedback = self.report.locale.say("practice.miscount", step=symbols.heading(frequency))
+                yield CountedFraction(top.p, bottom.p, self.markup.text(feedback))
 
 
-def _number(feedback_writer: FeedbackWriter, name: str, step: Step, markup: Markup) -> NumberKey | ModelAnswer:
-    answers = accepted(feedback_writer, name, long_shots=True)
-    if not _can_be_typed(answers.allowed[0].value):
-        return ModelAnswer()
-    is_listed = len(step.sources) <= _MOST_SOURCES
-    precision, role = _judge(feedback_writer, name).precision(step), role_of(step)
-    return NumberKey(
-        right=[_right(allowed, is_listed=is_listed) for allowed in answers.allowed],
-        mistakes=[
-            MistakenFigure(value=value, names=list(mistaken.mistakes), feedback=markup.text(mistaken.feedback))
-            for mistaken in answers.mistaken
-            for value in _figures([mistaken.value])
-        ],
-        counted=list(_counted(feedback_writer, name, step, markup)) if is_listed else [],
-        digits=precision.digits,
-        zero_rounds=precision.zero_rounds,
-        is_signed=precision.is_signed,
-        has_unit=role.has_unit,
-        is_odds=role.odds,
-        is_whole=role.whole,
-        is_share=role.range in ("probability", "likelihood") and not is_density(step),
-        is_worked=not role.whole and any(not role_of(source).is_given for source in step.inputs),
-    )
+def _names(mistakes: Mistakes) -> list[str]:
+    return [mistake.name for mistake in mistakes]
 
 
-def _formula(feedback_writer: FeedbackWriter, name: str, step: Step, markup: Markup) -> FormulaKey | ModelAnswer:
-    """At the points where the marker tries it."""
-    judge = _judge(feedback_writer, name).formulas
-    key = judge.values(step, {})
-    right = [_values(key, IN_FULL)]
-    if None in right[0]:
-        return ModelAnswer()
-    by_values: dict[tuple[Figure | None, ...], dict[str, MistakeInstance]] = {}
-    for slip in judge.alternatives.slips(step):
-        values = judge.values(step, {**Substitutions.of(step, {}, slip.changes).changes})
-        if all(value is None or value.meets(own) for value, own in zip(values, key, strict=True) if own):
-            continue
-        if slip.name in judge.rules.accept:
-            right.append(_values(values, IN_FULL))
-        else:
-            by_values.setdefault(tuple(_values(values, _DIGITS)), {}).setdefault(slip.name, slip)
-    points = points_of(judge.unknowns, judge.alternatives.sheet.factors)
-    return FormulaKey(
-        unknowns=[UnknownValues(letter=one.letter, names=sorted(names_of(one.letter))) for one in judge.unknowns],
-        points=[[str(point[one]) for one in judge.unknowns] for point in points],
-        right=right,
-        mistakes=[
-            MistakenFormula(
-                values=list(values),
-                names=list(slips),
-                feedback=markup.text(said_of(feedback_writer, name, slips.values())),
-            )
-            for values, slips in by_values.items()
-        ],
-        digits=judge.rules.digits,
-        is_odds=role_of(step).odds,
-    )
+def _right_figure(right: RightValue) -> RightFigure:
+    if right.working_numbers is None:
+        return RightFigure(value=_figure(right.in_full), figures=None)
+    figures = _typable_figures(right.working_numbers.figures)
+    by_products = [figure for figure in _typable_figures(right.working_numbers.by_products) if figure not in figures]
+    return RightFigure(value=_figure(right.in_full), figures=figures, by_products=by_products)
 
 
-def _judge(feedback_writer: FeedbackWriter, name: str) -> FigureJudge:
-    return feedback_writer.marker.judges[feedback_writer.marker.askable(name).part]
+def _figures_at_points(values: AtPoints) -> Values:
+    return [_figure(value) if value and _is_typable(value) else None for value in values]
 
 
-def _values(values: list[Interval | None], digits: int) -> Values:
-    found = (value and decimals(value, digits) for value in values)
-    return [_figure(value) if value and _can_be_typed(value) else None for value in found]
+def _typable_figures(values: Iterable[Interval]) -> list[Figure]:
+    """Each value once, without those that are too large or too small to be typed."""
+    rounded = (decimals(value, SHORT_DIGITS) for value in values)
+    return list(dict.fromkeys(_figure(value) for value in rounded if _is_typable(value)))
 
 
-def _right(allowed: RightAnswer, *, is_listed: bool) -> RightFigure:
-    if not is_listed:
-        return RightFigure(value=_figure(allowed.value), figures=None)
-    figures = _figures(allowed.allowed_numbers.figures)
-    by_products = [figure for figure in _figures(allowed.allowed_numbers.by_products) if figure not in figures]
-    return RightFigure(value=_figure(allowed.value), figures=figures, by_products=by_products)
-
-
-def _counted(feedback_writer: FeedbackWriter, name: str, step: Step, markup: Markup) -> Iterator[CountedFraction]:
-    """The marker's own words for a miscount give the counts, and so the answer."""
-    sites = (site for site in (step, *step.sources) if isinstance(site, Frequency))
-    for site in sorted(sites, key=lambda site: site.name):
-        top, bottom = map(fraction, operands(site.formula))
-        if top is not None and bottom is not None and top.is_integer and bottom.is_integer:
-            feedback = feedback_writer.say(
-                "practice.miscount", step=feedback_writer.context(name).symbols.heading(site)
-            )
-            yield CountedFraction(top=top.p, bottom=bottom.p, feedback=markup.text(feedback))
-
-
-def _figures(values: list[Interval]) -> list[Figure]:
-    found = (decimals(value, _DIGITS) for value in values)
-    return list(dict.fromkeys(map(_figure, filter(_can_be_typed, found))))
-
-
-def _can_be_typed(value: Decimals) -> bool:
-    return value.magnitude in _MAGNITUDES
+def _is_typable(value: Decimals) -> bool:
+    return value.magnitude in _TYPABLE_MAGNITUDES
 
 
 def _figure(value: Decimals) -> Figure:

@@ -1,4 +1,4 @@
-"""Text and blocks as HTML. Variants say much the same, so each piece of it is kept once."""
+"""Text and blocks as HTML for the practice page."""
 
 import re
 from collections.abc import Iterable
@@ -12,10 +12,12 @@ from nbexplain.typeset.render import RenderOptions, fill
 from nbexplain.typeset.writers.html import HtmlWriter
 
 PRACTICE = Format("practice", (), "practice", "html", line=38)
-_BOUNDARY = re.compile(r"(?=<math|<mrow tabindex|<mfrac|data-rows|<tr)|(?<=</math>)|(?<=\n)")
+_PIECE_BOUNDARY = re.compile(r"(?=<math|<mrow tabindex|<mfrac|data-rows|<tr)|(?<=</math>)|(?<=\n)")
 
 
 class Markup:
+    """Writes HTML as positions in a list of `pieces`. Variants say much the same, and a piece is listed only once."""
+
     def __init__(self, render_options: RenderOptions) -> None:
         self.render_options = render_options
         self._positions: dict[str, int] = {}
@@ -25,26 +27,27 @@ class Markup:
         return list(self._positions)
 
     def text(self, text: Text) -> Html:
-        """In one piece, since a sentence that comes again comes whole."""
-        return self._kept([HtmlWriter().text(text)])
+        """A text is one piece, since a sentence that is repeated is repeated whole."""
+        return self._positions_of([HtmlWriter().text(text)])
 
     def blocks(self, content: Iterable[Content]) -> Html:
-        """A table stays whole, and scrolls if it must."""
+        """Blocks that are not fitted to a line: a table stays whole, and scrolls if it must."""
         blocks = flat(content)
-        return self.sections([Section((), blocks)]) if blocks else []
+        return self._sections([Section((), blocks)]) if blocks else []
 
     def solution(self, sections: Iterable[Section]) -> Html:
+        """Sections that are fitted to the page's line."""
         continued = self.render_options.language.say("continued")
-        return self.sections(
+        return self._sections(
             Section(section.title, fit_blocks(section.content, PRACTICE.line, continued), section.level)
             for section in sections
         )
 
-    def sections(self, sections: Iterable[Section]) -> Html:
-        return self._kept(_BOUNDARY.split(self.filled("sections", sections=list(sections))))
+    def _sections(self, sections: Iterable[Section]) -> Html:
+        return self._positions_of(_PIECE_BOUNDARY.split(self.filled("sections", sections=list(sections))))
 
     def filled(self, template: str, **values: Any) -> str:
         return str(fill(template, PRACTICE, self.render_options, **values))
 
-    def _kept(self, pieces: list[str]) -> Html:
+    def _positions_of(self, pieces: list[str]) -> Html:
         return [self._positions.setdefault(piece, len(self._positions)) for piece in pieces if piece]

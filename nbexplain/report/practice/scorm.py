@@ -7,10 +7,11 @@ from nbexplain.report.practice.page import PracticePage
 
 _PAGE = "index.html"
 _LONGEST_TITLE = 200  # characters, by the standard
-_READABLE = 0o644 << 16
+_READABLE = 0o644 << 16  # a file's permissions, where a zip keeps them
 
 
 def package(page: PracticePage, html: str) -> bytes:
+    """A zip of the page's HTML and a manifest."""
     title = page.document.title[:_LONGEST_TITLE]
     manifest = page.markup.filled("manifest", id=page.content.id, title=title, page=_PAGE)
     packed = io.BytesIO()

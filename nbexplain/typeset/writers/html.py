@@ -34,10 +34,12 @@ from nbexplain.typeset.maths import (
 from nbexplain.typeset.writers.plain import printable
 from nbexplain.typeset.writers.writer import Writer
 
-_FORMULA_BREAKS = frozenset("=≈∝≤≥<>≠≡⇒⟹⇔⟺+−⋅×")
+_INFIX_SIGNS = frozenset("=≈∝≤≥<>≠≡⇒⟹⇔⟺+−⋅×")
 
 
 class HtmlWriter(Writer):
+    """Writes HTML and MathML that wraps on a narrow screen."""
+
     styles: ClassVar = {
         "strong": "<strong>%s</strong>",
         "label": "<i>%s</i>",
@@ -62,7 +64,7 @@ class HtmlWriter(Writer):
         return "".join(f'<span class="member">{self._wrapping(member, opening)}</span>' for member in members)
 
     def _wrapping(self, maths: Maths, opening: str) -> str:
-        # A browser never breaks one <math>, so each piece gets its own.
+        """Maths in several <math> elements, each started by `opening`, since a browser never breaks one."""
         if not isinstance(maths, Formula) or width(maths) <= WIDEST:
             return "<wbr>".join(f"{opening}{self.maths(piece)}</math>" for piece in pieces(maths))
         written = []
@@ -94,8 +96,8 @@ class HtmlWriter(Writer):
             case Group(inner):
                 return self.maths(inner)
             case Traced(inner, step, rows):
-                marks = f'data-step="{self.escape(step)}" data-rows="{" ".join(map(str, rows))}"'
-                return f'<mrow tabindex="0" {marks}>{self.maths(inner)}</mrow>'
+                attributes = f'data-step="{self.escape(step)}" data-rows="{" ".join(map(str, rows))}"'
+                return f'<mrow tabindex="0" {attributes}>{self.maths(inner)}</mrow>'
             case Fraction(top, bottom):
                 return f"<mfrac>{self.maths(top)}{self.maths(bottom)}</mfrac>"
             case Fenced(inner):
@@ -104,7 +106,7 @@ class HtmlWriter(Writer):
             case Root(inner):
                 return f"<msqrt>{self.maths(inner)}</msqrt>"
             case Scripted(base, below, above):
-                tag = "msubsup" if below and above else "msub" if below else "msup"
+                tag = "m" + "sub" * bool(below) + "sup" * bool(above)
                 return f"<{tag}>{''.join(self.maths(part) for part in (base, below, above) if part)}</{tag}>"
             case Gap(ems):
                 return f'<mspace class="gap" width="{ems}em" height="1.3em" depth="0.5em"></mspace>'
@@ -118,18 +120,18 @@ class HtmlWriter(Writer):
 def _formula_pieces(formula: Formula) -> Iterator[Formula]:
     """A lecturer's formula, cut before its outermost operators and after its brackets. No piece has TeX."""
     groups = [Element("math")]
-    depth, previous = 0, None
+    depth, previous_sign = 0, None
     for node in fromstring(formula.mathml):
         sign = node.text if node.tag == "mo" else None
-        is_infix = sign in _FORMULA_BREAKS and (previous is None or previous == ")")
-        starts_factor = previous == ")" and node.tag != "mo"
+        is_infix = sign in _INFIX_SIGNS and (previous_sign is None or previous_sign == ")")
+        starts_factor = previous_sign == ")" and node.tag != "mo"
         if depth == 0 and len(groups[-1]) and (is_infix or starts_factor):
             groups.append(Element("math"))
             if is_infix:
                 node.set("form", "infix")
         groups[-1].append(node)
         depth += (sign == "(") - (sign == ")")
-        previous = sign
+        previous_sign = sign
     for group in groups:
         mathml = tostring(group, encoding="unicode", short_empty_elements=False)
         yield Formula("", mathml, as_plain(mathml), formula.display)

@@ -27,10 +27,11 @@ from nbexplain.typeset.maths import (
     runs,
 )
 from nbexplain.typeset.writers.plain import printable
-from nbexplain.typeset.writers.writer import Writer
+from nbexplain.typeset.writers.writer import LONG_WORD, Writer, word_pieces
 
 
-def _greek() -> dict[str, str]:
+def _greek_commands() -> dict[str, str]:
+    """The command for each Greek letter that has one, such as \\alpha for α."""
     letters = {}
     for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΦΨΩ":
         name = unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
@@ -38,7 +39,7 @@ def _greek() -> dict[str, str]:
     return letters | {"ε": r"\varepsilon"}
 
 
-MATHS_COMMANDS = _greek() | {
+MATHS_COMMANDS = _greek_commands() | {
     "−": "-",
     "·": r"\cdot",
     "×": r"\times",
@@ -58,7 +59,10 @@ MATHS_COMMANDS = _greek() | {
 _OPERATORS = MATHS_COMMANDS | {"Σ": r"\sum", "Π": r"\prod"}
 _RAISED = {raised: rf"\textsuperscript{{{plain}}}" for raised, plain in zip("⁰⁴⁵⁶⁷⁸⁹⁻", "0456789-", strict=True)}
 _LOWERED = {lowered: rf"\textsubscript{{{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")}
-_TEXT = str.maketrans(
+# Control characters, which no printable text holds, mark places until the text has been escaped.
+_NO_LIGATURE, _MAY_BREAK = "\x01", "\x02"
+_LIGATURE_START = re.compile(r"([-,<>])(?=\1)")
+_ESCAPES = str.maketrans(
     {character: rf"\ensuremath{{{command}}}" for character, command in MATHS_COMMANDS.items() if character not in "·×"}
     | _RAISED
     | _LOWERED
@@ -75,8 +79,8 @@ _TEXT = str.maketrans(
         "`": r"\textasciigrave{}",
         '"': r"\texttt{\char34}",  # the default font encoding has no straight quote, and babel makes " a shorthand
         "\u00a0": "~",
-        "\x01": r"\kern0pt{}",
-        "\x02": r"\allowbreak{}",
+        _NO_LIGATURE: r"\kern0pt{}",
+        _MAY_BREAK: r"\allowbreak{}",
     }
 )
 _BEYOND_LATIN = re.compile(r"[^\x00-\u017e–—‘’‚“”„…€•‰™ȘșȚț]|[ĦħĸĿŀŉŦŧ]")
@@ -88,6 +92,8 @@ def unsupported(source: str) -> list[str]:
 
 
 class LatexWriter(Writer):
+    """Writes LaTeX, with all maths inline so that it can wrap."""
+
     styles: ClassVar = {
         "strong": r"\textbf{%s}",
         "label": r"\emph{%s}",
@@ -95,22 +101,22 @@ class LatexWriter(Writer):
         "stressed": r"\textbf{\emph{%s}}",
     }
     line_break = r"\mbox{}\newline{}"
-    owns_braces = True
+    uses_braces = True
 
     def escape(self, text: str) -> str:
-        text = re.sub(r"([-,<>])(?=\1)", "\\1\x01", printable(text))  # no ligatures
-        text = re.sub(r"\S{20,}", lambda word: re.sub(r"(.{6})(?=.)", "\\1\x02", word[0]), text)
-        return text.translate(_TEXT)
+        text = _LIGATURE_START.sub(rf"\1{_NO_LIGATURE}", printable(text))
+        text = LONG_WORD.sub(lambda word: _MAY_BREAK.join(word_pieces(word[0])), text)
+        return text.translate(_ESCAPES)
 
     def inline(self, maths: Maths) -> str:
         return f"${self.maths(maths)}$"
 
     def equation(self, members: Iterable[Maths]) -> str:
         # Inline maths breaks where display maths would not; the spaces make relations the first choice.
-        found = list(members)
-        if len(found) > 2 and runs(found)[-1] != found[-1]:  # its result stays with what comes before it
-            found[-2:] = [row(*found[-2:])]
-        return "\n".join(rf"$\displaystyle {self.maths(member)}$" for member in found)
+        chain = list(members)
+        if len(chain) > 2 and runs(chain)[-1] != chain[-1]:  # a short result stays with the member before it
+            chain[-2:] = [row(*chain[-2:])]
+        return "\n".join(rf"$\displaystyle {self.maths(member)}$" for member in chain)
 
     def maths(self, maths: Maths) -> str:
         match maths:
@@ -152,6 +158,8 @@ class LatexWriter(Writer):
         return _OPERATORS.get(text, text)
 
     def digits(self, text: str) -> str:
-        """A host's Spanish babel would turn a decimal point in maths into a comma."""
+        """In a fragment a decimal is text, since the document's Spanish babel would turn its point into a comma."""
         sign, digits = "-" * text.startswith("−"), text.removeprefix("−")
-        return sign + (rf"\text{{{digits}}}" if self.guest and "." in digits else digits.replace(",", "{,}"))
+        if self.guest and "." in digits:
+            return rf"{sign}\text{{{digits}}}"
+        return sign + digits.replace(",", "{,}")

@@ -13,14 +13,28 @@ from nbexplain.typeset.writers.writer import Writer
 _SAFE_IN_MATHS = re.compile(r"(?:[^\W_]|[ .,?!¿¡+/=()]|-(?!-))*")
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;", "$": "<span>\\$</span>", "[": "&#91;", "]": "&#93;", "\\": "&#92;"}
 # In a lecturer's formula, the commands that say the same with letters alone.
-_IN_LETTERS = {r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\|": r"\Vert ", "\\\\": r"\cr ", r"\,": r"\thinspace "}
-_IN_LETTERS |= {r"\;": r"\space ", r"\:": r"\space ", r"\ ": r"\space ", r"\!": "", "<": r"\lt ", ">": r"\gt "}
-_IN_LETTERS |= {"|": r"\vert ", "*": r"\ast ", r"\operatorname*": r"\operatorname"}
+_IN_LETTERS = {
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    "\\\\": r"\cr ",
+    r"\,": r"\thinspace ",
+    r"\!": "",
+    "<": r"\lt ",
+    ">": r"\gt ",
+    "|": r"\vert ",
+    "*": r"\ast ",
+    r"\operatorname*": r"\operatorname",
+} | dict.fromkeys([r"\;", r"\:", r"\ "], r"\space ")
 _PUNCTUATION = re.compile(r"\\operatorname\*|\\text\w*\{[^{}]*\}|\\.|[<>|*]")
+_SPECIAL = re.compile(r"[<>&$\[\]\\`*_{}#|~^@]")
+_LIST_MARKER = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))")  # or the underline of a heading
+# Where a renderer does not know maths, these would be a tag, a link or one of Moodle's gaps.
+_UNSAFE_IN_TEX = re.compile(r"[<>`@]|\]\(|\\[$#]|\{\d*:[A-Z_]+:")
 
 
-class _MathJax(LatexWriter):
-    """With no backslash before punctuation and no angle bracket, which Markdown would read first."""
+class _MathJaxWriter(LatexWriter):
+    """Writes TeX with no backslash before punctuation and no angle bracket, which Markdown would read first."""
 
     def escape(self, text: str) -> str:
         return text
@@ -35,24 +49,24 @@ class _MathJax(LatexWriter):
             case Gap(ems):
                 return rf"\boxed{{\phantom{{{'0' * round(2 * ems)}}}}}"
             case Formula(tex):
-                return _PUNCTUATION.sub(lambda found: _IN_LETTERS.get(found[0], found[0]), tex)
+                return _PUNCTUATION.sub(lambda match: _IN_LETTERS.get(match[0], match[0]), tex)
         return super().maths(maths)
 
 
 class MarkdownWriter(Writer):
+    """Writes Markdown, with TeX between the `delimiters`."""
+
     styles: ClassVar = {"strong": "**%s**", "label": "*%s*", "stressed": "***%s***", "typed": "<code>%s</code>"}
     line_break = "<br>"
     delimiters = "$", "$"
 
     def escape(self, text: str) -> str:
         # Brackets are entities because Jupyter reads \[ as the start of maths.
-        text = re.sub(
-            r"[<>&$\[\]\\`*_{}#|~^@]", lambda found: _ENTITIES.get(found[0], "\\" + found[0]), printable(text)
-        )
-        return re.sub(r"^(\d*)([-+=]|(?<=\d)[.)](?= ))", r"\1\\\2", text)
+        text = _SPECIAL.sub(lambda match: _ENTITIES.get(match[0], "\\" + match[0]), printable(text))
+        return _LIST_MARKER.sub(r"\1\\\2", text)
 
     def styled(self, part: Styled) -> str:
-        """A star that has a space on its inner side is no emphasis."""
+        """Outer spaces stay outside the stars, since a star with a space on its inner side is no emphasis."""
         text = part.text.strip(" ")
         before, _, after = part.text.partition(text) if text else (part.text, "", "")
         return before + super().styled(Styled(text, part.style)) + after
@@ -66,14 +80,17 @@ class MarkdownWriter(Writer):
     def _span(self, maths: Maths, style: str) -> str:
         """MathJax and KaTeX escape text differently, so maths that holds an awkward label is written as text."""
         if _is_safe(maths):
-            return (style + _MathJax().maths(maths).strip()).join(self.delimiters)
+            return (style + _MathJaxWriter().maths(maths).strip()).join(self.delimiters)
         return self.escape(PlainWriter().inline(maths))
 
 
 def _is_safe(maths: Maths) -> bool:
-    if isinstance(maths, Formula):  # where a renderer does not know maths, these would be a tag, a link or a gap
-        return not re.search(r"[<>`@]|\]\(|\\[$#]|\{\d*:[A-Z_]+:", _MathJax().maths(maths))
-    return bool(_SAFE_IN_MATHS.fullmatch(maths.text)) if isinstance(maths, Word) else all(map(_is_safe, parts(maths)))
+    """Whether every renderer would read this maths alike as TeX."""
+    if isinstance(maths, Formula):
+        return not _UNSAFE_IN_TEX.search(_MathJaxWriter().maths(maths))
+    if isinstance(maths, Word):
+        return bool(_SAFE_IN_MATHS.fullmatch(maths.text))
+    return all(map(_is_safe, parts(maths)))
 
 
 def fenced(lines: list[str]) -> str:

@@ -21,10 +21,13 @@ _END_OF_EMOTICON = "|".join(f"(?<={re.escape(text[:-1])}){re.escape(text[-1])}" 
 
 
 def _as_entities(text: str, special: str) -> str:
-    return re.sub(special, lambda found: f"&#{ord(found[0])};", text)
+    """The text with a numeric entity for each character that the pattern `special` matches."""
+    return re.sub(special, lambda match: f"&#{ord(match[0])};", text)
 
 
 class MoodleWriter(MarkdownWriter):
+    """Writes HTML that Moodle's filters leave alone, with the same TeX as Markdown has."""
+
     styles: ClassVar = HtmlWriter.styles
     delimiters = r"\(", r"\)"
 
@@ -45,8 +48,9 @@ class MoodleWriter(MarkdownWriter):
 
 
 def in_gap(text: str) -> str:
-    """Moodle decodes entities once, then takes the backslash from \\#, and shows the result as HTML.
+    """An option or a piece of feedback, escaped for the inside of a cloze gap.
 
+    Moodle decodes entities once, then takes the backslash from \\#, and shows the result as HTML.
     A bare # would end the answer, in some versions even after an &.
     """
     escaped = escape(escape(printable(text), quote=False), quote=False)

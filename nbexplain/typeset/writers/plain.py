@@ -26,17 +26,21 @@ from nbexplain.typeset.maths import (
 )
 from nbexplain.typeset.writers.writer import Writer
 
-LINE = 96
+LINE = 96  # characters
+_EQUATION_LINE = LINE - 4  # templates indent an equation
+_UNDERSCORES_PER_EM = 1.6
 _RAISED = str.maketrans("0123456789−-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Control characters would steer a terminal, and no format can show them."""
-    return _CONTROL.sub(lambda found: " " if found[0].isspace() else f"<{ord(found[0]):02X}>", text)
+    """The text without control characters, which would steer a terminal, and which no format can show."""
+    return _CONTROL.sub(lambda match: " " if match[0].isspace() else f"<{ord(match[0]):02X}>", text)
 
 
 class PlainWriter(Writer):
+    """Writes text with no markup, and maths with Unicode's signs, such as 1.5×10⁻⁸."""
+
     def escape(self, text: str) -> str:
         return printable(text)
 
@@ -47,22 +51,24 @@ class PlainWriter(Writer):
         lines = [""]
         for member in members:
             whole = self.maths(member)
-            if lines[-1] and len(lines[-1] + whole) > LINE - 4:
+            if lines[-1] and len(lines[-1] + whole) > _EQUATION_LINE:
                 lines.append("   ")
             for piece in map(self.maths, pieces(member)):
-                if lines[-1].strip() and len(lines[-1] + piece) > LINE - 4:
+                if lines[-1].strip() and len(lines[-1] + piece) > _EQUATION_LINE:
                     lines.append("     ")
                 lines[-1] += piece
         return "\n".join(lines)
 
     def maths(self, maths: Maths, *, tight: bool = False) -> str:
+        """`tight` leaves out the spaces round + and −, as in (2+1)/(9+3)."""
         match maths:
             case Row(items):
                 return "".join(self.maths(item, tight=tight) for item in items)
             case Digits(text, power):
                 return self.digits(text, power)
             case Operator(text, unary):
-                return self.operator(text, spaced=not unary and text not in "()/" and not (tight and text in "+−"))
+                is_unspaced = unary or text in "()/" or (tight and text in "+−")
+                return self.operator(text, spaced=not is_unspaced)
             case Word(text):
                 return printable(text)
             case Symbol(text) | Function(text):
@@ -76,18 +82,21 @@ class PlainWriter(Writer):
             case Root(inner):
                 return self.root(inner)
             case Scripted(base, below, above):
-                lowered = "ᵢ" if below == Symbol("i") else f"[{self.maths(below)}]" if below else ""
-                lowered += " " * isinstance(base, Operator)
-                return self.maths(base, tight=tight) + (self.power(above) if above else "") + lowered
+                scripts = (self.power(above) if above else "") + (self.subscript(below) if below else "")
+                return self.maths(base, tight=tight) + scripts + " " * isinstance(base, Operator)
             case Gap(ems):
-                return "_" * round(1.6 * ems)
+                return "_" * round(_UNDERSCORES_PER_EM * ems)
             case Formula(plain=plain):
                 return printable(plain)
             case Break(space):
                 return " " * space
         raise TypeError(f"no plain form for {maths!r}")
 
+    def subscript(self, below: Maths) -> str:
+        return "ᵢ" if below == Symbol("i") else f"[{self.maths(below)}]"
+
     def operand(self, maths: Maths) -> str:
+        """The top or bottom of a fraction, an exponent or what is under a root: in brackets if it is compound."""
         plain, text = untraced(maths), self.maths(maths, tight=True)
         scientific = isinstance(plain, Digits) and plain.power is not None
         slashed = isinstance(plain, Group) and Operator("/") in parts(plain.inner)
@@ -98,7 +107,9 @@ class PlainWriter(Writer):
         return text if power is None else f"{text}×10{str(power).translate(_RAISED)}"
 
     def operator(self, text: str, *, spaced: bool) -> str:
-        return f"{text} " if text in ",;" else f" {text.replace('∣', '|')} " if spaced else text
+        if text in ",;":
+            return f"{text} "
+        return f" {text.replace('∣', '|')} " if spaced else text
 
     def name(self, text: str) -> str:
         return text
@@ -112,7 +123,7 @@ class PlainWriter(Writer):
 
 
 class AsciiWriter(PlainWriter):
-    """Arithmetic as Python and sympy spell it."""
+    """Writes arithmetic as Python and sympy spell it."""
 
     def digits(self, text: str, power: int | None) -> str:
         return text.replace("−", "-") + ("" if power is None else f"e{power}")

@@ -1,6 +1,5 @@
 """Typst, from which PDFs are made with no TeX. Users' text is only ever a string literal."""
 
-import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import ClassVar
@@ -27,16 +26,19 @@ from nbexplain.typeset.maths import (
     runs,
 )
 from nbexplain.typeset.writers.plain import printable
-from nbexplain.typeset.writers.writer import Writer
+from nbexplain.typeset.writers.writer import LONG_WORD, Writer, word_pieces
 
 _OPERATORS = {"·": "dot.op", "Σ": "sum", "Π": "product"} | {character: "\\" + character for character in "(),;/"}
 
 
 def literal(text: str) -> str:
+    """The text as a Typst string, in quotes."""
     return '"' + printable(text).replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 class TypstWriter(Writer):
+    """Writes Typst. It calls `word`, `figures` and `typed`, which the preamble defines."""
+
     styles: ClassVar = {
         "strong": "#strong[%s];",
         "label": "#emph[%s];",
@@ -44,24 +46,27 @@ class TypstWriter(Writer):
         "stressed": "#strong(emph[%s]);",
     }
     line_break = "#linebreak();"
-    owns_braces = True
+    uses_braces = True
 
     def escape(self, text: str) -> str:
-        parts = re.split(r"(\S{20,})", text)
-        return "".join(
-            "".join(f"#box({literal(bit)});" for bit in re.findall(r".{1,6}", part))
-            if long % 2
-            else f"#{literal(part)};"
-            for long, part in enumerate(parts)
-            if part
-        )
+        written: list[str] = []
+        for part in filter(None, LONG_WORD.split(text)):
+            if LONG_WORD.fullmatch(part):
+                written += (f"#box({literal(piece)});" for piece in word_pieces(part))
+            else:
+                written.append(f"#{literal(part)};")
+        return "".join(written)
 
     def inline(self, maths: Maths) -> str:
-        return "".join(f"#box(${self._spaced(piece, first=at == 0)}$);" for at, piece in enumerate(pieces(maths)))
+        return self._boxes(pieces(maths), "%s")
 
     def equation(self, members: Iterable[Maths]) -> str:
-        boxes = runs(members)
-        return "".join(f"#box($display({self._spaced(box, first=at == 0)})$);" for at, box in enumerate(boxes))
+        return self._boxes(runs(members), "display(%s)")
+
+    def _boxes(self, stretches: Iterable[Maths], pattern: str) -> str:
+        """Each stretch of maths in a box of its own, so that a line breaks only between them."""
+        written = (self._spaced(stretch, first=position == 0) for position, stretch in enumerate(stretches))
+        return "".join(f"#box(${pattern % maths}$);" for maths in written)
 
     def _spaced(self, maths: Maths, *, first: bool) -> str:
         """An empty string before a leading operator gives it the space that it has between operands."""

@@ -46,6 +46,8 @@ _ONE_COLUMN = '<m:mPr><m:mcs><m:mc><m:mcPr><m:count m:val="1"/><m:mcJc m:val="le
 
 
 class WordWriter(Writer):
+    """Writes HTML in which maths travels in attributes, for typeset/word.py's filter to unpack."""
+
     styles = HtmlWriter.styles
     line_break = HtmlWriter.line_break
 
@@ -54,23 +56,23 @@ class WordWriter(Writer):
 
     def inline(self, maths: Maths) -> str:
         if isinstance(maths, Formula):
-            return _tex(maths, "InlineMath")
+            return _tex_span(maths, "InlineMath")
         if _is_text(maths):  # it is easier to edit so, and takes the size and colour of what is round it
             return self.escape(PlainWriter().inline(maths))
-        cut = pieces(maths) if width(maths) > _WIDEST_INLINE else [maths]
-        return "\u200b".join(_raw(_tag("oMath", self._line(part))) for part in cut)
+        stretches = pieces(maths) if width(maths) > _WIDEST_INLINE else [maths]
+        return "\u200b".join(_openxml_span(_tag("oMath", self._line(stretch))) for stretch in stretches)
 
     def equation(self, members: Iterable[Maths]) -> str:
         """One equation, with a line for each member."""
         first, *rest = members
         if isinstance(first, Formula):
-            return _tex(first, "DisplayMath")
+            return _tex_span(first, "DisplayMath")
         body = self._line(first)
         if rest:
             # LibreOffice centres a line unless it starts with text.
             lines = (_tag("mr", _tag("e", _BLANK, self._line(line))) for line in (first, *rest))
             body = _tag("m", _ONE_COLUMN, *lines)
-        return _raw(_tag("oMathPara", _tag("oMathParaPr", '<m:jc m:val="left"/>'), _tag("oMath", body)))
+        return _openxml_span(_tag("oMathPara", _tag("oMathParaPr", '<m:jc m:val="left"/>'), _tag("oMath", body)))
 
     def _line(self, maths: Maths) -> str:
         """LibreOffice draws a red ¿ for an operator that lacks an operand, so it is given a blank one."""
@@ -108,7 +110,7 @@ class WordWriter(Writer):
                 return _tag("rad", _tag("radPr", '<m:degHide m:val="1"/>'), _tag("deg"), _tag("e", self.maths(inner)))
             case Scripted(base, below, above):
                 scripts = (_tag(place, self.maths(part)) for place, part in [("sub", below), ("sup", above)] if part)
-                kind = "sSubSup" if below and above else "sSub" if below else "sSup"
+                kind = "s" + "Sub" * bool(below) + "Sup" * bool(above)
                 return _tag(kind, _tag("e", self.maths(base)), *scripts)
             case Gap(ems):  # in brackets, since LibreOffice draws no box
                 brackets = _tag("dPr", '<m:begChr m:val="["/><m:endChr m:val="]"/>')
@@ -122,7 +124,7 @@ class WordWriter(Writer):
 
 
 def _is_text(maths: Maths) -> bool:
-    """Such as 0.25, 2/9 or Clima = Soleado."""
+    """Whether maths needs no equation, as with 0.25, 2/9 or Clima = Soleado."""
     if isinstance(maths, Row | Group | Traced):
         return all(part in _TEXT_SIGNS or _is_text(part) for part in parts(maths))
     return isinstance(maths, Word) or (isinstance(maths, Digits) and maths.power is None)
@@ -133,14 +135,15 @@ def _tag(name: str, *content: str) -> str:
 
 
 def _run(text: str, style: str = "") -> str:
+    """A run, which is OMML's stretch of text in one style."""
     return _tag("r", style, f'<m:t xml:space="preserve">{text}</m:t>')
 
 
-def _raw(xml: str) -> str:
+def _openxml_span(xml: str) -> str:
     return f'<span data-openxml="{escape(xml)}"></span>'
 
 
-def _tex(formula: Formula, kind: str) -> str:
+def _tex_span(formula: Formula, kind: str) -> str:
     return f'<span data-maths="{kind}" data-tex="{escape(respelt(formula.tex))}"></span>'
 
 

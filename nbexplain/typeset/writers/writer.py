@@ -1,19 +1,29 @@
 """What the writers share."""
 
+import re
 from collections.abc import Iterable
 from typing import ClassVar
 
 from nbexplain.typeset.document import Inline, LineBreak, Link, Styled
 from nbexplain.typeset.maths import Maths
 
+LONG_WORD = re.compile(r"(\S{20,})")  # which might run off the page unless it is given places to break
+
+
+def word_pieces(word: str) -> list[str]:
+    """A long word in pieces, between which a line may break."""
+    return re.findall(r".{1,6}", word)
+
 
 class Writer:
-    styles: ClassVar[dict[str, str]] = {}  # a pattern for each style of text
+    """Writes text and maths in one notation. A user's text is always escaped."""
+
+    styles: ClassVar[dict[str, str]] = {}  # for each style of text, a pattern with %s in it
     line_break = "\n"
-    owns_braces = False  # so that its templates need other delimiters
+    uses_braces = False  # in its notation, so that its templates need other delimiters
 
     def __init__(self, *, guest: bool = False) -> None:
-        self.guest = guest  # it writes a fragment for someone else's document
+        self.guest = guest  # the output goes into someone else's document
 
     def escape(self, text: str) -> str:
         raise NotImplementedError
@@ -23,7 +33,7 @@ class Writer:
         raise NotImplementedError
 
     def equation(self, members: Iterable[Maths]) -> str:
-        """A chain at display size, that wraps at its operators."""
+        """A chain such as a = b ≈ c, at display size, which wraps at its operators."""
         raise NotImplementedError
 
     def styled(self, part: Styled) -> str:

@@ -1,0 +1,155 @@
+"""The right and the mistaken values of an item's answer, as plain data, for a quiz or a page that marks without us."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from sympy import Rational
+
+from nbexplain.answers.grammar import TypedNumber
+from nbexplain.exact.decimals import Decimals, of_interval, significant
+from nbexplain.exact.expr import Step
+from nbexplain.exact.interval import Interval
+from nbexplain.exams.settings import USUAL_DIGITS
+from nbexplain.marking.allowed_numbers import AllowedNumbers
+from nbexplain.marking.carry import Substitutions
+from nbexplain.marking.figure_judge import FigureJudge
+from nbexplain.marking.matching import point
+from nbexplain.marking.mistaken_values import MistakeInstance
+from nbexplain.solver.question_steps import also_right
+from nbexplain.solver.roles import role_of
+from nbexplain.solver.symbolic_winner import points_of
+
+GUARD_DIGITS = 4  # that a rounded value has beyond those asked for
+SHORT_DIGITS = 12  # enough for any figure but a right answer
+_FULL_DIGITS = 52  # the marker takes two values that share 50 digits to be equal
+_MOST_SOURCES = 200  # of a step whose working numbers are listed
+
+Mistakes: TypeAlias = tuple[MistakeInstance, ...]  # that give the same value, each under another name
+AtPoints: TypeAlias = tuple[Decimals | None, ...]  # a formula's value at each trial point where it has one
+
+
+@dataclass(frozen=True)
+class WorkingNumbers:
+    """The numbers that a student's arithmetic may use to reach a value."""
+
+    figures: tuple[Interval, ...]
+    by_products: tuple[Interval, ...]  # met on another route, such as partial products
+
+
+@dataclass(frozen=True)
+class RightValue:
+    """The key, or the value of a mistake that the course accepts."""
+
+    in_full: Decimals
+    rounded: Decimals  # to the digits asked for and the guard digits
+    is_whole: bool  # so no other figure is a rounding of it
+    working_numbers: WorkingNumbers | None  # None if they are not listed
+
+
+@dataclass(frozen=True)
+class MistakenValue:
+    """A wrong figure, and the mistakes that give it."""
+
+    value: Interval
+    rounded: Decimals
+    is_whole: bool
+    mistakes: Mistakes
+
+
+@dataclass(frozen=True)
+class FigureValues:
+    """The values of an answer that is a number. A typed figure is tried against the right ones first."""
+
+    right: tuple[RightValue, ...]  # the key comes first
+    mistaken: tuple[MistakenValue, ...]
+    digits: int | None  # that the course requires
+    zero_rounds: bool  # 0.00 may stand for the answer
+    is_signed: bool  # its terms may cancel
+
+    @property
+    def key(self) -> RightValue:
+        return self.right[0]
+
+
+@dataclass(frozen=True)
+class FormulaValues:
+    """The values of an answer that is a formula in unknowns, at the points where the marker tries it."""
+
+    letters: tuple[str, ...]  # of the unknowns
+    points: tuple[tuple[Rational, ...], ...]  # each has a value for each unknown
+    right: tuple[AtPoints, ...]  # the key comes first
+    mistaken: tuple[tuple[AtPoints, Mistakes], ...]
+    digits: int | None
+
+
+def figure_values(judge: FigureJudge, step: Step, *, thorough: bool) -> FigureValues:
+    """`thorough` adds the working numbers, and unlikely mistakes, such as taking a neighbouring cell."""
+    is_whole = role_of(step).whole
+    digits = _FULL_DIGITS if is_whole else (judge.rules.digits or USUAL_DIGITS) + GUARD_DIGITS
+
+    def working_numbers(mistake: MistakeInstance | None = None) -> WorkingNumbers | None:
+        if not thorough or len(step.sources) > _MOST_SOURCES:
+            return None
+        substitutions = Substitutions.of(step, {}, mistake.changes) if mistake else None
+        numbers = AllowedNumbers(judge.alternatives, step, substitutions)
+        return WorkingNumbers(tuple(numbers.figures), tuple(numbers.by_products))
+
+    key = RightValue(significant(step, _FULL_DIGITS), significant(step, digits), is_whole, working_numbers())
+    right, mistaken = [key], []
+    if (count := also_right(step)) is not None:
+        right.append(RightValue(Decimals(count, 0, True), Decimals(count, 0, True), True, key.working_numbers))
+    for value, mistakes in _mistakes_by_value(judge, step, digits, thorough=thorough):
+        rounded = of_interval(value, digits)
+        if accepted := [mistake for mistake in mistakes if mistake.name in judge.rules.accept]:
+            right.append(RightValue(decimals(value, _FULL_DIGITS), rounded, is_whole, working_numbers(accepted[0])))
+        else:
+            mistaken.append(MistakenValue(value, rounded, is_whole, mistakes))
+    precision = judge.precision(step)
+    return FigureValues(tuple(right), tuple(mistaken), precision.digits, precision.zero_rounds, precision.is_signed)
+
+
+def _mistakes_by_value(
+    judge: FigureJudge, step: Step, digits: int, *, thorough: bool
+) -> list[tuple[Interval, Mistakes]]:
+    """Each wrong value with its mistakes. Values that agree to `digits` count as one."""
+    unlikely = judge.alternatives.neighbours(step) if thorough else []
+    groups: dict[tuple[int, int], tuple[Interval, dict[str, MistakeInstance]]] = {}
+    for (mistake,), value in [*judge.alternatives.mistaken(step), *unlikely]:
+        rounded = of_interval(value, digits).trimmed()
+        _, by_name = groups.setdefault((rounded.units, rounded.exponent), (value, {}))
+        by_name.setdefault(mistake.name, mistake)
+    return [(value, tuple(by_name.values())) for value, by_name in groups.values()]
+
+
+def formula_values(figure_judge: FigureJudge, step: Step) -> FormulaValues:
+    judge = figure_judge.formulas
+    key = judge.values(step, {})
+    right = [_rounded(key, _FULL_DIGITS)]
+    groups: dict[AtPoints, dict[str, MistakeInstance]] = defaultdict(dict)
+    for mistake in judge.alternatives.slips(step):
+        values = judge.values(step, {**Substitutions.of(step, {}, mistake.changes).changes})
+        if all(value.meets(key_value) for value, key_value in zip(values, key, strict=True) if value and key_value):
+            continue
+        if mistake.name in judge.rules.accept:
+            right.append(_rounded(values, _FULL_DIGITS))
+        else:
+            groups[_rounded(values, SHORT_DIGITS)].setdefault(mistake.name, mistake)
+    points = points_of(judge.unknowns, figure_judge.sheet.factors)
+    return FormulaValues(
+        letters=tuple(unknown.letter for unknown in judge.unknowns),
+        points=tuple(tuple(values[unknown] for unknown in judge.unknowns) for values in points),
+        right=tuple(right),
+        mistaken=tuple((values, tuple(by_name.values())) for values, by_name in groups.items()),
+        digits=judge.rules.digits,
+    )
+
+
+def _rounded(values: list[Interval | None], digits: int) -> AtPoints:
+    return tuple(decimals(value, digits) if value else None for value in values)
+
+
+def decimals(value: Interval, digits: int) -> Decimals:
+    """A value to so many significant digits, marked as exact if no digit was dropped."""
+    rounded = of_interval(value, digits)
+    return rounded._replace(exact=point(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value))

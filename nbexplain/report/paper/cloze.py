@@ -1,0 +1,85 @@
+"""The gaps of a Moodle cloze question, each with its right answers and the feedback on its mistaken ones."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import lcm
+
+from markupsafe import Markup
+
+from nbexplain.exact.decimals import Decimals
+from nbexplain.exams.item_values import GUARD_DIGITS, FigureValues, MistakenValue, RightValue
+from nbexplain.exams.items import Item
+from nbexplain.grading.moodle_responses import as_option, power_of
+from nbexplain.report.paper.paper import Paper
+from nbexplain.report.paper.question import PaperQuestion, feedback_on
+from nbexplain.typeset.document import Text
+from nbexplain.typeset.writers.moodle import in_gap
+from nbexplain.typeset.writers.plain import PlainWriter
+
+_MAGNITUDES = range(-25, 290)  # that Moodle can tell from 0, and can hold in a double
+_NO_MATCH = "_" * 60  # a short answer needs one answer that is right, and its box is as wide as that
+_ZERO = Decimals(0, 0, exact=True)
+
+
+class Cloze:
+    """Writes the gaps of some of a paper's questions; by default, of all."""
+
+    def __init__(self, paper: Paper, questions: list[PaperQuestion] | None = None) -> None:
+        self.paper = paper
+        # Moodle's weights are whole numbers, so the points are multiplied by this.
+        self.scale = lcm(*(question.item.points.q for question in questions or paper.questions))
+
+    def gap(self, question: PaperQuestion) -> Markup:
+        item = question.item
+        weight = item.points * self.scale
+        if question.options:
+            options = ("=" * is_right + in_gap(as_option(label)) for label, is_right in question.options.items())
+            return _gap(weight, "MULTICHOICE_V", *options)
+        if item.step is None or not isinstance(item.values, FigureValues):
+            return _gap(weight, "SHORTANSWER", f"={_NO_MATCH}", f"%0%*#{self._phrase('exam.by_hand')}")
+        power = power_of(item.step, self.paper.digits_of(item.askable.part))
+        gap = _gap(weight, "NUMERICAL", *self._numerical_answers(item, item.values, power))
+        return gap + Markup(f" × 10<sup>{power}</sup>") if power else gap
+
+    def _numerical_answers(self, item: Item, values: FigureValues, power: int) -> Iterator[str]:
+        """The right answers come first, since Moodle takes the first that matches."""
+        for right in values.right:
+            if accepted := _accepted_range(right, power):
+                yield f"={accepted}#{self._phrase('feedback.correct')}"
+        for mistaken in values.mistaken:
+            if accepted := _accepted_range(mistaken, power):
+                feedback = feedback_on(self.paper.feedback_writer, item, mistaken.mistakes)
+                yield f"%0%{accepted}#{_escaped(feedback)}"
+        yield f"%0%*#{self._phrase('exam.other_answer')}"
+
+    def _phrase(self, key: str) -> str:
+        return _escaped(self.paper.locale.say(key))
+
+
+def _gap(weight: int, kind: str, *answers: str) -> Markup:
+    return Markup(f"{{{weight}:{kind}:{'~'.join(answers)}}}")
+
+
+def _accepted_range(answer: RightValue | MistakenValue, power: int) -> str | None:
+    """Moodle's "value:tolerance", divided by a power of ten; or None if the value is beyond Moodle's reach."""
+    value = _divided(answer.rounded.trimmed(), power)
+    tolerance = _ZERO if answer.is_whole else _divided(_tolerance(answer.rounded), power)
+    return f"{value}:{tolerance}" if value.magnitude in _MAGNITUDES else None
+
+
+def _tolerance(value: Decimals) -> Decimals:
+    """The tolerance that takes the value rounded or cut off at the digits asked for, and neither neighbour."""
+    if not value.units:
+        return _ZERO
+    guard = abs(value.units) % 10**GUARD_DIGITS
+    tenths = 10 * max(guard, 10 ** (GUARD_DIGITS - 1)) + 5  # of the last guard digit; the half allows for floats
+    return Decimals(tenths, value.exponent - 1, exact=True)
+
+
+def _divided(value: Decimals, power: int) -> Decimals:
+    return value._replace(exponent=value.exponent - power) if value.units else value
+
+
+@lru_cache(maxsize=4096)  # variants have the same mistakes
+def _escaped(text: Text) -> str:
+    return in_gap(PlainWriter().text(text))
