@@ -15,6 +15,7 @@ from nbexplain.exams.variant import make_exam
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.problem.schema import convert
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.options import ReportOptions
 from nbexplain.report.practice.page import PracticePage
 from nbexplain.report.practice.scorm import package
@@ -92,7 +93,7 @@ def practice(
     require(count >= 1, "", "at_least_one", key="variants")
     opened = open_problem(problem, query, templates=presentation.get("templates"), **settings)
     with opened.vocabulary.in_use():
-        workbook = work(opened.load())
+        workbook = work(opened.load(), QUESTION_TYPES)
         limits.within(limits.VARIANTS, count, "variants", workbook.assignment.source)
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
         written = Marker(workbook, read_scheme(workbook))

@@ -82,7 +82,7 @@ def item_of(marker: Marker, askable: Askable, earlier: Mapping[Step, str], *, th
 
 def _nearest_items(askable: Askable, earlier: Mapping[Step, str]) -> dict[Step, str]:
     """The earlier items that an answer rests on directly, or through steps that are not asked."""
-    waiting = list(askable.choice.allowed_numbers) if askable.choice else list(filter(None, [askable.step]))
+    waiting = list(askable.choice.compared_steps) if askable.choice else list(filter(None, [askable.step]))
     reached = set(waiting)
     while waiting:
         step = waiting.pop()

@@ -76,10 +76,10 @@ def feedback_on(feedback_writer: FeedbackWriter, item: Item, mistakes: Mistakes)
 
 
 def _room_for(step: Step) -> float:
-    if role_of(step).whole and step.role != "parameters":
+    if room := role_of(step).room:
+        return {"line": _FOR_A_LINE, "prose": _FOR_PROSE}[room]
+    if role_of(step).whole:
         return _FOR_A_FRACTION
-    if step.role in ("error", "bayes_risk", "boundary"):
-        return _FOR_PROSE
     if step.role in ("variance", "sd", "covariance") or (len(step.subject) == _OF_ONE_VALUE and is_density(step)):
         return _FOR_A_SUM
     is_estimate = step.role == "prior" or (feature_of(step) is not None and len(step.subject) == _OF_ONE_VALUE)

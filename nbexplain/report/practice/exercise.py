@@ -13,14 +13,14 @@ from nbexplain.report.practice.expected import AnswerKeys
 from nbexplain.report.practice.hints import Hints, repeats_title, still_to_find
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.topics import Topics
+from nbexplain.report.question_report import question_report
 from nbexplain.report.solution.document import solution_of
 from nbexplain.report.solution.question import observed
 from nbexplain.report.solution.statement import ProblemStatement, run_in, uses_query
-from nbexplain.solver.choice import Equality
 from nbexplain.solver.estimates import Frequency
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 from nbexplain.typeset.document import Block, Equation, Section, Text
-from nbexplain.typeset.language import named
 
 _LEAST_DIGITS = 2  # of a figure that is shown, unless the course requires more
 
@@ -103,12 +103,11 @@ class ExerciseBuilder:
         return practice_step
 
     def _title(self, askable: Askable) -> Text:
-        """What is asked, in a few words. If the answer is yes or no, these are a question."""
-        if not isinstance(choice := askable.choice, Equality):
-            return self.report.title_of(askable)
-        if choice.subject:
-            return self.report.locale.say("practice.independent_within", label=named(choice.subject[0]))
-        return self.report.locale.say("practice.independent")
+        """What is asked, in a few words. A type of question may have its own title for this page."""
+        title: Text = ()
+        if askable.what and role_of(askable.what).is_further:
+            title = question_report(self.report.context(askable.part), askable.what).practice_title(askable.what)
+        return title or self.report.title_of(askable)
 
     def _hints(self, askable: Askable, hints: Hints | None) -> list[Hint]:
         if hints is None or askable.what is None:
@@ -123,7 +122,8 @@ class ExerciseBuilder:
         if askable.what is None:
             return False
         steps = [*still_to_find(askable.what, self.asked_so_far), *filter(None, [askable.step])]
-        return askable.what.role == "predicted" or any(not step.inputs for step in steps)
+        is_read_from_table = askable.choice is not None and not askable.choice.compared_steps
+        return is_read_from_table or any(not step.inputs for step in steps)
 
     def _solution(self) -> Iterator[Section]:
         for part in self.worked.parts:

@@ -79,6 +79,7 @@ _ESCAPES = str.maketrans(
         "`": r"\textasciigrave{}",
         '"': r"\texttt{\char34}",  # the default font encoding has no straight quote, and babel makes " a shorthand
         "\u00a0": "~",
+        "\u202f": r"\,",
         _NO_LIGATURE: r"\kern0pt{}",
         _MAY_BREAK: r"\allowbreak{}",
     }
