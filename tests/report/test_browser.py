@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from browsing import DESKTOP, PHONE, overflow, settle, swipe, violations
-from support import AWKWARD, EXAMPLES, TENIS, as_csv, awkward_problem, large_problem
+from support import AWKWARD, EXAMPLES, TENIS, as_csv, awkward_problem, large_problem, replaced
 
 import nbexplain
 
@@ -141,10 +141,10 @@ def test_a_fraction_lights_only_its_own_exercise(visit):
     tables = page.locator("section:has(.data)").all()
     assert len(tables) == page.locator(".hint").count() == 3
     for section in tables:
-        own = f'section[data-item="{section.get_attribute("data-item")}"]'
+        selector = f'section[data-item="{section.get_attribute("data-item")}"]'
         page.keyboard.press("Escape")
-        page.locator(f'{own} .countable:not([data-rows=""])').first.tap()
-        assert page.locator(".lit").count() == page.locator(f"{own} .lit").count() > 0
+        page.locator(f'{selector} .countable:not([data-rows=""])').first.tap()
+        assert page.locator(".lit").count() == page.locator(f"{selector} .lit").count() > 0
 
 
 def test_fragments_share_a_page(visit):
@@ -233,7 +233,7 @@ def test_the_pages_of_a_graded_class_are_accessible(visit, run):
 
 
 def test_axe_finds_a_fault(visit):
-    assert "html-has-lang" in violations(visit(html(TENIS).replace('<html lang="es">', "<html>")))
+    assert "html-has-lang" in violations(visit(replaced(html(TENIS), '<html lang="es">', "<html>")))
 
 
 def test_awkward_labels_stay_text(visit):

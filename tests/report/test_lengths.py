@@ -29,12 +29,12 @@ pytestmark = [pytest.mark.needs("pdftotext"), pytest.mark.filterwarnings("ignore
 
 
 def pages(folder, name, format, **options):
-    """The text of each."""
-    made = nbexplain.solve(CASES / f"{name}.toml").render(format, **options)
-    if isinstance(made, str):
-        compile_latex(made, folder)
+    """The text of each page."""
+    output = nbexplain.solve(CASES / f"{name}.toml").render(format, **options)
+    if isinstance(output, str):
+        compile_latex(output, folder)
     else:
-        (folder / "out.pdf").write_bytes(made)
+        (folder / "out.pdf").write_bytes(output)
     text = subprocess.run(["pdftotext", folder / "out.pdf", "-"], capture_output=True, text=True).stdout
     return text.split("\f")[:-1]
 
@@ -110,7 +110,7 @@ def test_a_whole_solution_is_not_a_picture():
         nbexplain.solve(CASES / "lecture-tenis.toml").render("png")
 
 
-def test_only_what_applies_is_said():
+def test_only_what_applies_is_printed():
     one_observation, tenis, rounded = (
         nbexplain.solve(CASES / f"lecture-{name}.toml").render(language="en")
         for name in ("meningitis", "tenis", "humedad-rounded")

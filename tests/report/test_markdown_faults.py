@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from support import content, read_csv
+from support import content, read_csv, replaced
 
 import nbexplain
 from nbexplain.typeset.maths import Formula
@@ -124,6 +124,7 @@ def test_no_distant_command_is_suggested(typed):
 
 @pytest.mark.parametrize("command", ["solve", "exam", "practice"])
 @pytest.mark.parametrize("key", ["text", "answer"])
+@pytest.mark.slow
 def test_no_new_page_is_made_from_a_faulty_text(run, command, key):
     question = {"text": "Why?", "answer": "Because."} | {key: "$x"}
     keys = "".join(f"{name} = '{text}'\n" for name, text in question.items())
@@ -137,7 +138,7 @@ def test_an_exam_that_was_sat_with_a_faulty_text_is_still_graded(run):
     nbexplain.exam(content("tennis", text="WORDS"), variants=1).save("exam", pdf=False)
     variant = Path("exam/variants/V01.toml")
     faulty = "Of {rows} days, find $P(A|B) by \\emph{hand}.\n\n| a |\n|---|\n| x | lost |\n\nUse $y^2$."
-    variant.write_text(variant.read_text("utf-8").replace('"WORDS"', f"'''{faulty}'''"), "utf-8")
+    variant.write_text(replaced(variant.read_text("utf-8"), '"WORDS"', f"'''{faulty}'''"), "utf-8")
     Path("answers.csv").write_text("student,variant,prediction\nana,V01,Yes\n")
     run("grade", "exam", "answers.csv", "--skip-missing", "-o", "out")
     assert [row["student"] for row in read_csv("out/grades.csv")] == ["ana"]

@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 from markdown_it import MarkdownIt
-from support import AWKWARD, EXAMPLES, TENIS, awkward_problem, compile_latex, content, large_problem, pdf_text
+from support import AWKWARD, EXAMPLES, TENIS, awkward_problem, compile_latex, content, large_problem, pdf_text, replaced
 
 import nbexplain
 
@@ -120,14 +120,14 @@ def test_a_factor_appears_with_the_rows_that_it_counts():
     solution = nbexplain.solve(TENIS)
     frame = next(frame for frame in solution.render("beamer").split(r"\begin{frame}") if "en la clase Sí}" in frame)
     rows = frame.split(r"\midrule")[1].split(r"\\")[:14]
-    assert [at for at, row in enumerate(rows, 1) if re.search(r"\\only<1[,|]", row)] == [9, 11]
+    assert [number for number, row in enumerate(rows, 1) if re.search(r"\\only<1[,|]", row)] == [9, 11]
     assert not re.search(r"\\only|\\visible", solution.render("beamer", overlays=False))
 
 
 @tex
 def test_beamers_handout_mode_lights_no_row(tmp_path):
-    source = nbexplain.solve(TENIS).render("beamer").replace("aspectratio=169", "aspectratio=169,handout")
-    assert "243" in compile_latex(source.replace(r"\cellcolor[rgb]{1,0.89,0.54}", r"\undefined"), tmp_path)
+    source = replaced(nbexplain.solve(TENIS).render("beamer"), "aspectratio=169", "aspectratio=169,handout")
+    assert "243" in compile_latex(replaced(source, r"\cellcolor[rgb]{1,0.89,0.54}", r"\undefined"), tmp_path)
 
 
 @tex

@@ -11,7 +11,7 @@ import openpyxl
 import pandas as pd
 import pytest
 import xlwt
-from support import as_csv, read_csv, refusal
+from support import as_csv, read_csv, refusal, replaced
 
 import nbexplain
 
@@ -262,15 +262,15 @@ def test_a_spreadsheets_error_is_no_label(error):
     assert step("likelihood.A.x", problem(["a", error], missing=[error]), {"x": "a"}) == 1
 
 
-def saved_xlsx(path, cell, change=(b"", b"")):
+def saved_xlsx(path, cell, change=None):
     book = openpyxl.Workbook()
     for row in [["x", "y"], ["u", "A"], [cell, "A"]]:
         book.active.append(row)
     book.save(path)
     with zipfile.ZipFile(path) as archive:
         parts = {name: archive.read(name) for name in archive.namelist()}
-    assert change[0] in parts["xl/worksheets/sheet1.xml"]
-    parts["xl/worksheets/sheet1.xml"] = parts["xl/worksheets/sheet1.xml"].replace(*change)
+    if change:
+        parts["xl/worksheets/sheet1.xml"] = replaced(parts["xl/worksheets/sheet1.xml"], *change)
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in parts.items():
             archive.writestr(name, content)
@@ -280,11 +280,11 @@ def saved_xlsx(path, cell, change=(b"", b"")):
 @pytest.mark.parametrize(
     ("cell", "change", "words"),
     [
-        ("=A2", (b"", b""), '"=A2" in column "x" is a formula'),
-        ('=IF(1<2,"u")', (b"", b""), "is a formula"),
+        ("=A2", None, '"=A2" in column "x" is a formula'),
+        ('=IF(1<2,"u")', None, "is a formula"),
         ("=A2", (b"<f>A2</f>", b'<f t="shared" si="0"/>'), "is a formula"),
         ("=A2", (b"<v />", b"<v>0</v>"), "is a formula"),  # as XlsxWriter saves it
-        ("#REF!", (b"", b""), "spreadsheet error"),
+        ("#REF!", None, "spreadsheet error"),
     ],
 )
 def test_formulas_and_errors_in_xlsx(tmp_path, cell, change, words):
@@ -432,6 +432,7 @@ def test_an_id_that_is_named_or_alone_is_a_feature():
         assert step("mean.n.id", content, None, row=1) == Fraction(7, 2)
 
 
+@pytest.mark.slow
 def test_variants_keep_their_units_and_leave_out_their_ids():
     incomes = [f"{number}K" for number in (125, 100, 70, 120, 95, 60, 220, 85, 75, 90, 110, 65)]
     table = as_csv([["id", "Sky", "Income", "y"], *zip(range(1, 13), SKY, incomes, PLAY, strict=True)])

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 import unicodedata
 from datetime import date
 from pathlib import Path
@@ -15,7 +16,7 @@ import pytest
 import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import as_csv, refusal
+from support import as_csv, refusal, replaced
 
 import nbexplain
 from nbexplain.base import limits
@@ -32,7 +33,7 @@ ROWS = [
     ["Añil", "?", "No"],
 ]
 CLEAN = as_csv(ROWS)
-SPANISH = as_csv(ROWS, delimiter=";").replace(".", ",")
+SPANISH = replaced(as_csv(ROWS, delimiter=";"), ".", ",")
 ASK = ["--target", "Jugó", "--query", "Cielo=Añil", "--query", "Presión=3,5", "--format", "json"]
 ARFF = """% a comment
 @RELATION r
@@ -47,24 +48,24 @@ FORMS = {
     "bars": as_csv(ROWS, delimiter="|").encode(),
     "all quoted": as_csv(ROWS, quoting=csv.QUOTE_ALL).encode(),
     "decimal commas": SPANISH.encode(),
-    "quoted decimal commas": as_csv([[cell.replace(".", ",") for cell in row] for row in ROWS]).encode(),
-    "Spanish Excel": ("Datos de Jugó, 2026;;\n;;\n" + SPANISH).replace("\n", "\r\n").encode("cp1252"),
+    "quoted decimal commas": replaced(CLEAN, re.compile(r"(\d)\.(\d+)"), r'"\1,\2"').encode(),
+    "Spanish Excel": replaced("Datos de Jugó, 2026;;\n;;\n" + SPANISH, "\n", "\r\n").encode("cp1252"),
     "BOM": CLEAN.encode("utf-8-sig"),
     "UTF-16": as_csv(ROWS, delimiter="\t").encode("utf-16"),
-    "old Mac line ends": CLEAN.replace("\n", "\r").encode(),
+    "old Mac line ends": replaced(CLEAN, "\n", "\r").encode(),
     "sep line": ("sep=;\n" + SPANISH).encode(),
     "the target as a title": ("Jugó\n\n" + CLEAN).encode(),
     "the target in a title": ("Clase:,Jugó,\n" + CLEAN).encode(),
-    "empty rows": CLEAN.replace("\n", "\n\n,,\n").encode(),
+    "empty rows": replaced(CLEAN, "\n", "\n\n,,\n").encode(),
     "empty columns": as_csv([["", row[0], "", *row[1:]] for row in ROWS]).encode(),
-    "trailing separators": CLEAN.replace("\n", ",\n").encode(),
-    "trailing separators below the header": CLEAN.replace("í\n", "í,\n").encode(),
-    "padding": CLEAN.replace(",", " ,  ").encode(),
-    "letter case": CLEAN.replace("Cielo", "CIELO").replace("Sol,3,Sí", "sol,3,SÍ").encode(),
+    "trailing separators": replaced(CLEAN, "\n", ",\n").encode(),
+    "trailing separators below the header": replaced(CLEAN, "í\n", "í,\n").encode(),
+    "padding": replaced(CLEAN, ",", " ,  ").encode(),
+    "letter case": replaced(replaced(CLEAN, "Cielo", "CIELO"), "Sol,3,Sí", "sol,3,SÍ").encode(),
     "decomposed accents": unicodedata.normalize("NFD", CLEAN).encode(),
     "a code fence": f"```csv\n{CLEAN}```\n".encode(),
-    "NA": CLEAN.replace("?", "NA").encode(),
-    "an index": as_csv([["", *ROWS[0]], *([at, *row] for at, row in enumerate(ROWS[1:]))]).encode(),
+    "NA": replaced(CLEAN, "?", "NA").encode(),
+    "an index": as_csv([["", *ROWS[0]], *([index, *row] for index, row in enumerate(ROWS[1:]))]).encode(),
     "Markdown": "\n".join(
         [
             "# Datos",
@@ -86,9 +87,9 @@ def figures(run, *source, input=None):
 
 @pytest.fixture
 def clean(run):
-    found = figures(run, "-", input=CLEAN.encode())
-    assert found[:4] == ["1/2", "1/2", "1/3", "9/4"]  # the priors, P(Añil | Sí), and the mean of 1.5, 2.25 and 3
-    return found
+    steps = figures(run, "-", input=CLEAN.encode())
+    assert steps[:4] == ["1/2", "1/2", "1/3", "9/4"]  # the priors, P(Añil | Sí), and the mean of 1.5, 2.25 and 3
+    return steps
 
 
 @pytest.fixture(params=["line by line", "in bulk"])
@@ -137,7 +138,7 @@ def test_another_encoding_can_be_named(run, clean):
 
 
 def test_arff_declares_values_that_count_in_m():
-    table = ARFF.replace("{Sol,Añil}", "{Sol,Añil,Gris}") + as_csv(ROWS[1:])
+    table = replaced(ARFF, "{Sol,Añil}", "{Sol,Añil,Gris}") + as_csv(ROWS[1:])
     solution = nbexplain.solve({"target": "Jugó", "table": table}, {"Cielo": "Gris"}, alpha=1)
     assert str(solution.likelihood["Sí"]) == "1/6"
 
@@ -145,17 +146,17 @@ def test_arff_declares_values_that_count_in_m():
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        (CLEAN.replace("Sol,3,Sí", "Sol,3"), ["line 4", "2 cells"]),
-        (CLEAN.replace("2.25", "2,25"), ["line 3", "4 cells"]),
-        (CLEAN.replace("Cielo", "presión"), ["line 1", "twice"]),
+        (replaced(CLEAN, "Sol,3,Sí", "Sol,3"), ["line 4", "2 cells"]),
+        (replaced(CLEAN, "2.25", "2,25"), ["line 3", "4 cells"]),
+        (replaced(CLEAN, "Cielo", "presión"), ["line 1", "twice"]),
         (CLEAN + CLEAN, ["line 8", "header is repeated"]),
-        (CLEAN.replace("4.5", "4.5O"), ["line 5", "4.5O", "kind"]),
-        (CLEAN.replace("3,Sí", '3,"Sí'), ["line 4", "never closes"]),
-        (SPANISH.replace("4,5", "4.5"), ["line 5", "decimal sign"]),
+        (replaced(CLEAN, "4.5", "4.5O"), ["line 5", "4.5O", "kind"]),
+        (replaced(CLEAN, "3,Sí", '3,"Sí'), ["line 4", "never closes"]),
+        (replaced(SPANISH, "4,5", "4.5"), ["line 5", "decimal sign"]),
         ("Presión;Jugó\n1,234;Sí\n2,500;Sí\n", ["line 2", "ambiguous", "table_decimal"]),
         ("Presión;Jugó\n1.234;Sí\n2.500;Sí\n", ["line 2", "ambiguous"]),
-        (CLEAN.replace("Jugó", "Jugo"), ['Did you mean "Jugo"']),
-        (CLEAN.replace("4.5", "1e9999"), ["line 5", "limits"]),
+        (replaced(CLEAN, "Jugó", "Jugo"), ['Did you mean "Jugo"']),
+        (replaced(CLEAN, "4.5", "1e9999"), ["line 5", "limits"]),
         ('f,Jugó\n"a,Sí\nb,No\nc" d,Sí\n', ["line 2", "never closes"]),
         ('Jugó,f\nSí,"a\nNo,b\nSí,c"\n', ["line 2", "closes on line 4"]),
         ('f,Jugó\nd,Sí\ne,No\n"a,Sí\nc",No\n', ["line 4", "closes on line 5"]),
@@ -191,7 +192,7 @@ def test_labels_stay_as_typed():
 
 
 def test_ids_dates_and_rows_with_no_class_get_notes():
-    rows = [[at + 1, date(2026, 1, at + 1), "ab"[at % 2], "AB?"[at % 3]] for at in range(18)]
+    rows = [[index + 1, date(2026, 1, index + 1), "ab"[index % 2], "AB?"[index % 3]] for index in range(18)]
     table = as_csv([["Customer ID", "When", "f", "y"], *rows])
     notes = " ".join(nbexplain.solve({"target": "y", "table": table}, {"f": "a"}).notes)
     assert all(words in notes for words in ("Customer ID looks like an id", "When looks like a date", "6 rows have no"))
@@ -204,16 +205,16 @@ def test_a_file_past_the_limit_is_refused_unread(run):
 
 
 @pytest.mark.parametrize(
-    ("table", "what"),
+    ("table", "counted"),
     [
         (as_csv([[*range(limits.COLUMNS), "y"]]), "columns"),
-        (as_csv([["f", "y"], *(["a", f"c{at}"] for at in range(limits.CLASSES + 1))]), "classes"),
+        (as_csv([["f", "y"], *(["a", f"c{index}"] for index in range(limits.CLASSES + 1))]), "classes"),
         ("f,y\n" + "a" * (limits.CELL_CHARACTERS + 1) + ",A\n", "characters"),
     ],
     ids=["columns", "classes", "cell"],
 )
-def test_other_limits(table, what):
-    assert f"{what}, which is the limit" in refusal({"target": "y", "table": table})
+def test_other_limits(table, counted):
+    assert f"{counted}, which is the limit" in refusal({"target": "y", "table": table})
 
 
 @pytest.mark.parametrize("junk", [b"PK\x03\x04junk", b"\xd0\xcf\x11\xe0junk", bytes(range(256))])
@@ -290,6 +291,7 @@ CELLS = st.sampled_from(
 
 @settings(max_examples=300)
 @given(st.lists(st.tuples(CELLS, CELLS), max_size=7))
+@pytest.mark.slow
 def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
     def read():
         try:

@@ -12,9 +12,10 @@ import openpyxl
 import pytest
 import xlwt
 from python_calamine import PasswordError
-from support import as_csv, refusal
+from support import as_csv, refusal, replaced
 
 import nbexplain
+from nbexplain.base.words import Vocabulary
 from nbexplain.problem.observations import words_of
 from nbexplain.tables.read import ReadOptions, read_inline, read_table
 
@@ -81,8 +82,8 @@ MARKS = "student,prior,prediction\nAna,0.64,Sí\nLeo,0.36,No\nEva,9/14,Sí\n"
     ],
 )
 def test_totals_are_left_out_with_a_note(table, footer):
-    found = read(table + footer, "student" if "student" in table else "y")
-    assert (len(found), keys(found)) == (3, ["totals_left_out"])
+    result = read(table + footer, "student" if "student" in table else "y")
+    assert (len(result), keys(result)) == (3, ["totals_left_out"])
 
 
 @pytest.mark.parametrize(
@@ -109,6 +110,13 @@ def test_a_row_that_may_be_either_is_pointed_out():
     assert keys(read("x,y\n1,A\n5,B\n4,Total\n")) == ["totals_kept"]
     assert "line 5: this row may hold totals" in refusal({"target": "y", "table": COUNTED + ",5,Media"})
     assert "line 5: this row may hold totals" in refusal({"target": "y", "table": COUNTED + ",6,Subtotal\nb,1,B"})
+
+
+def test_a_users_own_language_has_its_word_for_totals():
+    table = COUNTED + ",6,Gesamt"
+    with Vocabulary(frozenset({("words.table_totals", "gesamt")})).in_use():
+        assert len(read(table)) == 3
+    assert len(read(table)) == 4
 
 
 def test_totals_are_no_class():
@@ -208,7 +216,7 @@ ARFF = """@relation r
     ],
 )
 def test_spellings_of_arff(change):
-    table = read(ARFF.replace(*change))
+    table = read(replaced(ARFF, *change))
     assert [cells(table, name) for name in "xfy"] == [["1", "2.5", "3"], ["a", "b %c", "50%"], ["A", "B", "B"]]
     assert table.declared == {"x": None, "f": ["a", "b %c", "50%"], "y": ["A", "B"]}
 
@@ -227,7 +235,7 @@ def test_spellings_of_arff(change):
 )
 def test_faults_of_arff(change, words):
     with pytest.raises(nbexplain.InputError, match=words):
-        read(ARFF.replace(*change))
+        read(replaced(ARFF, *change))
 
 
 def test_a_declared_class_with_no_rows_beside_numbers(run):
@@ -242,10 +250,10 @@ def test_a_declared_class_with_no_rows_beside_numbers(run):
 def workbooks():
     new, old, saved = openpyxl.Workbook(), xlwt.Workbook(), [io.BytesIO(), io.BytesIO()]
     sheet = old.add_sheet("data")
-    for at, row in enumerate([["x", "y"], [1.5, "A"], [2, "B"]]):
+    for number, row in enumerate([["x", "y"], [1.5, "A"], [2, "B"]]):
         new.active.append(row)
         for column, cell in enumerate(row):
-            sheet.write(at, column, cell)
+            sheet.write(number, column, cell)
     new.save(saved[0])
     old.save(saved[1])
     return [content.getvalue() for content in saved]
@@ -263,8 +271,8 @@ def test_a_workbook_cut_short_or_damaged_is_refused(tmp_path):
     random, (new, old) = Random(0), workbooks()
     damaged = [content[:end] for content in (new, old) for end in range(8, len(content) - 600, 300)]
     for _ in range(100):
-        at = random.randrange(4, len(new))
-        damaged.append(new[:at] + random.randbytes(4) + new[at + 4 :])
+        start = random.randrange(4, len(new))
+        damaged.append(new[:start] + random.randbytes(4) + new[start + 4 :])
     assert {outcome(content, tmp_path) for content in damaged} <= {2, "workbook_unreadable", "limit", "table_empty"}
 
 
@@ -278,7 +286,7 @@ def test_a_zip_that_is_no_workbook_is_refused(tmp_path):
     ("failure", "key"),
     [(type("PanicException", (BaseException,), {}), "workbook_unreadable"), (PasswordError, "workbook_password")],
 )
-def test_calamines_panics_and_passwords_are_told(tmp_path, failure, key):
+def test_calamines_panics_and_passwords_are_input_errors(tmp_path, failure, key):
     with patch("python_calamine.CalamineWorkbook") as workbook:
         workbook.from_filelike.side_effect = failure
         assert outcome(workbooks()[0], tmp_path) == key

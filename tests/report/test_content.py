@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, TENIS, content
+from support import EXAMPLES, TENIS, content, replaced
 
 import nbexplain
 
@@ -29,7 +29,7 @@ def test_smoothing_is_shown_beside_the_plain_fractions():
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_a_query_of_many_features_works_those_that_weigh_most(language):
-    names = [f"f{at}" for at in range(101)]
+    names = [f"f{index}" for index in range(101)]
     idle, report = {"a": "1/2", "b": "1/2"}, {"a": "1/5", "b": "4/5"}
     classes = {
         "A": {"prior": "1/2", "likelihoods": dict.fromkeys(names, idle)},
@@ -45,7 +45,7 @@ def test_a_query_of_many_features_works_those_that_weigh_most(language):
 
 
 def test_a_query_of_many_features_works_the_one_with_an_unknown():
-    names = [f"f{at}" for at in range(101)]
+    names = [f"f{index}" for index in range(101)]
     classes = {
         label: {"prior": "1/2", "likelihoods": {name: {"a": share} for name in names}}
         for label, share in [("A", "1/2"), ("B", "1/3")]
@@ -55,7 +55,7 @@ def test_a_query_of_many_features_works_the_one_with_an_unknown():
     assert "P(f100 = a | A)" in nbexplain.solve(problem).render()
 
 
-def test_a_mean_that_rounding_leaves_alone_is_told_once():
+def test_a_mean_that_rounding_leaves_alone_is_written_once():
     text = nbexplain.solve(Path(__file__).parents[1] / "cases/lecture-humedad-rounded.toml").render()
     assert re.findall(r"μ\[No\] = .*", text) == ["μ[No] = (Σx)/n = (85+90+70+95+91)/5 = 86,2"]
 
@@ -91,7 +91,7 @@ def test_rounded_figures_are_reused_with_enough_digits():
 def test_a_handout_does_not_depend_on_the_answer(format):
     """Two tables with the same shape and other figures give handouts that differ in their data alone."""
     problem = content("tennis")
-    other = problem | {"table": problem["table"].replace("Sunny,Mild,High,Weak,No", "Sunny,Mild,High,Weak,Yes")}
+    other = problem | {"table": replaced(problem["table"], "Sunny,Mild,High,Weak,No", "Sunny,Mild,High,Weak,Yes")}
     assert nbexplain.solve(problem).prediction != nbexplain.solve(other).prediction
     first, second = (nbexplain.solve(p).render(format, blank=True).splitlines() for p in (problem, other))
     assert sum(a != b for a, b in zip(first, second, strict=True)) == 1
@@ -117,7 +117,7 @@ def test_a_handout_does_not_show_which_variance_is_floored():
     assert "σ²[B] = max" in text
 
 
-def test_a_class_of_one_row_is_told_in_the_singular():
+def test_a_class_of_one_row_is_written_in_the_singular():
     solution = nbexplain.solve({"target": "y", "table": "f,y\nu,Sí\nv,No\nu,No\n", "query": {"f": "v"}})
     assert "The only row of class Sí does not have f = v." in solution.render()
     assert "En la clase No, 1 de las 2 filas tiene f = v." in solution.render(language="es")
