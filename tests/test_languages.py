@@ -1,25 +1,28 @@
+"""The built-in languages agree with each other and with the code."""
+
 import ast
 import re
 from pathlib import Path
 
 import nbexplain
 from nbexplain.base.phrases import every_phrase
-from nbexplain.marking.mistakes import mistake_names
+from nbexplain.marking.mistake_registry import mistake_registry
+from nbexplain.questions import QUESTION_TYPES
 
 ENGLISH, SPANISH = every_phrase("en"), every_phrase("es")
 # For each function that takes a phrase's key: its table, and the position of the key among the arguments.
-WORDED = {"Note": ("note.", 0), "Phrase": ("", 0), "fault": ("error.", 1), "require": ("error.", 2)}
+KEY_ARGUMENTS = {"Note": ("note.", 0), "Phrase": ("", 0), "fault": ("error.", 1), "require": ("error.", 2)}
 
 
 def places(phrase):
     return set(re.findall(r"{(\w+)}", phrase))
 
 
-def worded_calls():
+def calls_with_a_key():
     for path in Path(nbexplain.__file__).parent.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in WORDED:
-                table, position = WORDED[node.func.id]
+            if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in KEY_ARGUMENTS:
+                table, position = KEY_ARGUMENTS[node.func.id]
                 if isinstance(key := node.args[position], ast.Constant):
                     yield table + key.value, {keyword.arg for keyword in node.keywords}
 
@@ -31,7 +34,7 @@ def test_both_languages_have_the_same_phrases_and_places():
 
 def test_every_error_and_note_has_its_phrase_and_fills_its_places():
     letters = {*"kKnNMmpCXRx", "alpha", "mu", "sigma", "epsilon"}
-    calls = list(worded_calls())
+    calls = list(calls_with_a_key())
     assert len(calls) > 200
     for key, details in calls:
         wanted = places(ENGLISH.get(key) or ENGLISH[f"{key}.other"])
@@ -39,4 +42,5 @@ def test_every_error_and_note_has_its_phrase_and_fills_its_places():
 
 
 def test_every_mistake_has_its_wording():
-    assert not {f"{table}.{name}" for name in mistake_names() for table in ("mistake", "meaning")} - ENGLISH.keys()
+    names = mistake_registry(QUESTION_TYPES)
+    assert not {f"{table}.{name}" for name in names for table in ("mistake", "meaning")} - ENGLISH.keys()

@@ -3,7 +3,7 @@
 Each is a template for `words.pattern`. The practice page is given every public one, under the same name.
 """
 
-from nbexplain.answers.grammar import UNKNOWN_SIGNS
+from nbexplain.answers import grammar
 from nbexplain.base import words
 
 LETTER = words.LETTER
@@ -51,5 +51,5 @@ SUBSCRIPT = rf"(?<={LETTER})_\{{?([0-9]+)\}}?"
 X_BETWEEN_NUMBERS = r"(?<=[0-9]) ?x ?(?=[0-9])"
 X_BETWEEN_BRACKETS = r"(?<=[0-9)]) ?x ?(?=[0-9(])"
 WORD = rf"\\?{LETTER}[^\W_]*"
-NAME_MADE_OF_UNKNOWNS = rf"^[{UNKNOWN_SIGNS}](?: ?\([^()]*\))?\Z"  # P(x), where p and x are unknowns
+NAME_MADE_OF_UNKNOWNS = rf"^[{grammar.UNKNOWN_SIGNS}](?: ?\([^()]*\))?\Z"  # P(x), where p and x are unknowns
 INEQUALITY = "[<>≤≥≠!]"

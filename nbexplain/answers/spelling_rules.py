@@ -137,7 +137,7 @@ _SIGNS = [
 ]
 
 _REMARKS = [
-    SpellingRule("per cent in brackets", ("22 (percent)", "22%"),
+    SpellingRule("per cent in brackets", ("60 (percent) to 40%", "(60%)/(40%)"),
         r"(?<=[0-9]) ?\(<percent>\)", "%"),
     SpellingRule("remark in brackets", ("0.22 (from the table)", "0.22"),
         r"(?:(?<=[0-9%)])|(?<=\s))\(([^()]*)\)", rewrites.without_remark, other=_AS_TYPED),
@@ -259,7 +259,7 @@ _POWERS_OF_TEN = [
         rf"{_MANTISSA}\s?\*\s?10\s?\(?([1-9])\)?{_SIDE_END}", _AS_TYPED, other=r"\1e\2"),
     SpellingRule("a calculator's display", ("1.4-02", "1.4e-02"),
         rf"{_MANTISSA}\s?-(0[1-9]){_SIDE_END}", r"\1e-\2", other=_AS_TYPED),
-    SpellingRule("a calculator's EXP key", ("1.4 exp -2", "1.4e-2"),
+    SpellingRule("a calculator's EXP key", ("1.4 exp -2*3", "1.4e-2*3"),
         rf"{_MANTISSA}\s?exp\s?-\s?([0-9]{{1,3}}){_END}", r"\1e-\2", other=r"\1*exp(-\2)"),
     SpellingRule("exponent without its 10", ("1.4^-2", "1.4e-2"),
         rf"{_MANTISSA}\s?(?:\^|\*?\s?e\^|exp){_NEGATIVE_EXPONENT}{_SIDE_END}", _AS_TYPED, other=r"\1e-\2\3"),

@@ -91,7 +91,12 @@ def any_of(*lists: str) -> str:
 @cached_by_vocabulary
 def pattern(template: str) -> re.Pattern[str]:
     """A regular expression in which <about> is any entry of that list, and <plus,minus> any of either."""
-    return re.compile(_LIST_NAMES.sub(lambda names: any_of(*names[1].split(",")), template))
+    return re.compile(pattern_source(template))
+
+
+def pattern_source(template: str) -> str:
+    """The text of the regular expression that `pattern` compiles."""
+    return _LIST_NAMES.sub(lambda names: any_of(*names[1].split(",")), template)
 
 
 def folded(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cached_property
+from itertools import chain
 
 from nbexplain.answers.figures import is_running_chain
 from nbexplain.base.words import LETTER, folded, pattern
@@ -11,22 +12,9 @@ from nbexplain.marking.quantities import NamedQuantity, Observed, QuantityReader
 from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
-# The other roles by which a step may rightly be named.
-_ALSO_NAMED_AS = {
-    "score": {"posterior"},  # many books write a score as P(C | X)
-    "log_score": {"score", "posterior"},
-    "exact_mean": {"mean"},
-    "covariance": {"variance", "sd"},  # it is written σ(x, y)
-    "next": {"evidence"},  # P(heads), where the earlier tosses go without saying
-    "marginal": {"evidence"},
-    "joint": {"evidence", "likelihood"},
-    "marginals": {"evidence", "likelihood"},
-    "log_odds": {"odds"},
-    "bayes_risk": {"risk"},
-}
 _ABOUT_THE_QUERY = {"score", "log_score", "evidence", "posterior"}
 _BAYES_RULE = {"prior", "next", *_ABOUT_THE_QUERY}
-_SIGN = r"[=≈≃≅∝~→⇒]|->|\\(?:approx|propto|simeq|sim|rightarrow)|:(?=\s|[-0-9.,(\\])"
+_EQUALS_SIGN = r"[=≈≃≅∝~→⇒]|->|\\(?:approx|propto|simeq|sim|rightarrow)|:(?=\s|[-0-9.,(\\])"
 
 
 class LeftSides:
@@ -37,20 +25,22 @@ class LeftSides:
 
     @cached_property
     def reader(self) -> QuantityReader:
-        """It lists every value of the problem, so it is built only once an answer has a left side."""
+        """The reader lists every value of the problem, so it is built only once an answer has a left side."""
         return QuantityReader(self.sheet)
 
     def name_another(self, typed: str, step: Step) -> bool:
         """Whether some left side cannot mean the step. P(Yes) = P(No) = 1/2 is let pass, since it names both."""
-        if any(self._is_own_complement(side, step) for side in left_sides(typed)):
+        sides = left_sides(typed)
+        if any(self._is_complement_of(step, side) for side in sides):
             return True
-        sides = [meanings for side in left_sides(typed) if (meanings := self.reader.read(side))]
-        fitting = [[quantity for quantity in meanings if self.may_mean(quantity, step)] for meanings in sides]
-        if all(fitting) or any(one.role and one.label == _label(step) for meanings in fitting for one in meanings):
+        readable_sides = filter(None, map(self.reader.read, sides))
+        fitting = [[quantity for quantity in side if self.may_mean(quantity, step)] for side in readable_sides]
+        names_the_step = any(quantity.role and quantity.label == _label(step) for quantity in chain(*fitting))
+        if all(fitting) or names_the_step:
             return False
         return not is_running_chain(typed)  # whose left side names its first leg
 
-    def _is_own_complement(self, side: str, step: Step) -> bool:
+    def _is_complement_of(self, step: Step, side: str) -> bool:
         """Whether the side is 1 minus the very step that is asked, as "1 - P(Yes)" is for the prior of Yes."""
         complement = re.fullmatch(r"1 ?[-−–] ?(.+)", side)
         meanings = self.reader.read(complement[1]) if complement else []
@@ -58,17 +48,18 @@ class LeftSides:
         return bool(meanings) and all(quantity == asked for quantity in meanings)
 
     def may_mean(self, quantity: NamedQuantity, step: Step) -> bool:
+        """Whether a student who names this quantity may mean the step."""
         if _label(step) and quantity.label not in (None, _label(step)):
             return False
         # An update's prior is an earlier posterior, and with nothing observed a posterior is the prior.
         if (self.sheet.after or not self.sheet.factors) and {step.role, quantity.role} <= {*_BAYES_RULE, None}:
             return True
-        if quantity.role not in (None, step.role, *_ALSO_NAMED_AS.get(step.role, ())):
+        if quantity.role not in (None, step.role, *role_of(step).also_named_as):
             return False
         return _may_be_the_same(quantity.observed, self._observed(step))
 
     def _observed(self, step: Step) -> frozenset[Observed]:
-        """What a step is about. It is empty where that is nothing, or cannot be compared."""
+        """The observations that a step is about; none where they cannot be compared."""
         feature, query = feature_of(step), query_of(self.sheet)
         if feature is None:
             return query if step.role in ("likelihood", *_ABOUT_THE_QUERY) else frozenset()
@@ -77,23 +68,24 @@ class LeftSides:
         subject = dict(zip(role_of(step).subject, step.subject, strict=False))
         if "value" in subject or role_of(step).is_parameter:
             return frozenset([Observed(feature, subject.get("value"))])
-        return frozenset(seen for seen in query if seen.feature == feature)
+        return frozenset(observed for observed in query if observed.feature == feature)
 
 
 def _label(step: Step) -> str | None:
-    """Its class, or the action of a risk."""
+    """A step's class, or the action of a risk."""
     return step.subject[0] if step.role == "risk" else class_of(step)
 
 
 def _may_be_the_same(named: frozenset[Observed], asked: frozenset[Observed]) -> bool:
-    """A list of several observations may be cut short. A single one must be all that is asked."""
+    """Whether the named observations fit the step's. A list may be cut short, but a single one must be all there is."""
 
-    def agree(one: Observed, other: Observed) -> bool:
-        return one.feature == other.feature and (one.value == other.value or None in (one.value, other.value))
+    def agree(first: Observed, second: Observed) -> bool:
+        return first.feature == second.feature and (first.value == second.value or None in (first.value, second.value))
 
     if len(named) == 1:
-        return all(agree(one, other) for one in named for other in asked)
-    return not asked or all(any(agree(one, other) for other in asked) for one in named)
+        (only_named,) = named
+        return all(agree(only_named, observed) for observed in asked)
+    return not asked or all(any(agree(mentioned, observed) for observed in asked) for mentioned in named)
 
 
 def left_sides(typed: str) -> list[str]:
@@ -104,9 +96,10 @@ def left_sides(typed: str) -> list[str]:
     # Folded letter by letter, so that a position in it is a position in the text.
     searched = "".join(folded(character)[:1] or " " for character in text)
     sides, start = [], 0
-    for sign in pattern(rf"{_SIGN}|<equals,about>").finditer(searched):
+    for sign in pattern(rf"{_EQUALS_SIGN}|<equals,about>").finditer(searched):
         before = searched[: sign.start()]
-        if sum(map(before.count, "([{")) <= sum(map(before.count, ")]}")):
+        open_brackets = sum(map(before.count, "([{")) - sum(map(before.count, ")]}"))
+        if open_brackets <= 0:
             sides.append(text[start : sign.start()].strip())
             start = sign.end()
     return [side for side in sides if re.search(LETTER, side)]

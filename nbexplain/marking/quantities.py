@@ -1,6 +1,7 @@
-"""The quantity that a piece of text names, such as P(Sunny | Yes), σ²_No or "la probabilidad a priori de Sí".
+"""Reads which quantity a piece of text names, as in P(Sunny | Yes), σ²_No or "la probabilidad a priori de Sí".
 
-Text that cannot be placed for sure names nothing. Text with several meanings names each of them.
+`QuantityReader(sheet).read(text)` is the way in, and `LeftSides.may_mean` says whether a quantity may be a given step.
+Text that is not surely understood names nothing. Text with several meanings names each of them.
 """
 
 import re
@@ -10,17 +11,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from sympy import Rational
 
 from nbexplain.answers.target_words import TargetWords
 from nbexplain.base.errors import InputError
-from nbexplain.base.words import cached_by_vocabulary, entries, folded, pattern
+from nbexplain.base.words import entries, folded, pattern
 from nbexplain.exact.numerals import numeral
 from nbexplain.solver.sheet import Sheet
 
-# The roles that each list of the language files may name. A list with None says only whose the figure is.
+# The general roles that each word list may name. A list with None says only whose the figure is.
+# A type of question gives its own roles their `word_lists`.
 _ROLES_BY_LIST: dict[str, tuple[str | None, ...]] = {
     "names_prior": ("prior",),
     "names_likelihood": ("likelihood", "score"),  # some books call a score the likelihood of its class
@@ -32,23 +34,14 @@ _ROLES_BY_LIST: dict[str, tuple[str | None, ...]] = {
     "names_variance": ("variance",),
     "names_sd": ("sd",),
     "names_risk": ("risk",),
-    "names_odds": ("odds", "prior_odds", "bayes_factor"),
-    "names_prior_odds": ("prior_odds",),
-    "names_posterior_odds": ("odds",),
-    "names_log_odds": ("log_odds",),
-    "names_bayes_factor": ("bayes_factor",),
-    "names_accuracy": ("accuracy",),
-    "names_precision": ("precision",),
-    "names_recall": ("recall",),
-    "names_f1": ("f1",),
     "names_any": (None,),
 }
-_LOGARITHMS = {"score": "log_score", "posterior": "log_score", "odds": "log_odds"}
+_ROLE_OF_LOGARITHM = {"score": "log_score", "posterior": "log_score"}
 _MOST_READINGS = 64
 _MOST_WORDS = 8  # in the name of a class, a feature or a value
-_QUERY = "\ue100"  # stands for a capital X, which folding would confuse with the x of one feature
+_CAPITAL_X = "\ue100"  # stands for the query X, which folding would confuse with the x of one feature
 _TOKEN = re.compile(r"[^\W_]+|[^\s_]")
-_MARKUP = [
+_MARKUP = [  # each a pattern and its replacement
     (r"^[a-z]\) |\*\*|[\"“”«»]", " "),
     (r"(?<!\w)'([^']+)'", r"\1"),
     (r"\\(?:text[a-z]*|math[a-z]+|operatorname|hat|widehat)\s?\{([^{}]*)\}", r" \1 "),
@@ -60,12 +53,18 @@ _MARKUP = [
     (r"[\[{]", "("),
     (r"[\]}]", ")"),
 ]
-_INSIDE = r"((?:[^()]|\([^()]*+\))*+)"
-_PROBABILITY = re.compile(rf" ?(p|pr|prob|f) ?\({_INSIDE}\) ?")
+_BALANCED = r"((?:[^()]|\([^()]*+\))*+)"  # text with brackets one deep
+_PROBABILITY = re.compile(rf" ?(p|pr|prob|f) ?\({_BALANCED}\) ?")
+_PRODUCT = re.compile(rf"{_PROBABILITY.pattern}(?:[*x]?{_PROBABILITY.pattern})*")
 _LOGARITHM = re.compile(r"(?:ln|log) ?(.+)")
+_LEAD_IN = r"^(?:<names,therefore>,? )+(?=(?:ln |log )?pr?\()"  # "so the prior" before P(No)
+_LIST_SEPARATOR = r"(?<![0-9]),|,(?![0-9])| <and> "
+_SQUARED_SIGMA = re.compile(r"(σ|sigma|(?<!\w)s)(_\([^()]*\)|_[^\W\d]+)? ?\^? ?(?:2|\(2\))(?![0-9])")  # σ_No²
 
 
 class Observed(NamedTuple):
+    """A feature's value, such as Outlook = Sunny."""
+
     feature: str
     value: str | None = None  # None if only the feature is named
 
@@ -74,13 +73,13 @@ class Observed(NamedTuple):
 class NamedQuantity:
     """What some text says of a figure. A field is empty where the text does not say."""
 
-    role: str | None = None  # a key of solver/roles.py; or another logarithm, such as "log_prior"
+    role: str | None = None  # a step's role; or another logarithm, such as "log_prior"
     label: str | None = None  # the class, or the action of a risk
     observed: frozenset[Observed] = frozenset()
 
 
-class _Meaning(NamedTuple):
-    """One meaning of a word, or of one of the things that P(…) lists. With neither field, its meaning is unknown."""
+class _Term(NamedTuple):
+    """One meaning of a word, or of one of the things that P(…) lists. `_Term()` is an unknown word."""
 
     label: str | None = None
     observed: frozenset[Observed] = frozenset()
@@ -89,62 +88,66 @@ class _Meaning(NamedTuple):
 
 
 _Words: TypeAlias = tuple[str, ...]
+_ListKind: TypeAlias = Literal["class", "observations", "both", "unknown", "empty"]
 
 
 def query_of(sheet: Sheet) -> frozenset[Observed]:
-    """What is observed, without the words that a document lacks."""
+    """The query's observations, without the words that a document lacks."""
     return frozenset(
-        Observed(factor.feature, seen.value)
+        Observed(factor.feature, observation.value)
         for factor in sheet.factors
-        for seen in factor.observations
-        if seen.times != 0
+        for observation in factor.observations
+        if observation.times != 0
     )
 
 
 class QuantityReader:
-    """Reads names in the words of one problem."""
+    """Reads the names of quantities, which may use the classes, features and values of one problem."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
         self._target = TargetWords(sheet.problem.target, sheet.classes)
-        self._meanings: dict[_Words, list[_Meaning]] = defaultdict(list)
+        self._roles_by_name = _roles_by_name(sheet)
+        self._meanings: dict[_Words, list[_Term]] = defaultdict(list)
         for name, term in self._named_terms():
             words = _words(_plain(name))
             if term not in self._meanings[words]:
                 self._meanings[words].append(term)
 
     def read(self, text: str) -> list[NamedQuantity]:
-        """Each quantity that the text may name. The list is empty if it cannot be placed."""
-        lead_in = pattern(r"^(?:<names,therefore>,? )+(?=(?:ln |log )?pr?\()")  # "so the prior P(No)"
-        quantities = self._read(lead_in.sub("", _plain(text)))
+        """Each quantity that the text may name. The list is empty if the text is not understood."""
+        quantities = self._read(pattern(_LEAD_IN).sub("", _plain(text)))
         return [] if NamedQuantity() in quantities else list(dict.fromkeys(quantities))
 
-    def _named_terms(self) -> Iterator[tuple[str, _Meaning]]:
+    def _named_terms(self) -> Iterator[tuple[str, _Term]]:
+        """Each way to write a class, a feature or a value of the problem, with its meaning."""
         problem, query = self.sheet.problem, query_of(self.sheet)
         variables = [problem.target, *entries("class_variables")]
         for variable in variables:
-            yield variable, _Meaning(is_class=True)
+            yield variable, _Term(is_class=True)
         for label in [*self.sheet.classes, *problem.loss]:
-            term = _Meaning(label, is_class=True)
+            term = _Term(label, is_class=True)
             yield label, term
             yield from ((f"{variable}{link}{label}", term) for variable in variables for link in "= ")
-        yield "X", _Meaning(observed=query, is_observation=True)
+        yield "X", _Term(observed=query, is_observation=True)
         for word in entries("query_variables"):
-            yield word, _Meaning(is_observation=True)
-        for feature, described in problem.model.features.items():
+            yield word, _Term(is_observation=True)
+        for feature, specification in problem.model.features.items():
             yield feature, _observation(feature)
-            values = [seen.value for seen in query if seen.feature == feature and seen.value]
+            values = [
+                observation.value for observation in query if observation.feature == feature and observation.value
+            ]
             values += self.sheet.tables[feature].values if feature in self.sheet.tables else ()
             for value in values:
                 term = _observation(feature, value)
                 yield from ((name, term) for name in (value, f"{feature}={value}", f"{feature} {value}"))
-            for column in described.query_columns:
-                yield column, _Meaning(is_observation=True)
+            for column in specification.query_columns:
+                yield column, _Term(is_observation=True)
 
     def _read(self, text: str) -> list[NamedQuantity]:
         if (logarithm := _LOGARITHM.fullmatch(text)) and (inner := self._read(_unbracketed(logarithm[1]))):
-            return [replace(one, role=one.role and _LOGARITHMS.get(one.role, f"log_{one.role}")) for one in inner]
-        if re.fullmatch(rf"{_PROBABILITY.pattern}(?:[*x]?{_PROBABILITY.pattern})*", text):
+            return list(map(_logarithm_of, inner))
+        if _PRODUCT.fullmatch(text):
             factors = [self._probability(letter, inside) for letter, inside in _PROBABILITY.findall(text)]
             return factors[0] if len(factors) == 1 else _product(factors)
         return list(self._in_words(_words(text)))
@@ -152,34 +155,39 @@ class QuantityReader:
     # P(… | …)
 
     def _probability(self, letter: str, inside: str) -> list[NamedQuantity]:
+        """The readings of P(inside). Only a conditional may be written with f, and a / may stand for the bar."""
         halves = pattern(r"\||<given>").split(inside)
         if len(halves) == 1 and not self._meanings.get(_words(inside)):
             halves = inside.split("/")
         if len(halves) > 2 or (letter == "f" and len(halves) == 1):
             return []
-        events, conditions = self._terms(halves[0]), self._terms(halves[1]) if halves[1:] else []
+        events = self._terms(halves[0])
+        conditions = self._terms(halves[1]) if len(halves) == 2 else []
         if prod(map(len, events + conditions)) > _MOST_READINGS:
             return []
         return [_conditional(event, condition) for event in product(*events) for condition in product(*conditions)]
 
-    def _terms(self, listed: str) -> list[list[_Meaning]]:
+    def _terms(self, listed: str) -> list[list[_Term]]:
         """The meanings of each thing in a list such as "Sunny, Wind = Weak"."""
         if whole := self._meanings.get(_words(listed)):
             return [whole]
-        return [self._term(piece.strip()) for piece in pattern(r"(?<![0-9]),|,(?![0-9])| <and> ").split(listed)]
+        return [self._term(piece.strip()) for piece in pattern(_LIST_SEPARATOR).split(listed)]
 
-    def _term(self, text: str) -> list[_Meaning]:
+    def _term(self, text: str) -> list[_Term]:
+        """The meanings of one thing, such as "Sunny", "not stolen" or "Humidity = 74"."""
         if meanings := self._meanings.get(_words(text)):
             return meanings
         if label := self._target.label(text):
-            return [_Meaning(label, is_class=True)]
+            return [_Term(label, is_class=True)]
         name, _, value = text.partition("=")
         if _words(name) not in self._meanings and name.strip().isalnum():  # the student's own name, as in ω = No
-            return self._meanings.get(_words(value)) or [_Meaning()]
-        features = [seen.feature for term in self._meanings.get(_words(name), ()) for seen in term.observed]
-        return [self._measurement(features[0], value.strip())] if len(features) == 1 else [_Meaning()]
+            return self._meanings.get(_words(value)) or [_Term()]
+        features = [
+            observation.feature for term in self._meanings.get(_words(name), ()) for observation in term.observed
+        ]
+        return [self._measurement(features[0], value.strip())] if len(features) == 1 else [_Term()]
 
-    def _measurement(self, feature: str, value: str) -> _Meaning:
+    def _measurement(self, feature: str, value: str) -> _Term:
         """A value that is not spelled as the problem spells it. It is known to be another only if both are numbers."""
         factor = self.sheet.factor(feature)
         if factor and factor.kind == "gaussian" and factor.is_single:
@@ -191,33 +199,48 @@ class QuantityReader:
     # Words, step names, and symbols such as σ_No
 
     def _in_words(self, words: _Words) -> Iterator[NamedQuantity]:
+        """The readings of a role's name and its subjects, as in "the prior of No", or of subjects alone."""
         while words and words[0] in entries("determiners") and words[:1] not in self._meanings:
             words = words[1:]
         for length in range(1, min(len(words), _MOST_WORDS) + 1):
-            if roles := _roles_by_name().get(words[:length]):
+            if roles := self._roles_by_name.get(words[:length]):
                 for terms in self._subjects(words[length:]):
                     yield from (NamedQuantity(role, _first_label(terms), _observed(terms)) for role in roles)
         if len("".join(words)) > 1:  # "No: 0.36" says whose figure it is, but the A of "A: 0.36" may mean "answer"
             unnamed = (NamedQuantity(None, _first_label(terms), _observed(terms)) for terms in self._subjects(words))
             yield from (quantity for quantity in unnamed if quantity != NamedQuantity())
 
-    def _subjects(self, words: _Words) -> list[tuple[_Meaning, ...]]:
+    def _subjects(self, words: _Words) -> list[tuple[_Term, ...]]:
         """Each way to read words as classes, features and values. There is none if a word is unknown."""
         meanings = []
         while words:
             lengths = range(min(len(words), _MOST_WORDS), 0, -1)
             length = next((length for length in lengths if words[:length] in self._meanings), 0)
-            is_link = words[0] in "()|.,:" or words[0] in entries("prepositions", "determiners")
-            is_link |= words[0] in entries("condition") and "".join(words[1:2]).isalnum()  # "si No", but not "Var(Sí)"
+            is_link = _starts_with_link(words)
             if length:
-                meanings.append(self._meanings[words[:length]] + [_Meaning()] * (is_link and length == 1))
+                may_mean_nothing = is_link and length == 1  # "a" is an article, and may be a class
+                meanings.append(self._meanings[words[:length]] + ([_Term()] if may_mean_nothing else []))
             elif not is_link:
                 return []
             words = words[length or 1 :]
         return list(product(*meanings)) if prod(map(len, meanings)) <= _MOST_READINGS else []
 
 
-def _conditional(event: tuple[_Meaning, ...], condition: tuple[_Meaning, ...]) -> NamedQuantity:
+def _starts_with_link(words: _Words) -> bool:
+    """Whether the first word may only join the others, as "of", "the" and a comma do."""
+    if words[0] in "()|.,:" or words[0] in entries("prepositions", "determiners"):
+        return True
+    # A word for "if" may also be a class, which it is when no word follows: Var(Sí).
+    return words[0] in entries("condition") and len(words) > 1 and words[1].isalnum()
+
+
+def _logarithm_of(quantity: NamedQuantity) -> NamedQuantity:
+    if quantity.role is None:
+        return quantity
+    return replace(quantity, role=_ROLE_OF_LOGARITHM.get(quantity.role, f"log_{quantity.role}"))
+
+
+def _conditional(event: tuple[_Term, ...], condition: tuple[_Term, ...]) -> NamedQuantity:
     """P(event | condition), where the condition may be empty."""
     terms = event + condition
     if sum(term.is_class for term in terms) > 1:
@@ -240,8 +263,10 @@ def _conditional(event: tuple[_Meaning, ...], condition: tuple[_Meaning, ...]) -
     return NamedQuantity(role, _first_label(terms), observed if role else frozenset())
 
 
-def _kind(terms: tuple[_Meaning, ...]) -> str:
-    has_class, has_observation = any(term.is_class for term in terms), any(term.is_observation for term in terms)
+def _kind(terms: tuple[_Term, ...]) -> _ListKind:
+    """What one half of P(… | …) lists."""
+    has_class = any(term.is_class for term in terms)
+    has_observation = any(term.is_observation for term in terms)
     if has_observation:
         return "both" if has_class else "observations"
     if has_class and len(terms) == 1:
@@ -263,16 +288,16 @@ def _product(factors: list[list[NamedQuantity]]) -> list[NamedQuantity]:
     return quantities
 
 
-def _observation(feature: str, value: str | None = None) -> _Meaning:
-    return _Meaning(observed=frozenset([Observed(feature, value)]), is_observation=True)
+def _observation(feature: str, value: str | None = None) -> _Term:
+    return _Term(observed=frozenset([Observed(feature, value)]), is_observation=True)
 
 
-def _first_label(terms: tuple[_Meaning, ...]) -> str | None:
+def _first_label(terms: tuple[_Term, ...]) -> str | None:
     return next((term.label for term in terms if term.label), None)
 
 
-def _observed(terms: tuple[_Meaning, ...]) -> frozenset[Observed]:
-    return frozenset(seen for term in terms for seen in term.observed)
+def _observed(terms: tuple[_Term, ...]) -> frozenset[Observed]:
+    return frozenset(observation for term in terms for observation in term.observed)
 
 
 def _number(text: str) -> Rational | None:
@@ -283,11 +308,11 @@ def _number(text: str) -> Rational | None:
 
 
 def _plain(text: str) -> str:
-    """Folded, without LaTeX, and with one form of each sign."""
-    text = folded(re.sub(r"(?<![^\W_])X(?!\w)", _QUERY, text))
+    """The text folded, without LaTeX, and with one form of each sign."""
+    text = folded(re.sub(r"(?<![^\W_])X(?!\w)", _CAPITAL_X, text))
     for markup, meaning in _MARKUP:
         text = re.sub(markup, meaning, text)
-    text = re.sub(r"(σ|sigma|(?<!\w)s)(_\([^()]*\)|_[^\W\d]+)? ?\^? ?(?:2|\(2\))(?![0-9])", r"\g<1>2 \2", text)  # σ_No²
+    text = _SQUARED_SIGMA.sub(r"\g<1>2 \2", text)
     return " ".join(text.split())
 
 
@@ -296,9 +321,14 @@ def _words(text: str) -> _Words:
 
 
 def _unbracketed(text: str) -> str:
-    return inside[1].strip() if (inside := re.fullmatch(rf"\({_INSIDE}\)", text)) else text
+    return inside[1].strip() if (inside := re.fullmatch(rf"\({_BALANCED}\)", text)) else text
 
 
-@cached_by_vocabulary
-def _roles_by_name() -> dict[_Words, tuple[str | None, ...]]:
-    return {_words(name): roles for key, roles in _ROLES_BY_LIST.items() for name in entries(key)}
+def _roles_by_name(sheet: Sheet) -> dict[_Words, tuple[str | None, ...]]:
+    """The roles that each name may stand for: "likelihood" is a likelihood or a score."""
+    roles_by_list = dict(_ROLES_BY_LIST)
+    for question_type in sheet.question_types:
+        for name, role in question_type.roles.items():
+            for word_list in role.word_lists:
+                roles_by_list[word_list] = (*roles_by_list.get(word_list, ()), name)
+    return {_words(name): roles for word_list, roles in roles_by_list.items() for name in entries(word_list)}

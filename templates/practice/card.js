@@ -1,11 +1,12 @@
-// The step in hand: its answer, the feedback on that, and its hints.
+// The card of the current step: its answer, the feedback on that, and its hints.
 
 /** @import { Hint, Html } from "./data.js" */
-/** @import { Verdict } from "./judge.js" */
+/** @import { Verdict } from "./figure-judge.js" */
 /** @import { DataPanel } from "./panel.js" */
 /** @import { Progress } from "./progress.js" */
 import { copyOf, element, fill, find } from "./dom.js";
 import { entryFor } from "./entries.js";
+import { LEAST_DIGITS } from "./matching.js";
 import { say } from "./phrases.js";
 import { Outcome, worth } from "./progress.js";
 import { bringIntoView, isCramped, whenKeyboardOpens } from "./screen.js";
@@ -22,32 +23,32 @@ export class Card {
   #progress;
   #panel;
   #listener;
-  #task;
+  #step;
   #attempt;
   #entry;
 
   /** @param {Progress} progress @param {DataPanel} panel @param {Listener} listener */
   constructor(progress, panel, listener) {
-    const { position, tasks, part, attempt } = progress.run;
-    const task = tasks[position];
+    const { position, steps, part, attempt } = progress.run;
+    const step = steps[position];
     this.#progress = progress;
     this.#panel = panel;
     this.#listener = listener;
-    this.#task = task;
+    this.#step = step;
     this.#attempt = attempt;
-    this.#entry = entryFor(task, attempt);
+    this.#entry = entryFor(step, attempt);
 
-    const points = worth(task) ? say("worth", { count: worth(task) }) : say("unscored");
-    this.#part(".count").textContent = `${say("step", { number: position + 1, total: tasks.length })} · ${points}`;
-    fill(this.#part("#task-title"), task.title);
-    this.#part(".entry").append(this.#entry.form);
-    panel.follow(this.#part(".slot"), part.observed, task.usesData ?? false);
-    for (const hint of task.hints.slice(0, attempt.hints)) this.#show(hint);
+    const points = worth(step) ? say("worth", { count: worth(step) }) : say("unscored");
+    this.#find(".count").textContent = `${say("step", { number: position + 1, total: steps.length })} · ${points}`;
+    fill(this.#find("#task-title"), step.title);
+    this.#find(".entry").append(this.#entry.form);
+    panel.moveToStep(this.#find(".slot"), part.observed, step.usesData ?? false);
+    for (const hint of step.hints.slice(0, attempt.hints)) this.#showHint(hint);
     this.#offerHelp();
     this.#listen();
   }
 
-  /** With as much of the data in sight as there is room for. */
+  /** Scroll to the card, with as much of the data in sight as there is room for. */
   bringIntoView() {
     const keys = this.element.querySelector(".keys");
     if (keys && isCramped()) bringIntoView(keys, "end");
@@ -56,19 +57,19 @@ export class Card {
 
   /** @param {string} news of the step before, which on a phone may be out of sight */
   focus(news) {
-    this.#part(".news").textContent = news;
+    this.#find(".news").textContent = news;
     this.#entry.control().focus({ preventScroll: true });
     this.bringIntoView();
   }
 
   /** @param {string} selector */
-  #part(selector) {
+  #find(selector) {
     return find(this.element, selector);
   }
 
   #listen() {
     this.#entry.form.addEventListener("input", () => {
-      this.#part(".feedback").classList.add("is-stale");
+      this.#find(".feedback").classList.add("is-stale");
       this.#entry.control().removeAttribute("aria-invalid");
       this.#listener.drafted();
     });
@@ -80,8 +81,8 @@ export class Card {
       this.#check();
     };
     whenKeyboardOpens(() => this.#entry.form.contains(document.activeElement) && this.bringIntoView());
-    this.#part(".help").onclick = () => this.#help();
-    this.#part(".onward").onclick = () => this.#listener.ended();
+    this.#find(".help").onclick = () => this.#giveHelp();
+    this.#find(".onward").onclick = () => this.#listener.ended();
   }
 
   #check() {
@@ -96,30 +97,30 @@ export class Card {
     } else {
       if (verdict.kind !== "unread") this.#progress.miss(verdict.mistakes?.[0]);
       this.#listener.changed();
-      this.#tell(verdict);
+      this.#showVerdict(verdict);
     }
   }
 
   /** @param {Verdict} verdict */
-  #tell({ kind, cause, feedback = [] }) {
-    const { expects } = this.#task;
-    const digits = ("digits" in expects && expects.digits) || 2;
+  #showVerdict({ kind, cause, feedback = [] }) {
+    const { expects } = this.#step;
+    const digits = ("digits" in expects && expects.digits) || LEAST_DIGITS;
     const isGivenAway = kind === "wrong" && this.#progress.run.outcomeIfRight === Outcome.LAST_LEFT;
-    const told = element("p", "", element("strong", "", say(`verdict.${kind}`)), " ");
-    if (cause) told.append(say(`cause.${isGivenAway ? "last_left" : cause}`, { digits }), " ");
-    told.append(fill(element("span", ""), feedback));
+    const message = element("p", "", element("strong", "", say(`verdict.${kind}`)), " ");
+    if (cause) message.append(say(`cause.${isGivenAway ? "last_left" : cause}`, { digits }), " ");
+    message.append(fill(element("span", ""), feedback));
 
-    const box = this.#part(".feedback");
+    const box = this.#find(".feedback");
     box.className = `feedback is-${kind}`;
-    box.replaceChildren(told);
+    box.replaceChildren(message);
     const control = this.#entry.control();
     if (expects.type !== "label" && kind !== "unread") control.setAttribute("aria-invalid", "true");
     control.focus({ preventScroll: true });
     bringIntoView(box);
   }
 
-  #help() {
-    const hint = this.#task.hints[this.#attempt.hints];
+  #giveHelp() {
+    const hint = this.#step.hints[this.#attempt.hints];
     if (!hint) {
       this.#attempt.typed = "";
       this.#showAnswer(Outcome.REVEALED);
@@ -127,15 +128,15 @@ export class Card {
     }
     this.#attempt.hints += 1;
     this.#listener.changed();
-    this.#show(hint);
+    this.#showHint(hint);
     this.#offerHelp();
-    bringIntoView(this.#part(".help"));
+    bringIntoView(this.#find(".help"));
     if (hint.kind === "rows") this.#panel.bringIntoView();
   }
 
   /** @param {Hint} hint */
-  #show({ kind, html, rows = [], among = [] }) {
-    this.#part(".hints").append(this.#note(say(`hint.${kind}`), html));
+  #showHint({ kind, html, rows = [], among = [] }) {
+    this.#find(".hints").append(this.#note(say(`hint.${kind}`), html));
     if (kind === "rows") this.#panel.light(rows, among, html);
   }
 
@@ -146,29 +147,29 @@ export class Card {
 
   /** The button says what comes next, and what that costs. An open question shows its answer only after an attempt. */
   #offerHelp() {
-    const { hints, expects } = this.#task;
+    const { hints, expects } = this.#step;
     const next = hints[this.#attempt.hints]?.kind ?? "answer";
-    const costs = worth(this.#task) > 0 && ["substitution", "answer"].includes(next);
-    const button = this.#part(".help");
+    const costs = worth(this.#step) > 0 && ["substitution", "answer"].includes(next);
+    const button = this.#find(".help");
     button.hidden = expects.type === "compared" && Boolean(expects.isProse);
     button.replaceChildren(say(`offer.${next}`), costs ? element("small", "", ` ${say(`cost.${next}`)}`) : "");
   }
 
-  /** It stays until the student has read it. @param {string} outcome */
+  /** End the step, and keep its answer on the card until the student goes on. @param {string} outcome */
   #showAnswer(outcome) {
-    const { answer, expects } = this.#task;
+    const { answer, expects } = this.#step;
     const isProse = expects.type === "compared" && expects.isProse;
     this.#progress.run.settle(outcome);
     this.#listener.changed();
     for (const control of this.#entry.form.querySelectorAll("input, textarea")) control.setAttribute("disabled", "");
     this.element.classList.add("is-answered", `is-${outcome === Outcome.COMPARED ? "compared" : "revealed"}`);
-    this.#part(".feedback").replaceChildren();
+    this.#find(".feedback").replaceChildren();
 
     const note = this.#note(say(isProse ? "hint.model" : "hint.answer"), answer);
     if (outcome === Outcome.COMPARED) note.append(element("p", "aside", say(answer.length ? "compare" : "no_model")));
-    this.#part(".hints").append(note);
-    this.#part(".help").hidden = true;
-    this.#part(".onward").hidden = false;
-    this.#part(".onward").focus();
+    this.#find(".hints").append(note);
+    this.#find(".help").hidden = true;
+    this.#find(".onward").hidden = false;
+    this.#find(".onward").focus();
   }
 }

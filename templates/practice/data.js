@@ -1,15 +1,17 @@
 // What Python worked out for this page. nbexplain/report/practice/data.py writes it, and leaves out what is false or empty.
 
+/** @import { SpellingData } from "./spelling.js" */
+
 /** @typedef {number[]} Html positions among the pieces */
-/** @typedef {{ value: string, figures: string[] | null, byProducts?: string[] }} Right */
-/** @typedef {[value: string, names: string[], feedback: Html]} Mistake */
-/** @typedef {[top: number, bottom: number, feedback: Html]} Counted */
+/** @typedef {{ value: string, figures: string[] | null, byProducts?: string[] }} RightFigure */
+/** @typedef {[value: string, names: string[], feedback: Html]} MistakenFigure */
+/** @typedef {[top: number, bottom: number, feedback: Html]} CountedFraction */
 /**
- * @typedef {object} ExpectedNumber
+ * @typedef {object} NumberKey
  * @property {"number"} type
- * @property {Right[]} right
- * @property {Mistake[]} mistakes
- * @property {Counted[]} counted
+ * @property {RightFigure[]} right
+ * @property {MistakenFigure[]} mistakes
+ * @property {CountedFraction[]} counted
  * @property {number} [digits]
  * @property {boolean} [zeroRounds]
  * @property {boolean} [isSigned]
@@ -22,7 +24,7 @@
 /** @typedef {(string | null)[]} Values of a formula at each point, where it has one */
 /** @typedef {[letter: string, names: string[]]} Unknown */
 /**
- * @typedef {object} ExpectedFormula
+ * @typedef {object} FormulaKey
  * @property {"formula"} type
  * @property {Unknown[]} unknowns
  * @property {string[][]} points
@@ -31,24 +33,24 @@
  * @property {number} [digits]
  * @property {boolean} [isOdds]
  */
-/** @typedef {{ type: "label", labels: string[], right: number[] }} ExpectedLabel */
-/** @typedef {{ type: "compared", isProse?: boolean }} Compared */
+/** @typedef {{ type: "label", labels: string[], right: number[] }} LabelKey */
+/** @typedef {{ type: "compared", isProse?: boolean }} ModelAnswer */
 /** @typedef {{ kind: "formula" | "rows" | "substitution", html: Html, rows?: number[], among?: number[] }} Hint */
 /**
- * @typedef {object} Task
+ * @typedef {object} Step
  * @property {string} name
  * @property {Html} title
  * @property {Html} symbol
  * @property {number} topic
  * @property {number} points
- * @property {ExpectedNumber | ExpectedFormula | ExpectedLabel | Compared} expects
+ * @property {NumberKey | FormulaKey | LabelKey | ModelAnswer} expects
  * @property {Hint[]} hints
  * @property {Html} answer
  * @property {Html} line
  * @property {boolean} [usesData]
  * @property {boolean} [isPlain]
  */
-/** @typedef {{ question: Html, observed: Html, tasks: Task[] }} Part */
+/** @typedef {{ question: Html, observed: Html, tasks: Step[] }} Part */
 /** @typedef {{ statement: Html, data: Html, parts: Part[], solution: Html }} Exercise */
 /**
  * @typedef {object} Problem
@@ -61,15 +63,15 @@
  * @property {Exercise[]} exercises
  */
 /**
- * @typedef {object} Content
+ * @typedef {object} PracticeData
  * @property {string} id
  * @property {Problem[]} problems
  * @property {string[]} pieces
  * @property {Record<string, Html>} mistakes
  * @property {Record<string, string>} phrases
- * @property {Record<string, string[]>} words
+ * @property {SpellingData} spelling
  * @property {string} decimalSign
  */
 
-/** @type {Content} */
+/** @type {PracticeData} */
 export const content = JSON.parse(document.getElementById("content")?.textContent ?? "");

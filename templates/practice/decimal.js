@@ -8,7 +8,7 @@ const LARGEST_EXPONENT = 1e15;
 
 /** @param {bigint | number} units */
 export function decimal(units, exponent = 0) {
-  if (Math.abs(exponent) > LARGEST_EXPONENT) throw new RangeError("beyond all use");
+  if (Math.abs(exponent) > LARGEST_EXPONENT) throw new RangeError("too large or too small");
   return { units: BigInt(units), exponent };
 }
 
@@ -16,10 +16,10 @@ export function decimal(units, exponent = 0) {
 const tenTo = (exponent) => 10n ** BigInt(exponent);
 
 /** @param {bigint} units */
-export const size = (units) => (units < 0n ? -units : units);
+export const abs = (units) => (units < 0n ? -units : units);
 
 /** @param {Decimal} x */
-export const digitsOf = (x) => (x.units === 0n ? 0 : size(x.units).toString().length);
+export const digitsOf = (x) => (x.units === 0n ? 0 : abs(x.units).toString().length);
 
 /** @param {Decimal} x */
 export const signOf = (x) => Math.sign(Number(x.units));
@@ -54,20 +54,20 @@ function divided(top, bottom, direction) {
   return top / bottom + (rest * BigInt(direction) > 0n ? BigInt(direction) : 0n);
 }
 
-/** @param {Decimal} x @param {Direction} direction */
+/** The number rounded to DIGITS digits. @param {Decimal} x @param {Direction} direction */
 function shortened(x, direction) {
   const excess = digitsOf(x) - DIGITS;
   return excess > 0 ? decimal(divided(x.units, tenTo(excess), direction), x.exponent + excess) : x;
 }
 
-/** To so many significant digits; a half goes away from zero. @param {Decimal} x @param {number} digits */
+/** The number to so many significant digits; a half goes away from zero. @param {Decimal} x @param {number} digits */
 export function significant(x, digits) {
   const exponent = magnitudeOf(x) - digits + 1;
-  const found = decimal((unitsAt(x, exponent - 1) + 5n * BigInt(signOf(x))) / 10n, exponent);
-  return digitsOf(found) > digits ? decimal(found.units / 10n, exponent + 1) : found;
+  const rounded = decimal((unitsAt(x, exponent - 1) + 5n * BigInt(signOf(x))) / 10n, exponent);
+  return digitsOf(rounded) > digits ? decimal(rounded.units / 10n, exponent + 1) : rounded;
 }
 
-/** Without the zeros at its end. @param {Decimal} x @returns {Decimal} */
+/** The number without the zeros at its end. @param {Decimal} x @returns {Decimal} */
 export function trimmed(x) {
   if (x.units === 0n) return decimal(0);
   return x.units % 10n === 0n ? trimmed(decimal(x.units / 10n, x.exponent + 1)) : x;
@@ -77,7 +77,7 @@ export function trimmed(x) {
 export function plus(a, b, direction) {
   if (a.units === 0n || b.units === 0n) return a.units === 0n ? b : a;
   if (magnitudeOf(a) < magnitudeOf(b)) return plus(b, a, direction);
-  // Of a term too small to show in the sum, only the sign matters.
+  // If a term is too small to show in the sum, only its sign matters.
   const least = Math.min(a.exponent, magnitudeOf(a) - DIGITS) - 2;
   const term = magnitudeOf(b) < least ? decimal(signOf(b), least) : b;
   const exponent = Math.min(a.exponent, term.exponent);
@@ -90,7 +90,7 @@ export const times = (a, b, direction) => shortened(decimal(a.units * b.units, a
 /** @param {Decimal} a @param {Decimal} b @param {Direction} direction */
 export function over(a, b, direction) {
   const shift = DIGITS + digitsOf(b);
-  const units = divided(a.units * BigInt(signOf(b)) * tenTo(shift), size(b.units), direction);
+  const units = divided(a.units * BigInt(signOf(b)) * tenTo(shift), abs(b.units), direction);
   return shortened(decimal(units, a.exponent - b.exponent - shift), direction);
 }
 
@@ -121,7 +121,7 @@ export function ln(x, direction) {
 /** @param {Decimal} x @param {Direction} direction */
 export function exp(x, direction) {
   if (x.units === 0n) return decimal(1);
-  if (Math.abs(asFloat(x)) > LARGEST_EXPONENT) throw new RangeError("beyond all use");
+  if (Math.abs(asFloat(x)) > LARGEST_EXPONENT) throw new RangeError("too large or too small");
   const whole = unitsAt(x, -PLACES);
   const rest = whole % LN_TEN;
   let sum = 0n;

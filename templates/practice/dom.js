@@ -3,17 +3,17 @@
 /** @import { Html } from "./data.js" */
 import { content } from "./data.js";
 
-/** An element that page.j2 is sure to have. @param {ParentNode} within @param {string} selector */
+/** An element that page.j2 or views.j2 is sure to have. @param {ParentNode} within @param {string} selector */
 export function find(within, selector) {
-  const found = within.querySelector(selector);
-  if (!(found instanceof HTMLElement)) throw new Error(`page.j2 has no ${selector}`);
-  return found;
+  const match = within.querySelector(selector);
+  if (!(match instanceof HTMLElement)) throw new Error(`practice/page.j2 or views.j2 has no ${selector}`);
+  return match;
 }
 
 /** @param {ParentNode} within @param {string} selector */
 export const findAll = (within, selector) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
 
-/** A copy of one of the templates in page.j2. @param {string} name */
+/** A copy of one of the templates in views.j2. @param {string} name */
 export function copyOf(name) {
   const template = /** @type {HTMLTemplateElement} */ (find(document, `template#${name}`));
   return find(document.importNode(template.content, true), "*");
@@ -39,9 +39,9 @@ export function fill(element, html) {
 
 /** @param {string} tag @param {string} className @param {(Node | string)[]} children */
 export function element(tag, className, ...children) {
-  const made = Object.assign(document.createElement(tag), { className });
-  made.append(...children);
-  return made;
+  const created = Object.assign(document.createElement(tag), { className });
+  created.append(...children);
+  return created;
 }
 
 /** Say something to a screen reader alone. @param {string} text */

@@ -1,26 +1,29 @@
 // The ways to answer: a box for a figure or a formula, a list of labels, and room for what only the student can judge.
 
-/** @import { Compared, ExpectedFormula, ExpectedLabel, ExpectedNumber, Task } from "./data.js" */
-/** @import { Verdict } from "./judge.js" */
+/** @import { ModelAnswer, FormulaKey, LabelKey, NumberKey, Step } from "./data.js" */
+/** @import { Verdict } from "./figure-judge.js" */
 /** @import { Attempt } from "./progress.js" */
 import { content } from "./data.js";
 import { copyOf, element, fill, find, findAll } from "./dom.js";
-import { judgeFormula } from "./formula.js";
-import { judge } from "./judge.js";
-import { formulasIn } from "./lettering.js";
+import { judgeFigure } from "./figure-judge.js";
+import { readAnswer } from "./figures.js";
+import { judgeFormula } from "./formula-judge.js";
+import { formulaReadings } from "./formulas.js";
 import { asRead } from "./mathml.js";
 import { say } from "./phrases.js";
-import { readings } from "./reading.js";
+import { Spelling } from "./spelling.js";
+
+const spelling = new Spelling(content.spelling);
 
 /**
- * It keeps `attempt.typed` up to date.
+ * The controls for one answer, which keep `attempt.typed` up to date.
  * @typedef {object} Entry
  * @property {HTMLElement} form
  * @property {() => HTMLElement} control that takes the focus
  * @property {() => Verdict | "compared"} check
  */
 /**
- * What makes sense of the text in a box.
+ * Reads and judges the text in a box.
  * @typedef {object} Reader
  * @property {string} advice on what to type
  * @property {string} notYet what is said while the text cannot be read
@@ -29,57 +32,57 @@ import { readings } from "./reading.js";
  * @property {(typed: string) => Verdict} judge
  */
 
-/** @param {Task} task @param {Attempt} attempt @returns {Entry} */
-export function entryFor(task, attempt) {
-  switch (task.expects.type) {
+/** @param {Step} step @param {Attempt} attempt @returns {Entry} */
+export function entryFor(step, attempt) {
+  switch (step.expects.type) {
     case "number":
-      return boxEntry(task, figureReader(task.expects), attempt);
+      return boxEntry(step, figureReader(step.expects), attempt);
     case "formula":
-      return boxEntry(task, formulaReader(task.expects), attempt);
+      return boxEntry(step, formulaReader(step.expects), attempt);
     case "label":
-      return labelEntry(task.expects, attempt);
+      return labelEntry(step.expects, attempt);
     default:
-      return comparedEntry(task.expects, attempt);
+      return comparedEntry(step.expects, attempt);
   }
 }
 
-/** @param {ExpectedNumber} expected @returns {Reader} */
-function figureReader(expected) {
+/** @param {NumberKey} key @returns {Reader} */
+function figureReader(key) {
   return {
-    advice: advice(expected),
+    advice: advice(key),
     notYet: say("not_yet"),
-    signs: expected.isOdds ? [":"] : [],
+    signs: key.isOdds ? [":"] : [],
     read(typed) {
-      const [answer] = readings(typed, expected, content.words);
+      const [answer] = readAnswer(typed, key, spelling);
       const chain = answer?.sides.map((side) => side.expression);
       return chain && asRead(chain, answer.result.value);
     },
-    judge: (typed) => judge(typed, expected, content.words),
+    judge: (typed) => judgeFigure(typed, key, spelling),
   };
 }
 
-/** @param {ExpectedFormula} expected @returns {Reader} */
-function formulaReader(expected) {
-  const letters = expected.unknowns.map(([letter]) => letter);
+/** @param {FormulaKey} key @returns {Reader} */
+function formulaReader(key) {
+  const letters = key.unknowns.map(([letter]) => letter);
   const unknowns = new Intl.ListFormat(document.documentElement.lang).format(letters);
   return {
     advice: say("type_formula", { unknowns }),
     notYet: say("not_yet_formula", { unknowns }),
-    signs: [...(expected.isOdds ? [":"] : []), ...letters.filter((letter) => !/^\w+$/.test(letter))],
+    signs: [...(key.isOdds ? [":"] : []), ...letters.filter((letter) => !/^\w+$/.test(letter))],
     read(typed) {
-      const [chain] = formulasIn(typed, expected, content.words);
+      const [chain] = formulaReadings(typed, key, spelling);
       return chain ? asRead(chain) : undefined;
     },
-    judge: (typed) => judgeFormula(typed, expected, content.words),
+    judge: (typed) => judgeFormula(typed, key, spelling),
   };
 }
 
-/** @param {Task} task @param {Reader} reader @param {Attempt} attempt @returns {Entry} */
-function boxEntry(task, reader, attempt) {
+/** @param {Step} step @param {Reader} reader @param {Attempt} attempt @returns {Entry} */
+function boxEntry(step, reader, attempt) {
   const form = copyOf("box");
   const box = /** @type {HTMLInputElement} */ (find(form, "input"));
   const reading = find(form, ".reading");
-  fill(find(form, ".symbol"), task.symbol);
+  fill(find(form, ".symbol"), step.symbol);
   if (reader.signs.length > 0) find(form, '[data-types="π"]').remove();
   find(form, ".keys").prepend(...reader.signs.map(keyFor));
 
@@ -114,22 +117,22 @@ function keyFor(sign) {
   return key;
 }
 
-/** @param {ExpectedNumber} expected */
+/** @param {NumberKey} key */
 function advice({ isWhole, isOdds, digits }) {
   if (isWhole) return say("type_whole");
   if (isOdds) return say("type_odds");
   return digits ? say("type_digits", { count: digits }) : say("type_any");
 }
 
-/** @param {ExpectedLabel} expected @param {Attempt} attempt @returns {Entry} */
+/** @param {LabelKey} key @param {Attempt} attempt @returns {Entry} */
 function labelEntry({ labels, right }, attempt) {
   const form = copyOf("labels");
-  const buttons = labels.map((label, at) => {
+  const buttons = labels.map((label, position) => {
     const option = copyOf("label");
     const button = /** @type {HTMLInputElement} */ (find(option, "input"));
     find(option, "span").textContent = label;
     find(form, ".options").append(option);
-    button.disabled = attempt.ruledOut.includes(at);
+    button.disabled = attempt.ruledOut.includes(position);
     button.checked = label === attempt.typed;
     button.oninput = () => {
       attempt.typed = label;
@@ -151,7 +154,7 @@ function labelEntry({ labels, right }, attempt) {
   return { form, control, check };
 }
 
-/** @param {Compared} expected @param {Attempt} attempt @returns {Entry} */
+/** @param {ModelAnswer} key @param {Attempt} attempt @returns {Entry} */
 function comparedEntry({ isProse }, attempt) {
   const form = copyOf(isProse ? "prose" : "unjudged");
   const box = /** @type {HTMLTextAreaElement} */ (find(form, "textarea, input"));

@@ -1,6 +1,6 @@
-// One exercise on the page: the steps that have ended, the one in hand, and after the last the result and the solution.
+// One exercise on the page: the steps that have ended, the current one, and after the last the result and the solution.
 
-/** @import { Part, Task } from "./data.js" */
+/** @import { Part, Step } from "./data.js" */
 /** @import { Progress } from "./progress.js" */
 import { Card } from "./card.js";
 import { announce, copyOf, element, fill, find, findAll } from "./dom.js";
@@ -15,8 +15,8 @@ import { earnedBy, Outcome, worth } from "./progress.js";
  * @property {(problem: number) => void} open show a problem, at the exercise that it has come to
  */
 
-/** How each outcome looks, and the key of its phrase. */
-const LOOKS = {
+/** Each outcome's name, in its CSS class and in the key of its phrase. */
+const OUTCOME_NAMES = {
   [Outcome.UNAIDED]: "right",
   [Outcome.RIGHT]: "right",
   [Outcome.SUBSTITUTED]: "helped",
@@ -40,83 +40,83 @@ export class ExerciseView {
     this.#run = progress.run;
     this.#listener = listener;
     const { problem, exercise, round, isRepeat } = this.#run;
-    const which = say("exercise", { number: round + 1 });
+    const exerciseNumber = say("exercise", { number: round + 1 });
 
     this.element.lang = problem.language;
-    fill(this.#part(".before"), problem.before);
-    fill(this.#part(".statement"), exercise.statement);
-    fill(this.#part(".after"), problem.after);
-    const heading = fill(this.#part(".problem"), problem.heading);
-    if (problem.heading.length === 0) heading.textContent = which;
-    else if (round > 0) this.#part(".which").textContent = which;
-    this.#part(".repeat").hidden = !isRepeat || this.#run.outOf === 0;
-    this.#part(".skip").onclick = () => this.#takeAnother();
-    this.#panel = new DataPanel(this.#part(".home"), exercise.data);
+    fill(this.#find(".before"), problem.before);
+    fill(this.#find(".statement"), exercise.statement);
+    fill(this.#find(".after"), problem.after);
+    const heading = fill(this.#find(".problem"), problem.heading);
+    if (problem.heading.length === 0) heading.textContent = exerciseNumber;
+    else if (round > 0) this.#find(".which").textContent = exerciseNumber;
+    this.#find(".repeat").hidden = !isRepeat || this.#run.outOf === 0;
+    this.#find(".skip").onclick = () => this.#takeAnother();
+    this.#panel = new DataPanel(this.#find(".home"), exercise.data);
   }
 
-  /** Once it is in the document. */
+  /** Draw the steps. The element must be in the document by now. */
   start() {
     this.#draw();
     if (this.#run.position > 0) this.#card?.bringIntoView();
   }
 
   focus() {
-    this.#part(".problem").focus({ preventScroll: true });
+    this.#find(".problem").focus({ preventScroll: true });
     if (this.#run.position === 0 || this.#run.isOver) scrollTo(0, 0);
   }
 
   /** @param {string} selector */
-  #part(selector) {
+  #find(selector) {
     return find(this.element, selector);
   }
 
-  /** Bring the page up to the step in hand, leaving alone what has not changed. */
+  /** Bring the page up to the current step, leaving alone what has not changed. */
   #draw() {
-    const { exercise, tasks, position, isOver, problem } = this.#run;
-    const parts = this.#part(".parts");
+    const { exercise, steps, position, isOver, problem } = this.#run;
+    const parts = this.#find(".parts");
     // A later part may give away an earlier answer, so it waits its turn.
     const reached = isOver ? exercise.parts : exercise.parts.slice(0, exercise.parts.indexOf(this.#run.part) + 1);
     parts.append(...reached.slice(parts.childElementCount).map((part) => this.#drawPart(part)));
-    this.#card?.element.replaceWith(this.#drawStep(tasks[position - 1], position - 1));
+    this.#card?.element.replaceWith(this.#drawStep(steps[position - 1], position - 1));
     this.#card = isOver ? null : this.#newCard();
     if (this.#card) findAll(parts, ".steps > li")[position].replaceWith(this.#card.element);
-    this.#part(".skip").hidden = isOver || problem.exercises.length === 1;
+    this.#find(".skip").hidden = isOver || problem.exercises.length === 1;
     this.#drawMeter();
     if (isOver) this.#drawEnd();
   }
 
   #drawMeter() {
-    const { tasks, outcomes, earned, outOf } = this.#run;
-    this.#part(".meter").replaceChildren(
-      ...tasks.map((_, at) => element("span", `is-${LOOKS[outcomes[at]] ?? "due"}`)),
+    const { steps, outcomes, earned, outOf } = this.#run;
+    this.#find(".meter").replaceChildren(
+      ...steps.map((_, position) => element("span", `is-${OUTCOME_NAMES[outcomes[position]] ?? "due"}`)),
     );
-    this.#part(".points").textContent = outOf > 0 ? say("points", { earned, count: outOf }) : "";
+    this.#find(".points").textContent = outOf > 0 ? say("points", { earned, count: outOf }) : "";
   }
 
   /** @param {Part} part */
   #drawPart(part) {
-    const { tasks } = this.#run;
-    const steps = part.tasks.map((task) => this.#drawStep(task, tasks.indexOf(task)));
+    const { steps } = this.#run;
+    const rows = part.tasks.map((step) => this.#drawStep(step, steps.indexOf(step)));
     const question = fill(element("div", "question"), part.question);
-    return element("div", "part", question, steps.length > 0 ? element("ol", "steps", ...steps) : "");
+    return element("div", "part", question, rows.length > 0 ? element("ol", "steps", ...rows) : "");
   }
 
-  /** One that has ended, or is yet to come. @param {Task} task @param {number} at */
-  #drawStep(task, at) {
-    const [outcome, typed] = [this.#run.outcomes[at], this.#run.typed[at]];
-    const step = copyOf("step");
-    step.classList.add(`is-${LOOKS[outcome] ?? "due"}`);
-    fill(find(step, ".title"), task.title);
+  /** The row of a step that has ended, or is yet to come. @param {Step} step @param {number} position */
+  #drawStep(step, position) {
+    const [outcome, typed] = [this.#run.outcomes[position], this.#run.typed[position]];
+    const row = copyOf("step");
+    row.classList.add(`is-${OUTCOME_NAMES[outcome] ?? "due"}`);
+    fill(find(row, ".title"), step.title);
     if (!outcome) {
-      find(step, ".badge").textContent = `${at + 1}`;
-      return step;
+      find(row, ".badge").textContent = `${position + 1}`;
+      return row;
     }
-    step.classList.toggle("is-plain", task.isPlain ?? false);
-    const points = worth(task) ? ` · ${say("worth", { count: earnedBy(task, outcome) })}` : "";
-    find(step, ".outcome").textContent = `${say(`outcome.${LOOKS[outcome]}`)}${points}`;
-    if (typed && task.expects.type === "compared") find(step, ".line").before(element("blockquote", "", typed));
-    fill(find(step, ".line"), task.line);
-    return step;
+    row.classList.toggle("is-plain", step.isPlain ?? false);
+    const points = worth(step) ? ` · ${say("worth", { count: earnedBy(step, outcome) })}` : "";
+    find(row, ".outcome").textContent = `${say(`outcome.${OUTCOME_NAMES[outcome]}`)}${points}`;
+    if (typed && step.expects.type === "compared") find(row, ".line").before(element("blockquote", "", typed));
+    fill(find(row, ".line"), step.line);
+    return row;
   }
 
   #newCard() {
@@ -134,8 +134,8 @@ export class ExerciseView {
     announce(news);
     this.#card?.focus(news);
     if (!this.#run.isOver) return;
-    this.#part(".result h2").focus({ preventScroll: true });
-    this.#part(".result").scrollIntoView({ block: "center" });
+    this.#find(".result h2").focus({ preventScroll: true });
+    this.#find(".result").scrollIntoView({ block: "center" });
   }
 
   #drawEnd() {
@@ -147,8 +147,8 @@ export class ExerciseView {
     find(end, ".result").classList.toggle("is-full", outOf > 0 && earned === outOf);
     find(end, ".unaided").textContent = judged.length > 0 ? say("unaided", { unaided, count: judged.length }) : "";
     const { score, isComplete, runs } = this.#progress;
-    const isNews = score !== null && isComplete && (runs.length > 1 || this.#run.round > 0);
-    find(end, ".best").textContent = isNews ? say("best", { figure: Math.round(100 * score) }) : "";
+    const showsBest = score !== null && isComplete && (runs.length > 1 || this.#run.round > 0);
+    find(end, ".best").textContent = showsBest ? say("best", { figure: Math.round(100 * score) }) : "";
 
     const next = this.#nextProblem();
     for (const actions of findAll(end, ".actions")) {
@@ -159,21 +159,21 @@ export class ExerciseView {
       find(actions, ".next").hidden = next < 0;
       find(actions, ".next").onclick = () => this.#listener.open(next);
     }
-    this.#panel.goHome();
+    this.#panel.moveHome();
     const solution = fill(find(end, ".worked"), exercise.solution);
-    find(end, ".tip").hidden = !this.#panel.serve(solution);
-    this.#part(".parts").append(end);
+    find(end, ".tip").hidden = !this.#panel.linkFractions(solution);
+    this.#find(".parts").append(end);
   }
 
-  /** The first after this one, going round, that has never been finished; or −1. */
+  /** The first problem after this one, going round, that has never been finished; or −1. */
   #nextProblem() {
-    const { runs, at } = this.#progress;
-    const waiting = [...runs.keys()].filter((position) => runs[position].finished === 0);
-    return waiting.find((position) => position > at) ?? waiting[0] ?? -1;
+    const { runs, problemPosition } = this.#progress;
+    const unfinished = [...runs.keys()].filter((position) => runs[position].finished === 0);
+    return unfinished.find((position) => position > problemPosition) ?? unfinished[0] ?? -1;
   }
 
   #takeAnother() {
     this.#run.takeAnother();
-    this.#listener.open(this.#progress.at);
+    this.#listener.open(this.#progress.problemPosition);
   }
 }

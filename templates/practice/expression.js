@@ -6,36 +6,37 @@ import { Interval } from "./interval.js";
 
 /**
  * A number as it was written, so that 0.50 is not 0.5. One that `isDecimal` may be a rounded figure.
- * @typedef {Decimal & { kind: "number", isDecimal: boolean, power?: number, isPercent?: boolean }} Literal
+ * @typedef {Decimal & { kind: "number", isDecimal: boolean, power?: number, isPercent?: boolean }} TypedNumber
  */
 /**
- * @typedef {Literal
+ * @typedef {TypedNumber
  *   | { kind: "pi" }
  *   | { kind: "e" }
  *   | { kind: "unknown", letter: string }
  *   | { kind: "sum" | "product", parts: Expression[] }
- *   | { kind: "fraction" | "power", parts: [Expression, Expression] }
+ *   | { kind: "fraction" | "repeating" | "power", parts: [Expression, Expression] }
  *   | { kind: "negative" | "divisor" | "percent" | Call, parts: [Expression] }} Expression
  */
 /** @typedef {"sqrt" | "exp" | "phi" | "ln" | "logten" | "logtwo"} Call */
-/** @typedef {{ top: number, bottom: number }} Fraction not reduced */
+/** @typedef {{ top: number, bottom: number }} Fraction as it was typed, and not reduced */
 
 const PI = Interval.stored("314159265358979323846264338327950288419716939937510582097494e-59~");
 const FARTHEST_Z = 8;
 const TERMS_OF_PHI = 200; // beyond which, that far out, the terms are lost in the rounding
 
 /**
+ * The interval that an expression comes to, given what each typed number stands for.
  * @param {Expression} expression
- * @param {(literal: Literal) => Interval} standsFor
- * @param {Record<string, Interval>} [at] the value of each unknown
+ * @param {(literal: TypedNumber) => Interval} standsFor
+ * @param {Record<string, Interval>} [unknowns] the value of each unknown
  * @returns {Interval}
  */
-export function evaluate(expression, standsFor, at = {}) {
+export function evaluate(expression, standsFor, unknowns = {}) {
   if (expression.kind === "number") return standsFor(expression);
-  if (expression.kind === "unknown") return at[expression.letter];
+  if (expression.kind === "unknown") return unknowns[expression.letter];
   if (expression.kind === "pi") return PI;
   if (expression.kind === "e") return Interval.of(1).exp();
-  const values = expression.parts.map((part) => evaluate(part, standsFor, at));
+  const values = expression.parts.map((part) => evaluate(part, standsFor, unknowns));
   const [first, second] = values;
   switch (expression.kind) {
     case "sum":
@@ -43,6 +44,7 @@ export function evaluate(expression, standsFor, at = {}) {
     case "product":
       return values.reduce((a, b) => a.times(b));
     case "fraction":
+    case "repeating":
       return first.over(second);
     case "power":
       return first.power(second);
@@ -63,10 +65,10 @@ export function evaluate(expression, standsFor, at = {}) {
   }
 }
 
-/** The normal distribution: Φ(z) = 1/2 + φ(z)(z + z³/3 + z⁵/(3·5) + …). @param {Decimal} at */
-function phi(at) {
-  if (Math.abs(asFloat(at)) > FARTHEST_Z) throw new RangeError("too far out in the tail");
-  const z = new Interval(at);
+/** The normal distribution: Φ(z) = 1/2 + φ(z)(z + z³/3 + z⁵/(3·5) + …). @param {Decimal} score */
+function phi(score) {
+  if (Math.abs(asFloat(score)) > FARTHEST_Z) throw new RangeError("too far out in the tail");
+  const z = new Interval(score);
   const square = z.times(z);
   let [term, sum] = [z, z];
   for (let n = 1; n < TERMS_OF_PHI; n++) {
@@ -80,33 +82,35 @@ function phi(at) {
   return Interval.of(5, -1).plus(density.times(sum));
 }
 
-/** @param {Expression} expression @returns {Literal[]} */
+/** @param {Expression} expression @returns {TypedNumber[]} */
 export function literalsOf(expression) {
   if (expression.kind === "number") return [expression];
   return "parts" in expression ? expression.parts.flatMap(literalsOf) : [];
 }
 
-/** Each such as 3/9 or (2+1)/(9+3), wherever it stands. @param {Expression} expression @returns {Fraction[]} */
+/** Each fraction of counts, such as 3/9 or (2+1)/(9+3), at any depth. @param {Expression} expression @returns {Fraction[]} */
 export function fractionsOf(expression) {
   if (!("parts" in expression)) return [];
-  const own = pairsOf(expression)
+  const outermost = pairsOf(expression)
     .filter((pair) => !pair.some(isRounded))
     .map(([top, bottom]) => ({ top: plainValue(top), bottom: plainValue(bottom) }))
     .filter(({ top, bottom }) => Number.isFinite(top / bottom));
-  return [...own, ...expression.parts.flatMap(fractionsOf)];
+  return [...outermost, ...expression.parts.flatMap(fractionsOf)];
 }
 
-/** What stands above and below each of its own lines. @param {Expression} expression @returns {Expression[][]} */
+/** The numerator and denominator of each division at the top level. @param {Expression} expression @returns {Expression[][]} */
 function pairsOf(expression) {
   if (expression.kind === "fraction") return [expression.parts];
   if (expression.kind !== "product") return [];
-  return expression.parts.flatMap((part, at, all) => (part.kind === "divisor" ? [[all[at - 1], part.parts[0]]] : []));
+  return expression.parts.flatMap((part, position, all) =>
+    part.kind === "divisor" ? [[all[position - 1], part.parts[0]]] : [],
+  );
 }
 
 /** 0.0141/0.0415 holds no count, while 2.5/10.5 may. @param {Expression} part */
 const isRounded = (part) => part.kind === "number" && part.isDecimal && part.exponent !== -1;
 
-/** Of short numbers that are added and multiplied; otherwise NaN. @param {Expression} expression @returns {number} */
+/** The value of short numbers that are added and multiplied; otherwise NaN. @param {Expression} expression @returns {number} */
 function plainValue(expression) {
   switch (expression.kind) {
     case "number":

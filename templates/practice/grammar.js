@@ -1,4 +1,4 @@
-// Plain arithmetic, read by the grammar of nbexplain/exact/grammar.py and never evaluated as code.
+// Plain arithmetic, read by the grammar of nbexplain/answers/grammar.py and never evaluated as code.
 //
 //   sum     = product (("+" | "-") product)*
 //   product = signed (("*" | "/" | nothing) signed)*
@@ -6,50 +6,100 @@
 //   power   = atom ("^" signed)?
 //   atom    = number | unknown | "pi" | "e" | "(" sum ")" "%"? | function atom | "frac" atom atom
 
-/** @import { Call, Expression, Literal } from "./expression.js" */
+/** @import { Call, Expression, TypedNumber } from "./expression.js" */
 
-/** Each stands for one unknown, whatever its name, so that no rule takes it for a word or a sign. */
-export const LETTERS = "\ue000\ue001\ue002\ue003\ue004\ue005";
+/** Each of these characters stands for one unknown, so that no rule takes it for a word or a sign. */
+export const UNKNOWN_SIGNS = "\ue000\ue001\ue002\ue003\ue004\ue005";
+/** The sign of division in the fraction that a repeating decimal is respelled as. */
+export const REPEATS = "⫽";
 const TOKEN = new RegExp(
   String.raw`\s*(?:(?<digits>\d+(?:[.,]\d+)*|[.,]\d+)` +
     String.raw`(?:e(?<e>[-+]?\d{1,9})(?!\d|[.,]\d)` +
     String.raw`|\s*\*\s*10\s*\^\s*(?<ten>\(\s*[-+]?\s*\d{1,9}\s*\)|[-+]?\s*\d{1,9})(?![\d.,]|\s*\^))?` +
-    String.raw`(?<percent>\s*%)?|(?<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%${LETTERS}]))`,
+    String.raw`(?<percent>\s*%)?|(?<word>sqrt|exp|ln|logten|logtwo|log|frac|phi|pi|e|[-+*/^()%${REPEATS}${UNKNOWN_SIGNS}]))`,
   "y",
 );
-const FIGURE = new RegExp(`[0-9${LETTERS}]`);
+const FIGURE = new RegExp(`[0-9${UNKNOWN_SIGNS}]`);
 const THOUSANDS = /^[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*$/;
 /** @type {Record<string, Call>} */
 const CALLS = { exp: "exp", phi: "phi", ln: "ln", log: "ln", logten: "logten", logtwo: "logtwo" };
-const STARTS_FACTOR = ["(", "sqrt", "frac", "pi", "e", ...Object.keys(CALLS), ...LETTERS];
+const STARTS_FACTOR = ["(", "sqrt", "frac", "pi", "e", ...Object.keys(CALLS), ...UNKNOWN_SIGNS];
 const MOST_DIGITS = 100;
-const DEEPEST = 30;
+const MOST_NESTING = 30;
 
 /** @param {"sum" | "product"} kind @param {Expression[]} parts @returns {Expression} */
 const joined = (kind, parts) => (parts.length > 1 ? { kind, parts } : parts[0]);
 
-/** Reads one side of a chain, or throws a SyntaxError. */
+/** Decides what reads two ways within one reading, such as 1/2π or 1,092, and records the doubts that came up. */
+export class Doubts {
+  /** @type {Set<string>} */
+  met = new Set();
+  #lessLikely;
+
+  /** @param {string[]} lessLikely */
+  constructor(lessLikely = []) {
+    this.#lessLikely = lessLikely;
+  }
+
+  /** @param {string} doubt */
+  takesLessLikely(doubt) {
+    this.met.add(doubt);
+    return this.#lessLikely.includes(doubt);
+  }
+}
+
+/**
+ * The likeliest reading of a chain, and then those that decide one or two of its doubts the other way.
+ * @param {(doubts: Doubts) => Expression[]} parse
+ */
+export function eachReading(parse) {
+  const attempt = (/** @type {Doubts} */ doubts) => orNull(() => parse(doubts)) ?? [];
+  const doubts = new Doubts();
+  const likeliest = attempt(doubts);
+  if (likeliest.length === 0) return [];
+  const met = [...doubts.met].sort();
+  const pairs = met.flatMap((doubt, position) => met.slice(position + 1).map((later) => [doubt, later]));
+  const others = [...met.map((doubt) => [doubt]), ...pairs].map((lessLikely) => attempt(new Doubts(lessLikely)));
+  return [likeliest, ...others.filter((reading) => reading.length > 0)];
+}
+
+/**
+ * The readings that have a value. There are none if the likeliest has no value here, since `check` may find it one.
+ * @template T
+ * @param {Expression[][]} readings
+ * @param {(reading: Expression[]) => T} evaluate
+ */
+export function evaluated(readings, evaluate) {
+  const values = readings.map((reading) => orNull(() => evaluate(reading)));
+  return values[0] ? values.filter((value) => value !== null) : [];
+}
+
+/** The result of an attempt; null if it meets what is no arithmetic, or has no value. @template T @param {() => T} attempt */
+export function orNull(attempt) {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof SyntaxError || error instanceof RangeError) return null;
+    throw error;
+  }
+}
+
+/** Parses one side of a chain. Most of its methods are the rules of the grammar. */
 export class Parser {
   #text;
-  #choices;
   #doubts;
   #unknowns;
   #position = 0;
   #depth = 0;
 
-  /**
-   * @param {string} text
-   * @param {string[]} choices the doubts in which it takes the less likely reading
-   * @param {Set<string>} doubts where it notes what reads two ways
-   * @param {string[]} unknowns in the order of the LETTERS that stand for them
-   */
-  constructor(text, choices, doubts, unknowns) {
+  /** @param {string} text @param {string[]} unknowns their letters, in the order of UNKNOWN_SIGNS */
+  constructor(text, doubts = new Doubts(), unknowns = []) {
     this.#text = text.trim();
-    this.#choices = choices;
     this.#doubts = doubts;
     this.#unknowns = unknowns;
   }
 
+  /** Parse the whole text, or throw a SyntaxError. `beforePercent` says that a later side is a percentage. */
   side({ beforePercent = false } = {}) {
     const expression = this.#sum();
     if (this.#position < this.#text.length || !FIGURE.test(this.#text)) throw new SyntaxError("not arithmetic");
@@ -61,16 +111,12 @@ export class Parser {
     if (expression.kind !== "product") return expression;
     const multipliers = expression.parts.filter((part) => part.kind !== "divisor");
     const hundred = multipliers.findLast((part) => part.kind === "number" && part.units === 100n && !part.exponent);
-    if (!hundred || multipliers.length < 2 || this.#chooses("hundred")) return expression;
+    if (!hundred || multipliers.length < 2 || this.#doubts.takesLessLikely("hundred")) return expression;
     const others = expression.parts.filter((part) => part !== hundred);
-    if (others[0].kind === "divisor") throw new SyntaxError("nothing is left above the line");
+    // In 100/9·2 nothing would be left above the line, so a factor from further on takes the 100's place.
+    const first = others.findIndex((part) => part.kind !== "divisor");
+    others.unshift(...others.splice(first, 1));
     return joined("product", others);
-  }
-
-  /** @param {string} doubt */
-  #chooses(doubt) {
-    this.#doubts.add(doubt);
-    return this.#choices.includes(doubt);
   }
 
   #token() {
@@ -78,12 +124,13 @@ export class Parser {
     return TOKEN.exec(this.#text);
   }
 
+  /** The next word or sign, or "number", without moving on. */
   #peek() {
     const token = this.#token();
     return token ? (token.groups?.word ?? "number") : "";
   }
 
-  /** The next word, if it is one of these. @param {string[]} words */
+  /** Move past the next word or sign, if it is one of these. @param {string[]} words */
   #take(...words) {
     const word = this.#peek();
     if (!words.includes(word)) return "";
@@ -100,8 +147,10 @@ export class Parser {
     return joined("sum", terms);
   }
 
+  /** @returns {Expression} */
   #product() {
     const factors = [this.#signed()];
+    if (this.#take(REPEATS)) return { kind: "repeating", parts: [factors[0], this.#signed()] };
     for (let sign = this.#take("*", "/"); sign || this.#continues(); sign = this.#take("*", "/")) {
       factors.push(sign === "/" ? { kind: "divisor", parts: [this.#divisor()] } : this.#signed());
     }
@@ -110,7 +159,7 @@ export class Parser {
 
   #divisor() {
     const factors = [this.#signed({ divides: true })];
-    while (this.#continues() && this.#chooses("binding")) factors.push(this.#signed());
+    while (this.#continues() && this.#doubts.takesLessLikely("binding")) factors.push(this.#signed());
     return joined("product", factors);
   }
 
@@ -122,14 +171,17 @@ export class Parser {
 
   /** @returns {Expression} */
   #signed({ divides = false } = {}) {
-    if (++this.#depth > DEEPEST) throw new SyntaxError("too deep");
+    if (++this.#depth > MOST_NESTING) throw new SyntaxError("too deep");
     const sign = this.#take("-", "+");
-    let found = sign ? this.#signed() : this.#power(divides);
+    let expression = sign ? this.#signed() : this.#power(divides);
     if (sign === "-") {
-      found = found.kind === "number" ? { ...found, units: -found.units } : { kind: "negative", parts: [found] };
+      expression =
+        expression.kind === "number"
+          ? { ...expression, units: -expression.units }
+          : { kind: "negative", parts: [expression] };
     }
     this.#depth -= 1;
-    return found;
+    return expression;
   }
 
   /** @param {boolean} divides @returns {Expression} */
@@ -144,7 +196,7 @@ export class Parser {
     if (!this.#take("^") && !["-", "("].includes(this.#peek())) return { kind: "e" };
     const isBracketed = this.#peek() === "(";
     let exponent = this.#signed();
-    while (!isBracketed && this.#peek() === "/" && this.#chooses("exponent")) {
+    while (!isBracketed && this.#peek() === "/" && this.#doubts.takesLessLikely("exponent")) {
       this.#take("/");
       exponent = { kind: "fraction", parts: [exponent, this.#divisor()] };
     }
@@ -153,8 +205,8 @@ export class Parser {
 
   /** @returns {Expression} */
   #atom(divides = false) {
-    const unknown = this.#take(...LETTERS.slice(0, this.#unknowns.length));
-    if (unknown) return { kind: "unknown", letter: this.#unknowns[LETTERS.indexOf(unknown)] };
+    const unknown = this.#take(...UNKNOWN_SIGNS.slice(0, this.#unknowns.length));
+    if (unknown) return { kind: "unknown", letter: this.#unknowns[UNKNOWN_SIGNS.indexOf(unknown)] };
     const word = this.#take("(", "pi", "frac", "sqrt", ...Object.keys(CALLS));
     switch (word) {
       case "":
@@ -182,24 +234,24 @@ export class Parser {
   /** √2π is nearly always √(2π). @returns {Expression} */
   #root() {
     const inner = this.#argument();
-    const takesPi = this.#peek() === "pi" && !this.#chooses("root") && inner.kind === "number";
+    const takesPi = this.#peek() === "pi" && !this.#doubts.takesLessLikely("root") && inner.kind === "number";
     return { kind: "sqrt", parts: [takesPi ? joined("product", [inner, this.#atom()]) : inner] };
   }
 
   #argument() {
-    if (!["(", "number", "pi", ...LETTERS].includes(this.#peek()))
+    if (!["(", "number", "pi", ...UNKNOWN_SIGNS].includes(this.#peek()))
       throw new SyntaxError("a function lacks its argument");
     return this.#atom();
   }
 
-  /** @param {boolean} divides @returns {Literal} */
+  /** @param {boolean} divides @returns {TypedNumber} */
   #number(divides) {
     const token = this.#token();
     if (!token?.groups?.digits) throw new SyntaxError("a number is missing");
     const { digits, e, ten, percent } = token.groups;
-    const [whole, decimals] = this.#parts(digits);
+    const [whole, decimals] = this.#wholeAndDecimals(digits);
     // 1/2·10^-3 is half a thousandth.
-    const endsEarly = Boolean(ten) && divides && !decimals && !this.#chooses("binding");
+    const endsEarly = Boolean(ten) && divides && !decimals && !this.#doubts.takesLessLikely("binding");
     this.#position += endsEarly ? token[0].indexOf(digits) + digits.length : token[0].length;
     const written = endsEarly ? undefined : (e ?? ten?.replace(/[\s()]/g, ""));
     const power = written === undefined ? undefined : Number(written);
@@ -210,11 +262,12 @@ export class Parser {
   }
 
   /** The digits before and after the decimal sign. @param {string} digits */
-  #parts(digits) {
+  #wholeAndDecimals(digits) {
     if (digits.length > MOST_DIGITS) throw new SyntaxError("too many digits");
     const groups = digits.split(/[.,]/);
     if (groups.length === 1) return [digits, ""];
-    if (THOUSANDS.test(digits) && (groups.length > 2 || this.#chooses("thousands"))) return [groups.join(""), ""];
+    if (THOUSANDS.test(digits) && (groups.length > 2 || this.#doubts.takesLessLikely("thousands")))
+      return [groups.join(""), ""];
     const decimals = groups[groups.length - 1];
     const isGrouped = THOUSANDS.test(digits.slice(0, -decimals.length - 1));
     if (groups.length > 2 && !isGrouped) throw new SyntaxError("two decimal signs");

@@ -3,7 +3,7 @@
 /** @import { Decimal, Direction } from "./decimal.js" */
 import { asFloat, compare, decimal, exp, ln, negated, over, plus, signOf, times, trimmed } from "./decimal.js";
 
-const MOST_REPEATS = 2 ** 50;
+const LARGEST_WHOLE_EXPONENT = 2 ** 50; // of a power that is worked by multiplying
 
 export class Interval {
   /** @param {Decimal} low @param {Decimal} high */
@@ -25,7 +25,7 @@ export class Interval {
     return new Interval(end(-doubt), end(doubt));
   }
 
-  /** 0 if it holds 0. */
+  /** 1 or −1; or 0 if the interval holds 0. */
   get sign() {
     if (signOf(this.low) > 0) return 1;
     return signOf(this.high) < 0 ? -1 : 0;
@@ -41,7 +41,7 @@ export class Interval {
     return !this.below(other) && !other.below(this);
   }
 
-  /** The least that holds both. @param {Interval} other */
+  /** The smallest interval that holds both. @param {Interval} other */
   hull(other) {
     const ends = [this.low, this.high, other.low, other.high].sort(compare);
     return new Interval(ends[0], ends[3]);
@@ -76,7 +76,7 @@ export class Interval {
   power(exponent) {
     const isWhole = compare(exponent.low, exponent.high) === 0 && trimmed(exponent.low).exponent >= 0;
     const repeats = asFloat(exponent.low);
-    if (isWhole && Math.abs(repeats) < MOST_REPEATS) return this.#repeated(repeats);
+    if (isWhole && Math.abs(repeats) < LARGEST_WHOLE_EXPONENT) return this.#repeated(repeats);
     if (signOf(this.low) === 0 && signOf(this.high) === 0) return this;
     return this.ln().times(exponent).exp();
   }
@@ -110,3 +110,6 @@ export class Interval {
     return new Interval(corners(-1)[0], corners(1)[3]);
   }
 }
+
+/** The interval that holds one number alone. @param {Decimal} number */
+export const point = (number) => new Interval(number);

@@ -1,4 +1,4 @@
-// The page: it takes up the student's progress where that was left, and shows the exercise in hand.
+// The page: it takes up the student's progress where that was left, and shows the current exercise.
 
 import { content } from "./data.js";
 import { element, find } from "./dom.js";
@@ -15,9 +15,9 @@ let progress = new Progress(content, savedIn(store));
 function changed() {
   store.write(progress);
   find(document, "#forgetful").hidden = store.place !== "nowhere";
-  for (const [at, button] of [...find(document, "nav").children].entries()) {
-    button.setAttribute("aria-current", `${at === progress.at}`);
-    find(button, ".tick").hidden = progress.runs[at].finished === 0;
+  for (const [position, button] of [...find(document, "nav").children].entries()) {
+    button.setAttribute("aria-current", `${position === progress.problemPosition}`);
+    find(button, ".tick").hidden = progress.runs[position].finished === 0;
   }
 }
 
@@ -36,15 +36,15 @@ function show() {
 
 /** @param {number} problem */
 function open(problem) {
-  progress.at = problem;
+  progress.problemPosition = problem;
   show().focus();
 }
 
 function listProblems() {
-  const buttons = content.problems.map(({ number }, at) => {
+  const buttons = content.problems.map(({ number }, position) => {
     const tick = element("span", "tick", element("span", "unseen", ` (${say("finished")})`));
     const button = element("button", "", say("problem", { number }), tick);
-    button.onclick = () => open(at);
+    button.onclick = () => open(position);
     return button;
   });
   Object.assign(find(document, "nav"), { hidden: buttons.length < 2 }).append(...buttons);

@@ -2,10 +2,10 @@
 // These are the rules of nbexplain/marking/matching.py, and the tests put the same answers through both.
 
 /** @import { Decimal } from "./decimal.js" */
-/** @import { Expression, Literal } from "./expression.js" */
-import { decimal, digitsOf, magnitudeOf, significant, signOf, size, trimmed } from "./decimal.js";
+/** @import { Expression, TypedNumber } from "./expression.js" */
+import { abs, decimal, digitsOf, magnitudeOf, significant, signOf, trimmed } from "./decimal.js";
 import { evaluate, fractionsOf, literalsOf } from "./expression.js";
-import { Interval } from "./interval.js";
+import { Interval, point } from "./interval.js";
 
 /**
  * @typedef {object} Precision
@@ -13,32 +13,33 @@ import { Interval } from "./interval.js";
  * @property {boolean} [zeroRounds] 0.00 may stand for a small value
  * @property {boolean} [isSigned] terms may cancel, so floating point may give 5.551115123125783e-17 for 0
  * @property {boolean} [isStrict] to name a mistake, arithmetic on rough decimals is not evidence enough
- * @property {(side: Side) => boolean} [isGrounded] whether the numbers of some arithmetic are the problem's
+ * @property {(side: Side) => boolean} [usesAllowedNumbers] whether the numbers of some arithmetic are the problem's
  */
 
 export const Fit = { NONE: 0, FEW_DIGITS: 1, MATCH: 2 };
 
 const USUAL_DIGITS = 3;
-const LEAST_DIGITS = 2; // that a decimal needs, unless the course asks for more
+export const LEAST_DIGITS = 2; // that a decimal needs, unless the course asks for more
 const PASTED_DIGITS = 12; // a figure with so many was copied from a program, which worked in floating point
 const FLOAT_ERROR_PLACES = 11; // its relative error is at most 1e-11
 const ZERO_IN_FLOATS = new Interval(decimal(-1, -13), decimal(1, -13));
 const NARROW_DIGITS = 19;
 const LARGEST_MAGNITUDE = 1000;
+// How far arithmetic on decimals may be from a value, in per cent.
+const MARGIN = 10;
+const STRICT_MARGIN = 5;
+const STRICT_COARSE_MARGIN = 1;
 const CUT_PLACES = 40; // cutting off never reaches the next digit
-
-/** @param {Decimal} literal */
-export const point = (literal) => new Interval(literal);
 
 /**
  * The values that round, or are cut off, to a literal. A long literal may also carry a float's error.
  * @param {Decimal} literal
  */
 export function windowOf({ units, exponent }) {
-  const low = decimal(10n * size(units) - 5n, exponent - 1);
-  const nearlyNext = decimal((size(units) + 1n) * 10n ** BigInt(CUT_PLACES) - 1n, exponent - CUT_PLACES);
+  const low = decimal(10n * abs(units) - 5n, exponent - 1);
+  const nearlyNext = decimal((abs(units) + 1n) * 10n ** BigInt(CUT_PLACES) - 1n, exponent - CUT_PLACES);
   const window = new Interval(low, units === 0n ? decimal(5, exponent - 1) : nearlyNext);
-  const error = digitsOf({ units, exponent }) >= PASTED_DIGITS ? size(units) : 0n;
+  const error = digitsOf({ units, exponent }) >= PASTED_DIGITS ? abs(units) : 0n;
   const errors = new Interval(
     decimal(-error, exponent - FLOAT_ERROR_PLACES),
     decimal(error, exponent - FLOAT_ERROR_PLACES),
@@ -50,33 +51,34 @@ export function windowOf({ units, exponent }) {
 /**
  * The values that round to a literal at the digits asked, if its zeros may not show how precise it is.
  * At three digits, 0.66 stands for 0.660, and 2980 for 2.98e3. Null for any other literal, such as 0.643.
- * @param {Literal} literal
+ * @param {TypedNumber} literal
  */
 function windowWithZeros(literal, asked = LEAST_DIGITS) {
   const { units, exponent, isDecimal } = literal;
   if (units === 0n || (digitsOf(literal) >= asked && (isDecimal || units % 10n !== 0n))) return null;
-  const digits = size(units).toString().replace(/0+$/, "").padEnd(asked, "0");
+  const digits = abs(units).toString().replace(/0+$/, "").padEnd(asked, "0");
   const [hundredths, place] = [100n * BigInt(digits), exponent + digitsOf(literal) - digits.length - 2];
   const isPowerOfTen = /^10*$/.test(digits); // 0.9995 rounds to 1.00, and 0.999 has three digits already
   const window = new Interval(decimal(hundredths - (isPowerOfTen ? 5n : 50n), place), decimal(hundredths + 50n, place));
   return units < 0n ? window.negated() : window;
 }
 
-/** One member of a chain. It throws a RangeError if that has no value. */
+/** One side of a chain, with its value. The constructor throws a RangeError if it has none. */
 export class Side {
-  /** One that `isExact` is no rounding of anything. @param {Expression} expression */
-  constructor(expression, { isExact = false } = {}) {
+  /** A side that `isExact`, as a count is, is no rounding of anything. @param {Expression} expression */
+  constructor(expression, isExact = false) {
     this.isExact = isExact;
     this.expression = expression;
     this.literals = literalsOf(expression);
     this.fractions = fractionsOf(expression);
     this.value = evaluate(expression, point);
-    if (this.value.sign && !isUsable(this.value)) throw new RangeError("beyond all use");
-    /** The number that it amounts to, if it shows no work. */
+    if (this.value.sign && !isUsable(this.value)) throw new RangeError("too large, or too uncertain");
+    /** The one number that the side amounts to, if it shows no work. */
     this.literal = this.#loneLiteral();
-    /** Whether it is arithmetic on decimals. */
+    this.isWorking = !this.literal && expression.kind !== "repeating";
+    /** Whether the side is arithmetic on decimals. */
     this.isRough = !isExact && !this.literal && this.literals.some((literal) => literal.isDecimal);
-    /** Whether one of those has a single digit. */
+    /** Whether one of its decimals has a single digit. */
     this.isCoarse = this.literals.some((literal) => literal.isDecimal && digitsOf(literal) < 2);
   }
 
@@ -88,19 +90,21 @@ export class Side {
     return decimals.length === 1 && areIdle && point(decimals[0]).meets(this.value) ? decimals[0] : null;
   }
 
-  /** What it comes to with any values that round or cut to its decimals. */
+  /** What the side comes to with any values that round or cut to its decimals. */
   window() {
     if (this.isExact) return this.value;
     if (this.literal) return windowOf(this.literal);
     try {
-      return evaluate(this.expression, (one) => (one.isDecimal && one.units !== 0n ? windowOf(one) : point(one)));
+      return evaluate(this.expression, (number) =>
+        (number.isDecimal && number.units !== 0n ? windowOf : point)(number),
+      );
     } catch (error) {
       if (error instanceof RangeError) return this.value;
       throw error;
     }
   }
 
-  /** Its value alone, as a student would write it: to three digits, unless the course asks for more. */
+  /** The side's value alone, as a student would write it: to three digits, unless the course asks for more. */
   bare(digits = 0) {
     const rounded = significant(this.value.high, Math.max(USUAL_DIGITS, digits));
     const written = point(rounded).meets(this.value) ? trimmed(rounded) : rounded;
@@ -112,9 +116,10 @@ export class Side {
     if (this.value.meets(value) || this.#isRightAsAProgramWritesIt(value, precision)) return Fit.MATCH;
     if (this.literal) return this.window().meets(value) ? this.#literalFit(this.literal, value, precision) : Fit.NONE;
     if (!this.isRough || !this.value.sign) return Fit.NONE;
-    const strictMargin = this.isCoarse ? 1 : 5;
-    const isNear = this.value.within(precision.isStrict ? strictMargin : 10).meets(value) && this.window().meets(value);
-    if (isNear && (precision.isGrounded?.(this) ?? true)) return Fit.MATCH;
+    const strictMargin = this.isCoarse ? STRICT_COARSE_MARGIN : STRICT_MARGIN;
+    const isNear =
+      this.value.within(precision.isStrict ? strictMargin : MARGIN).meets(value) && this.window().meets(value);
+    if (isNear && (precision.usesAllowedNumbers?.(this) ?? true)) return Fit.MATCH;
     return precision.isStrict ? Fit.NONE : this.bare(precision.digits).fit(value, precision);
   }
 
@@ -131,16 +136,16 @@ export class Side {
   }
 
   /**
-   * Whether it is an earlier member of its chain, rounded however short, or worked further.
+   * Whether this side is an earlier side rounded, however short, or worked further.
    * @param {Side} earlier
    * @param {Precision} precision
    */
   follows(earlier, precision) {
     if (this.literal) return this.window().meets(earlier.value);
-    return !earlier.literal && this.fit(earlier.value, { ...precision, isGrounded: undefined }) === Fit.MATCH;
+    return earlier.isWorking && this.fit(earlier.value, { ...precision, usesAllowedNumbers: undefined }) === Fit.MATCH;
   }
 
-  /** @param {Literal} literal @param {Interval} value @param {Precision} precision */
+  /** @param {TypedNumber} literal @param {Interval} value @param {Precision} precision */
   #literalFit(literal, value, { digits, zeroRounds }) {
     if (literal.units === 0n) return zeroRounds && -literal.exponent >= Math.max(2, digits ?? 0) ? Fit.MATCH : Fit.NONE;
     if (digitsOf(literal) >= (digits ?? LEAST_DIGITS)) return Fit.MATCH;
@@ -149,7 +154,7 @@ export class Side {
   }
 }
 
-/** @param {Interval} value */
+/** Whether a value is known closely enough to judge, and is not huge. @param {Interval} value */
 function isUsable(value) {
   const { low, high } = value.plus(value.negated());
   const isNarrow = signOf(low) === 0 || magnitudeOf(high) < magnitudeOf(value.low) - NARROW_DIGITS;
@@ -164,43 +169,36 @@ export class Answer {
     this.result = sides[sides.length - 1];
   }
 
-  /** Its first member alone, if that is arithmetic and a result is written after it. @returns {Answer | null} */
+  /** The first side alone, if that is arithmetic and a result is written after it. @returns {Answer | null} */
   get working() {
-    return this.sides.length > 1 && !this.sides[0].literal ? new Answer([this.sides[0]]) : null;
+    return this.sides.length > 1 && this.sides[0].isWorking ? new Answer([this.sides[0]]) : null;
   }
 
-  /** Whether its first member comes to its last, give or take the rounding of terms on the way. */
+  /** Whether the first side comes to the last, give or take the rounding of terms on the way. */
   get isConsistent() {
     const [first] = this.sides;
     return first.window().hull(first.value.within(1)).meets(this.result.window());
   }
 
-  /** As on a calculator, where the first "=" of 2/9·4/9 = 0.099·9/14 = 0.063 means "which gives". */
-  get mayBeRunning() {
-    const goesOn = (/** @type {Side} */ side, /** @type {number} */ before) =>
-      side.expression.kind !== "number" && !this.sides[before].value.within(9).meets(side.value);
-    return this.sides.slice(1).some(goesOn);
-  }
-
-  /** Every member must fit the value, or follow from one that does. @param {Interval} value @param {Precision} precision */
+  /** Every side must fit the value, or follow from one that does. @param {Interval} value @param {Precision} precision */
   fit(value, precision) {
     /** @type {Side[]} */
     const matched = [];
     let worst = Fit.MATCH;
     for (const side of this.sides) {
-      let found = side.fit(value, precision);
-      if (found !== Fit.MATCH && matched.some((earlier) => side.follows(earlier, precision))) found = Fit.MATCH;
-      if (found !== Fit.MATCH && side.isRough && !precision.isStrict && this.#givesResult(side)) {
-        found = Math.max(found, this.result.fit(value, precision)); // as if the working were not there
+      let fit = side.fit(value, precision);
+      if (fit !== Fit.MATCH && matched.some((earlier) => side.follows(earlier, precision))) fit = Fit.MATCH;
+      if (fit !== Fit.MATCH && side.isRough && !precision.isStrict && this.#givesResult(side)) {
+        fit = Math.max(fit, this.result.fit(value, precision)); // as if the working were not there
       }
-      if (found === Fit.NONE) return found;
-      if (found === Fit.MATCH) matched.push(side);
-      worst = Math.min(worst, found);
+      if (fit === Fit.NONE) return fit;
+      if (fit === Fit.MATCH) matched.push(side);
+      worst = Math.min(worst, fit);
     }
     return matched.length > 0 ? Fit.MATCH : worst;
   }
 
-  /** @param {Side} side */
+  /** Whether a side comes to the number that ends the chain. @param {Side} side */
   #givesResult(side) {
     return this.result.literal !== null && this.result.window().meets(side.value);
   }

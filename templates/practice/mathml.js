@@ -1,11 +1,11 @@
 // How an answer was read, set as maths, so that a missing bracket shows before it is marked.
 
 /** @import { Decimal } from "./decimal.js" */
-/** @import { Expression, Literal } from "./expression.js" */
+/** @import { Expression, TypedNumber } from "./expression.js" */
 /** @import { Interval } from "./interval.js" */
 import { content } from "./data.js";
-import { decimal, magnitudeOf, significant, size, trimmed } from "./decimal.js";
-import { point } from "./matching.js";
+import { abs, decimal, magnitudeOf, significant, trimmed } from "./decimal.js";
+import { point } from "./interval.js";
 
 const SHOWN_DIGITS = 5;
 const SMALLEST_PLAIN = -5;
@@ -13,9 +13,9 @@ const LARGEST_PLAIN = 8;
 
 /** @param {string} tag @param {(Node | string)[]} children */
 function node(tag, ...children) {
-  const made = document.createElementNS("http://www.w3.org/1998/Math/MathML", tag);
-  made.append(...children);
-  return made;
+  const element = document.createElementNS("http://www.w3.org/1998/Math/MathML", tag);
+  element.append(...children);
+  return element;
 }
 
 /** @param {Node[]} children */
@@ -23,17 +23,17 @@ const row = (...children) => node("mrow", ...children);
 
 /** @param {string} text */
 function sign(text, form = "infix") {
-  const made = node("mo", text);
-  made.setAttribute("form", form);
-  if (form !== "infix") for (const side of ["lspace", "rspace"]) made.setAttribute(side, "0");
-  return made;
+  const element = node("mo", text);
+  element.setAttribute("form", form);
+  if (form !== "infix") for (const side of ["lspace", "rspace"]) element.setAttribute(side, "0");
+  return element;
 }
 
 /** @param {string} text */
 function upright(text) {
-  const made = node("mi", text);
-  made.setAttribute("mathvariant", "normal");
-  return made;
+  const element = node("mi", text);
+  element.setAttribute("mathvariant", "normal");
+  return element;
 }
 
 /** @param {Element} inner */
@@ -50,9 +50,9 @@ function fenced(inner) {
  * @param {Interval} [value]
  */
 export function asRead(chain, value) {
-  const pieces = chain.flatMap((expression, at) => {
+  const pieces = chain.flatMap((expression, position) => {
     const [first, ...rest] = piecesOf(expression);
-    return [at ? row(sign("="), first) : first, ...rest];
+    return [position ? row(sign("="), first) : first, ...rest];
   });
   const last = chain[chain.length - 1];
   if (value && (last.kind !== "number" || last.isPercent)) {
@@ -74,10 +74,10 @@ function valueAs(value) {
   return numeral({ kind: "number", ...value, isDecimal: true, power: isPlain ? undefined : magnitude });
 }
 
-/** @param {Literal} literal */
+/** @param {TypedNumber} literal */
 function numeral({ units, exponent, power, isPercent }) {
   const places = (power ?? 0) - exponent - (isPercent ? 2 : 0);
-  const digits = `${size(units)}${"0".repeat(Math.max(0, -places))}`.padStart(places + 1, "0");
+  const digits = `${abs(units)}${"0".repeat(Math.max(0, -places))}`.padStart(places + 1, "0");
   const written = places > 0 ? `${digits.slice(0, -places)}${content.decimalSign}${digits.slice(-places)}` : digits;
   const parts = [node("mn", written)];
   if (units < 0n) parts.unshift(sign("−", "prefix"));
@@ -90,37 +90,37 @@ function numeral({ units, exponent, power, isPercent }) {
 /** The terms of a sum or the factors of a product, each after its sign. @param {Expression} expression @returns {Node[]} */
 function piecesOf(expression) {
   if (expression.kind === "sum") {
-    return expression.parts.map((term, at) => {
-      if (at === 0) return set(term);
+    return expression.parts.map((term, position) => {
+      if (position === 0) return asMaths(term);
       return term.kind === "negative" ? row(sign("−"), asFactor(term.parts[0])) : row(sign("+"), asFactor(term));
     });
   }
-  if (expression.kind !== "product") return [set(expression)];
+  if (expression.kind !== "product") return [asMaths(expression)];
   /** @type {{ alone: Node, among: Node }[]} */
   const factors = [];
   for (const part of expression.parts) {
     const top = part.kind === "divisor" && factors.pop();
-    const fraction = top && node("mfrac", top.alone, set(part.parts[0]));
-    factors.push(fraction ? { alone: fraction, among: fraction } : { alone: set(part), among: asFactor(part) });
+    const fraction = top && node("mfrac", top.alone, asMaths(part.parts[0]));
+    factors.push(fraction ? { alone: fraction, among: fraction } : { alone: asMaths(part), among: asFactor(part) });
   }
-  return factors.map(({ among }, at) => (at ? row(sign("⋅"), among) : among));
+  return factors.map(({ among }, position) => (position ? row(sign("⋅"), among) : among));
 }
 
-/** @param {Expression} expression */
+/** An expression, in brackets if a product would need them. @param {Expression} expression */
 function asFactor(expression) {
   const isSigned = expression.kind === "negative" || (expression.kind === "number" && expression.units < 0n);
-  return isSigned || expression.kind === "sum" ? fenced(set(expression)) : set(expression);
+  return isSigned || expression.kind === "sum" ? fenced(asMaths(expression)) : asMaths(expression);
 }
 
-/** @param {Expression} expression */
+/** An expression, in brackets if a power would need them. @param {Expression} expression */
 function asBase(expression) {
   const isPlain =
     expression.kind === "number" && expression.units >= 0n && expression.power === undefined && !expression.isPercent;
-  return isPlain || ["pi", "unknown"].includes(expression.kind) ? set(expression) : fenced(set(expression));
+  return isPlain || ["pi", "unknown"].includes(expression.kind) ? asMaths(expression) : fenced(asMaths(expression));
 }
 
 /** @param {Expression} expression @returns {Element} */
-function set(expression) {
+function asMaths(expression) {
   switch (expression.kind) {
     case "number":
       return numeral(expression);
@@ -134,23 +134,24 @@ function set(expression) {
     case "product":
       return row(...piecesOf(expression));
     case "fraction":
-      return node("mfrac", ...expression.parts.map(set));
+    case "repeating":
+      return node("mfrac", ...expression.parts.map(asMaths));
     case "power":
-      return node("msup", asBase(expression.parts[0]), set(expression.parts[1]));
+      return node("msup", asBase(expression.parts[0]), asMaths(expression.parts[1]));
     case "negative":
       return row(sign("−", "prefix"), asFactor(expression.parts[0]));
     case "percent":
-      return row(fenced(set(expression.parts[0])), upright("%"));
+      return row(fenced(asMaths(expression.parts[0])), upright("%"));
     case "sqrt":
-      return node("msqrt", set(expression.parts[0]));
+      return node("msqrt", asMaths(expression.parts[0]));
     case "phi":
-      return row(upright("Φ"), fenced(set(expression.parts[0])));
+      return row(upright("Φ"), fenced(asMaths(expression.parts[0])));
     case "logten":
     case "logtwo": {
       const base = node("mn", expression.kind === "logten" ? "10" : "2");
-      return row(node("msub", node("mi", "log"), base), fenced(set(expression.parts[0])));
+      return row(node("msub", node("mi", "log"), base), fenced(asMaths(expression.parts[0])));
     }
     default:
-      return row(node("mi", expression.kind), fenced(set(expression.parts[0])));
+      return row(node("mi", expression.kind), fenced(asMaths(expression.parts[0])));
   }
 }

@@ -20,7 +20,7 @@ export function overview(progress, place) {
   return view;
 }
 
-/** The weakest first. @param {Run} run */
+/** A problem's kinds of step, the weakest first. @param {Run} run */
 function topicsOf({ problem, topics }) {
   const tallies = Object.entries(topics).map(([topic, [unaided, ended]]) => ({ topic: Number(topic), unaided, ended }));
   const rows = tallies
@@ -38,7 +38,7 @@ function topicsOf({ problem, topics }) {
   return [...heading, element("ul", "", ...rows)];
 }
 
-/** The commonest first. @param {Progress} progress */
+/** The student's mistakes, the commonest first. @param {Progress} progress */
 function mistakesOf({ mistakes }) {
   const rows = Object.entries(mistakes)
     .sort(([, a], [, b]) => b - a)

@@ -1,4 +1,4 @@
-// The data, kept within reach: beside the steps on a wide screen, and on a narrow one inside the step in hand.
+// The data, kept within reach: beside the steps on a wide screen, and on a narrow one inside the current step.
 
 /** @import { Html } from "./data.js" */
 import { copyOf, fill, find, findAll } from "./dom.js";
@@ -11,7 +11,7 @@ export class DataPanel {
   #panel = /** @type {HTMLDetailsElement} */ (copyOf("panel"));
   #home;
   /** @type {{ slot: HTMLElement, isNeeded: boolean } | null} */
-  #visit = null;
+  #step = null;
 
   /** @param {HTMLElement} home @param {Html} data */
   constructor(home, data) {
@@ -19,23 +19,23 @@ export class DataPanel {
     this.#panel.hidden = data.length === 0;
     home.hidden = data.length === 0;
     fill(find(this.#panel, ".panel-body"), data);
-    find(this.#panel, ".dismiss").onclick = () => this.#sink();
+    find(this.#panel, ".dismiss").onclick = () => this.#stopFloating();
     this.#panel.ontoggle = () => this.#fit();
     NARROW.onchange = () => this.#place();
     new ResizeObserver(() => this.#fit()).observe(find(this.#panel, "summary"));
     this.#place();
   }
 
-  /** Go with a step. It comes folded to one that needs only earlier answers. @param {HTMLElement} slot @param {Html} observed */
-  follow(slot, observed, isNeeded = true) {
-    this.#visit = { slot, isNeeded };
+  /** Move into a step's card, on a narrow screen. The panel is folded unless the step needs the data. @param {HTMLElement} slot @param {Html} observed */
+  moveToStep(slot, observed, isNeeded = true) {
+    this.#step = { slot, isNeeded };
     fill(find(this.#panel, ".observed"), observed);
     this.light([]);
     this.#place();
   }
 
-  goHome() {
-    this.#visit = null;
+  moveHome() {
+    this.#step = null;
     this.light([]);
     this.#place();
   }
@@ -45,8 +45,9 @@ export class DataPanel {
   }
 
   /**
+   * Light some rows of the table.
    * @param {number[]} rows
-   * @param {number[]} among of which those are a share
+   * @param {number[]} among the rows of which those are a share
    * @param {Html} legend for a narrow screen, where the hint itself is then out of sight
    */
   light(rows, among = [], legend = []) {
@@ -65,28 +66,28 @@ export class DataPanel {
     box.scrollTop += first.getBoundingClientRect().top - box.getBoundingClientRect().top - 3 * first.offsetHeight;
   }
 
-  /** Tapping a fraction of the solution, or tabbing to it, lights the rows that it counts. @param {HTMLElement} solution */
-  serve(solution) {
+  /** Let a tap or a tab on a fraction light the rows that it counts. False if the solution has no such fraction. @param {HTMLElement} solution */
+  linkFractions(solution) {
     const fractions = this.#panel.querySelector("[data-row]") ? findAll(solution, "[data-rows]") : [];
     for (const fraction of fractions) {
       fraction.classList.add("countable");
       fraction.tabIndex = 0;
-      // A second tap on the focused fraction brings no focus, so clicks are heard too.
-      for (const event of ["focus", "click"]) fraction.addEventListener(event, () => this.#count(fraction));
+      // A second tap on the focused fraction brings no focus, so clicks count too.
+      for (const event of ["focus", "click"]) fraction.addEventListener(event, () => this.#showRowsOf(fraction));
     }
     solution.addEventListener("focusout", ({ relatedTarget }) => {
-      if (relatedTarget instanceof Node && !this.#panel.contains(relatedTarget)) this.#sink();
+      if (relatedTarget instanceof Node && !this.#panel.contains(relatedTarget)) this.#stopFloating();
     });
     solution.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && !target.closest(".countable")) this.#sink();
+      if (target instanceof Element && !target.closest(".countable")) this.#stopFloating();
     });
-    solution.addEventListener("keydown", ({ key }) => key === "Escape" && this.#sink());
+    solution.addEventListener("keydown", ({ key }) => key === "Escape" && this.#stopFloating());
     return fractions.length > 0;
   }
 
-  /** On a narrow screen it floats, in the half that the fraction is not in. @param {HTMLElement} fraction */
-  #count(fraction) {
-    this.#sink();
+  /** On a narrow screen the panel floats, in the half that the fraction is not in. @param {HTMLElement} fraction */
+  #showRowsOf(fraction) {
+    this.#stopFloating();
     fraction.classList.add("shown");
     this.#home.style.minHeight = `${this.#home.offsetHeight}px`; // or the page would jump
     this.#panel.dataset.floats = fraction.getBoundingClientRect().top > innerHeight / 2 ? "high" : "low";
@@ -94,7 +95,7 @@ export class DataPanel {
     this.light((fraction.dataset.rows ?? "").split(" ").filter(Boolean).map(Number));
   }
 
-  #sink() {
+  #stopFloating() {
     for (const fraction of findAll(document, ".countable.shown")) fraction.classList.remove("shown");
     delete this.#panel.dataset.floats;
     this.#home.style.minHeight = "";
@@ -113,8 +114,8 @@ export class DataPanel {
   }
 
   #place() {
-    const visit = NARROW.matches ? this.#visit : null;
-    (visit?.slot ?? this.#home).append(this.#panel);
-    this.#panel.open = !visit || visit.isNeeded || this.#panel.matches(".is-counting");
+    const step = NARROW.matches ? this.#step : null;
+    (step?.slot ?? this.#home).append(this.#panel);
+    this.#panel.open = !step || step.isNeeded || this.#panel.matches(".is-counting");
   }
 }

@@ -1,6 +1,6 @@
 // How far a student has come with each problem, what that earns, and what keeps going wrong.
 
-/** @import { Content, Problem, Task } from "./data.js" */
+/** @import { PracticeData, Problem, Step } from "./data.js" */
 
 /** How a step ended, as the letter under which it is kept. */
 export const Outcome = {
@@ -11,10 +11,11 @@ export const Outcome = {
   REVEALED: "X",
   COMPARED: "C",
 };
+/** The share of a step's points that an outcome earns. The others earn nothing. */
 const CREDIT = { [Outcome.UNAIDED]: 1, [Outcome.RIGHT]: 1, [Outcome.SUBSTITUTED]: 0.5 };
 
 /**
- * What has been done at the step in hand.
+ * What has been done at the current step.
  * @typedef {object} Attempt
  * @property {string} typed
  * @property {number} hints how many have been shown
@@ -37,11 +38,11 @@ const CREDIT = { [Outcome.UNAIDED]: 1, [Outcome.RIGHT]: 1, [Outcome.SUBSTITUTED]
 /** @returns {Attempt} */
 const newAttempt = () => ({ typed: "", hints: 0, misses: 0, ruledOut: [], mistakes: [] });
 
-/** The page does not score what it cannot judge. @param {Task} task */
-export const worth = (task) => (task.expects.type === "compared" ? 0 : task.points);
+/** A step's points. The page does not score what it cannot judge. @param {Step} step */
+export const worth = (step) => (step.expects.type === "compared" ? 0 : step.points);
 
-/** @param {Task} task @param {string} outcome */
-export const earnedBy = (task, outcome) => worth(task) * (CREDIT[outcome] ?? 0);
+/** @param {Step} step @param {string} outcome */
+export const earnedBy = (step, outcome) => worth(step) * (CREDIT[outcome] ?? 0);
 
 /** @param {number[]} numbers */
 const total = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -63,43 +64,43 @@ export class Run {
     this.topics = saved.topics ?? {};
   }
 
-  /** First the problem as it was written, and then each variant once before any comes again. */
+  /** The current exercise: first the problem as it was written, and then each variant once before any comes again. */
   get exercise() {
     const [written, ...variants] = this.problem.exercises;
     const turn = this.round % this.problem.exercises.length;
     return turn === 0 ? written : variants[(this.#start + turn) % variants.length];
   }
 
-  /** Whether the student may have seen its solution. */
+  /** Whether the student may have seen this exercise's solution. */
   get isRepeat() {
     return this.round >= this.problem.exercises.length;
   }
 
-  get tasks() {
+  get steps() {
     return this.exercise.parts.flatMap((part) => part.tasks);
   }
 
-  /** Of the step in hand. */
+  /** The position of the current step. */
   get position() {
     return this.outcomes.length;
   }
 
-  /** That the step in hand belongs to. */
+  /** The part that the current step belongs to. */
   get part() {
-    const task = this.tasks[this.position];
-    return this.exercise.parts.filter((part) => part.tasks.includes(task))[0];
+    const step = this.steps[this.position];
+    return this.exercise.parts.filter((part) => part.tasks.includes(step))[0];
   }
 
   get isOver() {
-    return this.position >= this.tasks.length;
+    return this.position >= this.steps.length;
   }
 
   get outOf() {
-    return total(this.tasks.map(worth));
+    return total(this.steps.map(worth));
   }
 
   get earned() {
-    return total(this.tasks.map((task, at) => earnedBy(task, this.outcomes[at])));
+    return total(this.steps.map((step, position) => earnedBy(step, this.outcomes[position])));
   }
 
   /** What the problem counts for among the others. */
@@ -107,9 +108,9 @@ export class Run {
     return total(this.problem.exercises[0].parts.flatMap((part) => part.tasks.map(worth)));
   }
 
-  /** How the step in hand ends, if it is answered rightly now. */
+  /** How the current step ends, if it is answered rightly now. */
   get outcomeIfRight() {
-    const { hints, expects } = this.tasks[this.position];
+    const { hints, expects } = this.steps[this.position];
     const { attempt } = this;
     if (expects.type === "label" && attempt.misses > 0) {
       if (attempt.ruledOut.length + expects.right.length >= expects.labels.length) return Outcome.LAST_LEFT;
@@ -118,12 +119,12 @@ export class Run {
     return attempt.hints || attempt.misses ? Outcome.RIGHT : Outcome.UNAIDED;
   }
 
-  /** End the step in hand. @param {string} outcome */
+  /** End the current step. @param {string} outcome */
   settle(outcome) {
-    const task = this.tasks[this.position];
-    if (task.expects.type !== "compared") {
-      const [unaided, ended] = this.topics[task.topic] ?? [0, 0];
-      this.topics[task.topic] = [unaided + Number(outcome === Outcome.UNAIDED), ended + 1];
+    const step = this.steps[this.position];
+    if (step.expects.type !== "compared") {
+      const [unaided, ended] = this.topics[step.topic] ?? [0, 0];
+      this.topics[step.topic] = [unaided + Number(outcome === Outcome.UNAIDED), ended + 1];
     }
     this.typed[this.position] = this.attempt.typed;
     this.outcomes += outcome;
@@ -147,22 +148,23 @@ export class Run {
   }
 }
 
+/** All that a student has done on the page. */
 export class Progress {
   #id;
   #start;
 
-  /** What was saved by a page with other exercises is set aside. @param {Content} content @param {Saved | null} saved */
+  /** What was saved by a page with other exercises is set aside. @param {PracticeData} content @param {Saved | null} saved */
   constructor(content, saved) {
-    const own = saved?.id === content.id ? saved : null;
+    const resumed = saved?.id === content.id ? saved : null;
     this.#id = content.id;
-    this.#start = own?.start ?? Math.floor(Math.random() * 10_000); // so that neighbours get different variants
-    this.at = own?.at ?? 0;
-    this.runs = content.problems.map((problem, at) => new Run(problem, this.#start, own?.runs[at]));
-    this.mistakes = own?.mistakes ?? {};
+    this.#start = resumed?.start ?? Math.floor(Math.random() * 10_000); // so that neighbours get different variants
+    this.problemPosition = resumed?.at ?? 0;
+    this.runs = content.problems.map((problem, position) => new Run(problem, this.#start, resumed?.runs[position]));
+    this.mistakes = resumed?.mistakes ?? {};
   }
 
   get run() {
-    return this.runs[this.at];
+    return this.runs[this.problemPosition];
   }
 
   /** The share of the points, from each problem's best exercise; null if the page scores nothing. */
@@ -188,6 +190,6 @@ export class Progress {
   /** @returns {Saved} */
   get saved() {
     const runs = this.runs.map((run) => run.saved);
-    return { id: this.#id, start: this.#start, at: this.at, runs, mistakes: this.mistakes };
+    return { id: this.#id, start: this.#start, at: this.problemPosition, runs, mistakes: this.mistakes };
   }
 }

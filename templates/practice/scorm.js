@@ -12,17 +12,17 @@
  * @property {(name: string, value: string) => string} LMSSetValue
  */
 
-const ROOM = 4096; // characters of cmi.suspend_data
+const MOST_SUSPEND_DATA = 4096; // characters
 
-/** It is in a window above this one, or above the one that opened it. @returns {Api | undefined} */
+/** The platform's API, which is in a window above this one, or above the one that opened it. @returns {Api | undefined} */
 export function findPlatform() {
   return [...windowsFrom(window), ...windowsFrom(window.top?.opener)].map(apiOf).find(Boolean);
 }
 
-/** @param {Window | null} own @returns {Window[]} */
-function windowsFrom(own) {
-  if (!own) return [];
-  return [own, ...(own.parent === own ? [] : windowsFrom(own.parent))];
+/** @param {Window | null} start @returns {Window[]} */
+function windowsFrom(start) {
+  if (!start) return [];
+  return [start, ...(start.parent === start ? [] : windowsFrom(start.parent))];
 }
 
 /** @param {Window & { API?: Api }} holder */
@@ -79,7 +79,7 @@ export class Platform {
     return isSettled ? {} : { "cmi.core.lesson_status": progress.isComplete ? "completed" : "incomplete" };
   }
 
-  /** Nor does a score fall. Merely opening the page gives none. @param {Progress} progress */
+  /** A score never falls, and merely opening the page gives none. @param {Progress} progress */
   #score({ score, runs }) {
     if (score === null || runs.every((run) => run.round === 0 && run.position === 0)) return {};
     const percent = Math.max(
@@ -90,7 +90,7 @@ export class Platform {
   }
 }
 
-/** As HHHH:MM:SS. @param {number} milliseconds */
+/** A duration as HHHH:MM:SS. @param {number} milliseconds */
 function timespan(milliseconds) {
   const seconds = Math.round(milliseconds / 1000);
   const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
@@ -107,13 +107,13 @@ const ECONOMIES = [
   ({ best, finished }) => ({ best: best && Number(best.toFixed(2)), finished }),
 ];
 
-/** In ASCII, since some platforms count bytes. @param {Saved} saved */
+/** The progress as cmi.suspend_data. It is in ASCII, since some platforms count bytes. @param {Saved} saved */
 function suspended(saved) {
   const escaped = (/** @type {string} */ character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
   const text = (/** @type {SavedRun[]} */ runs) => JSON.stringify({ ...saved, runs }).replace(/[^ -~]|[<>]/g, escaped);
   let { runs } = saved;
   for (const economy of ECONOMIES) {
-    if (text(runs).length > ROOM) runs = runs.map(economy);
+    if (text(runs).length > MOST_SUSPEND_DATA) runs = runs.map(economy);
   }
-  return text(runs).length > ROOM ? text([]) : text(runs);
+  return text(runs).length > MOST_SUSPEND_DATA ? text([]) : text(runs);
 }

@@ -1,12 +1,12 @@
 // Keeping things in sight on a screen that a keyboard may half cover.
 
 const MARGIN = 8; // pixels
-const SHORT = 520; // pixels; a phone has no more while its keyboard is up
-const KEYBOARD = 120; // the least that one takes; a browser's own bars take less
+const CRAMPED_HEIGHT = 520; // pixels; a phone has no more while its keyboard is up
+const LEAST_KEYBOARD_HEIGHT = 120; // pixels; a browser's own bars take less
 
 const height = () => visualViewport?.height ?? innerHeight;
 
-export const isCramped = () => height() < SHORT;
+export const isCramped = () => height() < CRAMPED_HEIGHT;
 
 /** @param {Element} element @param {ScrollLogicalPosition} block */
 export function bringIntoView(element, block = "nearest") {
@@ -18,12 +18,12 @@ export function bringIntoView(element, block = "nearest") {
   if (covered > 0) scrollBy(0, covered);
 }
 
-/** It takes the place of any earlier listener. @param {() => void} listener */
+/** Call a listener as the keyboard opens, in place of any earlier one. @param {() => void} listener */
 export function whenKeyboardOpens(listener) {
   if (!visualViewport) return;
   let before = height();
   visualViewport.onresize = () => {
-    if (before - height() > KEYBOARD) listener();
+    if (before - height() > LEAST_KEYBOARD_HEIGHT) listener();
     before = height();
   };
 }

@@ -50,7 +50,7 @@ class Browser {
     // Every change has been written. To write again would undo what another tab has done since.
   }
 
-  /** A mail program's preview, for one, keeps nothing. @template T @param {() => T} action */
+  /** Use the browser's storage, which a mail program's preview, for one, forbids. @template T @param {() => T} action */
   #ifAllowed(action) {
     try {
       return action();

@@ -1,6 +1,7 @@
 """The same typed answers go through the page's script and through `check`, which must not disagree."""
 
 import json
+import re
 import subprocess
 from collections import Counter
 from pathlib import Path
@@ -10,16 +11,20 @@ import mpmath
 import msgspec
 import pytest
 from support import EXAMPLES, TENIS, content
+from typed_answers import NEAR_MISSES, every_answer, kind_for
 
 import nbexplain
 from nbexplain.answers.formulas import names_of
+from nbexplain.answers.spelling import spellings
+from nbexplain.answers.spelling_rules import BEFORE_FOLDING, STAGES, Stage
+from nbexplain.base.words import Vocabulary
 from nbexplain.exact.decimals import of_interval, significant
 from nbexplain.exact.expr import Step, Unknown
 from nbexplain.exact.interval import enclose
 from nbexplain.marking.matching import read_answer
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.practice.expected import expected
-from nbexplain.report.practice.page import answer_words
+from nbexplain.report.practice.shared_spelling import for_javascript, spelling_data
 from nbexplain.typeset.layout import lay_out
 from nbexplain.typeset.maths import Digits, row
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -29,13 +34,13 @@ CASES = Path(__file__).parents[1] / "cases"
 
 
 def in_node(queries):
-    sent = msgspec.json.encode({"words": answer_words(), "queries": queries})
+    sent = msgspec.json.encode({"spelling": spelling_data(), "queries": queries})
     done = subprocess.run(["node", Path(__file__).with_name("through_node.js")], input=sent, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     return json.loads(done.stdout)
 
 
-class Both:
+class BothJudges:
     """Answers to the steps of several problems, each marked alone by `check` and by the page."""
 
     def __init__(self):
@@ -49,12 +54,12 @@ class Both:
             name = marker.askable(name).name
             expects = expected(FeedbackWriter(page.report, marker), name, page.markup)
             if msgspec.to_builtins(expects, enc_hook=str)["type"] in ("number", "formula"):
-                self.queries.append({"expects": expects, "answers": answers})
+                self.queries.append({"ask": "verdict", "key": expects, "answers": answers})
                 self.marks += [marker.mark({name: typed})[name] for typed in answers]
         return self
 
     def pairs(self):
-        verdicts = [verdict for found in in_node(self.queries) for verdict in found]
+        verdicts = [verdict for of_step in in_node(self.queries) for verdict in of_step]
         return list(zip(self.marks, verdicts, strict=True))
 
 
@@ -67,7 +72,7 @@ def disagreements(pairs):
 
 
 def answers_of_cases(folder):
-    both = Both()
+    both = BothJudges()
     for path in sorted(folder.glob("*.json")):
         typed = {}
         for sheet in json.loads(path.read_text(encoding="utf-8")).get("sheets", {}).values():
@@ -93,12 +98,12 @@ def test_every_answer_of_the_published_cases():
 
 def spelled(value, random):
     """Rounded or cut, or just missed, in one of the ways in which people write a figure."""
-    units, exponent, _ = found = value(random.choice([1, 2, 2, 3, 3, 4, 6, 17]))
-    found = found._replace(units=units + random.choice([0, 0, 0, -1, 1]))
-    ways = [f"{found.mantissa()}{sign}{found.magnitude}" for sign in ("e", " × 10^")]
-    if abs(found.magnitude) < 12:
-        percentage = found._replace(exponent=exponent + 2).plain()
-        ways += [found.plain(), found.plain(), found.plain().replace(".", ","), f"{percentage} %", percentage]
+    units, exponent, _ = rounded = value(random.choice([1, 2, 2, 3, 3, 4, 6, 17]))
+    rounded = rounded._replace(units=units + random.choice([0, 0, 0, -1, 1]))
+    ways = [f"{rounded.mantissa()}{sign}{rounded.magnitude}" for sign in ("e", " × 10^")]
+    if abs(rounded.magnitude) < 12:
+        percentage = rounded._replace(exponent=exponent + 2).plain()
+        ways += [rounded.plain(), rounded.plain(), rounded.plain().replace(".", ","), f"{percentage} %", percentage]
     return random.choice(ways)
 
 
@@ -108,9 +113,9 @@ def worked(step, random):
     def figure(leaf):
         if isinstance(leaf, Step) and leaf.inputs and len(leaf.sources) < 30 and random.random() < 0.6:
             return lay_out(leaf.formula, figure)
-        found = significant(leaf, random.choice([2, 2, 3, 5])).trimmed()
-        found = found._replace(units=found.units + 2 * (random.random() < 0.05))
-        return Digits(f"({found})" if found.units < 0 else str(found))
+        rounded = significant(leaf, random.choice([2, 2, 3, 5])).trimmed()
+        rounded = rounded._replace(units=rounded.units + 2 * (random.random() < 0.05))
+        return Digits(f"({rounded})" if rounded.units < 0 else str(rounded))
 
     return PlainWriter().inline(lay_out(step.formula, figure))
 
@@ -141,7 +146,7 @@ PROBLEMS = [
 
 
 def test_figures_and_arithmetic_near_the_key_and_its_mistakes():
-    both, random = Both(), Random(1)
+    both, random = BothJudges(), Random(1)
     for problem in PROBLEMS:
         both.add(problem, lambda marker: students_answers(marker, random, each=4))
     pairs = both.pairs()
@@ -151,51 +156,93 @@ def test_figures_and_arithmetic_near_the_key_and_its_mistakes():
     assert kinds["unread"] < len(pairs) / 20
 
 
-PIECES = [*"0123459", "10", "14", "100", "250", "0.5", "0,22", "1.41", "1,092", "2/9", "9/14", "02"] * 3
-PIECES += [
-    *"+-*/^().,= %·×xe" * 2,
-    *"√π²−≈[]½'",
-    "⁻²",
-    "exp",
-    "ln",
-    "log",
-    "sqrt",
-    "pi",
-    "**",
-    " de ",
-    "raíz ",
-    "P(a)=",
-]
-PIECES += [":", " : ", " to ", " a ", "Φ", "phi"]
+def page_reads(ask, texts, *, measured=False, odds=False):
+    """The page's "spellings" or "readings" of each text."""
+    (results,) = in_node([{"ask": ask, "answers": texts, "key": {"hasUnit": measured, "isOdds": odds}}])
+    return results
 
 
-def misreadings(texts, *, measured, odds):
-    (found,) = in_node([{"answers": texts, "sort": {"hasUnit": measured, "isOdds": odds}}])
-    readable = [(typed, sides) for typed, sides in zip(texts, found, strict=True) if sides]
-    assert len(readable) > len(texts) / 10
-    return [
-        typed for typed, sides in readable if not is_read_so(read_answer(typed, measured=measured, odds=odds), sides)
-    ]
+@pytest.mark.parametrize("stage", [Stage("always", BEFORE_FOLDING), *STAGES], ids=lambda stage: stage.rules[0].name)
+def test_the_page_spells_each_rules_example_as_python_does(stage):
+    examples, kind = [rule.example[0] for rule in stage.rules], kind_for(stage)
+    assert page_reads("spellings", examples, **kind) == [spellings(typed, **kind) for typed in examples]
 
 
-def is_read_so(answers, sides):
-    if not answers or len(answers[0].sides) != len(sides):
+def has_sides(answer, sides):
+    """Whether one of the marker's readings has the values and the lone numbers of one of the page's."""
+    if len(answer.sides) != len(sides):
         return False
     with mpmath.workdps(60):
-        return all(
-            mpmath.almosteq(
-                mpmath.mpf(value), mpmath.mpf(own.value.high), rel_eps=1e-15, abs_eps=0 if own.value.sign else 1
-            )
-            and literal == (own.literal and f"{own.literal.units}e{own.literal.exponent}")
-            for own, (value, literal) in zip(answers[0].sides, sides, strict=True)
-        )
+        for side, (value, literal) in zip(answer.sides, sides, strict=True):
+            near_zero = 0 if side.value.sign else 1
+            if not mpmath.almosteq(mpmath.mpf(value), mpmath.mpf(side.value.high), rel_eps=1e-15, abs_eps=near_zero):
+                return False
+            if literal != (side.literal and f"{side.literal.units}e{side.literal.exponent}"):
+                return False
+    return True
 
 
-@pytest.mark.parametrize(("measured", "odds"), [(False, False), (True, False), (False, True)])
-def test_whatever_the_page_reads_it_reads_as_the_marker_does(measured, odds):
-    random = Random(measured + 2 * odds)
-    texts = ["".join(random.choices(PIECES, k=random.randint(1, 7))) for _ in range(3000)]
-    assert misreadings(texts, measured=measured, odds=odds) == []
+def is_read_alike(answers, page_readings):
+    return len(answers) == len(page_readings) and all(map(has_sides, answers, page_readings))
+
+
+KINDS = [{"measured": False, "odds": False}, {"measured": True, "odds": False}, {"measured": False, "odds": True}]
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=str)
+def test_the_page_has_every_reading_that_the_marker_has_of_honest_answers(kind):
+    texts = every_answer()
+    pairs = zip(texts, page_reads("readings", texts, **kind), strict=True)
+    assert [typed for typed, read in pairs if not is_read_alike(read_answer(typed, **kind), read)] == []
+
+
+PIECES = [*"0123459", "10", "14", "100", "250", "0.5", "0,22", "1.41", "1,092", "2/9", "9/14", "02"] * 3
+PIECES += [*"+-*/^().,= %·×xe" * 2, *"√π²−≈[]½':Φ\n\u0305٣", "⁻²", "exp", "ln", "log", "sqrt", "pi", "phi", "**"]
+PIECES += [" de ", "raíz ", "P(a)=", " : ", " to ", " a ", " is ", " kg", " (no)", "σ"]
+
+
+@pytest.mark.parametrize("kind", KINDS, ids=str)
+def test_random_text_is_spelled_alike_and_never_read_otherwise(kind):
+    random = Random(str(kind))
+    honest = every_answer()
+    texts = ["".join(random.choices(PIECES, k=random.randint(1, 7))) for _ in range(2500)]
+    for typed in random.choices(honest, k=1000):
+        cut = random.randrange(len(typed))
+        texts.append(typed[:cut] + random.choice(PIECES) + typed[cut:])
+    spelled = zip(texts, page_reads("spellings", texts, **kind), strict=True)
+    assert [typed for typed, page_spellings in spelled if page_spellings != spellings(typed, **kind)] == []
+    readable = [pair for pair in zip(texts, page_reads("readings", texts, **kind), strict=True) if pair[1]]
+    assert len(readable) > len(texts) / 10
+    assert [typed for typed, read in readable if not is_read_alike(read_answer(typed, **kind)[:1], read[:1])] == []
+
+
+def test_text_that_nearly_matches_is_spelled_alike():
+    """A pattern that backtracked exponentially would never finish."""
+    kind = {"measured": True, "odds": True}
+    assert page_reads("spellings", NEAR_MISSES, **kind) == [spellings(typed, **kind) for typed in NEAR_MISSES]
+    read = zip(NEAR_MISSES, page_reads("readings", NEAR_MISSES, **kind), strict=True)
+    assert all(read_answer(typed, **kind) for typed, page_readings in read if page_readings)
+
+
+def test_honest_answers_get_the_verdict_of_check():
+    steps = ["score.Sí", "likelihood.Sí.Clima", "posterior.No", "prior.Sí"]
+    pairs = BothJudges().add(TENIS, lambda _: dict.fromkeys(steps, every_answer())).pairs()
+    assert disagreements(pairs) == []
+    assert [mark.typed for mark, page in pairs if mark.verdict == "correct" and page["kind"] != "right"] == []
+    assert sum(page["kind"] == "right" for _, page in pairs) > 150
+
+
+def test_the_page_reads_a_users_own_words():
+    vocabulary = Vocabulary(frozenset({("words.divided", "a dividir por | c/"), ("words.equals", "é")}))
+    texts = ["p é 2 a dividir por 9", "2 c/ 9", "1.5e-3"]
+    with vocabulary.in_use():
+        assert [likeliest for likeliest, *_ in page_reads("spellings", texts)] == ["p = 2 / 9", "2 / 9", "1.5e-3"]
+
+
+@pytest.mark.parametrize("source", [r"(?P<name>a)", r"(?i)a", r"(?<=a++)b", r"\D", r"[\W]"])
+def test_a_pattern_that_javascript_would_read_otherwise_is_refused(source):
+    with pytest.raises(ValueError, match=re.escape(source.strip("[]"))):
+        for_javascript(source)
 
 
 RIGHT_SCORES = ["8/567", "0.0141", "0,0141", ".014", "1.41%", "1,41 por ciento", "1.41e-2", "1,41×10⁻²", "1.41 x 10^-2"]
@@ -230,18 +277,18 @@ ORDINARY = {
 }
 
 
-def said_of(problem, answers):
+def page_responses(problem, answers):
     """What the page says of each answer to each step: its mistake, or else its cause. `check` must agree."""
-    pairs = Both().add(problem, lambda _: {name: list(own) for name, own in answers.items()}).pairs()
+    pairs = BothJudges().add(problem, lambda _: {name: list(typed) for name, typed in answers.items()}).pairs()
     assert disagreements(pairs) == []
-    said = {name: {} for name in answers}
+    responses = {name: {} for name in answers}
     for mark, page in pairs:
-        said[mark.name][mark.typed] = page.get("mistakes", [page["cause"]])[0]
-    return said
+        responses[mark.name][mark.typed] = page.get("mistakes", [page["cause"]])[0]
+    return responses
 
 
 def test_what_is_said_of_ordinary_answers():
-    assert said_of(TENIS, ORDINARY) == ORDINARY
+    assert page_responses(TENIS, ORDINARY) == ORDINARY
 
 
 def test_figures_from_programs():
@@ -259,13 +306,13 @@ def test_figures_from_programs():
             "log(8/567) = -4.621": "arithmetic-slip",
         },
     }
-    assert said_of(content("tenis", marking={"digits": 3}), answers) == answers
+    assert page_responses(content("tenis", marking={"digits": 3}), answers) == answers
     gaussian = {"classes": {"A": {"gaussians": {"x": {"mean": 0, "variance": 2975.4}}}}, "query": {"x": 1}}
     answers = {
         "mean.A.x": {repr(0.1 + 0.2 - 0.3): "right", "5.55e-17": "wrong"},
         "variance.A.x": {"2980": "right", "2990": "wrong"},
     }
-    assert said_of(gaussian, answers) == answers
+    assert page_responses(gaussian, answers) == answers
 
 
 def test_odds_are_read_as_they_are_spoken_and_only_where_odds_are_asked():
@@ -274,7 +321,7 @@ def test_odds_are_read_as_they_are_spoken_and_only_where_odds_are_asked():
         "odds.late.early": {**dict.fromkeys(ways, "right"), "5:7": "odds-reversed", "7:5:1": "unreadable"},
         "log_odds.late.early": {"ln(7/5)": "right", "7:5": "unreadable"},
     }
-    assert said_of(CASES / "ask-odds.toml", answers) == answers
+    assert page_responses(CASES / "ask-odds.toml", answers) == answers
 
 
 def test_nothing_is_a_rounding_of_a_count():
@@ -285,7 +332,7 @@ def test_nothing_is_a_rounding_of_a_count():
             "72": "all-entries",
         }
     }
-    assert said_of(CASES / "ask-parameters.toml", answers) == answers
+    assert page_responses(CASES / "ask-parameters.toml", answers) == answers
 
 
 def test_what_is_said_of_formulas():
@@ -300,7 +347,7 @@ def test_what_is_said_of_formulas():
             "1/(n-2)": "no_value",
         }
     }
-    assert said_of(EXAMPLES["unknowns"], answers) == answers
+    assert page_responses(EXAMPLES["unknowns"], answers) == answers
 
 
 def students_formulas(marker, random):
@@ -319,8 +366,8 @@ def students_formulas(marker, random):
             answers[name] = []
             for _ in range(8):
                 typed = PlainWriter().inline(lay_out(step.formula, figure))
-                at = random.randrange(len(typed))
-                answers[name] += [typed, typed[:at] + random.choice([*"12+-/x= ", ""]) + typed[at + 1 :]]
+                cut = random.randrange(len(typed))
+                answers[name] += [typed, typed[:cut] + random.choice([*"12+-/x= ", ""]) + typed[cut + 1 :]]
     return answers
 
 
@@ -333,7 +380,7 @@ IN_UNKNOWNS = [
 
 
 def test_formulas_near_the_key():
-    both, random = Both(), Random(1)
+    both, random = BothJudges(), Random(1)
     for problem in IN_UNKNOWNS:
         both.add(problem, lambda marker: students_formulas(marker, random))
     pairs = both.pairs()

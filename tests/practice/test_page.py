@@ -360,3 +360,15 @@ def test_unusual_problems_can_be_played_to_the_end_on_a_phone(sit, problem):
     student.give_up_until()
     assert student.text(".result h2").startswith("You earned 0 of")
     assert student.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+@pytest.mark.filterwarnings("ignore::nbexplain.base.errors.InputWarning")
+def test_a_page_made_with_templates_of_an_earlier_release_runs_our_script(sit):
+    copied = Path(__file__).parents[1] / "stored/templates-2"
+    student = sit(nbexplain.practice(EXAMPLES["tennis"], variants=2, templates=copied).render())
+    student.answer("the prior is 5 out of 14")
+    assert student.page.locator(".row.is-right").count() == 1
+    student.give_up_until()
+    assert student.text(".result h2")
+    student.press("#show-progress")
+    assert student.text(".overview .finished") == "1"

@@ -1,22 +1,24 @@
-// The page's reader and judge, with no page. It takes JSON on standard input, and answers each query in it.
+// The page's reader and judges, with no page. It takes JSON on standard input, and answers each query in it.
 
 import { readFileSync } from "node:fs";
-import { judgeFormula } from "../../templates/practice/formula.js";
-import { judge } from "../../templates/practice/judge.js";
-import { readings } from "../../templates/practice/reading.js";
+import { judgeFigure } from "../../templates/practice/figure-judge.js";
+import { readAnswer } from "../../templates/practice/figures.js";
+import { judgeFormula } from "../../templates/practice/formula-judge.js";
+import { Spelling } from "../../templates/practice/spelling.js";
 
-const { words, queries } = JSON.parse(readFileSync(0, "utf8"));
+const input = JSON.parse(readFileSync(0, "utf8"));
+const spelling = new Spelling(input.spelling);
 
 const written = ({ units, exponent }) => `${units}e${exponent}`;
+const sidesOf = (answer) =>
+  answer.sides.map(({ value, literal }) => [written(value.high), literal && written(literal)]);
 
-function read(typed, sort) {
-  const [answer] = readings(typed, sort, words);
-  return answer?.sides.map(({ value, literal }) => [written(value.high), literal && written(literal)]) ?? null;
-}
+// What a query may ask of each answer. `key` is the step's answer key; for the first two, only its kind of figure.
+const QUESTIONS = {
+  spellings: (typed, key) => spelling.spellings(typed, key),
+  readings: (typed, key) => readAnswer(typed, key, spelling).map(sidesOf),
+  verdict: (typed, key) => (key.type === "formula" ? judgeFormula : judgeFigure)(typed, key, spelling),
+};
 
-const verdict = (typed, expects) => (expects.type === "formula" ? judgeFormula : judge)(typed, expects, words);
-
-const results = queries.map(({ answers, expects, sort }) =>
-  answers.map((typed) => (expects ? verdict(typed, expects) : read(typed, sort))),
-);
+const results = input.queries.map(({ ask, answers, key }) => answers.map((typed) => QUESTIONS[ask](typed, key)));
 console.log(JSON.stringify(results));

@@ -1,17 +1,17 @@
-"""The whole page: every problem with all its variants, the phrases that its script says, and that script."""
+"""The whole practice page: every problem with all its variants, the script, and the data that the script reads."""
 
 import hashlib
 from dataclasses import replace
 from functools import cached_property
+from typing import Any
 
 import markupsafe
 import msgspec
 
 from nbexplain.base.errors import require
-from nbexplain.base.phrases import Phrases, built_in, every_phrase
-from nbexplain.base.words import folded
+from nbexplain.base.phrases import every_phrase
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.mistakes import mistake_names
+from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.problem.assignment import Prose
 from nbexplain.report.context import ReportContext
 from nbexplain.report.feedback.writer import FeedbackWriter
@@ -20,16 +20,23 @@ from nbexplain.report.practice.data import ModelAnswer, NumberKey, PracticeData,
 from nbexplain.report.practice.exercise import ExerciseBuilder
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.script import script
+from nbexplain.report.practice.shared_spelling import spelling_data
 from nbexplain.report.practice.topics import Topics
 from nbexplain.report.solution.text import own_words
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph
 
-_SCRIPT_PHRASES = "practice.script."
-_WORD_LISTS = ("percent", "root", "out_of", "odds_against")
+_SCRIPT_PHRASES = "practice.script."  # the start of the keys that the script uses
+_ID_LENGTH = 12
+
+
+class _WithSpelling(PracticeData, kw_only=True):
+    spelling: Any = None
 
 
 class PracticePage:
+    """A page that reads answers with the words that are in use when it is constructed."""
+
     def __init__(self, markers: list[Marker], options: ReportOptions) -> None:
         """`markers` has one for each variant, that of the problem as it is written first."""
         workbook = markers[0].workbook
@@ -38,6 +45,7 @@ class PracticePage:
         self.markup = Markup(self.render_options)
         self.report = ReportContext(workbook, options, self.render_options, markers[0].scheme)
         self._markers = markers
+        self._spelling = spelling_data()
 
     @property
     def document(self) -> Document:
@@ -46,92 +54,87 @@ class PracticePage:
     def html(self) -> str:
         # So that no label of the lecturer's can end the element that holds the data, or open a comment in it.
         data = msgspec.json.encode(self.content, enc_hook=str).decode().replace("</", "<\\/").replace("<!", "<\\u0021")
-        code = script(self.render_options.templates)
         return self.markup.filled(
-            "page", document=self.document, data=markupsafe.Markup(data), script=markupsafe.Markup(code)
+            "page", document=self.document, data=markupsafe.Markup(data), script=markupsafe.Markup(script())
         )
 
     @cached_property
     def content(self) -> PracticeData:
         problems, locale = self._problems(), self.report.locale
-        meanings = {name: self.markup.text(locale.say(f"meaning.{name}")) for name in mistake_names()}
+        mistakes = mistake_registry(self.report.workbook.question_types)
+        meanings = {name: self.markup.text(locale.say(f"meaning.{name}")) for name in mistakes}
         keys = (key for key in every_phrase("en") if key.startswith(_SCRIPT_PHRASES))
-        return PracticeData(
-            id=_identity(problems),
+        return _WithSpelling(
+            id=_page_id(problems),
             problems=problems,
             pieces=self.markup.pieces,
             mistakes=meanings,
             phrases={key.removeprefix(_SCRIPT_PHRASES): locale.language.phrases.phrase(key) for key in keys},
-            words=answer_words(),
+            words={},
+            spelling=self._spelling,
             decimal_sign=locale.figures.decimal_sign,
         )
 
     def _problems(self) -> list[PracticeProblem]:
-        """Each after the prose that comes before it. The last has that which ends the assignment too."""
-        workbook, found = self.report.workbook, []
-        waiting: list[Block] = []
+        """The problems that ask something, each with the prose before it. The last also has the prose after it."""
+        workbook = self.report.workbook
+        problems: list[PracticeProblem] = []
+        prose: list[Block] = []
         if workbook.assignment.is_numbered:
-            waiting += self._prose(Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None)))
+            prose += self._prose_blocks(
+                Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None))
+            )
         for item in workbook.items:
             if isinstance(item, Prose):
-                waiting += self._prose(item)
+                prose += self._prose_blocks(item)
             elif any(map(self.report.questions, item.parts)):
-                found.append(self._problem(workbook.exercises.index(item), waiting))
-                waiting = []
-        found[-1].after = self.markup.blocks(waiting)
-        return found
+                problems.append(self._problem(workbook.exercises.index(item), prose))
+                prose = []
+        problems[-1].after = self.markup.blocks(prose)
+        return problems
 
-    def _prose(self, prose: Prose) -> list[Block]:
+    def _prose_blocks(self, prose: Prose) -> list[Block]:
         title = tidy(prose.wording.title or "")
         blocks = own_words(self.report, prose.wording, prose.source, [])
         return [Paragraph.heading((title,)), *blocks] if title else blocks
 
     def _problem(self, position: int, before: list[Block]) -> PracticeProblem:
         topics = Topics()
-        setters = [
-            ExerciseBuilder(self._tutor(marker), marker.workbook.exercises[position], self.markup, topics)
+        builders = [
+            ExerciseBuilder(self._feedback_writer(marker), marker.workbook.exercises[position], self.markup, topics)
             for marker in self._markers
         ]
-        exercises = [setter.exercise() for setter in setters]
+        exercises = [builder.exercise() for builder in builders]
         return PracticeProblem(
             number=position + 1,
-            heading=self.markup.text(setters[0].statement_writer.heading()),
-            language=setters[0].statement_writer.locale.language.code,
+            heading=self.markup.text(builders[0].statement_writer.heading()),
+            language=builders[0].statement_writer.locale.language.code,
             before=self.markup.blocks(before),
             after=[],
             topics=[self.markup.text(title) for title in topics.titles],
             exercises=list({repr(exercise): exercise for exercise in exercises}.values()),  # a fixed one comes once
         )
 
-    def _tutor(self, marker: Marker) -> FeedbackWriter:
-        """With a telling of its own, since each solution must stand alone."""
+    def _feedback_writer(self, marker: Marker) -> FeedbackWriter:
+        """A writer with a report of its own, since each solution must stand alone."""
         return FeedbackWriter(
             ReportContext(marker.workbook, self.report.options, self.render_options, marker.scheme), marker
         )
 
 
-def answer_words() -> dict[str, list[str]]:
-    """Of every language, as the marker reads them, and the longest first."""
-    found = {}
-    for name in _WORD_LISTS:
-        entries = {folded(entry) for code in built_in() for entry in Phrases(code).phrase(f"words.{name}").split(" | ")}
-        found[name] = sorted(entries, key=lambda entry: (-len(entry), entry))
-    return found
+def _right_answer(step: PracticeStep) -> object:
+    if isinstance(step.expects, NumberKey):
+        return step.expects.right[0].value
+    return None if isinstance(step.expects, ModelAnswer) else step.expects.right
 
 
-def _key(task: PracticeStep) -> object:
-    if isinstance(task.expects, NumberKey):
-        return task.expects.right[0].value
-    return None if isinstance(task.expects, ModelAnswer) else task.expects.right
-
-
-def _identity(problems: list[PracticeProblem]) -> str:
-    """It goes by the questions and their answers, so progress outlives a change of wording."""
+def _page_id(problems: list[PracticeProblem]) -> str:
+    """The id under which progress is kept: a digest of the steps and their answers, and not of their wording."""
     answers = [
-        (task.name, _key(task))
+        (step.name, _right_answer(step))
         for problem in problems
         for exercise in problem.exercises
         for part in exercise.parts
-        for task in part.tasks
+        for step in part.tasks
     ]
-    return hashlib.sha256(repr(answers).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr(answers).encode()).hexdigest()[:_ID_LENGTH]

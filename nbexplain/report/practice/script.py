@@ -1,41 +1,34 @@
-"""The modules of templates/practice as one script, since a page that is opened from a file can import nothing.
+"""Joins the modules of templates/practice into one script, since a page opened from a file can import nothing.
 
-They keep to two forms: `import { a, b } from "./c.js";`, and `export` before a declaration.
+The modules keep to two forms: `import { a, b } from "./c.js";`, and `export` before a declaration. They always come
+from the package: a copy in a user's templates was written for the data of another release.
 """
 
 import re
 from graphlib import TopologicalSorter
-from importlib.resources import files as packaged
-from pathlib import Path
+from importlib.resources import files
 
-from nbexplain.base import files, limits
-
+_ENTRY = "main.js"
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "\./([\w-]+\.js)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:const|function|class) (\w+))", re.MULTILINE)
 
 
-def script(templates: Path | None, entry: str = "main.js") -> str:
-    """Each module in a scope of its own, after those that it imports. One in a user's `templates` goes before ours."""
+def script() -> str:
+    """Each module in a scope of its own, after the modules that it imports."""
     sources: dict[str, str] = {}
     imports: dict[str, list[str]] = {}
-    waiting = [entry]
-    while waiting:
-        if (name := waiting.pop()) not in sources:
-            sources[name] = _source(name, templates)
+    unread = [_ENTRY]
+    while unread:
+        name = unread.pop()
+        if name not in sources:
+            sources[name] = (files("nbexplain.templates") / "practice" / name).read_text(encoding="utf-8")
             imports[name] = [imported for _, imported in _IMPORT.findall(sources[name])]
-            waiting += imports[name]
-    scoped = (_scoped(name, sources[name]) for name in TopologicalSorter(imports).static_order())
+            unread += imports[name]
+    scoped = (_in_own_scope(name, sources[name]) for name in TopologicalSorter(imports).static_order())
     return "\n".join(["const modules = {};", *scoped])
 
 
-def _source(name: str, templates: Path | None) -> str:
-    if templates and (own := templates / "practice" / name).is_file():
-        with files.as_text(files.read_bytes(own, limits.TOML_BYTES), str(own)) as stream:
-            return stream.read()
-    return (packaged("nbexplain.templates") / "practice" / name).read_text(encoding="utf-8")
-
-
-def _scoped(name: str, source: str) -> str:
+def _in_own_scope(name: str, source: str) -> str:
     exported = ", ".join(declared for _, declared in _EXPORT.findall(source))
     body = _EXPORT.sub(r"\1", _IMPORT.sub(r'const \1 = modules["\2"];', source))
     return f'\nmodules["{name}"] = (() => {{\n{body}\nreturn {{ {exported} }};\n}})();'

@@ -1,12 +1,12 @@
 // Whether the numbers in a student's arithmetic are among those that the page's data list for the step.
 
-/** @import { Fraction, Literal } from "./expression.js" */
+/** @import { Fraction, TypedNumber } from "./expression.js" */
 /** @import { Side } from "./matching.js" */
-import { decimal, digitsOf, size } from "./decimal.js";
-import { Interval } from "./interval.js";
-import { point, windowOf } from "./matching.js";
+import { abs, decimal, digitsOf } from "./decimal.js";
+import { Interval, point } from "./interval.js";
+import { windowOf } from "./matching.js";
 
-export class Grounds {
+export class AllowedNumbers {
   #figures;
   #all;
 
@@ -19,14 +19,17 @@ export class Grounds {
     this.#all = [...this.#figures, ...byProducts.map(Interval.stored)];
   }
 
-  /** @param {Side} side */
-  hold(side) {
-    const paired = side.fractions.filter((one) => this.#hasFraction(one)).flatMap(({ top, bottom }) => [top, bottom]);
-    const isPaired = (/** @type {Literal} */ one) => !one.isDecimal && paired.includes(Number(size(one.units)));
+  /** Whether every number of a side is allowed. @param {Side} side */
+  include(side) {
+    const paired = side.fractions
+      .filter((fraction) => this.#hasFraction(fraction))
+      .flatMap(({ top, bottom }) => [top, bottom]);
+    const isPaired = (/** @type {TypedNumber} */ { isDecimal, units }) =>
+      !isDecimal && paired.includes(Number(abs(units)));
     return side.literals.every((literal) => this.#hasNumber(literal) || isPaired(literal));
   }
 
-  /** One that is not of counts, or of halves, has its numbers looked for one by one. @param {Fraction} fraction */
+  /** A fraction that is not of counts, or of halves, has its numbers looked for one by one. @param {Fraction} fraction */
   #hasFraction({ top, bottom }) {
     const halves = [top, bottom].map((term) => Math.abs(2 * term));
     if (!halves.every(Number.isInteger)) return true;
@@ -34,10 +37,10 @@ export class Grounds {
     return this.#all.some((figure) => figure.meets(value));
   }
 
-  /** @param {Literal} literal */
+  /** @param {TypedNumber} literal */
   #hasNumber(literal) {
     if (literal.units === 0n) return true;
-    const unsigned = decimal(size(literal.units), literal.exponent);
+    const unsigned = decimal(abs(literal.units), literal.exponent);
     const isLong = digitsOf(literal) >= 2; // one digit would meet some by-product by chance
     const standsFor = literal.isDecimal || isLong ? windowOf(unsigned) : point(unsigned);
     return (isLong ? this.#all : this.#figures).some((figure) => figure.meets(standsFor));
