@@ -79,10 +79,15 @@ class Constraints:
             for cell in empty or named or [rng.choice(cells)]:
                 position = cell.position if cell in named else shuffled.get(cell.position, 0)
                 found.setdefault(cell.feature, []).append((position, cell.value))
+        queried = {(cell.feature, cell.value) for sheet in self.sheets for cell in _cells(sheet)}
+        for figure in self.original.text.zeros:
+            if figure.kind == "count" and len(figure.labels) == 3 and figure.cell not in queried:
+                label, feature, value = figure.labels
+                found.setdefault(feature, []).append((self.original.classes.position(label) or 0, value))
         return found
 
     def _is_in_text(self, cell: _CountedCell) -> bool:
-        return self.original.text.names_together(self.original.classes[cell.position], cell.value)
+        return self.original.text.is_about_cell(self.original.classes[cell.position], cell.value)
 
     def of_features(self, worked: WorkedExercise) -> Iterator[BrokenConstraint]:
         cells = [_cells(sheet) for sheet in worked.sheets]

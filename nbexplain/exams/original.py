@@ -10,7 +10,7 @@ from nbexplain.exact.decimals import as_text
 from nbexplain.exams.favoured_classes import FavouredClass, favoured_classes
 from nbexplain.exams.settings import ExamSettings
 from nbexplain.exams.simplified_problem import SimplifiedProblem
-from nbexplain.exams.variant_text import VariantText
+from nbexplain.exams.text.variant_text import VariantText
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.features import Feature

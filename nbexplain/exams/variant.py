@@ -14,13 +14,13 @@ from nbexplain.base.errors import Note, Place, require
 from nbexplain.exams.answers import RoundedAnswer, asked_in, asked_steps, rounded_answer
 from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.overlap import FEW_VARIANTS, MOST_SHARED, most_shared, paper_answers, paper_orders
-from nbexplain.exams.passages import passages_of, shared_passages
 from nbexplain.exams.purpose import Purpose
 from nbexplain.exams.round_random import RoundRandom
 from nbexplain.exams.search import Candidate, VariantSearch
 from nbexplain.exams.settings import USUAL_DIGITS, ExamSettings, read_settings, with_defaults
+from nbexplain.exams.text.passages import passages_of, shared_passages
+from nbexplain.exams.text.variant_text import VariantText
 from nbexplain.exams.variant_template import Content, VariantTemplate, keys_of
-from nbexplain.exams.variant_text import VariantText
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Scheme, read_scheme
 from nbexplain.problem.assignment import AssignmentDraft, Prose

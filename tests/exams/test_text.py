@@ -123,6 +123,8 @@ def test_observed_values_are_rewritten(form):
 def test_a_value_in_a_sentence_stays_in_the_query():
     made = variants(content("tenis", text="La mañana es soleada y el viento, débil."), 6)
     assert {(variant["query"]["Clima"], variant["query"]["Viento"]) for variant in made} == {("Soleado", "Débil")}
+    made = variants(content("tenis", text="Calcula P(Soleado | No)."), 6)
+    assert {variant["query"]["Clima"] for variant in made} == {"Soleado"}
     assert len({variant["query"]["Temperatura"] for variant in made}) > 1
     assert {variant["items"][1]["query"]["Alarm"] for variant in variants(content("assignment"), 4)} == {"rings"}
     tosses = [variant["query"]["Toss"] for variant in variants(content("odds", text="It lands heads three times."), 6)]
@@ -188,3 +190,172 @@ def test_the_practice_page_follows_its_variants_or_has_none():
     made = nbexplain.practice(content("tennis", text="We played on 9 days."), variants=5)
     assert made.variants == 1
     assert "{rows.Yes}" in made.notes[0]
+
+
+def two_classes(first, second, prior, positive, false_positive):
+    classes = {
+        first: {"prior": prior, "likelihoods": {"Test": {"pos": positive}}},
+        second: {"likelihoods": {"Test": {"pos": false_positive}}},
+    }
+    return {"target": "D", "classes": classes, "query": {"Test": "pos"}}
+
+
+RARE = two_classes("Sick", "Healthy", "1/50000", 0.95, 0.02)
+FIFTH, TWENTIETH, EVEN = (two_classes("A", "B", prior, 0.75, 0.1) for prior in (0.2, 0.05, 0.5))
+TENNIS = content("tennis", query={"Outlook": "Sunny", "Temperature": "Cool", "Humidity": "High", "Wind": "Strong"})
+FRUIT = {
+    "classes": {
+        "apple": {"prior": 0.6, "gaussians": {"Weight": {"mean": 150, "sd": 12}}},
+        "pear": {"gaussians": {"Weight": {"mean": 180, "sd": 20}}},
+    },
+    "query": {"Weight": 165},
+}
+
+
+def cases(*groups):
+    """Each group is a problem and its texts."""
+    return [pytest.param(problem, text, id=text) for problem, *texts in groups for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    cases(
+        (RARE, "1 person in 50,000 is sick.", "Afecta a una persona de cada 50.000.", "Odds are 1:49999.", "1 in 50k"),
+        (RARE, "Of 100 sick people, 95 test positive.", "Take 200 sick people. 190 test positive."),
+        (RARE, "One in fifty thousand is sick.", "1 in 50 thousand is sick.", "Afecta a uno de cada cincuenta mil."),
+        (RARE, "20 per million are sick.", "Hay 20 casos por millón.", "The rate is 20 ppm.", "The rate is 2/10^5."),
+        (RARE, "Ninety-five percent of the sick test positive.", "El noventa y cinco por ciento da positivo."),
+        (RARE, "The sensitivity is 95.", "It is zero point nine five.", "Nineteen of twenty sick people show it."),
+        (RARE, "It misses five percent.", "El test pierde el 5% de los casos.", "False alarms (%): 2"),
+        (TWENTIETH, "De cada 100 personas, 5 están enfermas.", "Una décima parte de los sanos da positivo."),
+        (TWENTIETH, "De veinte personas, una está enferma.", "Es cero coma cero cinco.", "It is 19 to 1 against."),
+        (FIFTH, "Every fifth is A.", "The split is 20/80.", "Tres cuartas partes dan positivo.", "It is ¾."),
+        (FIFTH, "There are 2 red, 3 green and 5 blue balls.", "Four fifths are B."),
+        (EVEN, "The two classes are equally likely.", "It is 50/50.", "It is fifty-fifty.", "Son equiprobables."),
+        (EVEN, "A gives pos three quarters of the time."),
+        (FRUIT, "The fruit weighs 0.165 kg.", "La fruta pesa ciento sesenta y cinco gramos.", "Apples: 0.15 kg."),
+    ),
+)
+def test_a_figure_that_cannot_be_rewritten_is_refused(problem, text):
+    assert "may repeat a figure" in refusal(problem | {"text": text})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Neatness: 10%.",
+        "Use a step of 0.1.",
+        "Give the posterior to 0.1.",
+        "Is the posterior above 0.75?",
+        "See you 1/5.",
+        "The test is on 1/5.",
+        "This problem carries 20% of the total.",
+    ],
+)
+def test_a_number_that_may_be_an_instruction_is_never_rewritten(text):
+    assert "verbatim" in refusal(FIFTH | {"text": text})
+
+
+@pytest.mark.parametrize(
+    ("problem", "text"),
+    cases(
+        (FIFTH, "Round to the nearest 0.1.", "Give it within 0.1 of the true value.", "Redondea a una décima."),
+        (FIFTH, "A late paper loses 10%.", "Cada error resta 0,1.", "This is 20% of your grade.", "Vale 0,75 puntos."),
+        (FIFTH, "Page 1 of 5.", "Section 0.1. Due 1/5.", "Entrega: 1/5.", "Hoja 1 de 5.", "Hand it in by 1/5."),
+        (FIFTH, "Answer 1 of 5 questions.", "Use a significance level of 10%.", "We start at 10:30, for 75 minutes."),
+        (
+            EVEN,
+            "Una urna tiene dos compartimentos.",
+            "You have half an hour.",
+            "There are two classes and one feature.",
+        ),
+        (TENNIS, "Due 9/14.", "Question 2. Use 3 decimals. 9 May 2025. (5 points)", "9 de mayo", "May 14th, 2025"),
+        (TENNIS, "Predict Yes or No.", "Is the prediction No?", "Find the score of No and give the prediction."),
+        (RARE, "Decide whether the patient is healthy.", "We want to predict Healthy."),
+        (FRUIT, "12 May", "20 de diciembre de 2025"),
+    ),
+)
+def test_instructions_and_dates_are_left_alone(problem, text):
+    assert {variant["text"] for variant in variants(problem | {"text": text})} == {text}
+
+
+def prior_of(variant):
+    return Fraction(str(next(iter(variant["classes"].values()))["prior"]))
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "notation"),
+    [
+        (RARE, r"$P(S) = {1 \over 50000}$", lambda p: rf"$P(S) = {{{p.numerator} \over {p.denominator}}}$"),
+        (TWENTIETH, "La prevalencia es 0'05.", lambda p: f"La prevalencia es {plain(p).replace('.', chr(39))}."),
+        (TWENTIETH, "Prevalence **5**%", lambda p: f"Prevalence **{plain(100 * p)}**%"),
+        (TWENTIETH, "Only 5% have it, so round well.", lambda p: f"Only {plain(100 * p)}% have it, so round well."),
+        (FIFTH, "It happens 20% of the time.", lambda p: f"It happens {plain(100 * p)}% of the time."),
+    ],
+)
+def test_a_prior_is_rewritten_through_markup(problem, text, notation):
+    for variant in variants(problem | {"text": text}):
+        assert variant["text"] == notation(prior_of(variant))
+
+
+@pytest.mark.parametrize(("problem", "text"), cases((FIFTH, r"$P(A)=\frac15$"), (TWENTIETH, r"$P(A)=\frac1{20}$")))
+def test_a_tex_fraction_gains_the_braces_that_it_needs(problem, text):
+    for variant in variants(problem | {"text": text}, 6):
+        terms = re.fullmatch(r"\$P\(A\)=\\frac(\d|\{\d+\})(\d|\{\d+\})\$", variant["text"]).groups()
+        assert Fraction(*(int(term.strip("{}")) for term in terms)) == prior_of(variant)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["No.", "**No**, because its score is greater.", "Play = No", "It is No.", "P(No|X) > P(Yes|X)", "Gana No."],
+)
+def test_a_model_answer_that_is_the_winner_is_refused(answer):
+    assert "{a.prediction}" in refusal(with_answer(answer))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Show that the prediction is No.",
+        "Demuestra que se predice No.",
+        "Why does No win?",
+        "The model predicts No.",
+        "Why is the answer No and not Yes?",
+    ],
+)
+def test_a_text_that_gives_the_winner_is_refused(text):
+    assert "{prediction}" in refusal(TENNIS | {"text": text})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Why is P(Overcast | No) = 0?",
+        "$P(Outlook=Overcast|No)=0$",
+        "P(Yes | Overcast) = 1.",
+        "We always play when it is overcast.",
+        "La probabilidad de Overcast dado No es cero.",
+    ],
+)
+def test_a_count_of_zero_that_the_text_gives_stays(text):
+    for variant in variants(TENNIS | {"text": text}, 6):
+        assert not re.search(r"(?m)^Overcast,.*,No$", variant["table"])
+
+
+@pytest.mark.parametrize("text", ["It is a sunny, cool, humid and windy day.", "The day is humid and windy."])
+def test_a_described_day_keeps_the_whole_query(text):
+    assert [variant["query"] for variant in variants(TENNIS | {"text": text}, 4)] == [TENNIS["query"]] * 4
+
+
+@pytest.mark.parametrize("text", ["We see HHT.", "We see H, H, T.", "Sale CCX."])
+def test_tosses_given_by_their_letters_stay(text):
+    tosses = ["heads", "heads", "tails"]
+    made = variants(content("coins", text=text, query={"Toss": tosses}), 4)
+    assert [variant["query"]["Toss"] for variant in made] == [tosses] * 4
+
+
+def test_a_refusal_quotes_whole_words():
+    message = refusal(
+        TENNIS | {"text": "Remember that altogether we played on 9 days, notwithstanding everything else."}
+    )
+    assert 'in "altogether we played on 9 days, notwithstanding"' in message

@@ -9,7 +9,7 @@ from sympy import Rational
 from nbexplain.base.errors import InputError
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.expr import ONE, Expr, Step, is_symbolic, number
-from nbexplain.exams.named_values import measurement, observed_values
+from nbexplain.exams.text.named_values import measurement, observed_values
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.estimates import Frequency
@@ -17,22 +17,31 @@ from nbexplain.solver.roles import is_stated, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 
-Sort: TypeAlias = Literal["probability", "measurement", "size", "count", "setting", "result"]
+FigureKind: TypeAlias = Literal["probability", "measurement", "size", "count", "setting", "result"]
 
 
 class FigureKey(NamedTuple):
-    part: str  # its label
+    """What identifies a figure in every variant."""
+
+    part: str  # the label of its part
     name: str
 
 
 class ProblemFigure(NamedTuple):
+    """A number that a problem gives, or that a student works out from it."""
+
     name: str  # as a placeholder, if `has_placeholder`
     value: Expr
-    sort: Sort
+    kind: FigureKind
     labels: tuple[str, ...] = ()  # the class, feature and value that it is about
     is_given: bool = True  # or else a student works it out
     terms: tuple[Rational, Rational] | None = None  # of a counted share: 3/9 is not written 1/3
     has_placeholder: bool = True
+    part: str = ""  # the label of its part
+
+    @property
+    def key(self) -> FigureKey:
+        return FigureKey(self.part, self.name)
 
     @property
     def role(self) -> str:
@@ -41,17 +50,14 @@ class ProblemFigure(NamedTuple):
     @property
     def cell(self) -> tuple[str, ...]:
         """The feature and the value of a likelihood or a count. Empty for any other figure."""
-        is_estimate = self.sort in ("probability", "count") and self.role != "prior"
+        is_estimate = self.kind in ("probability", "count") and self.role != "prior"
         return self.labels[-2:] if is_estimate and len(self.labels) > 1 else ()
 
 
-def quantities_of(worked: WorkedExercise) -> dict[FigureKey, ProblemFigure]:
-    return {
-        FigureKey(part.part.label, quantity.name): quantity
-        for part in worked.parts
-        for quantity in _of_part(part)
-        if not is_symbolic(quantity.value)
-    }
+def figures_of(worked: WorkedExercise) -> list[ProblemFigure]:
+    """The figures of every part, without the formulas in unknowns."""
+    figures = (figure._replace(part=part.part.label) for part in worked.parts for figure in _of_part(part))
+    return list({figure.key: figure for figure in figures if not is_symbolic(figure.value)}.values())
 
 
 def _of_part(part: WorkedPart) -> Iterator[ProblemFigure]:
@@ -63,11 +69,11 @@ def _of_part(part: WorkedPart) -> Iterator[ProblemFigure]:
     yield from _sizes(sheet)
     yield from _observations(sheet)
     yield from _settings(sheet)
-    for feature, known in sheet.problem.model.knowledge.items():
-        if isinstance(known, Probabilities):
-            yield from _stated_likelihoods(sheet, feature, known)
-        elif isinstance(known, Frequencies):
-            yield from _counts(sheet, feature, known)
+    for feature, knowledge in sheet.problem.model.knowledge.items():
+        if isinstance(knowledge, Probabilities):
+            yield from _stated_likelihoods(sheet, feature, knowledge)
+        elif isinstance(knowledge, Frequencies):
+            yield from _counts(sheet, feature, knowledge)
         elif sheet.has_normals(feature):
             yield from _parameters(sheet, feature)
     if len(sheet.classes) == 1:
@@ -76,16 +82,16 @@ def _of_part(part: WorkedPart) -> Iterator[ProblemFigure]:
 
 def _of_step(name: str, step: Step, sheet: Sheet) -> ProblemFigure:
     is_estimate = step.role == "prior" or (step.role == "likelihood" and len(step.subject) == 3)
-    sort: Sort = "probability" if is_estimate or step.role == "evidence" else "result"
+    kind: FigureKind = "probability" if is_estimate or step.role == "evidence" else "result"
     if role_of(step).is_parameter:
-        sort = "measurement"
+        kind = "measurement"
     is_stated_sd = step.role == "sd" and any(source.role == "stated_sd" for source in step.inputs)
     is_prior_left_over = step.role == "prior" and sheet.problem.model.sizes is None and not sheet.after
     terms = _terms(step.count, step.total) if isinstance(step, Frequency) else None
     if terms and terms[0] / terms[1] != fraction(step):  # it is smoothed
         terms = None
     labels = (*step.subject, sheet.problem.target) if step.role == "prior" else step.subject
-    return ProblemFigure(name, step, sort, labels, is_stated(step) or is_stated_sd or is_prior_left_over, terms)
+    return ProblemFigure(name, step, kind, labels, is_stated(step) or is_stated_sd or is_prior_left_over, terms)
 
 
 def _terms(count: Any, total: Any) -> tuple[Rational, Rational] | None:
@@ -94,16 +100,24 @@ def _terms(count: Any, total: Any) -> tuple[Rational, Rational] | None:
 
 
 def _share(name: str, count: Any, total: Any, labels: tuple[str, ...]) -> Iterator[ProblemFigure]:
-    """Before any smoothing."""
+    """A count as a share of its total, before any smoothing."""
     if total:
         share = number(count) / number(total)
-        yield ProblemFigure(f"share.{name}", share, "probability", labels, False, _terms(count, total), False)
+        yield ProblemFigure(
+            f"share.{name}",
+            share,
+            "probability",
+            labels,
+            is_given=False,
+            terms=_terms(count, total),
+            has_placeholder=False,
+        )
 
 
-def _complement(quantity: ProblemFigure) -> Iterator[ProblemFigure]:
-    """Of a probability that is stated alone. Half is taken to mean the stated one."""
-    if fraction(quantity.value) != Rational(1, 2):
-        yield quantity._replace(name=f"1 − {quantity.name}", value=ONE - quantity.value, has_placeholder=False)
+def _complement(figure: ProblemFigure) -> Iterator[ProblemFigure]:
+    """1 − p, for a probability p that is stated alone. If both are a half, the text is taken to mean p."""
+    if fraction(figure.value) != Rational(1, 2):
+        yield figure._replace(name=f"1 − {figure.name}", value=ONE - figure.value, has_placeholder=False)
 
 
 def _sizes(sheet: Sheet) -> Iterator[ProblemFigure]:
@@ -126,13 +140,13 @@ def _observations(sheet: Sheet) -> Iterator[ProblemFigure]:
 
 
 def _settings(sheet: Sheet) -> Iterator[ProblemFigure]:
-    """These never vary, but a number that equals one of them may mean it."""
+    """Smoothing, losses and the edges of bins. They never vary, but a number that equals one may mean it."""
     problem = sheet.problem
     values = {"alpha": problem.conventions.alpha, "m": problem.conventions.m, "p": problem.conventions.p}
     for decision, losses in problem.loss.items():
         values |= {f"loss.{decision}.{label}": loss for label, loss in zip(sheet.classes, losses, strict=True)}
     for feature, described in problem.model.features.items():
-        values |= {f"bins.{feature}.{at}": edge for at, edge in enumerate(described.bins or (), 1)}
+        values |= {f"bins.{feature}.{position}": edge for position, edge in enumerate(described.bins or (), 1)}
     return (
         ProblemFigure(name, number(value), "setting", has_placeholder=False) for name, value in values.items() if value
     )
@@ -143,27 +157,33 @@ def _parameters(sheet: Sheet, feature: str) -> Iterator[ProblemFigure]:
         yield from (_of_step(step.name, step, sheet) for normal in sheet.normals(feature) for step in normal.steps)
 
 
-def _stated_likelihoods(sheet: Sheet, feature: str, known: Probabilities) -> Iterator[ProblemFigure]:
-    for label, listed in zip(sheet.classes, known.by_class, strict=True):
+def _stated_likelihoods(sheet: Sheet, feature: str, knowledge: Probabilities) -> Iterator[ProblemFigure]:
+    for label, listed in zip(sheet.classes, knowledge.by_class, strict=True):
         for value, stated in listed.items():
-            quantity = ProblemFigure(
+            figure = ProblemFigure(
                 f"likelihood.{label}.{feature}.{value}", stated, "probability", (label, feature, value)
             )
-            yield quantity
+            yield figure
             if len(listed) == 1:
-                yield from _complement(quantity)
+                yield from _complement(figure)
 
 
-def _counts(sheet: Sheet, feature: str, known: Frequencies) -> Iterator[ProblemFigure]:
-    for label, counts, total in zip(sheet.classes, known.counts.tolist(), known.totals.tolist(), strict=True):
+def _counts(sheet: Sheet, feature: str, knowledge: Frequencies) -> Iterator[ProblemFigure]:
+    for label, counts, total in zip(sheet.classes, knowledge.counts.tolist(), knowledge.totals.tolist(), strict=True):
         if sheet.problem.model.features[feature].kind == "multinomial":
             yield ProblemFigure(f"total.{label}.{feature}", number(total), "size", (label,), has_placeholder=False)
-        for value, count in zip(known.values, counts, strict=True):
+        for value, count in zip(knowledge.values, counts, strict=True):
             name = f"{label}.{feature}.{value}"
             yield ProblemFigure(
-                f"count.{name}", number(count), "count", (label, feature, value), not sheet.problem.model.from_table
+                f"count.{name}",
+                number(count),
+                "count",
+                (label, feature, value),
+                is_given=not sheet.problem.model.from_table,
             )
             yield from _share(name, count, total, (label, feature, value))
-    for value, count in zip(known.values, known.counts.sum(axis=0).tolist(), strict=True):
-        yield ProblemFigure(f"count.{feature}.{value}", number(count), "count", (feature, value), False, None, False)
-        yield from _share(f"{feature}.{value}", count, known.totals.sum(), (feature, value))
+    for value, count in zip(knowledge.values, knowledge.counts.sum(axis=0).tolist(), strict=True):
+        yield ProblemFigure(
+            f"count.{feature}.{value}", number(count), "count", (feature, value), is_given=False, has_placeholder=False
+        )
+        yield from _share(f"{feature}.{value}", count, knowledge.totals.sum(), (feature, value))

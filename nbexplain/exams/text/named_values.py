@@ -1,7 +1,7 @@
 """The observed values that a text names.
 
 `Outlook = Sunny` and `(Sunny, Cool)` are rewritten for each variant. A value that is a word of a sentence, as in
-"a sunny day", cannot be, so it stays in the query of every variant.
+"a sunny day", cannot be. The sentence may paraphrase the other values too, so every variant keeps that whole query.
 """
 
 import re
@@ -11,12 +11,12 @@ from typing import NamedTuple
 from sympy import Rational
 
 from nbexplain.base.errors import InputError
+from nbexplain.base.words import folded
 from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import as_text
 from nbexplain.exact.numerals import read_number
-from nbexplain.exams.passages import Passage
-from nbexplain.exams.text_words import any_word, names
-from nbexplain.exams.written_numbers import TextEdit
+from nbexplain.exams.text.passages import Passage, TextEdit
+from nbexplain.exams.text.wording import is_listed, may_name
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.problem import JointObservation
 from nbexplain.problem.stated import Probabilities
@@ -27,9 +27,14 @@ from nbexplain.tables.labels import fold
 _MARKUP = r"""(?:[\s*_`$"'“”«»{}~]|\\(?:text|math)[a-z]*|\\[,; ])*"""
 _VALUE_ENDS = r"(?![^\W_]|[.,/]\d|-\w)"
 _NEEDS_NO_ESCAPE = re.compile(r"[^\W_]+(?:[ .-][^\W_]+)*")
+_PROBABILITY = re.compile(r"(?<![^\W_])Pr?\s*(?:\\left)?\([^()]*\)")
+_RUN_OF_INITIALS = re.compile(r"(?<!\w)[A-Z01](?:[ ,-]*[A-Z01])+(?!\w)")
+_STEM = 4  # letters that "humid" and "windy" share with the names of their features
 
 
 class ValueMention(NamedTuple):
+    """An observed value in a passage, where it can be replaced by that of a variant."""
+
     start: int
     end: int
     sheet: int  # the position of a sheet that observes the value
@@ -49,7 +54,7 @@ class ValueMention(NamedTuple):
 
 
 def observed_values(sheet: Sheet) -> dict[str, str]:
-    """By column, where the query gives it one value."""
+    """The value of each column that the query observes once."""
     values: dict[str, str] = {}
     for name, asked in sheet.problem.query.items():
         factor = sheet.factor(name)
@@ -92,24 +97,59 @@ def value_mentions(passage: Passage, written: WorkedExercise) -> list[ValueMenti
 
 
 def named_values(passage: Passage, written: WorkedExercise) -> Iterator[tuple[str, str]]:
-    """Each feature and observed value that the words name. "Has a rash" names the value of Rash = yes."""
-    is_exact = passage.key == "title"  # which names the subject more often than what is observed
+    """Each feature and observed value that the words name."""
     for sheet in written.sheets:
-        for column, value in observed_values(sheet).items():
-            is_yes_or_no = re.fullmatch(any_word("yes_or_no"), fold(value))
-            is_named = names(passage.readable, value, is_exact=is_exact)
-            if measurement(sheet, column) is None and (is_named or (is_yes_or_no and names(passage.readable, column))):
-                yield column, value
+        yield from _named_values(passage.readable, sheet, is_exact=passage.key == "title")
 
 
-def named_sequences(passage: Passage, written: WorkedExercise) -> Iterator[str]:
-    """The features that are observed several times, such as tosses or words, whose observations the words name."""
-    for factor in (factor for sheet in written.sheets for factor in sheet.factors if not factor.is_single):
-        labels = [seen.value for seen in factor.observations if seen.times]
+def described_features(passage: Passage, written: WorkedExercise) -> Iterator[str]:
+    """The features whose observations the words may describe, besides those of `named_values`.
+
+    A title more often gives the subject than what is observed, and P(Sunny | No) describes no day.
+    """
+    is_title, prose = passage.key == "title", _PROBABILITY.sub("", passage.readable)
+    for sheet in written.sheets:
+        yield from _named_sequences(passage.readable, sheet, is_exact=is_title)
+        named = dict(_named_values(prose, sheet))
+        if not is_title and (named or _has_adjective(prose, sheet) or _has_initials(prose, sheet)):
+            yield from (name for name in (*sheet.problem.query, *observed_values(sheet)) if name not in named)
+
+
+def _named_values(text: str, sheet: Sheet, *, is_exact: bool = False) -> Iterator[tuple[str, str]]:
+    """The words "has a rash" name the value of Rash = yes."""
+    for column, value in _observed_labels(sheet).items():
+        if may_name(text, value, is_exact=is_exact) or (is_listed(value, "yes_or_no") and may_name(text, column)):
+            yield column, value
+
+
+def _named_sequences(text: str, sheet: Sheet, *, is_exact: bool) -> Iterator[str]:
+    """The features that are observed several times, such as tosses or words, whose observations the text names."""
+    for factor in (factor for factor in sheet.factors if not factor.is_single):
+        labels = [observation.value for observation in factor.observations if observation.times]
         if factor.kind == "categorical":
             labels.append(factor.feature)
-        if any(names(passage.readable, label, is_exact=passage.key == "title") for label in labels):
+        if any(may_name(text, label, is_exact=is_exact) for label in labels):
             yield factor.feature
+
+
+def _has_adjective(text: str, sheet: Sheet) -> bool:
+    """Whether a word is derived from the name of an observed feature, as "windy" is from Wind."""
+    words = re.findall(r"\w+", folded(text))
+    names = [folded(column) for column in _observed_labels(sheet) if column.isalpha() and len(column) >= _STEM]
+    return any(word.startswith(name[:_STEM]) and word.removesuffix("s") != name for name in names for word in words)
+
+
+def _has_initials(text: str, sheet: Sheet) -> bool:
+    """Whether the text may spell the observations with a letter for each, as in HHT."""
+    observations = [seen for factor in sheet.factors if factor.kind != "gaussian" for seen in factor.observations]
+    initials = {seen.value[:1].upper() for seen in observations}
+    count, values = sum(seen.times for seen in observations), {seen.value for seen in observations}
+    runs = (re.sub(r"\W", "", run) for run in _RUN_OF_INITIALS.findall(text))
+    return any(set(run) <= initials or (len(run) == count and len(set(run)) == len(values)) for run in runs)
+
+
+def _observed_labels(sheet: Sheet) -> dict[str, str]:
+    return {column: value for column, value in observed_values(sheet).items() if measurement(sheet, column) is None}
 
 
 def _label_pattern(label: str) -> str:
@@ -124,7 +164,7 @@ def _value_pattern(sheet: Sheet, column: str) -> str:
 
 def _can_rewrite(sheet: Sheet, column: str) -> bool:
     """Whether any value can be put into Markdown or maths as it is."""
-    known = sheet.problem.model.knowledge.get(column)
+    knowledge = sheet.problem.model.knowledge.get(column)
     if measurement(sheet, column) is not None:
         return True
-    return isinstance(known, Frequencies | Probabilities) and all(map(_NEEDS_NO_ESCAPE.fullmatch, known.values))
+    return isinstance(knowledge, Frequencies | Probabilities) and all(map(_NEEDS_NO_ESCAPE.fullmatch, knowledge.values))
