@@ -19,7 +19,7 @@ from nbexplain.base.folders import write_folder
 from nbexplain.base.phrases import built_in
 from nbexplain.exams.folder import fingerprint_of, variant_files
 from nbexplain.grading.gradebook import Gradebook, grade_class
-from nbexplain.grading.headings import Headings
+from nbexplain.grading.reading.headings import Headings
 from nbexplain.grading.responses import Responses, read_responses, response_table
 from nbexplain.grading.review import Decision
 from nbexplain.grading.review_file import ReviewFile, read_review, review_content
@@ -29,11 +29,13 @@ from nbexplain.marking.scheme import read_scheme
 from nbexplain.problem.assignment import Assignment
 from nbexplain.problem.schema import convert
 from nbexplain.report.context import ReportContext
-from nbexplain.report.feedback.batch import Batch
+from nbexplain.base.formats import FORMATS
+from nbexplain.grading.folder_record import with_record
+from nbexplain.typeset.render import render
 from nbexplain.report.feedback.pages import FeedbackPages
 from nbexplain.report.feedback.printout import printout
-from nbexplain.report.feedback.spreadsheets import grade_table, not_applied_note, review_rows, written
-from nbexplain.report.feedback.summary import summary
+from nbexplain.report.feedback.spreadsheets import grade_rows, not_applied_note, review_rows, as_text_rows
+from nbexplain.report.feedback.summary import ClassSummary
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.options import ReportOptions
 from nbexplain.solver.workbook import work
@@ -76,14 +78,14 @@ class Grades:
         """The columns of grades.csv, indexed by student. A student whose variant is unknown has NaN."""
         import pandas as pd
 
-        heading, *rows = grade_table(self._book, self._out_of)
+        heading, *rows = grade_rows(self._book, self._out_of)
         cells = [[float(cell) if isinstance(cell, Rational) else cell for cell in row] for row in rows]
         return pd.DataFrame(cells, columns=heading).set_index("student", drop=False).rename_axis(None)
 
     @property
     def to_review(self) -> int:
         """How many items await the lecturer's decision."""
-        return sum(item.is_open for item in self._book.items)
+        return sum(item.is_pending for item in self._book.items)
 
     @property
     def notes(self) -> list[str]:
@@ -166,7 +168,7 @@ class Grades:
         def check_review(old: Path) -> None:
             require(review_content(old / REVIEW) == present.content, str(path), "review_changed")
 
-        contents = grades_folder.with_record(self._files(semicolons=semicolons, pdf=pdf), self._book.exam)
+        contents = with_record(self._files(semicolons=semicolons, pdf=pdf), self._book.exam)
         write_folder(folder, contents, grades_folder.NAMES, check_old=check_review)
         self._review_path = path.resolve()
 
@@ -188,8 +190,8 @@ class Grades:
             self._review_path = path.resolve()
         else:
             kept = [*self._review.decisions, *(Decision("", row) for row in review_rows(self._book, self._tutor))]
-            keys = {decision.key for decision in kept}
-            require(all(decision.key in keys for decision in present.decisions), str(path), "other_decisions")
+            keys = {decision.identity for decision in kept}
+            require(all(decision.identity in keys for decision in present.decisions), str(path), "other_decisions")
             self._review = self._review.with_notes_of(present)
 
     def _review_text(self, separator: str = ",") -> str:
@@ -216,22 +218,22 @@ class Grades:
 
     def _pages(self, variant: str) -> FeedbackPages:
         if variant not in self._pages_of:
-            self._pages_of[variant] = FeedbackPages(self._tutor(variant), posed=True, scale=self._out_of)
+            self._pages_of[variant] = FeedbackPages(self._tutor(variant), with_questions=True, scale=self._out_of)
         return self._pages_of[variant]
 
     def _files(self, *, semicolons: bool, pdf: bool) -> Iterator[tuple[str, bytes]]:
-        book, batch = self._book, Batch(self._look)
+        book = self._book
         separator, decimal_sign = (";", ",") if semicolons else (",", ".")
-        yield GRADES, as_csv(written(grade_table(book, self._out_of), decimal_sign), separator).encode()
+        yield GRADES, as_csv(as_text_rows(grade_rows(book, self._out_of), decimal_sign), separator).encode()
         yield REVIEW, self._review_text(separator).encode()
         taken: set[str] = set()
         marked = [script for script in book.scripts if script.variant is not None]
         paths = {script: f"{FEEDBACK}/{grades_folder.page_name(script.student, taken)}" for script in marked}
-        yield SUMMARY, batch.html(summary(book, self._tutor, paths, self._out_of)).encode()
+        yield SUMMARY, str(render(ClassSummary(book, self._tutor, paths, self._out_of).document(), FORMATS["html"], self._look)).encode()
         for script in book.scripts:
             if script.variant is not None:
                 page = self._pages(script.variant).of_script(script)
-                yield paths[script], batch.html(page).encode()
+                yield paths[script], str(render(page, FORMATS["html"], self._look)).encode()
             self._advance()
         if pdf and marked:
             yield PRINTOUT, printout(marked, self._pages, self._look)

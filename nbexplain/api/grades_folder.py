@@ -1,77 +1,47 @@
-"""The folder that grades are saved in. Only what we can tell that we wrote there is replaced."""
+"""The folder that grades are saved in. A file there is replaced only if it is still as nbexplain wrote it."""
 
-import csv
-import hashlib
-import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from nbexplain.base.errors import fault, require
-from nbexplain.base.folders import Files
-from nbexplain.grading.review_file import RECORD
+from nbexplain.grading.folder_record import RECORD, read_record
+from nbexplain.stored.first_grades_folder import students_with_pages
 
-GRADES, REVIEW, SUMMARY, FEEDBACK = "grades.csv", "review.csv", "summary.html", "feedback"
+GRADES = "grades.csv"
+REVIEW = "review.csv"
+SUMMARY = "summary.html"
+FEEDBACK = "feedback"
 PRINTOUT = "feedback.pdf"
 NAMES = [GRADES, REVIEW, SUMMARY, FEEDBACK, PRINTOUT, RECORD]
-_LITTER = (".DS_Store", "Thumbs.db", "desktop.ini")  # that a file manager leaves, and makes again
-_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # which Windows takes for no file
 
-
-def with_record(contents: Files, exam: str) -> Files:
-    record = {}
-    for name, content in contents:
-        record[name] = _checksum(content)
-        yield name, content
-    yield RECORD, json.dumps({"format": 1, "exam": exam, "files": record}, indent=0).encode()
+_FILE_MANAGERS_FILES = (".DS_Store", "Thumbs.db", "desktop.ini")  # which they make again
+_WINDOWS_DEVICES = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # no file may be so named
+_LONGEST_PAGE_NAME = 50  # characters
 
 
 def check_folder(folder: Path) -> None:
-    """review.csv is not looked at here: it is the lecturer's to edit, and all that they write in it is carried over."""
-    record = _record(folder)
-    recognised = _of_format_1(folder) if record is None else set()
-    for path in _present(folder):
+    """Refuse a folder in which a run would replace something of the lecturer's.
+
+    review.csv is not looked at: it is theirs to edit, and all that they write in it is carried over.
+    """
+    record = read_record(folder)
+    unrecorded = _files_of_first_release(folder) if record is None else set()
+    for path in _replaced_paths(folder):
         name = path.relative_to(folder).as_posix()
-        if name not in recognised:
-            require(record and name in record and path.is_file(), str(path), "not_ours")
-            if record and record[name] != _checksum(path.read_bytes()):
-                raise fault(str(path), "changed_since")
-
-
-def _present(folder: Path) -> Iterator[Path]:
-    for path in (folder / name for name in NAMES if name not in (REVIEW, RECORD)):
-        if path.is_dir() and path.name == FEEDBACK and not path.is_symlink():
-            yield from (page for page in sorted(path.iterdir()) if page.name not in _LITTER)
-        elif path.exists():
-            yield path
-
-
-def _record(folder: Path) -> dict[str, str] | None:
-    try:
-        return dict(json.loads((folder / RECORD).read_bytes())["files"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return None
-
-
-def _of_format_1(folder: Path) -> set[str]:
-    """A folder with no record is ours if it has our four entries, and then so is the page of each student in it."""
-    if not all((folder / name).is_file() for name in (GRADES, REVIEW, SUMMARY)):
-        return set()
-    text = (folder / GRADES).read_bytes().decode(errors="replace")
-    heading = re.match("\ufeffstudent([,;])points[,;]out_of[,;]", text)
-    if heading is None:
-        return set()
-    _, *rows = csv.reader(text.splitlines(keepends=True), delimiter=heading[1])
-    taken: set[str] = set()
-    students = (row[0] for row in rows if len(row) > 1 and row[1])
-    pages = [page_name(re.sub(r"^'(?=\s*[-=+@])", "", student), taken) for student in students]
-    return {GRADES, SUMMARY, *(f"{FEEDBACK}/{page}" for page in pages)}
+        if name in unrecorded:
+            continue
+        if record is None or name not in record.checksums or not path.is_file():
+            raise fault(str(path), "not_ours")
+        require(record.is_unchanged(name, path.read_bytes()), str(path), "changed_since")
 
 
 def page_name(student: str, taken: set[str]) -> str:
-    stem = re.sub(r"\.{2,}|[^\w@.-]+", "_", student)[:50].strip("._-") or "student"
-    name = stem = "_" + stem if _DEVICES.match(stem) else stem
-    copy = 1
+    """A safe file name for a student's feedback that is not yet `taken`, to which it is added."""
+    stem = re.sub(r"\.{2,}|[^\w@.-]+", "_", student)[:_LONGEST_PAGE_NAME].strip("._-") or "student"
+    if _WINDOWS_DEVICES.match(stem):
+        stem = f"_{stem}"
+    name, copy = stem, 1
     while name.casefold() in taken:
         copy += 1
         name = f"{stem}-{copy}"
@@ -79,5 +49,20 @@ def page_name(student: str, taken: set[str]) -> str:
     return f"{name}.html"
 
 
-def _checksum(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()[:16]
+def _replaced_paths(folder: Path) -> Iterator[Path]:
+    for path in (folder / name for name in (GRADES, SUMMARY, FEEDBACK, PRINTOUT)):
+        if path.name == FEEDBACK and path.is_dir() and not path.is_symlink():
+            yield from (page for page in sorted(path.iterdir()) if page.name not in _FILE_MANAGERS_FILES)
+        elif path.exists():
+            yield path
+
+
+def _files_of_first_release(folder: Path) -> set[str]:
+    """A folder with no record is ours if it has our three files, and then so is the page of each student in it."""
+    if not all((folder / name).is_file() for name in (GRADES, REVIEW, SUMMARY)):
+        return set()
+    students = students_with_pages((folder / GRADES).read_bytes())
+    if students is None:
+        return set()
+    taken: set[str] = set()
+    return {GRADES, SUMMARY, *(f"{FEEDBACK}/{page_name(student, taken)}" for student in students)}

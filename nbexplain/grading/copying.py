@@ -1,64 +1,76 @@
-"""Answers that fit another variant's key better than the student's own."""
+"""Scripts that fit another variant's key better than their own, as a copied or a mislabelled one does."""
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
 from nbexplain.exact.interval import Interval, enclose
+from nbexplain.marking.carry import StudentFigure
 from nbexplain.marking.depth import depth
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.marker import Marker
-from nbexplain.marking.matching import Fit, Precision
+from nbexplain.marking.matching import Precision
 
-_ESTIMATES = 1  # the depth of a prior or a likelihood, which many variants share
+_MOST_CANDIDATES = 5  # variants that are compared exactly
+_ENOUGH_MATCHES = 3  # among many variants, a lone 3/5 is bound to be someone's key
+_ENOUGH_DIGITS = 3  # for one match to be no coincidence
+_ESTIMATE_DEPTH = 1  # that of a prior or a likelihood, which many variants share
+_FLOAT_SLACK = 1e-12  # relative
+
+
+class OtherKey(NamedTuple):
+    """Another variant, and the steps whose answers match its key."""
+
+    variant: str
+    steps: list[str]
 
 
 class VariantKeys:
+    """The keys of all the variants of an exam."""
+
     def __init__(self, markers: Mapping[str, Marker]) -> None:
-        self.markers = markers
-        self.ids = list(markers)
-        self._floats: dict[str, np.ndarray] = {}
+        self._markers = markers
+        self._variants = list(markers)
+        self._float_keys: dict[str, np.ndarray] = {}  # by step, with one for each variant
 
-    def followed(self, own: str, marks: Mapping[str, Mark]) -> tuple[str, list[str]] | None:
-        """The other variant, and the steps, if most of what misses the own key matches that one's."""
-        missed = [mark for mark in marks.values() if mark.figure and mark.verdict != "correct"]
-        matching: dict[str, list[str]] = {}
-        near = Counter(id for mark in missed for id in self._near(mark) if id != own)
-        for id, _ in near.most_common(5):
-            matching[id] = [mark.name for mark in missed if self._matches(id, mark)]
-        best = max(matching, key=lambda id: len(matching[id]), default=None)
-        if best is None or 2 * len(matching[best]) <= len(missed):
+    def other_key(self, variant: str, marks: Mapping[str, Mark]) -> OtherKey | None:
+        """Another variant's key, if over half of the figures that are not correct match it."""
+        missed = {name: mark.figure for name, mark in marks.items() if mark.figure and mark.verdict != "correct"}
+        near = Counter(other for name, figure in missed.items() for other in self._variants_near(name, figure))
+        del near[variant]
+        candidates = (self._compare(other, missed) for other, _ in near.most_common(_MOST_CANDIDATES))
+        best = max(candidates, key=lambda candidate: len(candidate.steps), default=None)
+        if best is None or 2 * len(best.steps) <= len(missed):
             return None
-        # Among many variants, a lone 3/5 is bound to be someone's key.
-        if len(matching[best]) < 3 and not any(_is_telling(marks[name]) for name in matching[best]):
-            return None
-        return best, matching[best]
+        is_convincing = len(best.steps) >= _ENOUGH_MATCHES or any(_is_no_coincidence(marks[name]) for name in best.steps)
+        return best if is_convincing else None
 
-    def _near(self, mark: Mark) -> list[str]:
-        """A quick sieve in floats; `_matches` decides."""
-        name, figure = mark.name, mark.figure
-        assert figure
-        if name not in self._floats:
-            keys = (self._key(id, name) for id in self.ids)
-            self._floats[name] = np.array([float(key) if key else np.nan for key in keys])
+    def _variants_near(self, name: str, figure: StudentFigure) -> list[str]:
+        """A quick sieve in floats, after which `_compare` decides."""
+        if name not in self._float_keys:
+            keys = (self._key(variant, name) for variant in self._variants)
+            self._float_keys[name] = np.array([float(key) if key else np.nan for key in keys])
         low, high = map(float, figure.answer.result.window.ends)
-        slack = 1e-12 * max(abs(low), abs(high))
-        return [
-            self.ids[at]
-            for at in np.flatnonzero((self._floats[name] >= low - slack) & (self._floats[name] <= high + slack))
-        ]
+        slack = _FLOAT_SLACK * max(abs(low), abs(high))
+        is_near = (self._float_keys[name] >= low - slack) & (self._float_keys[name] <= high + slack)
+        return [self._variants[position] for position in np.flatnonzero(is_near)]
 
-    def _matches(self, id: str, mark: Mark) -> bool:
-        key = self._key(id, mark.name)
-        return bool(key and mark.figure and mark.figure.answer.fit(key, Precision()) is Fit.MATCH)
+    def _compare(self, variant: str, figures: dict[str, StudentFigure]) -> OtherKey:
+        keys = {name: self._key(variant, name) for name in figures}
+        return OtherKey(variant, [name for name, key in keys.items() if key and figures[name].answer.matches(key, Precision())])
 
-    def _key(self, id: str, name: str) -> Interval | None:
-        found = self.markers[id].workbook.find(name)
-        return enclose(found.step, found.part.sheet.bits) if found and found.step and found.part.sheet else None
+    def _key(self, variant: str, name: str) -> Interval | None:
+        askable = self._markers[variant].workbook.find(name)
+        if askable and askable.step and askable.part.sheet:
+            return enclose(askable.step, askable.part.sheet.bits)
+        return None
 
 
-def _is_telling(mark: Mark) -> bool:
-    literals = [n for side in mark.figure.answer.sides for n in side.literals] if mark.figure else []
-    late = bool(mark.figure and depth(mark.figure.step) > _ESTIMATES)
-    return late and mark.verdict != "carried" and not mark.mistake_instances and sum(n.digits for n in literals) >= 3
+def _is_no_coincidence(mark: Mark) -> bool:
+    """Whether a figure is late in the working, has several digits, and has no other explanation."""
+    if mark.figure is None or mark.verdict == "carried" or mark.mistake_instances:
+        return False
+    digits = sum(literal.digits for member in mark.figure.answer.sides for literal in member.literals)
+    return depth(mark.figure.step) > _ESTIMATE_DEPTH and digits >= _ENOUGH_DIGITS

@@ -1,4 +1,4 @@
-"""A whole class marked, with the lecturer's decisions applied and the doubtful cases set aside."""
+"""A whole class marked, with the lecturer's decisions applied and the doubtful cases sent to review."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -9,19 +9,15 @@ from sympy import Rational
 
 from nbexplain.base.errors import listing
 from nbexplain.grading.copying import VariantKeys
-from nbexplain.grading.decisions import ADDED, Decisions, DecisionTarget
-from nbexplain.grading.item_ids import ItemId
-from nbexplain.grading.overruling import overruled
-from nbexplain.grading.response_ids import ItemIds
+from nbexplain.grading.item_ids import ItemId, ResponseIds
 from nbexplain.grading.responses import Response, Responses
-from nbexplain.grading.review import Decision, ReviewItem
-from nbexplain.grading.shared_decisions import ABOUT_THE_TEXT, ReviewedAnswer, SharedDecisions
-from nbexplain.grading.spreadsheet_changes import is_rounded
+from nbexplain.grading.review import ADDED, ROW_RULINGS, Decision, ReviewItem
+from nbexplain.grading.reviewing.lookup import DecisionLookup, DecisionTarget
+from nbexplain.grading.reviewing.sharing import SHAREABLE_REASONS, ReviewedAnswer, SharedDecisions
+from nbexplain.grading.spreadsheet_changes import is_day_number, is_rounded
 from nbexplain.grading.variant_markers import MIXED, VariantMarkers
 from nbexplain.marking.mark import Mark, totals
 from nbexplain.tables.labels import fold
-
-_DAY_NUMBERS = range(36_526, 55_000)  # the years 2000 to 2050, as a spreadsheet counts days
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,41 +33,51 @@ class MarkedScript:
 
     @property
     def name(self) -> str:
-        """For a person to read."""
+        """The student, for a person to read: "Ana Gil (20261001)"."""
         name = self.contacts.get("name")
         return f"{name} ({self.student})" if name and fold(name) != fold(self.student) else self.student
 
     @cached_property
     def totals(self) -> tuple[Rational, Rational]:
+        """The points, and what they are out of."""
         return totals(self.marks.values())
 
 
 @dataclass(frozen=True)
 class Gradebook:
-    scripts: list[MarkedScript]
+    """Every script of a class, and what is in review."""
+
+    scripts: list[MarkedScript]  # without the rows that the lecturer has dropped
     names: list[str]  # of the steps that count
     subtotals: dict[str, list[str]]  # the names under each problem and part
     unused_columns: list[str]
-    items: list[ReviewItem]
+    items: list[ReviewItem]  # those of dropped rows too
     not_applied: list[Decision]  # those about another exam, variant or text, or about no student of this class
-    exam: str  # a digest of it
-    skipped: tuple[str, ...] = ()  # the numbers of the questions that this class was not put
+    exam: str  # its digest
+    skipped: tuple[str, ...]  # the numbers of the questions that this class was not asked
 
 
 def grade_class(
     responses: Responses, markers: VariantMarkers, decisions: list[Decision], advance: Callable[[], None]
 ) -> Gradebook:
-    cohort = _GradingContext(responses, markers, decisions)
-    rows = [_ResponseGrader(position, response, cohort) for position, response in enumerate(responses.rows)]
-    cohort.decisions.find_students([row.student for row in rows], names_are_final=False)
+    """Each stage is done for every row before the next begins. `advance` is called once for each row."""
+    context = _GradingContext(responses, markers, decisions)
+    rows = [_RowGrader(position, response, context) for position, response in enumerate(responses.rows)]
+
+    # 1. Who is each row? A decision may rename a row, and another may then go by the new name.
+    context.decisions.find_students([row.student for row in rows], names_are_final=False)
     for row in rows:
         row.settle_name()
     dropped = {row.position for row in rows if any(item.drops_row for item in row.items)}
-    cohort.decisions.find_students([row.student for row in rows], dropped, names_are_final=True)
+    context.decisions.find_students([row.student for row in rows], dropped, names_are_final=True)
+
+    # 2. Mark each row, and find the decisions about its answers.
     for row in rows:
         row.mark()
         advance()
-    scripts = [row.script() for row in rows]  # once every decision is known, since one may serve several rows
+
+    # 3. Apply the decisions, now that all are known, since one may settle several rows.
+    scripts = [row.decided_script() for row in rows]
     scheme = markers.first.scheme
     return Gradebook(
         [script for script in scripts if not any(item.drops_row for item in script.items)],
@@ -79,8 +85,8 @@ def grade_class(
         subtotals=scheme.subtotals,
         unused_columns=responses.unused,
         items=[item for script in scripts for item in script.items],
-        not_applied=cohort.decisions.not_applied,
-        exam=cohort.subjects.exam,
+        not_applied=context.decisions.not_applied,
+        exam=context.ids.exam,
         skipped=tuple(number for name, number in scheme.numbers.items() if name in scheme.skipped),
     )
 
@@ -90,82 +96,82 @@ class _GradingContext:
 
     def __init__(self, responses: Responses, markers: VariantMarkers, decisions: list[Decision]) -> None:
         self.markers = markers
-        self.subjects = ItemIds(responses.rows, markers)
-        self.decisions = Decisions(decisions, responses.rows, markers.first.scheme.numbers, self.subjects.exam)
-        self.keys = VariantKeys(markers)
-        self.rows_of = Counter(fold(response.student) for response in responses.rows)
-        self.given_names: set[str] = set()  # under read_as, folded
+        self.ids = ResponseIds(responses.rows, markers)
+        self.decisions = DecisionLookup(decisions, responses.rows, markers.first.scheme.numbers, self.ids.exam)
         self.shared_decisions = SharedDecisions()
+        self.variant_keys = VariantKeys(markers)
+        self.rows_with_name = Counter(fold(response.student) for response in responses.rows)
+        self.new_names: set[str] = set()  # those given under read_as, folded
 
 
-class _ResponseGrader:
-    """One response on its way to a script. Each doubt becomes an item to review, which may bring a decision."""
+class _RowGrader:
+    """Takes one row of the responses through the stages. Each doubt becomes an item, which may have a decision."""
 
-    def __init__(self, position: int, response: Response, cohort: _GradingContext) -> None:
-        self.position, self.response, self.cohort = position, response, cohort
+    def __init__(self, position: int, response: Response, context: _GradingContext) -> None:
+        self.position = position
+        self.response = response
+        self.context = context
         self.student = response.student or f"({response.place})"
-        self.items: list[ReviewItem] = []
-        self.added: Decision | None = None  # about the whole row, which the lecturer added unasked
         self.variant: str | None = None
         self.marks: dict[str, Mark] = {}
-        self.decided: dict[str, Decision] = {}  # by step, as are the next two
-        self.doubts: dict[str, str | None] = {}
-        self.cases: dict[str, ReviewedAnswer] = {}
+        self.items: list[ReviewItem] = []
+        self.added_decision: Decision | None = None  # about the whole row, which the lecturer added unasked
+        # By step:
+        self.decisions: dict[str, Decision] = {}
+        self.reasons: dict[str, str | None] = {}  # for review
+        self.shareable: dict[str, ReviewedAnswer] = {}
+
+    # The stages
 
     def settle_name(self) -> None:
-        response = self.response
-        self._take_added()
-        if self.added and self.added["read_as"] and not self._added_variant():
-            self._rename(self.added)
+        response, namesakes = self.response, self.context.rows_with_name[fold(self.student)]
+        self._find_added_decision()
+        if self.added_decision and self.added_decision["read_as"] and not self._added_variant():
+            self._rename(self.added_decision)
         elif not response.student:
-            self._rename(self._flag("unnamed", place=response.place))
+            self._rename(self._review_row("unnamed", place=response.place))
         elif response.has_rounded_id:
-            self._rename(self._flag("rounded_id", place=response.place))
-        elif (count := self.cohort.rows_of[fold(self.student)]) > 1:
-            self._rename(self._flag("repeated", place=response.place, count=count))
+            self._rename(self._review_row("rounded_id", place=response.place))
+        elif namesakes > 1:
+            self._rename(self._review_row("repeated", place=response.place, count=namesakes))
 
     def mark(self) -> None:
-        self._take_added()
-        self.variant, self.marks = self._marked()
-        if self.variant is None:
+        self._find_added_decision()  # which may go by the row's new name
+        variant = self._stated_variant() if self._is_finished_or_kept() else None
+        if variant is None:
             return
-        marker, decisions = self.cohort.markers[self.variant], self.cohort.decisions
-        for name, mark in self.marks.items():
-            if decisions and (decision := decisions.take(DecisionTarget(self.position, name), self._answer_id(name))):
-                self.decided[name] = decision
-            self.doubts[name] = self._doubt(mark)
-            if self.doubts[name] in ABOUT_THE_TEXT:
-                self.cases[name] = ReviewedAnswer.of(mark, self.variant, self.marks, marker)
-                self.cohort.shared_decisions.add(self.cases[name], self.decided.get(name))
+        self.variant, self.marks = self._mark_against(variant)
+        if not self.response.is_unfinished and all(mark.verdict == "blank" for mark in self.marks.values()):
+            self._review_row("all_blank")
+        for mark in self.marks.values():
+            self._find_decision(mark, self.variant)
 
-    def script(self) -> MarkedScript:
-        marks = {} if self.variant is None else self._reviewed(self.variant)
-        comments = {name: decision["comment"] for name, decision in self.decided.items() if decision["comment"]}
+    def decided_script(self) -> MarkedScript:
+        marks = {} if self.variant is None else self._decided_marks(self.variant)
+        comments = {name: decision["comment"] for name, decision in self.decisions.items() if decision["comment"]}
         return MarkedScript(self.student, self.variant, marks, self.items, self.response.contacts, comments)
 
-    def _take_added(self) -> None:
-        if self.cohort.decisions and not self.added:
+    # The whole row
+
+    def _find_added_decision(self) -> None:
+        if self.context.decisions and not self.added_decision:
             item = self._row_item(ADDED, "", {})
             if item.decision:
-                self.added = item.decision
+                self.added_decision = item.decision
                 self.items.append(item)
 
-    def _added_variant(self) -> str | None:
-        markers = self.cohort.markers
-        return markers.id_of(self.added["read_as"]) if self.added and markers.is_exam else None
-
-    def _flag(self, reason: str, typed: str = "", **details: object) -> Decision | None:
+    def _review_row(self, reason: str, typed: str = "", **details: object) -> Decision | None:
         """Send the whole row to review, unless the lecturer has added a row that keeps it or drops it."""
         item = self._row_item(reason, typed, details)
-        if not item.decision and self.added and self.added.ruling:
+        if not item.decision and self.added_decision and self.added_decision.ruling:
             return None
         self.items.append(item)
         return item.decision
 
     def _row_item(self, reason: str, typed: str, details: dict[str, object]) -> ReviewItem:
-        item_id = self.cohort.subjects.of_row(self.position, self.student, reason)
-        decision = self.cohort.decisions.take(DecisionTarget(self.position, reason=reason), item_id)
-        if decision and decision.ruling not in ("", "keep", "drop"):
+        item_id = self.context.ids.of_row(self.position, self.student, reason)
+        decision = self.context.decisions.take(DecisionTarget(self.position, reason=reason), item_id)
+        if decision and decision.ruling not in ("", *ROW_RULINGS):
             raise decision.fault("row_decision")
         return ReviewItem(item_id, typed, reason, details, decision)
 
@@ -174,85 +180,108 @@ class _ResponseGrader:
             return
         if is_rounded(name):
             raise decision.fault("rounded_name", name=name)
-        if self.cohort.rows_of[fold(name)] or fold(name) in self.cohort.given_names:
+        if self.context.rows_with_name[fold(name)] or fold(name) in self.context.new_names:
             raise decision.fault("name_taken", name=name)
-        self.cohort.given_names.add(fold(name))
+        self.context.new_names.add(fold(name))
         self.student = name
 
-    def _marked(self) -> tuple[str | None, dict[str, Mark]]:
-        markers, response = self.cohort.markers, self.response
-        if response.is_unfinished:
-            decision = self._flag("unfinished", place=response.place) or self.added
-            if not (decision and decision.ruling == "keep"):
-                return None, {}
-        variant = self._added_variant() or markers.id_of(response.variant)
-        if variant is None and (variant := self._meant_variant("variant")) is None:
-            return None, {}
-        marks = markers[variant].mark(response.answers)
-        if len(markers) > 1 and MIXED not in variant and (other := self.cohort.keys.followed(variant, marks)):
-            meant = self._meant_variant("other_variant", variant=other[0], steps=listing(other[1]))
-            if meant not in (None, variant):
-                variant, marks = meant, markers[meant].mark(response.answers)
-        if not response.is_unfinished and all(mark.verdict == "blank" for mark in marks.values()):
-            self._flag("all_blank")
-        return variant, marks
+    def _is_finished_or_kept(self) -> bool:
+        if not self.response.is_unfinished:
+            return True
+        decision = self._review_row("unfinished", place=self.response.place) or self.added_decision
+        return decision is not None and decision.ruling == "keep"
 
-    def _meant_variant(self, reason: str, **details: object) -> str | None:
-        markers, decision = self.cohort.markers, self._flag(reason, self.response.variant, **details)
-        if not decision or not (meant := decision["read_as"]):
+    def _stated_variant(self) -> str | None:
+        """The variant that the lecturer or the row states. If it is unknown, the row goes to review."""
+        variant = self._added_variant() or self.context.markers.id_of(self.response.variant)
+        return self._review_variant("variant") if variant is None else variant
+
+    def _added_variant(self) -> str | None:
+        markers = self.context.markers
+        return markers.id_of(self.added_decision["read_as"]) if self.added_decision and markers.is_exam else None
+
+    def _review_variant(self, reason: str, **details: object) -> str | None:
+        """Send the row's variant to review, and return the one that the lecturer has read it as."""
+        markers, decision = self.context.markers, self._review_row(reason, self.response.variant, **details)
+        if not decision or not decision["read_as"]:
             return None
-        if (variant := markers.id_of(meant)) is None:
-            raise decision.fault("not_a_variant", typed=meant, known=listing(markers))
+        if (variant := markers.id_of(decision["read_as"])) is None:
+            raise decision.fault("not_a_variant", typed=decision["read_as"], known=listing(markers))
         return variant
 
-    def _reviewed(self, variant: str) -> dict[str, Mark]:
+    def _mark_against(self, variant: str) -> tuple[str, dict[str, Mark]]:
+        """The variant and the marks. A script that is like another variant's key goes to review, and may be moved."""
+        markers, answers = self.context.markers, self.response.answers
+        marks = markers[variant].mark(answers)
+        if len(markers) > 1 and MIXED not in variant and (other := self.context.variant_keys.other_key(variant, marks)):
+            decided = self._review_variant("other_variant", variant=other.variant, steps=listing(other.steps))
+            if decided not in (None, variant):
+                return decided, markers[decided].mark(answers)
+        return variant, marks
+
+    # Its answers
+
+    def _find_decision(self, mark: Mark, variant: str) -> None:
+        """Note why an answer is in review and what was decided about it, for this row and for the others."""
+        name, context = mark.name, self.context
+        if context.decisions:
+            decision = context.decisions.take(DecisionTarget(self.position, name), self._answer_id(name, variant))
+            self.decisions |= {name: decision} if decision else {}
+        self.reasons[name] = self._reason_to_review(mark)
+        if self.reasons[name] in SHAREABLE_REASONS:
+            self.shareable[name] = ReviewedAnswer.of(mark, variant, self.marks, context.markers[variant])
+            context.shared_decisions.add(self.shareable[name], self.decisions.get(name))
+
+    def _decided_marks(self, variant: str) -> dict[str, Mark]:
         """What the lecturer has read anew is marked again, so that it carries; then their verdicts go on top."""
-        marker, answers, marks = self.cohort.markers[variant], self.response.answers, self.marks
-        shared_decisions = self.cohort.shared_decisions
-        direct = {name: decision for name, decision in self.decided.items() if decision.settles}
-        shared = {
-            name: decision
-            for name, case in self.cases.items()
-            if name not in direct and (decision := shared_decisions.settling(case))
-        }
-        settled, doubts = direct | shared, dict(self.doubts)
-        if meant := {name: decision["read_as"] for name, decision in settled.items() if decision["read_as"]}:
-            marks = marker.mark(answers | meant)
-            for name, mark in marks.items():
-                if name in meant and mark.verdict == "unreadable":
-                    raise settled[name].fault("read_as_unreadable", typed=meant[name])
-                if name not in self.cases and name not in meant:
-                    doubts[name] = self._doubt(mark)
-            marks |= {name: replace(marks[name], typed=answers.get(name, ""), read_as=meant[name]) for name in meant}
-        for name in (name for name in marks if doubts[name] or name in self.decided):
-            item = ReviewItem(
-                self._answer_id(name),
-                answers.get(name, ""),
-                doubts[name] or ADDED,
-                decision=self.decided.get(name),
-                variant=variant,
-                precedent=shared.get(name),
-                alike=shared_decisions.alike(self.cases[name]) if name in self.cases else 0,
-            )
-            self.items.append(item)
-        ruled = {name: decision for name, decision in settled.items() if decision["decision"]}
-        return marks | {name: overruled(marks[name], decision, marker) for name, decision in ruled.items()}
+        direct = {name: decision for name, decision in self.decisions.items() if decision.settles}
+        shared = {}
+        for name, answer in self.shareable.items():
+            if name not in direct and (decision := self.context.shared_decisions.decision_for(answer)):
+                shared[name] = decision
+        settled = direct | shared
+        readings = {name: decision for name, decision in settled.items() if decision["read_as"]}
+        marks = self._mark_as_read(variant, readings) if readings else dict(self.marks)
+        for name in marks:
+            if self.reasons[name] or name in self.decisions:
+                self.items.append(self._answer_item(name, variant, shared.get(name)))
+        for name, decision in settled.items():
+            if decision["decision"]:
+                marks[name] = decision.overrule(marks[name], self.context.markers[variant])
+        return marks
 
-    def _answer_id(self, step: str) -> ItemId:
-        assert self.variant is not None
-        return self.cohort.subjects.of_answer(self.position, self.student, self.variant, step)
+    def _mark_as_read(self, variant: str, readings: dict[str, Decision]) -> dict[str, Mark]:
+        """Mark the script again with each `read_as`, which may also bring other answers into review or out of it."""
+        answers = self.response.answers
+        meant = {name: decision["read_as"] for name, decision in readings.items()}
+        marks = self.context.markers[variant].mark(answers | meant)
+        for name, mark in marks.items():
+            if name in meant:
+                if mark.verdict == "unreadable":
+                    raise readings[name].fault("read_as_unreadable", typed=meant[name])
+                marks[name] = replace(mark, typed=answers.get(name, ""), read_as=meant[name])
+            elif name not in self.shareable:
+                self.reasons[name] = self._reason_to_review(mark)
+        return marks
 
-    def _doubt(self, mark: Mark) -> str | None:
-        """The reason to review an answer, if there is one."""
+    def _answer_item(self, name: str, variant: str, shared: Decision | None) -> ReviewItem:
+        return ReviewItem(
+            self._answer_id(name, variant),
+            self.response.answers.get(name, ""),
+            self.reasons[name] or ADDED,
+            decision=self.decisions.get(name),
+            variant=variant,
+            precedent=shared,
+            alike=self.context.shared_decisions.count_others(self.shareable[name]) if name in self.shareable else 0,
+        )
+
+    def _answer_id(self, name: str, variant: str) -> ItemId:
+        return self.context.ids.of_answer(self.position, self.student, variant, name)
+
+    def _reason_to_review(self, mark: Mark) -> str | None:
         if mark.name in self.response.maybe_cut and mark.verdict != "correct":
-            is_open_question = self.cohort.markers.first.askable(mark.name).what is None
+            is_open_question = self.context.markers.first.askable(mark.name).what is None
             return "open_cut" if is_open_question else "cut"
         if mark.needs_review:
             return mark.cause or mark.verdict
-        if mark.verdict == "wrong" and _is_day_number(mark.typed):
-            return "date"
-        return None
-
-
-def _is_day_number(typed: str) -> bool:
-    return len(typed) == 5 and typed.isdecimal() and int(typed) in _DAY_NUMBERS
+        return "date" if mark.verdict == "wrong" and is_day_number(mark.typed) else None

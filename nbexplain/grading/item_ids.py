@@ -1,28 +1,32 @@
-"""The `item` of a row of review.csv, which records what a decision was made about."""
+"""The `item` of a row of review.csv, which records what a decision was made about.
+
+An item is made of digests. They are stored in users' files, so what goes into one must never change.
+"""
 
 import hashlib
 import re
 from base64 import urlsafe_b64decode, urlsafe_b64encode
+from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from nbexplain.exact.decimals import significant
+from nbexplain.exact.expr import Number, Step, leaves
+from nbexplain.grading.responses import Response
+from nbexplain.grading.variant_markers import VariantMarkers
+from nbexplain.problem.counts import Frequencies, Moments
+from nbexplain.problem.problem import Model
+from nbexplain.solver.sheet import Sheet
+from nbexplain.solver.workbook import Askable, Workbook
+from nbexplain.tables.labels import fold, tidy
+
 _DIGEST_LENGTH = 12  # hexadecimal digits
-
-
-def digest(*values: object) -> str:
-    """Of plain values. These digests are stored in users' files, so what goes into one must never change."""
-    return hashlib.sha256(ascii(values).encode()).hexdigest()[:_DIGEST_LENGTH]
-
-
-def exam_item(exam: str) -> str:
-    """The `item` of a row that names its student and step, and has not applied yet. It records only the exam."""
-    return f"exam-{exam}"
-
-
-def exam_of_item(item: str) -> str | None:
-    return item.removeprefix("exam-") if re.fullmatch("exam-[0-9a-f]+", item) else None
+_FIGURE_DIGITS = 15  # by which two figures are compared
 
 
 class ItemId(NamedTuple):
+    """The id of one answer of one student, or of their whole row."""
+
     subject: str  # a digest of the exam, the variant, the student, the step and the text
     row: str  # a digest of the student's whole row of responses
     namesakes: str  # a digest of the other rows that have the student's name
@@ -49,3 +53,126 @@ class ItemId(NamedTuple):
         They are if that row is unchanged, or if all the other rows of that name are.
         """
         return 2 * (self.row == other.row) + (self.namesakes == other.namesakes)
+
+
+def exam_item(exam: str) -> str:
+    """The `item` of a row that names its student and step, and has not applied yet. It records only the exam."""
+    return f"exam-{exam}"
+
+
+def exam_of_item(item: str) -> str | None:
+    """The exam's digest, if the `item` is one that `exam_item` wrote."""
+    return item.removeprefix("exam-") if re.fullmatch("exam-[0-9a-f]+", item) else None
+
+
+class ResponseIds:
+    """Makes the ids of one class's responses. A row is given by its position, though no id depends on that."""
+
+    def __init__(self, responses: list[Response], markers: VariantMarkers) -> None:
+        self._responses = responses
+        self._markers = markers
+        self._papers: dict[str | None, str] = {}
+        self._keys: dict[tuple[str, str], str] = {}
+        self._names = [fold(response.student) for response in responses]
+        self._rows = list(self._row_digests())
+        self._namesakes = list(self._namesake_digests())
+
+    @property
+    def exam(self) -> str:
+        """A digest of the exam as a whole."""
+        return self._paper_digest(None)
+
+    def of_answer(self, row: int, student: str, variant: str, step: str) -> ItemId:
+        """`student` is the name under which the row is listed, and `variant` the one that it is marked against."""
+        if (variant, step) not in self._keys:
+            self._keys[variant, step] = _key_text(self._markers[variant].askable(step))
+        text = tidy(self._responses[row].answers.get(step, ""))
+        return self._id(row, student, step, (self._paper_digest(variant), fold(step), self._keys[variant, step], text))
+
+    def of_row(self, row: int, student: str, reason: str) -> ItemId:
+        """The text of a whole row is all its answers."""
+        response = self._responses[row]
+        paper = self._paper_digest(self._markers.id_of(response.variant))
+        return self._id(row, student, "", (paper, self._stated_variant(response), reason, _answers(response)))
+
+    def _id(self, row: int, student: str, step: str, about: tuple[object, ...]) -> ItemId:
+        return ItemId(_digest(self._names[row], about), self._rows[row], self._namesakes[row], student, step)
+
+    def _row_digests(self) -> Iterator[str]:
+        """Rows that are alike in everything are numbered, so that each has its own digest."""
+        copies: Counter[tuple[str, str]] = Counter()
+        for name, response in zip(self._names, self._responses, strict=True):
+            content = _digest(self._stated_variant(response), _answers(response), sorted(response.contacts.values()))
+            copies[name, content] += 1
+            yield _digest(content, copies[name, content])
+
+    def _namesake_digests(self) -> Iterator[str]:
+        """For each row, a digest of the other rows of its name. A row with no name is known by its answers alone."""
+        sums: Counter[str] = Counter()  # a sum does not depend on the order of the rows
+        for name, row in zip(self._names, self._rows, strict=True):
+            sums[name] += int(row, 16)
+        for name, row in zip(self._names, self._rows, strict=True):
+            yield _digest(sums[name] - int(row, 16)) if name else row
+
+    def _paper_digest(self, variant: str | None) -> str:
+        """A digest of the exam and of one of its variants, or of the exam alone if the variant is unknown."""
+        if variant not in self._papers:
+            marker = self._markers.first if variant is None else self._markers[variant]
+            self._papers[variant] = _digest(self._markers.fingerprint, variant, _problem_digest(marker.workbook))
+        return self._papers[variant]
+
+    def _stated_variant(self, response: Response) -> str:
+        return self._markers.id_of(response.variant) or fold(response.variant)
+
+
+def _digest(*plain_values: object) -> str:
+    return hashlib.sha256(ascii(plain_values).encode()).hexdigest()[:_DIGEST_LENGTH]
+
+
+def _answers(response: Response) -> list[tuple[str, str]]:
+    """Neither the order of the columns nor an empty column makes a difference."""
+    return sorted((fold(step), tidy(typed)) for step, typed in response.answers.items() if typed)
+
+
+def _problem_digest(workbook: Workbook) -> str:
+    """What makes a problem the same problem is its data and its figures. Its wording and its points play no part."""
+    sheets = [(fold(part.label), _sheet_facts(part.sheet)) for part in workbook.parts if part.sheet]
+    if sheets:
+        return _digest(sheets)
+    # Open questions with no data have only their wording to tell them apart.
+    wordings = [worked.exercise.wording for worked in workbook.exercises]
+    wordings += [part.part.wording for part in workbook.parts]
+    return _digest([fold(wording.text or wording.statement or "") for wording in wordings])
+
+
+def _sheet_facts(sheet: Sheet) -> list[tuple[str, ...]]:
+    """The figures and the counts, sorted, since the order of a table's rows and columns makes no other problem."""
+    figures = [(name, _figure_text(step)) for name, step in sheet.steps.items()]
+    facts = [*figures, *_counts(sheet.problem.model)]
+    return sorted(tuple(fold(str(field)) for field in fact) for fact in facts)
+
+
+def _counts(model: Model) -> Iterator[tuple[object, ...]]:
+    """What was counted from the data, whether or not the query uses it."""
+    for feature, tally in model.knowledge.items():
+        for position, label in enumerate(model.classes):
+            if isinstance(tally, Frequencies):
+                counts = zip(tally.values, tally.counts[position].tolist(), strict=True)
+                yield from ((feature, label, value, count) for value, count in counts if count)
+            elif isinstance(tally, Moments):
+                yield feature, label, tally.totals[position], tally.sums[position], tally.squares[position]
+
+
+def _key_text(askable: Askable) -> str:
+    """The right answer, as a text that changes when the answer does. An open question has none."""
+    if askable.choice:
+        return "|".join(sorted(map(fold, askable.choice.winners)))
+    return _figure_text(askable.step) if askable.step else ""
+
+
+def _figure_text(step: Step) -> str:
+    """A formula in unknowns has no value, so the numbers that it is written with stand for it."""
+    if not step.symbolic:
+        return str(significant(step, _FIGURE_DIGITS).trimmed())
+    formula_leaves = (leaf for source in (step, *step.sources) for leaf in leaves(source.formula))
+    return " ".join(sorted(str(leaf.value) for leaf in formula_leaves if isinstance(leaf, Number)))

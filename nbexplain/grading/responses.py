@@ -8,10 +8,11 @@ from typing import Any
 
 from nbexplain.base import limits
 from nbexplain.base.errors import InputError, Note, Phrase, fault, listing, placed, require, sentence
-from nbexplain.grading.headings import Headings
-from nbexplain.grading.moodle_responses import MoodleAttempt, moodle_attempts
+from nbexplain.grading.reading.headings import Headings
+from nbexplain.grading.moodle_responses import RowAnswers, moodle_rows
 from nbexplain.grading.response_columns import ResponseColumns
-from nbexplain.grading.student_columns import find_contacts, find_students, id_headings, rounded_ids
+from nbexplain.grading.reading.student_columns import find_contacts, find_students, id_headings, rounded_ids
+from nbexplain.grading.spreadsheet_changes import without_apostrophe
 from nbexplain.grading.variant_markers import FINGERPRINT, VariantMarkers
 from nbexplain.tables.any_header import a_heading_of
 from nbexplain.tables.frames import as_frame, frame_table
@@ -20,11 +21,15 @@ from nbexplain.tables.read import ReadOptions, read_table
 from nbexplain.tables.table import Column, Table
 from nbexplain.tables.totals import without_totals
 
+MOST_LISTED = 50  # students, columns or questions, in one note
+
 
 @dataclass(frozen=True)
 class Response:
+    """One row of the responses: who it is, and what they typed for each step."""
+
     student: str  # empty if the row names no one
-    place: Phrase
+    place: Phrase  # its line in the file
     variant: str  # as typed
     answers: dict[str, str]
     contacts: dict[str, str] = field(default_factory=dict)  # `name` and `email`, where `student` is something else
@@ -39,6 +44,8 @@ class Response:
 
 @dataclass(frozen=True)
 class Responses:
+    """The rows of a whole class."""
+
     rows: list[Response]
     names: list[str]  # of the steps that have a column
     unused: list[str]  # the columns that map to nothing
@@ -46,7 +53,7 @@ class Responses:
 
 
 def response_table(responses: Any, id_column: str | None, reading: ReadOptions) -> Table:
-    """The table of a file or of a DataFrame."""
+    """The table of a file or of a DataFrame. A file's header is the row that has a heading for the students."""
     if not isinstance(responses, str | PathLike):
         frame = as_frame(responses)
         return without_totals(frame_table(frame.reset_index() if frame.index.name else frame, "responses"))
@@ -54,7 +61,7 @@ def response_table(responses: Any, id_column: str | None, reading: ReadOptions) 
     try:
         return read_table(path, Labels([id_column] if id_column else id_headings(), case_sensitive=True), reading)
     except InputError as error:
-        if error.key != "unknown" or error.cause is None:
+        if error.key != "unknown" or error.cause is None:  # anything but a header that was not found
             raise
         if not id_column and (heading := a_heading_of(path, reading)):  # a form in another language
             return read_table(path, Labels([heading], case_sensitive=True), reading)
@@ -76,36 +83,37 @@ def read_responses(
     _check_fingerprints(table, markers)
     columns = ResponseColumns(table, headings)
     variants = columns.variants(variant_column) if markers.is_exam else None
-    students, contacts = _who(columns, markers, id_column)
+    students, contacts = _student_columns(columns, markers, id_column)
     unused: list[str] = []
-    if is_moodle := markers.is_exam and variants is None:
-        attempts, names = moodle_attempts(table, students, markers), markers.first.scheme.asked
+    is_moodle = markers.is_exam and variants is None  # whose questions hold the variant
+    if is_moodle:
+        row_answers, names = moodle_rows(table, students, markers), markers.first.scheme.asked
     else:
         not_answers = [column.name for column in (students, variants) if column]
         answers, unused = columns.answers(markers, not_answers, skip_missing=skip_missing)
-        attempts, names = _plain_attempts(table, answers, variants), list(answers)
+        row_answers, names = _plain_rows(table, answers, variants), list(answers)
     rounded = rounded_ids(students)
     rows = [
         Response(
             tidy(students.cell(row)),
             Phrase(f"place.{table.unit}", number=int(table.lines[row])),
-            attempt.variant,
-            attempt.answers,
+            content.variant,
+            content.answers,
             contacts={kind: tidy(column.cell(row)) for kind, column in contacts.items()},
             has_rounded_id=tidy(students.cell(row)) in rounded,
-            is_unfinished=attempt.is_unfinished,
-            maybe_cut=attempt.maybe_cut,
+            is_unfinished=content.is_unfinished,
+            maybe_cut=content.maybe_cut,
         )
-        for row, attempt in enumerate(attempts)
+        for row, content in enumerate(row_answers)
     ]
     # A line of responses.csv that was never filled in is no student.
     rows = [row for row in rows if row.student or row.has_answers]
     require(rows, table.source, "no_responses")
-    read = Responses(rows, names, unused, table.notes)
-    return _without_spare_attempts(read) if is_moodle else read
+    responses = Responses(rows, names, unused, table.notes)
+    return _without_spare_attempts(responses) if is_moodle else responses
 
 
-def _who(columns: ResponseColumns, markers: VariantMarkers, id_column: str | None) -> tuple[Column, dict[str, Column]]:
+def _student_columns(columns: ResponseColumns, markers: VariantMarkers, id_column: str | None) -> tuple[Column, dict[str, Column]]:
     """The column that identifies students, and those of their names and e-mails."""
     table, canvas, steps = columns.table, columns.canvas, columns.steps()
     others = [column for heading, column in table.columns.items() if heading not in steps]
@@ -121,10 +129,10 @@ def _holds_variants(column: Column, markers: VariantMarkers) -> bool:
     return all(markers.id_of(cell) for cell in column.cells if cell.strip())
 
 
-def _plain_attempts(table: Table, columns: dict[str, Column], variants: Column | None) -> Iterator[MoodleAttempt]:
+def _plain_rows(table: Table, columns: dict[str, Column], variants: Column | None) -> Iterator[RowAnswers]:
     for row in range(len(table)):
-        answers = {name: _unquoted(column.cell(row)) for name, column in columns.items()}
-        yield MoodleAttempt(tidy(variants.cell(row)) if variants else "", answers)
+        answers = {name: without_apostrophe(column.cell(row)) for name, column in columns.items()}
+        yield RowAnswers(tidy(variants.cell(row)) if variants else "", answers)
 
 
 def _without_spare_attempts(responses: Responses) -> Responses:
@@ -146,7 +154,7 @@ def _without_spare_attempts(responses: Responses) -> Responses:
             spare.append(row.student)
     if not spare:
         return responses
-    note = Note("spare_attempts", students=listing(dict.fromkeys(spare), 50))
+    note = Note("spare_attempts", students=listing(dict.fromkeys(spare), MOST_LISTED))
     return replace(responses, rows=kept, notes=(*responses.notes, note))
 
 
@@ -157,8 +165,3 @@ def _check_fingerprints(table: Table, markers: VariantMarkers) -> None:
             if (printed := FINGERPRINT.search(cell)) and printed[0].upper() != markers.fingerprint:
                 place = table.place(column.first_row(code))
                 raise fault(place, "other_exam", theirs=printed[0], ours=markers.fingerprint or "–")
-
-
-def _unquoted(cell: str) -> str:
-    """People type '2/9 to stop a spreadsheet making a date of it."""
-    return cell.strip().removeprefix("'")

@@ -1,15 +1,25 @@
-"""What a lecturer should look at, and what they decided."""
+"""What a lecturer should look at, what they decided, and the mark that a decision gives."""
 
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass, field, replace
+
+from sympy import Rational
 
 from nbexplain.base.errors import InputError, Place, bare, fault
-from nbexplain.base.phrases import Phrases, built_in
+from nbexplain.base.words import cached_by_vocabulary, in_each_language
+from nbexplain.exact.decimals import to_places
+from nbexplain.exact.expr import Number
 from nbexplain.grading.item_ids import ItemId
+from nbexplain.marking.mark import Mark
+from nbexplain.marking.marker import Marker
+from nbexplain.marking.scheme import Verdict
+from nbexplain.problem.schema import convert
 from nbexplain.tables.labels import fold
 
-OUR_COLUMNS = ("student", "step", "typed", "reason", "item")  # of review.csv; the rest are the lecturer's
-_RULINGS = ("correct", "carried", "close", "wrong", "blank", "unreadable", "keep", "drop")
+ADDED = "added"  # the reason of an item that only the lecturer's decision brings into review
+ROW_RULINGS = ("keep", "drop")
+_VERDICT_RULINGS: tuple[Verdict, ...] = ("correct", "carried", "close", "wrong", "blank", "unreadable")
+_OUR_COLUMNS = ("student", "step", "typed", "reason", "item")  # of review.csv; the rest are the lecturer's
+_PRINTED_PLACES = (2, 4)  # the decimals with which points are shown
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,36 +36,68 @@ class Decision:
     @property
     def written(self) -> dict[str, str]:
         """The cells that the lecturer has filled in."""
-        return {column: text for column, text in self.cells.items() if text and column not in OUR_COLUMNS}
+        return {column: text for column, text in self.cells.items() if text and column not in _OUR_COLUMNS}
 
     @property
-    def key(self) -> tuple[object, ...]:
-        """Two rows with the same key say the same thing about the same item."""
+    def identity(self) -> tuple[object, ...]:
+        """Two rows with the same identity say the same thing about the same item."""
         return self["item"], fold(self["student"]), fold(self["step"]), frozenset(self.written.items())
 
     @property
     def settles(self) -> bool:
-        """Whether it has a decision or a reading. A comment alone settles nothing."""
+        """Whether the row has a `decision` or a `read_as`. A comment alone settles nothing."""
         return bool(self["decision"] or self["read_as"])
 
     @property
     def ruling(self) -> str:
         """What is written under `decision`: a verdict, keep or drop under its English name, or else as it is."""
-        return _rulings_by_word().get(bare(fold(self["decision"])).rstrip("."), fold(self["decision"]))
+        text = fold(self["decision"])
+        return _rulings_by_word().get(bare(text).rstrip("."), text)
+
+    def with_cells(self, **cells: str) -> "Decision":
+        return replace(self, cells=self.cells | cells)
 
     def fault(self, key: str, **details: object) -> InputError:
         return fault(self.place, key, **details)
 
+    def overrule(self, mark: Mark, marker: Marker) -> Mark:
+        """The mark as decided. The ruling is a verdict, a number of points, or a percentage of the points."""
+        ruling = self.ruling
+        if ruling in _VERDICT_RULINGS:
+            return marker.with_points(_with_lecturers_verdict(mark, ruling))
+        points = _points(ruling, mark.out_of)
+        if points is None or not 0 <= points <= mark.out_of:
+            most = to_places(Number(mark.out_of), max(_PRINTED_PLACES)).trimmed()
+            raise self.fault("bad_decision", typed=ruling, most=str(most))
+        if points == 0:
+            return replace(_with_lecturers_verdict(mark, "wrong"), points=points)
+        return replace(_with_lecturers_verdict(mark, "correct" if points == mark.out_of else "close"), points=points)
 
-@cache
-def in_every_language(key: str) -> list[str]:
-    """The words that a phrase lists, parted by " | ", in all our languages."""
-    return [word for code in built_in() for word in Phrases(code).phrase(key).split(" | ")]
 
-
-@cache
+@cached_by_vocabulary
 def _rulings_by_word() -> dict[str, str]:
-    return {bare(word): ruling for ruling in _RULINGS for word in in_every_language(f"decision.{ruling}")}
+    rulings = {}
+    for ruling in (*_VERDICT_RULINGS, *ROW_RULINGS):
+        words = "|".join(in_each_language(f"decision.{ruling}")).split("|")
+        rulings |= {bare(word.strip()): ruling for word in words if word.strip()}
+    return rulings
+
+
+def _with_lecturers_verdict(mark: Mark, verdict: Verdict) -> Mark:
+    mistakes = mark.mistake_instances if verdict == "wrong" else ()
+    return replace(mark, verdict=verdict, cause="lecturer", mistake_instances=mistakes)
+
+
+def _points(ruling: str, out_of: Rational) -> Rational | None:
+    """None if the ruling is no number. 0.33 is full marks where those are 1/3."""
+    try:
+        number = convert(ruling.removesuffix("%").strip(), Rational, "")
+    except InputError:
+        return None
+    if ruling.endswith("%"):
+        return out_of * number / 100
+    is_full_marks_as_printed = number in (to_places(Number(out_of), places).value for places in _PRINTED_PLACES)
+    return out_of if is_full_marks_as_printed else number
 
 
 @dataclass
@@ -65,7 +107,7 @@ class ReviewItem:
     id: ItemId
     typed: str
     reason: str  # a key of [review] in the language files
-    details: dict[str, object] = field(default_factory=dict)
+    details: dict[str, object] = field(default_factory=dict)  # for the places of that phrase
     decision: Decision | None = None
     variant: str | None = None
     precedent: Decision | None = None  # about the same text from another student, which settles this one too
@@ -80,8 +122,12 @@ class ReviewItem:
         return self.id.step
 
     @property
-    def is_open(self) -> bool:
+    def is_pending(self) -> bool:
         return not (self.precedent or (self.decision and self.decision.settles))
+
+    @property
+    def is_open(self) -> bool:
+        return self.is_pending
 
     @property
     def is_open_question(self) -> bool:

@@ -3,18 +3,19 @@
 import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
+from nbexplain.base.words import entries
 from nbexplain.tables.labels import fold, unaccented
 
 KEPT_DIGITS = 15  # a spreadsheet writes zeros for the digits after these
 
 _NUMBER = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?(e[-+]?[0-9]{1,3})?")
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?e\+[0-9]{2,3}", re.IGNORECASE)
-_TAKEN_FOR_DATE = re.compile(
-    r"[0-9]{1,4}[-/.][0-9]{1,4}|(jan|ene|feb|mar|a[pb]r|may|ju[nl]|a[ug][go]|sep|oct|nov|d[ei]c)[a-z]*[- ]?[0-9]{1,4}"
-)
+_DAY_AND_MONTH = re.compile(r"[0-9]{1,4}[-/.][0-9]{1,4}")
+_WORD_AND_NUMBER = re.compile(r"[a-z]+[- ]?[0-9]{1,4}")
 _DATE_WITH_MONTH = re.compile(r"[0-9]{1,2}[-/. ]+[^\W\d]{3,4}\.?|[^\W\d]{3,4}\.?[-/ ][0-9]{2}")
 _DATE_IN_FIGURES = re.compile(r"[0-9]{1,4}([-/.])[0-9]{1,2}\1[0-9]{1,4}")
-_AT_RISK = re.compile(r"[0-9]{1,4}[-/][0-9]{1,4}|0[0-9]+|[0-9]{12,}")
+_CHANGED_ON_OPENING = re.compile(r"[0-9]{1,4}[-/][0-9]{1,4}|0[0-9]+|[0-9]{12,}")
+_DAY_NUMBERS = range(36_526, 55_000)  # the years 2000 to 2050, as a spreadsheet counts days
 
 
 def is_respelling(cell: str, original: str) -> bool:
@@ -30,9 +31,19 @@ def is_rounded(cell: str) -> bool:
     return bool(_ROUNDED.fullmatch(cell))
 
 
-def protected(cell: str) -> str:
-    """With an apostrophe before it, if a spreadsheet would make a date of it or drop some of its digits."""
-    return f"'{cell}" if _AT_RISK.fullmatch(cell) else cell
+def is_day_number(cell: str) -> bool:
+    """Whether a cell may be a date as a spreadsheet stores it, such as 46267 for what was typed as 2/9."""
+    return len(cell) == 5 and cell.isdecimal() and int(cell) in _DAY_NUMBERS
+
+
+def without_apostrophe(cell: str) -> str:
+    """People type '2/9 to stop a spreadsheet making a date of it."""
+    return cell.strip().removeprefix("'")
+
+
+def with_apostrophe_if_needed(cell: str) -> str:
+    """The cell with an apostrophe before it, if a spreadsheet would make a date of it or drop some of its digits."""
+    return f"'{cell}" if _CHANGED_ON_OPENING.fullmatch(cell) else cell
 
 
 def _is_same_number(cell: str, original: str) -> bool:
@@ -46,12 +57,20 @@ def _is_same_number(cell: str, original: str) -> bool:
 
 def _is_same_date(cell: str, original: str) -> bool:
     def figures(text: str) -> list[int]:
+        """The day, the month and the year without its century, in no order."""
         return sorted(int(number) % 100 for number in re.findall("[0-9]+", text))
 
     if _DATE_IN_FIGURES.fullmatch(original):
         return bool(_DATE_IN_FIGURES.fullmatch(cell)) and figures(cell) == figures(original)
     is_date = _DATE_WITH_MONTH.fullmatch(cell) or _DATE_IN_FIGURES.fullmatch(cell)
-    return bool(is_date and _TAKEN_FOR_DATE.fullmatch(original) and set(figures(cell)) & set(figures(original)))
+    return bool(is_date and _is_taken_for_a_date(original) and set(figures(cell)) & set(figures(original)))
+
+
+def _is_taken_for_a_date(text: str) -> bool:
+    """Whether a spreadsheet makes a date of the text, as it does of 3-12 and of mar12."""
+    if _WORD_AND_NUMBER.fullmatch(text):
+        return text.startswith(entries("month_start"))
+    return bool(_DAY_AND_MONTH.fullmatch(text))
 
 
 def _is_recoded(cell: str, original: str) -> bool:

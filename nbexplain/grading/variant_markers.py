@@ -4,16 +4,18 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 
+from nbexplain.base.words import entries
 from nbexplain.marking.marker import Marker
 from nbexplain.solver.workbook import Workbook, WorkedExercise
-from nbexplain.tables.labels import fold
+from nbexplain.tables.labels import fold, unaccented
 
 MIXED = "+"  # between the variants of a script whose problems Moodle drew one by one: V03+V01
 FINGERPRINT = re.compile(r"\bNB-[0-9A-F]{6}\b", re.IGNORECASE)
+_NUMBER = re.compile(r"[\s.:#nº°-]*v?[\s.-]*0*([0-9]{1,9})")  # 7, #7, nº 7, v07
 
 
 class VariantMarkers(Mapping[str, Marker]):
-    """By variant. A problem that is no exam has the one variant ""."""
+    """The markers by their variant's id. A problem that is no exam has the one variant ""."""
 
     def __init__(self, markers: Mapping[str, Marker], fingerprint: str | None = None) -> None:
         self._markers = markers
@@ -22,12 +24,12 @@ class VariantMarkers(Mapping[str, Marker]):
         self.fingerprint = fingerprint
         self.is_exam = "" not in markers
 
-    def __getitem__(self, id: str) -> Marker:
-        if id in self._markers or MIXED not in id:
-            return self._markers[id]
-        if id not in self._mixed:
-            self._mixed[id] = self._mix([self._markers[own] for own in id.split(MIXED)])
-        return self._mixed[id]
+    def __getitem__(self, variant: str) -> Marker:
+        if variant in self._markers or MIXED not in variant:
+            return self._markers[variant]
+        if variant not in self._mixed:
+            self._mixed[variant] = self._mix([self._markers[drawn] for drawn in variant.split(MIXED)])
+        return self._mixed[variant]
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._markers)
@@ -36,31 +38,39 @@ class VariantMarkers(Mapping[str, Marker]):
         return len(self._markers)
 
     def only_asking(self, names: Collection[str]) -> "VariantMarkers":
-        """For a class that was put only some of the paper's questions."""
+        """The markers for a class that was asked only some of the paper's questions."""
         skipped = frozenset(name for name in self.first.scheme.asked if name not in names)
-        shorter = {id: Marker(own.workbook, replace(own.scheme, skipped=skipped)) for id, own in self.items()}
-        return VariantMarkers(shorter, self.fingerprint)
+        markers = {
+            variant: Marker(marker.workbook, replace(marker.scheme, skipped=skipped)) for variant, marker in self.items()
+        }
+        return VariantMarkers(markers, self.fingerprint)
 
     def id_of(self, typed: str) -> str | None:
-        """V07, also as v7, 7 or Variante V07."""
+        """The variant that a cell names, if there is one: V07 for "v7", "7" or "Variant V07"."""
         if typed in self._markers:
             return typed
-        ids = [self._one(piece) for piece in FINGERPRINT.sub("", typed).split(MIXED)]
-        if None in ids or len(ids) not in (1, len(self.first.workbook.exercises)):
+        variants = [self._single_id(piece) for piece in FINGERPRINT.sub("", typed).split(MIXED)]
+        if None in variants or len(variants) not in (1, len(self.first.workbook.exercises)):
             return None
-        return ids[0] if len(set(ids)) == 1 else MIXED.join(filter(None, ids))
+        return variants[0] if len(set(variants)) == 1 else MIXED.join(filter(None, variants))
 
-    def _one(self, typed: str) -> str | None:
+    def _single_id(self, typed: str) -> str | None:
         text = fold(typed).strip(" .,:;-·/()")
-        number = re.fullmatch(r"(?:variante?|versi[oó]n|modelo)?[\s.:#nº°-]*v?[\s.-]*0*([0-9]{1,9})", text)
-        return next((id for id in self if fold(id) == text or (number and id.lstrip("V0") == number[1])), None)
+        plain = unaccented(text)
+        lead = next(filter(plain.startswith, entries("variant_lead")), "")
+        number = _NUMBER.fullmatch(plain.removeprefix(lead))
+        for variant in self:
+            if fold(variant) == text or (number and variant.lstrip("V0") == number[1]):
+                return variant
+        return None
 
     def _mix(self, by_problem: list[Marker]) -> Marker:
+        """A marker that has each problem from another variant, and shares what their judges have worked out."""
         items = [
-            by_problem[(item.number or 1) - 1].workbook.items[at] if isinstance(item, WorkedExercise) else item
-            for at, item in enumerate(self.first.workbook.items)
+            by_problem[(item.number or 1) - 1].workbook.items[position] if isinstance(item, WorkedExercise) else item
+            for position, item in enumerate(self.first.workbook.items)
         ]
-        marker = Marker(Workbook(self.first.workbook.assignment, items), self.first.scheme)
-        for own in by_problem:
-            marker.judges |= {part: judge for part, judge in own.judges.items() if part in marker.judges}
-        return marker
+        mixed = Marker(Workbook(self.first.workbook.assignment, items), self.first.scheme)
+        for marker in by_problem:
+            mixed.judges |= {part: judge for part, judge in marker.judges.items() if part in mixed.judges}
+        return mixed

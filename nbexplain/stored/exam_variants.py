@@ -14,10 +14,9 @@ def with_values_listed(draft: Draft) -> Draft:
     if draft.table is None:
         return draft
     file, listed = draft.checked(), {}
+    unknown = unknown_cells(file.missing)
     for name, feature in read_features(file.features, draft.source).items():
         if feature.kind == "categorical" and not (feature.values or feature.bins or feature.joint):
-            cells = (
-                cell for cell in draft.table.column(name).cells if not is_unknown(cell, unknown_cells(file.missing))
-            )
+            cells = (cell for cell in draft.table.column(name).cells if not is_unknown(cell, unknown))
             listed[name] = {"values": list(Labels(cells, case_sensitive=feature.case_sensitive))}
     return draft.under({"features": listed})

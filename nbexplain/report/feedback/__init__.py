@@ -1,1 +1,1 @@
-"""Marks told to a student, and to the lecturer."""
+"""Marks put into words: each student's feedback, and the lecturer's summary and spreadsheets."""

@@ -13,56 +13,60 @@ from nbexplain.typeset.render import RenderOptions, render
 _FIRST_RARE = "\u0180"  # the font has every Latin letter before this one
 
 
-def printout(
-    scripts: list[MarkedScript], pages_of: Callable[[str], FeedbackPages], render_options: RenderOptions
-) -> bytes:
-    """A character that no font has would stop the whole class's printing, so it is written as its code."""
-    rare = {
-        character for script in scripts for text in _texts(script) for character in text if character >= _FIRST_RARE
-    }
-    codes = {ord(character): f"[U+{ord(character):04X}]" for character in _lacking(sorted(rare), render_options)}
+def printout(scripts: list[MarkedScript], pages_of: Callable[[str], FeedbackPages], options: RenderOptions) -> bytes:
+    """The PDF, in which each student starts a page. `pages_of` gives a variant's feedback.
+
+    A character that no font has would stop the whole class's printing, so it is written as its code.
+    """
+    characters = {character for script in scripts for text in _typed_texts(script) for character in text}
+    rare = sorted(character for character in characters if character >= _FIRST_RARE)
+    codes = {ord(character): f"[U+{ord(character):04X}]" for character in _without_a_font(rare, options)}
     sections: list[Section] = []
-    for script in (_respelled(script, codes) for script in scripts):
-        page = pages_of(script.variant or "").document(script.marks, script.comments, script.variant or "")
-        heading = tuple(Paragraph((line,), "aside") for line in [" · ".join([page.title, *page.credits])] if sections)
-        sections.append(Section((script.name,), heading, starts_page=bool(sections)))
+    for script in (_with_codes(script, codes) for script in scripts):
+        variant = script.variant or ""
+        page = pages_of(variant).document(script.marks, script.comments, variant)
+        if sections:  # only the first student is under the document's own title
+            title = Paragraph((" · ".join([page.title, *page.credits]),), "aside")
+            sections.append(Section((script.name,), (title,), starts_page=True))
+        else:
+            sections.append(Section((script.name,), ()))
         sections += (replace(section, level=section.level + 1) for section in page.sections)
-    return _pdf(replace(page, sections=tuple(sections)), render_options)
+    return _pdf(replace(page, sections=tuple(sections)), options)
 
 
-def _pdf(document: Document, render_options: RenderOptions) -> bytes:
-    content = render(document, FORMATS["pdf"], render_options)
+def _pdf(document: Document, options: RenderOptions) -> bytes:
+    content = render(document, FORMATS["pdf"], options)
     assert isinstance(content, bytes)
     return content
 
 
-def _texts(script: MarkedScript) -> Iterator[str]:
+def _typed_texts(script: MarkedScript) -> Iterator[str]:
     yield from (script.name, *script.comments.values())
     yield from (text for mark in script.marks.values() for text in (mark.typed, mark.read_as))
 
 
-def _lacking(characters: list[str], render_options: RenderOptions) -> list[str]:
-    """Found by halving, since Typst names only the first."""
-    if not characters:
+def _without_a_font(characters: list[str], options: RenderOptions) -> list[str]:
+    """The characters that cannot be printed. They are found by halving, since Typst names only the first."""
+    if not characters or _can_print(" ".join(characters), options):
         return []
+    if len(characters) == 1:
+        return characters
+    half = len(characters) // 2
+    return _without_a_font(characters[:half], options) + _without_a_font(characters[half:], options)
+
+
+def _can_print(text: str, options: RenderOptions) -> bool:
+    section = Section((), (Paragraph((text,)),))
     try:
-        _pdf(
-            Document("-", render_options.language.code, (Section((), (Paragraph((" ".join(characters),)),)),)),
-            render_options,
-        )
+        _pdf(Document("-", options.language.code, (section,)), options)
     except InputError as error:
         if error.key != "no_font":
             raise
-        half = len(characters) // 2
-        return (
-            _lacking(characters[:half], render_options) + _lacking(characters[half:], render_options)
-            if half
-            else characters
-        )
-    return []
+        return False
+    return True
 
 
-def _respelled(script: MarkedScript, codes: dict[int, str]) -> MarkedScript:
+def _with_codes(script: MarkedScript, codes: dict[int, str]) -> MarkedScript:
     if not codes:
         return script
     return replace(

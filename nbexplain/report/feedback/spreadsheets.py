@@ -14,51 +14,57 @@ from nbexplain.marking.mark import added
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.locale import points_text
 
-Row: TypeAlias = list[str | Rational | None]
+WriterOfVariant: TypeAlias = Callable[[str | None], FeedbackWriter]  # None stands for any variant
+_GradeRow: TypeAlias = list[str | Rational | None]
 _LONGEST_CELL = 30_000  # characters; Excel takes little more
 
 
-def grade_table(book: Gradebook, out_of: Rational | None) -> Iterator[Row]:
-    """The total, each problem's and part's, and then each step's. `out_of` scales them all, so they still add up."""
-    variant = ["variant"] if any(script.variant != "" for script in book.scripts) else []
+def grade_rows(book: Gradebook, out_of: Rational | None) -> Iterator[_GradeRow]:
+    """The header, and then each student's total and the points of each problem, part and step.
+
+    `out_of` scales them all, so that they still add up.
+    """
     groups = book.subtotals | {name: [name] for name in book.names}
+    has_variants = any(script.variant != "" for script in book.scripts)
     contacts = list(book.scripts[0].contacts) if book.scripts else []
-    yield ["student", "points", "out_of", *groups, *variant, *contacts]
+    yield ["student", "points", "out_of", *groups, *(["variant"] if has_variants else []), *contacts]
     for script in book.scripts:
-        points: Row = [None] * (2 + len(groups))
+        points: _GradeRow = [None] * (2 + len(groups))
         if script.marks:
             earned, possible = script.totals
             scale = out_of / possible if out_of and possible else 1
             subtotals = (added(script.marks[name].points for name in names) for names in groups.values())
             points = [value if scale == 1 else scale * value for value in (earned, possible, *subtotals)]
-        yield [script.student, *points, *(script.variant or "" for _ in variant), *script.contacts.values()]
+        variant = [script.variant or ""] if has_variants else []
+        yield [script.student, *points, *variant, *script.contacts.values()]
 
 
-def written(rows: Iterable[Row], decimal_sign: str) -> Iterator[list[str]]:
-    for row in rows:
-        yield [
-            points_text(cell).replace(".", decimal_sign) if isinstance(cell, Rational) else cell or "" for cell in row
-        ]
+def as_text_rows(rows: Iterable[_GradeRow], decimal_sign: str) -> Iterator[list[str]]:
+    def text(cell: str | Rational | None) -> str:
+        return points_text(cell).replace(".", decimal_sign) if isinstance(cell, Rational) else cell or ""
+
+    return (list(map(text, row)) for row in rows)
 
 
-def review_rows(book: Gradebook, feedback_writer: Callable[[str | None], FeedbackWriter]) -> Iterator[dict[str, str]]:
-    """The cells of each row, by column. `tutor` gives that of a variant."""
+def review_rows(book: Gradebook, writer_of: WriterOfVariant) -> Iterator[dict[str, str]]:
+    """The cells of each row by column: the items, and then the decisions that are kept and not applied."""
     for item in book.items:
-        yield (item.decision.written if item.decision else {}) | {
+        lecturers_cells = item.decision.written if item.decision else {}
+        yield lecturers_cells | {
             "student": item.student,
             "step": item.step,
             "typed": clipped(item.typed, _LONGEST_CELL),
-            "reason": reason(item, feedback_writer(item.variant)),
+            "reason": reason_text(item, writer_of(item.variant)),
             "item": str(item.id),
         }
-    not_applied = feedback_writer(None).locale.language.word("review.orphan")
+    not_applied = writer_of(None).locale.language.word("review.orphan")
     for decision in book.not_applied:
-        is_lecturers_text = decision["reason"] and exam_of_item(decision["item"]) and not decision["typed"]
-        yield decision.cells if is_lecturers_text else decision.cells | {"reason": not_applied}
+        has_lecturers_reason = decision["reason"] and exam_of_item(decision["item"]) and not decision["typed"]
+        yield decision.cells if has_lecturers_reason else decision.cells | {"reason": not_applied}
 
 
 def not_applied_note(book: Gradebook) -> Note:
-    """It names each student, with the steps."""
+    """The note on the decisions that are not applied, which names each student and their steps."""
     steps: dict[str, list[str]] = defaultdict(list)
     for decision in book.not_applied:
         steps[decision["student"] or "–"] += filter(None, [decision["step"]])
@@ -66,18 +72,15 @@ def not_applied_note(book: Gradebook) -> Note:
     return Note("not_applied", count=len(book.not_applied), students="; ".join(named))
 
 
-def reason(item: ReviewItem, feedback_writer: FeedbackWriter) -> str:
-    """Why an item is in review."""
-    word = feedback_writer.locale.language.word
+def reason_text(item: ReviewItem, writer: FeedbackWriter) -> str:
+    """Why an item is in review, or whose decision has settled it."""
+    word = writer.locale.language.word
     if item.precedent:
         ruling = item.precedent["decision"] or item.precedent["read_as"]
         return word("review.precedent", student=item.precedent["student"], ruling=ruling)
     details = dict(item.details)
     if item.is_open_question:
-        worth = feedback_writer.marker.scheme.worth(item.step)
-        details |= {
-            "out_of": feedback_writer.locale.points(worth),
-            "answer": feedback_writer.plain_answer(item.step) or "–",
-        }
-    why = word(f"review.{item.reason}", **details)
-    return f"{why} ({word('review.alike', count=item.alike)})" if item.alike and item.is_open else why
+        details["out_of"] = writer.locale.points(writer.marker.scheme.worth(item.step))
+        details["answer"] = writer.model_answer_text(item.step) or "–"
+    reason = word(f"review.{item.reason}", **details)
+    return f"{reason} ({word('review.alike', count=item.alike)})" if item.alike and item.is_pending else reason

@@ -1,6 +1,6 @@
-"""What is said of each mark, to a student and in JSON."""
+"""The sentences that explain each mark, for a student's page and for JSON."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ from sympy import Rational
 from nbexplain.exact.expr import Step, total
 from nbexplain.marking.mark import Mark, totals
 from nbexplain.marking.marker import Marker
+from nbexplain.marking.matching import LEAST_DIGITS
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.mistakes import Complement, counted_table
 from nbexplain.report.context import ReportContext
@@ -20,12 +21,12 @@ from nbexplain.report.solution.statement import ProblemStatement
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
-from nbexplain.solver.workbook import WorkedExercise, WorkedPart
+from nbexplain.solver.workbook import WorkedPart
 from nbexplain.typeset.document import Block, Equation, Inline, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.writers.plain import PlainWriter
 
-_MOST_RIVALS = 2
+_MOST_RIVALS = 2  # other mistakes that are mentioned after the diagnosis
 
 
 class FeedbackWriter:
@@ -37,8 +38,10 @@ class FeedbackWriter:
         self.locale = report.locale
         self.say = report.locale.say
         self._titles: dict[str, Text] = {}
-        self._right_ways: dict[str, tuple[Block, ...]] = {}
-        self._mistakes: dict[object, Text] = {}
+        self._solutions: dict[str, tuple[Block, ...]] = {}
+        self._mistake_texts: dict[object, Text] = {}
+
+    # The questions
 
     def part(self, name: str) -> WorkedPart:
         return self.marker.askable(name).part
@@ -47,48 +50,49 @@ class FeedbackWriter:
         return self.report.context(self.part(name))
 
     def title(self, name: str) -> Text:
-        """With its number on the paper, where there are parts."""
+        """A question's title, with its number on the paper where there are parts."""
         if name not in self._titles:
             label = self.part(name).label
             number = (self.marker.scheme.numbers.get(name, label),) if label else ()
             self._titles[name] = sentences(number, self.report.title_of(self.marker.askable(name)))
         return self._titles[name]
 
-    def heading(self, worked: WorkedExercise) -> Text:
-        return ProblemStatement(self.report, worked).heading()
-
     def wordings(self, name: str) -> Iterator[Text]:
-        """The ways in which a paper puts a question."""
+        """The ways in which a paper may word a question."""
         askable = self.marker.askable(name)
         yield self.report.title_of(askable)
         if askable.step:
             symbol = (self.context(name).symbols.heading(askable.step),)
             yield from (symbol, sentences(self.report.title_of(askable), symbol))
         elif askable.choice is None:
-            statement_writer = self._posing(askable.part)
-            yield (_plain(statement_writer.words_of(askable.part) or statement_writer.statement()),)
+            problem = self._statement(askable.part)
+            yield (_plain(problem.words_of(askable.part) or problem.statement()),)
 
-    def plain_answer(self, name: str) -> str:
-        """The model answer of an open question."""
-        return _plain(model_answer(self._posing(self.part(name)), self.part(name)))
+    def model_answer_text(self, name: str) -> str:
+        """The model answer of an open question, as plain text."""
+        return _plain(model_answer(self._statement(self.part(name)), self.part(name)))
 
-    def _posing(self, part: WorkedPart) -> ProblemStatement:
-        return ProblemStatement(self.report, next(one for one in self.marker.workbook.exercises if part in one.parts))
+    def _statement(self, part: WorkedPart) -> ProblemStatement:
+        worked = next(worked for worked in self.marker.workbook.exercises if part in worked.parts)
+        return ProblemStatement(self.report, worked)
 
     def right_way(self, name: str) -> tuple[Block, ...]:
-        """The working of a step, the grounds of a choice, or the model answer."""
-        if name not in self._right_ways:
+        """The working of a step, the reason for a choice, or the model answer."""
+        if name not in self._solutions:
             askable = self.marker.askable(name)
             if askable.step:
                 blocks: list[Block] = [self.context(name).equation(askable.step)]
             elif askable.choice:
                 blocks = [replace(chosen(self.context(name), askable.choice), tone="plain")]
             else:
-                blocks = model_answer(self._posing(askable.part), askable.part)
-            self._right_ways[name] = tuple(blocks)
-        return self._right_ways[name]
+                blocks = model_answer(self._statement(askable.part), askable.part)
+            self._solutions[name] = tuple(blocks)
+        return self._solutions[name]
+
+    # The marks
 
     def why(self, mark: Mark) -> Text:
+        """Why an answer has its verdict."""
         if mark.cause == "left_side":
             misnamed = self.say("feedback.left_side", step=self._symbol(mark.name, mark))
             return sentences(misnamed, self.why(replace(mark, cause=mark.figure_cause)))
@@ -98,12 +102,12 @@ class FeedbackWriter:
             steps = self.locale.language.listed([self._symbol(figure.name, mark) for figure in mark.carried_from])
             return self.say(f"feedback.{mark.cause or 'carried'}", steps=steps)
         if mark.cause:
-            return self.say(f"feedback.{mark.cause}", digits=self.marker.rules(mark.name).digits or 2)
+            return self.say(f"feedback.{mark.cause}", digits=self.marker.rules(mark.name).digits or LEAST_DIGITS)
         is_label = self.marker.askable(mark.name).choice is not None
         return self.say("feedback.other_label" if mark.verdict == "wrong" and is_label else f"feedback.{mark.verdict}")
 
     def _symbol(self, name: str, beside: Mark) -> Text:
-        """Of an earlier answer, with its part if that is another."""
+        """The symbol of an answer, followed by its part if the mark that it is mentioned `beside` is in another."""
         askable = self.marker.askable(name)
         assert askable.what
         context = self.context(name)
@@ -111,63 +115,68 @@ class FeedbackWriter:
         return symbol if askable.part is self.part(beside.name) else (*symbol, f" ({askable.part.label})")
 
     def _diagnosis(self, mark: Mark) -> Text:
-        """What is known from the figure alone is only likely."""
-        told = sentences(*(self.mistake(slip, mark.name) for slip in mark.diagnosis))
+        """The mistake that was made. One that is known from the figure alone is worded as likely, with its rivals."""
+        diagnosis = sentences(*(self.mistake(mistake, mark.name) for mistake in mark.diagnosis))
         if mark.made_together:
-            told = sentences(self.say("feedback.together"), told)
+            diagnosis = sentences(self.say("feedback.together"), diagnosis)
         if mark.is_evident:
-            return told
-        rivals = [self.meaning(slip.name) for slip in mark.mistake_instances[len(mark.diagnosis) :][:_MOST_RIVALS]]
-        listed = tuple(part for rival in rivals for part in ("; ", *_in_mid_sentence(rival)))[1:]
-        others = self.say("feedback.or_else", causes=listed) if rivals else ()
-        return sentences(self.say("feedback.likely"), told, others)
+            return diagnosis
+        rivals = mark.mistakes[len(mark.diagnosis) :][:_MOST_RIVALS]
+        causes = joined("; ", (_in_mid_sentence(self.meaning(rival)) for rival in rivals))
+        or_else = self.say("feedback.or_else", causes=causes) if rivals else ()
+        return sentences(self.say("feedback.likely"), diagnosis, or_else)
 
     def meaning(self, mistake: str) -> Text:
+        """A few words that say what a mistake is, with no figures."""
         return self.say(f"meaning.{mistake}")
 
-    def mistake(self, slip: MistakeInstance, name: str) -> Text:
+    def mistake(self, mistake: MistakeInstance, name: str) -> Text:
         """A sentence with the figures of one place where the mistake was made, in the answer's own class if it can."""
         context, step = self.context(name), self.marker.askable(name).step
         assert step
-        if not slip.changes:
-            return self.say(f"mistake.{slip.name}")
-        site = min(slip.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
-        key = context, slip.name, slip.way, site
-        if key not in self._mistakes:
-            self._mistakes[key] = self._mistake_in(site, slip, context)
-        return self._mistakes[key]
+        if not mistake.changes:
+            return self.say(f"mistake.{mistake.name}")
+        site = min(mistake.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
+        key = context, mistake.identity, site
+        if key not in self._mistake_texts:
+            self._mistake_texts[key] = self._mistake_in(site, mistake, context)
+        return self._mistake_texts[key]
 
-    def _mistake_in(self, site: Step, slip: MistakeInstance, context: PartContext) -> Text:
+    def _mistake_in(self, site: Step, mistake: MistakeInstance, context: PartContext) -> Text:
         details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
         number = context.number
-        if role_of(site).kind and slip.name in ("no-prior", "other-class"):
-            return self.say(f"mistake.{slip.name}-further")
+        if role_of(site).kind and mistake.name in ("no-prior", "other-class"):
+            return self.say(f"mistake.{mistake.name}-further")
         if isinstance(site, Frequency):
             details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
-        if isinstance(site, Frequency) or isinstance(slip.way, Complement):
+        if isinstance(site, Frequency) or isinstance(mistake.way, Complement):
             details["step"] = context.symbols.heading(site)
         if table := counted_table(context.sheet, site):
             details["all"] = number(total(table.totals))
-        return self.say(f"mistake.{slip.name}{_form(slip, site, context.sheet)}", **details)
+        return self.say(f"mistake.{mistake.name}{_phrase_ending(mistake, site, context.sheet)}", **details)
 
 
-def _form(slip: MistakeInstance, site: Step, sheet: Sheet) -> str:
-    """The ending of the phrase's key, for a mistake that is told in more than one way."""
+def _phrase_ending(mistake: MistakeInstance, site: Step, sheet: Sheet) -> str:
+    """The ending of the phrase's key, for a mistake that has several wordings."""
     conventions, table = sheet.problem.conventions, counted_table(sheet, site)
-    match slip.name:
+    match mistake.name:
         case "all-rows-denominator" if table and table.kind == "multinomial":
             return "-words"
         case "smoothing-without-m" if table is None:
             return "-prior"
-        case "other-value" if isinstance(slip.way, Complement):
+        case "other-value" if isinstance(mistake.way, Complement):
             return "-complement"
         case "other-value" if len(site.subject) == 2:
             return "-absent"
         case "smoothed-prior" if conventions.alpha and conventions.smooth_prior:
             return "-reverse"
-        case "other-variance-divisor" if (slip.way or conventions.variance) == "population":
+        case "other-variance-divisor" if (mistake.way or conventions.variance) == "population":
             return "-reverse"
     return ""
+
+
+def joined(separator: Inline, texts: Iterable[Text]) -> Text:
+    return tuple(inline for text in texts for inline in (separator, *text))[1:]
 
 
 def _in_mid_sentence(text: Text) -> Text:
@@ -187,28 +196,24 @@ def subtotals(marker: Marker, marks: Mapping[str, Mark]) -> dict[str, tuple[Rati
 
 
 def marks_data(feedback_writer: FeedbackWriter, marks: Mapping[str, Mark]) -> dict[str, Any]:
+    """The marks of one script, for JSON."""
+
     def number(value: Rational) -> int | float:
         return value.p if value.q == 1 else value.p / value.q
 
-    points, out_of = totals(marks.values())
-    parts = {
-        label: {"points": number(own), "out_of": number(most)}
-        for label, (own, most) in subtotals(feedback_writer.marker, marks).items()
+    def score(points: Rational, out_of: Rational) -> dict[str, int | float]:
+        return {"points": number(points), "out_of": number(out_of)}
+
+    parts = {label: score(*subtotal) for label, subtotal in subtotals(feedback_writer.marker, marks).items()}
+    answers = {
+        name: {
+            "typed": mark.typed,
+            "verdict": mark.verdict,
+            "mistakes": mark.mistakes,
+            **score(mark.points, mark.out_of),
+            "review": mark.needs_review,
+            "feedback": PlainWriter().text(feedback_writer.why(mark)),
+        }
+        for name, mark in marks.items()
     }
-    return {
-        "points": number(points),
-        "out_of": number(out_of),
-        **({"parts": parts} if parts else {}),
-        "answers": {
-            name: {
-                "typed": mark.typed,
-                "verdict": mark.verdict,
-                "mistakes": mark.mistakes,
-                "points": number(mark.points),
-                "out_of": number(mark.out_of),
-                "review": mark.needs_review,
-                "feedback": PlainWriter().text(feedback_writer.why(mark)),
-            }
-            for name, mark in marks.items()
-        },
-    }
+    return {**score(*totals(marks.values())), **({"parts": parts} if parts else {}), "answers": answers}

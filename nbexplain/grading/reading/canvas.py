@@ -19,8 +19,10 @@ _TOTALS = 3  # columns: the numbers of right and of wrong answers, and the score
 
 @dataclass(frozen=True)
 class CanvasColumns:
+    """What each column of the file holds."""
+
     questions: dict[str, str]  # the text of each question, by its heading
-    bookkeeping: set[str]
+    bookkeeping: set[str]  # the headings of the columns that hold no answers
     students: Column | None  # Canvas's own id, by which it imports grades. An anonymous survey has none
     names: Column | None
 
@@ -29,27 +31,27 @@ def canvas_columns(table: Table) -> CanvasColumns | None:
     """None if the table is not one of Canvas's."""
     headings = list(table.columns)
     as_written = [table.repeats.get(heading, heading) for heading in headings]
-    positions = [at for at, pair in enumerate(pairwise(as_written)) if _is_question(*pair)]
+    positions = [position for position, pair in enumerate(pairwise(as_written)) if _is_question(*pair)]
     if not positions:
         return None
     before, after = headings[: positions[0]], headings[positions[-1] + 2 :]
     has_ids = len(before) > 1 and fold(before[1]) == "id"
     return CanvasColumns(
-        questions={headings[at]: as_written[at].partition(":")[2].strip() for at in positions},
-        bookkeeping={*before, *(headings[at + 1] for at in positions), *after[:_TOTALS]},
+        questions={headings[position]: as_written[position].partition(":")[2].strip() for position in positions},
+        bookkeeping={*before, *(headings[position + 1] for position in positions), *after[:_TOTALS]},
         students=table.columns[before[1]] if has_ids else None,
         names=table.columns[before[0]] if has_ids else None,
     )
 
 
 def without_question_id(heading: str) -> str:
-    """For a file from which the columns of points have been deleted."""
+    """The heading less Canvas's number. This serves a file from which the columns of points have been deleted."""
     question = _QUESTION.fullmatch(heading)
     return question[2] if question and len(question[1]) >= _SHORTEST_ID else heading
 
 
 def _is_question(heading: str, following: str) -> bool:
-    """A spreadsheet saves the heading 1.0 as 1."""
+    """Whether two headings are those of a question and its points. A spreadsheet saves the heading 1.0 as 1."""
     if not (_QUESTION.fullmatch(heading) and _POINTS.fullmatch(following)):
         return False
     return without_question_id(heading) != heading or following.endswith(".0")

@@ -1,0 +1,1 @@
+"""Reading a class's responses: who each row is, and which question each column answers."""
