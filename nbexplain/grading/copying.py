@@ -44,7 +44,9 @@ class VariantKeys:
         best = max(candidates, key=lambda candidate: len(candidate.steps), default=None)
         if best is None or 2 * len(best.steps) <= len(missed):
             return None
-        is_convincing = len(best.steps) >= _ENOUGH_MATCHES or any(_is_no_coincidence(marks[name]) for name in best.steps)
+        is_convincing = len(best.steps) >= _ENOUGH_MATCHES or any(
+            _is_no_coincidence(marks[name]) for name in best.steps
+        )
         return best if is_convincing else None
 
     def _variants_near(self, name: str, figure: StudentFigure) -> list[str]:
@@ -59,7 +61,9 @@ class VariantKeys:
 
     def _compare(self, variant: str, figures: dict[str, StudentFigure]) -> OtherKey:
         keys = {name: self._key(variant, name) for name in figures}
-        return OtherKey(variant, [name for name, key in keys.items() if key and figures[name].answer.matches(key, Precision())])
+        return OtherKey(
+            variant, [name for name, key in keys.items() if key and figures[name].answer.matches(key, Precision())]
+        )
 
     def _key(self, variant: str, name: str) -> Interval | None:
         askable = self._markers[variant].workbook.find(name)

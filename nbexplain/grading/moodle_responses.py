@@ -10,9 +10,9 @@ from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from nbexplain.base.errors import Place, fault, require
+from nbexplain.base.words import entries, folded
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import Step
-from nbexplain.base.words import entries, folded
 from nbexplain.grading.reading.student_columns import response_words
 from nbexplain.grading.variant_markers import FINGERPRINT, MIXED, VariantMarkers
 from nbexplain.marking.marker import Marker

@@ -27,7 +27,11 @@ class ResponseColumns:
         """The column that `heading` names, or else the one that is headed as a variant."""
         if heading:
             return self.table.column(heading)
-        headed = [column for name, column in self.table.columns.items() if fold(self._own_text(name)) in response_words("variant")]
+        headed = [
+            column
+            for name, column in self.table.columns.items()
+            if fold(self._own_text(name)) in response_words("variant")
+        ]
         for other in headed[1:]:
             require(other.name not in self.table.repeats, self.table.source, "column_twice", name=headed[0].name)
         return headed[0] if headed else None
@@ -65,7 +69,9 @@ class ResponseColumns:
         self._require_columns(markers, list(columns), unused, skip_missing=skip_missing)
         return columns, unused
 
-    def _require_columns(self, markers: VariantMarkers, steps: list[str], unused: list[str], *, skip_missing: bool) -> None:
+    def _require_columns(
+        self, markers: VariantMarkers, steps: list[str], unused: list[str], *, skip_missing: bool
+    ) -> None:
         """A question whose column was overlooked would cost the whole class its points."""
         scheme, source = markers.first.scheme, self.table.source
         remedy = Phrase("advice.exam_columns" if markers.is_exam else "advice.columns", unused=listing(unused) or "–")
@@ -104,4 +110,6 @@ class ResponseColumns:
         matches = (form.fullmatch(text) for form in _ABOUT_A_QUESTION)
         if any(match and self.table.names.find(match[1]) for match in matches):
             return True
-        return any(map(FINGERPRINT.fullmatch, column.cells)) or (holds_times(column) and not self._printed_steps(heading))
+        return any(map(FINGERPRINT.fullmatch, column.cells)) or (
+            holds_times(column) and not self._printed_steps(heading)
+        )

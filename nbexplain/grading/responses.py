@@ -8,10 +8,10 @@ from typing import Any
 
 from nbexplain.base import limits
 from nbexplain.base.errors import InputError, Note, Phrase, fault, listing, placed, require, sentence
-from nbexplain.grading.reading.headings import Headings
 from nbexplain.grading.moodle_responses import RowAnswers, moodle_rows
-from nbexplain.grading.response_columns import ResponseColumns
+from nbexplain.grading.reading.headings import Headings
 from nbexplain.grading.reading.student_columns import find_contacts, find_students, id_headings, rounded_ids
+from nbexplain.grading.response_columns import ResponseColumns
 from nbexplain.grading.spreadsheet_changes import without_apostrophe
 from nbexplain.grading.variant_markers import FINGERPRINT, VariantMarkers
 from nbexplain.tables.any_header import a_heading_of
@@ -113,7 +113,9 @@ def read_responses(
     return _without_spare_attempts(responses) if is_moodle else responses
 
 
-def _student_columns(columns: ResponseColumns, markers: VariantMarkers, id_column: str | None) -> tuple[Column, dict[str, Column]]:
+def _student_columns(
+    columns: ResponseColumns, markers: VariantMarkers, id_column: str | None
+) -> tuple[Column, dict[str, Column]]:
     """The column that identifies students, and those of their names and e-mails."""
     table, canvas, steps = columns.table, columns.canvas, columns.steps()
     others = [column for heading, column in table.columns.items() if heading not in steps]

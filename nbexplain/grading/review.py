@@ -76,7 +76,7 @@ class Decision:
 
 @cached_by_vocabulary
 def _rulings_by_word() -> dict[str, str]:
-    rulings = {}
+    rulings: dict[str, str] = {}
     for ruling in (*_VERDICT_RULINGS, *ROW_RULINGS):
         words = "|".join(in_each_language(f"decision.{ruling}")).split("|")
         rulings |= {bare(word.strip()): ruling for word in words if word.strip()}

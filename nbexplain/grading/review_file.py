@@ -1,7 +1,6 @@
 """review.csv, as people and spreadsheets save it. Whatever the lecturer wrote in it is written back."""
 
 import csv
-import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -107,7 +106,9 @@ def read_review(path: Path) -> ReviewFile:
 def _extra_columns(columns: list[str], decisions: list[Decision]) -> list[str]:
     """The lecturer's own columns: those that have a heading, or anything written in them."""
     used = {column for decision in decisions for column in decision.written}
-    return [column for column in columns if column not in COLUMNS and (column.rstrip(_DUPLICATE_MARK) or column in used)]
+    return [
+        column for column in columns if column not in COLUMNS and (column.rstrip(_DUPLICATE_MARK) or column in used)
+    ]
 
 
 def _find_header(lines: list[str], path: Path) -> tuple[int, str]:

@@ -41,7 +41,8 @@ class VariantMarkers(Mapping[str, Marker]):
         """The markers for a class that was asked only some of the paper's questions."""
         skipped = frozenset(name for name in self.first.scheme.asked if name not in names)
         markers = {
-            variant: Marker(marker.workbook, replace(marker.scheme, skipped=skipped)) for variant, marker in self.items()
+            variant: Marker(marker.workbook, replace(marker.scheme, skipped=skipped))
+            for variant, marker in self.items()
         }
         return VariantMarkers(markers, self.fingerprint)
 

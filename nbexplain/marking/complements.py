@@ -14,7 +14,7 @@ _ONE = Interval.around(S.One)
 
 def complements(sheet: Sheet, step: Step) -> list[Step]:
     """The other classes' priors or posteriors, or the other values' likelihoods; none unless they all add up to 1."""
-    if step.symbolic or role_of(step).kind:
+    if step.symbolic or role_of(step).is_further:
         return []
     try:
         others = [other for other in _same_distribution(sheet, step) if other is not step]

@@ -15,7 +15,7 @@ from nbexplain.marking.counts import estimates_not_shown, fractions_in, lone_fra
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.matching import Fit, Precision, TypedAnswer
 from nbexplain.marking.mistaken_values import Explanation, MistakeInstance, MistakenValues
-from nbexplain.marking.mistakes import MISCOUNT, OWN_STEP_ONLY, mistake_names
+from nbexplain.marking.mistakes import MISCOUNT
 from nbexplain.marking.student_work import StudentWork
 from nbexplain.solver.estimates import Frequency
 
@@ -95,7 +95,9 @@ class Diagnosis:
     ) -> Iterator[Explanation]:
         open_to_mistakes = Substitutions.of(self.step, self.work.figures).omitted | {self.step}
         for mistake in mistakes:
-            if open_to_mistakes.isdisjoint(mistake.changes) or (on_top_of and mistake.name in OWN_STEP_ONLY):
+            if open_to_mistakes.isdisjoint(mistake.changes):
+                continue
+            if on_top_of and self.mistaken_values.is_own_step_only(mistake):
                 continue
             substitutions = Substitutions.of(self.step, self.work.figures, (on_top_of or {}) | mistake.changes)
             if substitutions.changes.keys().isdisjoint(mistake.changes) or self._repeats_a_guess(mistake):
@@ -109,7 +111,8 @@ class Diagnosis:
         copied = self.work.figures.get(other_step) if isinstance(other_step, Step) else None
         if copied is None or not copied.is_unexplained:
             return False
-        return mistake.name in OWN_STEP_ONLY or any(map(self.answer.result.value.meets, _USUAL_GUESSES))
+        is_usual_guess = any(map(self.answer.result.value.meets, _USUAL_GUESSES))
+        return is_usual_guess or self.mistaken_values.is_own_step_only(mistake)
 
     def _value_that_agrees(self, substitutions: Substitutions) -> Interval | None:
         span = self.mistaken_values.value(self.step, substitutions.as_spans())
@@ -131,13 +134,15 @@ def _shows_factors(answer: TypedAnswer) -> bool:
     return isinstance(working, Product) and sum(not is_divisor(factor) for factor in working.factors) > 1
 
 
-def with_simplest_diagnoses(marks: dict[str, Mark], objections: Callable[[MistakeInstance], int]) -> dict[str, Mark]:
+def with_simplest_diagnoses(
+    marks: dict[str, Mark], order: list[str], objections: Callable[[MistakeInstance], int]
+) -> dict[str, Mark]:
     """The marks of one problem, each with the mistake first that gives the simplest account of them all.
 
     The mistake that explains most answers takes them, and so on with the rest. Between two that explain as many,
-    the one with fewer `objections` wins: right answers that it would have spoiled.
+    the one with fewer `objections` wins: right answers that it would have spoiled. After that, the earlier in `order`.
     """
-    marks, order = dict(marks), mistake_names()
+    marks = dict(marks)
     waiting = {name: mark.figure.possible_mistakes for name, mark in marks.items() if mark.figure}
     waiting = {name: mistakes for name, mistakes in waiting.items() if mistakes}
     while waiting:

@@ -23,7 +23,7 @@ def judge_label(
     if _is_among(chosen, choice.winners or choice.own_words):
         return replace(mark, verdict="correct")
     wrong = replace(mark, verdict="wrong")
-    if any(step.symbolic for step in choice.allowed_numbers):
+    if any(step.symbolic for step in choice.compared_steps):
         return wrong  # the class is the same for all values of the unknowns, and follows from none
     for rivals, substitutions in _routes(choice, work, mistaken_values):
         outcomes = (_winners(choice, rivals, figures, mistaken_values) for figures in substitutions.as_typed())

@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 from sympy import Rational
@@ -18,6 +19,7 @@ from nbexplain.marking.diagnosis import with_simplest_diagnoses
 from nbexplain.marking.figure_judge import FigureJudge
 from nbexplain.marking.label_judge import indicator_figures, judge_label
 from nbexplain.marking.mark import Mark
+from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.scheme import Rules, Scheme
 from nbexplain.marking.student_work import StudentWork
@@ -53,6 +55,7 @@ class Marker:
         self.workbook = workbook
         self.scheme = scheme
         self.judges = {part: FigureJudge(part.sheet, scheme.rules[part.label]) for part in workbook.parts if part.sheet}
+        self._mistake_order = list(mistake_registry(workbook.question_types))
         self._askables: dict[str, Askable] = {}
         self._positions = {part: position for position, part in enumerate(workbook.parts)}
         # A class types the same few texts again and again, so these are kept by the answer's name and text.
@@ -107,7 +110,7 @@ class Marker:
         marks = self._judge_in_turn(answers, is_guesswork=False)
         if _is_guesswork(marks.values()):
             marks = self._judge_in_turn(answers, is_guesswork=True)
-        diagnosed = with_simplest_diagnoses(marks, lambda mistake: self._right_answers_spoiled(mistake, marks))
+        diagnosed = with_simplest_diagnoses(marks, self._mistake_order, partial(self._right_answers_spoiled, marks))
         return {name: self._with_left_side_checked(mark) for name, mark in diagnosed.items()}
 
     def _judge_in_turn(self, answers: dict[str, str], *, is_guesswork: bool) -> dict[str, Mark]:
@@ -162,7 +165,7 @@ class Marker:
         chosen = self._chosen_labels.get((mark.name, mark.typed))
         return indicator_figures(mark, chosen, askable.choice) if chosen and askable.choice else ()
 
-    def _right_answers_spoiled(self, mistake: MistakeInstance, marks: dict[str, Mark]) -> int:
+    def _right_answers_spoiled(self, marks: dict[str, Mark], mistake: MistakeInstance) -> int:
         """How many of the student's correct figures would be wrong, had they made this mistake throughout."""
         count = 0
         for name, mark in marks.items():

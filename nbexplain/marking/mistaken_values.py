@@ -1,6 +1,5 @@
 """The other values that a step can come to by a named mistake."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import combinations
@@ -9,7 +8,8 @@ from typing import NamedTuple, TypeAlias
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import Interval, enclose
 from nbexplain.marking.complements import complements
-from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, LONG_SHOTS, OWN_STEP_ONLY, Rewrite, Ways
+from nbexplain.marking.mistake_registry import MistakeFinder, mistake_registry
+from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
 
@@ -59,7 +59,8 @@ class MistakenValues:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self._ways: dict[tuple[Step, bool], dict[str, Ways]] = {}
+        self._registry = mistake_registry(sheet.question_types)
+        self._finder = MistakeFinder(self._sheet_of)
         self._instances: dict[Step, list[MistakeInstance]] = {}
         self._instance_values: dict[Step, list[Interval | None]] = {}
         self._long_shots: dict[Step, list[MistakeInstance]] = {}
@@ -88,15 +89,19 @@ class MistakenValues:
     def slips(self, step: Step) -> list[MistakeInstance]:
         """Each way of each usual mistake that bears on a step, made wherever it can be on the way to it."""
         if step not in self._instances:
-            self._instances[step] = self._instances_from(CATALOGUE, step)
+            self._instances[step] = self._find_instances(step, long_shots=False)
         return self._instances[step]
 
     def long_shots(self, step: Step) -> list[MistakeInstance]:
         """Each way of the mistakes that have so many ways that one of them often fits by chance."""
         if step not in self._long_shots:
             is_small = len(step.sources) <= _MOST_SOURCES
-            self._long_shots[step] = self._instances_from(LONG_SHOTS, step) if is_small else []
+            self._long_shots[step] = self._find_instances(step, long_shots=True) if is_small else []
         return self._long_shots[step]
+
+    def is_own_step_only(self, mistake: MistakeInstance) -> bool:
+        """Whether the mistake is named only in the step that is asked, and never in an omitted one."""
+        return self._registry[mistake.name].own_step_only
 
     def made_again(self, mistake: MistakeInstance, step: Step) -> dict[Step, Expr]:
         """The changes of a mistake that was made elsewhere, when it is made in the same way on the way to a step."""
@@ -143,7 +148,7 @@ class MistakenValues:
 
     def _value_under(self, mistake: MistakeInstance, step: Step) -> Interval | None:
         """A posterior keeps its value under each mistake, so that an update need not work the earlier parts again."""
-        if mistake.name in OWN_STEP_ONLY:
+        if self.is_own_step_only(mistake):
             return self.value(step, mistake.changes)
         identity = mistake.identity
         posteriors = self.sheet.after.posteriors if self.sheet.after else []
@@ -154,7 +159,7 @@ class MistakenValues:
         return value
 
     def _far_fetched_groups(self, step: Step) -> Iterator[tuple[MistakeInstance, ...]]:
-        mistakes = [mistake for (mistake,), _ in self.mistaken(step) if mistake.name not in OWN_STEP_ONLY]
+        mistakes = [mistake for (mistake,), _ in self.mistaken(step) if not self.is_own_step_only(mistake)]
         if len(step.sources) > _MOST_SOURCES or len(mistakes) > _MOST_TO_PAIR:
             return
         for mistake in mistakes:
@@ -166,33 +171,9 @@ class MistakenValues:
 
     # Where they can be made
 
-    def _instances_from(self, catalogue: Mapping[str, Rewrite], step: Step) -> list[MistakeInstance]:
-        found: dict[tuple[str, Hashable], dict[Step, Expr]] = defaultdict(dict)
-        sites = (step, *self._named_sources(step))
-        for site in (site for site in sites if role_of(site).kind) if catalogue is CATALOGUE else ():
-            for name, ways in self._sheet_of(site).kind(role_of(site).kind).mistakes(site).items():
-                for way, formula in ways.items():
-                    found[name, way][site] = formula
-        made: dict[str, list[tuple[Step, Ways]]] = {name: [] for name in catalogue}
-        for site in (site for site in sites if not role_of(site).kind):
-            for name, ways in self._ways_in(site, catalogue).items():
-                made[name].append((site, ways))
-        for name in OWN_STEP_ONLY.intersection(catalogue):
-            made[name] = [(step, catalogue[name](self._sheet_of(step), step))]
-        for name, own in made.items():
-            for site, ways in own:
-                for way, formula in ways.items():
-                    found[name, way][site] = formula
-        return [MistakeInstance(name, way, changes) for (name, way), changes in found.items()]
-
-    def _ways_in(self, site: Step, catalogue: Mapping[str, Rewrite]) -> dict[str, Ways]:
-        """The ways of the few mistakes that can be made in a step, and carried into later ones."""
-        key = site, catalogue is CATALOGUE
-        if key not in self._ways:
-            sheet = self._sheet_of(site)
-            tried = ((name, rewrite(sheet, site)) for name, rewrite in catalogue.items() if name not in OWN_STEP_ONLY)
-            self._ways[key] = {name: ways for name, ways in tried if ways}
-        return self._ways[key]
+    def _find_instances(self, step: Step, *, long_shots: bool) -> list[MistakeInstance]:
+        ways = self._finder.changes(step, self._named_sources(step), long_shots=long_shots)
+        return [MistakeInstance(name, way, changes) for (name, way), changes in ways.items()]
 
     def _named_sources(self, step: Step) -> list[Step]:
         """The earlier steps that a mistake can be made in: those outside the usual working, and then those in it."""

@@ -1,7 +1,7 @@
 """The [marking] tables of an assignment, its problems and their parts: what is asked, and what it is worth."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, TypeAlias, get_args
@@ -11,9 +11,10 @@ from sympy import Rational, S
 
 from nbexplain.base.errors import Place, require, unknown_name
 from nbexplain.base.phrases import flattened
-from nbexplain.marking.mistakes import ARITHMETIC_SLIP, CATALOGUE, mistake_names
+from nbexplain.marking.mistake_registry import mistake_registry
+from nbexplain.marking.mistakes import ARITHMETIC_SLIP
 from nbexplain.problem.schema import convert, section, table_of
-from nbexplain.solver.question_steps import MISTAKES
+from nbexplain.solver.question_type import Mistake
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart, matching, no_such_step
 from nbexplain.tables.labels import fold
 
@@ -108,11 +109,12 @@ def read_scheme(workbook: Workbook) -> Scheme:
     totals = _stated_totals(workbook)
     for parts, total in totals:
         points |= _shared_out(total, {name: points.get(name, S.One) for part in parts for name in questions[part]})
+    mistakes = mistake_registry(workbook.question_types)
     return Scheme(
         {part.label: names for part, names in questions.items()},
         is_fixed=bool(set_parts or totals) or workbook.lone is None,
         points=points,
-        rules={part.label: _rules(scoped for scoped in tables if part in scoped.parts) for part in workbook.parts},
+        rules={part.label: _rules(part, tables, mistakes) for part in workbook.parts},
         columns=_columns(workbook, tables),
     )
 
@@ -173,21 +175,21 @@ def _shared_out(total: Rational, weights: dict[str, Rational]) -> dict[str, Rati
     return {name: total * weight / whole for name, weight in weights.items()} if whole else {}
 
 
-def _rules(tables: Iterable[_ScopedTable]) -> Rules:
+def _rules(part: WorkedPart, tables: list[_ScopedTable], mistakes: Mapping[str, Mistake]) -> Rules:
     credit, digits, accept = dict(_USUAL_CREDIT), None, frozenset[str]()
-    for scoped in tables:
+    for scoped in (scoped for scoped in tables if part in scoped.parts):
         place, table = scoped.place, scoped.table
-        credit |= _credit(table_of(table.credit, place), place)
+        credit |= _credit(table_of(table.credit, place), [*VERDICTS, *mistakes], place)
         if table.digits is not None:
             require(1 <= table.digits <= _MOST_DIGITS, place, "marking_digits", most=_MOST_DIGITS)
             digits = table.digits
         if table.accept is not None:
-            accept = _accepted_mistakes(table.accept, place)
+            accept = _accepted_mistakes(table.accept, mistakes, place)
     return Rules(credit, digits, accept)
 
 
-def _credit(stated: Mapping[str, Any], place: Place) -> dict[str, Rational]:
-    credit, names = {}, [*VERDICTS, *mistake_names()]
+def _credit(stated: Mapping[str, Any], names: list[str], place: Place) -> dict[str, Rational]:
+    credit = {}
     for name, value in stated.items():
         if fold(name) not in names:
             raise unknown_name((place, "credit"), "mistake" if "-" in name else "verdict", name, names)
@@ -196,8 +198,8 @@ def _credit(stated: Mapping[str, Any], place: Place) -> dict[str, Rational]:
     return credit
 
 
-def _accepted_mistakes(stated: list[str], place: Place) -> frozenset[str]:
-    acceptable = [*CATALOGUE, *MISTAKES]
+def _accepted_mistakes(stated: list[str], mistakes: Mapping[str, Mistake], place: Place) -> frozenset[str]:
+    acceptable = [name for name, mistake in mistakes.items() if mistake.has_formula]
     for name in stated:
         if fold(name) not in acceptable:
             raise unknown_name((place, "accept"), "mistake", name, acceptable)

@@ -8,7 +8,7 @@ from nbexplain.marking.carry import StudentFigure, Substitutions
 from nbexplain.marking.counts import CountErrors, recounted, shown_count
 from nbexplain.marking.mark import Cause
 from nbexplain.marking.mistaken_values import MistakeInstance, MistakenValues
-from nbexplain.marking.mistakes import MISCOUNT, OWN_STEP_ONLY
+from nbexplain.marking.mistakes import MISCOUNT
 from nbexplain.solver.question_steps import other_formulas
 
 
@@ -105,7 +105,7 @@ class StudentWork(NamedTuple):
         seen = set()
         for figure in self.faulty:
             for mistake in figure.possible_mistakes if figure.is_asked else ():
-                if mistake.identity in seen or mistake.name in OWN_STEP_ONLY or not mistake.changes:
+                if mistake.identity in seen or mistaken_values.is_own_step_only(mistake) or not mistake.changes:
                     continue
                 seen.add(mistake.identity)
                 everywhere = _made_again(mistake, steps, mistaken_values)

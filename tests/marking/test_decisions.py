@@ -5,10 +5,10 @@ import shutil
 from pathlib import Path
 
 import pytest
-from support import EXAMPLES, as_csv, read_csv
+from support import EXAMPLES, as_csv, read_csv, replaced
 
 import nbexplain
-from nbexplain.api.grades import _markers
+from nbexplain.api.grades import open_markers
 from nbexplain.grading.spreadsheet_changes import is_respelling
 
 # The prior of yes is 3/4.
@@ -59,8 +59,10 @@ def add(**cells):
 def write_exam(folder, fingerprint, variants=("V01", "V02")):
     """Its variants have the same figures, so only their ids tell them apart."""
     Path(folder, "variants").mkdir(parents=True)
-    for id in variants:
-        Path(folder, f"variants/{id}.toml").write_text(f'{PROBLEM}[exam]\nfingerprint = "{fingerprint}"\n', "utf-8")
+    for variant in variants:
+        Path(folder, f"variants/{variant}.toml").write_text(
+            f'{PROBLEM}[exam]\nfingerprint = "{fingerprint}"\n', "utf-8"
+        )
 
 
 @pytest.mark.parametrize(
@@ -80,7 +82,7 @@ def test_a_problem_stays_the_same_while_its_figures_do(old, new, expected):
     points(rows)
     decide(decision="3")
     assert points(rows) == [4]
-    Path("p.toml").write_text(PROBLEM.replace(old, new), encoding="utf-8")
+    Path("p.toml").write_text(replaced(PROBLEM, old, new), encoding="utf-8")
     assert points(rows) == [expected]
     Path("p.toml").write_text(PROBLEM, encoding="utf-8")
     assert points(rows) == [4]
@@ -88,7 +90,7 @@ def test_a_problem_stays_the_same_while_its_figures_do(old, new, expected):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_a_decision_holds_in_every_kind_of_problem(name):
-    steps = list(_markers(EXAMPLES[name], {}).first.scheme.numbers)
+    steps = list(open_markers(EXAMPLES[name]).first.scheme.numbers)
     Path("class.csv").write_text(as_csv([["student", *steps], ["ana", *["see over"] * len(steps)]]), encoding="utf-8")
     nbexplain.grade(EXAMPLES[name], "class.csv").save("out")
     save([row | {"decision": "100%"} for row in read_csv(REVIEW)])
@@ -179,7 +181,7 @@ RESPELLED = {"00123": "123", "9912140000000001": "9,91214E+15", "3-12": "03-dic"
 
 def test_a_spreadsheets_spellings_change_nothing():
     students = [*RESPELLED, "123", "9912140000000002"]
-    points(rows := [[student, "", f"Essay {at}"] for at, student in enumerate(students)])
+    points(rows := [[student, "", f"Essay {position}"] for position, student in enumerate(students)])
     saved = [
         row | {"student": RESPELLED.get(row["student"], row["student"]), "decision": "50%"}
         for row in read_csv(REVIEW)[:4]
@@ -197,6 +199,13 @@ def test_a_spreadsheets_spellings_change_nothing():
 )
 def test_another_student_is_no_respelling(cell, original):
     assert not is_respelling(cell, original)
+
+
+@pytest.mark.parametrize(
+    ("original", "expected"), [("dec12", True), ("dic12", True), ("abril 12", True), ("s12", False)]
+)
+def test_an_id_that_starts_with_a_month_may_become_a_date(original, expected):
+    assert is_respelling("01/12/2012", original) == expected
 
 
 def test_a_fraction_is_written_back_so_that_no_spreadsheet_makes_a_date_of_it():
@@ -292,7 +301,9 @@ class Course:
         return self.decided.get(self.about(person), shared.pop() if len(shared) == 1 else 0)
 
     def regrade(self):
-        rows = [[self.names[at], f"0.1{at}", self.texts[at], self.variants[at]] for at in self.order]
+        rows = [
+            [self.names[person], f"0.1{person}", self.texts[person], self.variants[person]] for person in self.order
+        ]
         assert points(rows, self.exam, [*HEADER, "variant"]) == list(map(self.expected, self.order))
         assert sorted(int(row["decision"]) for row in read_csv(REVIEW) if row["decision"]) == sorted(
             self.decided.values()

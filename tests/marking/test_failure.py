@@ -26,7 +26,6 @@ def test_a_failure_on_one_answer_sends_it_to_review_and_marks_the_rest(run):
     assert read_csv("out/grades.csv")[0]["points"] == "1"
 
 
-@pytest.mark.filterwarnings("error::nbexplain.marking.marker.MarkerFailure")
 def test_a_failure_in_any_other_test_is_raised():
     with pytest.raises(MarkerFailure, match="ZeroDivisionError"):
         nbexplain.solve(EXAMPLES["tennis"]).check({"prior.No": "1/3"})

@@ -5,14 +5,19 @@ from pathlib import Path
 import pandas as pd
 import pytest
 from moodle_reader import read_categories, report, response
-from support import EXAMPLES, as_csv, read_csv
+from support import EXAMPLES, as_csv, read_csv, replaced
 
 import nbexplain
 
-CANVAS = [
-    "name,id,sis_id,section,section_id,section_sis_id,submitted,attempt",
-    "48211: Prior of No,1.0,48212: prior.Yes,1.0,48213: Any comments?,2.0,n correct,n incorrect,score",
-]
+CANVAS = (
+    "name,id,sis_id,section,section_id,section_sis_id,submitted,attempt,"
+    "48211: Prior of No,1.0,48212: prior.Yes,1.0,48213: Any comments?,2.0,n correct,n incorrect,score"
+)
+STORED_EXAM = Path(__file__).parents[1] / "stored/app-work-2/exam"
+PORTUGUESE = """responses.student = "aluno"
+words.heading_lead = "questão"
+decision.correct = "certa"
+"""
 OPEN = """target = "Play"
 table = "Sky,Play\\nsun,yes\\nsun,yes\\nrain,yes\\nrain,no\\n"
 [parts.a]
@@ -46,9 +51,9 @@ def canvas_row(name, id, attempt, *answers):
 @pytest.mark.parametrize(
     "header",
     [
-        ",".join(CANVAS),
-        ",".join(CANVAS).replace(".0", ""),  # as Excel saves it
-        ",".join(CANVAS).replace("name,", "nom,").replace("submitted,attempt", "soumis,tentative"),
+        CANVAS,
+        replaced(CANVAS, ".0", ""),  # as Excel saves it
+        replaced(replaced(CANVAS, "name,", "nom,"), "submitted,attempt", "soumis,tentative"),
     ],
 )
 def test_canvas_tells_students_of_one_name_apart_and_sends_attempts_to_review(header):
@@ -61,9 +66,32 @@ def test_canvas_tells_students_of_one_name_apart_and_sends_attempts_to_review(he
 
 
 def test_canvas_may_ask_for_the_variant():
-    exam = Path(__file__).parents[1] / "stored/app-work-2/exam"
-    grades = graded("name,id,481: Variant,0.0,482: a.prior.yes,1.0", "Ana,7,V02,0,3/8,0", problem=exam)
+    grades = graded("name,id,481: Variant,0.0,482: a.prior.yes,1.0", "Ana,7,V02,0,3/8,0", problem=STORED_EXAM)
     assert points(grades) == [("7", 1)]
+
+
+@pytest.mark.parametrize("heading", ["Pregunta 1", "Problema 1", "P1", "q. 1", "1 (2 puntos)", "Answer 1 [1 pt]"])
+def test_the_words_round_a_questions_number_may_be_in_any_language(heading):
+    assert points(graded(f"student,{heading}", "ana,5/14")) == [("ana", 1)]
+
+
+@pytest.mark.parametrize("variant", ["Variante V02", "variantV02", "Versión nº 2", "version 02", "Modelo #2"])
+def test_the_word_before_a_variants_number_may_be_in_any_language(variant):
+    grades = graded("student,variante,a.prior.yes", f"ana,{variant},3/8", problem=STORED_EXAM)
+    assert (points(grades), list(grades.points["variant"])) == ([("ana", 1)], ["V02"])
+
+
+def test_a_users_own_language_supplies_headings_and_decisions():
+    Path("mine/languages").mkdir(parents=True)
+    Path("mine/languages/pt.toml").write_text(PORTUGUESE, encoding="utf-8")
+    lines = ["Aluno,Questão 1,Questão 2", "rui,5/14,ver verso"]
+    options = {"templates": "mine", "language": "pt"}
+    graded(*lines, **options).save("out")
+    assert read_csv("out/grades.csv")[0]["points"] == "1"
+    decide_first("Certa")
+    assert points(graded(*lines, review="out", **options)) == [("rui", 2)]
+    with pytest.raises(ValueError, match="no column holds"):
+        graded(*lines)
 
 
 @pytest.mark.parametrize("heading", ["prior.No", "Prior of No", "Question 1"])

@@ -8,8 +8,9 @@ from support import EXAMPLES, OPEN_PARTS, TENIS, content
 from sympy import Rational
 
 import nbexplain
-from nbexplain.marking.mistakes import CATALOGUE
+from nbexplain.marking.mistakes import GENERAL_MISTAKES
 
+WITH_FORMULAS = {mistake.name for mistake in GENERAL_MISTAKES if mistake.has_formula}
 # A problem, a step, and what the mistake gives there, worked from the problem's counts.
 MADE = {
     "no-prior": ("tenis", "score.Sí", "2/9*4/9*3/9*6/9"),
@@ -51,7 +52,7 @@ def verdicts(answers, **settings):
     return [mark.verdict for mark in marked(answers, **settings).answers.values()]
 
 
-@pytest.mark.parametrize("mistake", sorted(CATALOGUE.keys() - {"covariance-ignored"}))  # which tests/questions has
+@pytest.mark.parametrize("mistake", sorted(WITH_FORMULAS - {"covariance-ignored"}))  # which tests/questions has
 def test_a_mistake_is_named_where_it_was_made_and_not_beside_it(mistake):
     name, step, typed = MADE[mistake]
     marks = marked({step: typed}, name)

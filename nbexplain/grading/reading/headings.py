@@ -53,7 +53,7 @@ class Headings:
         if askable is None:
             return None
         # Nor is one called Accuracy, unless that is asked.
-        is_ordinary_word = askable.what and role_of(askable.what).kind and "." not in heading
+        is_ordinary_word = askable.what and role_of(askable.what).is_further and "." not in heading
         return None if is_ordinary_word and askable.name not in self._marker.scheme.numbers else askable.name
 
     def printed_steps(self, heading: str) -> list[str]:

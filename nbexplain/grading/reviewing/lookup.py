@@ -7,13 +7,12 @@ wrote it. It gets a whole item when it is first applied.
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
+from nbexplain.base.words import in_each_language
 from nbexplain.grading.item_ids import ItemId, exam_item, exam_of_item
 from nbexplain.grading.responses import Response
 from nbexplain.grading.review import ADDED, Decision
-from nbexplain.base.words import in_each_language
 from nbexplain.grading.spreadsheet_changes import is_respelling
 from nbexplain.stored.review_ids import OldIds, is_old_id
 from nbexplain.tables.labels import fold
@@ -107,7 +106,11 @@ class DecisionLookup:
         student, step = decision["student"], decision["step"]
         if is_old_id(decision["item"]):
             targets = self._old_targets.get(decision["item"], [])
-            named = [target for target in targets if students.may_name(student, target.row) and is_respelling(step, target.step)]
+            named = [
+                target
+                for target in targets
+                if students.may_name(student, target.row) and is_respelling(step, target.step)
+            ]
             if named or not targets or not names_are_final:
                 return named
             # The lecturer has changed its student or its step, so it is about what it names.
@@ -155,7 +158,9 @@ class _Students:
         """The rows that a cell names. A dropped row counts only if there is no other."""
         if not cell:
             return []
-        rows = self._rows_by_name.get(fold(cell)) or [row for row in range(len(self._names)) if self._is_a_name_of(cell, row)]
+        rows = self._rows_by_name.get(fold(cell)) or [
+            row for row in range(len(self._names)) if self._is_a_name_of(cell, row)
+        ]
         return [row for row in rows if row not in self._dropped] or rows
 
     def may_name(self, cell: str, row: int) -> bool:

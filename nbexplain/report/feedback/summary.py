@@ -8,13 +8,13 @@ from sympy import Rational, S
 
 from nbexplain.base.errors import clipped, listing
 from nbexplain.grading.gradebook import Gradebook, MarkedScript
+from nbexplain.grading.responses import MOST_LISTED
 from nbexplain.marking.mark import added
 from nbexplain.marking.scheme import Verdict
 from nbexplain.report.feedback.pages import STYLESHEET
 from nbexplain.report.feedback.spreadsheets import WriterOfVariant, not_applied_note, reason_text
 from nbexplain.report.feedback.writer import joined, subtotals
 from nbexplain.report.solution.statement import ProblemStatement
-from nbexplain.grading.responses import MOST_LISTED
 from nbexplain.typeset.document import (
     Block,
     Cell,

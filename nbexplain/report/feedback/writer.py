@@ -145,7 +145,7 @@ class FeedbackWriter:
     def _mistake_in(self, site: Step, mistake: MistakeInstance, context: PartContext) -> Text:
         details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
         number = context.number
-        if role_of(site).kind and mistake.name in ("no-prior", "other-class"):
+        if role_of(site).is_further and mistake.name in ("no-prior", "other-class"):
             return self.say(f"mistake.{mistake.name}-further")
         if isinstance(site, Frequency):
             details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
