@@ -79,11 +79,11 @@ class _Part:
     def __init__(self, exercise, part, query, alpha, mistake, use):
         self.exercise, self.part, self.alpha, self.mistake, self.use = exercise, part, alpha, mistake, use
         self.steps = {}
-        found = {label: self.score(label, query) for label in exercise.classes}
-        scores = [score for _, _, score in found.values()]
+        by_class = {label: self.score(label, query) for label in exercise.classes}
+        scores = [score for _, _, score in by_class.values()]
         evidence = self.note("evidence", prod(scores) if mistake == "evidence-as-product" else sum(scores))
         posteriors = {}
-        for label, (prior, likelihood, score) in found.items():
+        for label, (prior, likelihood, score) in by_class.items():
             instead = {"score-as-posterior": score, "likelihood-as-posterior": likelihood, "prior-as-posterior": prior}
             posteriors[label] = self.note(f"posterior.{label}", instead.get(mistake, score / evidence))
         self.steps[f"{part}.prediction"] = max(posteriors, key=posteriors.get)
@@ -94,13 +94,15 @@ class _Part:
 
     def score(self, label, query):
         rows, classes = self.exercise.rows, len(self.exercise.classes)
-        own = [row for row in rows if row["y"] == label]
-        instead = {"uniform-prior": (1, classes), "smoothed-prior": (len(own) + 1, len(rows) + classes)}
-        prior = self.note(f"prior.{label}", mpmath.fdiv(*instead.get(self.mistake, (len(own), len(rows)))))
+        members = [row for row in rows if row["y"] == label]
+        instead = {"uniform-prior": (1, classes), "smoothed-prior": (len(members) + 1, len(rows) + classes)}
+        prior = self.note(f"prior.{label}", mpmath.fdiv(*instead.get(self.mistake, (len(members), len(rows)))))
         factors = []
         for feature, value in query.items():
-            found = self.density(label, own, value) if feature == "x" else self.cell(label, own, feature, value)
-            factors.append(self.note(f"likelihood.{label}.{feature}", found))
+            factor = (
+                self.density(label, members, value) if feature == "x" else self.cell(label, members, feature, value)
+            )
+            factors.append(self.note(f"likelihood.{label}.{feature}", factor))
         instead = {"missing-factor": prod(factors[1:] or factors), "sum-for-product": sum(factors)}
         likelihood = self.note(f"likelihood.{label}", instead.get(self.mistake, prod(factors)))
         score = self.note(f"score.{label}", likelihood if self.mistake == "no-prior" else likelihood * prior)
@@ -109,9 +111,9 @@ class _Part:
         self.note(f"log_score.{label}", mpmath.log10(score) if self.mistake == "log-base" else mpmath.ln(score))
         return prior, likelihood, score
 
-    def cell(self, label, own, feature, value):
+    def cell(self, label, members, feature, value):
         exercise, alpha = self.exercise, self.alpha
-        k, n, m = exercise.count(label, feature, value), len(own), len({row[feature] for row in exercise.rows})
+        k, n, m = exercise.count(label, feature, value), len(members), len({row[feature] for row in exercise.rows})
         instead = {
             "all-rows-denominator": (k + alpha, len(exercise.rows) + m * alpha),
             "reversed-conditional": (k + alpha, exercise.count(None, feature, value) + m * alpha),
@@ -120,12 +122,12 @@ class _Part:
             "smoothed-numerator-only": (k + alpha, n),
             "smoothing-without-m": (k + alpha, n + alpha),
             "classes-as-values": (k + alpha, n + len(exercise.classes) * alpha),
-            "class-vocabulary": (k + alpha, n + len({row[feature] for row in own}) * alpha),
+            "class-vocabulary": (k + alpha, n + len({row[feature] for row in members}) * alpha),
         }
         return mpmath.fdiv(*instead.get(self.mistake, (k + alpha, n + m * alpha)))
 
-    def density(self, label, own, value):
-        xs = [mpmath.mpf(row["x"]) for row in own]
+    def density(self, label, members, value):
+        xs = [mpmath.mpf(row["x"]) for row in members]
         mean = sum(xs) / len(xs)
         divisor = len(xs) if self.mistake == "other-variance-divisor" else len(xs) - 1
         variance = self.note(f"variance.{label}.x", sum((x - mean) ** 2 for x in xs) / divisor)

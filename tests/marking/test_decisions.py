@@ -339,6 +339,7 @@ class Course:
         save(self.random.sample(rows, len(rows)), delimiter=";")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_random_work_moves_no_decision_and_loses_none(seed):
     write_exam("e", "NB-000001")

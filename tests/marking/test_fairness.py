@@ -71,6 +71,7 @@ def test_one_slip_costs_that_step_alone(seed):
         assert lost == [name]
 
 
+@pytest.mark.slow
 def test_a_guess_a_fifth_off_is_never_correct_and_seldom_close():
     verdicts = []
     for seed in range(30):

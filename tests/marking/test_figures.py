@@ -21,7 +21,7 @@ def marked(problem, step, typed):
 def stated(likelihoods, prior="0.5", **more):
     """Class A has these likelihoods, and class B the same ones in reverse, each less a tenth."""
     rivals = [Fraction(p) * 9 / 10 for p in reversed(likelihoods)]
-    tables = [{f"F{at}": {"x": str(p)} for at, p in enumerate(listed)} for listed in (likelihoods, rivals)]
+    tables = [{f"F{position}": {"x": str(p)} for position, p in enumerate(listed)} for listed in (likelihoods, rivals)]
     classes = {"A": {"prior": prior, "likelihoods": tables[0]}, "B": {"likelihoods": tables[1]}}
     return {"classes": classes, "query": dict.fromkeys(tables[0], "x"), **more}
 
@@ -33,15 +33,15 @@ def in_floats(problem):
     for label in dict.fromkeys(row[-1] for row in rows):
         members = [row for row in rows if row[-1] == label]
         factors = {f"prior.{label}": len(members) / len(rows)}
-        for at, (feature, value) in enumerate(problem["query"].items()):
-            column = [row[at] for row in members]
+        for position, (feature, value) in enumerate(problem["query"].items()):
+            column = [row[position] for row in members]
             if feature == "x":
                 n, mean = len(column), sum(map(float, column)) / len(column)
                 variance = (sum(float(x) ** 2 for x in column) - n * mean**2) / (n - 1)
                 steps |= {f"mean.{label}.x": mean, f"variance.{label}.x": variance, f"sd.{label}.x": variance**0.5}
                 likelihood = NormalDist(mean, variance**0.5).pdf(float(value))
             else:
-                likelihood = (column.count(value) + 1) / (len(column) + len({row[at] for row in rows}))
+                likelihood = (column.count(value) + 1) / (len(column) + len({row[position] for row in rows}))
             factors[f"likelihood.{label}.{feature}"] = likelihood
         logs[label] = sum(map(math.log, factors.values()))
         steps |= factors | {f"score.{label}": math.prod(factors.values()), f"log_score.{label}": logs[label]}
@@ -49,6 +49,7 @@ def in_floats(problem):
     return steps | {f"posterior.{label}": math.exp(log - log_evidence) for label, log in logs.items()}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_pasted_float_is_correct_unless_its_ninth_digit_is_wrong(seed):
     problem = random_problem(Random(seed), gaussian=True, alpha=1)
@@ -170,7 +171,9 @@ def roundings(value):
     """To 2, 3 and 4 decimals and significant digits, rounded and cut off."""
     exact = Decimal(value.numerator) / value.denominator
     places = [places for digits in (2, 3, 4) for places in (digits, digits - 1 - exact.adjusted())]
-    return [Fraction(exact.quantize(Decimal(10) ** -at, way)) for at in places for way in (ROUND_HALF_UP, ROUND_DOWN)]
+    return [
+        Fraction(exact.quantize(Decimal(10) ** -place, way)) for place in places for way in (ROUND_HALF_UP, ROUND_DOWN)
+    ]
 
 
 def random_factors(random, count):

@@ -1,3 +1,5 @@
+"""The `grade` command: what it reads, the folder that it writes, and the review."""
+
 import re
 import shutil
 import tomllib
@@ -189,9 +191,9 @@ def test_the_lecturer_can_add_rows_of_their_own(grade):
 
 def review(*rows):
     """Write in the rows of review.csv, from the first on."""
-    found = read_csv("out/review.csv")
-    filled = [row | columns for row, columns in zip_longest(found, rows, fillvalue={})]
-    Path("out/review.csv").write_text(as_csv([list(found[0]), *(row.values() for row in filled)]), encoding="utf-8")
+    saved = read_csv("out/review.csv")
+    filled = [row | columns for row, columns in zip_longest(saved, rows, fillvalue={})]
+    Path("out/review.csv").write_text(as_csv([list(saved[0]), *(row.values() for row in filled)]), encoding="utf-8")
 
 
 SAME_TEXT = [HEADER, ["ana", "8/567", "un tercio"], ["ben", "8/567", "un tercio"], ["eva", "0.5", "un tercio"]]

@@ -1,3 +1,5 @@
+"""Each named mistake, and each setting of a scheme."""
+
 import json
 import tomllib
 from pathlib import Path
@@ -126,10 +128,11 @@ def test_a_bad_scheme_is_refused(marking):
         marked({"score.Sí": "1"}, **marking)
 
 
+@pytest.mark.slow
 def test_the_template_filled_in_with_the_key_earns_full_marks(run):
     for name, path in EXAMPLES.items():
         solution = json.loads(run("solve", path, "--format", "json").stdout)
-        key = {step: found["decimal"] or found["exact"] for step, found in solution["steps"].items()}
+        key = {step: value["decimal"] or value["exact"] for step, value in solution["steps"].items()}
         key |= {choice: labels[0] for choice, labels in solution["choices"].items() if labels}
         template = tomllib.loads(run("check", path, "--template").stdout)
         filled = {step: key[step] for step in template if step not in OPEN_PARTS.get(name, ())}

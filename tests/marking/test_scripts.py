@@ -13,6 +13,7 @@ import nbexplain
 
 SEEDS = range(int(os.environ.get("NBEXPLAIN_SEEDS", "6")))
 DIGITS = 5
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
