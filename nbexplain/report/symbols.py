@@ -28,8 +28,11 @@ from nbexplain.typeset.maths import (
 
 C, X = Symbol("C"), Symbol("X")
 SIGMA, PRODUCT = Operator("Σ", unary=True), Operator("Π", unary=True)
+# In a role's symbol: a {place}, a function with its bracket, a word, or any one character.
 _TOKEN = re.compile(r"\{\w+\}|(?<!_)(?:ln|[PRfOBn])\(|ln |min|.")
 _WIDEST_SUBSCRIPT = 8  # ems
+_LONGEST_NUMBER = 11  # characters of a class that is written as C = 1
+_OF_JOINT_FEATURES = ("covariance", "determinant", "distance")
 
 
 def probability(*inside: Maths | str, letter: str = "P") -> Maths:
@@ -43,35 +46,36 @@ def symbol_of(role: str, places: Mapping[str, Maths] | None = None, *, density: 
 
 def role_symbol(role: Role, places: Mapping[str, Maths], *, density: str = "P") -> Maths:
     """A role's symbol, with each {place} filled in. `density` is the letter that its f( stands for."""
-    return _read(iter(_TOKEN.findall(role.symbol)), places, density)
+    return _parse(iter(_TOKEN.findall(role.symbol)), places, density)
 
 
-def _read(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> Maths:
-    """Up to the bracket that closes."""
+def _parse(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> Maths:
+    """Parse a symbol's tokens, up to their end or the bracket that closes."""
     items: list[Maths] = []
     for token in tokens:
         if token == ")":
             break
         if token == "²":
-            last = items.pop()
-            items.append(
-                Scripted(last.base, last.below, Digits("2"))
-                if isinstance(last, Scripted)
-                else Scripted(last, above=Digits("2"))
-            )
+            items.append(_squared(items.pop()))
         elif token == "_":
             items.append(Scripted(items.pop(), below=_atom(next(tokens), places)))
         elif token == "(":
-            items.append(Fenced(_read(tokens, places, density)))
+            items.append(Fenced(_parse(tokens, places, density)))
         elif token == "ln(":
-            items.append(applied("ln", _read(tokens, places, density)))
+            items.append(applied("ln", _parse(tokens, places, density)))
         elif token == "ln ":
             items.append(Word(token))
         elif token.endswith("("):
-            items.append(probability(_read(tokens, places, density), letter=density if token == "f(" else token[0]))
+            items.append(probability(_parse(tokens, places, density), letter=density if token == "f(" else token[0]))
         else:
             items.append(_atom(token, places))
     return items[0] if len(items) == 1 else row(*items)
+
+
+def _squared(base: Maths) -> Maths:
+    if isinstance(base, Scripted):
+        return Scripted(base.base, base.below, Digits("2"))
+    return Scripted(base, above=Digits("2"))
 
 
 def _atom(token: str, places: Mapping[str, Maths]) -> Maths:
@@ -79,23 +83,27 @@ def _atom(token: str, places: Mapping[str, Maths]) -> Maths:
         return places[token.strip("{}")]
     if token in ("Σ", "Π"):
         return Operator(token, unary=True)
-    if token == "min" or token.isdigit():
-        return Digits(token) if token.isdigit() else Function(token)
+    if token == "min":
+        return Function(token)
+    if token.isdigit():
+        return Digits(token)
     return Symbol(token) if token.isalpha() else Operator(token)
 
 
 class Symbols:
+    """Writes the symbols of one sheet's steps, such as P(Outlook = Sunny | Yes)."""
+
     def __init__(self, sheet: Sheet, figures: Figures, phrases: Phrases) -> None:
         self.sheet = sheet
         self.phrases = phrases
         self.figures = figures
-        self.letter = "f" if any(factor.kind == "gaussian" for factor in sheet.factors) else "P"
-        self._written: dict[Step, Maths] = {}
+        self.letter = "f" if any(factor.kind == "gaussian" for factor in sheet.factors) else "P"  # f for a density
+        self._symbols: dict[Step, Maths] = {}
 
     def of(self, step: Step) -> Maths:
-        if step not in self._written:
-            self._written[step] = self._symbol(step)
-        return self._written[step]
+        if step not in self._symbols:
+            self._symbols[step] = self._symbol(step)
+        return self._symbols[step]
 
     def _symbol(self, step: Step) -> Maths:
         role, feature = role_of(step), feature_of(step)
@@ -103,7 +111,7 @@ class Symbols:
             return letter(step.letter)
         if step.role == "next" and not self.sheet.factors:  # TRANSITION
             return together(role_symbol(Role("P({observed})"), {"observed": self._place(step, "observed")}))
-        if role.is_further or step.role in ("covariance", "determinant", "distance"):
+        if role.is_further or step.role in _OF_JOINT_FEATURES:
             places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
             return together(role_symbol(role, places))
         if feature in self.sheet.problem.model.joint_columns and step.role in ("mean", "x"):
@@ -118,7 +126,7 @@ class Symbols:
         return symbol_of(step.role, places | {"observed": self.observed(step)}, density="f" if is_gaussian else "P")
 
     def _place(self, step: Step, name: str) -> Maths:
-        """Of a further question's symbol. What its subject does not fill is a word of the language."""
+        """What fills one {place} of a step's symbol. Any place not named here is the phrase `symbol.PLACE`."""
         subject = dict(zip(role_of(step).subject, step.subject, strict=False))
         match name:
             case "class" | "rival":
@@ -136,10 +144,10 @@ class Symbols:
         return Word(self.phrases.phrase(f"symbol.{subject.get(name, name)}"))
 
     def heading(self, step: Step) -> Maths:
-        """The left side of a step's own equation, where a bare letter says whose it is."""
+        """The left side of a step's own equation, where a bare letter gets its class as a subscript."""
         symbol, owner = self.of(step), class_of(step)
-        says_whose = "{" in role_of(step).symbol or feature_of(step) in self.sheet.problem.model.joint_columns
-        if owner is None or says_whose or text_width(owner) > _WIDEST_SUBSCRIPT:
+        names_class = "{" in role_of(step).symbol or feature_of(step) in self.sheet.problem.model.joint_columns
+        if owner is None or names_class or text_width(owner) > _WIDEST_SUBSCRIPT:
             return symbol
         base, above = (symbol.base, symbol.above) if isinstance(symbol, Scripted) else (symbol, None)
         return Scripted(base, Word(owner), above)
@@ -148,39 +156,42 @@ class Symbols:
         return symbol_of("score", {"class": event}, density=self.letter)
 
     def independence(self, event: Maths) -> Maths:
+        """Π P(x_i | class)."""
         index = Symbol("i")
         return row(Scripted(PRODUCT, index), probability(Scripted(Symbol("x"), index), "∣", event, letter=self.letter))
 
     def event(self, name: str) -> Maths:
-        """P(1) would look like a slip, so a class that is a number says what it is."""
-        return Group(row(C, "=", Word(name))) if is_number(name) and len(name) < 12 else label(name)
+        """A class inside a probability. P(1) would look like a slip, so a number is written C = 1."""
+        return Group(row(C, "=", Word(name))) if is_number(name) and len(name) <= _LONGEST_NUMBER else label(name)
 
     def observed(self, step: Step) -> Maths:
+        """The observation that a likelihood is about."""
         feature, *value = step.subject[1:]
-        return self.value_of(feature, value[0]) if value else label(feature)
+        return self._word_or_equality(feature, value[0]) if value else label(feature)
 
     def event_of(self, step: Step) -> Maths:
-        """Of a further question about a feature: the value that it names, or else the queried one."""
+        """The observation that a further question is about: the value in its name, or else the queried one."""
         feature, *value = step.subject
         factor = self.sheet.factor(feature)
-        return self.value_of(feature, value[0] if value or not factor else factor.observations[0].value)
+        return self._word_or_equality(feature, value[0] if value or not factor else factor.observations[0].value)
 
-    def value_of(self, feature: str, value: str) -> Maths:
+    def _word_or_equality(self, feature: str, value: str) -> Maths:
         is_word = self.sheet.problem.model.features[feature].kind in ("multinomial", "bernoulli")
         return label(value) if is_word else self.equality(feature, value)
 
     def equality(self, feature: str, value: str) -> Maths:
+        """Outlook = Sunny, or for a bin Age ∈ [30, 40)."""
         shown = label(self.spelled(feature, value))
         if columns := self.sheet.problem.model.features[feature].joint:
             return row(label(f"({', '.join(columns)})"), "=", label(f"({self.spelled(feature, value)})"))
-        if any(value == one.letter for one in self.sheet.unknowns) and self.sheet.has_normals(feature):
+        if any(value == unknown.letter for unknown in self.sheet.unknowns) and self.sheet.has_normals(feature):
             shown = letter(value)
         if self.sheet.problem.model.features[feature].bins:  # a bin is named "< 30", "[30, 40)" or "≥ 40"
             return row(label(feature), "∈" if value.startswith("[") else Word(" "), shown)
         return row(label(feature), "=", shown)
 
     def spelled(self, feature: str, value: str) -> str:
-        """Labels stay as typed; numbers and bins, which we name, take the report's decimal sign."""
+        """A value as it is printed. A label stays as typed; a number or a bin takes the report's decimal sign."""
         settings = self.sheet.problem.model.features[feature]
         if self.figures.decimal_sign == "." or not settings.is_numeric:
             return value

@@ -35,10 +35,16 @@ from nbexplain.typeset.maths import (
 RESULT_GAP, CELL_GAP = Gap(6), Gap(4.5)  # where a blank worksheet leaves out a result, and a table's figure
 _LONGEST_BRIEF = 19  # ems of a substitution that has a shorter form after it
 _MOST_SYMBOLS = 6  # a longer sum or product goes straight to its figures
-_MOST_ROWS, _MOST_CELLS, _LONGEST_CELL = 60, 600, 300
+_MOST_ROWS, _MOST_CELLS, _LONGEST_CELL = 60, 600, 300  # of a table that is printed
 
 
 class Working:
+    """Writes the equations of one sheet's steps.
+
+    `blank` leaves gaps for the results. `retold` has equal formulas that read better, such as a long product with its
+    lesser factors as one. `exact_parameters` keeps means and variances as fractions. `label` is that of the part.
+    """
+
     def __init__(
         self,
         sheet: Sheet,
@@ -50,17 +56,17 @@ class Working:
         label: str = "",
         phrases: Phrases | None = None,
     ) -> None:
-        """`retold` has equal formulas that read better, such as a long product with its lesser factors as one."""
         self.sheet = sheet
         self.figures = figures
         self.symbols = Symbols(sheet, figures, phrases or Phrases())
         self.blank = blank
         self.retold = retold or {}
         self.exact_parameters = exact_parameters
-        self.label = label  # of its part
+        self.label = label
         self._references: dict[Step, Printed] = {}
 
     def name(self, step: Step) -> str:
+        """The step's full name, such as 2.b.score.No."""
         return ".".join(filter(None, [self.label, self.sheet.name_of(step)]))
 
     def told(self, step: Step) -> Expr:
@@ -68,19 +74,20 @@ class Working:
         return self.retold.get(step) or (isinstance(step, Derived) and step.shown) or step.formula
 
     def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
-        """The members of the step's equation, and which of them is the formula."""
+        """The members of the step's equation, and the position among them of its formula in symbols."""
         heading, formula = self.symbols.heading(step), self.formula(step)
-        found = [Printed(heading), *([Printed(formula)] if formula else [])]
+        in_symbols = [heading, formula] if formula else [heading]
+        formula_position = 1 if formula else None
         if self.blank:
-            found += [] if _is_literal(self.told(step)) or step.role == "rest" else [self.substitution(step)]
-            members = [heading, *(row("=", figure.maths) for figure in found[1:]), row("=", RESULT_GAP)]
-            return tuple(members), 1 if formula else None
+            has_figures = not _is_literal(self.told(step)) and step.role != "rest"
+            sides = [*in_symbols[1:], *([self.substitution(step).maths] if has_figures else []), RESULT_GAP]
+            return (heading, *(row("=", side) for side in sides)), formula_position
         substitution = self.substitution(step)
-        figures = [substitution, self._totalled(step), *self.values(step, after=substitution)]
-        return _related(found, figures), 1 if formula else None
+        figures = [substitution, self._totalled(step), *self._results(step, after=substitution)]
+        return _joined(list(map(Printed, in_symbols)), figures), formula_position
 
     def brief_chain(self, step: Step) -> tuple[Maths, ...]:
-        """As on a board: no formula in symbols, and a count as the fraction that later steps use."""
+        """The members of a brief equation: no formula in symbols, and a count as the fraction that later steps use."""
         heading, substitution = self.symbols.heading(step), self.substitution(step)
         if self.blank:
             return heading, row("=", RESULT_GAP)
@@ -91,18 +98,19 @@ class Working:
             is_smoothed = untraced(substitution.maths) != untraced(totalled.maths)
             figures = [substitution, totalled] if is_smoothed else [Printed(slashed(totalled.maths))]
         elif totalled and width(substitution.maths) > _LONGEST_BRIEF:
-            figures = [totalled, *self.values(step, after=totalled)]
+            figures = [totalled, *self._results(step, after=totalled)]
         else:
-            figures = [substitution, *self.values(step, after=substitution)]
-        return _related([Printed(heading)], figures)
+            figures = [substitution, *self._results(step, after=substitution)]
+        return _joined([Printed(heading)], figures)
 
     def _unrounded(self, inner: Expr, heading: Maths) -> tuple[Maths, ...]:
         """The working of a parameter, up to where it is rounded."""
         if isinstance(inner, Step):
             return self.brief_chain(inner)[:2]
-        return _related([Printed(heading)], [self.substituted(inner)])
+        return _joined([Printed(heading)], [self.substituted(inner)])
 
     def formula(self, step: Step) -> Maths | None:
+        """The step's formula in symbols. None where that would be too long, or would say nothing."""
         expr = self.told(step)
         if step.role == "evidence" and len(step.inputs) > 2:
             return row(Scripted(SIGMA, below=C), self.symbols.score(C))
@@ -120,26 +128,27 @@ class Working:
         return lay_out(expr, self.symbol, in_symbols=True)
 
     def is_update(self, step: Step) -> bool:
-        """Whether it is a prior that an earlier part found as its posterior."""
+        """Whether the step is a prior that an earlier part found as its posterior."""
         return self.sheet.after is not None and step in self.sheet.priors
 
     def substitution(self, step: Step) -> Printed:
+        """The step's formula, with figures in the place of its symbols."""
         if step.role == "rest":
             return self.figures.decimal(step)
-        found = self.substituted(self.told(step))
-        return found._replace(maths=self._traced(found.maths, step)) if isinstance(step, Frequency) else found
+        printed = self.substituted(self.told(step))
+        return printed._replace(maths=self._traced(printed.maths, step)) if isinstance(step, Frequency) else printed
 
-    def values(self, step: Step, *, after: Printed) -> list[Printed]:
+    def _results(self, step: Step, *, after: Printed) -> list[Printed]:
         """The exact value, if it is short and follows from what comes before it; then the decimal."""
         if step.symbolic:
             tidied = self.figures.decimal(step)
             return [] if _signs(tidied.maths) == _signs(after.maths) else [tidied]
         follows = after.exact or role_of(step).is_further
-        exact = self._exact(step) if follows and not isinstance(step.formula, Number) else None
+        exact = self._exact_value(step) if follows and not isinstance(step.formula, Number) else None
         return [*([exact] if exact else []), self.figures.decimal(step)]
 
     def value(self, step: Step) -> Maths:
-        """For a sentence or a table: 243/368 ≈ 0.6603."""
+        """The step's value for a sentence or a table: 243/368 ≈ 0.6603."""
         if self.blank:
             return RESULT_GAP
         first, last = self.reference(step), self.figures.decimal(step)
@@ -148,6 +157,7 @@ class Working:
         return row(first.maths, "=" if last.exact else "≈", last.maths)
 
     def statement(self, step: Step) -> Maths:
+        """The step's symbol and its value: P(Yes) = 9/14 ≈ 0.6429."""
         value = self.value(step)
         starts_with_relation = isinstance(value, Row) and value.items[0] == row("≈").items[0]
         return row(self.symbols.heading(step), *([] if starts_with_relation else ["="]), value)
@@ -160,7 +170,7 @@ class Working:
 
     def _reference(self, step: Step) -> Printed:
         expr = self.told(step)
-        if step.role == "likelihood" and (len(step.subject) == 1 or step in self._combined):
+        if step.role == "likelihood" and (len(step.subject) == 1 or step in self._products_of_observations):
             return self.substituted(expr)
         if isinstance(step, Unknown):
             return self.figures.formula(step)
@@ -172,7 +182,7 @@ class Working:
             return self.substituted(expr)
         if isinstance(step, Frequency) and (counted := self._totalled(step)) and counted.exact:
             return counted
-        exact = self._exact(step)
+        exact = self._exact_value(step)
         if role_of(step).is_parameter and not self.exact_parameters:
             exact = self.figures.in_full(step)
         return exact or self.figures.decimal(step, reused=True)
@@ -185,16 +195,16 @@ class Working:
         return 0 < len(rows) <= _MOST_ROWS and len(cells) <= _MOST_CELLS and max(map(len, cells)) <= _LONGEST_CELL
 
     @cached_property
-    def _combined(self) -> set[Step]:
+    def _products_of_observations(self) -> set[Step]:
         return {step for factor in self.sheet.factors if not factor.is_single for step in factor.likelihoods}
 
-    def _exact(self, step: Step) -> Printed | None:
-        """As a decimal for a parameter, or where the problem itself speaks in decimals; else as a fraction."""
-        in_decimals = role_of(step).is_parameter or self._speaks_in_decimals
+    def _exact_value(self, step: Step) -> Printed | None:
+        """A decimal for a parameter or in a problem that is stated in decimals, and else a fraction. None if long."""
+        in_decimals = role_of(step).is_parameter or self._is_stated_in_decimals
         return (in_decimals and self.figures.in_full(step)) or self.figures.reduced(step)
 
     @cached_property
-    def _speaks_in_decimals(self) -> bool:
+    def _is_stated_in_decimals(self) -> bool:
         first = self.sheet
         while first.after:
             first = first.after
@@ -207,9 +217,7 @@ class Working:
         halves = [step.formula.top, step.formula.bottom]
         if isinstance(step, Frequency) and not all(map(self.figures.in_full, halves)):
             return None
-        if role_of(step).is_further and not all(
-            (value := fraction(half)) is not None and value.q == 1 for half in halves
-        ):
+        if role_of(step).is_further and not all(map(_is_whole, halves)):
             return None
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
         maths = Fraction(top.maths, bottom.maths)
@@ -217,6 +225,7 @@ class Working:
         return Printed(self._traced(maths, step) if counts_rows else maths, top.exact and bottom.exact)
 
     def substituted(self, expr: Expr) -> Printed:
+        """A formula with a figure for each step in it."""
         exact = True
 
         def leaf(part: Expr) -> Maths:
@@ -232,21 +241,22 @@ class Working:
         return self.symbols.of(part) if isinstance(part, Step) else self.figures.number(part).maths
 
     def _traced(self, maths: Maths, step: Step) -> Maths:
+        """Link a fraction to the rows that it counts, so that a page can mark them."""
         traceable = self.shows_rows and not self.blank and isinstance(maths, Fraction)
         return Traced(maths, self.name(step), step.rows) if traceable else maths
 
 
-def _related(first: list[Printed], figures: Iterable[Printed | None]) -> tuple[Maths, ...]:
-    """A chain with no figure twice. = is exact, and ≈ is rounded."""
-    found = list(first)
+def _joined(first: list[Printed], figures: Iterable[Printed | None]) -> tuple[Maths, ...]:
+    """Join the members of an equation, with no figure twice. = is exact, and ≈ is rounded."""
+    members = list(first)
     for figure in filter(None, figures):
-        if all(untraced(figure.maths) != untraced(known.maths) for known in found):
-            found.append(figure)
-    return found[0].maths, *(row("=" if a.exact and b.exact else "≈", b.maths) for a, b in pairwise(found))
+        if all(untraced(figure.maths) != untraced(member.maths) for member in members):
+            members.append(figure)
+    return members[0].maths, *(row("=" if a.exact and b.exact else "≈", b.maths) for a, b in pairwise(members))
 
 
 def _signs(maths: Maths) -> list[str]:
-    """The numbers, letters and functions that it is written with. A formula with the same ones says nothing new."""
+    """The numbers, letters and functions of a formula. Another formula with the same ones says nothing new."""
     if isinstance(maths, Digits | Symbol | Word):
         return [maths.text]
     if isinstance(maths, Function):
@@ -262,5 +272,11 @@ def without_unit_alpha(expr: Expr) -> Expr:
     return expr
 
 
+def _is_whole(expr: Expr) -> bool:
+    value = fraction(expr)
+    return value is not None and value.q == 1
+
+
 def _is_literal(expr: Expr) -> bool:
+    """Whether a formula is only a number, such as 0.3 or 3/9."""
     return isinstance(expr, Number) or (isinstance(expr, Quotient) and all(isinstance(n, Number) for n in leaves(expr)))

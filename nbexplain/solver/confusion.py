@@ -11,6 +11,8 @@ from nbexplain.solver.predict import Predictions
 
 @dataclass(frozen=True)
 class Confusion:
+    """The confusion matrix of `predict`."""
+
     actual: list[str]  # the model's classes, then any that only the test table has
     predicted: list[str]
     counts: np.ndarray  # actual × predicted; a last column counts the rows with no prediction
@@ -25,10 +27,10 @@ class Confusion:
 
 
 def confusion(queries: Queries, predictions: Predictions) -> Confusion | None:
-    """Over the rows whose class is known, if there are any."""
+    """The matrix of the rows whose class is known. None if there are no such rows."""
     problem = queries.problem
     classes, actual = actual_classes(problem, queries.table)
-    known = actual >= 0
+    is_labelled = actual >= 0
     counts = np.zeros((len(classes), len(problem.model.classes) + 1), int)
-    np.add.at(counts, (actual[known], predictions.winners[known]), 1)
-    return Confusion(list(classes), list(problem.model.classes), counts) if known.any() else None
+    np.add.at(counts, (actual[is_labelled], predictions.winners[is_labelled]), 1)
+    return Confusion(list(classes), list(problem.model.classes), counts) if is_labelled.any() else None

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from dataclasses import dataclass
-from itertools import product
+from itertools import product as every_combination
 
 from sympy import Rational, S
 
@@ -19,35 +19,40 @@ from nbexplain.problem.problem import Asked, JointObservation, Problem
 from nbexplain.problem.schema import convert
 from nbexplain.problem.spellings import check_not_misspelt, find_label
 from nbexplain.problem.stated import Probabilities
-from nbexplain.solver.factor import Factor, Observation, combined
+from nbexplain.solver.factor import Factor, Observation, feature_likelihood
 from nbexplain.solver.likelihoods import Likelihoods, likelihoods_of
 from nbexplain.solver.priors import TOLERANCE
 from nbexplain.tables.cells import UNKNOWN_NUMBER, read_amount
 from nbexplain.tables.labels import Labels
 
+_MOST_LISTED = 30  # known values, in an error
+
 
 @dataclass(frozen=True)
 class DiscreteFactor(Factor):
+    """A factor whose cells come from a table of likelihoods."""
+
     table: Likelihoods
 
 
 def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
-    asked, known = problem.query[name], problem.model.knowledge[name]
-    assert isinstance(known, Frequencies | Probabilities)
+    """None if the query's values are all skipped. Notes on unseen values are added to `notes`."""
+    asked, knowledge = problem.query[name], problem.model.knowledge[name]
+    assert isinstance(knowledge, Frequencies | Probabilities)
     times: dict[str, Rational] = {}
-    unseen = Labels(case_sensitive=known.values.case_sensitive)
+    unseen = Labels(case_sensitive=knowledge.values.case_sensitive)
     for typed, n in _times(asked).items():
-        value = look_up(typed, known.values, problem.model.features[name], (problem.source, "[query]", name))
-        if value is None and not stands_for_unknown(typed, known.values):
-            _allow_unseen(problem, name, typed, known)
+        value = look_up(typed, knowledge.values, problem.model.features[name], (problem.source, "[query]", name))
+        if value is None and not stands_for_unknown(typed, knowledge.values):
+            _check_unseen_allowed(problem, name, typed, knowledge)
             notes.append(Note(f"unseen_{problem.conventions.if_unseen}", feature=name, value=typed))
             value = unseen[unseen.add(typed)] if problem.conventions.unseen != "skip" else None
         if value is not None and n:
             times[value] = _added(times.get(value), n)
     if not times:
         return None
-    if isinstance(known, Probabilities) and isinstance(asked, str):
-        for label, listed in zip(problem.model.classes, known.by_class, strict=True):
+    if isinstance(knowledge, Probabilities) and isinstance(asked, str):
+        for label, listed in zip(problem.model.classes, knowledge.by_class, strict=True):
             fits = stays_within(total(listed.values()), None, 1 + TOLERANCE)
             require(fits, problem.source, "likelihoods_over_one", feature=name, label=label)
     observations = [Observation(value, n) for value, n in times.items()]
@@ -56,40 +61,48 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
 
 
 def combination_factor(problem: Problem, name: str, asked: JointObservation, notes: list[Note]) -> Factor | None:
-    """Of categorical columns taken together. The values of a column that the query does not know are added up."""
-    known = problem.model.knowledge[name]
-    assert isinstance(known, Combinations)
-    found: dict[str, str] = {}
+    """The factor of a joint categorical feature. A column that the query leaves unknown is summed over."""
+    tally = problem.model.knowledge[name]
+    assert isinstance(tally, Combinations)
+    observed = _joint_values(problem, tally, asked, notes)
+    if not observed:
+        return None
+    table = likelihoods_of(problem, name)
+    observation = Observation(combination([observed.get(column, "?") for column in tally.columns]))
+    if len(observed) == len(tally.columns):
+        return _factor(table, [observation], single=True)
+    possible = (
+        [observed[column]] if column in observed else settings.declared_values()
+        for column, settings in tally.columns.items()
+    )
+    combinations = list(map(combination, every_combination(*possible)))
+    cells = []
+    for position, label in enumerate(problem.model.classes):
+        formula = total(table.cell(position, value) for value in combinations)
+        cells.append(problem.shared(Step("likelihood", (label, name, observation.value), formula)))
+    return DiscreteFactor(name, "categorical", [observation], [[cell] for cell in cells], cells, table)
+
+
+def _joint_values(problem: Problem, tally: Combinations, asked: JointObservation, notes: list[Note]) -> dict[str, str]:
+    """The value of each column that the query knows."""
+    observed = {}
     for column, typed in asked.values.items():
-        member = known.columns[column]
-        values = member.declared_values()
-        if (value := look_up(typed, values, member, (problem.source, "[query]", column))) is not None:
-            found[column] = value
+        settings = tally.columns[column]
+        values = settings.declared_values()
+        if (value := look_up(typed, values, settings, (problem.source, "[query]", column))) is not None:
+            observed[column] = value
         elif problem.conventions.unseen == "skip":
             notes.append(Note("unseen_skip", feature=column, value=typed))
         elif not stands_for_unknown(typed, values):
-            nearest, listed = suggestion(typed, values), listing(values, 30)
+            nearest, listed = suggestion(typed, values), listing(values, _MOST_LISTED)
             raise fault(
                 problem.source, "joint_unseen", column=column, typed=clipped(typed), suggestion=nearest, known=listed
             )
-    if not found:
-        return None
-    table, seen = (
-        likelihoods_of(problem, name),
-        Observation(combination([found.get(own, "?") for own in known.columns])),
-    )
-    if len(found) == len(known.columns):
-        return _factor(table, [seen], single=True)
-    each = ([found[own]] if own in found else member.declared_values() for own, member in known.columns.items())
-    fitting = list(map(combination, product(*each)))
-    cells = [
-        problem.shared(Step("likelihood", (label, name, seen.value), total(table.cell(at, own) for own in fitting)))
-        for at, label in enumerate(problem.model.classes)
-    ]
-    return DiscreteFactor(name, "categorical", [seen], [[cell] for cell in cells], cells, table)
+    return observed
 
 
 def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
+    """The factor of a document. Words outside the vocabulary are dropped, with a note."""
     asked, feature, table = problem.query[name], problem.model.features[name], likelihoods_of(problem, name)
     assert not isinstance(asked, JointObservation)
     words = words_of(asked) if isinstance(asked, str) else asked
@@ -120,32 +133,34 @@ def look_up(typed: str, values: Labels, feature: Feature, place: Place) -> str |
 
 
 def stands_for_unknown(typed: str, values: Labels) -> bool:
+    """Whether a text such as "NA" means an unknown value, as it does where every value is a number."""
     return typed.casefold() in UNKNOWN_NUMBER and all(map(read_amount, values))
 
 
 def _added(earlier: Rational | None, times: Rational) -> Rational:
-    """Either may be a formula in unknowns."""
+    """The sum of two numbers of occurrences, either of which may be a formula in unknowns."""
     if earlier is None:
         return times if isinstance(times, Expr) else Rational(times)
     return number(earlier) + number(times) if isinstance(earlier, Expr) or isinstance(times, Expr) else earlier + times
 
 
 def _times(asked: Asked) -> dict[str, Rational]:
+    """How often the query has each value."""
     assert not isinstance(asked, JointObservation)
     return asked if isinstance(asked, dict) else Counter([asked] if isinstance(asked, str) else asked)
 
 
-def _allow_unseen(problem: Problem, name: str, typed: str, known: Frequencies | Probabilities) -> None:
-    counted = isinstance(known, Frequencies)
-    if problem.conventions.unseen == "skip" or (problem.conventions.if_unseen != "error" and counted):
+def _check_unseen_allowed(problem: Problem, name: str, typed: str, knowledge: Frequencies | Probabilities) -> None:
+    is_counted = isinstance(knowledge, Frequencies)
+    if problem.conventions.unseen == "skip" or (problem.conventions.if_unseen != "error" and is_counted):
         return
     raise fault(
         problem.source,
-        "unseen_value" if counted else "unstated_value",
+        "unseen_value" if is_counted else "unstated_value",
         feature=name,
         typed=clipped(typed),
-        suggestion=suggestion(typed, known.values),
-        known=listing(known.values, 30),
+        suggestion=suggestion(typed, knowledge.values),
+        known=listing(knowledge.values, _MOST_LISTED),
         units=sentence(next((note for note in problem.notes if _has_units(note, name)), None)),
     )
 
@@ -156,9 +171,11 @@ def _has_units(note: Note, feature: str) -> bool:
 
 def _factor(table: Likelihoods, observations: list[Observation], *, single: bool) -> DiscreteFactor:
     classes = table.problem.model.classes
-    cells = [[table.cell(position, seen.value) for seen in observations] for position in range(len(classes))]
+    cells = [
+        [table.cell(position, observation.value) for observation in observations] for position in range(len(classes))
+    ]
     likelihoods = [
-        row[0] if single else combined(table.problem, label, table.feature, observations, row)
+        row[0] if single else feature_likelihood(table.problem, label, table.feature, observations, row)
         for label, row in zip(classes, cells, strict=True)
     ]
     return DiscreteFactor(table.feature, table.kind or "", observations, cells, likelihoods, table)

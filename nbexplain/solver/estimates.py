@@ -8,15 +8,18 @@ from nbexplain.problem.conventions import Conventions
 
 
 def given(role: str, value: Any, *subject: str, rows: tuple[int, ...] = ()) -> Step:
-    """A step that the problem hands us, such as a count. It has a symbol in formulas, and is never asked for."""
-    return Step(role, subject, value if isinstance(value, Expr) else number(value), rows)
+    """A step that the problem gives, such as a count. It has a symbol in formulas, and is never asked for."""
+    return Step(role, subject, number(value), rows)
 
 
 def lidstone(count: Expr, total: Expr, values: Expr, alpha: Expr) -> Expr:
+    """(k + α)/(n + Mα)."""
     return (count + alpha) / (total + values * alpha)
 
 
 class Smoothing:
+    """A problem's way of smoothing its likelihoods: none, Lidstone's α, or the m-estimate."""
+
     def __init__(self, conventions: Conventions) -> None:
         self.alpha = given("alpha", conventions.alpha) if conventions.alpha and conventions.m is None else None
         self.m = given("m", conventions.m) if conventions.m else None
@@ -31,9 +34,9 @@ class Smoothing:
 
 @dataclass(eq=False, repr=False)
 class Frequency(Step):
-    """A probability estimated from k of n, among M values."""
+    """A probability that is estimated from k of n, among M values."""
 
     count: Expr = ZERO
     total: Expr = ONE
     values: Expr = ONE
-    value: str = ""  # that a likelihood counts
+    value: str = ""  # of the feature, that a likelihood counts

@@ -1,5 +1,6 @@
 """A feature's table of likelihoods P(value | class), with a step for any cell that is asked for."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ from nbexplain.solver.priors import TOLERANCE
 from nbexplain.tables.labels import Labels
 
 
-class Likelihoods:
+class Likelihoods(ABC):
+    """One discrete feature's table. A cell becomes a step only when it is used, since there may be millions."""
+
     values: Labels
 
     def __init__(self, problem: Problem, feature: str) -> None:
@@ -28,7 +31,7 @@ class Likelihoods:
         self._cells: list[dict[str, Step]] = [{} for _ in self.labels]  # by class, then by value
 
     def cell(self, position: int, value: str) -> Step:
-        """For the class at `position`."""
+        """The likelihood of a value in the class at `position`."""
         cells = self._cells[position]
         if value not in cells:
             step = self._step(position, value, (self.labels[position], self.feature, value))
@@ -39,18 +42,20 @@ class Likelihoods:
         """The values, for a question that goes over every one. Raises an InputError if some may be missing."""
         return list(self.values)
 
-    def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
-        raise NotImplementedError
+    @abstractmethod
+    def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step: ...
 
 
-class _ValueLikelihoods(NamedTuple):
-    """Of one value, by class."""
+class _ValueCounts(NamedTuple):
+    """How often each class has one value."""
 
     counts: list[Rational | int]
-    rows: dict[str, tuple[int, ...]]  # that have it, if the table is short enough to keep
+    rows: dict[str, tuple[int, ...]]  # by class, the rows that have the value, if the table is short enough to keep
 
 
 class CountedLikelihoods(Likelihoods):
+    """Likelihoods that are estimated from counts. `unseen` values are added to those of the data, and count in M."""
+
     def __init__(self, problem: Problem, feature: str, tally: Frequencies, unseen: Sequence[str] = ()) -> None:
         super().__init__(problem, feature)
         self.tally = tally
@@ -60,17 +65,17 @@ class CountedLikelihoods(Likelihoods):
         self.size = TWO if self.kind == "bernoulli" else given("values", len(self.values), feature)
         self.smoothing = Smoothing(problem.conventions)
         self.totals = [given("total", n, label, feature) for label, n in zip(self.labels, tally.totals, strict=True)]
-        self._columns: dict[str, _ValueLikelihoods] = {}  # by value
+        self._columns: dict[str, _ValueCounts] = {}  # by value
         self._estimates: dict[tuple[int, Rational | int], tuple[Step, Expr]] = {}
 
     def count(self, position: int, value: str) -> Rational | int:
         return self._column(value).counts[position]
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
-        column, known = self._column(value), self.totals[position]
+        column, n = self._column(value), self.totals[position]
         count, formula = self._estimate(position, column.counts[position])
         rows = column.rows.get(subject[0], ())
-        return Frequency("likelihood", subject, formula, rows, count=count, total=known, values=self.size, value=value)
+        return Frequency("likelihood", subject, formula, rows, count=count, total=n, values=self.size, value=value)
 
     def _estimate(self, position: int, matching: Rational | int) -> tuple[Step, Expr]:
         """A count and its formula. Thousands of words have few distinct counts, so those that are equal are shared."""
@@ -79,25 +84,25 @@ class CountedLikelihoods(Likelihoods):
             if not self.tally.totals[position] and not self.problem.conventions.smooths:
                 raise fault(self.problem.source, "no_known_value", label=label, feature=self.feature)
             count = given("count", matching, label, self.feature)
-            self._estimates[position, matching] = (
-                count,
-                self.smoothing.estimate(count, self.totals[position], self.size),
-            )
+            formula = self.smoothing.estimate(count, self.totals[position], self.size)
+            self._estimates[position, matching] = count, formula
         return self._estimates[position, matching]
 
-    def _column(self, value: str) -> _ValueLikelihoods:
+    def _column(self, value: str) -> _ValueCounts:
         if value not in self._columns:
             position = self.tally.values.position(value) if value in self.tally.values else None
             counts = [0] * len(self.totals) if position is None else self.tally.counts[:, position].tolist()
-            column, key = _ValueLikelihoods(counts, {}), self.values.key(value)
-            for at, row in enumerate(self.problem.model.rows or ()):
+            column, key = _ValueCounts(counts, {}), self.values.key(value)
+            for index, row in enumerate(self.problem.model.rows or ()):
                 if key in (row.observed[self.feature] or ()):
-                    column.rows[row.label] = (*column.rows.get(row.label, ()), at)
+                    column.rows[row.label] = (*column.rows.get(row.label, ()), index)
             self._columns[value] = column
         return self._columns[value]
 
 
 class StatedLikelihoods(Likelihoods):
+    """Likelihoods that the problem states. They are never smoothed."""
+
     def __init__(self, problem: Problem, feature: str, stated: Probabilities) -> None:
         super().__init__(problem, feature)
         self.stated = stated
@@ -131,8 +136,8 @@ class StatedLikelihoods(Likelihoods):
 
 
 def likelihoods_of(problem: Problem, feature: str, unseen: Sequence[str] = ()) -> Likelihoods:
-    known = problem.model.knowledge[feature]
-    if isinstance(known, Probabilities):
-        return StatedLikelihoods(problem, feature, known)
-    assert isinstance(known, Frequencies)
-    return CountedLikelihoods(problem, feature, known, unseen)
+    knowledge = problem.model.knowledge[feature]
+    if isinstance(knowledge, Probabilities):
+        return StatedLikelihoods(problem, feature, knowledge)
+    assert isinstance(knowledge, Frequencies)
+    return CountedLikelihoods(problem, feature, knowledge, unseen)

@@ -20,25 +20,27 @@ from nbexplain.solver.priors import priors, shortfall
 from nbexplain.tables.cells import is_unknown
 from nbexplain.tables.numbers import as_floats
 
-EPSILON = float(np.finfo(float).eps)
+_EPSILON = float(np.finfo(float).eps)
+_SPARE_ULPS = 16  # for the error of each term itself
+_TINY = 1e-290  # below this a float is close to underflow, and loses digits
 
 
 @dataclass
 class LogScores:
-    """Arrays are classes × rows. −∞ is a score of exactly 0, and NaN is for the exact solver to settle.
+    """Log scores and their error, as arrays of classes × rows. −∞ is a score of exactly 0, and NaN is undecided.
 
     Each term is within a few ulps of 1 + its size, and adding n terms loses at most n more. So the error is below
-    EPSILON · (terms + 16) · size, plus what subtracting a mean can cancel in a Gaussian.
+    _EPSILON · (terms + _SPARE_ULPS) · size, plus what subtracting a mean can cancel in a Gaussian.
     """
 
     values: np.ndarray
-    size: np.ndarray
+    size: np.ndarray  # the sum of 1 + |term|
     cancellation: np.ndarray
-    terms: np.ndarray  # by row
+    terms: np.ndarray  # how many were added, by row
 
     @property
     def error(self) -> np.ndarray:
-        return EPSILON * (self.terms + 16) * self.size + self.cancellation
+        return _EPSILON * (self.terms + _SPARE_ULPS) * self.size + self.cancellation
 
 
 def log_scores(queries: Queries) -> LogScores:
@@ -47,10 +49,10 @@ def log_scores(queries: Queries) -> LogScores:
     shortfall(problem, steps)
     start = np.array([[float(enclose(Call("ln", step))) if sign(step) else -np.inf] for step in steps])
     values = np.repeat(start, rows, axis=1)
-    is_stated = any(isinstance(known, Probabilities) for known in problem.model.knowledge.values())
+    is_stated = any(isinstance(knowledge, Probabilities) for knowledge in problem.model.knowledge.values())
     if is_stated or any(feature.joint for feature in problem.model.features.values()):  # left to the exact solver
         return LogScores(values * np.nan, np.zeros_like(values), np.zeros_like(values), np.ones(rows))
-    scores = LogScores(values, np.zeros_like(values) + term_sizes(start), np.zeros_like(values), np.ones(rows))
+    scores = LogScores(values, np.zeros_like(values) + _term_sizes(start), np.zeros_like(values), np.ones(rows))
     with np.errstate(all="ignore"):
         categorical = [name for name, feature in problem.model.features.items() if feature.kind == "categorical"]
         scores.size += sum(_add_categories(scores, queries, name) for name in categorical)
@@ -63,101 +65,104 @@ def log_scores(queries: Queries) -> LogScores:
     return scores
 
 
-def log_estimates(counts: np.ndarray, totals: np.ndarray, values: int, conventions: Conventions) -> np.ndarray:
-    """The logarithms of the solver's own formula for a likelihood. `totals` are by class, or one for each count."""
-    totals = totals if totals.ndim == 2 else totals[:, None]
+def _log_estimates(counts: np.ndarray, totals: np.ndarray, values: int, conventions: Conventions) -> np.ndarray:
+    """The logarithms of the solver's own formula for a likelihood. `counts` is classes × values."""
+    totals = totals[:, None]
     count, total, size = Expr(), Expr(), Expr()
     formula = Smoothing(conventions).estimate(count, total, size)
     estimates = approximate(formula, {count: counts, total: totals, size: np.array(values)})
-    zero = (counts == 0) & (totals != 0) & (not conventions.smooths or conventions.p == 0)
-    return np.where(zero, -np.inf, np.where(np.isfinite(estimates) & (estimates > 1e-290), np.log(estimates), np.nan))
+    is_zero = (counts == 0) & (totals != 0) & (not conventions.smooths or conventions.p == 0)
+    return np.where(is_zero, -np.inf, np.where(np.isfinite(estimates) & (estimates > _TINY), np.log(estimates), np.nan))
 
 
-def term_sizes(logs: np.ndarray) -> np.ndarray:
+def _term_sizes(logs: np.ndarray) -> np.ndarray:
     return 1 + np.where(np.isfinite(logs), abs(logs), 0)
 
 
 def _frequencies(queries: Queries, name: str) -> Frequencies:
-    known = queries.problem.model.knowledge[name]
-    assert isinstance(known, Frequencies)
-    return known
+    tally = queries.problem.model.knowledge[name]
+    assert isinstance(tally, Frequencies)
+    return tally
 
 
 def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarray:
-    """Returns, for each class, the greatest size of the term."""
-    problem, known = queries.problem, _frequencies(queries, name)
-    feature, conventions, size = problem.model.features[name], problem.conventions, len(known.values)
-    unseen = {
-        "count": log_estimates(np.zeros((len(known.totals), 1)), known.totals, size + 1, conventions),
-        "zero": log_estimates(np.zeros((len(known.totals), 1)), known.totals, size, conventions),
-        "skip": np.zeros((len(known.totals), 1)),
-        "error": np.full((len(known.totals), 1), np.nan),  # the exact solver words the error
-    }[conventions.if_unseen]
-    logs = np.hstack([log_estimates(known.counts, known.totals, size, conventions), unseen, np.zeros_like(unseen)])
+    """Add a categorical feature's term to the scores. Returns the greatest size of that term, for each class."""
+    problem, tally = queries.problem, _frequencies(queries, name)
+    feature, conventions, size = problem.model.features[name], problem.conventions, len(tally.values)
+    zeros = np.zeros((len(tally.totals), 1))
+    if conventions.if_unseen == "skip":
+        unseen = zeros
+    elif conventions.if_unseen == "error":
+        unseen = zeros * np.nan  # the exact solver words the error
+    else:
+        unseen = _log_estimates(zeros, tally.totals, size + (conventions.if_unseen == "count"), conventions)
+    # A column for each value, then one for a value that the data lack, and the last for an unknown cell.
+    logs = np.hstack([_log_estimates(tally.counts, tally.totals, size, conventions), unseen, zeros])
 
     def position(cell: str) -> int:
-        if (is_unknown(cell, problem.missing) and cell not in known.values) or stands_for_unknown(
-            cell.strip(), known.values
-        ):
+        is_missing = is_unknown(cell, problem.missing) and cell not in tally.values
+        if is_missing or stands_for_unknown(cell.strip(), tally.values):
             return -1
-        value = look_up(cell.strip(), known.values, feature, queries.table.source)
-        return size if value is None else known.values.position(value) or 0
+        value = look_up(cell.strip(), tally.values, feature, queries.table.source)
+        return size if value is None else tally.values.position(value) or 0
 
     if feature.bins:
-        seen = observe(queries.table, name, feature, problem.missing)
-        assert isinstance(seen, Categories)
-        codes = seen.codes
+        binned = observe(queries.table, name, feature, problem.missing)
+        assert isinstance(binned, Categories)
+        codes = binned.codes
     else:
         column = queries.columns[name]
         codes, logs = column.codes, logs[:, [position(cell) for cell in column.cells]]
-    for values, own in zip(scores.values, logs, strict=True):
-        values += own[codes]
-    return term_sizes(logs).max(axis=1, keepdims=True, initial=1)
+    for class_scores, class_logs in zip(scores.values, logs, strict=True):
+        class_scores += class_logs[codes]
+    return _term_sizes(logs).max(axis=1, keepdims=True, initial=1)
 
 
 def _add_densities(scores: LogScores, queries: Queries, name: str) -> None:
     x = queries.floats(name)
-    known = ~np.isnan(x)
-    if not known.any():
+    is_known = ~np.isnan(x)
+    if not is_known.any():
         return
     scores.terms += 1
-    for at, normal in enumerate(normals(queries.problem, name)):
+    for position, normal in enumerate(normals(queries.problem, name)):
         mean, sd = np.float64(float(enclose(normal.mean))), np.float64(float(enclose(normal.sd)))
-        z, spread = abs(x - mean) / sd, np.log(sd * np.sqrt(2 * np.pi)) if sd > 1e-290 else np.nan
-        blur = 4 * EPSILON * (abs(x) + abs(mean) + 1e-290) / sd  # how far z may be off
-        scores.values[at] -= np.where(known, z * z / 2 + spread, 0)
-        scores.size[at] += np.where(known, 1 + z * z / 2 + abs(spread), 0)
-        scores.cancellation[at] += np.where(known, blur * (z + blur), 0)
+        z, spread = abs(x - mean) / sd, np.log(sd * np.sqrt(2 * np.pi)) if sd > _TINY else np.nan
+        blur = 4 * _EPSILON * (abs(x) + abs(mean) + _TINY) / sd  # how far z may be off
+        scores.values[position] -= np.where(is_known, z * z / 2 + spread, 0)
+        scores.size[position] += np.where(is_known, 1 + z * z / 2 + abs(spread), 0)
+        scores.cancellation[position] += np.where(is_known, blur * (z + blur), 0)
 
 
 def _add_words(scores: LogScores, queries: Queries, name: str) -> None:
-    problem, known = queries.problem, _frequencies(queries, name)
+    problem, tally = queries.problem, _frequencies(queries, name)
     feature, conventions = problem.model.features[name], problem.conventions
     bags = observe(queries.table, name, feature.but(values=None), problem.missing)
     assert isinstance(bags, Bags)
-    positions = np.array([-1 if (at := known.values.position(word)) is None else at for word in bags.values], int)
+    in_vocabulary = map(tally.values.position, bags.values)
+    positions = np.array([-1 if position is None else position for position in in_vocabulary], int)
     kept = positions[bags.words] >= 0
     rows, words = bags.rows[kept], positions[bags.words][kept]
 
     def by_row(amounts: np.ndarray) -> np.ndarray:
-        return np.array([np.bincount(rows, own, len(bags.known)) for own in amounts], float)
+        """From classes × occurrences of words, to classes × rows."""
+        return np.array([np.bincount(rows, of_class, len(bags.known)) for of_class in amounts], float)
 
     scores.terms += np.bincount(rows, minlength=len(bags.known))
     if feature.kind == "multinomial":
         times = 1 if feature.binarize is True else as_floats(bags.times)[kept]
-        used, again = np.unique(words, return_inverse=True)
-        logs = log_estimates(known.counts[:, used], known.totals, len(known.values), conventions)[:, again]
+        used, inverse = np.unique(words, return_inverse=True)
+        logs = _log_estimates(tally.counts[:, used], tally.totals, len(tally.values), conventions)[:, inverse]
         scores.values += by_row(times * logs)
-        scores.size += by_row(times * term_sizes(logs))
+        scores.size += by_row(times * _term_sizes(logs))
         return
     # Start from every word absent, and correct for those present. 1 − p is the same estimate, of absence.
     opposite = conventions.but(p=None if conventions.p is None else 1 - conventions.p)
-    present = log_estimates(known.counts, known.totals, 2, conventions)[:, words]
-    absent = log_estimates(known.totals[:, None] - known.counts, known.totals, 2, opposite)
-    certain = absent == -np.inf
+    present = _log_estimates(tally.counts, tally.totals, 2, conventions)[:, words]
+    absent = _log_estimates(tally.totals[:, None] - tally.counts, tally.totals, 2, opposite)
+    certain = absent == -np.inf  # words that every document of the class has
     absent[certain] = 0
     lacks_certain = by_row(certain[:, words]) < certain.sum(axis=1, keepdims=True)
     logs = absent.sum(axis=1, keepdims=True) + by_row(present - absent[:, words]) + np.where(lacks_certain, -np.inf, 0)
     scores.values += np.where(bags.known, logs, 0)
-    scores.size += 2 * term_sizes(absent).sum(axis=1, keepdims=True) + by_row(term_sizes(present))
-    scores.terms += len(known.values)
+    scores.size += 2 * _term_sizes(absent).sum(axis=1, keepdims=True) + by_row(_term_sizes(present))
+    scores.terms += len(tally.values)

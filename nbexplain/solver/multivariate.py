@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-from nbexplain.base.errors import fault, listing, require
+from nbexplain.base.errors import fault, listing
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import (
     ONE,
@@ -25,12 +25,12 @@ from nbexplain.problem.joint import combination
 from nbexplain.problem.problem import JointObservation, Problem
 from nbexplain.solver.estimates import given
 from nbexplain.solver.factor import Factor, Observation
-from nbexplain.solver.gaussian import MOST_TERMS, epsilon_of, point_of
+from nbexplain.solver.gaussian import MOST_TERMS, epsilon_of, point_of, rows_behind, variance_divisor
 
 
 @dataclass(frozen=True)
 class JointNormal:
-    """One class's distribution."""
+    """One class's distribution of several columns."""
 
     means: dict[str, Step]
     covariances: dict[tuple[str, str], Step]  # of each pair, in the order of the columns
@@ -39,32 +39,28 @@ class JointNormal:
     def steps(self) -> tuple[Step, ...]:
         return *self.means.values(), *self.covariances.values()
 
-    def covariance(self, one: str, other: str) -> Step:
-        return self.covariances.get((one, other)) or self.covariances[other, one]
+    def covariance(self, first: str, second: str) -> Step:
+        return self.covariances.get((first, second)) or self.covariances[second, first]
 
 
 @dataclass(frozen=True)
 class MultivariateFactor(Factor):
+    """A factor whose one cell in each class is a multivariate normal density."""
+
     normals: list[JointNormal]  # by class
     on_the_way: list[tuple[Step, Step]]  # by class: the determinant, and the squared Mahalanobis distance
 
 
 def multivariate_factor(problem: Problem, name: str, asked: JointObservation) -> Factor:
-    """A column that the query does not know is left out, which is its marginal normal."""
-    columns = problem.model.features[name].joint or []
-    points = {own: point_of(problem, own, asked.values[own]) for own in map(str, columns) if own in asked.values}
+    """A column that the query does not know is left out, which gives the marginal normal of the others."""
+    columns = list(map(str, problem.model.features[name].joint or ()))
+    points = {column: point_of(problem, column, asked.values[column]) for column in columns if column in asked.values}
     value = combination([points[column][0] if column in points else "?" for column in columns])
     normals, cells, on_the_way = joint_normals(problem, name), [], []
     for label, normal in zip(problem.model.classes, normals, strict=True):
-        gaps = [x - normal.means[column] for column, (_, x) in points.items()]
-        matrix = [[normal.covariance(one, other) for other in points] for one in points]
-        eliminated = _eliminated(matrix, gaps)
-        if eliminated is None:
-            raise fault(problem.source, "singular_covariance", label=label, columns=listing(points))
-        determinant, distance = _by_hand(matrix, gaps, problem, (label, name), eliminated)
-        turn = (TWO * PI) ** number(len(points)) if len(points) > 1 else TWO * PI
-        scale = TWO * PI * Call("sqrt", determinant) if len(points) == 2 else Call("sqrt", turn * determinant)
-        density = ONE / scale * Call("exp", -(distance / TWO))
+        xs = {column: x for column, (_, x) in points.items()}
+        determinant, distance = _determinant_and_distance(problem, (label, name), normal, xs)
+        density = ONE / _normaliser(determinant, len(points)) * Call("exp", -(distance / TWO))
         cells.append(problem.shared(Step("likelihood", (label, name, value), density)))
         on_the_way.append((determinant, distance))
     return MultivariateFactor(
@@ -72,14 +68,23 @@ def multivariate_factor(problem: Problem, name: str, asked: JointObservation) ->
     )
 
 
-def _by_hand(
-    matrix: list[list[Step]],
-    gaps: list[Expr],
-    problem: Problem,
-    subject: tuple[str, str],
-    eliminated: tuple[Expr, Expr],
+def _normaliser(determinant: Step, dimensions: int) -> Expr:
+    """√((2π)^d · det Σ), as books write it for each d."""
+    if dimensions == 2:
+        return TWO * PI * Call("sqrt", determinant)
+    power = (TWO * PI) ** number(dimensions) if dimensions > 1 else TWO * PI
+    return Call("sqrt", power * determinant)
+
+
+def _determinant_and_distance(
+    problem: Problem, subject: tuple[str, str], normal: JointNormal, xs: dict[str, Step]
 ) -> tuple[Step, Step]:
-    """Two columns have the formulas that are used by hand."""
+    """Two columns get the formulas that are used by hand, and any other number those of elimination."""
+    gaps = [x - normal.means[column] for column, x in xs.items()]
+    matrix = [[normal.covariance(first, second) for second in xs] for first in xs]
+    eliminated = _by_elimination(matrix, gaps)
+    if eliminated is None:
+        raise fault(problem.source, "singular_covariance", label=subject[0], columns=listing(xs))
     if len(gaps) != 2:
         determinant = problem.shared(Step("determinant", subject, eliminated[0]))
         return determinant, problem.shared(Step("distance", subject, eliminated[1]))
@@ -89,9 +94,9 @@ def _by_hand(
     return determinant, problem.shared(Step("distance", subject, spread / determinant))
 
 
-def _eliminated(covariances: list[list[Step]], gaps: list[Expr]) -> tuple[Expr, Expr] | None:
+def _by_elimination(covariances: list[list[Step]], gaps: list[Expr]) -> tuple[Expr, Expr] | None:
     """The determinant and (x − μ)ᵀ Σ⁻¹ (x − μ), by Gaussian elimination. None unless Σ is positive definite."""
-    rows: list[list[Expr]] = [[*own, gap] for own, gap in zip(covariances, gaps, strict=True)]
+    rows: list[list[Expr]] = [[*row, gap] for row, gap in zip(covariances, gaps, strict=True)]
     pivots, squares = [], []
     while rows:
         (pivot, *first), *rest = rows
@@ -100,25 +105,25 @@ def _eliminated(covariances: list[list[Step]], gaps: list[Expr]) -> tuple[Expr, 
         pivots.append(pivot)
         squares.append(first[-1] ** TWO / pivot)
         rows = [
-            [shown_constant(own - lead * top / pivot) for own, top in zip(row, first, strict=True)]
+            [shown_constant(entry - lead * top / pivot) for entry, top in zip(row, first, strict=True)]
             for lead, *row in rest
         ]
     return product(pivots), total(squares)
 
 
 def joint_normals(problem: Problem, name: str) -> list[JointNormal]:
-    known = problem.model.knowledge[name]
-    assert isinstance(known, Comoments)
-    return [_estimated(problem, name, known, position) for position in range(len(problem.model.classes))]
+    """Each class's distribution of a joint feature."""
+    moments = problem.model.knowledge[name]
+    assert isinstance(moments, Comoments)
+    return [_estimated(problem, name, moments, position) for position in range(len(problem.model.classes))]
 
 
-def _estimated(problem: Problem, name: str, known: Comoments, position: int) -> JointNormal:
-    conventions, label, columns = problem.conventions, problem.model.classes[position], list(known.columns)
-    n = given("total", known.totals[position], label, name)
-    sample = conventions.variance == "sample"
-    key = "too_few_values" if rational(n) else "no_values"
-    require(rational(n) > (1 if sample else 0), problem.source, key, label=label, known=rational(n), feature=name)
-    members = {at: row for at, row in enumerate(problem.model.rows or ()) if row.label == label and row.observed[name]}
+def _estimated(problem: Problem, name: str, moments: Comoments, position: int) -> JointNormal:
+    """The sums are written out term by term if the class has few rows, and otherwise given as totals."""
+    conventions, label, columns = problem.conventions, problem.model.classes[position], list(moments.columns)
+    n = given("total", moments.totals[position], label, name)
+    divisor = variance_divisor(problem, n)
+    members = rows_behind(problem, label, name)
     rows, vectors = tuple(members), [list(map(number, row.observed[name])) for row in members.values()]
     is_listed = 0 < len(members) <= MOST_TERMS and all(row.weight == 1 for row in members.values())
     places = conventions.round_parameters
@@ -127,19 +132,19 @@ def _estimated(problem: Problem, name: str, known: Comoments, position: int) -> 
         return problem.shared(Step(role, subject, formula if places is None else Rounded(formula, places), rows))
 
     sums = [
-        given("sum", total(own[at] for own in vectors) if is_listed else known.sums[position, at], label, column)
-        for at, column in enumerate(columns)
+        given("sum", total(vector[i] for vector in vectors) if is_listed else moments.sums[position, i], label, column)
+        for i, column in enumerate(columns)
     ]
-    means = [parameter("mean", (label, column), own / n) for column, own in zip(columns, sums, strict=True)]
+    means = [parameter("mean", (label, column), sum_x / n) for column, sum_x in zip(columns, sums, strict=True)]
     covariances = {}
     for i, j in combinations_with_replacement(range(len(columns)), 2):
         subject = label, columns[i], columns[j]
         if is_listed and places is None:
-            gaps = ((own[i] - means[i], own[j] - means[j]) for own in vectors)
+            gaps = ((vector[i] - means[i], vector[j] - means[j]) for vector in vectors)
             spread: Expr = given("codeviations", total(x**TWO if i == j else x * y for x, y in gaps), *subject)
         else:
-            spread = given("codeviations", number(known.products[position, i, j]) - sums[i] * sums[j] / n, *subject)
-        covariance = spread / (n - ONE if sample else n)
+            spread = given("codeviations", number(moments.products[position, i, j]) - sums[i] * sums[j] / n, *subject)
+        covariance = spread / divisor
         if i == j and (epsilon := epsilon_of(problem)):
             covariance += epsilon
         if i == j and conventions.variance_floor is not None:

@@ -1,19 +1,22 @@
 """The classes of many rows. Floats settle the clear rows, and the exact solver those too close to call."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 from sympy import Rational
 
 from nbexplain.base.errors import fault, listing, require
+from nbexplain.exact.closed import multiply, rational
 from nbexplain.exact.expr import Call, Number, is_symbolic
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.rows import Queries
+from nbexplain.solver.discrete import categorical_factor
 from nbexplain.solver.log_scores import LogScores, log_scores
-from nbexplain.solver.products import Products, has_products
+from nbexplain.solver.priors import priors
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
 from nbexplain.tables.frames import MatrixColumn
@@ -21,10 +24,13 @@ from nbexplain.tables.frames import MatrixColumn
 _CELLS_AT_ONCE = 4_000_000  # classes × rows
 _NEGLIGIBLE = 40  # nats behind the winner, where a class no longer moves the posteriors
 _CANCELLATION = 1e-9  # the most that may blur a posterior
+_LARGEST_GROUP_CODE = 2**62  # that int64 holds with room to spare
 
 
 @dataclass(frozen=True)
 class Predictions:
+    """The results for each row of a table. Classes and decisions are given by their positions."""
+
     winners: np.ndarray  # by row: the first of the best classes, or −1 if every score is 0
     tied: np.ndarray
     log_posteriors: np.ndarray  # rows × classes
@@ -33,7 +39,7 @@ class Predictions:
 
 
 class _ExactPrediction(NamedTuple):
-    """One row, exactly."""
+    """The results for one row, from exact arithmetic."""
 
     winners: list[int]
     log_posteriors: list[float]
@@ -49,12 +55,13 @@ def predict(queries: Queries) -> Predictions:
         needed = () if name in queries.columns else feature.query_columns or (name,)
         if lacking := [column for column in needed if not table.names.find(column)]:
             raise fault(table.source, "table_lacks_features", columns=listing(lacking))
-    step = max(1, _CELLS_AT_ONCE // len(problem.model.classes))
-    if len(table) <= step:
+    rows_at_once = max(1, _CELLS_AT_ONCE // len(problem.model.classes))
+    if len(table) <= rows_at_once:
         return _predict(queries)
-    parts = [_predict(queries.take(rows)) for rows in np.array_split(np.arange(len(table)), -(-len(table) // step))]
+    batches = np.array_split(np.arange(len(table)), ceil(len(table) / rows_at_once))
+    results = [_predict(queries.take(rows)) for rows in batches]
     return Predictions(
-        *(np.concatenate([getattr(part, name) for part in parts]) for name in Predictions.__annotations__)
+        *(np.concatenate([getattr(result, field.name) for result in results]) for field in fields(Predictions))
     )
 
 
@@ -69,9 +76,9 @@ def _predict(queries: Queries) -> Predictions:
     winners = np.where(best == -np.inf, -1, scores.values.argmax(axis=0))
     tied, decision_tied = np.zeros((2, len(best)), bool)
     decisions[winners < 0] = -1
-    products = Products(queries) if len(doubtful) and has_products(queries.problem) else None
-    for rows in _alike(queries, doubtful):
-        exact = _of_scores(products.scores(rows[0])) if products else _of_sheet(solve(queries[rows[0]]))
+    categorical = _CategoricalScores(queries) if len(doubtful) and _CategoricalScores.suit(queries.problem) else None
+    for rows in _groups_of_equal_rows(queries, doubtful):
+        exact = _from_scores(categorical.of_row(rows[0])) if categorical else _from_sheet(solve(queries[rows[0]]))
         winners[rows], tied[rows] = next(iter(exact.winners), -1), len(exact.winners) > 1
         decisions[rows], decision_tied[rows] = next(iter(exact.decisions), -1), len(exact.decisions) > 1
         log_posteriors.T[rows] = exact.log_posteriors
@@ -92,6 +99,7 @@ def _decisions(problem: Problem, scores: LogScores, log_posteriors: np.ndarray) 
 
 
 def _is_doubtful(scores: LogScores, behind: np.ndarray) -> np.ndarray:
+    """By row, whether floats may have the wrong winner or blurred posteriors. `behind` is each score less the best."""
     error = scores.error
     contenders = (behind + error >= (behind - error).max(axis=0)).sum(axis=0)
     near = behind + error > -_NEGLIGIBLE
@@ -99,34 +107,62 @@ def _is_doubtful(scores: LogScores, behind: np.ndarray) -> np.ndarray:
     return (contenders > 1) | blurred | (np.isnan(scores.values) | ~np.isfinite(error)).any(axis=0)
 
 
-def _alike(queries: Queries, rows: np.ndarray) -> Iterator[np.ndarray]:
+def _groups_of_equal_rows(queries: Queries, rows: np.ndarray) -> Iterator[np.ndarray]:
     """The rows in groups of equal ones, first row first, since a table with ties repeats them."""
     if not len(rows):
         return
     groups = np.zeros(len(rows), np.int64)
     for column in queries.columns.values():
         codes = np.arange(len(rows)) if isinstance(column, MatrixColumn) else column.take(rows).codes
-        if (int(groups.max()) + 1) * (int(codes.max()) + 1) >= 2**62:
+        if (int(groups.max()) + 1) * (int(codes.max()) + 1) >= _LARGEST_GROUP_CODE:
             groups = np.unique(groups, return_inverse=True)[1]
         groups = groups * (int(codes.max()) + 1) + codes
     order = np.argsort(groups, kind="stable")
     yield from sorted(np.split(rows[order], np.flatnonzero(np.diff(groups[order])) + 1), key=lambda group: group[0])
 
 
-def _of_scores(scores: list[Rational]) -> _ExactPrediction:
+class _CategoricalScores:
+    """Exact scores of rows of categories, without a sheet for each. Rows share their cells, and so their factors."""
+
+    @staticmethod
+    def suit(problem: Problem) -> bool:
+        features = problem.model.features.values()
+        is_categorical = all(feature.kind == "categorical" and not feature.joint for feature in features)
+        return is_categorical and problem.evidence is None and not problem.loss
+
+    def __init__(self, queries: Queries) -> None:
+        self._queries = queries
+        self._priors = [rational(prior) for prior in priors(queries.problem)]
+        self._likelihoods: dict[tuple[str, str], list[Rational]] = {}  # by feature and cell; empty if it is skipped
+
+    def of_row(self, row: int) -> list[Rational]:
+        """The score of each class."""
+        cells = [(name, column.cell(row)) for name, column in self._queries.columns.items()]
+        if new_cells := [cell for cell in cells if cell not in self._likelihoods]:
+            problem = self._queries[row]
+            for name, text in new_cells:
+                factor = categorical_factor(problem, name, notes=[]) if name in problem.query else None
+                self._likelihoods[name, text] = [rational(step) for step in factor.likelihoods] if factor else []
+        likelihoods = filter(None, (self._likelihoods[cell] for cell in cells))
+        return [multiply(factors) for factors in zip(self._priors, *likelihoods, strict=True)]
+
+
+def _from_scores(scores: list[Rational]) -> _ExactPrediction:
     best, evidence = max(scores), sum(scores)
     if not best:
         return _ExactPrediction([], [np.nan] * len(scores))
     logs = {score: float(enclose(Call("ln", Number(score / evidence)))) if score else -np.inf for score in set(scores)}
-    return _ExactPrediction([at for at, score in enumerate(scores) if score == best], [logs[score] for score in scores])
+    winners = [position for position, score in enumerate(scores) if score == best]
+    return _ExactPrediction(winners, [logs[score] for score in scores])
 
 
-def _of_sheet(sheet: Sheet) -> _ExactPrediction:
+def _from_sheet(sheet: Sheet) -> _ExactPrediction:
     if not sheet.posteriors:
         return _ExactPrediction([], [np.nan] * len(sheet.classes))
     logs = [
         float(enclose(Call("ln", step), sheet.bits)) if step.subject[0] in sheet.log_scores else -np.inf
         for step in sheet.posteriors
     ]
-    winners = [at for at, label in enumerate(sheet.classes) if label in sheet.prediction]
-    return _ExactPrediction(winners, logs, [at for at, name in enumerate(sheet.problem.loss) if name in sheet.decision])
+    winners = list(map(sheet.position, sheet.prediction))
+    decisions = [position for position, name in enumerate(sheet.problem.loss) if name in sheet.decision]
+    return _ExactPrediction(winners, logs, decisions)

@@ -11,9 +11,11 @@ from nbexplain.problem.problem import Problem
 from nbexplain.solver.estimates import Frequency, given, lidstone
 
 TOLERANCE = Rational(2, 100)  # by which stated probabilities may miss 1, as rounded ones do
+_DIGITS_OF_TOTAL = 12  # to which priors that are not fractions are added up
 
 
 def priors(problem: Problem) -> list[Step]:
+    """A step for each class, in their order."""
     model = problem.model
 
     def prior(label: str, formula: Expr) -> Step:
@@ -24,12 +26,12 @@ def priors(problem: Problem) -> list[Step]:
     if problem.conventions.priors == "uniform":
         return [prior(label, ONE / given("classes", len(model.classes))) for label in model.classes]
     steps = {label: prior(label, stated) for label, stated in model.priors.items()}
-    rest = [label for label in model.classes if label not in steps]
-    if len(rest) == 1 and (steps or (model.sizes is None and problem.evidence is None)):
-        steps[rest[0]] = prior(rest[0], Sum((ONE, *(-step for step in steps.values()))) if steps else ONE)
-        require(stays_within(steps[rest[0]], 0, None), problem.source, "priors_over_one")
-    elif rest:
-        steps = _counted(problem, rest) | steps
+    unstated = [label for label in model.classes if label not in steps]
+    if len(unstated) == 1 and (steps or (model.sizes is None and problem.evidence is None)):
+        steps[unstated[0]] = prior(unstated[0], Sum((ONE, *(-step for step in steps.values()))) if steps else ONE)
+        require(stays_within(steps[unstated[0]], 0, None), problem.source, "priors_over_one")
+    elif unstated:
+        steps = _counted_priors(problem, unstated) | steps
     return [steps[label] for label in model.classes]
 
 
@@ -37,12 +39,12 @@ def shortfall(problem: Problem, steps: list[Step]) -> Rational:
     """How far the priors fall below 1. Far is an error, unless the evidence is given and classes may be left out."""
     added = total(steps)
     if is_symbolic(added):
-        is_whole = stays_within(added, 1 - TOLERANCE, 1 + TOLERANCE)
-        require(is_whole or problem.evidence is not None, problem.source, "priors_unknown_total")
-        return Rational(0 if is_whole else 1)
+        adds_up = stays_within(added, 1 - TOLERANCE, 1 + TOLERANCE)
+        require(adds_up or problem.evidence is not None, problem.source, "priors_unknown_total")
+        return Rational(0 if adds_up else 1)
     exact = fraction(added) if problem.updates else rational(added)
     if exact is None:  # posteriors of densities, under an evidence that was given
-        exact = significant(added, 12).value
+        exact = significant(added, _DIGITS_OF_TOTAL).value
     miss = 1 - exact
     if miss < -TOLERANCE or (miss > TOLERANCE and problem.evidence is None):
         key = "priors_short" if miss > 0 else "priors_over"
@@ -50,18 +52,18 @@ def shortfall(problem: Problem, steps: list[Step]) -> Rational:
     return miss
 
 
-def _counted(problem: Problem, wanted: list[str]) -> dict[str, Step]:
+def _counted_priors(problem: Problem, unstated: list[str]) -> dict[str, Step]:
     model, alpha = problem.model, problem.conventions.alpha
     if model.sizes is None:
-        raise fault(problem.source, "no_prior", classes=listing(wanted))
+        raise fault(problem.source, "no_prior", classes=listing(unstated))
     rows, classes = given("rows", model.sizes.sum()), given("classes", len(model.classes))
     require(rational(rows) > 0, problem.source, "no_rows")
     steps: dict[str, Step] = {}
     for label, size in zip(model.classes, model.sizes, strict=True):
-        members = tuple(at for at, row in enumerate(model.rows or ()) if row.label == label)
+        members = tuple(index for index, row in enumerate(model.rows or ()) if row.label == label)
         count = given("class_rows", size, label, rows=members)
-        smoothed = problem.conventions.smooth_prior and alpha
-        formula = lidstone(count, rows, classes, given("alpha", alpha)) if smoothed else count / rows
+        is_smoothed = problem.conventions.smooth_prior and alpha
+        formula = lidstone(count, rows, classes, given("alpha", alpha)) if is_smoothed else count / rows
         step = Frequency("prior", (label,), formula, members, count=count, total=rows, values=classes)
         steps[label] = problem.shared(step)
     return steps

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from sympy import Rational
+
 from nbexplain.base import limits
 from nbexplain.base.errors import Note, fault, require
 from nbexplain.exact.closed import fraction, rational
@@ -29,12 +31,12 @@ _BULKY_BITS = 150_000  # in all the scores; adding up more takes longer than eve
 
 
 def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
-    """`after` is the sheet whose posteriors this problem updates."""
+    """Work a problem into a sheet. `after` is the sheet whose posteriors this problem updates."""
     if after:
         problem = replace(problem, updates=tuple(after.posteriors))
     labels, notes, shared = list(problem.model.classes), list(problem.notes), problem.shared
     prior_steps = priors(problem)
-    miss = shortfall(problem, prior_steps)
+    priors_shortfall = shortfall(problem, prior_steps)
     factors = _factors(problem, notes)
 
     likelihoods = [
@@ -42,16 +44,15 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
         for position, label in enumerate(labels)
     ]
     scores = [
-        shared(Step("score", prior.subject, given * prior))
-        for given, prior in zip(likelihoods, prior_steps, strict=True)
+        shared(Step("score", prior.subject, likelihood * prior))
+        for likelihood, prior in zip(likelihoods, prior_steps, strict=True)
     ]
     has_unknowns = bool(problem.unknowns or after) and any(score.symbolic for score in scores)
     if has_unknowns:
-        most = max(sum(cell.symbolic for factor in factors for cell in factor.cells[at]) for at in range(len(labels)))
-        limits.within(limits.FACTORS_IN_UNKNOWNS, most, "factors_in_unknowns", problem.source)
+        _check_factors_in_unknowns(problem, factors)
     log_scores = _log_scores(problem, (score for score in scores if not is_zero(score)))
 
-    bulky = problem.evidence is None and not has_unknowns and sum(map(_bits, scores)) > _BULKY_BITS
+    bulky = problem.evidence is None and not has_unknowns and sum(map(_denominator_bits, scores)) > _BULKY_BITS
     evidence = shared(Step("evidence", (), problem.evidence or total(scores), bulky=bulky))
     posteriors = [
         shared(Step("posterior", score.subject, score / evidence, bulky=bulky and sign(score) > 0)) for score in scores
@@ -59,7 +60,7 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
 
     outcome: Outcome
     winners: list[int] = []
-    if problem.evidence is not None and _leaves_classes_out(problem, miss > 0, miss > TOLERANCE, posteriors, notes):
+    if problem.evidence is not None and _leaves_classes_out(problem, priors_shortfall, posteriors, notes):
         outcome = "partial"
         require(not problem.loss, problem.source, "risk_needs_classes")
     elif not log_scores:
@@ -67,13 +68,13 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
     else:
         winners = _constant_winners(list(scores), factors) if has_unknowns else greatest(scores)
         outcome = "winner" if len(winners) == 1 else "tie" if winners else "depends"
-    if miss and outcome != "partial":
-        notes.append(Note("priors_miss", total=1 - miss))
+    if priors_shortfall and outcome != "partial":
+        notes.append(Note("priors_miss", total=1 - priors_shortfall))
 
     risks = _risks(problem, posteriors) if posteriors else []
     decision = [risks[position].subject[0] for position in _cheapest(problem, risks, scores, factors)]
     prediction = [labels[position] for position in winners]
-    notes += [*_idle_settings(problem), *caveats(problem, factors)]
+    notes += [*_notes_on_unused_settings(problem), *caveats(problem, factors)]
     return Sheet(
         problem,
         priors=prior_steps,
@@ -92,13 +93,20 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
     )
 
 
+def _check_factors_in_unknowns(problem: Problem, factors: list[Factor]) -> None:
+    for position in range(len(problem.model.classes)):
+        count = sum(cell.symbolic for factor in factors for cell in factor.cells[position])
+        limits.within(limits.FACTORS_IN_UNKNOWNS, count, "factors_in_unknowns", problem.source)
+
+
 def _constant_winners(rivals: list[Expr], factors: list[Factor]) -> list[int]:
-    from nbexplain.solver.symbolic_winner import constant_winners
+    from nbexplain.solver.symbolic_winner import constant_winners  # slow to load, and few problems have unknowns
 
     return constant_winners(rivals, factors)
 
 
 def _cheapest(problem: Problem, risks: list[Step], scores: list[Step], factors: list[Factor]) -> list[int]:
+    """The positions of the decisions of least risk. Empty if they depend on an unknown."""
     if not any(risk.symbolic for risk in risks):
         return least(risks) if risks else []
     from nbexplain.solver.symbolic_winner import weighed_costs
@@ -107,8 +115,10 @@ def _cheapest(problem: Problem, risks: list[Step], scores: list[Step], factors: 
 
 
 def as_posed(sheet: Sheet) -> Sheet:
-    """Every step that a student would attempt, also those that turn out to have no value. It is for handouts."""
-    posteriors = sheet.posteriors or [Step("posterior", s.subject, s / sheet.evidence) for s in sheet.scores]
+    """The sheet for a blank handout: it has every step that a student would attempt, also those with no value."""
+    posteriors = sheet.posteriors or [
+        Step("posterior", score.subject, score / sheet.evidence) for score in sheet.scores
+    ]
     log_scores = _log_scores(sheet.problem, sheet.scores) | sheet.log_scores
     return replace(
         sheet, log_scores=log_scores, posteriors=posteriors, risks=sheet.risks or _risks(sheet.problem, posteriors)
@@ -133,30 +143,33 @@ def _factors(problem: Problem, notes: list[Note]) -> list[Factor]:
     if not factors:
         notes.append(Note("no_factors"))
     for factor in factors:
-        stated = isinstance(factor, DiscreteFactor) and isinstance(factor.table, StatedLikelihoods)
-        if stated and problem.conventions.smooths:
+        is_stated = isinstance(factor, DiscreteFactor) and isinstance(factor.table, StatedLikelihoods)
+        if is_stated and problem.conventions.smooths:
             notes.append(Note("stated_unsmoothed", feature=factor.feature))
     return factors
 
 
-def _idle_settings(problem: Problem) -> list[Note]:
+def _notes_on_unused_settings(problem: Problem) -> list[Note]:
     conventions = problem.conventions
     notes = [Note("priors_replaced")] if conventions.priors == "uniform" and problem.model.priors else []
     return notes + ([Note("prior_unsmoothed")] if conventions.smooth_prior and not conventions.alpha else [])
 
 
 def _leaves_classes_out(
-    problem: Problem, short: bool, far_short: bool, posteriors: list[Step], notes: list[Note]
+    problem: Problem, priors_shortfall: Rational, posteriors: list[Step], notes: list[Note]
 ) -> bool:
-    """Whether a given evidence covers classes that the problem does not state."""
+    """Whether a given evidence covers classes that the problem does not state. Adds a note if it merely disagrees."""
+    is_far_short = priors_shortfall > TOLERANCE
     if any(posterior.symbolic for posterior in posteriors):
-        return far_short
+        return is_far_short
     for posterior in posteriors if problem.query else ():  # with no query, it is the evidence of other parts
         if compare(posterior, ONE) > 0:
             value = str(significant(posterior, 3))
             raise fault(problem.source, "posterior_over_one", label=posterior.subject[0], value=value)
     added = total(posteriors)
-    if far_short or (short and (len(posteriors) == 1 or compare(added, number(1 - TOLERANCE)) < 0)):
+    if is_far_short:
+        return True
+    if priors_shortfall > 0 and (len(posteriors) == 1 or compare(added, number(1 - TOLERANCE)) < 0):
         return True
     if compare(added, ONE):
         notes.append(Note("evidence_disagrees", total=added))
@@ -172,5 +185,5 @@ def _risks(problem: Problem, posteriors: list[Step]) -> list[Step]:
     return risks
 
 
-def _bits(score: Step) -> int:
+def _denominator_bits(score: Step) -> int:
     return 0 if fraction(score) is None else rational(score).q.bit_length()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import cycle
 
 from sympy import Rational
 
@@ -13,8 +14,9 @@ from nbexplain.exact.regions import leaders_at, regions
 from nbexplain.exact.unknown import Point, corners, trial_points, unknowns_in
 from nbexplain.problem.problem import Problem
 from nbexplain.solver.factor import Factor
-from nbexplain.solver.gaussian import GaussianFactor
+from nbexplain.solver.gaussian import GaussianFactor, Normal
 
+# Distances from a mean, in standard deviations, one for each trial point. They are irregular, to avoid coincidences.
 _DEVIATIONS = [Rational(*pair) for pair in [(3, 7), (-9, 11), (17, 13), (-5, 19), (-27, 17), (2, 23), (29, 31)]]
 
 
@@ -27,37 +29,47 @@ def weighed_costs(problem: Problem, scores: Sequence[Expr]) -> list[Expr]:
 def points_of(unknowns: Sequence[Unknown], factors: Sequence[Factor]) -> list[Point]:
     """Where formulas are compared. A Gaussian's value is tried near the means: elsewhere every density is about 0."""
     points = trial_points(unknowns)
-    for factor in (factor for factor in factors if isinstance(factor, GaussianFactor)):
-        for x in (step.formula for step in factor.points if isinstance(step.formula, Unknown)):
-            assert isinstance(x, Unknown)
-            for at, (point, deviations) in enumerate(zip(points, _DEVIATIONS, strict=True)):
-                normal = factor.normals[at % len(factor.normals)]
-                near = rational(normal.mean) + deviations * significant(normal.sd, 3).value
-                near = Rational(round(near)) if x.whole else near
-                if x in point and (x.low is None or x.low <= near) and (x.high is None or near <= x.high):
-                    point[x] = near
+    for factor in factors:
+        if isinstance(factor, GaussianFactor):
+            for x in factor.points:
+                if isinstance(x.formula, Unknown):
+                    _move_near_means(points, x.formula, factor.normals)
     return points
 
 
+def _move_near_means(points: list[Point], x: Unknown, normals: list[Normal]) -> None:
+    """Give x a value near each class's mean in turn, where its range allows that."""
+    for point, deviations, normal in zip(points, _DEVIATIONS, cycle(normals), strict=False):
+        near = rational(normal.mean) + deviations * significant(normal.sd, 3).value
+        near = Rational(round(near)) if x.whole else near
+        if x in point and (x.low is None or x.low <= near) and (x.high is None or near <= x.high):
+            point[x] = near
+
+
 def constant_winners(rivals: list[Expr], factors: Sequence[Factor]) -> list[int]:
-    """The greatest of some formulas, if that is shown never to change; otherwise none."""
+    """The positions of the greatest of some formulas, if that is shown never to change. Otherwise, none."""
     unknowns = unknowns_in(*rivals)
-    seen = list(_leaders(rivals, points_of(unknowns, factors)))
-    if seen and not set(seen[0]).intersection(*seen):
+    leaders = list(_leaders(rivals, points_of(unknowns, factors)))
+    if leaders and not set(leaders[0]).intersection(*leaders):
         return []
     if len(unknowns) == 1:
-        with suppress(ArithmeticError):
-            found = regions(rivals, unknowns[0])
-            ends = [{unknowns[0]: end} for end in (unknowns[0].low, unknowns[0].high) if end is not None]
-            best = found.winners[0]
-            is_kept = all(set(best) <= set(own) for own in _leaders(rivals, ends))
-            return best if is_kept and not found.changes else []
-    seen += _leaders(rivals, list(corners(unknowns)))
-    if not seen or not all(set(seen[0]) <= set(own) for own in seen):
+        with suppress(ArithmeticError):  # the equations may be too hard to solve
+            return _winners_over_range(rivals, unknowns[0])
+    leaders += _leaders(rivals, list(corners(unknowns)))
+    if not leaders or not all(set(leaders[0]) <= set(at_point) for at_point in leaders):
         return []
-    best = seen[0]
-    pairs = ((at, other) for at in best for other in range(len(rivals)) if other != at)
-    return best if all(_never_behind(rivals[at], rivals[other]) for at, other in pairs) else []
+    best = leaders[0]
+    pairs = ((winner, other) for winner in best for other in range(len(rivals)) if other != winner)
+    return best if all(_never_behind(rivals[winner], rivals[other]) for winner, other in pairs) else []
+
+
+def _winners_over_range(rivals: list[Expr], unknown: Unknown) -> list[int]:
+    """The winners if they never change, within the one unknown's range or at its ends."""
+    solved = regions(rivals, unknown)
+    best = solved.winners[0]
+    ends = [{unknown: end} for end in (unknown.low, unknown.high) if end is not None]
+    wins_at_ends = all(set(best) <= set(at_end) for at_end in _leaders(rivals, ends))
+    return best if wins_at_ends and not solved.changes else []
 
 
 def _never_behind(left: Expr, right: Expr) -> bool:
@@ -84,6 +96,7 @@ def _update_of(score: Expr) -> tuple[Expr, ...]:
 
 
 def _leaders(rivals: list[Expr], points: list[Point]) -> Iterator[list[int]]:
+    """The greatest rivals at each point where they all have values."""
     rivals = list(map(cancelled, rivals))
     for point in points:
         with suppress(ArithmeticError):

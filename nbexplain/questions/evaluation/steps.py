@@ -19,9 +19,9 @@ from nbexplain.questions.evaluation import (
     ERROR_FOR_ACCURACY,
     PRECISION_FOR_RECALL,
 )
+from nbexplain.questions.evaluation.held_out import HeldOut
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import given
-from nbexplain.solver.leave_one_out import LeaveOneOut
 from nbexplain.solver.predict import predict
 from nbexplain.solver.question_steps import MistakenFormulas, QuestionSteps
 from nbexplain.solver.question_type import QuestionType, Subject
@@ -105,18 +105,18 @@ class EvaluationSteps(QuestionSteps):
         return Queries(self.records.problem, self.records.table).checked()
 
     @cached_property
-    def _left_out(self) -> LeaveOneOut:
-        return LeaveOneOut(self.records, self._queries)
+    def _held_out(self) -> HeldOut:
+        return HeldOut(self.records, self._queries)
 
     def sheet_of(self, row: int) -> Sheet:
         """The whole working of one row."""
-        return self._left_out.sheet(row) if self.way == "leave-one-out" else solve(self._queries[row])
+        return self._held_out.sheet(row) if self.way == "leave-one-out" else solve(self._queries[row])
 
     @cached_property
     def predicted(self) -> np.ndarray:
         """The position of each row's predicted class, or −1 where every score is 0."""
         if self.way == "leave-one-out":
-            winners, tied = self._left_out.winners()
+            winners, tied = self._held_out.leave_one_out()
         else:
             predictions = predict(self._queries)
             winners, tied = predictions.winners, predictions.tied
