@@ -37,7 +37,7 @@ class Diagnosis:
         """Every mistake that gives the answer alone. Failing those, a rarer cause, if the answer is specific enough."""
         explanations = self._single_mistakes(with_students_figures)
         if not explanations and self.answer.is_specific:
-            rare = [*self._in_one_factor(), *self._on_the_key(self.mistaken_values.far_fetched(self.step))]
+            rare = [*self._in_one_factor(), *self._on_the_key(self.mistaken_values.far_fetched_values(self.step))]
             return [explanation for explanation in rare if not explanation.is_pair] or rare[:1]
         are_all_miscounts = all(explanation.mistakes[0].name == MISCOUNT for explanation in explanations)
         if are_all_miscounts and _shows_factors(self.answer):  # 5/9 for 4/9 is also 1 − 4/9

@@ -125,7 +125,7 @@ class MistakenValues:
             self._single[step] = self._other_than_the_key(step, candidates)
         return self._single[step]
 
-    def far_fetched(self, step: Step) -> list[Explanation]:
+    def far_fetched_values(self, step: Step) -> list[Explanation]:
         """The wrong values of a pair of mistakes, or of one that is made in only one of the places where it can be."""
         if step not in self._far_fetched:
             candidates = ((group, self.value(step, _changes_of(group))) for group in self._far_fetched_groups(step))
