@@ -1,1 +1,1 @@
-"""Exams: a search for variants of a problem whose sheets make fair questions."""
+"""Exams: a search for variants of a problem that make fair questions. `variant.make_exam` is the way in."""

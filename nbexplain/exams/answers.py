@@ -18,6 +18,8 @@ from nbexplain.solver.workbook import Askable, Workbook, WorkedExercise
 
 RoundedAnswer: TypeAlias = tuple[int, int]  # digits and a power of ten: 0.286 is (286, -3)
 
+_COMPARED_DIGITS = 12  # of final answers
+
 
 def asked_in(worked: WorkedExercise, scheme: Scheme) -> list[Askable]:
     """The scheme's questions about one exercise, without any that this variant of it has no answer to."""
@@ -35,7 +37,7 @@ def asked_steps(askables: Iterable[Askable]) -> list[Step]:
 
 
 def rounded_answer(step: Step) -> RoundedAnswer:
-    """To the usual digits. A formula in unknowns is evaluated at the first trial point where it has a value."""
+    """A step's value to the usual digits. A formula is evaluated at the first trial point where it has a value."""
     if not step.symbolic:
         return significant(step, USUAL_DIGITS)[:2]
     for point in trial_points(unknowns_in(step)):
@@ -47,15 +49,16 @@ def rounded_answer(step: Step) -> RoundedAnswer:
 
 
 def results_of(sheet: Sheet) -> list[Step]:
-    """Its posteriors, or its scores if a class is ruled out, since the posteriors are then often just 0 and 1."""
+    """A sheet's posteriors; or its scores if a class is ruled out, since the posteriors are then often 0 and 1."""
     rules_out = len(sheet.log_scores) < len(sheet.classes)
     return sheet.scores if rules_out else sheet.posteriors
 
 
 def final_answers(askables: list[Askable]) -> tuple[RoundedAnswer, ...]:
-    """Of each part: its results, its scores if those are as far as it goes, or else all that it asks.
+    """The answers by which two variants count as different.
 
-    Empty if there are formulas, or only questions about the whole model, which have too few different answers.
+    A part gives its results, or its scores if it asks no further, or all that it asks if it has no query. The tuple is
+    empty if there are formulas, or only further questions, which have too few different answers.
     """
     final: list[Step] = []
     for part in dict.fromkeys(askable.part for askable in askables):
@@ -63,7 +66,7 @@ def final_answers(askables: list[Askable]) -> tuple[RoundedAnswer, ...]:
         if part.sheet and part.sheet.factors:
             is_normalised = any(step.role in ("posterior", "risk") for step in steps)
             steps = results_of(part.sheet) if is_normalised else part.sheet.scores
-        final += (step for step in steps if not role_of(step).kind)
+        final += (step for step in steps if not role_of(step).is_further)
     if any(step.symbolic for step in final):
         return ()
-    return tuple(significant(step, 12)[:2] for step in final)
+    return tuple(significant(step, _COMPARED_DIGITS)[:2] for step in final)

@@ -12,17 +12,18 @@ from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import compare, sign
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.marking.marker import Marker
+from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.marking.mistaken_values import MistakeInstance
+from nbexplain.marking.mistakes import GENERAL_MISTAKES
 from nbexplain.problem.problem import Model
-from nbexplain.solver.question_steps import MISTAKES
 from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.workbook import Askable
 
-# A mistake is hopeless on a step if it has landed on the key in this share of at least so many tables.
-_HOPELESS, _TRIALS = Rational(9, 10), 24
-# Attempts at one variant, after which the commonest collision is put up with; fewer once that has been needed.
-_PATIENCE, _LESS_PATIENCE = 150, 25
+# A collision is tolerated once it has come up in this share of at least so many trials of its step.
+_HOPELESS_SHARE, _LEAST_TRIALS = Rational(9, 10), 24
+_PATIENCE = 150  # refusals of one variant, after which the commonest collision is tolerated
+_LATER_PATIENCE = 25  # the same, once that has been needed
 _SHORT_CHAIN = 3  # parts joined by `after`, in which no mistake is excused for having faded
 _NEARLY_CERTAIN = number(Rational(95, 100))
 
@@ -33,18 +34,18 @@ class Collision(NamedTuple):
     step: str
     mistake: str
     feature: str | None  # of the step, if it has just one
-    has_faded: bool  # it gets a note, and the search does not try to avoid it
+    has_faded: bool  # a long chain of updates hides it, so it gets a note and is not avoided
 
 
 class Redraw(NamedTuple):
-    """What to draw again."""
+    """The features to draw again."""
 
-    features: list[str]  # none if it is the classes
-    is_each: bool  # or else any one of them may be the cause
-    newest: Sequence[str] = ()  # those of them that the part observes, if it updates an earlier one
+    features: list[str]  # if there are none, the classes and all else are drawn again
+    needs_all: bool  # or else to draw any one of them may be enough
+    newest: Sequence[str] = ()  # the features that the part itself observes, if it updates an earlier one
 
 
-def blame_for(askable: Askable) -> Redraw:
+def redraw_for(askable: Askable) -> Redraw:
     """What to draw again so that an asked figure changes."""
     assert askable.step and askable.part.sheet
     model = askable.part.sheet.problem.model
@@ -59,109 +60,121 @@ def newest_features(sheet: Sheet) -> tuple[str, ...]:
 
 
 def _columns(model: Model, features: Iterable[str]) -> list[str]:
-    """With the columns of a joint feature in its place."""
+    """The names of the features, with the columns of a joint feature in its place."""
     joint: dict[str, Sequence[str] | None] = {name: feature.joint for name, feature in model.features.items()}
     return list(dict.fromkeys(column for name in features for column in joint.get(name) or [name]))
 
 
 class MistakeSeparation:
-    """Steps are looked at from the cheapest up: priors, each feature's own, and then those that combine them."""
+    """Refuses variants in which a mistake gives the key's answer to one of the named steps.
+
+    Steps are checked from the cheapest to draw again: priors, those of one feature, and those that combine features.
+    """
 
     def __init__(self, names: list[str]) -> None:
         self.names = names
-        self.tolerated: set[Collision] = set()
-        self._trials: Counter[str] = Counter()
+        self.accepted: set[Collision] = set()  # in the variants that were taken
+        self._tolerated: set[Collision] = set()  # too common to avoid
+        self._trials: Counter[str] = Counter()  # by step
         self._hits: Counter[Collision] = Counter()
         self._blocking: Counter[Collision] = Counter()  # since the last variant
         self._refusals = 0
         self._patience = _PATIENCE
-        self._known: dict[str, list[Collision]] = {}  # of steps that have not been drawn again
-        self._blames: dict[str, Redraw] = {}  # by step, since the classes were drawn
+        self._cached_collisions: dict[str, list[Collision]] = {}  # by step, until its features are drawn again
+        self._redraws: dict[str, Redraw] = {}  # by step, until the classes are drawn again
         self._has_succeeded = False
-        self.found: set[Collision] = set()  # in the variants that were taken
 
-    def forget(self, features: list[str] | None = None) -> None:
-        """Of features that have been drawn again; by default, of everything."""
-        if features is None:
-            self._known, self._blames = {}, {}
-        redrawn = set(features or ())
-        self._known = {
-            name: known for name, known in self._known.items() if redrawn.isdisjoint(self._blames[name].features)
+    def forget_all(self) -> None:
+        self._cached_collisions, self._redraws = {}, {}
+
+    def forget(self, features: list[str]) -> None:
+        """Drop the cached collisions of the steps that use features which have been drawn again."""
+        self._cached_collisions = {
+            name: collisions
+            for name, collisions in self._cached_collisions.items()
+            if set(features).isdisjoint(self._redraws[name].features)
         }
 
-    def redraw(self, marker: Marker) -> Redraw | None:
-        """None if the variant can be taken."""
+    def check(self, marker: Marker) -> Redraw | None:
+        """What to draw again, or None if the variant can be taken."""
         asked = [askable for askable in map(marker.askable, self.names) if askable.step]
-        self._blames |= {askable.name: blame_for(askable) for askable in asked if askable.name not in self._blames}
-        blames = {askable: self._blames[askable.name] for askable in asked}
-        priors = [askable for askable, redraw in blames.items() if not redraw.features]
-        single = [askable for askable, redraw in blames.items() if redraw.is_each]
-        joint = [askable for askable, redraw in blames.items() if redraw.features and not redraw.is_each]
-        met: list[Collision] = []
-        for stage in (priors, single, joint):
-            blamed, blocking = [], []
+        self._redraws |= {askable.name: redraw_for(askable) for askable in asked if askable.name not in self._redraws}
+        redraws = {askable: self._redraws[askable.name] for askable in asked}
+        priors = [askable for askable, redraw in redraws.items() if not redraw.features]
+        single = [askable for askable, redraw in redraws.items() if redraw.needs_all]
+        combined = [askable for askable, redraw in redraws.items() if redraw.features and not redraw.needs_all]
+        all_collisions: list[Collision] = []
+        for stage in (priors, single, combined):
+            needed, blocking = [], []
             for askable in stage:
-                collisions = self._collisions(marker, askable, is_joint=stage is joint)
-                met += collisions
-                if barred := [one for one in collisions if not one.has_faded and one not in self.tolerated]:
-                    blamed.append(blames[askable])
-                    blocking += barred
-                    if stage is joint and self._has_succeeded:  # before that, every step has something to teach
+                collisions = self._collisions(marker, askable, is_combined=stage is combined)
+                all_collisions += collisions
+                if avoidable := list(filter(self._is_avoidable, collisions)):
+                    needed.append(redraws[askable])
+                    blocking += avoidable
+                    if stage is combined and self._has_succeeded:  # until then, all steps count towards tolerating
                         break
             if blocking:
-                self._refused(blocking)
-                features = dict.fromkeys(feature for redraw in blamed for feature in redraw.features)
-                return blamed[0] if blamed[0].newest and stage is joint else Redraw(list(features), stage is single)
-        self.found.update(met)
+                self._count_refusal(blocking)
+                if stage is combined and needed[0].newest:
+                    return needed[0]
+                features = dict.fromkeys(feature for redraw in needed for feature in redraw.features)
+                return Redraw(list(features), needs_all=stage is single)
+        self.accepted.update(all_collisions)
         self._has_succeeded, self._refusals = True, 0
         self._blocking.clear()
         return None
 
-    def _collisions(self, marker: Marker, askable: Askable, *, is_joint: bool) -> list[Collision]:
-        assert askable.step
-        if askable.name in self._known:
-            return self._known[askable.name]
-        feature = None if is_joint else feature_of(askable.step)
-        slips = _landing(marker, askable)
-        found = list(
-            dict.fromkeys(Collision(askable.name, slip.name, feature, _has_faded(slip, askable)) for slip in slips)
-        )
-        self._trials[askable.name] += 1
-        self._hits.update(found)
-        if (trials := self._trials[askable.name]) >= _TRIALS:
-            self.tolerated.update(collision for collision in found if self._hits[collision] >= _HOPELESS * trials)
-        if not (
-            is_joint and role_of(askable.step).kind
-        ):  # a further question may rest on features that it does not name
-            self._known[askable.name] = found
-        return found
+    def _is_avoidable(self, collision: Collision) -> bool:
+        return not collision.has_faded and collision not in self._tolerated
 
-    def _refused(self, blocking: list[Collision]) -> None:
-        """In a very small table, avoiding one mistake may force another."""
+    def _collisions(self, marker: Marker, askable: Askable, *, is_combined: bool) -> list[Collision]:
+        assert askable.step
+        name = askable.name
+        if name in self._cached_collisions:
+            return self._cached_collisions[name]
+        feature = None if is_combined else feature_of(askable.step)
+        mistakes = _mistakes_near_key(marker, askable)
+        repeated = (Collision(name, mistake.name, feature, _has_faded(mistake, askable)) for mistake in mistakes)
+        collisions = list(dict.fromkeys(repeated))
+        self._trials[name] += 1
+        self._hits.update(collisions)
+        if self._trials[name] >= _LEAST_TRIALS:
+            least_hits = _HOPELESS_SHARE * self._trials[name]
+            self._tolerated.update(collision for collision in collisions if self._hits[collision] >= least_hits)
+        may_use_other_features = is_combined and role_of(askable.step).is_further
+        if not may_use_other_features:
+            self._cached_collisions[name] = collisions
+        return collisions
+
+    def _count_refusal(self, blocking: list[Collision]) -> None:
+        """After many refusals, tolerate the commonest mistake. In a small table, avoiding one may force another."""
         self._blocking.update(blocking)
         self._refusals += 1
         if self._refusals >= self._patience:
-            worst = self._blocking.most_common(1)[0][0]
-            alike = [collision for collision in self._blocking if collision.mistake == worst.mistake]
-            self.tolerated.update(alike)
+            commonest = self._blocking.most_common(1)[0][0]
+            alike = [collision for collision in self._blocking if collision.mistake == commonest.mistake]
+            self._tolerated.update(alike)
             for collision in alike:
                 del self._blocking[collision]
-            self._refusals, self._patience = 0, _LESS_PATIENCE
+            self._refusals, self._patience = 0, _LATER_PATIENCE
 
 
-def _landing(marker: Marker, askable: Askable) -> Iterator[MistakeInstance]:
+def _mistakes_near_key(marker: Marker, askable: Askable) -> Iterator[MistakeInstance]:
     step, judge = askable.step, marker.judges[askable.part]
     assert step
-    if step.symbolic or role_of(step).whole or _is_settled_by_zero(step):  # small counts cannot be kept apart
+    if step.symbolic or role_of(step).whole or _is_settled_by_zero(step):  # whole steps are too small to keep apart
         return
-    near = _too_near(step, judge.rules.digits or USUAL_DIGITS)
-    for slip, value in judge.alternatives.slipped(step):
-        is_elsewhere = slip.name in MISTAKES and step not in slip.changes  # F1 is the same with its two terms swapped
-        if value and value.meets(near) and slip.name not in judge.rules.accept and not is_elsewhere:
-            yield slip
+    near = _too_near_interval(step, judge.rules.digits or USUAL_DIGITS)
+    registry = mistake_registry(marker.workbook.question_types)
+    for mistake, value in judge.alternatives.slipped(step):
+        # A further question's own mistake counts only at its step: F1 is the same with its two terms swapped.
+        is_elsewhere = step not in mistake.changes and registry[mistake.name] not in GENERAL_MISTAKES
+        if value and value.meets(near) and mistake.name not in judge.rules.accept and not is_elsewhere:
+            yield mistake
 
 
-def _has_faded(slip: MistakeInstance, askable: Askable) -> bool:
+def _has_faded(mistake: MistakeInstance, askable: Askable) -> bool:
     """Whether a long chain of updates hides a mistake: it was made in an earlier part, or a class is nearly certain.
 
     The chance that a variant has no such case falls exponentially with the length of the chain.
@@ -171,7 +184,7 @@ def _has_faded(slip: MistakeInstance, askable: Askable) -> bool:
         start = start and start.after
     if sheet is None or start is None:
         return False
-    is_made_here = askable.step in slip.changes or any(step in slip.changes for step in sheet.steps.values())
+    is_made_here = askable.step in mistake.changes or any(step in mistake.changes for step in sheet.steps.values())
     probabilities = (step for step in (*sheet.priors, *sheet.posteriors) if not step.symbolic)
     return not is_made_here or any(compare(step, _NEARLY_CERTAIN) > 0 for step in probabilities)
 
@@ -187,8 +200,8 @@ def _is_settled_by_zero(step: Step) -> bool:
     )
 
 
-def _too_near(step: Step, digits: int) -> Interval:
-    """Two units in the last place either side, so that no rounding or cutting brings two answers together."""
+def _too_near_interval(step: Step, digits: int) -> Interval:
+    """The values within two units of the last digit. Rounding or cutting brings no other onto the key."""
     units, exponent, _ = significant(step, digits)
     around = Interval.around(Rational(units - 2)).hull(Interval.around(Rational(units + 2)))
     return around.times(power_of_ten(exponent)) if units else Interval.around(Rational(0))

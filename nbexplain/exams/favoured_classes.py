@@ -1,4 +1,4 @@
-"""Which values speak for which class. A plausible variant tells the same story as its original."""
+"""Which class each value favours. In a plausible variant, the strongest of these are as in the original."""
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
@@ -10,43 +10,49 @@ from nbexplain.problem.problem import Model
 from nbexplain.problem.stated import Gaussians, Probabilities
 
 _HIGH, _LOW = "high", "low"  # the values of a measurement
-_MOST_TIED = 3
+_MOST_TIED = 3  # values of a categorical feature that favour one class equally
 
 
 class FavouredClass(NamedTuple):
+    """A value, and the class in which it is the most likely."""
+
     value: str
     favoured: int  # the position of a class
 
 
 def favoured_classes(model: Model, feature: str) -> list[FavouredClass]:
     """For each class, the value with the greatest likelihood ratio against its nearest rival."""
-    known = model.knowledge[feature]
-    values = list(known.values) if isinstance(known, Frequencies | Probabilities) else [_HIGH, _LOW]
-    shares = {value: _by_class(model, feature, value) for value in values}
-    found = []
-    for at in range(len(model.classes)):
-        ratios = {value: _rival_ratio(own, at) for value, own in shares.items() if leads(own, at)}
+    knowledge = model.knowledge[feature]
+    values = list(knowledge.values) if isinstance(knowledge, Frequencies | Probabilities) else [_HIGH, _LOW]
+    shares = {value: _shares_by_class(model, feature, value) for value in values}
+    most = _MOST_TIED if model.features[feature].kind == "categorical" else 1
+    favoured = []
+    for position in range(len(model.classes)):
+        ratios = {value: _rival_ratio(shares[value], position) for value in values if leads(shares[value], position)}
         strongest = min(ratios.values(), default=None)
-        tied = sorted((value for value in ratios if ratios[value] == strongest), key=lambda value: -shares[value][at])
-        most = _MOST_TIED if model.features[feature].kind == "categorical" else 1
-        found += [FavouredClass(value, at) for value in tied[:most]]
-    return found
+        tied = [value for value, ratio in ratios.items() if ratio == strongest]
+        tied.sort(key=lambda value: -shares[value][position])
+        favoured += [FavouredClass(value, position) for value in tied[:most]]
+    return favoured
 
 
 def holds(favoured_class: FavouredClass, model: Model, feature: str) -> bool:
-    return leads(_by_class(model, feature, favoured_class.value), favoured_class.favoured)
+    """Whether the value favours the same class in this model."""
+    return leads(_shares_by_class(model, feature, favoured_class.value), favoured_class.favoured)
 
 
-def would_hold(found: list[FavouredClass], shares: Sequence[Mapping[str, Any]]) -> bool:
-    """Of figures that are only proposed: for each class, each value's share."""
-    return all(leads([own.get(value, 0) for own in shares], favoured) for value, favoured in found)
+def would_hold(favoured: list[FavouredClass], proposed: Sequence[Mapping[str, Any]]) -> bool:
+    """Whether the values would favour the same classes, given each class's proposed share of each value."""
+    return all(leads([shares.get(value, 0) for shares in proposed], position) for value, position in favoured)
 
 
-def as_shares(mean: Any) -> dict[str, Any]:
+def mean_as_shares(mean: Any) -> dict[str, Any]:
+    """A mean in the form of shares, so that "high" favours the highest mean and "low" the lowest."""
     return {_HIGH: mean, _LOW: -mean}
 
 
 def leads(shares: Sequence[Any], position: int) -> bool:
+    """Whether the share at a position is greater than all the others."""
     rivals = [*shares[:position], *shares[position + 1 :]]
     return bool(rivals) and shares[position] > max(rivals)
 
@@ -55,21 +61,23 @@ def _rival_ratio(shares: list[Fraction], position: int) -> Fraction:
     return max(shares[:position] + shares[position + 1 :]) / (shares[position] or 1)
 
 
-def _by_class(model: Model, feature: str, value: str) -> list[Fraction]:
+def _shares_by_class(model: Model, feature: str, value: str) -> list[Fraction]:
     """A value's share of each class, or a measurement's mean. Empty if there is nothing to compare."""
-    known = model.knowledge[feature]
-    if isinstance(known, Probabilities):
-        listed = [own.get(value) for own in known.by_class]
+    knowledge = model.knowledge[feature]
+    if isinstance(knowledge, Probabilities):
+        listed = [likelihoods.get(value) for likelihoods in knowledge.by_class]
         return [_ratio(rational(stated), 1) for stated in listed if stated] if all(listed) else []
-    if isinstance(known, Frequencies):
-        column = known.values.position(value)
-        return [] if column is None else list(map(_ratio, known.counts[:, column].tolist(), known.totals.tolist()))
-    if isinstance(known, Moments):
-        means = list(map(_ratio, known.sums.tolist(), known.totals.tolist()))
+    if isinstance(knowledge, Frequencies):
+        column = knowledge.values.position(value)
+        return (
+            [] if column is None else list(map(_ratio, knowledge.counts[:, column].tolist(), knowledge.totals.tolist()))
+        )
+    if isinstance(knowledge, Moments):
+        means = list(map(_ratio, knowledge.sums.tolist(), knowledge.totals.tolist()))
     else:
-        assert isinstance(known, Gaussians)
-        means = [_ratio(rational(own.mean), 1) for own in known.by_class if own.mean]
-    return [as_shares(mean)[value] for mean in means]
+        assert isinstance(knowledge, Gaussians)
+        means = [_ratio(rational(normal.mean), 1) for normal in knowledge.by_class if normal.mean]
+    return [mean_as_shares(mean)[value] for mean in means]
 
 
 def _ratio(top: Any, bottom: Any) -> Fraction:

@@ -9,7 +9,7 @@ from sympy import Rational
 from nbexplain.exact.decimals import as_text
 from nbexplain.exams.favoured_classes import FavouredClass, favoured_classes
 from nbexplain.exams.settings import ExamSettings
-from nbexplain.exams.simplified_problem import SimplifiedProblem
+from nbexplain.exams.simplified_problem import SimplifiedProblem, csv_text
 from nbexplain.exams.text.variant_text import VariantText
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft
@@ -23,11 +23,12 @@ from nbexplain.tables.cells import PERCENT, read_amount
 from nbexplain.tables.labels import fold
 from nbexplain.tables.numbers import read_numbers
 
-_FINEST_FIRST = ("gaussian", "multinomial")  # a column is drawn as the part that reads the most from it
+_FINEST_FIRST = ("gaussian", "multinomial")  # a column is drawn as the kind that reads the most from it
+_DOTS_OF_A_CELL = 3  # as in likelihood.No.Wind.Weak
 
 
 class OriginalProblem:
-    """Of an exercise that has at least one sheet. `marking` is that of its assignment."""
+    """An exercise that has at least one sheet, with its settings and text. `marking` is that of its assignment."""
 
     def __init__(
         self,
@@ -46,29 +47,29 @@ class OriginalProblem:
         self.has_parts = bool(worked.parts[0].part.label)
         self.sheet = self.worked.sheets[0]
         self.classes = self.sheet.classes
-        self.homes: dict[str, Problem] = {}  # by feature
+        self.problems_by_feature: dict[str, Problem] = {}  # of the part that reads the most from it
         for sheet in self.worked.sheets:
             for name, feature in sheet.problem.model.features.items():
-                if name not in self.homes or _fineness(feature) < _fineness(self.feature(name)):
-                    self.homes[name] = sheet.problem
+                if name not in self.problems_by_feature or _fineness(feature) < _fineness(self.feature(name)):
+                    self.problems_by_feature[name] = sheet.problem
         tables = [marking, worked.exercise.marking, *(part.part.marking for part in worked.parts)]
-        patterns = _texts([tables, [part.part.ask for part in worked.parts]])
-        self._cell_patterns = [fold(pattern) for pattern in patterns if pattern.count(".") >= 3]
+        patterns = _keys_and_strings([tables, [part.part.ask for part in worked.parts]])
+        self._cell_patterns = [fold(pattern) for pattern in patterns if pattern.count(".") >= _DOTS_OF_A_CELL]
 
     def feature(self, name: str) -> Feature:
-        return self.homes[name].model.features[name]
+        return self.problems_by_feature[name].model.features[name]
 
-    def tally(self, name: str) -> Frequencies:
-        known = self.homes[name].model.knowledge[name]
-        assert isinstance(known, Frequencies)
-        return known
+    def frequencies(self, name: str) -> Frequencies:
+        knowledge = self.problems_by_feature[name].model.knowledge[name]
+        assert isinstance(knowledge, Frequencies)
+        return knowledge
 
     def observed(self, name: str) -> list[tuple[Asked, Factor]]:
         """What each part's query says of a feature, where that gives a factor."""
         return [(sheet.problem.query[name], factor) for sheet in self.worked.sheets if (factor := sheet.factor(name))]
 
-    def keeps(self, name: str, value: str) -> bool:
-        """A value that a question or the text names stays where it is, so that these hold in every variant."""
+    def keeps_value(self, name: str, value: str) -> bool:
+        """Whether a value must stay where it is queried, because it is fixed, or a question or the text names it."""
         is_asked = any(pattern.endswith(f".{fold(value)}") for pattern in self._cell_patterns)
         return is_asked or self.keeps_query(name) or self.text.keeps_value(name, value)
 
@@ -84,28 +85,29 @@ class OriginalProblem:
 
     @cached_property
     def favoured_classes(self) -> dict[str, list[FavouredClass]]:
-        """By feature; none if variants need not be plausible."""
+        """The classes that the values of each feature must still favour. Empty if variants need not be plausible."""
         is_wanted = self.settings.plausible is not False
         return {
-            name: favoured_classes(home.model, name) if is_wanted and name not in self.identifiers else []
-            for name, home in self.homes.items()
+            name: favoured_classes(problem.model, name) if is_wanted and name not in self.identifiers else []
+            for name, problem in self.problems_by_feature.items()
         }
 
 
 def _fineness(feature: Feature) -> tuple[int, bool]:
+    """A key that sorts first the description which reads the most from a column."""
     rank = _FINEST_FIRST.index(feature.kind) if feature.kind in _FINEST_FIRST else len(_FINEST_FIRST)
     return rank, bool(feature.binarize)
 
 
-def _texts(value: object, path: str = "") -> Iterator[str]:
+def _keys_and_strings(value: object, path: str = "") -> Iterator[str]:
     """Every key and text in some TOML. An unquoted likelihood.No.Wind.Weak arrives as nested tables."""
     if isinstance(value, Mapping):
         for key, inner in value.items():
             yield f"{path}.{key}"
-            yield from _texts(inner, f"{path}.{key}")
+            yield from _keys_and_strings(inner, f"{path}.{key}")
     elif isinstance(value, list | tuple):
         for inner in value:
-            yield from _texts(inner)
+            yield from _keys_and_strings(inner)
     elif isinstance(value, str):
         yield value
 
@@ -120,11 +122,13 @@ class OriginalRows:
         target = Feature(values=list(map(LabelText, original.classes)), case_sensitive=original.classes.case_sensitive)
         classes = categories(table, table.column(problem.target), target, problem.missing).codes
         self.missing = problem.missing
-        self.features = {name: original.feature(name) for name in original.homes}
+        self.features = {name: original.feature(name) for name in original.problems_by_feature}
         self.table = table.take(classes >= 0)
         self.classes: list[int] = classes[classes >= 0].tolist()  # by row
         self.weight = file.weight and table.column(file.weight).name
-        self.seen = {name: observe(self.table, name, own, self.missing) for name, own in self.features.items()}
+        self.observations = {
+            name: observe(self.table, name, feature, self.missing) for name, feature in self.features.items()
+        }
 
     def __len__(self) -> int:
         return len(self.classes)
@@ -139,13 +143,15 @@ class OriginalRows:
 
     @cached_property
     def cells(self) -> dict[str, list[str]]:
-        """By column. Numbers are written with a point, whatever the file had."""
+        """The cells of each column. Numbers are written with a point, whatever the file had."""
         typed = {
             name: [column.cell(row).strip() for row in range(len(self))] for name, column in self.table.columns.items()
         }
-        return typed | {name: ["?" if x is None else as_text(x) for x in xs] for name, xs in self.numbers.items()}
+        for name, numbers in self.numbers.items():
+            typed[name] = ["?" if number is None else as_text(number) for number in numbers]
+        return typed
 
-    def with_unit(self, name: str, cells: list[str]) -> list[str]:
+    def _with_unit(self, name: str, cells: list[str]) -> list[str]:
         """A column's numbers, with the unit where the original's cells have it. A percentage stays a decimal."""
         unit = self.features[name].unit if name in self.features else None
         amounts = ((cell.strip(), read_amount(cell)) for cell in self.table.columns[name].cells) if unit else ()
@@ -154,5 +160,10 @@ class OriginalRows:
                 return [cell if cell == "?" else typed.replace(amount.number, cell, 1) for cell in cells]
         return cells
 
-    def of_class(self, position: int) -> list[int]:
-        return [row for row, own in enumerate(self.classes) if own == position]
+    def rows_of_class(self, position: int) -> list[int]:
+        return [row for row, row_class in enumerate(self.classes) if row_class == position]
+
+    def as_csv(self, cells: Mapping[str, list[str]]) -> str:
+        """A table with the original's columns and units, and these cells."""
+        columns = [[name, *self._with_unit(name, cells[name])] for name in self.table.columns]
+        return csv_text(zip(*columns, strict=True))

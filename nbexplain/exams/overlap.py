@@ -13,7 +13,7 @@ MOST_SHARED = Fraction(1, 3)  # of their figures, between any two of a few varia
 FEW_VARIANTS = 10
 _PATIENCE = 300  # attempts in a row before the limit is raised, for few variants; it falls as their number grows
 _FEWEST_REFUSALS = 6  # before the limit is raised
-_SHUFFLES = 100
+_SHUFFLES = 100  # ways of putting the problems together into papers, of which the best is kept
 
 
 class Overlap:
@@ -42,7 +42,7 @@ class Overlap:
         return len(self.refusals) >= _FEWEST_REFUSALS and attempts >= self._patience
 
     def raise_limit(self) -> None:
-        """To the least overlap that was refused."""
+        """Raise the limit to the least overlap that was refused."""
         self.limit = min(self.refusals)
         self.refusals = []
 
@@ -55,7 +55,7 @@ class Overlap:
 def most_shared(variants: Sequence[Sequence[RoundedAnswer]]) -> int:
     """How many answers the two most similar variants have in common."""
     pairs = combinations(variants, 2)
-    return max((sum(a == b for a, b in zip(one, other, strict=True)) for one, other in pairs), default=0)
+    return max((sum(a == b for a, b in zip(first, second, strict=True)) for first, second in pairs), default=0)
 
 
 def paper_orders(problems: list[list[list[RoundedAnswer]]], random: Random) -> list[list[int]]:

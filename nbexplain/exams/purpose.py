@@ -8,26 +8,26 @@ from typing import Literal, TypeAlias
 
 from nbexplain.exact.expr import Step
 from nbexplain.exams.answers import RoundedAnswer, asked_steps, results_of, rounded_answer
+from nbexplain.solver.roles import role_of
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 
 Purpose: TypeAlias = Literal["exam", "practice"]
 _Signature: TypeAlias = list[RoundedAnswer]  # sorted, so that the order and names of the classes do not matter
 
 ONE_FOR_PRACTICE_IN = 4
-_SAME_IN_EVERY_VARIANT = ("parameters", "boundaries")
-_EQUIVALENT_TO_A_POSTERIOR = ("posterior", "odds", "log_odds")
 
 
 class Allocation:
-    """Divides the variants of one problem. `asked` is what the problem as it is written asks."""
+    """Divides the variants of one problem between exams and practice. `asked` is what the original asks."""
 
     def __init__(self, written: WorkedExercise, asked: list[Askable]) -> None:
         self._written = [_signature(_results(written)), _signature(asked_steps(asked))]
 
     def allows(self, purpose: Purpose, worked: WorkedExercise, asked: list[Askable]) -> bool:
-        """The results decide, because they are the same whatever [marking] asks.
+        """Whether a variant may serve this purpose.
 
-        Where the asked figures do not determine the results, those figures must be on the same side too.
+        Its results decide, because they are the same whatever [marking] asks. Where the asked figures do not determine
+        the results, those figures must be on the same side too.
         """
         signatures = [_signature(_results(worked))]
         if not all(_asks_results(part, asked) for part in worked.parts):
@@ -42,7 +42,7 @@ class Allocation:
 
 
 def _signature(steps: list[Step]) -> _Signature:
-    answers = (rounded_answer(step) for step in steps if step.role not in _SAME_IN_EVERY_VARIANT)
+    answers = (rounded_answer(step) for step in steps if not role_of(step).is_same_in_every_variant)
     return sorted((int(digits), int(exponent)) for digits, exponent in answers)
 
 
@@ -63,5 +63,5 @@ def _asks_results(part: WorkedPart, asked: list[Askable]) -> bool:
         return True
     if set(part.sheet.scores) <= set(asked_steps(asked)):
         return True
-    classes = {step.subject[0] for step in steps if step.role in _EQUIVALENT_TO_A_POSTERIOR}
+    classes = {step.subject[0] for step in steps if role_of(step).determines_posterior}
     return results_of(part.sheet) is part.sheet.posteriors and len(classes) >= max(1, len(part.sheet.classes) - 1)

@@ -1,4 +1,4 @@
-"""The [exam] table."""
+"""The [exam] table of a problem file."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -14,11 +14,12 @@ from nbexplain.tables.labels import Labels
 MOST_ROWS = 1_000
 USUAL_DIGITS = 3  # that a paper asks for, unless [marking] has its own
 HEADER = ("name", "id", "group", "date")
+_MOST_ATTEMPTS = 1_000_000
 _FIXABLE = ("table", "query", "priors", "likelihoods")
 
 
 class ExamSettings(msgspec.Struct, frozen=True):
-    """A constraint that is None is kept if it can be, and otherwise given up with a note."""
+    """The keys of [exam]. A constraint that is None is kept if it can be, and otherwise given up with a note."""
 
     rows: int | None = None
     fixed: list[LabelText] = []  # table, query, priors, or a feature, whose queried values then stay
@@ -43,7 +44,7 @@ class ExamSettings(msgspec.Struct, frozen=True):
 
 
 def read_settings(draft: Draft, features: Collection[str]) -> ExamSettings:
-    """Those that a problem or an assignment states itself."""
+    """The settings that a problem or an assignment states itself, checked."""
     place = draft.source, "[exam]"
     settings = section(ExamSettings, draft.stated("exam") or {}, place)
     names = Labels([*_FIXABLE, *features])
@@ -52,12 +53,12 @@ def read_settings(draft: Draft, features: Collection[str]) -> ExamSettings:
             raise unknown_name((place, "fixed"), "fixed", name, names)
     require(0 <= settings.margin < 1, place, "margin_range")
     require(settings.rows is None or settings.rows > 0, place, "at_least_one", key="rows")
-    require(1 <= settings.attempts <= 1_000_000, place, "attempts_range")
+    require(1 <= settings.attempts <= _MOST_ATTEMPTS, place, "attempts_range")
     return msgspec.structs.replace(settings, fixed=[LabelText(names.find(name)) for name in settings.fixed])
 
 
 def with_defaults(item: Draft, assignment: ExamSettings, features: Collection[str]) -> Draft:
-    """An assignment's settings go to each item as far as they apply to it."""
+    """An item with its assignment's settings as defaults, as far as they apply to it."""
     names = Labels([*_FIXABLE, *features])
     defaults = msgspec.structs.asdict(assignment) | {"fixed": [name for name in assignment.fixed if name in names]}
     settings = merged(defaults, item.stated("exam") or {})

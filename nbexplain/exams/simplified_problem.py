@@ -1,12 +1,12 @@
-"""The plain problem that is drawn in place of one with unknowns or joint features, and what is then put back.
+"""The simpler problem that is drawn in place of one with unknowns or joint features, and what is then put back.
 
-Samplers know only separate columns and numbers. So a joint feature's columns are drawn apart, an unknown is given a
+Samplers handle only separate columns and numbers. So a joint feature's columns are drawn apart, an unknown is given a
 value, and each variant gets back whatever the original wrote with it.
 """
 
 import csv
 import io
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -20,13 +20,15 @@ from nbexplain.problem.parts import load_exercise
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.schema import table_of
 from nbexplain.problem.unknowns import with_formulas
-from nbexplain.solver.workbook import WorkedExercise, work_exercise
+from nbexplain.solver.workbook import WorkedExercise
 from nbexplain.tables.labels import Labels, fold, label_of
 
-_ASKING = ("ask", "marking", "unknowns", "evaluate", "points")  # which the plain problem could not answer
+_QUESTION_KEYS = ("ask", "marking", "unknowns", "evaluate", "points")  # which the simpler problem could not answer
 
 
 class SimplifiedProblem:
+    """A problem as the samplers can draw it (`draft` and `worked`), and the keys that variants get back (`kept`)."""
+
     def __init__(self, draft: Draft, written: WorkedExercise) -> None:
         self.written = written
         problems = [sheet.problem for sheet in written.sheets]
@@ -34,110 +36,131 @@ class SimplifiedProblem:
         self.draft, self.worked = draft, written
         self.kept: dict[str, Any] = {}
         for trial in range(TRIALS):
-            content, self.kept = self._parted(draft.content, trial)
+            content, self.kept = self._split(draft.content, trial)
             if not self.is_needed:
                 break
             self.draft = replace(draft, content=content)
             try:
-                self.worked = work_exercise(load_exercise(self.draft), written.number)
+                self.worked = written.work_variant(load_exercise(self.draft))
                 break
             except InputError:  # not all values of several unknowns go together
                 if trial == TRIALS - 1:
                     raise
 
-    def restored(self, content: Mapping[str, Any]) -> dict[str, Any]:
-        return _overlaid(content, self.kept)
+    def restore(self, content: Mapping[str, Any]) -> dict[str, Any]:
+        """A variant's keys, with the original's unknowns, joint features and questions put back."""
+        return _overlay(content, self.kept)
 
-    def _parted(self, content: Mapping[str, Any], trial: int) -> tuple[dict[str, Any], dict[str, Any]]:
-        """The plain problem's keys, and those that are kept."""
-        top = {fold(key): value for key, value in content.items()}
+    def _split(self, content: Mapping[str, Any], trial: int) -> tuple[dict[str, Any], dict[str, Any]]:
+        """The simpler problem's keys, and those that are kept. `trial` picks the values of the unknowns."""
+        top = _with_folded_keys(content)
         tables = table_of(top.pop("parts", {}), "")
         sheets = dict(zip(tables, (part.sheet for part in self.written.parts), strict=False))
         inheriting = (sheet for label, sheet in sheets.items() if sheet and "evaluate" not in map(fold, tables[label]))
-        plain, kept = self._keys(top, next(inheriting, self.written.sheets[0]).problem, trial)
+        simple, kept = self._split_table(top, next(inheriting, self.written.sheets[0]).problem, trial)
         for label, keys in tables.items():
             sheet = sheets[label] or self.written.sheets[0]
-            own = self._keys({fold(key): value for key, value in keys.items()}, sheet.problem, trial)
-            plain.setdefault("parts", {})[label], kept.setdefault("parts", {})[label] = own
-        return plain, kept
+            simple_part, kept_part = self._split_table(_with_folded_keys(keys), sheet.problem, trial)
+            simple.setdefault("parts", {})[label] = simple_part
+            kept.setdefault("parts", {})[label] = kept_part
+        return simple, kept
 
-    def _keys(self, keys: dict[str, Any], problem: Problem, trial: int) -> tuple[dict[str, Any], dict[str, Any]]:
-        kept = {key: keys[key] for key in _ASKING if key in keys and self.is_needed}
+    def _split_table(self, keys: dict[str, Any], problem: Problem, trial: int) -> tuple[dict[str, Any], dict[str, Any]]:
+        """Like `_split`, for the keys of one part or of the top level."""
+        kept = {key: keys[key] for key in _QUESTION_KEYS if key in keys and self.is_needed}
         if isinstance(keys.get("evaluate"), Mapping):
-            kept["evaluate"] = _inlined(keys["evaluate"], problem)
-        plain = {key: value for key, value in keys.items() if key not in _ASKING}
+            kept["evaluate"] = _inline_test_table(keys["evaluate"], problem)
+        simple = {key: value for key, value in keys.items() if key not in _QUESTION_KEYS}
         features = table_of(keys.get("features", {}), "")
-        if joint := {name: own for name, own in features.items() if "joint" in map(fold, own)}:
+        if joint := {name: feature for name, feature in features.items() if "joint" in map(fold, feature)}:
             kept["features"] = joint
-            plain["features"] = _apart(features, joint)
-        unknowns = list(dict.fromkeys(one for sheet in self.written.sheets for one in sheet.problem.unknowns))
-        values = {one: number(value) for one, value in trial_points(unknowns)[trial].items()}
-        for key, stated in _where_unknowns_stand(keys, problem).items() if unknowns else ():
-            read = with_formulas(stated, unknowns, problem.source)
-            plain[key] = _overlaid(keys[key], _valued(read, values))
-            kept[key] = _with_unknowns(stated, read)
-        if any("prior" in map(fold, own) for own in kept.get("classes", {}).values()):  # priors add up together
-            priors = {c: {k: v for k, v in own.items() if fold(k) == "prior"} for c, own in keys["classes"].items()}
-            kept["classes"] = _overlaid(kept["classes"], priors)
-        return plain, {key: value for key, value in kept.items() if value != {}}
+            simple["features"] = _without_joint_features(features, joint)
+        unknowns = list(dict.fromkeys(unknown for sheet in self.written.sheets for unknown in sheet.problem.unknowns))
+        values = {unknown: number(value) for unknown, value in trial_points(unknowns)[trial].items()}
+        for key, stated in _tables_that_may_hold_unknowns(keys, problem).items() if unknowns else ():
+            formulas = with_formulas(stated, unknowns, problem.source)
+            simple[key] = _overlay(keys[key], _with_values(formulas, values))
+            kept[key] = _with_unknowns(stated, formulas)
+        if any("prior" in map(fold, figures) for figures in kept.get("classes", {}).values()):
+            priors = {label: _only(figures, "prior") for label, figures in keys["classes"].items()}
+            kept["classes"] = _overlay(kept["classes"], priors)  # all of them, since they must add up to 1
+        return simple, {key: value for key, value in kept.items() if value != {}}
 
 
-def _apart(features: dict[str, Any], joint: dict[str, Any]) -> dict[str, Any]:
-    """Each column takes the kind that its joint feature states."""
-    found = {name: own for name, own in features.items() if name not in joint}
-    for own in ({fold(key): value for key, value in keys.items()} for keys in joint.values()):
-        if "kind" in own:
-            found = _overlaid({label_of(column): {"kind": own["kind"]} for column in own["joint"]}, found)
-    return found
+def csv_text(rows: Iterable[Iterable[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
 
 
-def _where_unknowns_stand(keys: dict[str, Any], problem: Problem) -> dict[str, Any]:
+def _with_folded_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {fold(key): value for key, value in table.items()}
+
+
+def _only(table: Mapping[str, Any], wanted: str) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if fold(key) == wanted}
+
+
+def _without_joint_features(features: dict[str, Any], joint: dict[str, Any]) -> dict[str, Any]:
+    """The [features] table, in which each column takes the kind that its joint feature states."""
+    separate = {name: keys for name, keys in features.items() if name not in joint}
+    for keys in map(_with_folded_keys, joint.values()):
+        if "kind" in keys:
+            separate = _overlay({label_of(column): {"kind": keys["kind"]} for column in keys["joint"]}, separate)
+    return separate
+
+
+def _tables_that_may_hold_unknowns(keys: dict[str, Any], problem: Problem) -> dict[str, Any]:
     described = problem.model.features | problem.model.joint_columns
     measured = Labels(name for name, feature in described.items() if feature.kind == "gaussian")
-    found = {
+    tables = {
         "classes": keys.get("classes"),
         "loss": keys.get("loss"),
-        "conventions": {key: own for key, own in keys.get("conventions", {}).items() if fold(key) == "alpha"},
+        "conventions": _only(keys.get("conventions", {}), "alpha"),
         "query": {
-            name: own for name, own in keys.get("query", {}).items() if name in measured or isinstance(own, Mapping)
+            name: value
+            for name, value in keys.get("query", {}).items()
+            if name in measured or isinstance(value, Mapping)
         },
     }
-    return {key: own for key, own in found.items() if own}
+    return {key: value for key, value in tables.items() if value}
 
 
-def _valued(read: Any, values: Mapping[Any, Expr]) -> Any:
-    if isinstance(read, Mapping):
-        return {key: _valued(inner, values) for key, inner in read.items()}
-    return as_text(rational(substituted(read, values))) if isinstance(read, Expr) else read
+def _with_values(formulas: Any, values: Mapping[Any, Expr]) -> Any:
+    if isinstance(formulas, Mapping):
+        return {key: _with_values(inner, values) for key, inner in formulas.items()}
+    return as_text(rational(substituted(formulas, values))) if isinstance(formulas, Expr) else formulas
 
 
-def _with_unknowns(stated: Mapping[str, Any], read: Mapping[str, Any]) -> dict[str, Any]:
-    """Each innermost table that has a formula, whole, since its other figures go with that one."""
-    has_formula = any(isinstance(own, Expr) for own in read.values())
+def _with_unknowns(stated: Mapping[str, Any], formulas: Mapping[str, Any]) -> dict[str, Any]:
+    """The stated figures that have unknowns, each with its whole innermost table, whose other figures go with it."""
+    has_formula = any(isinstance(formula, Expr) for formula in formulas.values())
     is_innermost = has_formula and not any(fold(key) == "prior" for key in stated)
-    found = {}
-    for key, own in read.items():
-        if isinstance(own, Expr) or (is_innermost and not isinstance(own, Mapping)):
-            found[key] = stated[key]
-        elif isinstance(own, Mapping) and (inner := _with_unknowns(stated[key], own)):
-            found[key] = inner
-    return found
+    kept = {}
+    for key, formula in formulas.items():
+        if isinstance(formula, Expr) or (is_innermost and not isinstance(formula, Mapping)):
+            kept[key] = stated[key]
+        elif isinstance(formula, Mapping) and (inner := _with_unknowns(stated[key], formula)):
+            kept[key] = inner
+    return kept
 
 
-def _inlined(keys: Mapping[str, Any], problem: Problem) -> dict[str, Any]:
-    """A variant's file holds its test table, since the exam's folder must stand alone."""
+def _inline_test_table(keys: Mapping[str, Any], problem: Problem) -> dict[str, Any]:
+    """The keys of [evaluate] with the test table in them, since an exam's folder must stand alone."""
     if not (problem.evaluation and problem.evaluation.way == "test" and problem.evaluation.rows):
         return {}
     table = problem.evaluation.rows.table
     rows = ([column.cell(row) for column in table.columns.values()] for row in range(len(table)))
-    csv.writer(text := io.StringIO(), lineterminator="\n").writerows([table.columns, *rows])
-    return {"table": text.getvalue()} | {key: own for key, own in keys.items() if fold(key) == "table_decimal"}
+    return {"table": csv_text([table.columns, *rows])} | _only(keys, "table_decimal")
 
 
-def _overlaid(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
-    found = dict(base)
+def _overlay(base: Mapping[str, Any], over: Mapping[str, Any]) -> dict[str, Any]:
+    """`base` with the values of `over`. Tables are merged, but for [evaluate], and keys match in any case."""
+    merged = dict(base)
     for key, value in over.items():
-        own = key if key in found else next((known for known in found if fold(str(known)) == fold(str(key))), key)
-        merges = key != "evaluate" and isinstance(value, Mapping) and isinstance(found.get(own), Mapping)
-        found[own] = _overlaid(found[own], value) if merges else value
-    return found
+        base_key = (
+            key if key in merged else next((other for other in merged if fold(str(other)) == fold(str(key))), key)
+        )
+        merges = key != "evaluate" and isinstance(value, Mapping) and isinstance(merged.get(base_key), Mapping)
+        merged[base_key] = _overlay(merged[base_key], value) if merges else value
+    return merged

@@ -15,7 +15,7 @@ from nbexplain.exams.answers import RoundedAnswer, asked_in, asked_steps, rounde
 from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.overlap import FEW_VARIANTS, MOST_SHARED, most_shared, paper_answers, paper_orders
 from nbexplain.exams.purpose import Purpose
-from nbexplain.exams.round_random import RoundRandom
+from nbexplain.exams.sampling.round_random import RoundRandom
 from nbexplain.exams.search import Candidate, VariantSearch
 from nbexplain.exams.settings import USUAL_DIGITS, ExamSettings, read_settings, with_defaults
 from nbexplain.exams.text.passages import passages_of, shared_passages
@@ -26,44 +26,55 @@ from nbexplain.marking.scheme import Scheme, read_scheme
 from nbexplain.problem.assignment import AssignmentDraft, Prose
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.problem import Presentation, Problem
+from nbexplain.solver.question_type import QuestionTypes
 from nbexplain.solver.workbook import Workbook, WorkedExercise, work
+
+_FINGERPRINT_DIGITS = 6
 
 
 @dataclass(frozen=True)
 class Variant:
+    """One student's paper: a variant of each problem."""
+
     id: str
-    content: Content  # its file
+    content: Content  # the keys of its file
     marker: Marker
 
 
 @dataclass(frozen=True)
 class ExamVariants:
+    """All the variants of one exam or practice page."""
+
     variants: list[Variant]
     fingerprint: str
-    settings: ExamSettings  # of the whole
+    settings: ExamSettings  # of the assignment, or of the lone problem
     notes: list[Note]
     inputs: tuple[Path, ...]
 
 
 def make_exam(
-    outline: AssignmentDraft,
+    assignment_draft: AssignmentDraft,
     load_query: Callable[[Draft], Problem] | None,
     count: int,
     seed: int,
     advance: Callable[[], None],
     purpose: Purpose = "exam",
+    question_types: QuestionTypes | None = None,  # TRANSITION: required once the callers pass it
 ) -> ExamVariants:
-    """`advance` is called once for each variant. An exam of one variant is the problem as it is written."""
-    outline = _with_digits(outline.changed(Draft.with_table))
-    whole = outline.top or outline.problems[0]
+    """Search for `count` variants, and call `advance` after each.
+
+    An exam of one variant is the problem as it is written.
+    """
+    assignment_draft = _with_digits(assignment_draft.changed(Draft.with_table))
+    top = assignment_draft.top or assignment_draft.problems[0]
     require(count >= 1, "", "at_least_one", key="variants")
-    limits.within(limits.VARIANTS, count, "variants", whole.source)
-    workbook = work(outline.load(load_query))
-    require(workbook.parts, whole.source, "nothing_to_mark")
-    settings = read_settings(whole, _features(workbook.exercises))
+    limits.within(limits.VARIANTS, count, "variants", top.source)
+    workbook = work(assignment_draft.load(load_query), question_types)
+    require(workbook.parts, top.source, "nothing_to_mark")
+    settings = read_settings(top, _features(workbook.exercises))
     problems = [
         _ExamProblem(draft, worked, workbook, settings, count, seed, purpose)
-        for draft, worked in zip(outline.problems, workbook.exercises, strict=True)
+        for draft, worked in zip(assignment_draft.problems, workbook.exercises, strict=True)
     ]
     scheme = _scheme(_with_exercises(workbook, [problem.example for problem in problems]))
     drawn = []
@@ -74,14 +85,15 @@ def make_exam(
     by_problem = list(zip(*drawn, strict=True))
     answers = [[_answers(candidate.worked, scheme) for candidate in candidates] for candidates in by_problem]
     orders = paper_orders(answers, RoundRandom(seed))  # or the last papers would all have the class that seldom wins
-    shuffled = [[candidates[at] for at in order] for candidates, order in zip(by_problem, orders, strict=True)]
+    shuffled = [[candidates[index] for index in order] for candidates, order in zip(by_problem, orders, strict=True)]
     width = max(2, len(str(count)))
     variants = [
-        Variant(f"V{number:0{width}}", _content(outline, workbook, own, scheme), _marker(workbook, own, scheme))
-        for number, own in enumerate(zip(*shuffled, strict=True), 1)
+        Variant(
+            f"V{number:0{width}}", _content(assignment_draft, workbook, paper, scheme), _marker(workbook, paper, scheme)
+        )
+        for number, paper in enumerate(zip(*shuffled, strict=True), 1)
     ]
-    digest = hashlib.sha256("".join(tomli_w.dumps(variant.content) for variant in variants).encode())
-    fingerprint = f"NB-{digest.hexdigest()[:6].upper()}"
+    fingerprint = _fingerprint(variants)
     for variant in variants:
         variant.content["exam"] = {"fingerprint": fingerprint}
     notes = [note for problem in problems for note in problem.notes()]
@@ -89,7 +101,7 @@ def make_exam(
         for problem, of_problem in zip(problems, answers, strict=True):
             notes += _overlap_notes(problem.draft.source, of_problem) if problem.search else []
         if len(problems) > 1:
-            notes += _overlap_notes(whole.source, paper_answers(answers, orders))
+            notes += _overlap_notes(top.source, paper_answers(answers, orders))
     return ExamVariants(variants, fingerprint, settings, notes, workbook.inputs)
 
 
@@ -101,7 +113,7 @@ class _ExamProblem:
         draft: Draft,
         worked: WorkedExercise,
         workbook: Workbook,
-        shared: ExamSettings,
+        shared_settings: ExamSettings,
         count: int,
         seed: int,
         purpose: Purpose,
@@ -117,10 +129,12 @@ class _ExamProblem:
         has_question = first.part.label or first.stated or first.part.is_open or worked.sheets[0].factors
         require(has_question, draft.source, "exam_needs_query")
         features = _features([worked])
-        settings = read_settings(with_defaults(draft, shared, features) if assignment.is_numbered else draft, features)
+        settings = read_settings(
+            with_defaults(draft, shared_settings, features) if assignment.is_numbered else draft, features
+        )
         passages = [
-            *passages_of(worked, {*settings.verbatim, *shared.verbatim}),
-            *shared_passages(workbook, shared.verbatim),
+            *passages_of(worked, {*settings.verbatim, *shared_settings.verbatim}),
+            *shared_passages(workbook, shared_settings.verbatim),
         ]
         self.original = OriginalProblem(draft, worked, settings, assignment.marking, VariantText(worked, passages))
         if (count > 1 or purpose == "practice") and not (settings.keeps_all and assignment.is_numbered):
@@ -129,25 +143,30 @@ class _ExamProblem:
 
     @cached_property
     def example(self) -> WorkedExercise:
-        """One that has every step that its variants have: an original may have no posteriors."""
+        """A version of the problem with every step that its variants have. The original may have no posteriors."""
         if self.search and not self.search.original.has_parts and self.worked.sheets[0].outcome == "undefined":
-            return self.search.sound().worked
+            return self.search.draw_valid().worked
         return self.worked
 
     def candidates(self, count: int, scheme: Scheme, varied_share: Fraction) -> Iterator[Candidate]:
         if self.search:
-            figures = self.figures(scheme)
-            limit = int(figures * varied_share) if self.search.purpose == "exam" else figures
-            return self.search.fair(count, scheme, limit)
+            figure_count = self.figure_count(scheme)
+            limit = int(figure_count * varied_share) if self.search.purpose == "exam" else figure_count
+            return self.search.fair_variants(count, scheme, limit)
         content = VariantTemplate(self.original).as_written() if self.original else keys_of(self.draft.content, "exam")
         return iter([Candidate(content, self.worked)] * count)
 
     def notes(self) -> list[Note]:
         return self.search.notes() if self.search else []
 
-    def figures(self, scheme: Scheme) -> int:
+    def figure_count(self, scheme: Scheme) -> int:
         """How many of its answers are figures or formulas."""
         return len(_answers(self.example, scheme))
+
+
+def _fingerprint(variants: list[Variant]) -> str:
+    digest = hashlib.sha256("".join(tomli_w.dumps(variant.content) for variant in variants).encode())
+    return f"NB-{digest.hexdigest()[:_FINGERPRINT_DIGITS].upper()}"
 
 
 def _answers(worked: WorkedExercise, scheme: Scheme) -> list[RoundedAnswer]:
@@ -159,37 +178,41 @@ def _varied_share(problems: list[_ExamProblem], scheme: Scheme) -> Fraction:
 
     It is less than usual if that can make up for the problems that are the same in every paper.
     """
-    varied = sum(problem.figures(scheme) for problem in problems if problem.search)
-    fixed = sum(problem.figures(scheme) for problem in problems if not problem.search)
+    varied = sum(problem.figure_count(scheme) for problem in problems if problem.search)
+    fixed = sum(problem.figure_count(scheme) for problem in problems if not problem.search)
     spare = MOST_SHARED * (varied + fixed) - fixed
     return spare / varied if varied and spare >= 0 else MOST_SHARED
 
 
 def _overlap_notes(place: Place, answers: list[list[RoundedAnswer]]) -> list[Note]:
-    shared, figures = most_shared(answers), len(answers[0])
-    if shared <= MOST_SHARED * figures:
+    shared, figure_count = most_shared(answers), len(answers[0])
+    if shared <= MOST_SHARED * figure_count:
         return []
     constant = sum(len(set(of_step)) == 1 for of_step in zip(*answers, strict=True))
-    return [Note("overlapping", place=place, shared=shared, figures=figures, constant=constant)]
+    return [Note("overlapping", place=place, shared=shared, figures=figure_count, constant=constant)]
 
 
 def _features(exercises: list[WorkedExercise]) -> list[str]:
     return [name for worked in exercises for sheet in worked.sheets for name in sheet.problem.query]
 
 
-def _with_digits(outline: AssignmentDraft) -> AssignmentDraft:
-    """So that `grade` requires what the paper asks for. A problem or a part may still have its own."""
+def _with_digits(assignment_draft: AssignmentDraft) -> AssignmentDraft:
+    """The assignment with default `digits`, so that `grade` requires what the paper asks for."""
 
-    def completed(draft: Draft) -> Draft:
+    def with_digits(draft: Draft) -> Draft:
         marking = draft.stated("marking") or {}
         is_stated = not isinstance(marking, dict) or "digits" in keys_of(marking)
         return draft if is_stated else draft.under({"marking": {"digits": USUAL_DIGITS}})
 
-    return replace(outline, top=completed(outline.top)) if outline.top else outline.changed(completed)
+    return (
+        replace(assignment_draft, top=with_digits(assignment_draft.top))
+        if assignment_draft.top
+        else assignment_draft.changed(with_digits)
+    )
 
 
 def _scheme(workbook: Workbook) -> Scheme:
-    """Variants name their steps alike, so the scheme of any one serves them all."""
+    """The marking scheme. Variants name their steps alike, so that of any one serves them all."""
     scheme = replace(read_scheme(workbook), is_fixed=True)
     for name in scheme.asked:
         require(scheme.worth(name), (workbook.assignment.source, "[marking]"), "asked_for_nothing", name=name)
@@ -197,8 +220,8 @@ def _scheme(workbook: Workbook) -> Scheme:
 
 
 def _with_exercises(workbook: Workbook, exercises: list[WorkedExercise]) -> Workbook:
-    waiting = iter(exercises)
-    items = [item if isinstance(item, Prose) else next(waiting) for item in workbook.items]
+    remaining = iter(exercises)
+    items = [item if isinstance(item, Prose) else next(remaining) for item in workbook.items]
     stated = tuple(item if isinstance(item, Prose) else item.exercise for item in items)
     return Workbook(replace(workbook.assignment, items=stated), items)
 
@@ -211,18 +234,22 @@ def _marker(workbook: Workbook, candidates: tuple[Candidate, ...], scheme: Schem
 
 
 def _content(
-    outline: AssignmentDraft, workbook: Workbook, candidates: tuple[Candidate, ...], scheme: Scheme
+    assignment_draft: AssignmentDraft, workbook: Workbook, candidates: tuple[Candidate, ...], scheme: Scheme
 ) -> Content:
+    """The keys of a paper's file."""
     problems = (_with_steps(candidate, scheme) for candidate in candidates)
-    if outline.top is None:
+    if assignment_draft.top is None:
         return next(problems)
     wording = workbook.assignment.wording
-    items = [_prose(item.wording, wording) if isinstance(item, Prose) else next(problems) for item in outline.items]
-    return keys_of(outline.top.content, "exam") | {"items": items}
+    items = [
+        _prose_keys(item.wording, wording) if isinstance(item, Prose) else next(problems)
+        for item in assignment_draft.items
+    ]
+    return keys_of(assignment_draft.top.content, "exam") | {"items": items}
 
 
 def _with_steps(candidate: Candidate, scheme: Scheme) -> Content:
-    """Spelled out in the order of the paper, which the order of a variant's rows or words would otherwise change."""
+    """A variant's keys with its asked steps listed, or the order of its rows or words would reorder the paper."""
     content = dict(candidate.content)
     steps = [name for part in candidate.worked.parts for name in scheme.questions[part.label]]
     if not steps:
@@ -236,6 +263,7 @@ def _with_steps(candidate: Candidate, scheme: Scheme) -> Content:
     return content
 
 
-def _prose(own: Presentation, assignment: Presentation) -> Content:
+def _prose_keys(wording: Presentation, assignment: Presentation) -> Content:
+    """The keys of an item of words alone, without those that it inherits from the assignment."""
     inherited = asdict(replace(assignment, title=None, statement=None, text=None))
-    return keys_of({key: value for key, value in asdict(own).items() if value != inherited[key]})
+    return keys_of({key: value for key, value in asdict(wording).items() if value != inherited[key]})

@@ -17,7 +17,6 @@ from nbexplain.exams.text.wording import listed_words
 from nbexplain.exams.text.written_numbers import WrittenDecimal, WrittenNumber, WrittenRatio, numbers_in
 
 _TINY = 5  # a whole number below this is usually no figure
-_ODDS = ("odds", "prior_odds", "bayes_factor")
 _OTHER_UNITS = [Rational(10) ** power for power in range(-6, 7) if power]
 _PERCENT_SIGN_ALONE = re.compile(r"[(\[a-z] ?\\?%")  # as in a heading "Prior (%)"
 
@@ -105,7 +104,7 @@ def _meanings(context: NumberContext, readings: list[WrittenNumber], figures: li
 def _can_express(written: WrittenNumber, figure: ProblemFigure) -> bool:
     if isinstance(written, WrittenRatio):
         if written.link == ":" or (written.is_split and not _has_same_terms(written, figure)):
-            return figure.role in _ODDS
+            return figure.is_odds
         return figure.kind not in ("size", "count")
     if written.is_percentage:
         return figure.kind in ("probability", "result")

@@ -37,6 +37,7 @@ class ProblemFigure(NamedTuple):
     is_given: bool = True  # or else a student works it out
     terms: tuple[Rational, Rational] | None = None  # of a counted share: 3/9 is not written 1/3
     has_placeholder: bool = True
+    is_odds: bool = False
     part: str = ""  # the label of its part
 
     @property
@@ -91,7 +92,8 @@ def _of_step(name: str, step: Step, sheet: Sheet) -> ProblemFigure:
     if terms and terms[0] / terms[1] != fraction(step):  # it is smoothed
         terms = None
     labels = (*step.subject, sheet.problem.target) if step.role == "prior" else step.subject
-    return ProblemFigure(name, step, kind, labels, is_stated(step) or is_stated_sd or is_prior_left_over, terms)
+    is_given = is_stated(step) or is_stated_sd or is_prior_left_over
+    return ProblemFigure(name, step, kind, labels, is_given, terms, is_odds=role_of(step).odds)
 
 
 def _terms(count: Any, total: Any) -> tuple[Rational, Rational] | None:

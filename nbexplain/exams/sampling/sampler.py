@@ -1,5 +1,6 @@
-"""A variant in the making. Its classes are drawn first, and then each feature, which can be drawn again alone."""
+"""What the samplers of tables and of stated figures have in common."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeAlias, TypeVar
 
@@ -10,14 +11,15 @@ from nbexplain.exact.decimals import as_text
 from nbexplain.exact.expr import Expr, Quotient
 from nbexplain.exams.favoured_classes import would_hold
 from nbexplain.exams.original import OriginalProblem
-from nbexplain.exams.queries import Moves, Queries, as_stated, key_of
-from nbexplain.exams.round_random import RoundRandom, SamplingGoal, round_figure
+from nbexplain.exams.sampling.queries import Moves, Queries, as_stated, key_of
+from nbexplain.exams.sampling.round_random import RoundRandom, SamplingGoal, blend, round_figure
 from nbexplain.solver.sheet import Sheet
 
 Drawn = TypeVar("Drawn")
 Shares: TypeAlias = Sequence[Mapping[str, Any]]  # by class, and then by value
 
-_TRIES = 20
+_TRIES = 20  # at a plausible draw of a feature
+_RARE = 20  # a fraction of 1 in so many, or less, keeps that form
 
 
 def shares_of(counts: Mapping[str, Any], total: Any = None) -> dict[str, float]:
@@ -25,31 +27,35 @@ def shares_of(counts: Mapping[str, Any], total: Any = None) -> dict[str, float]:
     return {value: count / total for value, count in counts.items()}
 
 
-class Sampler:
+class Sampler(ABC):
+    """A variant in the making. Its classes are drawn first, and then each feature, which can be drawn again alone."""
+
     def __init__(self, original: OriginalProblem, rng: RoundRandom) -> None:
         self.original = original
         self.settings = original.settings
         self.rng = rng
         self.keeps_figures = "table" in self.settings.fixed or "likelihoods" in self.settings.fixed
-        self.features = list(original.homes)  # those that can be drawn again alone
+        self.features = list(original.problems_by_feature)  # those that can be drawn again alone
         self.goal = SamplingGoal(0, {}, 1, 1)
         self.queries: dict[str, Queries] = {}
         self._evidences: dict[Rational, str] = {}
 
     def start(self, goal: SamplingGoal) -> None:
-        """Draw everything anew."""
+        """Draw everything anew, towards a goal."""
         self.goal, self._evidences = goal, {}
         self.draw()
 
+    @abstractmethod
     def draw(self) -> None:
-        raise NotImplementedError
+        """Draw the classes and every feature."""
 
+    @abstractmethod
     def redraw(self, name: str) -> None:
-        raise NotImplementedError
+        """Draw the figures and the queries of one feature again."""
 
+    @abstractmethod
     def data(self) -> dict[str, Any]:
         """The keys of a problem file that hold its table or its figures."""
-        raise NotImplementedError
 
     def observations(self, sheet: Sheet) -> dict[str, Any]:
         """The keys that say what one part observes. An evidence that can be worked out is left to the student."""
@@ -61,10 +67,10 @@ class Sampler:
         if evidence is None or sheet.outcome != "partial":
             return {"query": query}
         if rational(evidence) not in self._evidences:
-            self._evidences[rational(evidence)] = self.like(evidence, keep=self.keeps_figures)
+            self._evidences[rational(evidence)] = self.probability_like(evidence, keep=self.keeps_figures)
         return {"query": query, "evidence": self._evidences[rational(evidence)]}
 
-    def plausibly(self, name: str, draw: Callable[[float], Drawn], shares: Callable[[Drawn], Shares]) -> Drawn:
+    def draw_plausible(self, name: str, draw: Callable[[float], Drawn], shares: Callable[[Drawn], Shares]) -> Drawn:
         """A draw in which a feature's values favour the same classes, if one comes soon.
 
         `draw` is given a growing factor for the weights of those values.
@@ -75,35 +81,36 @@ class Sampler:
                 break
         return drawn
 
-    def weights(self, name: str, boost: float) -> list[dict[str, float]]:
-        """For each class, of each value of a counted feature."""
-        tally = self.original.tally(name)
-        found = [dict(zip(tally.values, self.rng.blend(own), strict=True)) for own in tally.counts.tolist()]
+    def value_weights(self, name: str, boost: float) -> list[dict[str, float]]:
+        """Each class's weight for each value of a counted feature. `boost` multiplies those that must favour it."""
+        frequencies = self.original.frequencies(name)
+        weights = [dict(zip(frequencies.values, blend(counts), strict=True)) for counts in frequencies.counts.tolist()]
         for value, favoured in self.original.favoured_classes[name]:
-            found[favoured][value] *= boost
-        return found
+            weights[favoured][value] *= boost
+        return weights
 
     def class_weights(self, sizes: list[Any]) -> list[float]:
-        weights = self.rng.blend(sizes)
-        weights[self.goal.winner] *= self.goal.help
+        weights = blend(sizes)
+        weights[self.goal.winner] *= self.goal.boost
         return weights
 
     def zeros(self, name: str, moves: Moves) -> set[tuple[int, str]]:
-        """Each class that is to have no row with some value."""
+        """The class and value of each cell that is to be empty."""
         return {(position, moves.get(value, value)) for position, value in self.goal.zeros.get(name, ())}
 
-    def like(self, stated: Expr, *, keep: bool) -> str:
+    def probability_like(self, stated: Expr, *, keep: bool) -> str:
         """A probability near a stated one, and written as that is: 1/50000 stays one in so many."""
         value = rational(stated)
         if keep:
-            return written(stated)
+            return stated_text(stated)
         if value > 1:  # an evidence that is a density
-            return as_text(round_figure(value * Rational(round(100 * self.rng.factor(self.goal.spread)), 100)))
+            return as_text(round_figure(value * self.rng.rational_factor(self.goal.spread, 100)))
         moved = self.rng.probability(value, self.goal.spread)
-        in_so_many = isinstance(stated, Quotient) and value.p == 1 and value.q >= 20
+        in_so_many = isinstance(stated, Quotient) and value.p == 1 and value.q >= _RARE
         return f"1/{max(2, round(round_figure(1 / moved)))}" if in_so_many else as_text(moved)
 
 
-def written(stated: Expr) -> str:
+def stated_text(stated: Expr) -> str:
+    """A stated figure as a file has it: as a fraction if it was one."""
     value = rational(stated)
     return f"{value.p}/{value.q}" if isinstance(stated, Quotient) else as_text(value)

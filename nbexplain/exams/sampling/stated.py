@@ -1,0 +1,177 @@
+"""Variants of a problem that states its figures: round numbers near the original ones, and new queries."""
+
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from sympy import Rational
+
+from nbexplain.base.errors import require
+from nbexplain.exact.closed import rational
+from nbexplain.exact.decimals import as_text, significant
+from nbexplain.exact.expr import Expr
+from nbexplain.exams.favoured_classes import mean_as_shares
+from nbexplain.exams.original import OriginalProblem
+from nbexplain.exams.sampling.queries import draw_moves, new_points, new_values, point_between
+from nbexplain.exams.sampling.round_random import RoundRandom, leading_unit, resolution
+from nbexplain.exams.sampling.sampler import Sampler, Shares, shares_of
+from nbexplain.problem.counts import Frequencies
+from nbexplain.problem.stated import Gaussians, Probabilities
+
+_NEVER = 1e-12  # the weight of a value that a class is to lack
+_DISTRIBUTION_DAMPING = 1.5  # divides the spread, since each share of a distribution also moves the others
+_SD_SPREAD = 1.5  # the factor by which an sd may move
+_MOST_MEAN_SHIFT = 60  # in hundredths of an sd
+
+
+class StatedSampler(Sampler):
+    """Draws the priors, likelihoods, counts and Gaussians of a problem that has no table."""
+
+    def __init__(self, original: OriginalProblem, rng: RoundRandom) -> None:
+        super().__init__(original, rng)
+        require(self.settings.rows is None, original.place, "rows_without_table")
+        self.sheet = original.sheet
+        self.model = original.sheet.problem.model
+        self.features = list(self.model.features)
+        self.keeps_priors = "table" in self.settings.fixed or "priors" in self.settings.fixed
+        self.priors: list[str | None] = []
+        self.sizes: list[int | None] = []
+        self.figures: dict[str, tuple[str, list[dict[str, Any]]]] = {}  # by feature: its key, and each class's figures
+
+    def data(self) -> dict[str, Any]:
+        classes = {}
+        for position, label in enumerate(self.model.classes):
+            keys: dict[str, Any] = {"prior": self.priors[position], "count": self.sizes[position]}
+            for name, (figures_key, figures) in self.figures.items():
+                keys.setdefault(figures_key, {})[name] = figures[position]
+            classes[label] = {key: value for key, value in keys.items() if value is not None}
+        return {"classes": classes}
+
+    def draw(self) -> None:
+        self.sizes, self.priors = self._sizes(), self._priors()
+        for name in self.features:
+            self.redraw(name)
+
+    def redraw(self, name: str) -> None:
+        knowledge = self.model.knowledge[name]
+        if isinstance(knowledge, Gaussians):
+            self.figures[name] = "gaussians", self._gaussians(name, knowledge)
+            return
+        assert isinstance(knowledge, Frequencies | Probabilities)
+        listed = knowledge.by_class if isinstance(knowledge, Probabilities) else []
+        in_every_class = [value for value in knowledge.values if all(value in likelihoods for likelihoods in listed)]
+        moves = {} if self.model.features[name].bins else draw_moves(self.original, name, in_every_class, self.rng)
+        self.queries[name] = new_values(self.original, name, moves, str, self.rng)
+        zeros = self.zeros(name, moves)
+        lacking = [
+            {value for zero_class, value in zeros if zero_class == position} for position in range(len(self.sizes))
+        ]
+        if isinstance(knowledge, Probabilities):
+            figures_key = "likelihoods"
+            drawn = self.draw_plausible(name, lambda _: list(map(self._likelihoods, listed, lacking)), _as_numbers)
+        else:
+            figures_key = "counts"
+            totals = self.sizes if self.model.features[name].kind == "bernoulli" else [None] * len(self.sizes)
+            drawn = self.draw_plausible(
+                name,
+                lambda boost: self._counts(name, knowledge, lacking, boost),
+                lambda counts: list(map(shares_of, counts, totals)),
+            )
+        self.figures[name] = figures_key, drawn
+
+    def _priors(self) -> list[str | None]:
+        stated = [self.model.priors.get(label) for label in self.model.classes]
+        is_partial = any(sheet.outcome == "partial" for sheet in self.original.worked.sheets)
+        if self.keeps_priors or is_partial or not any(stated):
+            return [self.probability_like(prior, keep=self.keeps_priors) if prior else None for prior in stated]
+        near = [rational(prior) for prior in self.sheet.priors]
+        near[self.goal.winner] *= Rational(round(10 * self.goal.boost), 10)
+        moved = self.rng.distribution(near, self.goal.spread / _DISTRIBUTION_DAMPING)
+        return [as_text(share) if prior else None for prior, share in zip(stated, moved, strict=True)]
+
+    def _sizes(self) -> list[int | None]:
+        sizes = self.model.sizes
+        if sizes is None:
+            return [None] * len(self.model.classes)
+        if self.keeps_priors or self.keeps_figures:  # stated counts add up to these
+            return [int(size) for size in sizes]
+        step = 10 if all(size % 10 == 0 for size in sizes) and sizes.sum() >= 100 else 1  # round sizes stay round
+        weights = self.class_weights(sizes.tolist())
+        shares = self.rng.shares(int(sizes.sum()) // step, weights, least=int(min(2, sizes.min() // step)))
+        return [step * share for share in shares]
+
+    def _likelihoods(self, listed: dict[str, Expr], lacking: set[str]) -> dict[str, Any]:
+        if self.keeps_figures:
+            return {value: self.probability_like(stated, keep=True) for value, stated in listed.items()}
+        # A likelihood of 0 or 1 stays, since it may be the point of the problem, as with a coin of two heads.
+        keeps_ends = not lacking and self.settings.zeros == "auto"
+        exact = {value: rational(stated) for value, stated in listed.items()}
+        ends = {value: as_text(share) for value, share in exact.items() if keeps_ends and share in (0, 1)}
+        rest = {value: stated for value, stated in listed.items() if value not in lacking and value not in ends}
+        if len(listed) > 1 and rest and sum(exact.values()) == 1:
+            shares = self.rng.distribution([exact[value] for value in rest], self.goal.spread / _DISTRIBUTION_DAMPING)
+            moved = dict(zip(rest, map(as_text, shares), strict=True))
+        else:
+            moved = {value: self.probability_like(stated, keep=False) for value, stated in rest.items()}
+        return {value: (moved | ends).get(value, "0") for value in listed}
+
+    def _counts(self, name: str, knowledge: Frequencies, lacking: list[set[str]], boost: float) -> list[dict[str, Any]]:
+        if self.keeps_figures:
+            rows = ([as_text(Rational(count)) for count in row] for row in knowledge.counts.tolist())
+            return [dict(zip(knowledge.values, row, strict=True)) for row in rows]
+        kind, by_class = self.model.features[name].kind, []
+        for position, (size, weights) in enumerate(zip(self.sizes, self.value_weights(name, boost), strict=True)):
+            if kind == "bernoulli":
+                counts = [
+                    0 if value in lacking[position] else self.rng.randint(1, max(1, (size or 0) - 1))
+                    for value in weights
+                ]
+            else:
+                total = size if kind == "categorical" and size is not None else int(knowledge.totals[position])
+                counts = self.rng.shares(
+                    total, [_NEVER if value in lacking[position] else weights[value] for value in weights]
+                )
+            by_class.append(dict(zip(knowledge.values, counts, strict=True)))
+        return by_class
+
+    def _gaussians(self, name: str, knowledge: Gaussians) -> list[dict[str, Any]]:
+        """Each class's stated parameters. The query is drawn with them."""
+        normals = self.sheet.normals(name)
+        means = [rational(normal.mean) for normal in normals]
+        sds = [significant(normal.sd, 2).value for normal in normals]
+        step = _step_of(means, sds)
+        if self.keeps_figures:
+            figures = [
+                {key: as_text(rational(value)) for key in ("mean", "sd", "variance") if (value := getattr(old, key))}
+                for old in knowledge.by_class
+            ]
+        else:
+            draw_means = partial(self._shifted_means, means, sds, step)
+            means = self.draw_plausible(name, lambda _: draw_means(), lambda drawn: list(map(mean_as_shares, drawn)))
+            sds = [max(1, round(sd * self.rng.rational_factor(_SD_SPREAD, 100) / step)) * step for sd in sds]
+            figures = [
+                {"mean": as_text(mean)} | ({"sd": as_text(sd)} if old.sd else {"variance": as_text(sd**2)})
+                for mean, sd, old in zip(means, sds, knowledge.by_class, strict=True)
+            ]
+        self.queries[name] = new_points(
+            self.original, name, lambda: point_between(means, sds, self.goal.winner, step, self.rng)
+        )
+        return [
+            new | ({"count": old.count} if old.count else {})
+            for new, old in zip(figures, knowledge.by_class, strict=True)
+        ]
+
+    def _shifted_means(self, means: list[Rational], sds: list[Rational], step: Rational) -> list[Rational]:
+        shifts = [sd * Rational(self.rng.randint(-_MOST_MEAN_SHIFT, _MOST_MEAN_SHIFT), 100) for sd in sds]
+        return [round((mean + shift) / step) * step for mean, shift in zip(means, shifts, strict=True)]
+
+
+def _step_of(means: list[Rational], sds: list[Rational]) -> Rational:
+    """What new means and sds are multiples of. It is fine enough for the least sd to move."""
+    least_sd = min(sds)
+    coarsest = leading_unit(least_sd) / 2 if least_sd < 4 * leading_unit(least_sd) else leading_unit(least_sd)
+    return min(resolution([*means, *sds], least_sd), coarsest)
+
+
+def _as_numbers(stated: list[dict[str, Any]]) -> Shares:
+    return [{value: Fraction(figure) for value, figure in figures.items()} for figures in stated]
