@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, overload
 
@@ -11,12 +11,17 @@ from nbexplain.api.pickling import Pickled
 from nbexplain.api.result import without_lost_templates
 from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, Note, fault, require, unknown_name
+from nbexplain.exams.items import list_items
 from nbexplain.exams.variant import make_exam
 from nbexplain.marking.marker import Marker
+from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.marking.scheme import read_scheme
 from nbexplain.problem.schema import convert
 from nbexplain.questions import QUESTION_TYPES
+from nbexplain.report.context import ReportContext
+from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.options import ReportOptions
+from nbexplain.report.practice.exercise import PracticeVariant
 from nbexplain.report.practice.page import PracticePage
 from nbexplain.report.practice.scorm import package
 from nbexplain.solver.workbook import work
@@ -33,7 +38,7 @@ class Practice(Pickled):
         self._options = options
         self._notes = notes
         with markers[0].workbook.assignment.vocabulary.in_use():
-            self._page = PracticePage(markers, options)
+            self._page = _page_of(markers, options)
 
     @property
     def notes(self) -> list[str]:
@@ -69,6 +74,20 @@ class Practice(Pickled):
     @cached_property
     def _html(self) -> str:
         return self._page.html()
+
+
+def _page_of(markers: list[Marker], options: ReportOptions) -> PracticePage:
+    workbook = markers[0].workbook
+    require(markers[0].scheme.numbers, workbook.assignment.source, "nothing_to_mark")
+    render_options = options.render_options(workbook.assignment.wording)
+
+    def feedback_writer(marker: Marker) -> FeedbackWriter:
+        return FeedbackWriter(ReportContext(marker.workbook, options, render_options, marker.scheme), marker)
+
+    variants = [
+        PracticeVariant(list_items(marker, thorough=True), partial(feedback_writer, marker)) for marker in markers
+    ]
+    return PracticePage(variants, list(mistake_registry(workbook.question_types)))
 
 
 def format_for(path: Path) -> str:

@@ -34,8 +34,7 @@ _MOST_KEYS_LISTED = 3
 class Language:
     """Turns a phrase's key and details into the text of a document."""
 
-    def __init__(self, phrases: Phrases, source: str = "") -> None:
-        self.source = source
+    def __init__(self, phrases: Phrases) -> None:
         self.code = phrases.code
         self.phrases = phrases
 

@@ -21,9 +21,10 @@ from nbexplain.base.words import Vocabulary
 from nbexplain.exact.decimals import of_interval, significant
 from nbexplain.exact.expr import Step, Unknown
 from nbexplain.exact.interval import enclose
+from nbexplain.exams.items import item_of
 from nbexplain.marking.matching import read_answer
 from nbexplain.report.feedback.writer import FeedbackWriter
-from nbexplain.report.practice.expected import expected
+from nbexplain.report.practice.expected import AnswerKeys
 from nbexplain.report.practice.shared_spelling import for_javascript, spelling_data
 from nbexplain.typeset.layout import lay_out
 from nbexplain.typeset.maths import Digits, row
@@ -48,13 +49,14 @@ class BothJudges:
 
     def add(self, problem, answers_to):
         """`answers_to` takes the marker, and gives the typed answers by step."""
-        page = nbexplain.practice(problem, variants=1)._page
-        marker = page._markers[0]
+        practice = nbexplain.practice(problem, variants=1)
+        page, (marker,) = practice._page, practice._markers
+        keys = AnswerKeys(FeedbackWriter(page.report, marker), page.markup)
         for name, answers in answers_to(marker).items():
             name = marker.askable(name).name
-            expects = expected(FeedbackWriter(page.report, marker), name, page.markup)
-            if msgspec.to_builtins(expects, enc_hook=str)["type"] in ("number", "formula"):
-                self.queries.append({"ask": "verdict", "key": expects, "answers": answers})
+            key = keys.key_for(item_of(marker, marker.askable(name), {}, thorough=True))
+            if msgspec.to_builtins(key, enc_hook=str)["type"] in ("number", "formula"):
+                self.queries.append({"ask": "verdict", "key": key, "answers": answers})
                 self.marks += [marker.mark({name: typed})[name] for typed in answers]
         return self
 

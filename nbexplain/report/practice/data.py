@@ -157,6 +157,5 @@ class PracticeData(_PageRecord):
     pieces: list[str]
     mistakes: dict[str, Html]  # what each name means
     phrases: dict[str, str]
-    words: dict[str, list[str]]  # that an answer may hold
     decimal_sign: str
-    spelling: Any = None  # the rules of spelling, as report/practice/script.py writes them
+    spelling: dict[str, Any]  # the rules of spelling, as shared_spelling.py writes them

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from nbexplain.exact.expr import Step
-from nbexplain.exams.items import Item, ItemList, list_items
+from nbexplain.exams.items import Item, ItemList
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.paper.paper import with_sentence
 from nbexplain.report.paper.question import asked_symbol
@@ -19,7 +19,7 @@ from nbexplain.report.solution.question import observed
 from nbexplain.report.solution.statement import ProblemStatement, run_in, uses_query
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import role_of
-from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
+from nbexplain.solver.workbook import Askable, WorkedPart
 from nbexplain.typeset.document import Block, Equation, Section, Text
 
 _LEAST_DIGITS = 2  # of a figure that is shown, unless the course requires more
@@ -36,11 +36,12 @@ class PracticeVariant:
 class ExerciseBuilder:
     """Builds one variant of one problem, part by part."""
 
-    def __init__(self, feedback_writer: FeedbackWriter, worked: WorkedExercise, markup: Markup, topics: Topics) -> None:
-        self.item_list = list_items(feedback_writer.marker, thorough=True)
-        self.feedback_writer = feedback_writer
+    def __init__(self, variant: PracticeVariant, position: int, markup: Markup, topics: Topics) -> None:
+        """`position` is that of the problem among the assignment's."""
+        self.item_list = variant.item_list
+        self.feedback_writer = variant.new_feedback_writer()
         self.report = self.feedback_writer.report
-        self.worked = worked
+        self.worked = self.report.workbook.exercises[position]
         self.markup = markup
         self.topics = topics
         self.statement_writer = ProblemStatement(self.report, self.worked)

@@ -16,7 +16,7 @@ from nbexplain.exams.item_values import (
     RightValue,
     decimals,
 )
-from nbexplain.exams.items import Item, item_of
+from nbexplain.exams.items import Item
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.paper.question import feedback_on
 from nbexplain.report.practice.data import (
@@ -39,11 +39,6 @@ from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import is_density, role_of
 
 _TYPABLE_MAGNITUDES = range(1 - 10**9, 1000)
-
-
-def expected(feedback_writer: FeedbackWriter, name: str, markup: Markup) -> AnswerKey:
-    marker = feedback_writer.marker
-    return AnswerKeys(feedback_writer, markup).key_for(item_of(marker, marker.askable(name), {}, thorough=True))
 
 
 class AnswerKeys:

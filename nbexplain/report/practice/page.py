@@ -3,21 +3,14 @@
 import hashlib
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
 
 import markupsafe
 import msgspec
 
-from nbexplain.base.errors import require
 from nbexplain.base.phrases import every_phrase
-from nbexplain.marking.marker import Marker
-from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.problem.assignment import Prose
-from nbexplain.report.context import ReportContext
-from nbexplain.report.feedback.writer import FeedbackWriter
-from nbexplain.report.options import ReportOptions
 from nbexplain.report.practice.data import ModelAnswer, NumberKey, PracticeData, PracticeProblem, PracticeStep
-from nbexplain.report.practice.exercise import ExerciseBuilder
+from nbexplain.report.practice.exercise import ExerciseBuilder, PracticeVariant
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.script import script
 from nbexplain.report.practice.shared_spelling import spelling_data
@@ -30,21 +23,16 @@ _SCRIPT_PHRASES = "practice.script."  # the start of the keys that the script us
 _ID_LENGTH = 12
 
 
-class _WithSpelling(PracticeData, kw_only=True):
-    spelling: Any = None
-
-
 class PracticePage:
     """A page that reads answers with the words that are in use when it is constructed."""
 
-    def __init__(self, markers: list[Marker], options: ReportOptions) -> None:
-        """`markers` has one for each variant, that of the problem as it is written first."""
-        workbook = markers[0].workbook
-        require(markers[0].scheme.numbers, workbook.assignment.source, "nothing_to_mark")
-        self.render_options = options.render_options(workbook.assignment.wording)
+    def __init__(self, variants: list[PracticeVariant], mistake_names: list[str]) -> None:
+        """The first variant is the problem as it is written."""
+        self.report = variants[0].new_feedback_writer().report
+        self.render_options = self.report.render_options
         self.markup = Markup(self.render_options)
-        self.report = ReportContext(workbook, options, self.render_options, markers[0].scheme)
-        self._markers = markers
+        self._variants = variants
+        self._mistake_names = mistake_names
         self._spelling = spelling_data()
 
     @property
@@ -61,16 +49,14 @@ class PracticePage:
     @cached_property
     def content(self) -> PracticeData:
         problems, locale = self._problems(), self.report.locale
-        mistakes = mistake_registry(self.report.workbook.question_types)
-        meanings = {name: self.markup.text(locale.say(f"meaning.{name}")) for name in mistakes}
+        meanings = {name: self.markup.text(locale.say(f"meaning.{name}")) for name in self._mistake_names}
         keys = (key for key in every_phrase("en") if key.startswith(_SCRIPT_PHRASES))
-        return _WithSpelling(
+        return PracticeData(
             id=_page_id(problems),
             problems=problems,
             pieces=self.markup.pieces,
             mistakes=meanings,
             phrases={key.removeprefix(_SCRIPT_PHRASES): locale.language.phrases.phrase(key) for key in keys},
-            words={},
             spelling=self._spelling,
             decimal_sign=locale.figures.decimal_sign,
         )
@@ -81,13 +67,12 @@ class PracticePage:
         problems: list[PracticeProblem] = []
         prose: list[Block] = []
         if workbook.assignment.is_numbered:
-            prose += self._prose_blocks(
-                Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None))
-            )
+            introduction = Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None))
+            prose += self._prose_blocks(introduction)
         for item in workbook.items:
             if isinstance(item, Prose):
                 prose += self._prose_blocks(item)
-            elif any(map(self.report.questions, item.parts)):
+            elif any(map(self._variants[0].item_list.of_part, item.parts)):
                 problems.append(self._problem(workbook.exercises.index(item), prose))
                 prose = []
         problems[-1].after = self.markup.blocks(prose)
@@ -100,10 +85,7 @@ class PracticePage:
 
     def _problem(self, position: int, before: list[Block]) -> PracticeProblem:
         topics = Topics()
-        builders = [
-            ExerciseBuilder(self._feedback_writer(marker), marker.workbook.exercises[position], self.markup, topics)
-            for marker in self._markers
-        ]
+        builders = [ExerciseBuilder(variant, position, self.markup, topics) for variant in self._variants]
         exercises = [builder.exercise() for builder in builders]
         return PracticeProblem(
             number=position + 1,
@@ -113,12 +95,6 @@ class PracticePage:
             after=[],
             topics=[self.markup.text(title) for title in topics.titles],
             exercises=list({repr(exercise): exercise for exercise in exercises}.values()),  # a fixed one comes once
-        )
-
-    def _feedback_writer(self, marker: Marker) -> FeedbackWriter:
-        """A writer with a report of its own, since each solution must stand alone."""
-        return FeedbackWriter(
-            ReportContext(marker.workbook, self.report.options, self.render_options, marker.scheme), marker
         )
 
 
