@@ -30,7 +30,7 @@ _MOST_LEVELS = 3
 _MOST_EQUATION_LINES = 4  # that still read well
 _INLINE_FRACTION = 0.3  # added to the height of its line
 
-# The widths in maths.py are generous. These are the shares of them that tables, equations and sentences really take.
+# Widths are estimated generously. These are the shares of them that tables, equations and sentences really take.
 _TABLE_SHARE, _EQUATION_SHARE, _TEXT_SHARE = 0.94, 0.97, 0.96
 
 

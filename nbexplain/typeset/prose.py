@@ -233,7 +233,7 @@ class _ProseReader:
             case "softbreak":
                 return (" ",)
             case "thin_space":
-                return ("\u00a0",)
+                return ("\u202f",)
             case "hardbreak":
                 return (LineBreak(),)
             case "span":

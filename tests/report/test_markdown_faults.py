@@ -66,7 +66,7 @@ def test_a_cell_is_whole_in_a_header_and_in_a_row(row, cells, margin):
         ("```\n$x \\foo\n```\n`$y` $z$", ["$x \\foo", "$y ‹z›"]),
         ("``` x = 1\ny = 2\n```", ["x = 1\ny = 2"]),
         ('[notes](año.pdf "Week 1")', ["notes (año.pdf, Week 1)"]),
-        (r"5\,kg, and `5\,kg`", ["5 kg, and 5\\,kg"]),
+        (r"5\,kg, and `5\,kg`", ["5\u202fkg, and 5\\,kg"]),
         ("a\n\n---\n\nb", ["a", "* * *", "b"]),
     ],
 )
