@@ -41,6 +41,7 @@ def mixed(seed, rows=60):
     return X, random.choice([3, 1, 2], rows)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "conventions"),
     list(
@@ -68,6 +69,7 @@ def test_predict_agrees_with_explain(seed, conventions):
         assert probabilities == pytest.approx([float(solution.posterior[label]) for label in (1, 2, 3)], abs=1e-11)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["categorical", "bernoulli", "multinomial"])
 def test_ties_and_zeros_are_exact_on_every_possible_row(kind):
     outcomes = set()
@@ -117,6 +119,11 @@ def test_batches_in_any_order_give_the_figures_of_fit(seed):
     assert pieces.classes_.tolist() == [1, 2, 3]
 
 
+def test_a_later_batch_of_one_label_in_two_cases_is_read_as_fit_reads_it():
+    model = NaiveBayes().partial_fit([["green"]], ["a"]).partial_fit([["red"], ["Red"]], ["a", "a"])
+    assert str(model.explain(["RED"]).likelihood["a"]) == "2/3"
+
+
 def test_partial_fit_asks_for_the_kind_of_whole_numbers():
     with pytest.raises(InputError, match=r'"age".*kind'):
         NaiveBayes().partial_fit(pd.DataFrame({"age": [20, 30]}), ["a", "b"])
@@ -152,6 +159,7 @@ def test_a_category_with_no_rows_counts_for_nothing():
     assert NaiveBayes(1).fit(X, [True, False]).explain({"f": "a"}).likelihood[True] == Rational(2, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("load", [load_digits, load_breast_cancer])
 @pytest.mark.parametrize(
     ("kind", "peer"), [("gaussian", GaussianNB), ("multinomial", MultinomialNB), ("bernoulli", BernoulliNB)]
@@ -162,6 +170,7 @@ def test_the_sklearn_preset_on_bundled_data(load, kind, peer):
     assert np.abs(ours.predict_proba(X) - peer().fit(X, y).predict_proba(X)).max() < 1e-9
 
 
+@pytest.mark.slow
 def test_inside_scikit_learn():
     X, y = load_breast_cancer(return_X_y=True, as_frame=True)
     assert cross_val_score(NaiveBayes(preset="sklearn"), X, y).tolist() == cross_val_score(GaussianNB(), X, y).tolist()
@@ -173,6 +182,7 @@ def test_inside_scikit_learn():
     assert search.fit(documents, labels).predict(["cash cash you"]).tolist() == [1]
 
 
+@pytest.mark.slow
 def test_without_scikit_learn():
     script = (
         "import sys; sys.modules['sklearn'] = sys.modules['scipy'] = None; from nbexplain import NaiveBayes; "
@@ -209,6 +219,7 @@ def test_a_damaged_model_is_refused(tmp_path, damage, cause):
         NaiveBayes.load(tmp_path / "model.json")
 
 
+@pytest.mark.slow
 def test_the_example_notebook_runs_and_shows_a_derivation():
     notebook = nbformat.read(Path(__file__).parents[1] / "examples/notebook.ipynb", as_version=4)
     shown = json.dumps([cell.get("outputs") for cell in NotebookClient(notebook).execute().cells])
@@ -231,6 +242,7 @@ EXCEPTIONS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize(
     ("model", "exceptions"),

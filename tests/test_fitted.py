@@ -21,6 +21,7 @@ def agrees(model, rows):
     ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("load", [load_digits, load_breast_cancer])
 @pytest.mark.parametrize("kind", [GaussianNB, MultinomialNB, BernoulliNB, CategoricalNB])
 def test_bundled_data(load, kind):

@@ -1,7 +1,7 @@
 """Pickles hold plain data, and those of earlier releases open whole.
 
 tests/stored has the pickles of 708bde8 (NAME-1.pickle), of 9095f1f (pickles-2) and of the plain format (pickles-3).
-The last two were made from the same problems.
+The last two hold the same objects. None of them is ever written again.
 """
 
 import copy
@@ -212,18 +212,18 @@ def test_a_stored_error(sample):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("path", OLD_SAMPLES, ids=lambda path: path.stem)
-def test_an_old_pickle_opens_in_a_fresh_process(path):
+@pytest.mark.parametrize("name", ["marks-1", "pickles-2/parts", "pickles-2/model", "pickles-2/exam", "pickles-2/error"])
+def test_an_old_pickle_opens_in_a_fresh_process(name):
     code = "import pickle, sys; print(type(pickle.load(open(sys.argv[1], 'rb'))).__module__)"
-    assert run_python(code, path) == "nbexplain\n"
+    assert run_python(code, STORED / f"{name}.pickle") == "nbexplain\n"
 
 
 @pytest.mark.slow
 def test_an_old_pickle_opens_whatever_the_modules_that_it_names_hold_today():
     code = """
-import joblib, sys, nbexplain.api.plain_data, nbexplain.solver.sheet, nbexplain.exact.expr
-del nbexplain.exact.expr.Product
-nbexplain.solver.sheet.Sheet = None
+import joblib, sys, nbexplain.api.plain_data, nbexplain.api.solution
+del nbexplain.problem.problem.Model
+nbexplain.problem.counts.DataRow = None
 print(joblib.load(sys.argv[1]).posterior["No"])
 """
     assert run_python(code, STORED / "pickles-2/solution.pickle") == f"{TENNIS['posterior.No']}\n"

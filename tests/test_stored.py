@@ -101,7 +101,7 @@ def test_only_the_templates_that_users_should_change_are_copied(run):
     run("templates", "mine")
     copied = {path.relative_to("mine").as_posix() for path in Path("mine").rglob("*.*")}
     assert {"html/style.css", "latex/preamble.j2", "languages/es.toml", "languages/es/marks.toml"} <= copied
-    assert [name for name in copied if name.endswith((".js", "/app.toml")) or name.startswith("app/")] == []
+    assert [name for name in copied if name.endswith(".js") or "app" in name] == []
     assert run("solve", TENIS, "--templates", "mine").output == run("solve", TENIS).output
 
 

@@ -68,7 +68,7 @@ def _field_names(cls: Any) -> list[str]:
 
 def _in_order(name: str, cls: type, stored_names: str) -> _RecordKind:
     """A dataclass. `stored_names` has a name for each field in the class's order, or _ for one that is left out."""
-    fields = dict(zip(stored_names.split(), _field_names(cls), strict=False))
+    fields = dict(zip(stored_names.split(), _field_names(cls), strict=True))
     fields.pop(_UNSTORED, None)
 
     def build(**stored: Any) -> Any:

@@ -73,7 +73,7 @@ def learn(
         added_columns[weight] = as_column(weight, _series(weights, "sample_weight", len(table)))
     if before and len(unknown_codes(class_column, missing)) == len(class_column.cells):  # no row has a class
         return before
-    roles = ColumnRoles(target, features, weight, missing, kind, exact_classes=True)
+    roles = ColumnRoles(target, features, weight, missing, kind, exact_classes=True, is_later_batch=before is not None)
     counts = count(replace(table, columns=table.columns | added_columns), roles)
     if before:
         require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=listing(columns))

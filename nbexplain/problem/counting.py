@@ -53,6 +53,7 @@ class ColumnRoles:
     missing: Collection[str] = UNKNOWN
     kind: FeatureKind | None = None  # for the features that have none of their own
     exact_classes: bool = False  # the classes are a program's own objects, so no two are merged or look alike
+    is_later_batch: bool = False  # the first batch has settled whether letter case matters in each feature
 
 
 def count(table: Table, roles: ColumnRoles) -> Counts:
@@ -205,6 +206,8 @@ def _all_features(
             continue
         stated = described.get(name, Feature())
         features[name] = describe(table, column, stated.but(kind=stated.kind or roles.kind), roles.missing, notes)
+        if roles.is_later_batch:
+            features[name] = features[name].but(case_sensitive=stated.case_sensitive)
         kind = features[name].kind
         if kind in TEXT_KINDS:
             if not stated.columns and len(table) >= _FEWEST_ROWS_OF_COUNTS and holds_counts(column):

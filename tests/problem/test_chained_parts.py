@@ -67,6 +67,7 @@ def test_every_step_equals_bayes_rule_on_all_the_evidence(name):
             assert steps[f"p{count - 1}.posterior.{label}"].subs(POINT) == probability / now
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["numbers", "unknown prior", "two unknowns"])
 def test_twice_the_parts_make_about_twice_the_output(name):
     short, long = (nbexplain.solve(discrete(name, count)) for count in (12, 24))
@@ -74,6 +75,7 @@ def test_twice_the_parts_make_about_twice_the_output(name):
         assert len(long.render(format)) < 3 * len(short.render(format))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("first_prior", "last"), [("1/5", 1.4), ("p/2", 1.4), ("1/5", "q")])
 def test_a_chain_of_densities(first_prior, last):
     priors = {"a": first_prior, "b": "1/3", "c": str(Rational(2, 3) - sympy.sympify(first_prior))}
@@ -112,6 +114,7 @@ def test_a_boundary_is_found_with_equal_work_in_every_part(monkeypatch):
     assert len(multiplications) < 50 * limits.PARTS
 
 
+@pytest.mark.slow
 def test_a_class_that_every_observation_favours_wins_in_every_part():
     classes = {"a": {"prior": 0.3, "likelihoods": {"X": {"y": "p/2"}}}, "b": {"likelihoods": {"X": {"y": "(1 + q)/2"}}}}
     solution = json.loads(nbexplain.solve(chain(classes, "y" * limits.PARTS)).render("json"))
