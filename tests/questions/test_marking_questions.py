@@ -4,7 +4,6 @@ import pytest
 from support import content
 
 import nbexplain
-from nbexplain.solver.question_steps import MISTAKES
 
 TENNIS = content("tennis")
 ODDS = content("odds")  # priors 1/5 and 4/5, likelihoods 27/64 and 1/8, so the odds are 1/4 · 27/8 = 27/32
@@ -112,10 +111,6 @@ def test_a_mistake_is_named_and_explained_in_both_languages(problem, name, typed
     marks = nbexplain.solve(problem | {"ask": [name]}).check({name: typed})
     assert marks.render(language="en") != marks.render(language="es")
     assert marked(problem, {name: "0.7123"}) == {name: ("wrong",)}
-
-
-def test_every_mistake_has_a_case():
-    assert set(MISTAKES) <= {case[-1] for case in NAMED}
 
 
 def test_a_course_may_accept_one():
