@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from nbexplain.base.errors import InputError
 from nbexplain.exact.closed import fraction
@@ -17,10 +17,8 @@ from nbexplain.solver.estimates import Frequency, lidstone
 from nbexplain.solver.factor import Observation
 from nbexplain.solver.gaussian import Normal, density
 from nbexplain.solver.likelihoods import CountedLikelihoods
-from nbexplain.solver.question_type import Mistake
-from nbexplain.solver.question_type import Rewrite as Rewrite  # TRANSITION
-from nbexplain.solver.question_type import Ways as Ways  # TRANSITION
-from nbexplain.solver.roles import class_of, every_type, feature_of, role_of
+from nbexplain.solver.question_type import Mistake, Rewrite, Ways
+from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 
 GENERAL_MISTAKES: list[Mistake] = []
@@ -405,13 +403,3 @@ def other_value(sheet: Sheet, step: Step) -> Ways:
 
 
 GENERAL_MISTAKES.append(Mistake(ARITHMETIC_SLIP, has_formula=False))
-
-# TRANSITION
-CATALOGUE = {one.name: one.rewrite for one in GENERAL_MISTAKES if one.rewrite}
-LONG_SHOTS = {one.name: one.long_shots for one in GENERAL_MISTAKES if one.long_shots}
-OWN_STEP_ONLY = {"other-class"}
-
-
-def mistake_names() -> list[Any]:
-    further = dict.fromkeys(mistake.name for one in every_type() for mistake in one.mistakes)
-    return [*further, *(one.name for one in GENERAL_MISTAKES)]

@@ -109,8 +109,6 @@ class Symbols:
         role, feature = role_of(step), feature_of(step)
         if isinstance(step, Unknown):
             return letter(step.letter)
-        if step.role == "next" and not self.sheet.factors:  # TRANSITION
-            return together(role_symbol(Role("P({observed})"), {"observed": self._place(step, "observed")}))
         if role.is_further or step.role in _OF_JOINT_FEATURES:
             places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
             return together(role_symbol(role, places))

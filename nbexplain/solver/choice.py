@@ -38,10 +38,6 @@ class Choice:
         return self.rivals[-1]
 
     @property
-    def allowed_numbers(self) -> list[Step]:  # TRANSITION
-        return self.rivals[-1]
-
-    @property
     def own_words(self) -> list[str]:
         """The answers that are not labels of the problem. Each has the phrase `choice.WORD`."""
         return ["none"] if self.may_be_none else []

@@ -39,7 +39,7 @@ class PresetResult:
 
 
 def compare_parts(
-    assignment: Assignment, question_types: QuestionTypes | None = None
+    assignment: Assignment, question_types: QuestionTypes
 ) -> tuple[Workbook, dict[WorkedPart, list[PresetResult]]]:
     """The assignment under the first conventions that answer it, and the results of each part that has a query."""
     results: dict[str, list[PresetResult]] = {}  # by the part's label, within the problem that is being worked

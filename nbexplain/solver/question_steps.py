@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from nbexplain.base.errors import Note, Place
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.question_type import Mistake, QuestionType, Subject, Ways
-from nbexplain.solver.roles import FurtherStep, Role, every_type
+from nbexplain.solver.roles import FurtherStep, Role
 from nbexplain.tables.labels import Labels
 
 if TYPE_CHECKING:
@@ -115,22 +115,6 @@ class QuestionSteps(ABC):
         name = names.find(typed)
         return None if name is None else self.answer(role, *subjects[name])
 
-    def shown_first(self, step: Step) -> list[Step]:  # TRANSITION
-        return self.prerequisites(step)
-
-    def mistakes(self, step: Step) -> dict[str, Ways]:  # TRANSITION
-        return {mistake.name: ways for mistake, ways in self.mistaken_formulas(step).items()}
-
-    @property
-    def uses_every_feature(self) -> bool:  # TRANSITION
-        return self.question_type.uses_every_feature
-
 
 def step_name(role: str, subject: Subject) -> str:
     return ".".join((role, *subject))
-
-
-def __getattr__(name: str) -> Any:  # TRANSITION
-    if name != "MISTAKES":
-        raise AttributeError(name)
-    return tuple(dict.fromkeys(mistake.name for one in every_type() for mistake in one.mistakes))

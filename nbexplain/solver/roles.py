@@ -6,7 +6,7 @@ The roles of Bayes' rule are listed here. Each type of question declares its own
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from nbexplain.exact.expr import Constant, Step, Unknown
 from nbexplain.solver.choice import Choice
@@ -62,10 +62,6 @@ class Role:
     def is_further(self) -> bool:
         """Whether it belongs to a further question, and not to Bayes' rule itself."""
         return self.question_type is not None
-
-    @property
-    def kind(self) -> str:  # TRANSITION
-        return self.question_type.name if self.question_type else ""
 
 
 @dataclass(eq=False, repr=False)
@@ -183,15 +179,3 @@ def is_density(step: Step) -> bool:
         source.role in ("x", "distance") or (role_of(source).range == "likelihood" and is_density(source))
         for source in step.inputs
     )
-
-
-def every_type() -> Any:  # TRANSITION
-    from importlib import import_module
-
-    return import_module("nbexplain.questions").QUESTION_TYPES
-
-
-def __getattr__(name: str) -> Any:  # TRANSITION
-    if name != "ROLES":
-        raise AttributeError(name)
-    return GENERAL_ROLES | {role: one.role(role) for one in every_type() for role in one.roles}

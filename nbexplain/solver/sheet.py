@@ -200,13 +200,6 @@ class Sheet:
         question_type = role_of(step).question_type
         return self.question_steps(question_type).prerequisites(step) if question_type else []
 
-    def kind(self, name: str) -> QuestionSteps:  # TRANSITION
-        return self.question_steps(next(one for one in self.question_types if one.name == name))
-
-    @property
-    def kinds(self) -> dict[QuestionType, QuestionSteps]:  # TRANSITION
-        return self.worked_questions
-
     # Names
 
     def name_of(self, step: Step) -> str:

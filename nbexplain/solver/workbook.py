@@ -13,7 +13,7 @@ from nbexplain.problem.parts import Exercise, Part
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.patterns import AnswersByName, estimates, further_names, named_by, role_in, usual_steps, wildcard
 from nbexplain.solver.question_type import QuestionTypes
-from nbexplain.solver.roles import GENERAL_ROLES, Role, every_type, role_of
+from nbexplain.solver.roles import GENERAL_ROLES, Role, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.solver.solve import solve
 from nbexplain.tables.labels import fold
@@ -227,9 +227,8 @@ class Workbook:
     items: list[WorkedExercise | Prose]
 
     @staticmethod
-    def of(sheet: Sheet, question_types: QuestionTypes | None = None) -> "Workbook":
+    def of(sheet: Sheet, question_types: QuestionTypes) -> "Workbook":
         """The workbook of one sheet."""
-        question_types = question_types or every_type()  # TRANSITION
         exercise = Exercise.of(sheet.problem)
         worked = _work_exercise(exercise, None, question_types, lambda part, after: sheet)
         return Workbook(Assignment.of(exercise), [worked])
@@ -307,7 +306,7 @@ def _solve_part(part: Part, after: Sheet | None) -> Sheet:
 
 def work(assignment: Assignment, question_types: QuestionTypes | None = None, solver: Solver = _solve_part) -> Workbook:
     """Solve every part. `question_types` is the table in nbexplain.questions."""
-    question_types = question_types or every_type()  # TRANSITION
+    question_types = question_types or __import__("nbexplain.questions").questions.QUESTION_TYPES  # TRANSITION
     items: list[WorkedExercise | Prose] = []
     number = 0
     for item in assignment.items:
@@ -317,10 +316,6 @@ def work(assignment: Assignment, question_types: QuestionTypes | None = None, so
         else:
             items.append(item)
     return Workbook(assignment, items)
-
-
-def work_exercise(exercise: Exercise, number: int | None = None) -> WorkedExercise:  # TRANSITION
-    return _work_exercise(exercise, number, every_type(), _solve_part)
 
 
 def _work_exercise(

@@ -50,9 +50,8 @@ class RangesReport:
     def derivation(self, shown: ShownSteps) -> Iterator[Block]:
         """The whole working. If an earlier part has had it, only the steps that this part asks for."""
         context, ranges = self.context, self.ranges
-        key = ("split", *ranges.rivals, *ranges.steps)
-        is_repeat = key in context.said.theory or (ranges.steps and all(step in shown.earlier for step in ranges.steps))
-        context.said.theory.add(key)
+        is_new = context.said.add(("ranges", *ranges.rivals, *ranges.steps))
+        is_repeat = not is_new or (ranges.steps and all(step in shown.earlier for step in ranges.steps))
         if is_repeat or context.blank:
             not_yet_here = (step for step in ranges.steps if step in shown.earlier or step not in context.said.steps)
             yield from map(shown.told, shown.take(not_yet_here))

@@ -50,9 +50,8 @@ class BoundariesReport(QuestionReport[BoundariesSteps]):
     def charts(self, shown: ShownSteps) -> Iterator[Section]:
         context, ranges, report = self.context, self.steps.ranges, self._ranges_report
         steps = self.sheet.risks if ranges.by_risk else self.sheet.posteriors
-        if ("plot", *steps) in context.said.theory:
+        if not context.said.add(("plot", *steps)):
             return
-        context.said.theory.add(("plot", *steps))
         marks = report.marks()
         boundaries = [mark.size for mark in marks]
         curves = self._curves(steps, spaced(*self._span(boundaries), near=boundaries))

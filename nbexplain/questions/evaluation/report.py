@@ -64,8 +64,7 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
             yield from shown.theory("evaluation.rows")
             yield self._table_of_rows(sorted(rows))
         for note in () if context.blank else self.steps.notes:
-            if (text := context.note(note)) not in context.said.theory:
-                context.said.theory.add(text)
+            if context.said.add(text := context.note(note)):
                 yield Paragraph(text, "aside")
 
     def _example(self, row: int) -> Iterator[Block]:

@@ -22,7 +22,7 @@ class PredictiveSteps(QuestionSteps):
         for feature, table in self.sheet.tables.items():
             yield from ((feature, value) for value in table.values)
 
-    def _role(self, name: str, subject: Subject) -> Role:  # TRANSITION
+    def role(self, name: str, subject: Subject) -> Role:
         """With nothing observed, the symbol has no "given X"."""
         role = super().role(name, subject)
         return role if self.sheet.factors else replace(role, symbol="P({observed})")

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from nbexplain.questions.lift.steps import LiftSteps
-
 from nbexplain.report.question_report import QuestionReport
 from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.typeset.document import Section

@@ -1,10 +1,9 @@
 """The step lift.C."""
 
-from nbexplain.questions.lift import LIFT_REVERSED
-
 from nbexplain.base.errors import require
 from nbexplain.exact.expr import ONE, Step
 from nbexplain.exact.order import is_zero
+from nbexplain.questions.lift import LIFT_REVERSED
 from nbexplain.solver.question_steps import MistakenFormulas, QuestionSteps
 from nbexplain.solver.question_type import Subject
 
