@@ -21,6 +21,7 @@ from nbexplain.exams.folder import VARIANTS
 from nbexplain.exams.items import list_items
 from nbexplain.exams.variant import ExamVariants, Variant, make_exam
 from nbexplain.problem.schema import convert
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.context import ReportContext
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.options import ReportOptions
@@ -168,6 +169,7 @@ def exam(
     templates, flags = settings.pop("templates", None), settings.pop("flags", False)
     options = ReportOptions(templates=templates, flags=flags, detail="brief", questions=False)
     opened = open_problem(problem, query, templates=templates, **settings)  # variants keep the wording, for `grade`
-    count = convert(variants, int, "variants")
+    count, advance = convert(variants, int, "variants"), advance or (lambda: None)
     with opened.vocabulary.in_use():
-        return Exam(make_exam(opened.outline, opened.load_query, count, seed, advance or (lambda: None)), options)
+        drawn = make_exam(opened.outline, opened.load_query, count, seed, advance, "exam", QUESTION_TYPES)
+        return Exam(drawn, options)

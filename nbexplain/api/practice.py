@@ -127,7 +127,7 @@ def _further_variants(
     if count == 0:
         return [], []
     try:
-        drawn = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice")
+        drawn = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice", QUESTION_TYPES)
     except InputError as error:
         reached = error.cause.details["found"] if error.cause and error.key == "search_ended" else 0
         others, notes = _further_variants(opened, written, reached, seed, lambda: None)
