@@ -17,7 +17,7 @@ from nbexplain.base.phrases import Phrases, built_in
 
 LETTER = r"[^\W\d_]"
 # The tables of a language file that list what input may hold.
-WORD_TABLES = ("words.", "exam_words.", "heading_words.", "responses.", "decision.")
+WORD_TABLES = ("words.", "heading_words.", "responses.", "decision.")
 _LIST_NAMES = re.compile(r"(?<!\?P)<([a-z_,]+)>")  # in a template for `pattern`
 LOOKALIKES = (
     dict.fromkeys("−–—‒―‐‑⁃˗➖", "-")
