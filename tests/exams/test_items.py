@@ -11,11 +11,12 @@ from nbexplain.exact.interval import Interval, enclose
 from nbexplain.exams.items import list_items
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import read_scheme
+from nbexplain.questions import QUESTION_TYPES
 from nbexplain.solver.workbook import work
 
 
 def items_of(problem, **options):
-    workbook = work(open_problem(problem).load())
+    workbook = work(open_problem(problem).load(), QUESTION_TYPES)
     return {item.name: item for item in list_items(Marker(workbook, read_scheme(workbook)), **options).items}
 
 

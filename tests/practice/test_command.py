@@ -119,10 +119,10 @@ def test_refusals(problem, settings, words):
         nbexplain.practice(problem, **{"variants": 1} | settings).render()
 
 
-def test_a_users_own_module_and_phrase_go_before_ours(tmp_path):
+def test_a_users_phrase_is_used_and_their_copied_script_is_not(tmp_path):
     for name, text in {"practice/main.js": "// mine", "languages/en.toml": 'practice.script.read_as = "Taken"'}.items():
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).write_text(text)
     html = nbexplain.practice(EXAMPLES["tennis"], variants=1, templates=tmp_path).render()
-    assert "// mine" in html
+    assert "// mine" not in html
     assert data_of(html)["phrases"]["read_as"] == "Taken"
