@@ -6,6 +6,7 @@ Widths come in two units. `line` is in ems of a table's small type, and `room` i
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import TypeGuard
 
 from nbexplain.typeset.document import (
@@ -56,7 +57,7 @@ def fit_blocks(blocks: Iterable[Content], line: float, continued: Text) -> tuple
     for block in blocks:
         if isinstance(block, Columns):
             fitted += _fit_columns(block.columns, line, continued)
-        elif isinstance(block, TableBlock):
+        elif isinstance(block, TableBlock) and _is_too_wide(block, line):
             first, *further = _split_table(block, line)
             fitted.append(first)
             for table in further:
@@ -103,17 +104,19 @@ def without_formula(equation: Equation) -> Equation:
     return replace(equation, members=members, formula=None)
 
 
+def _is_too_wide(table: TableBlock, line: float) -> bool:
+    return sum(column_widths(table)) + _GUTTER * len(table.columns) > line
+
+
+@lru_cache(maxsize=32)  # a class's pages share their data, whose parts are written once if they are the same objects
 def _split_table(table: TableBlock, line: float) -> list[TableBlock]:
     """The table wrapped, and if need be cut into parts. Each part repeats the key columns and the data's class."""
-    natural_widths = column_widths(table)
-    if sum(natural_widths) + _GUTTER * len(natural_widths) <= line:
-        return [table]
     positions = range(len(table.columns))
     keys = [position for position in positions if position < table.keys or table.columns[position].name == CLASS_COLUMN]
     widths = _narrowed(_widths_with_wrapped_headings(table), len(keys), line)
     columns = (
         replace(column, share=(width + _SLACK) / line) if width < natural else column
-        for column, width, natural in zip(table.columns, widths, natural_widths, strict=True)
+        for column, width, natural in zip(table.columns, widths, column_widths(table), strict=True)
     )
     table = replace(table, columns=tuple(columns))
     parts = [keys.copy()]
