@@ -4,6 +4,8 @@ import ast
 import re
 from pathlib import Path
 
+import pytest
+
 import nbexplain
 from nbexplain.base.phrases import every_phrase
 from nbexplain.marking.mistake_registry import mistake_registry
@@ -32,6 +34,7 @@ def test_both_languages_have_the_same_phrases_and_places():
     assert [key for key in ENGLISH if places(ENGLISH[key]) != places(SPANISH[key])] == ["thousands"]
 
 
+@pytest.mark.slow
 def test_every_error_and_note_has_its_phrase_and_fills_its_places():
     letters = {*"kKnNMmpCXRx", "alpha", "mu", "sigma", "epsilon"}
     calls = list(calls_with_a_key())

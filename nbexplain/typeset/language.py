@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from nbexplain.base import files, limits
 from nbexplain.base.errors import (
     Note,
     Phrase,
@@ -105,7 +106,7 @@ def load_phrases(code: str, templates: Path | None, *, flags: bool = False) -> t
     usable: dict[str, str] = {}
     unusable: list[tuple[Path, str, str]] = []
     for path in _user_files(code, templates):
-        for key, phrase in flattened(read_toml(path).content):
+        for key, phrase in _phrases_in(path):
             if _is_usable(path, key, phrase):
                 usable[key] = phrase
             else:
@@ -123,7 +124,7 @@ def load_vocabulary(templates: str | Path | None, languages: Iterable[object]) -
     lists = set()
     for code in {str(language or "en").strip().casefold() for language in languages}:
         for path in _user_files(code, Path(templates)):
-            for key, phrase in flattened(read_toml(path).content):
+            for key, phrase in _phrases_in(path):
                 if key.startswith(WORD_TABLES) and _is_usable(path, key, phrase):
                     lists.add((key, phrase))
     return Vocabulary(frozenset(lists))
@@ -142,6 +143,16 @@ def _user_files(code: str, templates: Path | None) -> list[Path]:
         return []
     paths = sorted((templates / "languages" / code).glob("*.toml"))
     return [*paths, main_files[code]] if code in main_files else paths
+
+
+def _phrases_in(path: Path) -> list[tuple[str, Any]]:
+    return _parsed(path, files.read_bytes(path, limits.TOML_BYTES))
+
+
+@lru_cache(maxsize=64)
+def _parsed(path: Path, _content: bytes) -> list[tuple[str, Any]]:
+    """A command loads its language several times, and a file is parsed again only if its content has changed."""
+    return flattened(read_toml(path).content)
 
 
 def _is_usable(path: Path, key: str, phrase: Any) -> bool:

@@ -121,6 +121,7 @@ def test_the_left_side_of_a_running_chain_names_its_first_leg():
 
 
 @pytest.mark.parametrize("language", ["en", "es"])
+@pytest.mark.slow
 def test_our_own_symbols_and_step_names_name_their_steps(language):
     for path in [*EXAMPLES.values(), *CASES.glob("ask-*.toml")]:
         workbook = nbexplain.solve(path)._workbook

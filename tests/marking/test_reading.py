@@ -86,8 +86,8 @@ def test_a_tie_is_right_only_where_there_is_one():
 PIECES = [*"0123456789.,+-*/^()=%e ", "10^", "√", "π", r"\frac", "{", "}", "exp", "ln", "²", "**", "99999", "e-", "x"]
 
 
+@pytest.mark.slow
 @settings(max_examples=1500)
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join) | st.text(max_size=30))
 def test_any_text_gives_a_value_or_is_unreadable(typed):
-    found = verdict(typed)
-    assert found in ("blank", "unreadable") or read_answer(typed)
+    assert verdict(typed) in ("blank", "unreadable") or read_answer(typed)

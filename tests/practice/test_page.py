@@ -9,7 +9,7 @@ from random import Random
 import pytest
 from browsing import DESKTOP, PHONE, overflow, settle, violations
 from practising import Student
-from support import AWKWARD, EXAMPLES, awkward_problem, content, large_problem
+from support import AWKWARD, EXAMPLES, awkward_problem, content, large_problem, replaced
 
 import nbexplain
 
@@ -104,7 +104,7 @@ def test_a_whole_exercise_by_keyboard(sit):
 def test_a_wrong_answer_names_its_mistake_and_keeps_the_key(sit):
     student = sit(page_of("tennis"))
     student.give_up_until("Likelihood of Outlook in class Yes")
-    for typed, said in {
+    for typed, feedback in {
         "2/14": "divided by all 14 rows",
         "1/9": "off by one",
         "0.2": "needs 2 significant digits",
@@ -112,7 +112,7 @@ def test_a_wrong_answer_names_its_mistake_and_keeps_the_key(sit):
         "2/(9": "could not read that",
     }.items():
         student.answer(typed)
-        assert said in student.text(".feedback")
+        assert feedback in student.text(".feedback")
         assert not re.search(r"0\.22|2 (out )?of", student.text(".feedback"))
     student.answer("22,2 %")
     assert student.title == "Likelihood of Temperature in class Yes"
@@ -297,7 +297,7 @@ def test_values_beyond_floating_point_are_judged_or_left_to_the_student(sit):
 
 def test_it_works_where_nothing_can_be_kept(sit):
     blocked = "<script>Object.defineProperty(window, 'localStorage', { get() { throw new Error(); } })</script>"
-    student = sit(page_of("tennis").replace("<body", f"{blocked}<body", 1))
+    student = sit(replaced(page_of("tennis"), "<body", f"{blocked}<body"))
     student.answer("5/14")
     assert student.title == "Prior of Yes"
     assert "will be lost" in student.text("#forgetful")
@@ -306,7 +306,7 @@ def test_it_works_where_nothing_can_be_kept(sit):
 def test_a_lecturers_text_stays_text(sit):
     ending = "</script><!--<script>"
     problem = awkward_problem()
-    problem |= {"title": ending, "table": problem["table"].replace(",50%\n", f",{ending}\n")}
+    problem |= {"title": ending, "table": replaced(problem["table"], ",50%\n", f",{ending}\n")}
     student = sit(nbexplain.practice(problem, variants=1).render())
     assert student.page.title() == ending
     assert all(label in student.text(".panel") for label in AWKWARD if label != "50%")

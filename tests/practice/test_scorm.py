@@ -25,9 +25,9 @@ window.API = new Scorm12API({ logLevel: 5 });
 API.loadFromJSON(%s);
 window.calls = [];
 for (const name of ["LMSInitialize", "LMSGetValue", "LMSSetValue", "LMSCommit", "LMSFinish"]) {
-  const own = API[name].bind(API);
+  const original = API[name].bind(API);
   API[name] = (...given) => {
-    const result = own(...given);
+    const result = original(...given);
     calls.push([name, API.LMSGetLastError()]);
     return result;
   };
