@@ -6,7 +6,7 @@ Lengths are in points, and y grows downwards.
 from collections.abc import Sequence
 from dataclasses import replace
 from math import ceil, floor, isinf, log10
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from nbexplain.typeset.document import Bar, Lettering, Line, Picture, Shape, Text, Tint
 from nbexplain.typeset.maths import text_width
@@ -134,10 +134,3 @@ def stretched(picture: Picture, width: float, height: float) -> Picture:
 
     shapes = tuple(map(stretch, picture.shapes))
     return replace(picture, width=picture.width * across, height=picture.height * down, shapes=shapes)
-
-
-def curves(*arguments: Any) -> Picture | None:
-    """Moved to `plots.bell_curves`."""
-    from nbexplain.typeset.plots import bell_curves
-
-    return bell_curves(*arguments)

@@ -10,7 +10,7 @@ from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.shortened import approximate_log
 from nbexplain.solver.factor import Factor, Observation
 from nbexplain.solver.gaussian import GaussianFactor
-from nbexplain.typeset import pictures
+from nbexplain.typeset import pictures, plots
 from nbexplain.typeset.document import Block, Picture, Text
 from nbexplain.typeset.language import named
 from nbexplain.typeset.pictures import MOST_CURVES, BarValue
@@ -80,7 +80,7 @@ def normal_curves(context: PartContext, factor: GaussianFactor) -> Iterator[Bloc
     caption += _left_out(context, "classes", len(classes) - len(normals))
     parameters = [f"{label}: μ {text(normal.mean)}, σ {text(normal.sd)}" for label, normal in normals.items()]
     description = "; ".join([*parameters, *(mark.text for mark in marks)])
-    picture = pictures.curves(curves, marks, context.figures.decimal_sign, caption, description)
+    picture = plots.bell_curves(curves, marks, context.figures.decimal_sign, caption, description)
     yield picture or context.paragraph("picture.undrawable", "aside")
 
 
