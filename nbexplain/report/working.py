@@ -69,8 +69,8 @@ class Working:
         """The step's full name, such as 2.b.score.No."""
         return ".".join(filter(None, [self.label, self.sheet.name_of(step)]))
 
-    def told(self, step: Step) -> Expr:
-        """The formula that is printed."""
+    def printed_formula(self, step: Step) -> Expr:
+        """The formula of the step, or an equal one that reads better."""
         return self.retold.get(step) or (isinstance(step, Derived) and step.shown) or step.formula
 
     def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
@@ -79,7 +79,7 @@ class Working:
         in_symbols = [heading, formula] if formula else [heading]
         formula_position = 1 if formula else None
         if self.blank:
-            has_figures = not _is_literal(self.told(step)) and step.role != "rest"
+            has_figures = not _is_literal(self.printed_formula(step)) and step.role != "rest"
             sides = [*in_symbols[1:], *([self.substitution(step).maths] if has_figures else []), RESULT_GAP]
             return (heading, *(row("=", side) for side in sides)), formula_position
         substitution = self.substitution(step)
@@ -91,7 +91,7 @@ class Working:
         heading, substitution = self.symbols.heading(step), self.substitution(step)
         if self.blank:
             return heading, row("=", RESULT_GAP)
-        if isinstance(rounding := self.told(step), Rounded):
+        if isinstance(rounding := self.printed_formula(step), Rounded):
             return *self._unrounded(rounding.inner, heading), row("≈", self.figures.number(step).maths)
         totalled = self._totalled(step)
         if isinstance(step, Frequency) and totalled and totalled.exact:
@@ -111,7 +111,7 @@ class Working:
 
     def formula(self, step: Step) -> Maths | None:
         """The step's formula in symbols. None where that would be too long, or would say nothing."""
-        expr = self.told(step)
+        expr = self.printed_formula(step)
         if step.role == "evidence" and len(step.inputs) > 2:
             return row(Scripted(SIGMA, below=C), self.symbols.score(C))
         if step.role == "likelihood" and len(step.subject) == 1 and len(step.inputs) > 2:
@@ -135,7 +135,7 @@ class Working:
         """The step's formula, with figures in the place of its symbols."""
         if step.role == "rest":
             return self.figures.decimal(step)
-        printed = self.substituted(self.told(step))
+        printed = self.substituted(self.printed_formula(step))
         return printed._replace(maths=self._traced(printed.maths, step)) if isinstance(step, Frequency) else printed
 
     def _results(self, step: Step, *, after: Printed) -> list[Printed]:
@@ -169,7 +169,7 @@ class Working:
         return self._references[step]
 
     def _reference(self, step: Step) -> Printed:
-        expr = self.told(step)
+        expr = self.printed_formula(step)
         if step.role == "likelihood" and (len(step.subject) == 1 or step in self._products_of_observations):
             return self.substituted(expr)
         if isinstance(step, Unknown):

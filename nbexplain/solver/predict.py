@@ -48,7 +48,7 @@ class _ExactPrediction(NamedTuple):
 
 def predict(queries: Queries) -> Predictions:
     problem, table = queries.problem, queries.table
-    require(not problem.unknowns or not solve(problem).model_unknowns, problem.source, "question_needs_numbers")
+    require(not problem.unknowns or not solve(problem).model_has_unknowns, problem.source, "question_needs_numbers")
     costs = (cost for costs in problem.loss.values() for cost in costs)
     require(not any(map(is_symbolic, costs)), problem.source, "question_needs_numbers")
     for name, feature in problem.model.features.items():

@@ -72,7 +72,7 @@ class Sheet:
         return unknowns_in(*self.scores, *self.risks) if self.problem.unknowns or self.after else []
 
     @cached_property
-    def model_unknowns(self) -> bool:
+    def model_has_unknowns(self) -> bool:
         """Whether the priors or the likelihoods have unknowns, whatever is queried."""
         figures = [*self.priors, number(self.problem.conventions.alpha)]
         for knowledge in self.problem.model.knowledge.values():

@@ -18,6 +18,11 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB, GaussianNB, Multinom
 from support import as_csv, naive_steps, random_problem
 
 import nbexplain
+from nbexplain.api.opening import open_problem
+from nbexplain.problem.rows import Queries
+from nbexplain.questions import QUESTION_TYPES, evaluation
+from nbexplain.questions.evaluation.held_out import HeldOut
+from nbexplain.solver.workbook import work
 
 SEEDS = range(8)
 
@@ -64,8 +69,8 @@ def test_parameters_and_shares(seed):
     assert steps["parameters.joint"] == len(classes) * math.prod(sizes) - 1
 
     def share(names, among):
-        known = [row for row in among if all(row[name] != "?" for name in names)]
-        return Fraction(sum(all(row[name] == query[name] for name in names) for row in known), len(known))
+        knowing = [row for row in among if all(row[name] != "?" for name in names)]
+        return Fraction(sum(all(row[name] == query[name] for name in names) for row in knowing), len(knowing))
 
     marginals = math.prod(share([name], rows) for name in query)
     assert (steps["joint"], steps["marginals"]) == (share(query, rows), marginals)
@@ -84,26 +89,28 @@ def measurements(random, columns, rows=24):
     mixing = np.array([[random.uniform(-1, 1) for _ in range(columns)] for _ in range(columns)]) + np.eye(columns)
     y = np.arange(rows) % 2
     x = np.round(np.array([[random.gauss(0, 1) for _ in range(columns)] for _ in y]) @ mixing + y[:, None], 2)
-    names = [f"x{at}" for at in range(columns)]
+    names = [f"x{i}" for i in range(columns)]
     return (
         x,
         y,
         names,
-        {"target": "y", "table": as_csv([[*names, "y"], *([*own, c] for own, c in zip(x, y, strict=True))])},
+        {"target": "y", "table": as_csv([[*names, "y"], *([*point, c] for point, c in zip(x, y, strict=True))])},
     )
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_joint_gaussian_is_scipys_multivariate_normal(seed):
     x, y, names, problem = measurements(Random(seed), columns=2 + seed % 4)
-    point, known = np.round(x[0] + 0.3, 2), slice(seed % 2, None)  # every other query lacks a column
-    problem |= {"features": {"all": {"joint": names}}, "query": dict(list(zip(names, point, strict=True))[known])}
+    point, queried = np.round(x[0] + 0.3, 2), slice(seed % 2, None)  # every other query lacks a column
+    problem |= {"features": {"all": {"joint": names}}, "query": dict(list(zip(names, point, strict=True))[queried])}
     steps = answers(
         problem, "likelihood.*.all", "covariance.*", conventions={"variance": ["sample", "population"][seed > 3]}
     ).steps
     for c in (0, 1):
         covariance = np.cov(x[y == c].T, ddof=int(seed <= 3))
-        density = stats.multivariate_normal(x[y == c].mean(axis=0)[known], covariance[known, known]).pdf(point[known])
+        density = stats.multivariate_normal(x[y == c].mean(axis=0)[queried], covariance[queried, queried]).pdf(
+            point[queried]
+        )
         assert float(steps[f"likelihood.{c}.all"]) == pytest.approx(density)
         assert float(steps[f"covariance.{c}.x0.x1"]) == pytest.approx(covariance[0, 1])
 
@@ -112,8 +119,8 @@ def test_a_joint_gaussian_is_scipys_multivariate_normal(seed):
 def test_joint_categories_are_one_table_of_every_combination(second):
     table = "A,B,y\nx,u,c\nx,u,c\nx,v,c\nz,v,c\nw,u,d\n"
     problem = {"target": "y", "table": table, "features": {"AB": {"joint": ["a", "B"]}}, "conventions": {"alpha": 1}}
-    found = nbexplain.solve(problem, {"A": "X", "B": second}).steps["likelihood.c.AB"]
-    assert found == (Fraction(2 + 1, 4 + 6) if second == "u" else Fraction(3 + 2, 4 + 6))
+    likelihood = nbexplain.solve(problem, {"A": "X", "B": second}).steps["likelihood.c.AB"]
+    assert likelihood == (Fraction(2 + 1, 4 + 6) if second == "u" else Fraction(3 + 2, 4 + 6))
 
 
 def model_and_table(kind, random):
@@ -124,16 +131,16 @@ def model_and_table(kind, random):
     elif kind == "categorical":
         x = np.array([[min(random.randrange(3 + c), 3) for _ in range(4)] for c in y])
         peer = CategoricalNB(alpha=0.37, min_categories=4)
-        features = {f"x{at}": {"values": [0, 1, 2, 3]} for at in range(4)}
+        features = {f"x{i}": {"values": [0, 1, 2, 3]} for i in range(4)}
         keys = {"conventions": {"alpha": 0.37}, "features": features}
     else:
-        x = np.array([[random.randrange(2 + (at % 3 == c)) for at in range(7)] for c in y])
+        x = np.array([[random.randrange(2 + (i % 3 == c)) for i in range(7)] for c in y])
         peer = {"multinomial": MultinomialNB, "bernoulli": BernoulliNB}[kind](alpha=0.37)
         keys = {
             "conventions": {"alpha": 0.37},
-            "features": {"w": {"kind": kind, "columns": [f"x{at}" for at in range(7)]}},
+            "features": {"w": {"kind": kind, "columns": [f"x{i}" for i in range(7)]}},
         }
-    names = [f"x{at}" for at in range(x.shape[1])]
+    names = [f"x{i}" for i in range(x.shape[1])]
     table = as_csv([[*names, "y"], *([*x[row], y[row]] for row in range(rows))])
     return x, y, peer, {"target": "y", "table": table, **keys}
 
@@ -178,10 +185,10 @@ def test_leaving_a_row_out_is_solving_without_it(seed):
         features["pair"] = {"joint": ["f0", "f1"]}
     problem = {**problem, "features": features, "query": {}}
     choices = answers(problem, "predicted.*", evaluate="leave-one-out").choices
-    for at, row in enumerate(rows):
-        table = as_csv([[*names, "y"], *(own.values() for own in rows[:at] + rows[at + 1 :])])
+    for i, row in enumerate(rows):
+        table = as_csv([[*names, "y"], *(other.values() for other in rows[:i] + rows[i + 1 :])])
         alone = nbexplain.solve(problem | {"table": table}, {name: row[name] for name in names})
-        assert choices[f"predicted.{at + 1}"] == alone.prediction[:1]
+        assert choices[f"predicted.{i + 1}"] == alone.prediction[:1]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -211,13 +218,25 @@ def test_a_weighted_line_is_as_many_rows():
     lines = [("a", "c", 3), ("b", "c", 1), ("a", "d", 2), ("b", "d", 4), ("b", "e", 1)]
     weighted = {"target": "y", "weight": "n", "table": as_csv([["f", "y", "n"], *lines])}
     spelled = {"target": "y", "table": as_csv([["f", "y"], *(line[:2] for line in lines for _ in range(line[2]))])}
-    found = [dict(answers(own, "confusion.*", "f1.c", evaluate="leave-one-out").steps) for own in (weighted, spelled)]
-    assert found[0] == found[1]
-    assert found[0]["confusion.e.e"] == 0  # its only row is gone
+    by_weight, by_rows = (
+        dict(answers(problem, "confusion.*", "f1.c", evaluate="leave-one-out").steps) for problem in (weighted, spelled)
+    )
+    assert by_weight == by_rows
+    assert by_weight["confusion.e.e"] == 0  # its only row is gone
+
+
+@pytest.mark.parametrize("kind", ["categorical", "gaussian", "multinomial", "bernoulli"])
+def test_holding_out_several_rows_is_fitting_without_them(kind):
+    x, y, peer, problem = model_and_table(kind, Random(0))
+    sheet = work(open_problem(problem | {"evaluate": "leave-one-out"}).load(), QUESTION_TYPES).lone
+    records = sheet.question_steps(evaluation.QUESTION_TYPE).records
+    fold = np.arange(len(y)) % 4 == 1
+    winners, _ = HeldOut(records, Queries(records.problem, records.table)).classify(np.flatnonzero(fold).tolist())
+    assert [int(sheet.classes[winner]) for winner in winners] == list(peer.fit(x[~fold], y[~fold]).predict(x[fold]))
 
 
 def losses(random, classes):
-    return {f"do{at}": {c: random.randint(0, 9) for c in classes} for at in range(random.randint(2, 3))}
+    return {f"do{i}": {c: random.randint(0, 9) for c in classes} for i in range(random.randint(2, 3))}
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -240,11 +259,12 @@ def gaussian_classes(random):
     priors = [Fraction(share, 10) for share in ([3, 7], [2, 5, 3])[count - 2]]
     figures = [(prior, random.randint(-30, 30) / 10, random.choice([1, 1, 0.5, 1.7, 2.5])) for prior in priors]
     classes = {
-        f"c{at}": {"prior": str(p), "gaussians": {"d": {"mean": m, "sd": s}}} for at, (p, m, s) in enumerate(figures)
+        f"c{i}": {"prior": str(p), "gaussians": {"d": {"mean": m, "sd": s}}} for i, (p, m, s) in enumerate(figures)
     }
     return {"classes": classes}, lambda x: [float(p) * NormalDist(m, s).pdf(x) for p, m, s in figures]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_error_and_risk_through_phi_are_scipys_integrals(seed):
     random = Random(seed)
@@ -255,8 +275,8 @@ def test_error_and_risk_through_phi_are_scipys_integrals(seed):
     def integral(height):
         return sum(integrate.quad(height, low, low + 2, epsabs=1e-9)[0] for low in range(-20, 20, 2))
 
-    costs = np.array([list(own.values()) for own in loss.values()])
-    assert float(steps["error"]) == pytest.approx(integral(lambda x: sum(own := scores(x)) - max(own)), abs=1e-6)
+    costs = np.array([list(row.values()) for row in loss.values()])
+    assert float(steps["error"]) == pytest.approx(integral(lambda x: sum(scores(x)) - max(scores(x))), abs=1e-6)
     assert float(steps["bayes_risk"]) == pytest.approx(integral(lambda x: min(costs @ scores(x))), abs=1e-6)
 
 
@@ -280,10 +300,11 @@ def with_unknown(random, kind):
     heads = [random.randint(1, 9) / 10 for _ in range(3)]
 
     def coins(u):
-        own = [u if kind == "likelihood" else heads[0], *heads[1:]]
+        chances = [u if kind == "likelihood" else heads[0], *heads[1:]]
         priors = [u, None] if kind == "prior" else [0.02, 0.3, None]
         stated = (
-            {"likelihoods": {"T": {"h": h}}} | ({"prior": p} if p else {}) for h, p in zip(own, priors, strict=False)
+            {"likelihoods": {"T": {"h": h}}} | ({"prior": p} if p else {})
+            for h, p in zip(chances, priors, strict=False)
         )
         query = {"T": {"h": u if kind == "repeats" else 3, "t": 2}}
         return {
@@ -299,25 +320,28 @@ def with_unknown(random, kind):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["value", "alpha", "cost", "prior", "likelihood", "repeats"])
 @pytest.mark.parametrize("seed", range(5))
 def test_the_winner_changes_at_each_boundary_and_nowhere_else(seed, kind):
     problem, span, grid = with_unknown(Random(seed), kind)
     solution = answers(problem("u"), "boundaries", "boundary.*", "posterior.*", unknowns={"u": span})
     steps = solution.steps
-    cuts = [float(steps[f"boundary.{at + 1}"]) for at in range(steps["boundaries"])]
+    cuts = [float(steps[f"boundary.{i + 1}"]) for i in range(steps["boundaries"])]
 
     def solved(u):
         return nbexplain.solve(problem(f"{u:.12g}"))
 
     def winner(u):
-        return tuple((found := solved(u)).decision or found.prediction)
+        solution = solved(u)
+        return tuple(solution.decision or solution.prediction)
 
     assert cuts == sorted(cuts)
     assert all(winner(cut - 1e-7 * max(abs(cut), 1e-3)) != winner(cut + 1e-7 * max(abs(cut), 1e-3)) for cut in cuts)
     by_stretch = {}
     for u in grid + 1e-4:
-        assert by_stretch.setdefault(sum(cut < u for cut in cuts), found := winner(u)) == found
+        best = winner(u)
+        assert by_stretch.setdefault(sum(cut < u for cut in cuts), best) == best
     for label, value in solved(grid[9]).posterior.items():
         formula = solution.posterior[label].subs(sympy.Symbol("u"), f"{grid[9]:.12g}")
         assert float(formula) == pytest.approx(float(value))

@@ -146,8 +146,8 @@ def test_a_whole_number_must_be_exact(typed, verdict):
     ],
 )
 def test_odds_are_carried_by_whichever_way_the_student_went(answers):
-    found = verdicts(ODDS, answers)
-    assert (found[0], found[-1]) == ("wrong", "carried")
+    first, *_, last = verdicts(ODDS, answers)
+    assert (first, last) == ("wrong", "carried")
 
 
 def test_odds_from_rounded_posteriors_are_correct():

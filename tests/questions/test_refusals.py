@@ -8,7 +8,7 @@ import nbexplain
 TENNIS, COINS, ILLNESS, FISH = map(content, ("tennis", "unknowns", "boundaries", "error"))
 NUMBERS = {"target": "y", "table": "a,b,c,y\n1.5,3,x,P\n2.5,5,x,P\n4,8,z,P\n1,2.5,x,N\n2,1,z,N\n6,7,z,N\n"}
 JOINT = NUMBERS | {"features": {"ab": {"joint": ["a", "b"]}}, "query": {"a": 1, "b": 2}}
-WIDE = {"target": "y", "table": "".join(",".join(own) + "\n" for own in [[*"abcdefghijklm", "y"], "0" * 14, "1" * 14])}
+WIDE = {"target": "y", "table": "".join(",".join(row) + "\n" for row in [[*"abcdefghijklm", "y"], "0" * 14, "1" * 14])}
 LONG_RUN = ILLNESS | {
     "classes": {c: {"prior": "1/2", "likelihoods": {"Test": {"positive": h}}} for c, h in [("a", "p"), ("b", 0.5)]},
     "query": {"Test": {"positive": 500}},

@@ -59,13 +59,13 @@ def test_nltk(seed):
 
 def test_compare_traces_each_difference(run):
     presets = json.loads(run("compare", TENIS, "--format", "json").stdout)["presets"]
-    assert {name: found["posterior"]["No"]["exact"] for name, found in presets.items()} == {
+    assert {name: preset["posterior"]["No"]["exact"] for name, preset in presets.items()} == {
         "textbook": "243/368",
         "sklearn": "1815/3187",
         "weka": "9801/16661",
         "nltk": "67375/109118",
     }
-    causes = {name: [change["convention"] for change in found["differences"]] for name, found in presets.items()}
+    causes = {name: [change["convention"] for change in preset["differences"]] for name, preset in presets.items()}
     assert causes == {
         "textbook": [],
         "sklearn": ["alpha"],
@@ -106,8 +106,8 @@ def test_unseen_overrides_the_nltk_preset():
 
 
 def test_compare_on_an_unseen_value(run):
-    found = run("compare", TENIS, "--query", "Clima=Nieve", "--format", "json", "--lang", "en")
-    presets = json.loads(found.stdout)["presets"]
+    result = run("compare", TENIS, "--query", "Clima=Nieve", "--format", "json", "--lang", "en")
+    presets = json.loads(result.stdout)["presets"]
     assert [name for name, preset in presets.items() if not preset["error"]] == ["nltk"]
     assert "never saw" in presets["nltk"]["notes"][0]
 
@@ -119,12 +119,12 @@ def test_sklearn_on_words_agrees_or_says_why_not(first, differs):
     problem |= {"features": {"text": {"kind": "multinomial"}}, "query": {"text": first}}
     ours = pytest.approx(posteriors(problem, "sklearn", ["ham", "spam"]), abs=1e-9)
 
-    def theirs(**settings):
+    def sklearns(**settings):
         model = make_pipeline(CountVectorizer(**settings), MultinomialNB()).fit(documents, y)
         return model.predict_proba([first])[0].tolist()
 
-    assert theirs(token_pattern=r"\S+") == ours
-    assert (theirs() != ours) == differs
+    assert sklearns(token_pattern=r"\S+") == ours
+    assert (sklearns() != ours) == differs
     assert ("one-letter words" in " ".join(nbexplain.solve(problem, preset="sklearn").notes)) == differs
 
 

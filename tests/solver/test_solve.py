@@ -170,9 +170,10 @@ def test_the_decision_of_least_risk_need_not_be_the_prediction():
     assert (solution.prediction, solution.decision) == (["healthy"], ["treat"])
 
 
+@pytest.mark.slow
 def test_a_long_document_stays_exact_and_gets_a_short_report():
     random = Random(1)
-    words = [f"w{at}" for at in range(1500)]
+    words = [f"w{i}" for i in range(1500)]
     documents = {label: random.choices(words, k=4000) for label in "AB"}
     vocabulary = sorted({*documents["A"], *documents["B"]})
     query = random.choices(vocabulary, k=2000)

@@ -85,7 +85,7 @@ class ErrorSteps(QuestionSteps):
         require(self.sheet.outcome != "partial", place, "question_needs_classes")
         require(self.problem.loss or not measure.by_risk, self.problem.source, "ask_needs_loss", pattern=role)
         costs = [cost for row in self.problem.loss.values() for cost in row] if measure.by_risk else []
-        require(not (self.sheet.model_unknowns or any(map(is_symbolic, costs))), place, "question_needs_numbers")
+        require(not (self.sheet.model_has_unknowns or any(map(is_symbolic, costs))), place, "question_needs_numbers")
         if role == measure.role:
             yield ()
         if not self.gaussian_feature:

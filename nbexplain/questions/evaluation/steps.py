@@ -46,7 +46,7 @@ class EvaluationSteps(QuestionSteps):
     def subjects(self, role: str) -> Iterable[Subject]:
         place, evaluation = self.place(role), self.problem.evaluation
         require(evaluation and evaluation.rows, place, "question_needs_evaluate")
-        require(not self.sheet.model_unknowns, place, "question_needs_numbers")
+        require(not self.sheet.model_has_unknowns, place, "question_needs_numbers")
         require(self.sheet.outcome != "partial", place, "question_needs_classes")
         if role == "predicted":
             return ((str(row + 1),) for row in range(len(self.records)))

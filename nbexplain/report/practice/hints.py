@@ -100,7 +100,7 @@ class Hints:
 
         if role_of(step).is_further or is_stated(step):
             return None
-        expr = self.working.told(step)
+        expr = self.working.printed_formula(step)
         inputs = set(references(expr))
         if not 0 < len(inputs) <= _MOST_TERMS or any(isinstance(source, Constant) for source in inputs):
             return None

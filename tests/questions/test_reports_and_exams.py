@@ -35,25 +35,26 @@ def coins(heads, prior="1/2", times=1, **unknowns):
 def test_each_printed_substitution_is_its_step_and_earns_full_marks(name):
     solution = nbexplain.solve(PROBLEMS[name])
     data = json.loads(solution.render("json"))
-    for step, told in data["steps"].items():
-        worked = sympy.sympify(told["worked"], {"Phi": lambda z: sympy.erfc(-z / sympy.sqrt(2)) / 2})
+    for step, entry in data["steps"].items():
+        worked = sympy.sympify(entry["worked"], {"Phi": lambda z: sympy.erfc(-z / sympy.sqrt(2)) / 2})
         letters = solution.steps[step].free_symbols | worked.free_symbols
         point = {letter: 0.25 if letter.name == "p" else 3 for letter in letters}
         assert float(worked.subs(point)) == pytest.approx(float(solution.steps[step].subs(point)), rel=1e-9), step
-    answers = {step: told["worked"] for step, told in data["steps"].items()}
+    answers = {step: entry["worked"] for step, entry in data["steps"].items()}
     marks = solution.check(answers | {choice: labels[0] for choice, labels in data["choices"].items()})
     assert {mark.verdict for mark in marks.answers.values()} == {"correct"}
 
 
 @pytest.mark.parametrize("name", PROBLEMS)
-def test_it_is_told_in_each_way_and_survives_a_pickle(name):
+def test_it_is_printed_in_each_way_and_survives_a_pickle(name):
     solution = nbexplain.solve(PROBLEMS[name])
     ways = [{"detail": "full"}, {"detail": "brief"}, {"questions": True}, {"blank": True}]
-    told = [solution.render(language=language, **way) for language in ("en", "es") for way in ways]
-    assert len(set(told)) == len(told)
-    assert pickle.loads(pickle.dumps(solution)).render(language="en") == told[0]
+    texts = [solution.render(language=language, **way) for language in ("en", "es") for way in ways]
+    assert len(set(texts)) == len(texts)
+    assert pickle.loads(pickle.dumps(solution)).render(language="en") == texts[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "step", "formula"),
     [
@@ -78,8 +79,8 @@ def test_it_is_told_in_each_way_and_survives_a_pickle(name):
     ],
 )
 def test_a_formula_is_simplified_as_a_person_would(problem, step, formula):
-    told = json.loads(nbexplain.solve(problem | {"ask": [step]}).render("json"))["steps"][step]
-    assert (told["exact"], told["decimal"]) == (formula, None)
+    entry = json.loads(nbexplain.solve(problem | {"ask": [step]}).render("json"))["steps"][step]
+    assert (entry["exact"], entry["decimal"]) == (formula, None)
 
 
 @pytest.mark.parametrize(
@@ -99,7 +100,7 @@ def test_the_outcome_depends_only_if_the_class_does(problem, outcome, prediction
 
 
 @pytest.mark.parametrize(
-    ("problem", "boundaries", "said"),
+    ("problem", "boundaries", "sentence"),
     [
         (coins([0.9, 0.1], "p", p={"from": 0.2, "to": 1}), [], "p = 0.1 is outside the range"),
         (
@@ -112,11 +113,11 @@ def test_the_outcome_depends_only_if_the_class_does(problem, outcome, prediction
         (coins(["p", 0.5], "1/3", 3, p={"from": 0, "to": 1}), ["2**(1/3)/2"], "solved numerically"),
     ],
 )
-def test_which_roots_are_boundaries(problem, boundaries, said):
+def test_which_roots_are_boundaries(problem, boundaries, sentence):
     solution = nbexplain.solve(problem | {"ask": ["boundaries", "boundary.*"]})
-    found = [float(value) for name, value in solution.steps.items() if name.startswith("boundary.")]
-    assert found == pytest.approx([float(sympy.sympify(value)) for value in boundaries], rel=1e-14)
-    assert said in " ".join(solution.render().split())
+    values = [float(value) for name, value in solution.steps.items() if name.startswith("boundary.")]
+    assert values == pytest.approx([float(sympy.sympify(value)) for value in boundaries], rel=1e-14)
+    assert sentence in " ".join(solution.render().split())
 
 
 @pytest.mark.parametrize("p", ["p", "1/10"])
@@ -125,8 +126,8 @@ def test_an_update_keeps_its_own_figures_beside_a_further_question(p):
     classes = ILLNESS["classes"] | {"ill": ILLNESS["classes"]["ill"] | {"prior": p}}
     parts = {"a": {"ask": ["posterior.ill"]}, "b": {"after": "a", "ask": ["odds.ill"]}}
     steps = nbexplain.solve(ILLNESS | {"classes": classes, "ask": [], "parts": parts}).steps
-    found = [steps[name].subs("p", sympy.Rational(1, 10)) for name in ("b.prior.ill", "b.posterior.ill", "b.odds.ill")]
-    assert found == [sympy.Rational(6, 15), sympy.Rational(36, 45), 4]
+    values = [steps[name].subs("p", sympy.Rational(1, 10)) for name in ("b.prior.ill", "b.posterior.ill", "b.odds.ill")]
+    assert values == [sympy.Rational(6, 15), sympy.Rational(36, 45), 4]
 
 
 def test_stated_probabilities_classify_a_test_table():
@@ -134,13 +135,13 @@ def test_stated_probabilities_classify_a_test_table():
     classes = ILLNESS["classes"] | {"ill": ILLNESS["classes"]["ill"] | {"prior": "1/5"}}
     table = "Test,Patient\npositive,ill\npositive,healthy\nnegative,healthy\n?,ill\n"
     problem = {"target": "Patient", "classes": classes, "evaluate": {"table": table}, "ask": ["predicted.*"]}
-    found = nbexplain.solve(problem).choices
-    assert [found[f"predicted.{row}"] for row in (1, 2, 3, 4)] == [["ill"], ["ill"], ["healthy"], ["healthy"]]
+    choices = nbexplain.solve(problem).choices
+    assert [choices[f"predicted.{row}"] for row in (1, 2, 3, 4)] == [["ill"], ["ill"], ["healthy"], ["healthy"]]
 
 
 def test_with_nothing_observed_the_next_observation_is_weighted_by_the_priors():
-    told = nbexplain.solve(content("odds", query={}, ask=["next.Toss.heads"])).render(detail="brief")
-    assert [line.strip() for line in told.splitlines() if line.startswith("  P(") and "=" in line] == [
+    text = nbexplain.solve(content("odds", query={}, ask=["next.Toss.heads"])).render(detail="brief")
+    assert [line.strip() for line in text.splitlines() if line.startswith("  P(") and "=" in line] == [
         "P(Toss = heads) = 1/5 · 3/4 + 4/5 · 1/2 = 11/20 = 0.55"
     ]
 
@@ -156,6 +157,7 @@ def test_evaluate_alone_asks_for_the_matrix_and_the_accuracy():
     assert steps["confusion.No.Yes"] == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", [*STARTERS, "ask-boundary-humedad", "ask-parameters"])
 def test_each_variant_asks_the_same_and_its_key_earns_full_marks(name, tmp_path):
     nbexplain.exam(PROBLEMS[name], variants=2, seed=1).save(tmp_path)
@@ -165,7 +167,7 @@ def test_each_variant_asks_the_same_and_its_key_earns_full_marks(name, tmp_path)
         assert all(variant.get(key) == original.get(key) for key in ("ask", "unknowns", "evaluate"))
         solution = nbexplain.solve(path)
         data = json.loads(solution.render("json"))
-        key = {step: told["decimal"] or told["exact"] for step, told in data["steps"].items()}
+        key = {step: entry["decimal"] or entry["exact"] for step, entry in data["steps"].items()}
         key |= {choice: labels[0] for choice, labels in data["choices"].items()}
         marks = solution.check({step: key[step] for step in variant["marking"]["steps"]})
         assert {mark.verdict for mark in marks.answers.values()} == {"correct"}
