@@ -225,6 +225,14 @@ def test_a_weighted_line_is_as_many_rows():
     assert by_weight["confusion.e.e"] == 0  # its only row is gone
 
 
+def test_a_line_that_weighs_less_than_one_row_is_left_out_whole():
+    """Without its own half, the first line's value is only in class d."""
+    lines = [("a", "c", 0.5), ("b", "c", 3), ("a", "d", 0.25), ("b", "d", 2)]
+    problem = {"target": "y", "weight": "n", "table": as_csv([["f", "y", "n"], *lines])}
+    choices = answers(problem, "predicted.*", evaluate="leave-one-out").choices
+    assert (choices["predicted.1"], choices["predicted.3"]) == (["d"], ["c"])
+
+
 @pytest.mark.parametrize("kind", ["categorical", "gaussian", "multinomial", "bernoulli"])
 def test_holding_out_several_rows_is_fitting_without_them(kind):
     x, y, peer, problem = model_and_table(kind, Random(0))

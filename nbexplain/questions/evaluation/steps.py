@@ -48,9 +48,11 @@ class EvaluationSteps(QuestionSteps):
         require(evaluation and evaluation.rows, place, "question_needs_evaluate")
         require(not self.sheet.model_has_unknowns, place, "question_needs_numbers")
         require(self.sheet.outcome != "partial", place, "question_needs_classes")
+        if role != "predicted":
+            require((self.records.actual >= 0).any(), place, "evaluate_needs_class", target=self.problem.target)
+        rows = len(self.predicted)  # a row that cannot be classified fails here, and not again for each subject
         if role == "predicted":
-            return ((str(row + 1),) for row in range(len(self.records)))
-        require((self.records.actual >= 0).any(), place, "evaluate_needs_class", target=self.problem.target)
+            return ((str(row + 1),) for row in range(rows))
         if role == "confusion":
             return every_combination(self.records.classes, self.model.classes)
         return [()] if role == "accuracy" else [(label,) for label in self.model.classes]
