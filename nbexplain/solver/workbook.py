@@ -304,9 +304,9 @@ def _solve_part(part: Part, after: Sheet | None) -> Sheet:
     return solve(part.problem, after)
 
 
-def work(assignment: Assignment, question_types: QuestionTypes | None = None, solver: Solver = _solve_part) -> Workbook:
+def work(assignment: Assignment, question_types: QuestionTypes | None, solver: Solver = _solve_part) -> Workbook:
     """Solve every part. `question_types` is the table in nbexplain.questions."""
-    question_types = question_types or __import__("nbexplain.questions").questions.QUESTION_TYPES  # TRANSITION
+    question_types = question_types or ()  # TRANSITION
     items: list[WorkedExercise | Prose] = []
     number = 0
     for item in assignment.items:
