@@ -1,1 +1,1 @@
-"""Expressions that are never simplified, and what they are worth: exactly, in order, and in decimals."""
+"""Expressions that are never simplified, and their values: as closed forms, as intervals and in decimals."""

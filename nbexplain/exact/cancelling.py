@@ -20,7 +20,7 @@ from nbexplain.exact.expr import (
     Step,
     Sum,
     Unknown,
-    constant,
+    evaluated_once,
     is_symbolic,
     number,
     product,
@@ -52,51 +52,52 @@ def cancelled(expr: Expr, is_coefficient: CoefficientTest = is_number) -> Expr:
 
     Nothing is cancelled inside a coefficient. By default that is any number, and with `is_rational` densities cancel.
     """
-    return _as_expr(_factored(expr, is_coefficient)) if _is_chained(expr, is_coefficient) else expr
+    return _as_expr(_factorise(expr, is_coefficient)) if _is_chained(expr, is_coefficient) else expr
 
 
 def numerators(formulas: list[Expr]) -> list[Expr]:
     """Cancelled formulas, each multiplied by their common denominator. They are equal where the formulas are."""
     if not any(_is_chained(formula, is_number) for formula in formulas):
         return formulas
-    factored = [_factored(formula, is_number) for formula in formulas]
+    factored = [_factorise(formula, is_number) for formula in formulas]
     denominator = Factored(ONE, {base: -power for base, power in _common_factor(factored).powers.items() if power < 0})
-    return [_as_expr(_multiplied([formula, denominator])) for formula in factored]
+    return [_as_expr(_multiply([formula, denominator])) for formula in factored]
 
 
 def _is_chained(expr: Expr, is_coefficient: CoefficientTest) -> bool:
+    """Whether a formula uses a step of an earlier part outside a coefficient."""
     steps = (source for step in references(expr) for source in (step, *step.sources))
     return any(isinstance(step, InheritedStep) and not is_coefficient(step) for step in steps)
 
 
-def _factored(expr: Expr, is_coefficient: CoefficientTest) -> Factored:
-    def of(part: Expr) -> Factored:
-        return _factored(part, is_coefficient)
+def _factorise(expr: Expr, is_coefficient: CoefficientTest) -> Factored:
+    def factorise(part: Expr) -> Factored:
+        return _factorise(part, is_coefficient)
 
     if is_coefficient(expr):
         return Factored(expr, {})
     match expr:
         case Step() if not isinstance(expr, Unknown):
             if ("factored", is_coefficient) not in expr.memo:
-                expr.memo["factored", is_coefficient] = _factored(expr.formula, is_coefficient)
+                expr.memo["factored", is_coefficient] = _factorise(expr.formula, is_coefficient)
             return expr.memo["factored", is_coefficient]
         case Sum(terms):
-            return _added([of(term) for term in terms if fraction(term) != 0])
+            return _add([factorise(term) for term in terms if fraction(term) != 0])
         case Negative(inner):
-            coefficient, powers = of(inner)
+            coefficient, powers = factorise(inner)
             return Factored(-coefficient, powers)
         case Product(factors):
-            return _multiplied(list(map(of, factors)))
+            return _multiply(list(map(factorise, factors)))
         case Quotient(top, bottom):
-            return _multiplied([of(top), _raised(of(bottom), -1)])
+            return _multiply([factorise(top), _power(factorise(bottom), -1)])
         case Power(base, exponent) if (times := fraction(exponent)) is not None and times.q == 1:
-            return _raised(of(base), times.p)
+            return _power(factorise(base), times.p)
         case Call(function, inner):
             return Factored(ONE, {Call(function, cancelled(inner, is_coefficient)): 1})
     return Factored(ONE, {expr: 1})
 
 
-def _multiplied(factors: Iterable[Factored]) -> Factored:
+def _multiply(factors: Iterable[Factored]) -> Factored:
     coefficients: list[Expr] = []
     powers: dict[Expr, int] = {}
     for factor in factors:
@@ -104,10 +105,10 @@ def _multiplied(factors: Iterable[Factored]) -> Factored:
             coefficients.append(factor.coefficient)
         for base, power in factor.powers.items():
             powers[base] = powers.get(base, 0) + power
-    return Factored(constant(product(coefficients)), {base: power for base, power in powers.items() if power})
+    return Factored(evaluated_once(product(coefficients)), {base: power for base, power in powers.items() if power})
 
 
-def _raised(factored: Factored, exponent: int) -> Factored:
+def _power(factored: Factored, exponent: int) -> Factored:
     coefficient = ONE if factored.coefficient is ONE else factored.coefficient ** number(exponent)
     return Factored(coefficient, {base: power * exponent for base, power in factored.powers.items() if exponent})
 
@@ -118,13 +119,13 @@ def _common_factor(terms: list[Factored]) -> Factored:
     return Factored(ONE, {base: min(term.powers.get(base, 0) for term in terms) for base in bases})
 
 
-def _added(terms: list[Factored]) -> Factored:
-    """The common factor is taken out, and the sum that is left becomes a new base."""
+def _add(terms: list[Factored]) -> Factored:
+    """A sum with its common factor taken out. What is left of it becomes a new base."""
     common = _common_factor(terms)
-    reduced = [_multiplied([term, _raised(common, -1)]) for term in terms]
+    reduced = [_multiply([term, _power(common, -1)]) for term in terms]
     rest = total(map(_as_expr, reduced))
     is_new_base = any(term.powers for term in reduced)
-    return _multiplied([common, Factored(ONE, {rest: 1}) if is_new_base else Factored(rest, {})])
+    return _multiply([common, Factored(ONE, {rest: 1}) if is_new_base else Factored(rest, {})])
 
 
 def _as_expr(factored: Factored) -> Expr:

@@ -29,10 +29,12 @@ from nbexplain.exact.expr import (
     operands,
 )
 
-_FEW_FACTORS = 32
+_FEW_FACTORS = 32  # a longer product is worth grouping and halving
 
 
 class ClosedTerm(NamedTuple):
+    """coefficient · √radicand · exp(exponent) · (√π)^pi_roots."""
+
     coefficient: Rational
     radicand: Rational = S.One
     exponent: Rational = S.Zero
@@ -44,10 +46,12 @@ class ClosedTerm(NamedTuple):
 
 
 Terms: TypeAlias = tuple[ClosedTerm, ...]
-UNIT: Terms = (ClosedTerm(S.One),)
+UNIT: Terms = (ClosedTerm(S.One),)  # the sum whose one term is 1
 
 
 class ClosedRatio(NamedTuple):
+    """One sum of terms over another."""
+
     top: Terms
     bottom: Terms = UNIT
 
@@ -55,70 +59,78 @@ class ClosedRatio(NamedTuple):
 Closed: TypeAlias = Rational | ClosedRatio
 
 
-def closed(expr: Expr) -> Closed | None:
+def closed_form(expr: Expr) -> Closed | None:
     """The closed form, or None if the expression has none."""
     if isinstance(expr, Number):
         return expr.value
     if isinstance(expr, Step):
         if "closed" not in expr.memo:
-            expr.memo["closed"] = closed(expr.formula)
+            expr.memo["closed"] = closed_form(expr.formula)
         return expr.memo["closed"]
     return _of_operands(expr)
 
 
-@lru_cache(maxsize=512)  # whoever walks down a formula asks again for each of its parts, and cells share formulas
+@lru_cache(maxsize=512)  # a walk down a formula asks again for each of its parts, and cells share formulas
 def _of_operands(expr: Expr) -> Closed | None:
-    if isinstance(expr, Quotient) and (top := _whole(expr.top)) is not None and (bottom := _whole(expr.bottom)):
-        return Rational(top, bottom)
-    if isinstance(expr, Product) and len(expr.factors) > _FEW_FACTORS and (value := _of_powers(expr)) is not None:
+    if isinstance(expr, Quotient):
+        top = _whole_value(expr.top)
+        if top is not None and (bottom := _whole_value(expr.bottom)):
+            return Rational(top, bottom)
+    if (
+        isinstance(expr, Product)
+        and len(expr.factors) > _FEW_FACTORS
+        and (value := _product_of_powers(expr)) is not None
+    ):
         return value
-    parts = list(map(closed, operands(expr)))
+    parts = list(map(closed_form, operands(expr)))
     if all(part is not None for part in parts):
         return _apply(expr, parts)
-    factors = parts if isinstance(expr, Product) else parts[:1] if isinstance(expr, Quotient) else []
-    return S.Zero if any(factor is S.Zero for factor in factors) else None
+    # A factor of 0 gives a closed form even where the other factors have none.
+    if isinstance(expr, Product) and any(part is S.Zero for part in parts):
+        return S.Zero
+    return S.Zero if isinstance(expr, Quotient) and parts[0] is S.Zero else None
 
 
 def fraction(expr: Expr) -> Rational | None:
-    """The value if it is rational, unless that takes reducing a bulky step."""
+    """The value if it is rational. None if it is not, or if it is that of a bulky step, which is slow to reduce."""
     if isinstance(expr, Step) and expr.bulky:
         return None
-    value = closed(expr)
+    value = closed_form(expr)
     return value if isinstance(value, Rational) else None
 
 
 def rational(expr: Expr) -> Rational:
     """The value of an expression that is known to be rational."""
-    value = closed(expr)
+    value = closed_form(expr)
     assert isinstance(value, Rational)
     return value
 
 
-def _whole(expr: Expr) -> int | None:
-    """Sums and products of whole figures, such as n + Mα. Most steps divide two, and need no Rational on the way."""
+def _whole_value(expr: Expr) -> int | None:
+    """The value of a sum or product of whole numbers, such as n + Mα, in plain ints, which are faster."""
     if isinstance(expr, (Step, Number)):
-        value = closed(expr)
+        value = closed_form(expr)
         return value.p if isinstance(value, Integer) else None
     if isinstance(expr, Sum):
-        terms: list[Any] = list(map(_whole, expr.terms))
+        terms: list[Any] = list(map(_whole_value, expr.terms))
         return None if None in terms else sum(terms)
     if isinstance(expr, Product):
-        factors: list[Any] = list(map(_whole, expr.factors))
+        factors: list[Any] = list(map(_whole_value, expr.factors))
         return None if None in factors else prod(factors)
     return None
 
 
-def _of_powers(expr: Product) -> Rational | None:
-    """A product of rationals to whole powers, as a document's is. Its many words have few distinct likelihoods."""
+def _product_of_powers(expr: Product) -> Rational | None:
+    """The value of a product of rationals to whole powers. A document's many words have few distinct likelihoods."""
     powers: dict[tuple[int, int], int] = defaultdict(int)
     for factor in expr.factors:
-        base, times = (factor.base, _whole(factor.exponent)) if isinstance(factor, Power) else (factor, 1)
-        if not isinstance(value := closed(base), Rational) or times is None or times < 0:
+        base, times = (factor.base, _whole_value(factor.exponent)) if isinstance(factor, Power) else (factor, 1)
+        if not isinstance(value := closed_form(base), Rational) or times is None or times < 0:
             return None
         powers[value.p, value.q] += times
     tops = [top**times for (top, _), times in powers.items()]
     bottoms = [bottom**times for (_, bottom), times in powers.items()]
-    return Rational(_product(tops), _product(bottoms))
+    return Rational(_integer_product(tops), _integer_product(bottoms))
 
 
 def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
@@ -128,7 +140,9 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
             if isinstance(top, Rational) and isinstance(bottom, Rational):
                 return Rational(top.p * bottom.q, top.q * bottom.p)
             if isinstance(top, ClosedRatio) and isinstance(bottom, ClosedRatio) and top.bottom == bottom.bottom:
-                return _settle(ClosedRatio(top.top, bottom.top))  # or each update of a posterior would square its terms
+                return _simplify(
+                    ClosedRatio(top.top, bottom.top)
+                )  # or each update of a posterior would square its terms
             return _multiply([top, _invert(bottom)])
         case Product():
             return _multiply(parts)
@@ -141,7 +155,7 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
         case Call("sqrt"):
             return _root(*parts)
         case Call("exp") if isinstance(parts[0], Rational):
-            return _settle(ClosedRatio((ClosedTerm(S.One, exponent=parts[0]),)))
+            return _simplify(ClosedRatio((ClosedTerm(S.One, exponent=parts[0]),)))
         case Call("ln") if parts[0] == 1:
             return S.Zero
         case Call("phi") if parts[0] == 0:
@@ -157,16 +171,16 @@ def _apply(expr: Expr, parts: list[Any]) -> Closed | None:
 
 def multiply(values: Sequence[Rational]) -> Rational:
     """Multiply the integers and reduce once: a chain of Rationals reduces at every factor."""
-    if len(values) == 2:  # which sympy reduces crosswise, and so spares a long one
+    if len(values) == 2:  # sympy reduces two crosswise, which is faster if one is long
         return values[0] * values[1]
-    return Rational(_product([value.p for value in values]), _product([value.q for value in values]))
+    return Rational(_integer_product([value.p for value in values]), _integer_product([value.q for value in values]))
 
 
-def _product(factors: list[int]) -> int:
-    """By halves, since a long number times each short one in turn takes the square of the time."""
+def _integer_product(factors: list[int]) -> int:
+    """The product, taken by halves: a long number times each short one in turn would take quadratic time."""
     if len(factors) <= _FEW_FACTORS:
         return prod(factors)
-    return _product(factors[::2]) * _product(factors[1::2])
+    return _integer_product(factors[::2]) * _integer_product(factors[1::2])
 
 
 def _multiply(parts: list[Any]) -> Closed:
@@ -174,23 +188,26 @@ def _multiply(parts: list[Any]) -> Closed:
     ratios = [part for part in parts if isinstance(part, ClosedRatio)]
     if not ratios:
         return coefficient
-    top = reduce(_times, (ratio.top for ratio in [_ratio(coefficient), *ratios]))
-    return _settle(ClosedRatio(top, reduce(_times, (ratio.bottom for ratio in ratios))))
+    top = reduce(_multiply_terms, (ratio.top for ratio in [_as_ratio(coefficient), *ratios]))
+    return _simplify(ClosedRatio(top, reduce(_multiply_terms, (ratio.bottom for ratio in ratios))))
 
 
 def _add(parts: list[Any]) -> Closed:
     if all(isinstance(part, Rational) for part in parts):
         return sum(parts[1:], parts[0])
-    ratios = [_ratio(part) for part in parts]
+    ratios = [_as_ratio(part) for part in parts]
     bottom = max((ratio.bottom for ratio in ratios), key=len)
     if all(ratio.bottom in (bottom, UNIT) for ratio in ratios):  # as posteriors share the evidence
-        tops = (ratio.top if ratio.bottom == bottom else _times(ratio.top, bottom) for ratio in ratios)
-        return _settle(ClosedRatio(_grouped([term for top in tops for term in top]), bottom))
-    return _settle(reduce(_cross_add, ratios))
+        tops = (ratio.top if ratio.bottom == bottom else _multiply_terms(ratio.top, bottom) for ratio in ratios)
+        return _simplify(ClosedRatio(_group_terms([term for top in tops for term in top]), bottom))
+    return _simplify(reduce(_cross_add, ratios))
 
 
 def _cross_add(a: ClosedRatio, b: ClosedRatio) -> ClosedRatio:
-    return ClosedRatio(_grouped(_times(a.top, b.bottom) + _times(b.top, a.bottom)), _times(a.bottom, b.bottom))
+    return ClosedRatio(
+        _group_terms(_multiply_terms(a.top, b.bottom) + _multiply_terms(b.top, a.bottom)),
+        _multiply_terms(a.bottom, b.bottom),
+    )
 
 
 def _invert(value: Closed) -> Closed:
@@ -210,40 +227,43 @@ def _power(base: Closed, exponent: Closed) -> Closed | None:
 def _root(value: Closed) -> Closed | None:
     if value == 0:
         return value
-    top, bottom = _ratio(value)
-    if len(top) != 1 or bottom != UNIT or top[0].radicand != 1 or top[0].pi_roots % 2:
+    top, bottom = _as_ratio(value)
+    if len(top) != 1 or bottom != UNIT:
         return None
-    return _settle(ClosedRatio((ClosedTerm(S.One, top[0].coefficient, top[0].exponent / 2, top[0].pi_roots // 2),)))
+    coefficient, radicand, exponent, pi_roots = top[0]
+    if radicand != 1 or pi_roots % 2:
+        return None
+    return _simplify(ClosedRatio((ClosedTerm(S.One, coefficient, exponent / 2, pi_roots // 2),)))
 
 
 def _round(value: Closed, places: int) -> Rational:
-    """Of a rational or the root of one; through the square, so that integers do it all."""
-    (term,) = _ratio(value).top
+    """A rational or the root of one, rounded through its square so that only integers are needed."""
+    (term,) = _as_ratio(value).top
     square = 4 * 100**places * term.coefficient**2 * term.radicand
     size = Rational((isqrt(square.p // square.q) + 1) // 2, 10**places)
     return size if term.coefficient.p >= 0 else -size
 
 
-def _ratio(value: Closed) -> ClosedRatio:
+def _as_ratio(value: Closed) -> ClosedRatio:
     return value if isinstance(value, ClosedRatio) else ClosedRatio((ClosedTerm(value),))
 
 
-def _times(left: Terms, right: Terms) -> Terms:
+def _multiply_terms(left: Terms, right: Terms) -> Terms:
     if left == UNIT or right == UNIT:
         return right if left == UNIT else left
-    return _grouped([a.times(b) for a in left for b in right])
+    return _group_terms([a.times(b) for a in left for b in right])
 
 
-def _grouped(terms: Sequence[ClosedTerm]) -> Terms:
-    """Like terms added up. Roots are alike when their ratio is a square, which takes no factoring to see."""
+def _group_terms(terms: Sequence[ClosedTerm]) -> Terms:
+    """The terms, with like ones added up. Roots are alike if their ratio is a square, which takes no factoring."""
     if len(terms) == 1:
         return tuple(terms) if terms[0].coefficient.p else ()
     groups: dict[tuple[Rational, int], dict[Rational, Rational]] = defaultdict(dict)
     for coefficient, radicand, exponent, pi_roots in terms:
         alike = groups[exponent, pi_roots]
-        for known in alike:
-            if (root := _rational_root(radicand / known)) is not None:
-                alike[known] += coefficient * root
+        for other in alike:
+            if (root := _rational_root(radicand / other)) is not None:
+                alike[other] += coefficient * root
                 break
         else:
             alike[radicand] = coefficient
@@ -255,19 +275,20 @@ def _rational_root(value: Rational) -> Rational | None:
     return Rational(top, bottom) if top * top == value.p and bottom * bottom == value.q else None
 
 
-def _settle(ratio: ClosedRatio) -> Closed:
+def _simplify(ratio: ClosedRatio) -> Closed:
     """A Rational if the ratio is one; else the ratio, with a single term below moved above."""
-    top, bottom = _grouped(ratio.top), ratio.bottom
+    top, bottom = _group_terms(ratio.top), ratio.bottom
     if not top:
         return S.Zero
     if len(bottom) == 1 and bottom != UNIT:
         r, s, q, n = bottom[0]
-        top, bottom = _times(top, (ClosedTerm(1 / r, 1 / s, -q, -n),)), UNIT
+        top, bottom = _multiply_terms(top, (ClosedTerm(1 / r, 1 / s, -q, -n),)), UNIT
     if len(top) == len(bottom):
         for term in bottom:
-            root = _rational_root(top[0].radicand / term.radicand) if term[2:] == top[0][2:] else None
+            is_alike = (term.exponent, term.pi_roots) == (top[0].exponent, top[0].pi_roots)
+            root = _rational_root(top[0].radicand / term.radicand) if is_alike else None
             if root is not None:
                 multiple = top[0].coefficient * root / term.coefficient
-                if not _grouped(top + _times(bottom, (ClosedTerm(-multiple),))):
+                if not _group_terms(top + _multiply_terms(bottom, (ClosedTerm(-multiple),))):
                     return multiple
     return ClosedRatio(top, bottom)

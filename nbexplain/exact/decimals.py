@@ -12,16 +12,19 @@ from nbexplain.exact.interval import Interval, enclose, precisions
 from nbexplain.exact.order import sign
 
 _HALF = Number(Rational(1, 2))
-_DIGITS_A_BIT = Step("constant", (), Call("ln", TWO) / Call("ln", TEN))  # a step keeps its value
-_FEW_DOUBLINGS = 1_000_000  # over which 0.30103 exceeds log₁₀ 2 by far less than a digit
+_LOG10_OF_2 = Step("constant", (), Call("ln", TWO) / Call("ln", TEN))  # a step, so that its value is cached
+_LOG10_OF_2_TOP, _LOG10_OF_2_BOTTOM = 30_103, 100_000  # slightly too great
+_FEW_DOUBLINGS = 1_000_000  # over which that fraction is out by far less than a digit
+_NARROW_BITS = 8  # in which the ends of an interval must agree before they are used
+_PLAIN_MAGNITUDES = range(-7, 21)  # other numbers are written with an exponent
 
 
 class Decimals(NamedTuple):
-    """units × 10^exponent. The exponent of a far tail is beyond decimal.Decimal."""
+    """The number units × 10^exponent. decimal.Decimal could not hold the exponent of a far tail."""
 
     units: int
     exponent: int
-    exact: bool
+    exact: bool  # or else it was rounded
 
     @property
     def magnitude(self) -> int:
@@ -33,12 +36,14 @@ class Decimals(NamedTuple):
         return self.units * Rational(10) ** self.exponent
 
     def trimmed(self) -> "Decimals":
+        """The same number without its trailing zeros."""
         units, exponent = self.units, self.exponent
         while units and units % 10 == 0:
             units, exponent = units // 10, exponent + 1
         return Decimals(units, exponent if units else 0, self.exact)
 
     def plain(self) -> str:
+        """The digits with no exponent, as in 0.00012."""
         digits = str(abs(self.units) * 10 ** max(self.exponent, 0)).rjust(1 - self.exponent, "0")
         if self.exponent < 0:
             digits = f"{digits[: self.exponent]}.{digits[self.exponent :]}"
@@ -48,11 +53,11 @@ class Decimals(NamedTuple):
         return self._replace(exponent=self.exponent - self.magnitude).plain()
 
     def __str__(self) -> str:
-        return self.plain() if -7 <= self.magnitude < 21 else f"{self.mantissa()}e{self.magnitude:+}"
+        return self.plain() if self.magnitude in _PLAIN_MAGNITUDES else f"{self.mantissa()}e{self.magnitude:+}"
 
 
 def to_places(expr: Expr, places: int) -> Decimals:
-    """Rounded to decimal places; a half goes away from zero."""
+    """A value rounded to decimal places. A half goes away from zero."""
     if (value := fraction(expr)) is not None:
         top, bottom = abs(value.p) * 10 ** max(places, 0), value.q * 10 ** max(-places, 0)
         units, rest = divmod(top, bottom)
@@ -61,7 +66,7 @@ def to_places(expr: Expr, places: int) -> Decimals:
     shifted = expr * _power_of_ten(places) + _HALF
     for bits in precisions():
         interval = enclose(shifted, bits)
-        if interval.is_narrow(8):
+        if interval.is_narrow(_NARROW_BITS):
             low, high = interval.whole_parts()
             if low == high:
                 break
@@ -76,18 +81,18 @@ def _power_of_ten(exponent: int) -> Step:
 
 
 def significant(expr: Expr, digits: int) -> Decimals:
-    """Rounded to significant digits."""
+    """A value rounded to significant digits."""
     if sign(expr) == 0:
         return Decimals(0, 0, True)
     places = digits - 1 - _magnitude_or_less(expr)
-    while abs((found := to_places(expr, places)).units) >= 10**digits:
+    while abs((decimals := to_places(expr, places)).units) >= 10**digits:
         places -= 1
-    return found
+    return decimals
 
 
 @lru_cache(maxsize=4096)  # an exam's variants come to the same few mistaken values
 def of_interval(value: Interval, digits: int) -> Decimals:
-    """A narrow interval to significant digits."""
+    """The value in a narrow interval, rounded to significant digits."""
     if not value.sign:
         return Decimals(0, 0, True)
     mantissa, _, exponent = libmp.to_str(value.high, digits, strip_zeros=False, min_fixed=1, max_fixed=0).partition("e")
@@ -107,12 +112,13 @@ def as_text(value: Rational) -> str:
 
 
 def _magnitude_or_less(expr: Expr) -> int:
+    """The power of ten of a value's leading digit, or slightly less."""
     if (value := fraction(expr)) is not None:
-        return (value.p.bit_length() - value.q.bit_length() - 1) * 30103 // 100000 - 1
+        return (value.p.bit_length() - value.q.bit_length() - 1) * _LOG10_OF_2_TOP // _LOG10_OF_2_BOTTOM - 1
     for bits in precisions():
-        if (interval := enclose(expr, bits)).is_narrow(8):
+        if (interval := enclose(expr, bits)).is_narrow(_NARROW_BITS):
             break
     doublings: int = min(exponent + length - 1 for _, _, exponent, length in interval)
     if abs(doublings) < _FEW_DOUBLINGS:
-        return doublings * 30103 // 100000 - (doublings > 0)
-    return enclose(number(doublings) * _DIGITS_A_BIT, bits).whole_parts()[0]
+        return doublings * _LOG10_OF_2_TOP // _LOG10_OF_2_BOTTOM - (doublings > 0)
+    return enclose(number(doublings) * _LOG10_OF_2, bits).whole_parts()[0]

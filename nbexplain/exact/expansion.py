@@ -22,15 +22,16 @@ from nbexplain.exact.expr import (
     Step,
     Sum,
     Unknown,
-    constant,
+    evaluated_once,
     is_symbolic,
+    product,
     total,
 )
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.order import sign
 
 Polynomial: TypeAlias = tuple[Expr, ...]  # its coefficients, from the constant up; the last is not 0
-MOST_DEGREE = 100
+_MOST_DEGREE = 100
 _MOST_TERMS = 60
 _UNIT: Polynomial = (ONE,)
 
@@ -40,156 +41,165 @@ class Unsolvable(ArithmeticError):
 
 
 class ExponentialTerm(NamedTuple):
+    """factor(u) · exp(exponent(u))."""
+
     factor: Polynomial
     exponent: Polynomial = ()
 
 
 class ExpandedFormula(NamedTuple):
+    """A sum of terms, over a product of polynomials."""
+
     terms: tuple[ExponentialTerm, ...]  # none if it is 0
-    below: tuple[Polynomial, ...] = ()
+    denominator: tuple[Polynomial, ...] = ()
 
     @property
     def polynomial(self) -> Polynomial | None:
-        """If that is all that it is."""
-        if self.below or len(self.terms) > 1 or any(term.exponent for term in self.terms):
+        """The formula as a polynomial, or None if it is not one."""
+        if self.denominator or len(self.terms) > 1 or any(term.exponent for term in self.terms):
             return None
         return self.terms[0].factor if self.terms else ()
 
 
-def form_of(expr: Expr) -> ExpandedFormula:
+def expand(expr: Expr) -> ExpandedFormula:
+    """A formula multiplied out. Raises Unsolvable if it has no such form."""
     if not is_symbolic(expr):
-        return _plain(trimmed([constant(expr)]))
+        return _of_polynomial(_trim([evaluated_once(expr)]))
     match expr:
         case Unknown():
-            return _plain((ZERO, ONE))
+            return _of_polynomial((ZERO, ONE))
         case Step():
             if "form" not in expr.memo:
-                expr.memo["form"] = form_of(expr.formula)
+                expr.memo["form"] = expand(expr.formula)
             return expr.memo["form"]
         case Sum(terms):
-            return reduce(_added, map(form_of, terms))
+            return reduce(_add, map(expand, terms))
         case Negative(inner):
-            return _negated(form_of(inner))
+            return _negate(expand(inner))
         case Product(factors):
-            return reduce(_multiplied, map(form_of, factors))
+            return reduce(_multiply, map(expand, factors))
         case Quotient(top, bottom):
-            return _multiplied(form_of(top), _inverse(form_of(bottom)))
+            return _multiply(expand(top), _invert(expand(bottom)))
         case Power(base, exponent):
-            return _raised(base, exponent)
-        case Call("exp", inner) if (exponent_terms := form_of(inner).polynomial) is not None:
+            return _power(base, exponent)
+        case Call("exp", inner) if (exponent_terms := expand(inner).polynomial) is not None:
             return ExpandedFormula((ExponentialTerm((ONE,), exponent_terms),))
     raise Unsolvable
 
 
 def difference(left: ExpandedFormula, right: ExpandedFormula) -> ExpandedFormula:
-    return _added(left, _negated(right))
+    return _add(left, _negate(right))
 
 
 def log_ratio(top: ExponentialTerm, bottom: ExponentialTerm) -> Polynomial:
     """ln(top/bottom), of two terms whose factors are constants of one sign."""
-    logarithm = constant(Call("ln", top.factor[0] / bottom.factor[0]))
-    return plus(plus(top.exponent, negative(bottom.exponent)), (logarithm,))
+    logarithm = evaluated_once(Call("ln", top.factor[0] / bottom.factor[0]))
+    return _add_polynomials(_add_polynomials(top.exponent, negate_polynomial(bottom.exponent)), (logarithm,))
 
 
-def trimmed(coefficients: list[Expr]) -> Polynomial:
+def _trim(coefficients: list[Expr]) -> Polynomial:
     while coefficients and sign(coefficients[-1]) == 0:
         coefficients.pop()
-    if len(coefficients) > MOST_DEGREE + 1:
+    if len(coefficients) > _MOST_DEGREE + 1:
         raise Unsolvable
     return tuple(coefficients)
 
 
-def plus(left: Polynomial, right: Polynomial) -> Polynomial:
-    return trimmed([_sum([a, b]) for a, b in zip_longest(left, right, fillvalue=ZERO)])
+def _add_polynomials(left: Polynomial, right: Polynomial) -> Polynomial:
+    return _trim([_sum([a, b]) for a, b in zip_longest(left, right, fillvalue=ZERO)])
 
 
-def negative(polynomial: Polynomial) -> Polynomial:
-    return tuple(own if own is ZERO else constant(-own) for own in polynomial)
+def negate_polynomial(polynomial: Polynomial) -> Polynomial:
+    return tuple(coefficient if coefficient is ZERO else evaluated_once(-coefficient) for coefficient in polynomial)
 
 
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
+    """The product of two polynomials."""
     by_power: list[list[Expr]] = [[] for _ in range(len(left) + len(right) - 1)]
     for i, a in enumerate(left):
         for j, b in enumerate(right):
             if a is not ZERO and b is not ZERO:
-                by_power[i + j].append(b if a is ONE else a if b is ONE else a * b)
-    return trimmed(list(map(_sum, by_power)))
+                by_power[i + j].append(product(factor for factor in (a, b) if factor is not ONE))
+    return _trim(list(map(_sum, by_power)))
 
 
 def _sum(parts: list[Expr]) -> Expr:
-    return constant(total(part for part in parts if part is not ZERO))
+    return evaluated_once(total(part for part in parts if part is not ZERO))
 
 
-def _plain(polynomial: Polynomial) -> ExpandedFormula:
+def _of_polynomial(polynomial: Polynomial) -> ExpandedFormula:
     return ExpandedFormula((ExponentialTerm(polynomial),) if polynomial else ())
 
 
-def _negated(form: ExpandedFormula) -> ExpandedFormula:
-    return form._replace(terms=tuple(term._replace(factor=negative(term.factor)) for term in form.terms))
+def _negate(form: ExpandedFormula) -> ExpandedFormula:
+    return form._replace(terms=tuple(term._replace(factor=negate_polynomial(term.factor)) for term in form.terms))
 
 
-def _grouped(terms: list[ExponentialTerm]) -> tuple[ExponentialTerm, ...]:
-    """Terms whose exponents differ by a constant are one."""
-    found: list[ExponentialTerm] = []
+def _group_terms(terms: list[ExponentialTerm]) -> tuple[ExponentialTerm, ...]:
+    """The terms, with those joined whose exponents differ by a constant."""
+    grouped: list[ExponentialTerm] = []
     for term in terms:
-        for at, known in enumerate(found):
-            gap = plus(term.exponent, negative(known.exponent))
+        for index, other in enumerate(grouped):
+            gap = _add_polynomials(term.exponent, negate_polynomial(other.exponent))
             if len(gap) <= 1:
-                scaled = times(term.factor, (constant(Call("exp", gap[0])),)) if gap else term.factor
-                found[at] = known._replace(factor=plus(known.factor, scaled))
+                scaled = times(term.factor, (evaluated_once(Call("exp", gap[0])),)) if gap else term.factor
+                grouped[index] = other._replace(factor=_add_polynomials(other.factor, scaled))
                 break
         else:
-            found.append(term)
-    if len(found) > _MOST_TERMS:
+            grouped.append(term)
+    if len(grouped) > _MOST_TERMS:
         raise Unsolvable
-    return tuple(term for term in found if term.factor)
+    return tuple(term for term in grouped if term.factor)
 
 
-def _multiplied(left: ExpandedFormula, right: ExpandedFormula) -> ExpandedFormula:
+def _multiply(left: ExpandedFormula, right: ExpandedFormula) -> ExpandedFormula:
     terms = [
-        ExponentialTerm(times(a.factor, b.factor), plus(a.exponent, b.exponent))
+        ExponentialTerm(times(a.factor, b.factor), _add_polynomials(a.exponent, b.exponent))
         for a in left.terms
         for b in right.terms
     ]
-    return ExpandedFormula(_grouped(terms), left.below + right.below)
+    return ExpandedFormula(_group_terms(terms), left.denominator + right.denominator)
 
 
-def _added(left: ExpandedFormula, right: ExpandedFormula) -> ExpandedFormula:
-    """Over the least denominator, so that 1/n − (1 − 1/n)/8 gives no false root at 0."""
-    by_value = {_value(factor): factor for factor in (*left.below, *right.below)}
-    own = [Counter(map(_value, form.below)) for form in (left, right)]
-    common = own[0] | own[1]
+def _add(left: ExpandedFormula, right: ExpandedFormula) -> ExpandedFormula:
+    """A sum over the least denominator, so that 1/n − (1 − 1/n)/8 gives no false root at 0."""
+    by_value = {_polynomial_key(factor): factor for factor in (*left.denominator, *right.denominator)}
+    denominators = [Counter(map(_polynomial_key, form.denominator)) for form in (left, right)]
+    common = denominators[0] | denominators[1]
     terms = []
-    for form, present in zip((left, right), own, strict=True):
+    for form, present in zip((left, right), denominators, strict=True):
         lacking = [by_value[value] for value in (common - present).elements()]
         terms += [term._replace(factor=reduce(times, lacking, term.factor)) for term in form.terms]
-    return ExpandedFormula(_grouped(terms), tuple(by_value[value] for value in common.elements()))
+    return ExpandedFormula(_group_terms(terms), tuple(by_value[value] for value in common.elements()))
 
 
-def _value(polynomial: Polynomial) -> tuple[object, ...]:
+def _polynomial_key(polynomial: Polynomial) -> tuple[object, ...]:
+    """A key that is equal for polynomials with equal coefficients."""
     return tuple(map(enclose, polynomial))
 
 
-def _inverse(form: ExpandedFormula) -> ExpandedFormula:
+def _invert(form: ExpandedFormula) -> ExpandedFormula:
     if len(form.terms) != 1:
         raise Unsolvable
     ((factor, exponent),) = form.terms
-    above: Polynomial = reduce(times, form.below, _UNIT)
+    above: Polynomial = reduce(times, form.denominator, _UNIT)
     if len(factor) == 1:
-        return ExpandedFormula((ExponentialTerm(times(above, (constant(ONE / factor[0]),)), negative(exponent)),))
-    return ExpandedFormula((ExponentialTerm(above, negative(exponent)),), (factor,))
+        return ExpandedFormula(
+            (ExponentialTerm(times(above, (evaluated_once(ONE / factor[0]),)), negate_polynomial(exponent)),)
+        )
+    return ExpandedFormula((ExponentialTerm(above, negate_polynomial(exponent)),), (factor,))
 
 
-def _raised(base: Expr, exponent: Expr) -> ExpandedFormula:
+def _power(base: Expr, exponent: Expr) -> ExpandedFormula:
     if is_symbolic(exponent):
-        repeats = form_of(exponent).polynomial
+        repeats = expand(exponent).polynomial
         if repeats is None or is_symbolic(base) or sign(base) < 0:
             raise Unsolvable
         if sign(base) == 0:
             return ExpandedFormula(())
-        return ExpandedFormula((ExponentialTerm((ONE,), times(repeats, (constant(Call("ln", base)),))),))
+        return ExpandedFormula((ExponentialTerm((ONE,), times(repeats, (evaluated_once(Call("ln", base)),))),))
     power = fraction(exponent)
-    if power is None or power.q != 1 or abs(power) > MOST_DEGREE:
+    if power is None or power.q != 1 or abs(power) > _MOST_DEGREE:
         raise Unsolvable
-    factor = form_of(base) if power > 0 else _inverse(form_of(base))
-    return reduce(_multiplied, [factor] * abs(power.p), _plain((ONE,)))
+    factor = expand(base) if power > 0 else _invert(expand(base))
+    return reduce(_multiply, [factor] * abs(power.p), _of_polynomial((ONE,)))

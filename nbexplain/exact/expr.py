@@ -11,7 +11,7 @@ from sympy import Integer, Rational
 
 
 class Expr:
-    """Nodes compare by identity, so that they are cheap keys."""
+    """A node of a formula. Nodes compare by identity, so that they are cheap keys."""
 
     def __add__(self, other: Expr) -> Expr:
         return Sum((self, other))
@@ -41,44 +41,56 @@ class Number(Expr):
 
 @dataclass(eq=False)
 class Sum(Expr):
+    """a + b + …"""
+
     terms: tuple[Expr, ...]
 
 
 @dataclass(eq=False)
 class Negative(Expr):
+    """−a. A difference is a Sum with a Negative term."""
+
     inner: Expr
 
 
 @dataclass(eq=False)
 class Product(Expr):
+    """a · b · …"""
+
     factors: tuple[Expr, ...]
 
 
 @dataclass(eq=False)
 class Quotient(Expr):
+    """a / b, unreduced."""
+
     top: Expr
     bottom: Expr
 
 
 @dataclass(eq=False)
 class Power(Expr):
+    """a to the power b."""
+
     base: Expr
     exponent: Expr
 
 
 @dataclass(eq=False)
 class Call(Expr):
+    """A function of one argument."""
+
     function: Literal["sqrt", "exp", "ln", "phi"]  # Φ is the standard normal distribution function
     inner: Expr
 
 
 class Pi(Expr):
-    pass
+    """The constant π."""
 
 
 @dataclass(eq=False)
 class Rounded(Expr):
-    """To a number of decimals; a half goes away from zero, as by hand."""
+    """A value rounded to decimal places. A half goes away from zero, as by hand."""
 
     inner: Expr
     places: int
@@ -86,12 +98,14 @@ class Rounded(Expr):
 
 @dataclass(eq=False)
 class AtLeast(Expr):
+    """The greater of `inner` and `floor`."""
+
     inner: Expr
     floor: Expr
 
 
 class Free(Expr):
-    """What has no value until it is given one."""
+    """A variable, which has no value until it is given one."""
 
 
 @dataclass(eq=False)
@@ -111,9 +125,9 @@ class Step(Expr):
     role: str
     subject: tuple[str, ...]  # the class, the feature and the value, as far as they apply
     formula: Expr
-    rows: tuple[int, ...] = ()  # of the table, that it counts
+    rows: tuple[int, ...] = ()  # the rows of the table that it counts
     bulky: bool = False  # its fraction is too long to be worth reducing unasked
-    memo: dict[Any, Any] = field(default_factory=dict)
+    memo: dict[Any, Any] = field(default_factory=dict)  # what other modules have worked out about it
 
     @property
     def name(self) -> str:
@@ -121,6 +135,7 @@ class Step(Expr):
 
     @cached_property
     def inputs(self) -> tuple[Step, ...]:
+        """The steps that its formula refers to."""
         return tuple(dict.fromkeys(references(self.formula)))
 
     @cached_property
@@ -151,19 +166,20 @@ class Unknown(Step):
 
 
 class Constant(Step):
-    """A figure on the way that has no name, such as a coefficient. It is printed as its value."""
+    """An intermediate figure with no name, such as a coefficient. It is printed as its value."""
 
 
 class InheritedStep(Step):
     """A step whose formula is a step of an earlier part, as the prior of an update is the earlier posterior."""
 
 
-def constant(expr: Expr) -> Expr:
-    """Worked out once, however often it is used."""
+def evaluated_once(expr: Expr) -> Expr:
+    """An equal expression whose value is cached, however often it is used."""
     return expr if isinstance(expr, Step | Number) else shown_constant(expr)
 
 
 def shown_constant(expr: Expr) -> Constant:
+    """An equal expression that is printed as its value, and not as its formula."""
     return expr if isinstance(expr, Constant) else Constant("constant", (), expr)
 
 
@@ -177,20 +193,28 @@ def number(value: Any) -> Expr:
 
 
 def terminates(value: Rational) -> bool:
+    """Whether the decimals of a rational end."""
     return value.q == 1 or pow(10, value.q.bit_length(), value.q) == 0
 
 
 def total(terms: Iterable[Expr]) -> Expr:
-    found = tuple(terms)
-    return Sum(found) if len(found) > 1 else found[0] if found else ZERO
+    """A Sum; or the term itself if there is one, and 0 if there are none."""
+    terms = tuple(terms)
+    if len(terms) > 1:
+        return Sum(terms)
+    return terms[0] if terms else ZERO
 
 
 def product(factors: Iterable[Expr]) -> Expr:
-    found = tuple(factors)
-    return Product(found) if len(found) > 1 else found[0] if found else ONE
+    """A Product; or the factor itself if there is one, and 1 if there are none."""
+    factors = tuple(factors)
+    if len(factors) > 1:
+        return Product(factors)
+    return factors[0] if factors else ONE
 
 
 def operands(expr: Expr) -> tuple[Expr, ...]:
+    """The children of a node. A step has none: its formula is not entered."""
     match expr:
         case Step() | Number():  # the commonest, so first
             return ()
@@ -223,6 +247,7 @@ def references(expr: Expr) -> Iterator[Step]:
 
 
 def is_symbolic(expr: Expr) -> bool:
+    """Whether an expression depends on an unknown."""
     return any(step.symbolic for step in references(expr))
 
 

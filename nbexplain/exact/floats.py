@@ -13,6 +13,7 @@ _OPERATIONS = {Sum: np.add, Product: np.multiply, Quotient: np.divide}
 
 
 def approximate(expr: Expr, arrays: Mapping[Expr, np.ndarray]) -> Any:
+    """The value of a formula for each element of the arrays that stand for some of its leaves."""
     if expr in arrays:
         return arrays[expr].astype(float)
     if isinstance(expr, Step):

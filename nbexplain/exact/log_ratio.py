@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from nbexplain.exact.closed import fraction
-from nbexplain.exact.expansion import ExponentialTerm, Polynomial, form_of, log_ratio
+from nbexplain.exact.expansion import ExponentialTerm, Polynomial, expand, log_ratio
 from nbexplain.exact.expr import (
     ZERO,
     Expr,
@@ -23,23 +23,27 @@ from nbexplain.exact.unknown import unknowns_in
 
 
 def logarithm(expr: Expr, unknowns: Sequence[Unknown]) -> Expr:
-    """As a polynomial in each unknown. ArithmeticError unless it is a ratio of exponentials, each in just one."""
-    sides: dict[Unknown, tuple[list[Expr], list[Expr]]] = {unknown: ([], []) for unknown in unknowns}
+    """The logarithm of a formula, as a sum of one polynomial in each unknown.
+
+    Raises ArithmeticError unless the formula is a ratio of exponentials that each have just one unknown.
+    """
+    above: dict[Unknown, list[Expr]] = {unknown: [] for unknown in unknowns}
+    below: dict[Unknown, list[Expr]] = {unknown: [] for unknown in unknowns}
     for factor, is_below in _factors(expr):
         unknown, *others = unknowns_in(factor) or unknowns[:1]
         if others:
             raise ArithmeticError
-        sides[unknown][is_below].append(factor)
-    logs = {unknown: log_ratio(*map(_exponential, own)) for unknown, own in sides.items()}
-    constant = total(own[0] for own in logs.values() if own)
-    written = [written_out((ZERO, *own[1:]), unknown) for unknown, own in logs.items()]
-    written.append(written_out((constant,), unknowns[0]))
-    terms = [term for own in written for term in (own.terms if isinstance(own, Sum) else [own])]
+        (below if is_below else above)[unknown].append(factor)
+    logs = {unknown: log_ratio(_exponential(above[unknown]), _exponential(below[unknown])) for unknown in unknowns}
+    constant = total(log[0] for log in logs.values() if log)
+    formulas = [written_out((ZERO, *log[1:]), unknown) for unknown, log in logs.items()]
+    formulas.append(written_out((constant,), unknowns[0]))
+    terms = [term for formula in formulas for term in (formula.terms if isinstance(formula, Sum) else [formula])]
     return total(term for term in terms if is_symbolic(term) or sign(term))
 
 
 def written_out(polynomial: Polynomial, unknown: Unknown) -> Expr:
-    """From the highest power down."""
+    """A polynomial as a formula, from the highest power down."""
     terms: list[Expr] = []
     for power, coefficient in reversed(list(enumerate(polynomial))):
         if direction := sign(coefficient):
@@ -50,16 +54,18 @@ def written_out(polynomial: Polynomial, unknown: Unknown) -> Expr:
     return total(terms)
 
 
-def opened(expr: Expr) -> Expr:
+def formula_of(expr: Expr) -> Expr:
+    """The formula that a step stands for, through any steps that only repeat another."""
     while isinstance(expr, Step) and not isinstance(expr, Unknown):
         expr = expr.formula
     return expr
 
 
 def _factors(expr: Expr, *, is_below: bool = False) -> Iterator[tuple[Expr, bool]]:
-    match opened(expr) if is_symbolic(expr) else None:
+    """Each factor of a formula, and whether it is below the line."""
+    match formula_of(expr) if is_symbolic(expr) else None:
         case Product(factors):
-            yield from (found for factor in factors for found in _factors(factor, is_below=is_below))
+            yield from (inner for factor in factors for inner in _factors(factor, is_below=is_below))
         case Quotient(top, bottom):
             yield from (*_factors(top, is_below=is_below), *_factors(bottom, is_below=not is_below))
         case _:
@@ -67,8 +73,8 @@ def _factors(expr: Expr, *, is_below: bool = False) -> Iterator[tuple[Expr, bool
 
 
 def _exponential(factors: list[Expr]) -> ExponentialTerm:
-    """ArithmeticError unless their product is a positive constant times an exponential."""
-    form = form_of(product(factors))
-    if form.below or len(form.terms) != 1 or len(form.terms[0].factor) != 1 or sign(form.terms[0].factor[0]) <= 0:
+    """The product as a positive constant times an exponential. Raises ArithmeticError if it is not one."""
+    form = expand(product(factors))
+    if form.denominator or len(form.terms) != 1 or len(form.terms[0].factor) != 1 or sign(form.terms[0].factor[0]) <= 0:
         raise ArithmeticError
     return form.terms[0]

@@ -18,11 +18,12 @@ def _pattern(point: str, thousands: str) -> re.Pattern[str]:
 
 
 PATTERNS: dict[DecimalSign, re.Pattern[str]] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_LONGEST_EXPONENT = 6  # characters, beyond which it is not even converted
 _SEPARATORS = re.compile("[^0-9]")
 
 
 class Numeral(NamedTuple):
-    """units × 10^exponent."""
+    """The number units × 10^exponent."""
 
     units: int
     exponent: int
@@ -33,13 +34,17 @@ class Numeral(NamedTuple):
 
 
 def numeral(text: str, decimal_sign: DecimalSign) -> Numeral | None:
-    """None if the text is not a number with that decimal sign; InputError if it is one past the limits."""
+    """The number in a text, or None if it is none with that decimal sign. InputError if it is past the limits."""
     match = PATTERNS[decimal_sign].fullmatch(text)
     if match is None:
         return None
     sign, whole, decimals, exponent, percent = match.groups("")
     digits = (whole if whole.isdigit() else _SEPARATORS.sub("", whole)) + decimals
-    if len(digits) > limits.DIGITS or len(exponent) > 6 or abs(power := int(exponent or 0)) > limits.EXPONENT:
+    if (
+        len(digits) > limits.DIGITS
+        or len(exponent) > _LONGEST_EXPONENT
+        or abs(power := int(exponent or 0)) > limits.EXPONENT
+    ):
         raise fault("", "number_limits", text=clipped(text, 30), digits=limits.DIGITS, exponent=limits.EXPONENT)
     return Numeral(-int(digits) if sign in ("-", "−") else int(digits), power - len(decimals) - 2 * len(percent))
 
@@ -57,12 +62,12 @@ def read_number(text: str, decimal_sign: DecimalSign | None = None) -> Expr:
 
 def _read_decimal(part: str, text: str, decimal_sign: DecimalSign | None) -> Rational:
     part = part.strip()
-    point, comma = numeral(part, "."), numeral(part, ",")
-    if point and comma and point != comma and "," in part:
+    with_point, with_comma = numeral(part, "."), numeral(part, ",")
+    if with_point and with_comma and with_point != with_comma and "," in part:
         if decimal_sign is None:
             plain, decimal = part.replace(",", ""), part.replace(",", ".").rstrip("0").rstrip(".")
             raise fault("", "number_ambiguous", text=part, decimal=decimal, plain=plain)
-        return (comma if decimal_sign == "," else point).value
-    if found := point or comma:
-        return found.value
+        return (with_comma if decimal_sign == "," else with_point).value
+    if reading := with_point or with_comma:
+        return reading.value
     raise fault("", "number_unreadable", text=clipped(text))

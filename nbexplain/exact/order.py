@@ -5,28 +5,30 @@ from itertools import count
 
 from sympy import Rational
 
-from nbexplain.exact.closed import closed, fraction
+from nbexplain.exact.closed import closed_form, fraction
 from nbexplain.exact.expr import ZERO, Expr, is_symbolic
 from nbexplain.exact.interval import BITS, MOST_BITS, enclose
 
+_MOST_BITS_IF_CLOSED = 16 * MOST_BITS  # a closed form that is not rational is not 0, so more bits will tell
+
 
 def compare(left: Expr, right: Expr) -> int:
-    """−1, 0 or 1."""
+    """−1, 0 or 1, as `left` is less than, equal to or greater than `right`."""
     a, b = fraction(left), fraction(right)
     if a is not None and b is not None:
         return _sign(a.p * b.q - b.p * a.q)
     difference = left - right
-    if found := enclose(difference).sign:
-        return found
+    if direction := enclose(difference).sign:
+        return direction
     # Narrowing an interval never ends on an equality, so look for one first.
-    exact = closed(difference)
+    exact = closed_form(difference)
     if isinstance(exact, Rational):
         return _sign(exact.p)
     for doublings in count(1):
         bits = BITS << doublings
-        if found := enclose(difference, bits).sign:
-            return found
-        if bits >= (MOST_BITS if exact is None else 16 * MOST_BITS):
+        if direction := enclose(difference, bits).sign:
+            return direction
+        if bits >= (MOST_BITS if exact is None else _MOST_BITS_IF_CLOSED):
             break  # fractional powers have no closed form: 3,600 equal digits count as a tie
     return 0
 
@@ -38,7 +40,7 @@ def sign(expr: Expr) -> int:
 
 
 def is_zero(expr: Expr) -> bool:
-    """Of a formula in unknowns, whether a factor of it is."""
+    """Whether the value is 0. A formula with unknowns is 0 if one of its factors is."""
     if (value := fraction(expr)) is not None:
         return value.p == 0
     return not is_symbolic(expr) and sign(expr) == 0

@@ -9,9 +9,9 @@ AnyStep = TypeVar("AnyStep", bound=Step)
 
 
 class SharedSteps:
-    """Two steps are one if they are about the same thing and are worked in the same way from the same figures.
+    """Makes one object of the steps that have the same subject, and the same formula over the same figures.
 
-    So a convention splits just the steps whose formulas it changes, and those that rest on them.
+    So a convention splits just the steps whose formulas it changes, and those that depend on them.
     """
 
     def __init__(self) -> None:
@@ -21,11 +21,12 @@ class SharedSteps:
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
         """The equal step that came first. `model` tells apart equal counts of different things."""
-        found = self._steps.setdefault((model, self._shape(step)), step)
-        self._members.add(found)
-        return found
+        first = self._steps.setdefault((model, self._shape(step)), step)
+        self._members.add(first)
+        return first
 
     def _shape(self, expr: Expr) -> object:
+        """A key that is equal for equal formulas, whatever the order of their terms and factors."""
         parts = map(self._shape, operands(expr))
         match expr:
             case Constant():  # each once, since constants use each other many times over

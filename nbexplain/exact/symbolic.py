@@ -3,7 +3,7 @@
 import sympy
 
 from nbexplain.exact.cancelling import cancelled, is_rational
-from nbexplain.exact.closed import UNIT, ClosedRatio, ClosedTerm, closed, fraction
+from nbexplain.exact.closed import UNIT, ClosedRatio, closed_form, fraction
 from nbexplain.exact.decimals import significant
 from nbexplain.exact.expr import (
     Call,
@@ -21,11 +21,10 @@ from nbexplain.exact.expr import (
     is_symbolic,
     operands,
 )
-from nbexplain.exact.term_text import term_text
+from nbexplain.exact.tidy import tidied
 
-LONGEST_TEXT = 1000
-
-_LONGEST_FORMULA = 3 * LONGEST_TEXT  # before it is simplified
+_LONGEST_TEXT = 1000  # characters
+_LONGEST_FORMULA = 3 * _LONGEST_TEXT  # before it is simplified
 _ROOT_DIGITS = 30  # of a root that has no formula
 
 
@@ -37,31 +36,28 @@ _FUNCTIONS = {"sqrt": sympy.sqrt, "exp": sympy.exp, "ln": sympy.log, "phi": _phi
 
 
 def symbolic(expr: Expr) -> sympy.Expr:
+    """A value or a formula as a sympy expression, simplified if it is short enough."""
     if is_symbolic(expr):
-        return _symbolic(_tidied(expr), simplify=True)
+        return _convert(tidied(expr), simplify=True)
     # To simplify, sympy factors every number under a root, which a long expression would not survive.
     is_short = _length(expr) <= _LONGEST_FORMULA
-    return _symbolic(expr, simplify=is_short and (closed(_logged(expr)) is not None or _has_constants(expr)))
+    return _convert(
+        expr, simplify=is_short and (closed_form(_without_logarithm(expr)) is not None or _has_constants(expr))
+    )
 
 
 def _has_constants(expr: Expr) -> bool:
-    """As a root has, whose formula is all brackets and signs until it is simplified."""
+    """Whether a step uses a Constant, as a root does. Its formula is all brackets and signs until simplified."""
     return isinstance(expr, Step) and any(isinstance(source, Constant) for source in expr.sources)
 
 
-def _tidied(expr: Expr) -> Expr:
-    from nbexplain.exact.tidy import tidied
-
-    return tidied(expr)
-
-
-def _logged(expr: Expr) -> Expr:
+def _without_logarithm(expr: Expr) -> Expr:
     formula = expr.formula if isinstance(expr, Step) else expr
     return formula.inner if isinstance(formula, Call) and formula.function == "ln" else expr
 
 
-def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
-    if isinstance(value := closed(expr), sympy.Rational):
+def _convert(expr: Expr, *, simplify: bool) -> sympy.Expr:
+    if isinstance(value := closed_form(expr), sympy.Rational):
         return value
     if isinstance(expr, Unknown):
         return sympy.Symbol(expr.letter)
@@ -70,14 +66,14 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
     if isinstance(expr, Step):
         if ("symbolic", simplify) not in expr.memo:
             formula = expr.formula if _length(expr) <= _LONGEST_FORMULA else cancelled(expr.formula, is_rational)
-            expr.memo["symbolic", simplify] = _symbolic(formula, simplify=simplify)
+            expr.memo["symbolic", simplify] = _convert(formula, simplify=simplify)
         return expr.memo["symbolic", simplify]
-    parts = [_symbolic(part, simplify=simplify) for part in operands(expr)]
+    parts = [_convert(part, simplify=simplify) for part in operands(expr)]
     match expr:
         case Sum():
             return sympy.Add(*parts, evaluate=simplify)
         case Product() if _length(expr) > _LONGEST_FORMULA:
-            return sympy.Mul(*(factor for part in parts for factor in _factors(part)), evaluate=simplify)
+            return sympy.Mul(*(factor for part in parts for factor in _flat_factors(part)), evaluate=simplify)
         case Product():
             return sympy.Mul(*parts, evaluate=simplify)
         case Negative():
@@ -93,39 +89,43 @@ def _symbolic(expr: Expr, *, simplify: bool) -> sympy.Expr:
     raise TypeError(f"no sympy form for {expr!r}")
 
 
-def _factors(value: sympy.Expr) -> list[sympy.Expr]:
-    """To find a decimal, sympy works out each factor twice, and so a product within products many times over."""
+def _flat_factors(value: sympy.Expr) -> list[sympy.Expr]:
+    """The factors of nested products. Left nested, sympy would evaluate each many times over to find a decimal."""
     if value.is_Mul:
-        return [factor for part in value.args for factor in _factors(part)]
+        return [factor for part in value.args for factor in _flat_factors(part)]
     if value.is_Pow and value.exp == -1:
-        return [sympy.Pow(factor, -1, evaluate=False) for factor in _factors(value.base)]
+        return [sympy.Pow(factor, -1, evaluate=False) for factor in _flat_factors(value.base)]
     return [value]
 
 
 def exact_text(step: Step) -> str | None:
-    """p/q, or a sympy expression; None if it is longer than anyone would read, or rests on a root with no formula."""
+    """A step's value as p/q or in sympy's notation. None if it is too long to read, or uses a root with no formula."""
     if step.bulky:
         return None
-    if not step.symbolic and (text := _plain_text(step)):
-        return text if len(text) <= LONGEST_TEXT else None
-    if _length(_tidied(step) if step.symbolic else step) > _LONGEST_FORMULA:
+    if not step.symbolic and (text := _single_term_text(step)):
+        return text if len(text) <= _LONGEST_TEXT else None
+    if _length(tidied(step) if step.symbolic else step) > _LONGEST_FORMULA:
         return None
     value = symbolic(step)
     text = sympy.sstr(value, order=None if step.symbolic else "none")
-    return text if len(text) <= LONGEST_TEXT and not value.has(sympy.Float) else None
+    return text if len(text) <= _LONGEST_TEXT and not value.has(sympy.Float) else None
 
 
-def _plain_text(step: Step) -> str | None:
-    """Of the commonest values: a rational, one term, or the logarithm of a term."""
-    value = closed(logged := _logged(step))
-    if isinstance(value, sympy.Rational) and logged is step:
-        term = ClosedTerm(value)
-    elif isinstance(value, ClosedRatio) and len(value.top) == 1 and value.bottom == UNIT:
-        term = value.top[0]
-    else:
+def _single_term_text(step: Step) -> str | None:
+    """The text of a rational, of one term such as a density, or of its logarithm. None for any other value."""
+    argument = _without_logarithm(step)
+    value = closed_form(argument)
+    if isinstance(value, sympy.Rational) and argument is step:
+        return str(value) if _digits(value) <= _LONGEST_FORMULA else None
+    if not (isinstance(value, ClosedRatio) and len(value.top) == 1 and value.bottom == UNIT):
         return None
-    text = term_text(term) if sum(map(_digits, term[:3])) <= _LONGEST_FORMULA else None
-    return f"log({text})" if text and logged is not step else text
+    coefficient, radicand, exponent, pi_roots = value.top[0]
+    if sum(map(_digits, (coefficient, radicand, exponent))) > _LONGEST_FORMULA:
+        return None
+    root = sympy.sqrt(radicand.p * radicand.q) / radicand.q
+    term = coefficient * root * sympy.exp(exponent) * sympy.pi ** sympy.Rational(pi_roots, 2)
+    text = sympy.sstr(term, order="none")
+    return str(text) if argument is step else f"log({text})"
 
 
 def _length(expr: Expr) -> int:
@@ -144,4 +144,5 @@ def _length(expr: Expr) -> int:
 
 
 def _digits(value: sympy.Rational) -> int:
+    """About how many digits a fraction has."""
     return int(1 + (value.p.bit_length() + value.q.bit_length()) * 3 // 10)

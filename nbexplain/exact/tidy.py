@@ -30,12 +30,12 @@ from nbexplain.exact.expr import (
     terminates,
     total,
 )
-from nbexplain.exact.log_ratio import logarithm, opened
+from nbexplain.exact.log_ratio import formula_of, logarithm
 from nbexplain.exact.order import sign
 from nbexplain.exact.unknown import trial_points, unknowns_in
 
 _SHORT = 10**7  # a longer fraction is written in decimals
-# Of a formula that sympy is given, which may take long over more.
+# Limits on a formula that is given to sympy, which may take long over a larger one.
 _MOST_NODES, _MOST_POWERS, _MOST_LETTERS = 320, 160, 8
 _MOST_UPDATE_POWERS = 8  # in all the exponents of a formula
 _CONSTANT_SIZE = 6  # characters
@@ -43,7 +43,7 @@ _STACKED_SIZE = 8  # what a fraction inside another costs the reader
 
 
 def tidied(expr: Expr) -> Expr:
-    """Its leaves are unknowns, numbers, and constants that stand for longer figures."""
+    """The shortest equal formula. Its leaves are unknowns, numbers, and constants that stand for longer figures."""
     memo = expr.memo if isinstance(expr, Step) else {}
     if "tidied" not in memo:
         memo["tidied"] = min(_Tidier(expr).forms(), key=_size)
@@ -51,7 +51,7 @@ def tidied(expr: Expr) -> Expr:
 
 
 def _size(expr: Expr) -> int:
-    """Roughly in characters."""
+    """A formula's length, roughly in characters."""
     if isinstance(expr, Number):
         return len(str(abs(expr.value.p))) + 2 * (expr.value.q > 1)
     if isinstance(expr, Step):
@@ -67,23 +67,26 @@ def _nodes(expr: Expr) -> Iterator[Expr]:
 
 
 class _Tidier:
+    """Writes one formula in several equal forms."""
+
     def __init__(self, expr: Expr) -> None:
         self.expr = cancelled(expr)
         self.is_chained = self.expr is not expr
         self.unknowns = unknowns_in(expr)
         steps = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]
         formulas = [expr, *(source.formula for step in steps for source in (step, *step.sources))]
-        self.in_decimals = any(isinstance(n, Number) and n.value.q > 1 for own in formulas for n in leaves(own))
-        self.has_density = any(isinstance(node, Pi) for own in formulas for node in _nodes(own))
+        all_leaves = [leaf for formula in formulas for leaf in leaves(formula)]
+        self.in_decimals = any(isinstance(leaf, Number) and leaf.value.q > 1 for leaf in all_leaves)
+        self.has_density = any(isinstance(leaf, Pi) for leaf in all_leaves)
         self.symbols: dict[Expr, sympy.Symbol] = {}
         self.primes: dict[sympy.Symbol, sympy.Integer] = {}
 
     def forms(self) -> Iterator[Expr]:
-        folded = self.folded(self.expr)
+        folded = self.fold(self.expr)
         yield folded
         if self.unknowns:
             with suppress(ArithmeticError):
-                yield from self.in_exponents(opened(self.expr))
+                yield from self.exponential_forms(formula_of(self.expr))
         if is_symbolic(folded) and self.suits_sympy(folded):
             whole = sympy.together(self.to_sympy(folded))
             top, bottom = sympy.fraction(sympy.cancel(whole))
@@ -97,6 +100,7 @@ class _Tidier:
     # With the figures worked out, and the formula otherwise as it stands.
 
     def figure(self, expr: Expr) -> Expr:
+        """A value as a short fraction or decimal, or else as a Constant."""
         value = fraction(expr)
         if value is not None and value < 0:
             return -self.figure(Number(-value))
@@ -106,38 +110,38 @@ class _Tidier:
             return Number(value)
         return number(value.p) / number(value.q)
 
-    def folded(self, expr: Expr) -> Expr:
+    def fold(self, expr: Expr) -> Expr:
         if not is_symbolic(expr) or fraction(expr) is not None:
             return self.figure(expr)
         match expr:
             case Unknown():
                 return expr
             case Step():
-                return self.folded(expr.formula)
+                return self.fold(expr.formula)
             case Product(factors):
-                return self.multiplied(list(map(self.folded, factors)))
+                return self.multiply(list(map(self.fold, factors)))
             case Sum(terms):
-                return self.added(list(map(self.folded, terms)))
+                return self.add(list(map(self.fold, terms)))
             case Negative(inner):
-                return Negative(self.folded(inner))
+                return Negative(self.fold(inner))
             case Quotient(top, bottom):
                 if (divisor := fraction(bottom)) is not None and divisor.p == 1:
-                    return self.multiplied([number(divisor.q), self.folded(top)])
-                return self.folded(top) / self.folded(bottom)
+                    return self.multiply([number(divisor.q), self.fold(top)])
+                return self.fold(top) / self.fold(bottom)
             case Power(base, exponent):
-                return ONE if fraction(base) == 1 else self.folded(base) ** self.folded(exponent)
+                return ONE if fraction(base) == 1 else self.fold(base) ** self.fold(exponent)
             case Call(function, inner):
-                return Call(function, self.folded(inner))
+                return Call(function, self.fold(inner))
         raise TypeError(f"no tidy form for {expr!r}")
 
-    def multiplied(self, parts: list[Expr]) -> Expr:
-        factors = [own for part in parts for own in (part.factors if isinstance(part, Product) else [part])]
+    def multiply(self, parts: list[Expr]) -> Expr:
+        factors = [factor for part in parts for factor in (part.factors if isinstance(part, Product) else [part])]
         figure = product(factor for factor in factors if not is_symbolic(factor))
         letters = [factor for factor in factors if is_symbolic(factor)]
         return product(letters if fraction(figure) == 1 else [self.figure(figure), *letters])
 
-    def added(self, parts: list[Expr]) -> Expr:
-        terms = [own for part in parts for own in (part.terms if isinstance(part, Sum) else [part])]
+    def add(self, parts: list[Expr]) -> Expr:
+        terms = [term for part in parts for term in (part.terms if isinstance(part, Sum) else [part])]
         figure = total(term for term in terms if not is_symbolic(term))
         letters = [term for term in terms if is_symbolic(term)]
         if sign(figure) == 0:
@@ -146,13 +150,13 @@ class _Tidier:
 
     # With densities, where a ratio of two is the exponential of a polynomial.
 
-    def in_exponents(self, formula: Expr) -> Iterator[Expr]:
+    def exponential_forms(self, formula: Expr) -> Iterator[Expr]:
         if isinstance(formula, Call) and formula.function == "ln":
             yield logarithm(formula.inner, self.unknowns)
-        elif any(isinstance(node, Call) and node.function == "exp" for node in _nodes(self.folded(formula))):
-            if isinstance(formula, Quotient) and isinstance(below := opened(formula.bottom), Sum):
+        elif any(isinstance(node, Call) and node.function == "exp" for node in _nodes(self.fold(formula))):
+            if isinstance(formula, Quotient) and isinstance(below := formula_of(formula.bottom), Sum):
                 ratios = [Call("exp", logarithm(term / formula.top, self.unknowns)) for term in below.terms]
-                yield ONE / self.added(sorted(ratios, key=is_symbolic))
+                yield ONE / self.add(sorted(ratios, key=is_symbolic))
             else:
                 yield Call("exp", logarithm(formula, self.unknowns))
 
@@ -177,11 +181,11 @@ class _Tidier:
         base, exponent = parts
         if base.is_Rational and base > 0:  # in primes, so that (3/10)^k and (1/2)^k share a denominator
             factors = sympy.factorrat(base).items()
-            return sympy.Mul(*(self.held(prime) ** (times * exponent) for prime, times in factors))
+            return sympy.Mul(*(self.prime_symbol(prime) ** (times * exponent) for prime, times in factors))
         return base**exponent
 
-    def held(self, prime: int) -> sympy.Symbol:
-        """As a symbol, or sympy would join 2^k · 5^k into 10^k before it could cancel either."""
+    def prime_symbol(self, prime: int) -> sympy.Symbol:
+        """A symbol for a prime, or sympy would join 2^k · 5^k into 10^k before it could cancel either."""
         symbol = sympy.Symbol(str(prime), positive=True)
         self.primes[symbol] = sympy.Integer(prime)
         return symbol
@@ -199,37 +203,41 @@ class _Tidier:
         return self.from_product(value)
 
     def from_product(self, value: sympy.Expr) -> Expr:
-        """With every bracket positive, as in 1 − p."""
-        point = {self.symbols[one]: at for one, at in trial_points(self.unknowns)[0].items() if one in self.symbols}
+        """A product as a fraction in which every bracket is positive, as 1 − p is."""
+        point = {
+            self.symbols[unknown]: trial_value
+            for unknown, trial_value in trial_points(self.unknowns)[0].items()
+            if unknown in self.symbols
+        }
         coefficient, factors = value.as_coeff_mul()
         above: list[Expr] = []
         below: list[Expr] = []
-        for factor in sorted(factors, key=lambda own: own.as_base_exp()[0].is_Add):
+        for factor in sorted(factors, key=lambda factor: factor.as_base_exp()[0].is_Add):
             base, exponent = factor.as_base_exp()
             if base.is_Add and exponent.is_Integer and base.subs(point).is_negative:
                 base, coefficient = -base, coefficient * (-1) ** exponent
             side, exponent = (below, -exponent) if exponent.could_extract_minus_sign() else (above, exponent)
             side.append(self.from_sympy(base) if exponent == 1 else self.from_sympy(base) ** self.from_sympy(exponent))
         if self.in_decimals and terminates(coefficient) and not below:
-            size = self.multiplied([Number(abs(coefficient)), *above])
+            size = self.multiply([Number(abs(coefficient)), *above])
         else:
-            top, bottom = self.multiplied([number(abs(coefficient.p)), *above]), [number(coefficient.q), *below]
-            size = top / self.multiplied(bottom) if below or coefficient.q > 1 else top
+            top, bottom = self.multiply([number(abs(coefficient.p)), *above]), [number(coefficient.q), *below]
+            size = top / self.multiply(bottom) if below or coefficient.q > 1 else top
         return size if coefficient > 0 else -size
 
 
 def _whole_bases(value: sympy.Expr) -> sympy.Expr:
     """3^(2k) as 9^k, which sympy then joins with 11^k."""
 
-    def joined(power: sympy.Expr) -> sympy.Expr:
+    def join(power: sympy.Expr) -> sympy.Expr:
         times, exponent = power.exp.as_coeff_Mul()
         return (power.base**times) ** exponent if times.is_Integer and 1 < times <= _MOST_POWERS else power
 
-    return value.replace(lambda part: part.is_Pow and part.base.is_Integer, joined)
+    return value.replace(lambda part: part.is_Pow and part.base.is_Integer, join)
 
 
 def _is_algebra(expr: Expr) -> bool:
-    """Whether it is small, and has no function and no large power."""
+    """Whether a formula is small, and has no function and no large power."""
     nodes = list(_nodes(expr))
     exponents = (node.exponent for node in nodes if isinstance(node, Power))
     powers = [fraction(leaf) for exponent in exponents for leaf in leaves(exponent) if not is_symbolic(leaf)]
@@ -247,15 +255,15 @@ def _is_long_update(expr: Expr) -> bool:
 
 
 def never_below(left: Expr, right: Expr) -> bool:
-    """Whether sympy can show that, over the ranges of the unknowns."""
+    """Whether sympy can show that left ≥ right over the ranges of the unknowns."""
     tidier = _Tidier(left - right)
-    gap = tidier.folded(tidier.expr)
+    gap = tidier.fold(tidier.expr)
     if not tidier.suits_sympy(gap):
         return False
     value = tidier.to_sympy(gap).xreplace(tidier.primes)
-    for one, symbol in tidier.symbols.items():
-        if isinstance(one, Unknown):
-            value = value.subs(symbol, _over_range(one))
+    for leaf, symbol in tidier.symbols.items():
+        if isinstance(leaf, Unknown):
+            value = value.subs(symbol, _over_range(leaf))
     return bool(sympy.factor(value).is_nonnegative)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from typing import Any, TypeAlias
 
 from sympy import Rational
@@ -15,63 +15,68 @@ from nbexplain.exact.interval import Interval, enclose
 Point: TypeAlias = dict[Unknown, Rational]
 
 # Awkward on purpose: two different formulas often agree at 1/2, 1 or 2.
+# There is an entry for each trial: a share of a closed range, a distance from one end, and a whole distance.
 _SHARES = [Rational(*pair) for pair in [(3, 11), (5, 7), (2, 23), (17, 31), (38, 41), (16, 37), (9, 53)]]
 _DISTANCES = [Rational(*pair) for pair in [(3, 7), (11, 5), (17, 13), (2, 19), (53, 11), (9, 23), (101, 29)]]
-_STEPS = [3, 1, 6, 2, 9, 0, 4]
-_FAR = 1000
+_WHOLE_DISTANCES = [3, 1, 6, 2, 9, 0, 4]
+_FAR = 1000  # stands in for a missing end of a range
 _MOST_CORNERS = 64
 TRIALS = len(_SHARES)
 
 
 @cache
 def unknown(name: str, low: Rational | None = None, high: Rational | None = None, *, whole: bool = False) -> Unknown:
-    """Equal declarations give one object, so that parts share the steps that rest on it."""
+    """An unknown. Equal declarations give one object, so that parts share the steps that depend on it."""
     return Unknown("unknown", (name,), Free(), low=low, high=high, whole=whole)
 
 
 def unknowns_in(*exprs: Expr) -> list[Unknown]:
+    """The unknowns that the expressions depend on, in the order of their letters."""
     steps = {step for expr in exprs for step in references(expr) if step.symbolic}
-    found = (source for step in steps for source in (step, *step.sources) if isinstance(source, Unknown))
-    return sorted(set(found), key=lambda one: one.letter)
+    unknowns = {source for step in steps for source in (step, *step.sources) if isinstance(source, Unknown)}
+    return sorted(unknowns, key=lambda unknown: unknown.letter)
 
 
-def trial_value(unknown: Unknown, trial: int) -> Rational:
-    low, high, at = unknown.low, unknown.high, trial % TRIALS
+def _trial_value(unknown: Unknown, trial: int) -> Rational:
+    low, high, index = unknown.low, unknown.high, trial % TRIALS
     if low is not None and high is not None:
-        return low + (_STEPS[at] % (high - low + 1) if unknown.whole else _SHARES[at] * (high - low))
-    distance = Rational(_STEPS[at]) if unknown.whole else _DISTANCES[at]
+        return low + (_WHOLE_DISTANCES[index] % (high - low + 1) if unknown.whole else _SHARES[index] * (high - low))
+    distance = Rational(_WHOLE_DISTANCES[index]) if unknown.whole else _DISTANCES[index]
     if low is not None:
         return low + distance
-    return (-1) ** at * distance if high is None else high - distance
+    return (-1) ** index * distance if high is None else high - distance
 
 
 def trial_points(unknowns: Sequence[Unknown]) -> list[Point]:
     """Points inside the ranges. No two unknowns move in step, so n cannot pass for k."""
     return [
-        {one: trial_value(one, trial * (position + 1) + position) for position, one in enumerate(unknowns)}
+        {unknown: _trial_value(unknown, trial * (position + 1) + position) for position, unknown in enumerate(unknowns)}
         for trial in range(TRIALS)
     ]
 
 
 def corners(unknowns: Sequence[Unknown]) -> Iterator[Point]:
-    """The ends of the ranges, and a far value where there is no end."""
-    ends = [
-        (
-            one.low if one.low is not None else min(one.high or 0, 0) - Rational(_FAR),
-            one.high if one.high is not None else max(one.low or 0, 0) + Rational(_FAR),
-        )
-        for one in unknowns
-    ]
-    for _, values in zip(range(_MOST_CORNERS), product(*ends), strict=False):
+    """The points at which each unknown is at an end of its range, or far off where there is no end."""
+    for values in islice(product(*map(_ends, unknowns)), _MOST_CORNERS):
         yield dict(zip(unknowns, values, strict=True))
 
 
+def _ends(unknown: Unknown) -> tuple[Rational, Rational]:
+    low = unknown.low if unknown.low is not None else min(unknown.high or 0, 0) - Rational(_FAR)
+    high = unknown.high if unknown.high is not None else max(unknown.low or 0, 0) + Rational(_FAR)
+    return low, high
+
+
 def as_changes(point: Point) -> dict[Any, Expr | Interval]:
-    return {one: Number(value) for one, value in point.items()}
+    """A point in the form that `enclose` takes."""
+    return {unknown: Number(value) for unknown, value in point.items()}
 
 
 def stays_within(expr: Expr, low: Rational | int | None, high: Rational | int | None) -> bool:
-    """At the trial points and the ends. Of several unknowns only some values may go together, so one point will do."""
+    """Whether a formula is from `low` to `high` at the trial points and the corners.
+
+    If it has several unknowns, only some of their values may go together, so one point is enough.
+    """
     unknowns = unknowns_in(expr)
     if not unknowns and (exact := fraction(expr)) is not None:
         return (low is None or exact >= low) and (high is None or exact <= high)
@@ -84,12 +89,12 @@ def stays_within(expr: Expr, low: Rational | int | None, high: Rational | int | 
         too_low = low is not None and value.below(Interval.around(Rational(low)))
         return not (too_low or (high is not None and Interval.around(Rational(high)).below(value)))
 
-    found = map(is_within, [*trial_points(unknowns), *corners(unknowns)] if unknowns else [{}])
-    return all(found) if len(unknowns) <= 1 else any(found)
+    results = map(is_within, [*trial_points(unknowns), *corners(unknowns)] if unknowns else [{}])
+    return all(results) if len(unknowns) <= 1 else any(results)
 
 
 def substituted(expr: Expr, values: Mapping[Any, Expr]) -> Expr:
-    """With values for some leaves. The steps in unknowns are written out, and the others stay steps."""
+    """An expression with values for some leaves. Steps in unknowns are written out, and the others stay steps."""
     if expr in values:
         return values[expr]
     if isinstance(expr, Step):
@@ -101,5 +106,5 @@ def substituted(expr: Expr, values: Mapping[Any, Expr]) -> Expr:
         if isinstance(part, Expr):
             changed[field.name] = substituted(part, values)
         elif isinstance(part, tuple):
-            changed[field.name] = tuple(substituted(one, values) for one in part)
+            changed[field.name] = tuple(substituted(operand, values) for operand in part)
     return replace(node, **changed) if changed else expr

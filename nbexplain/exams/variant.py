@@ -58,8 +58,8 @@ def make_exam(
     count: int,
     seed: int,
     advance: Callable[[], None],
-    purpose: Purpose = "exam",
-    question_types: QuestionTypes | None = None,  # TRANSITION: required once the callers pass it
+    purpose: Purpose,
+    question_types: QuestionTypes,
 ) -> ExamVariants:
     """Search for `count` variants, and call `advance` after each.
 

@@ -38,8 +38,8 @@ def test_a_long_root_keeps_its_value(rest, side):
 @given(st.lists(st.tuples(st.integers(0, 40), st.integers(1, 9), st.integers(0, 6)), min_size=33, max_size=80))
 def test_a_long_product_of_powers_agrees_with_fractions(factors):
     cells = [(number(top) / number(bottom), times) for top, bottom, times in factors]
-    found = rational(product(cell if times == 1 else cell ** number(times) for cell, times in cells))
-    assert Fraction(found.p, found.q) == prod(Fraction(top, bottom) ** times for top, bottom, times in factors)
+    value = rational(product(cell if times == 1 else cell ** number(times) for cell, times in cells))
+    assert Fraction(value.p, value.q) == prod(Fraction(top, bottom) ** times for top, bottom, times in factors)
 
 
 @given(st.lists(st.builds(Rational, st.integers(-70, 300), st.sampled_from([1, 2, 64, 2**90])), min_size=4, max_size=4))

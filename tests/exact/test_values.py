@@ -1,3 +1,5 @@
+"""Decimals, comparisons and typed numbers against independent calculations."""
+
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 import mpmath
@@ -6,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sympy import Rational
 
-from nbexplain.exact.closed import closed, rational
+from nbexplain.exact.closed import closed_form, rational
 from nbexplain.exact.decimals import significant, to_places
 from nbexplain.exact.expr import ONE, PI, TWO, Call, Rounded, number
 from nbexplain.exact.numerals import read_number
@@ -31,8 +33,8 @@ def test_decimals_of_fractions_agree_with_the_decimal_module(top, bottom, digits
 def test_decimals_of_far_tails_agree_with_mpmath(radicand, exponent):
     with mpmath.workdps(80):
         wanted = mpmath.sqrt(radicand) * mpmath.exp(exponent) / mpmath.pi
-        found = significant(root(radicand) * exp(exponent) / PI, 15)
-        assert abs(wanted / mpmath.mpf(10) ** found.exponent - found.units) <= 0.5
+        decimals = significant(root(radicand) * exp(exponent) / PI, 15)
+        assert abs(wanted / mpmath.mpf(10) ** decimals.exponent - decimals.units) <= 0.5
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,7 @@ def test_values_that_differ_past_any_float_are_ordered():
 
 def test_a_rational_in_disguise_shows_itself():
     a, b = root(2) * exp(-1), root(18) * exp(-1)
-    assert closed(a / (a + b)) == Rational(1, 4)
+    assert closed_form(a / (a + b)) == Rational(1, 4)
     c = root(3) * exp(-2)
     assert compare(a / (a + c) + c / (a + c), ONE) == 0
 

@@ -1,3 +1,5 @@
+"""Exams of problems with parts, and of assignments."""
+
 import csv
 import io
 import json
@@ -8,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from moodle_reader import read_quiz
-from support import as_csv, compile_latex, content, naive_steps, pdf_text, written
+from support import as_csv, compile_latex, content, naive_steps, pdf_text, replaced, written
 
 import nbexplain
 
@@ -33,7 +35,7 @@ def sheet_key(variant):
         for label in ("Sí", "No"):
             key[f"2.a.prior.{label}"] = steps[f"prior.{label}"]
             key[f"2.a.likelihood.{label}.Clima.{value}"] = steps[f"likelihood.{label}.Clima"]
-    as_x = {"table": humedad["table"].replace("Humedad", "x"), "query": {"x": humedad["query"]["Humedad"]}}
+    as_x = {"table": replaced(humedad["table"], "Humedad", "x"), "query": {"x": humedad["query"]["Humedad"]}}
     worked = {f"2.{label}": part_key(tenis, label) for label in "bcd"}
     worked["3"] = {name.replace(".x", ".Humedad"): value for name, value in naive_steps(humedad | as_x).items()}
     for prefix, steps in worked.items():
@@ -42,20 +44,21 @@ def sheet_key(variant):
     return key | {"2.e": "Un cero anula el producto."}
 
 
+@pytest.mark.slow
 def test_honest_students_lose_nothing(exam):
     variants = exam(SHEET, 30)
     header = next(csv.reader(io.StringIO(Path("exam/responses.csv").read_text(encoding="utf-8-sig"))))
-    repeated_mistakes = {
+    writing_styles = {
         "rounds": lambda value: written(value, 3),
         "cuts": lambda value: written(value, 4, cut=True),
         "fractions": lambda value: str(value) if isinstance(value, Fraction) else written(value, 5),
     }
     rows = []
-    for id, variant in variants.items():
+    for variant_id, variant in variants.items():
         key = list(map(sheet_key(variant).__getitem__, header[2:]))
-        for repeated_mistake, write in repeated_mistakes.items():
+        for style, write in writing_styles.items():
             rows.append(
-                [f"{repeated_mistake} {id}", id, *(value if isinstance(value, str) else write(value) for value in key)]
+                [f"{style} {variant_id}", variant_id, *(value if isinstance(value, str) else write(value) for value in key)]
             )
     Path("class.csv").write_text(as_csv([header, *rows]), encoding="utf-8")
     grades = nbexplain.grade("exam", "class.csv")
@@ -63,6 +66,7 @@ def test_honest_students_lose_nothing(exam):
     assert grades.to_review == 90
 
 
+@pytest.mark.slow
 def test_variants_keep_the_point_of_each_part(exam):
     winners = []
     for variant in exam(CASES / "parts-tenis.toml", 10).values():
@@ -81,7 +85,7 @@ def test_variants_keep_the_point_of_each_part(exam):
     assert winners.count(True) == 5
 
 
-@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("count", [1, pytest.param(2, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "case", [*sorted(CASES.glob("parts-*.toml")), *sorted(CASES.glob("assignment-*.toml"))], ids=lambda path: path.stem
 )

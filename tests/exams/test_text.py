@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 
 import pytest
-from support import content, naive_steps
+from support import content, naive_steps, replaced
 
 import nbexplain
 
@@ -36,10 +36,10 @@ def plain(number):
         lambda n: f"1/{n}",
         lambda n: f"1 in {n:,}",
         lambda n: f"one in {n:,}",
-        lambda n: f"1 de cada {n:,}".replace(",", "."),
-        lambda n: f"**1** out of every **{n:,}**".replace(",", " "),
+        lambda n: replaced(f"1 de cada {n:,}", ",", "."),
+        lambda n: replaced(f"**1** out of every **{n:,}**", ",", " "),
         lambda n: rf"$\frac{{1}}{{{n}}}$",
-        lambda n: rf"$P(ill) = \dfrac{{1}}{{{n:,}}}$".replace(",", r"\,"),
+        lambda n: replaced(rf"$P(ill) = \dfrac{{1}}{{{n:,}}}$", ",", r"\,"),
     ],
 )
 def test_a_fraction_is_rewritten_in_its_own_notation(key, notation):
@@ -53,11 +53,11 @@ def test_a_fraction_is_rewritten_in_its_own_notation(key, notation):
     "notation",
     [
         plain,
-        lambda p: plain(p).replace(".", ","),
+        lambda p: replaced(plain(p), ".", ","),
         lambda p: f"{plain(100 * p)}%",
         lambda p: f"{plain(100 * p)} per cent",
         lambda p: rf"${plain(100 * p)}\,\%$",
-        lambda p: f"${plain(p)}$".replace(".", "{,}"),
+        lambda p: replaced(f"${plain(p)}$", ".", "{,}"),
     ],
 )
 def test_decimals_and_percentages_are_rewritten(notation):
@@ -120,6 +120,7 @@ def test_observed_values_are_rewritten(form):
     assert [variant["text"] for variant in made] == [form.format(**variant["query"]) for variant in made]
 
 
+@pytest.mark.slow
 def test_a_value_in_a_sentence_stays_in_the_query():
     made = variants(content("tenis", text="La mañana es soleada y el viento, débil."), 6)
     assert {(variant["query"]["Clima"], variant["query"]["Viento"]) for variant in made} == {("Soleado", "Débil")}
@@ -166,8 +167,8 @@ def test_what_is_not_certain_is_refused_with_a_remedy(problem, words):
 
 def test_the_remedies_work():
     text = "We played on 9 days."
-    assert {one["text"] for one in variants(content("tennis", text=text, exam={"fixed": ["priors"]}))} == {text}
-    assert {one["text"] for one in variants(content("tennis", text=text, exam={"verbatim": ["9 days"]}))} == {text}
+    assert {variant["text"] for variant in variants(content("tennis", text=text, exam={"fixed": ["priors"]}))} == {text}
+    assert {variant["text"] for variant in variants(content("tennis", text=text, exam={"verbatim": ["9 days"]}))} == {text}
     for variant in variants(content("tennis", text="Played: {rows.Yes}, rainy: {count.Yes.Outlook.Rain}.")):
         played = [row for row in variant["table"].split() if row.endswith(",Yes")]
         rainy = sum(row.startswith("Rain,") for row in played)
@@ -287,7 +288,7 @@ def prior_of(variant):
     ("problem", "text", "notation"),
     [
         (RARE, r"$P(S) = {1 \over 50000}$", lambda p: rf"$P(S) = {{{p.numerator} \over {p.denominator}}}$"),
-        (TWENTIETH, "La prevalencia es 0'05.", lambda p: f"La prevalencia es {plain(p).replace('.', chr(39))}."),
+        (TWENTIETH, "La prevalencia es 0'05.", lambda p: replaced(f"La prevalencia es {plain(p)}.", "0.", "0'")),
         (TWENTIETH, "Prevalence **5**%", lambda p: f"Prevalence **{plain(100 * p)}**%"),
         (TWENTIETH, "Only 5% have it, so round well.", lambda p: f"Only {plain(100 * p)}% have it, so round well."),
         (FIFTH, "It happens 20% of the time.", lambda p: f"It happens {plain(100 * p)}% of the time."),
@@ -359,3 +360,14 @@ def test_a_refusal_quotes_whole_words():
         TENNIS | {"text": "Remember that altogether we played on 9 days, notwithstanding everything else."}
     )
     assert 'in "altogether we played on 9 days, notwithstanding"' in message
+
+
+def test_odds_that_are_asked_are_rewritten():
+    for variant in variants(FIFTH | {"ask": ["prior_odds", "posterior"], "text": "The prior odds are 1:4."}):
+        odds = prior_of(variant) / (1 - prior_of(variant))
+        assert variant["text"] == f"The prior odds are {odds.numerator}:{odds.denominator}."
+
+
+def test_a_text_may_go_with_an_unknown_number_of_observations():
+    text = "Give the formula in TeX, by 9 May."
+    assert {variant["text"] for variant in variants(content("unknowns", text=text), 2)} == {text}

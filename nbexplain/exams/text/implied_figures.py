@@ -3,7 +3,7 @@
 "Of 100 sick people, 95 test positive" gives 0.95, "equally likely" gives the priors, and "never overcast" a count of 0.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations, groupby, pairwise
 
@@ -19,6 +19,7 @@ from nbexplain.exams.text.wording import any_word, ends_with, folded_in_place, i
 from nbexplain.exams.text.written_numbers import WrittenDecimal
 
 _POPULATION = 100  # a share of so many is unlikely to equal even a result by chance
+_MOST_APART = 5  # places in a sentence's numbers, for two of them to be a pair
 
 
 def implied_shares(
@@ -42,9 +43,8 @@ def equal_chances(passage: Passage, figures: list[ProblemFigure]) -> Iterator[Fi
     priors = [figure for figure in figures if figure.role == "prior"]
     halves = [figure for figure in figures if figure.is_given and fraction(figure.value) == HALF]
     even_likelihoods = [figure for figure in halves if figure.role == "likelihood"]
-    equal_priors = [
-        prior for prior in priors if fraction(prior.value) == Rational(1, sum(p.part == prior.part for p in priors))
-    ]
+    classes = Counter(prior.part for prior in priors)
+    equal_priors = [prior for prior in priors if fraction(prior.value) == Rational(1, classes[prior.part])]
     for words, meant in [("equally_likely", equal_priors or even_likelihoods), ("fair_coin", even_likelihoods)]:
         for start, end in _spans(passage, words) if meant else ():
             yield FigureMention(start, end, of_own_part(map(Meaning, meant), passage))
@@ -76,7 +76,7 @@ def _may_be_a_count(number: ReadNumber) -> bool:
 def _shares(counts: list[ReadNumber]) -> Iterator[tuple[list[ReadNumber], Rational, Rational]]:
     """Each part and total that some numbers may give, with those numbers.
 
-    They must be in one sentence, or else follow each other and not both be small.
+    They must be near each other in one sentence, or else follow each other and not both be small.
     """
     pairs = [pair for pair in pairwise(counts) if max(map(_value, pair)) >= LARGE]
     for count in counts:  # "a person in 50,000"
@@ -84,15 +84,16 @@ def _shares(counts: list[ReadNumber]) -> Iterator[tuple[list[ReadNumber], Ration
             yield [count], Rational(1), _value(count)
     for _, grouped in groupby(counts, key=lambda count: count.context.passage.sentence_span(count.mention.start)):
         sentence = list(grouped)
-        pairs += combinations(sentence, 2)
+        for index, first in enumerate(sentence, 1):
+            pairs += ((first, second) for second in sentence[index : index + _MOST_APART])
         if len(sentence) > 2:  # "2 red, 3 green and 5 blue"
-            yield from ((sentence, _value(count), sum(map(_value, sentence))) for count in sentence)
+            total = sum(map(_value, sentence))
+            yield from (([count], _value(count), total) for count in sentence)
     for first, second in pairs:
         if not _may_be_an_article(first) or ends_with(second.context.before, "per"):
             smaller, larger = sorted([_value(first), _value(second)])
             yield [first, second], smaller, larger
-            if not _may_be_an_article(second) or smaller != larger:
-                yield from (([first, second], part, smaller + larger) for part in (smaller, larger))
+            yield from (([first, second], part, smaller + larger) for part in (smaller, larger))
 
 
 def _value(number: ReadNumber) -> Rational:

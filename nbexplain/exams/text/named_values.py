@@ -5,6 +5,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -140,12 +141,13 @@ def _has_adjective(text: str, sheet: Sheet) -> bool:
 
 
 def _has_initials(text: str, sheet: Sheet) -> bool:
-    """Whether the text may spell the observations with a letter for each, as in HHT."""
-    observations = [seen for factor in sheet.factors if factor.kind != "gaussian" for seen in factor.observations]
-    initials = {seen.value[:1].upper() for seen in observations}
-    count, values = sum(seen.times for seen in observations), {seen.value for seen in observations}
+    """Whether the text may spell the observations with a letter for each, as in HHT, or CCX for "cara" and "cruz"."""
+    factors = (factor for factor in sheet.factors if factor.kind != "gaussian")
+    observations = [observation for factor in factors for observation in factor.observations]
+    initials = {observation.value[:1].upper() for observation in observations}
+    repeats = Counter(observation.times for observation in observations)
     runs = (re.sub(r"\W", "", run) for run in _RUN_OF_INITIALS.findall(text))
-    return any(set(run) <= initials or (len(run) == count and len(set(run)) == len(values)) for run in runs)
+    return any(set(run) <= initials or Counter(map(Rational, Counter(run).values())) == repeats for run in runs)
 
 
 def _observed_labels(sheet: Sheet) -> dict[str, str]:

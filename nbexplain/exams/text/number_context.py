@@ -14,6 +14,7 @@ from nbexplain.exams.text.written_numbers import WrittenDecimal, WrittenNumber, 
 
 HALF = Rational(1, 2)
 LARGE = 10  # a whole number below this might be anything
+_REACH = 250  # characters of a sentence that are read on each side; a table in the text is one long sentence
 _VERY_SMALL = Rational(1, 1000)
 _LAST_DAY_OF_A_MONTH = 31
 _PROBABILITY_SIGN = re.compile(r"(?i)(?<![^\W_])pr?\}?\s*(?:\\left)?[(\[=]")
@@ -29,6 +30,7 @@ class NumberContext:
         self.number = number
         self.labels = labels
         start, end = passage.sentence_span(number.start)
+        start, end = max(start, number.start - _REACH), min(end, number.end + _REACH)
         self.sentence = passage.readable[start:end]
         self.before = passage.readable[start : number.start]
         self.after = passage.readable[number.end : end]
