@@ -58,7 +58,11 @@ def test_honest_students_lose_nothing(exam):
         key = list(map(sheet_key(variant).__getitem__, header[2:]))
         for style, write in writing_styles.items():
             rows.append(
-                [f"{style} {variant_id}", variant_id, *(value if isinstance(value, str) else write(value) for value in key)]
+                [
+                    f"{style} {variant_id}",
+                    variant_id,
+                    *(value if isinstance(value, str) else write(value) for value in key),
+                ]
             )
     Path("class.csv").write_text(as_csv([header, *rows]), encoding="utf-8")
     grades = nbexplain.grade("exam", "class.csv")

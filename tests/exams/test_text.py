@@ -168,7 +168,9 @@ def test_what_is_not_certain_is_refused_with_a_remedy(problem, words):
 def test_the_remedies_work():
     text = "We played on 9 days."
     assert {variant["text"] for variant in variants(content("tennis", text=text, exam={"fixed": ["priors"]}))} == {text}
-    assert {variant["text"] for variant in variants(content("tennis", text=text, exam={"verbatim": ["9 days"]}))} == {text}
+    assert {variant["text"] for variant in variants(content("tennis", text=text, exam={"verbatim": ["9 days"]}))} == {
+        text
+    }
     for variant in variants(content("tennis", text="Played: {rows.Yes}, rainy: {count.Yes.Outlook.Rain}.")):
         played = [row for row in variant["table"].split() if row.endswith(",Yes")]
         rainy = sum(row.startswith("Rain,") for row in played)
@@ -276,6 +278,7 @@ def test_a_number_that_may_be_an_instruction_is_never_rewritten(text):
         (FRUIT, "12 May", "20 de diciembre de 2025"),
     ),
 )
+@pytest.mark.slow
 def test_instructions_and_dates_are_left_alone(problem, text):
     assert {variant["text"] for variant in variants(problem | {"text": text})} == {text}
 
@@ -294,6 +297,7 @@ def prior_of(variant):
         (FIFTH, "It happens 20% of the time.", lambda p: f"It happens {plain(100 * p)}% of the time."),
     ],
 )
+@pytest.mark.slow
 def test_a_prior_is_rewritten_through_markup(problem, text, notation):
     for variant in variants(problem | {"text": text}):
         assert variant["text"] == notation(prior_of(variant))
@@ -363,7 +367,7 @@ def test_a_refusal_quotes_whole_words():
 
 
 def test_odds_that_are_asked_are_rewritten():
-    for variant in variants(FIFTH | {"ask": ["prior_odds", "posterior"], "text": "The prior odds are 1:4."}):
+    for variant in variants(FIFTH | {"ask": ["prior_odds.A", "posterior"], "text": "The prior odds are 1:4."}):
         odds = prior_of(variant) / (1 - prior_of(variant))
         assert variant["text"] == f"The prior odds are {odds.numerator}:{odds.denominator}."
 

@@ -5,7 +5,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import combinations, groupby, pairwise
+from itertools import groupby, pairwise
 
 from sympy import Rational
 
