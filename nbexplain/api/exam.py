@@ -38,7 +38,7 @@ from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
 _TYPST_SOURCE = replace(FORMATS["pdf"], finish="")
-_NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "paper.docx", "moodle.xml", RESPONSES]
+NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "paper.docx", "moodle.xml", RESPONSES]
 
 
 class Exam(Pickled):
@@ -55,7 +55,7 @@ class Exam(Pickled):
 
     @property
     def notes(self) -> list[str]:
-        return list(map(self._papers[0].locale.plain_note, self._notes()))
+        return list(map(self._papers[0].locale.plain_note, self.all_notes()))
 
     def save(
         self,
@@ -69,17 +69,36 @@ class Exam(Pickled):
         """Write the folder. With `force`, an exam that is there moves to old-1, old-2 and so on, inside it."""
         folder = Path(path)
         check_folder(folder, force=force)
-        for name in _NAMES:
+        for name in NAMES:
             files.keep_inputs(folder / name, [*self._drawn.inputs, *self._options.inputs])
-        old_folder = None
-        if _has_exam(folder):  # students may have sat it, and then it cannot be made again
-            candidates = (folder / f"old-{number}" for number in itertools.count(1))
-            old_folder = next(candidate for candidate in candidates if not candidate.exists())
-        write_folder(folder, self._files(pdf, docx, advance or (lambda: None)), _NAMES, keep_in=old_folder)
+        old_folder = folder_for_old_exam(folder)
+        write_folder(folder, self._files(pdf, docx, advance or (lambda: None)), NAMES, keep_in=old_folder)
         self._old_folder = old_folder
 
     def __repr__(self) -> str:
         return f"<Exam {self.fingerprint}: {len(self.variants)} variants>"
+
+    # For the command and the app
+
+    def all_notes(self) -> list[Note]:
+        """The `notes`, not yet put into a language."""
+        notes = list(self._drawn.notes)
+        if self._old_folder:
+            notes.append(Note("exam_kept", path=str(self._old_folder)))
+        if len(self._categories) > 1:
+            marks = (self._papers[0].locale.points(category.points) for category in self._categories)
+            notes.append(Note("moodle_marks", marks="; ".join(marks)))
+        elif (scale := Cloze(self._papers[0]).scale) > 1:
+            notes.append(Note("moodle_weights", scale=str(scale)))
+        return notes
+
+    def with_fingerprint(self, fingerprint: str) -> "Exam":
+        """This exam under an earlier one's fingerprint, so that the responses and decisions of that one fit it."""
+        variants = [
+            replace(variant, content=variant.content | {"exam": {"fingerprint": fingerprint}})
+            for variant in self._drawn.variants
+        ]
+        return Exam(replace(self._drawn, variants=variants, fingerprint=fingerprint), self._options)
 
     def _stored(self) -> dict[str, Any]:
         return {"exam": self._drawn, "options": self._options}
@@ -96,17 +115,6 @@ class Exam(Pickled):
     @cached_property
     def _categories(self) -> list[Category]:
         return categories(self._papers)
-
-    def _notes(self) -> list[Note]:
-        notes = list(self._drawn.notes)
-        if self._old_folder:
-            notes.append(Note("exam_kept", path=str(self._old_folder)))
-        if len(self._categories) > 1:
-            marks = (self._papers[0].locale.points(category.points) for category in self._categories)
-            notes.append(Note("moodle_marks", marks="; ".join(marks)))
-        elif (scale := Cloze(self._papers[0]).scale) > 1:
-            notes.append(Note("moodle_weights", scale=str(scale)))
-        return notes
 
     def _files(self, pdf: bool, docx: bool, advance: Callable[[], None]) -> Iterator[tuple[str, bytes]]:
         """The name and content of each file of the folder."""
@@ -152,8 +160,14 @@ def check_folder(folder: Path, *, force: bool) -> None:
     require(force or not _has_exam(folder), str(folder), "exam_exists")
 
 
+def folder_for_old_exam(folder: Path) -> Path | None:
+    """Where the folder's exam moves to when it is replaced, since students may have sat it. None if it has none."""
+    candidates = (folder / f"old-{number}" for number in itertools.count(1))
+    return next(candidate for candidate in candidates if not candidate.exists()) if _has_exam(folder) else None
+
+
 def _has_exam(folder: Path) -> bool:
-    return any((folder / name).exists() for name in _NAMES)
+    return any((folder / name).exists() for name in NAMES)
 
 
 def exam(

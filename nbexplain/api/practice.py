@@ -44,6 +44,10 @@ class Practice(Pickled):
     def notes(self) -> list[str]:
         return list(map(self._page.report.locale.plain_note, self._notes))
 
+    def all_notes(self) -> list[Note]:
+        """The `notes`, not yet put into a language, for the command and the app."""
+        return list(self._notes)
+
     @overload
     def render(self, format: Literal["html"] = "html") -> str: ...
     @overload

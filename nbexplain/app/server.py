@@ -3,17 +3,20 @@
 import ipaddress
 import logging
 import socket
+import sys
 from contextlib import suppress
+from http import HTTPStatus
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 import jinja2
 import platformdirs
-from flask import Flask
+from flask import Flask, Response, request
 from waitress.server import create_server
 
 from nbexplain.app import security
+from nbexplain.app.capped_bodies import CappedChannel
 from nbexplain.app.jobs import Jobs
 from nbexplain.app.server_state import ServerState
 from nbexplain.app.uploads import read_as_uploads
@@ -39,6 +42,7 @@ _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # each with its loopback
 _THREADS = 24  # most of them only wait for a worker
 _PORTS = range(2**16)
 _TEMPLATES = Path(str(files("nbexplain.templates"))) / "app"
+_STATIC_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(server_state: ServerState) -> Flask:
@@ -57,9 +61,17 @@ def create_app(server_state: ServerState) -> Flask:
     }
     app.before_request(security.admit)
     app.after_request(security.add_headers)
+    app.after_request(_set_static_type)
     for views in (request_helpers, template_globals, failures, home, write, export, verify, jobs, downloads):
         app.register_blueprint(views.routes)
     return app
+
+
+def _set_static_type(response: Response) -> Response:
+    """Flask takes a file's type from the system. Windows may call a script text/plain, which browsers refuse."""
+    if request.endpoint == "static" and response.status_code < HTTPStatus.BAD_REQUEST:
+        response.mimetype = _STATIC_TYPES[Path(request.path).suffix]
+    return response
 
 
 class Server:
@@ -94,9 +106,9 @@ class Server:
             sockets=[self._socket],
             threads=_THREADS,
             ident="nbexplain",
-            # Waitress stores a body before Flask sees it. Its limit is higher, so that ours gives the message.
-            max_request_body_size=2 * limits.UPLOAD_BYTES,
+            max_request_body_size=sys.maxsize,  # the channel caps what is stored
         )
+        self._waitress.channel_class = CappedChannel  # type: ignore[union-attr]
 
     @property
     def is_shared(self) -> bool:

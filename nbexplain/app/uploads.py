@@ -1,7 +1,9 @@
 """Files on their way in or out. A name that comes from outside is checked here before it becomes a path."""
 
 import io
+import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -13,7 +15,13 @@ from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, clipped, fault, require
 from nbexplain.base.toml_file import read_toml
 
-_UNSAFE_NAME = re.compile(r'[\x00-\x1f:*?"<>|]|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)|[. ]$|^$', re.IGNORECASE)
+_LEADS_OUT = re.compile(r"\.*|[a-z]:", re.IGNORECASE)  # a part of a path: empty, dots or a drive
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f]")
+_REFUSED_BY_WINDOWS = re.compile(r'[:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE)
+_SYSTEM_FILE = re.compile(r"\..*|__MACOSX|Icon_|Thumbs\.db|desktop\.ini")  # macOS's Icon ends in a control character
+_IS_WINDOWS = os.name == "nt"
+_UTF8_FLAG = 0x800  # of a zip's entry
+_ENDING_CHARACTERS = 10
 _NAME_BYTES = 200
 _PATH_DEPTH = 8
 _SPREADSHEET_ENTRIES = {"[Content_Types].xml", "mimetype"}  # .xlsx and .ods files are zips too
@@ -27,16 +35,25 @@ class Upload(NamedTuple):
 
     @property
     def path(self) -> PurePosixPath:
-        """The name as a relative path. A name that could lead out of a folder is refused."""
-        parts = self.name.replace("\\", "/").removeprefix("./").split("/")
-        is_plain = all(not _UNSAFE_NAME.search(part) and len(part.encode()) <= _NAME_BYTES for part in parts)
-        require(is_plain and len(parts) <= _PATH_DEPTH, "", "app_file_name", name=clipped(self.name))
-        return PurePosixPath(*parts)
+        """The name as a relative path that this system can store. One that could lead out of a folder is refused."""
+        name = unicodedata.normalize("NFC", self.name)  # macOS writes an accent apart from its letter
+        parts = name.replace("\\", "/").removeprefix("./").split("/")
+        is_inside = not any(map(_LEADS_OUT.fullmatch, parts))
+        require(is_inside and len(parts) <= _PATH_DEPTH, "", "app_file_name", name=clipped(self.name))
+        return PurePosixPath(*map(_storable_name, parts))
 
     @property
     def is_problem(self) -> bool:
         """Whether it is named like a problem file, as p.toml and p.toml.txt are."""
         return ".toml" in (suffix.lower() for suffix in self.path.suffixes[-2:])
+
+
+def _storable_name(name: str) -> str:
+    """A name with _ for each character that the system refuses, and cut short before its ending if it is too long."""
+    name = _CONTROL_CHARACTER.sub("_", name)
+    if len(name.encode()) > _NAME_BYTES:
+        name = name.encode()[: _NAME_BYTES // 2].decode(errors="ignore") + "…" + name[-_ENDING_CHARACTERS:]
+    return _REFUSED_BY_WINDOWS.sub("_", name) if _IS_WINDOWS else name
 
 
 def unpack(uploads: Iterable[Upload]) -> list[Upload]:
@@ -46,7 +63,7 @@ def unpack(uploads: Iterable[Upload]) -> list[Upload]:
         bytes_so_far = sum(len(file.content) for file in unpacked)
         unpacked += _unzip(upload, bytes_so_far) if upload.content.startswith(b"PK") else [upload]
         limits.within(limits.UPLOADED_FILES, len(unpacked), "app_files", clipped(upload.name))
-    visible = [file for file in unpacked if not any(part.startswith((".", "__MACOSX")) for part in file.path.parts)]
+    visible = [file for file in unpacked if not any(map(_SYSTEM_FILE.fullmatch, file.path.parts))]
     require(visible, "", "app_nothing_given")
     return visible
 
@@ -66,9 +83,21 @@ def _unzip(upload: Upload, bytes_so_far: int) -> list[Upload]:
             limits.within(limits.UNZIPPED_BYTES, size, "app_unzipped", place)
             # Other methods unpack a whole block at once, whatever size the entry claims.
             require(all(entry.compress_type <= zipfile.ZIP_DEFLATED for entry in entries), place, "app_bad_zip")
-            return [Upload(entry.filename, archive.open(entry).read(entry.file_size)) for entry in entries]
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):  # RuntimeError: it has a password
+            return [Upload(_entry_name(entry), archive.open(entry).read(entry.file_size)) for entry in entries]
+    except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeError, RuntimeError):  # the last is for a password
         raise fault(place, "app_bad_zip") from None
+
+
+def _entry_name(entry: zipfile.ZipInfo) -> str:
+    """macOS writes UTF-8 without the flag that says so, and Windows in Western Europe its code page 850."""
+    if not entry.flag_bits & _UTF8_FLAG:
+        with suppress(UnicodeEncodeError):  # a newer Python may have found the true name in an extra field
+            raw_name = entry.filename.encode("cp437")
+            try:
+                return raw_name.decode()
+            except UnicodeDecodeError:
+                return raw_name.decode("cp850")
+    return entry.filename
 
 
 def zip_files(paths: Iterable[Path], root: Path) -> bytes:

@@ -43,4 +43,4 @@ def exam(
         result = nbexplain.exam(problems, variants=variants, seed=seed, advance=advance, flags=True, **options)
     with console.progress("writing", 4 if pdf else 2) as advance:
         result.save(output, force=force, pdf=pdf, docx=docx, advance=advance)
-    console.notes(result._notes())
+    console.notes(result.all_notes())

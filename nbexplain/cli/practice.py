@@ -36,4 +36,4 @@ def practice(
             page.save(output)
         else:
             deliver(page.render())
-    console.notes(page._notes)
+    console.notes(page.all_notes())

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from nbexplain.api.exam import _NAMES as EXAM_NAMES
+from nbexplain.api.exam import NAMES as EXAM_NAMES
 from nbexplain.api.grades_folder import FEEDBACK, REVIEW, SUMMARY
 from nbexplain.app.project import PROBLEM, PROBLEM_FILE, RESPONSES, Project, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult

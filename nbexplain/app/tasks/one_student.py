@@ -122,7 +122,7 @@ def _mark(checked: CheckedAnswers, script: TypedAnswers, context: TaskContext) -
 
 
 def _labels(choice: Choice, phrases: AppPhrases) -> list[str]:
-    return [*choice.labels, *(phrases.translate(Phrase(f"choice.{word}")) for word in choice.own_words)]
+    return [*map(str, choice.labels), *(phrases.translate(Phrase(f"choice.{word}")) for word in choice.own_words)]
 
 
 def _workbook(project: Project, script: TypedAnswers) -> Workbook:
