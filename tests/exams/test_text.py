@@ -367,7 +367,7 @@ def test_a_refusal_quotes_whole_words():
 
 
 def test_odds_that_are_asked_are_rewritten():
-    for variant in variants(FIFTH | {"ask": ["prior_odds.A", "posterior"], "text": "The prior odds are 1:4."}):
+    for variant in variants(FIFTH | {"ask": ["prior_odds.A", "posterior.A"], "text": "The prior odds are 1:4."}):
         odds = prior_of(variant) / (1 - prior_of(variant))
         assert variant["text"] == f"The prior odds are {odds.numerator}:{odds.denominator}."
 
