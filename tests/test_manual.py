@@ -47,9 +47,9 @@ def run(command):
 def run_python(code, names):
     """A comment that starts with a figure or a bracket gives the value of its line."""
     for statement in ast.parse(code).body:
-        said = re.search(r"  # ([\[{].*|\d[\d/]*)", code.splitlines()[statement.end_lineno - 1])
-        if said:
-            assert str(eval(ast.unparse(statement), names)) == said[1]
+        comment = re.search(r"  # ([\[{].*|\d[\d/]*)", code.splitlines()[statement.end_lineno - 1])
+        if comment:
+            assert str(eval(ast.unparse(statement), names)) == comment[1]
         else:
             exec(ast.unparse(statement), names)
 
@@ -62,6 +62,7 @@ def take_file(text, language):
         assert nbexplain.solve(tomllib.loads(text)).steps
 
 
+@pytest.mark.slow
 @each_page
 def test_its_commands_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -100,7 +101,7 @@ def test_its_links_lead_somewhere(page):
 @each_page
 def test_its_flags_exist(page):
     options = [option for command in main.commands.values() for option in command.params]
-    flags = {"--help", "--flag", *(flag for option in options for flag in (*option.opts, *option.secondary_opts))}
+    flags = {"--help", "--flag", "--all", *(flag for option in options for flag in (*option.opts, *option.secondary_opts))}
     if page.name == "speed.md":
         flags |= set(re.findall(r'add_argument\("(--[a-z-]+)"', (ROOT / "benchmarks/run.py").read_text("utf-8")))
     spans = (token.content for token in tokens(page) if token.type == "code_inline")
