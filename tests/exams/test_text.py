@@ -366,10 +366,9 @@ def test_a_refusal_quotes_whole_words():
     assert 'in "altogether we played on 9 days, notwithstanding"' in message
 
 
-def test_odds_that_are_asked_are_rewritten():
-    for variant in variants(FIFTH | {"ask": ["prior_odds.A", "posterior.A"], "text": "The prior odds are 1:4."}):
-        odds = prior_of(variant) / (1 - prior_of(variant))
-        assert variant["text"] == f"The prior odds are {odds.numerator}:{odds.denominator}."
+def test_odds_that_are_asked_are_offered_their_placeholder():
+    problem = FIFTH | {"ask": ["prior_odds.A", "posterior.A"], "text": "The prior odds are 1:4."}
+    assert "{prior_odds.A}" in refusal(problem)
 
 
 def test_a_text_may_go_with_an_unknown_number_of_observations():
