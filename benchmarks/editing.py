@@ -29,13 +29,16 @@ class _Page:
         self.fetch(link.removeprefix(self.origin))
         self.fetch("/static/main.js")
         self.work = self.job("/new", f"starter={starter}")["page"].removesuffix("/write")
+        self.form = self.fetch(f"{self.work}/write")
 
     def edit(self, alpha: int) -> float:
-        edit = {"do": "set_key", "at": ["conventions", "alpha"], "value": str(alpha), "form": "number"}
+        control = re.search(r"""data-at="conventions/alpha" data-edit='(.*?)'""", self.form)[1]
+        seen = int(re.search(r'data-version="(\d+)"', self.form)[1])
+        edit = json.loads(control) | {"value": str(alpha), "id": str(alpha), "author": "page", "seen": seen}
         start = time.perf_counter()
-        self.job(f"{self.work}/edits", json.dumps([edit]))
+        assert not self.job(f"{self.work}/edits", json.dumps([edit]))["refusals"]
         self.job(f"{self.work}/solve", "")
-        form = self.fetch(f"{self.work}/write")
+        self.form = form = self.fetch(f"{self.work}/write")
         assert 'id="fault"' not in form
         self.fetch(re.search(r'data-document="(.*?)"', form)[1])
         return time.perf_counter() - start

@@ -1,6 +1,7 @@
 """The app in a process of its own, and a lecturer at its pages."""
 
 import io
+import secrets
 import subprocess
 import sys
 import tomllib
@@ -8,10 +9,14 @@ import zipfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import msgspec
 from browsing import DESKTOP
 from playwright.sync_api import expect
 from support import EXAMPLES
 
+from nbexplain.app.editing.addresses import addressed
+from nbexplain.app.editing.edit import Edit
+from nbexplain.app.editing.history import History
 from nbexplain.app.project import write_file
 from nbexplain.app.tasks import edits
 
@@ -137,10 +142,34 @@ def lecturers(browser):
     assert events == []
 
 
+class Page:
+    """The Write page with no browser: it is drawn once, and its controls make edits of what it showed then."""
+
+    def __init__(self, context, author="page"):
+        edits.save(context, [])
+        self.context, self.author, self.history = context, author, context.project.load(History)
+        self.root = self.history.read_keys(context.project)
+
+    def edit(self, do, key=None, value="", **fields):
+        control = {"do": do} if key is None else addressed(do, key, self.history.identities, **fields)
+        sent = {"value": value, "id": secrets.token_hex(8), "author": self.author, "seen": self.history.log.version}
+        return msgspec.convert(control | sent, Edit)
+
+    def send(self, do, key=None, value="", **fields):
+        """Make an edit, and return why it was refused, if it was."""
+        refusals = edits.save(self.context, [self.edit(do, key, value, **fields)]).refusals
+        return next(iter(refusals.values()), None)
+
+
 def edited(context, starter, *changes):
     """A starter's content after these edits."""
     write_file(context.project.problem, EXAMPLES[starter].read_bytes())
-    edits.save(context, list(changes))
+    return after(context, *changes)
+
+
+def after(context, *changes):
+    """The problem's content after these edits, none of which may be refused."""
+    assert edits.save(context, list(changes)).refusals == {}
     return tomllib.loads(context.project.problem_text)
 
 

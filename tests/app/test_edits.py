@@ -86,8 +86,7 @@ def test_every_case_keeps_its_keys_when_it_joins_an_assignment(context):
         with suppress(tomllib.TOMLDecodeError):
             before = tomllib.loads(text := path.read_text(encoding="utf-8"))
         write_file(context.project.problem, text)
-        with suppress(nbexplain.InputError):
-            edits.save(context, [Edit("add_item", name="text")])
+        if not edits.save(context, [Edit("add_item", name="text")]).refusals:
             after = tomllib.loads(context.project.problem_text)
             assert after["items"].pop() == {"text": "Show your working."}
             assert before == (after if "items" in before else after.pop("items")[0] | after), path.name
@@ -166,4 +165,4 @@ def test_another_page_tells_a_fault_as_the_form_does(context):
     items = '[[items]]\ntext = "Show your working."\n[[items]]\nclasses = { Ill = { prior = 1.3 }, Well = {} }\n'
     write_file(context.project.problem, items)
     one_student.check(context)
-    assert context.project.load(one_student.CheckedAnswers).fault == "Problem 1. Prior must lie from 0 to 1."
+    assert context.project.load(one_student.CheckedAnswers).fault == "Problem 1. A prior must lie from 0 to 1."

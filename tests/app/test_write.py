@@ -97,12 +97,15 @@ def test_stated_probabilities_need_no_table(lecturer):
     page.get_by_label("Name of class 1").fill("ill")
     page.keyboard.press("Enter")
     page.get_by_label("Prior of ill").fill("1/4")
-    answers(lecturer, "ill", "8/11")  # 0.25·0.8 against 0.75·0.1
+    expect(page.get_by_label("Feature 1, no, Class 2")).to_have_value("")  # the samples have gone
     (cell := page.get_by_label("Feature 1, yes, ill")).fill("8")
     expect(cell).to_have_attribute("aria-invalid", "true")
     cell.fill("80%")
+    page.get_by_label("Feature 1, yes, Class 2").fill("0.1")
+    answers(lecturer, "ill", "8/11")  # 0.25·0.8 against 0.75·0.1
     lecturer.click("+ Feature with probabilities")
     page.get_by_label("Feature 2, yes, ill").fill("0.1")
+    page.get_by_label("Feature 2, yes, Class 2").fill("0.5")
     answers(lecturer, "Class 2", "15/23")  # 0.02 against 0.0375
 
 

@@ -1,13 +1,16 @@
 """One change to a problem, as a control of the page sends it."""
 
 import re
-from dataclasses import dataclass
+import tomllib
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import msgspec
+import tomli_w
 
+from nbexplain.app.editing.identities import Identities, KnownIds, ListKind, list_key
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.phrases import AppPhrases
 
@@ -27,6 +30,9 @@ class Edit(msgspec.Struct, frozen=True):
     row: int = 0
     column: int = 0
     id: str = ""  # so that one which is sent again, after a reload, is not made twice
+    ids: dict[str, str] = {}  # in place of the names and positions above; see addresses.py
+    author: str = ""  # the page that made it
+    seen: int | None = None  # the version of the file that this page showed; None to overwrite any
 
     @property
     def text(self) -> str:
@@ -55,10 +61,47 @@ def _number(text: str) -> Decimal | int | str:
     return Decimal(text) if "." in text else int(text)
 
 
-@dataclass(frozen=True)
+class OtherWay(NamedTuple):
+    """Another reading of what the user gave, which the page offers in place of the one that was taken."""
+
+    name: str  # its words are under [app.other_way]
+    content: dict[str, Any]  # of the whole file
+
+
+@dataclass
 class EditTarget:
-    """What an edit applies to."""
+    """What an edit applies to, and what it reports besides changing the content."""
 
     key: KeyRef  # at the path `Edit.at`
     folder: Path  # that holds the problem's files
     phrases: AppPhrases  # for the names of new things
+    identities: Identities = field(default_factory=Identities)  # as they were before the edit
+    samples: set[str] = field(default_factory=set)  # the facts that the app made up, and the user has not replaced
+    shelf: dict[str, str] = field(default_factory=dict)  # the values that are set aside, as TOML
+    known_ids: KnownIds = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    other_way: OtherWay | None = None
+
+    @property
+    def problem_id(self) -> str:
+        return self.identities.problem_id(self.key.path)
+
+    def ids(self, kind: ListKind) -> list[str]:
+        """The ids of the file's items, or of a list of this problem. An edit changes them as it changes the list."""
+        owner = "" if kind == "items" else self.problem_id
+        ids = [entry.id for entry in self.identities.entries(owner, kind)]
+        return self.known_ids.setdefault(list_key(owner, kind), ids)
+
+    def note(self, key: str, /, **details: object) -> None:
+        self.notes.append(self.phrases.text(f"write.{key}", **details))
+
+    def set_aside(self, key: KeyRef, label: str) -> None:
+        """Remove a key that does not apply for now, and keep its value under `label`."""
+        if key:
+            self.shelf[label] = tomli_w.dumps({"value": key.value})
+            key.remove()
+
+    def bring_back(self, key: KeyRef, label: str) -> None:
+        """Give a key the value that was set aside under `label`, unless it has one."""
+        if (text := self.shelf.pop(label, "")) and not key:
+            key.set(tomllib.loads(text, parse_float=Decimal)["value"])

@@ -1,5 +1,6 @@
 """Finds the fields of the form that an error may be about."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,12 +13,13 @@ from nbexplain.app.editing.grid import read_grid
 from nbexplain.app.editing.keys import KeyPath, KeyRef, anchor
 from nbexplain.app.editing.patterns import family_of, pattern_label
 from nbexplain.app.editing.references import tables_to_classify
-from nbexplain.app.editing.stated_edits import FIGURE_KEYS
+from nbexplain.app.editing.stated import FIGURE_KEYS
 from nbexplain.app.phrases import AppPhrases, place_parts
 from nbexplain.app.project import PROBLEM, PROBLEM_FILE
-from nbexplain.base.errors import InputError, Phrase
+from nbexplain.base.errors import InputError, Phrase, fault, placed
 from nbexplain.tables.labels import fold
 
+_KIND = re.compile(r"\b(categorical|gaussian|multinomial|bernoulli)\b")
 # The key that an error is about, where its place is only the problem or a table of it.
 _KEY_OF_ERROR = {
     ("unseen_value", "unstated_value"): "query",
@@ -43,6 +45,8 @@ class FormError(msgspec.Struct, frozen=True):
     anchors: list[str] = []  # the likeliest field first; the page shows it at the first that it has
     item: int | None = None  # its position in the assignment
     line: int | None = None  # of the problem file, if that is not TOML
+    row: int | None = None  # of the grid, counted from 1
+    in_file: str = ""  # the message for one who reads the problem file, with its steps' names
 
 
 @dataclass
@@ -62,12 +66,15 @@ def locate_error(error: InputError, root: KeyRef, folder: Path, phrases: AppPhra
     # A part inherits what it does not set. So its own keys come first, then the problem's, then those it could set.
     part_paths = [path for path in paths if part and _find(root, (*place.item, *part, *path[:1]))]
     candidates = [(*part, *path) for path in part_paths] + paths + [(*part, *path) for path in paths] + [part]
-    cause = phrases.error(error, with_place=False)
+    cause = phrases.error(_in_words(error, phrases), with_place=False)
+    row = None
     is_unreadable = not root.content and not place.keys
     if is_unreadable or not paths:
         message = phrases.error(error)
     elif "evaluate" in place.keys:
         message = cause = phrases.text("write.in_test_line", line=place.line, cause=cause) if place.line else cause
+    elif step := _missing_step(error):
+        message = cause = f"{pattern_label(step, phrases)}. {cause}"
     elif place.keys and family_of(place.keys[-1]):
         message = f"{pattern_label(place.keys[-1], phrases)}. {cause}"
     else:
@@ -79,7 +86,34 @@ def locate_error(error: InputError, root: KeyRef, folder: Path, phrases: AppPhra
         anchors=[anchor((*place.item, *path)) for path in candidates if path],
         item=int(place.item[1]) if place.item else None,
         line=place.line if is_unreadable else None,
+        row=row,
+        in_file=phrases.error(error, with_place=False) if _missing_step(error) else message,
     )
+
+
+def _missing_step(error: InputError) -> str:
+    """The name that matches no step, if that is the error."""
+    details = error.cause.details if error.cause and error.key == "unknown" else {}
+    noun = details.get("what")
+    return str(details["typed"]) if isinstance(noun, Phrase) and noun.key == "noun.step" else ""
+
+
+def _in_words(error: InputError, phrases: AppPhrases) -> InputError:
+    """The error with the form's words in place of the names of steps and kinds."""
+    if error.cause is None or error.key is None:
+        return error
+    details = dict(error.cause.details)
+    if _missing_step(error):
+        return fault("", "app_no_step")
+    if error.key in ("number_unreadable", "formula_unreadable") and not details["text"]:
+        return fault("", "app_empty_figure")
+    for name in ("pattern", "name") if error.key in ("asked_for_nothing", "points_unasked") else ("pattern",):
+        if name in details:
+            details[name] = pattern_label(str(details[name]), phrases)
+    if "kinds" in details:
+        kinds = phrases.translate(details["kinds"])
+        details["kinds"] = _KIND.sub(lambda kind: phrases.text(f"choice.kind.{kind[0]}"), kinds)
+    return placed(error.place, Phrase(error.cause.key, **details))
 
 
 def _candidate_paths(error: InputError, place: _ParsedPlace, keys: KeyPath) -> Iterator[KeyPath]:

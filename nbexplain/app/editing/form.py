@@ -4,10 +4,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from nbexplain.app.editing.grid import Grid, read_grid
+from nbexplain.app.editing.first_guess import text_columns
+from nbexplain.app.editing.grid import TABLE_KEYS, Grid, read_grid
 from nbexplain.app.editing.keys import KeyRef
-from nbexplain.app.editing.stated_edits import StatedFeature, stated_features
-from nbexplain.app.editing.table_edits import NON_FEATURE_KEYS, row_as_query
+from nbexplain.app.editing.roles import NON_FEATURE_KEYS, role_of, row_as_query
+from nbexplain.app.editing.stated import StatedFeature, stated_features
 from nbexplain.base.errors import InputError
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft, WordingKeys
@@ -18,9 +19,9 @@ from nbexplain.tables.cells import UNKNOWN
 from nbexplain.tables.labels import Labels, fold
 
 ROWS_A_PAGE = 50
+_SPARE_ROWS = 10  # of the next page, which are sent hidden so that Enter can go on to them at once
 _MOST_CHOICES = 200  # in a list; past this, a value is typed
-_TABLE_KEYS = ("data", "table", "sheet", "encoding", "table_decimal", "missing")
-_MODEL_KEYS = (*_TABLE_KEYS, *NON_FEATURE_KEYS, "classes", "unknowns")
+_MODEL_KEYS = (*TABLE_KEYS, "table_decimal", "missing", *NON_FEATURE_KEYS, "classes", "unknowns")
 
 
 @dataclass(frozen=True)
@@ -42,10 +43,11 @@ class ProblemForm:
     """What one problem's form shows. It has a grid or stated features."""
 
     problem: KeyRef
-    grid: Grid | None = None  # with one page of its rows
+    grid: Grid | None = None  # with one page of its rows, and a few more
     first_row: int = 0
     rows: int = 0
     queried_rows: frozenset[int] = frozenset()  # the rows that equal the problem's query
+    unread_texts: list[str] = field(default_factory=list)  # columns that hold sentences, and have no kind yet
     stated_features: list[StatedFeature] = field(default_factory=list)
     classes: list[str] = field(default_factory=list)
     query_fields: list[QueryField] = field(default_factory=list)
@@ -55,8 +57,7 @@ class ProblemForm:
 
     def use_of(self, name: str) -> str:
         """What a column is for: target, weight, ignore, or the kind that the problem gives it."""
-        uses = (use for use in NON_FEATURE_KEYS if fold(name) in map(fold, self.problem[use].texts))
-        return next(uses, fold(self.problem["features"][name]["kind"].text))
+        return role_of(self.problem, name)
 
     def joinable_columns(self, holder: KeyRef) -> list[str]:
         """The columns that no joint feature has, in the problem or in this part of it."""
@@ -106,7 +107,7 @@ def _stated_form(problem: KeyRef) -> ProblemForm:
 
 def _table_form(problem: KeyRef, grid: Grid, first_row: int) -> ProblemForm:
     first_row = max(0, min(first_row, len(grid.rows) - 1)) // ROWS_A_PAGE * ROWS_A_PAGE
-    page = range(first_row, min(first_row + ROWS_A_PAGE, len(grid.rows)))
+    page = range(first_row, min(first_row + ROWS_A_PAGE + _SPARE_ROWS, len(grid.rows)))
     query = {fold(key.name): fold(key.text) for key in problem["query"]}
     queried = (
         row
@@ -114,7 +115,7 @@ def _table_form(problem: KeyRef, grid: Grid, first_row: int) -> ProblemForm:
         if query and query == {fold(name): fold(cell) for name, cell in row_as_query(problem, grid, row).items()}
     )
     page_grid = replace(grid, rows=grid.rows[page.start : page.stop], lines=grid.lines[page.start : page.stop])
-    form = ProblemForm(problem, page_grid, first_row, len(grid.rows), frozenset(queried))
+    form = ProblemForm(problem, page_grid, first_row, len(grid.rows), frozenset(queried), text_columns(problem, grid))
     target = grid.position(problem["target"].text)
     query_fields = [QueryField(name) for name in grid.names if form.use_of(name) not in NON_FEATURE_KEYS]
     return replace(form, classes=[] if target is None else grid.values(target), query_fields=query_fields)

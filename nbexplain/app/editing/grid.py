@@ -13,6 +13,7 @@ from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
 
+TABLE_KEYS = ("data", "table", "sheet", "encoding")  # which say where the cells are
 _NO_NAME = "\N{OBJECT REPLACEMENT CHARACTER}"  # which no column has
 
 
@@ -46,6 +47,9 @@ class Grid:
     def values(self, column: int) -> list[str]:
         """A column's distinct values, apart from unknown ones."""
         return list(Labels(row[column] for row in self.rows if row[column].strip() not in ("", "?")))
+
+    def filled_rows(self) -> list[list[str]]:
+        return [row for row in self.rows if "".join(row).strip()]
 
     def write_to(self, problem: KeyRef) -> None:
         """Store the table as the key `table`, even if it was read from a file."""
@@ -89,6 +93,13 @@ def read_grid(problem: KeyRef, folder: Path) -> Grid | None:
     if text:
         return Grid.of(read_inline(text, "table", [a_heading_in(text) or _NO_NAME], options))
     return Grid.of(read_any_table(path, options))
+
+
+def grid_of(problem: KeyRef, folder: Path) -> Grid:
+    """The table of a problem that had one when the edit was made."""
+    if (grid := read_grid(problem, folder)) is None:
+        raise fault("", "app_stale")
+    return grid
 
 
 def read_any_table(path: Path, options: ReadOptions) -> Table:

@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from nbexplain.app.editing.edit import Edit, EditTarget
-from nbexplain.app.editing.keys import KeyRef
+from nbexplain.app.editing.keys import DOCUMENT_KEYS, KeyRef
 from nbexplain.app.editing.references import tables_to_classify
 from nbexplain.app.phrases import AppPhrases
 from nbexplain.base.errors import fault, require
 from nbexplain.base.toml_file import read_toml
 from nbexplain.problem.draft import merged
 from nbexplain.tables.labels import fold
-
-_DOCUMENT_KEYS = ("course", "author", "language", "decimal_sign", "digits")
 
 
 def blank_item(kind: str, phrases: AppPhrases) -> dict[str, Any]:
@@ -38,34 +36,49 @@ def blank_item(kind: str, phrases: AppPhrases) -> dict[str, Any]:
 
 def add_item(target: EditTarget, edit: Edit) -> None:
     append_item(target.key, blank_item(edit.name, target.phrases))
+    target.ids("items").append("")
 
 
 def append_item(root: KeyRef, item: dict[str, Any]) -> None:
     """Add an item to the assignment. A lone problem first becomes an assignment of one item."""
     if not isinstance(root["items"].value, list):
-        problem = {key.name: key.value for key in root if fold(key.name) not in _DOCUMENT_KEYS}
+        problem = {key.name: key.value for key in root if fold(key.name) not in DOCUMENT_KEYS}
         for name in problem:
             root.exactly(name).remove()
         root["items"].set([problem])
     root["items"].value.append(item)
 
 
+def remove_item(target: EditTarget, _: Edit) -> None:
+    require(target.key.path and len(target.ids("items")) > 1, "", "app_last_one")
+    del target.ids("items")[int(target.key.name)]
+    target.key.remove()
+
+
 def move_item(target: EditTarget, edit: Edit) -> None:
-    """Move an item to the position `edit.row`."""
+    """Move an item "up" or "down" (`edit.name`) past the one at `edit.row`, unless it is past that already."""
     items = target.key.parent.value
     require(target.key and isinstance(items, list) and 0 <= edit.row < len(items), "", "app_stale")
-    items.insert(edit.row, items.pop(int(target.key.name)))
+    position = int(target.key.name)
+    if edit.name != ("up" if position < edit.row else "down"):
+        for entries in (items, target.ids("items")):
+            entries.insert(edit.row, entries.pop(position))
 
 
 def take_in(target: EditTarget, _: Edit) -> None:
     """Copy the problem that an item names by `file` into the item, where the form can edit it."""
     item, path = target.key, Path(target.key["file"].text)
     problem = KeyRef(read_toml(target.folder / path).content)
-    for holder in [problem, *tables_to_classify(problem)]:
-        if holder["data"]:  # it was relative to its own file
-            holder["data"].set((path.parent / holder["data"].text).as_posix())
+    relocate_tables(problem, path.parent)
     item["file"].remove()
     item.set(merged(problem.content, item.value, whole=True))
 
 
-EDITS = [add_item, move_item, take_in]
+def relocate_tables(problem: KeyRef, folder: Path) -> None:
+    """Make a problem name its tables' files within `folder`."""
+    for holder in [problem, *tables_to_classify(problem)]:
+        if holder["data"]:
+            holder["data"].set((folder / holder["data"].text).as_posix())
+
+
+EDITS = [add_item, remove_item, move_item, take_in]

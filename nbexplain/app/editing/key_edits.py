@@ -5,6 +5,8 @@ from itertools import count, product
 from string import ascii_lowercase
 
 from nbexplain.app.editing.edit import Edit, EditTarget
+from nbexplain.app.editing.facts import key_fact
+from nbexplain.app.editing.form import form_of
 from nbexplain.app.editing.keys import checked_name, first_unused, is_part, problem_of
 from nbexplain.tables.labels import fold
 
@@ -15,6 +17,7 @@ _SMOOTHING: dict[str, dict[str, int | str]] = {
     "alpha": {"alpha": "1/2"},
     "m": {"m": 2},
 }
+_TYPED_FIGURES = {"alpha": ("alpha",), "m": ("m", "p")}
 # Tables that go when they are empty.
 _PRUNED_TABLES = ("conventions", "features", "parts", "loss", "classes", "marking", "exam", "unknowns")
 
@@ -52,7 +55,12 @@ def remove(target: EditTarget, _: Edit) -> None:
 
 
 def rename(target: EditTarget, edit: Edit) -> None:
-    target.key.rename(checked_name(edit.value, target.key.name, target.key.parent.names))
+    key = target.key
+    name = checked_name(edit.value, key.name, key.parent.names)
+    for part in key.parent if is_part(key) else ():
+        if fold(part["after"].text) == fold(key.name):
+            part["after"].set(name)
+    key.rename(name)
 
 
 def observe(target: EditTarget, edit: Edit) -> None:
@@ -69,11 +77,18 @@ def observe(target: EditTarget, edit: Edit) -> None:
 
 
 def smooth(target: EditTarget, edit: Edit) -> None:
+    """Choose the way of smoothing. Figures that were typed for another way come back with it."""
     conventions = target.key["conventions"]
-    for name in ("alpha", "m", "p"):
-        conventions[name].remove()
+    labels = {name: key_fact(conventions[name], target.identities) for name in ("alpha", "m", "p")}
+    if conventions["alpha"].text in ("0", "1"):
+        conventions["alpha"].remove()
+    for name, label in labels.items():
+        target.set_aside(conventions[name], label)
+    for name in _TYPED_FIGURES.get(edit.text, ()):
+        target.bring_back(conventions[name], labels[name])
     for name, value in _SMOOTHING.get(edit.text, {}).items():
-        conventions[name].set(value)
+        if not conventions[name]:
+            conventions[name].set(value)
     conventions.prune()
 
 
@@ -86,13 +101,13 @@ def add_part(target: EditTarget, edit: Edit) -> None:
     problem["open"].remove()
 
 
-def add_decision(target: EditTarget, edit: Edit) -> None:
-    """Add a row of costs, or the first two. `edit.value` has the classes, one on each line."""
-    loss = target.key["loss"]
-    for _ in range(1 if loss else 2):
+def add_decision(target: EditTarget, _: Edit) -> None:
+    """Add a row of costs, or the first two."""
+    loss, classes = target.key["loss"], form_of(target.key, target.folder, 0).classes
+    for _row in range(1 if loss else 2):
         names = (target.phrases.text("new.decision", number=number) for number in count(1))
         taken = loss.names
-        costs = {label: int(index != len(taken)) for index, label in enumerate(edit.text.splitlines())}
+        costs = {label: int(index != len(taken)) for index, label in enumerate(classes)}
         loss[first_unused(names, taken)].set(costs)
 
 

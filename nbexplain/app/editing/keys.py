@@ -9,6 +9,9 @@ from nbexplain.tables.labels import fold, tidy
 
 KeyPath: TypeAlias = tuple[str | int, ...]
 
+# These stay at the top of the file when a lone problem becomes an assignment.
+DOCUMENT_KEYS = ("course", "author", "language", "decimal_sign", "digits")
+
 
 @dataclass(frozen=True)
 class KeyRef:
@@ -110,6 +113,12 @@ class KeyRef:
 def anchor(path: KeyPath) -> str:
     """The path as the attribute `data-at` has it, by which an error finds its field."""
     return "/".join(fold(str(step)) for step in path)
+
+
+def problems_in(root: KeyRef) -> list[KeyRef]:
+    """An assignment's items, or the lone problem."""
+    items = list(root["items"]) if isinstance(root["items"].value, list) else []
+    return items or [root]
 
 
 def is_part(key: KeyRef) -> bool:

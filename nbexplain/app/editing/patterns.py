@@ -11,6 +11,7 @@ from nbexplain.solver.roles import GENERAL_ROLES
 from nbexplain.solver.workbook import WorkedPart
 
 _MOST_TABLES = 7
+_MOST_CHOICES = 10  # classes, and features, in the list of narrower patterns
 _TABLE = re.compile(r"likelihood\.\*\.(.+)\.\*")
 
 
@@ -43,6 +44,16 @@ def offered_patterns(part: WorkedPart) -> list[str]:
     return offered
 
 
+def narrower_patterns(patterns: list[str], classes: list[str], features: list[str]) -> list[str]:
+    """The patterns for one class, or one class and one feature, among those that take every class."""
+    narrower = []
+    for role, *subject in (pattern.split(".") for pattern in patterns):
+        for label in classes[:_MOST_CHOICES] if subject in (["*"], ["*", "*"]) and role != "risk" else []:
+            endings = [""] if len(subject) == 1 else [f".{name}" for name in ["*", *features[:_MOST_CHOICES]]]
+            narrower += [f"{role}.{label}{ending}" for ending in endings]
+    return narrower
+
+
 def family_of(pattern: str) -> str:
     """The pattern's family in FURTHER. Empty if it is one of the usual questions."""
     role = role_in(pattern)
@@ -50,7 +61,7 @@ def family_of(pattern: str) -> str:
 
 
 def pattern_label(pattern: str, phrases: AppPhrases) -> str:
-    """The pattern in words, such as "Posterior odds (Yes)" for odds.Yes. One with no phrase is shown as it is."""
+    """The pattern in words, such as "Posterior odds (Yes)" for odds.Yes. One that names no step is shown as it is."""
     if phrases.has(f"ask.{pattern}"):
         return phrases.text(f"ask.{pattern}")
     if table := _TABLE.fullmatch(pattern):
@@ -60,4 +71,5 @@ def pattern_label(pattern: str, phrases: AppPhrases) -> str:
     for wider in (f"{role}.*", f"{role}.*.*", role):
         if phrases.has(f"ask.{wider}"):
             return phrases.text(f"ask.{wider}") + (f" ({labels})" if labels else "")
-    return pattern
+    is_a_role = role in GENERAL_ROLES or family_of(pattern)
+    return phrases.text("write.minor_step") + (f" ({labels})" if labels else "") if is_a_role else pattern

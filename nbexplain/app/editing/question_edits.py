@@ -4,10 +4,13 @@ from dataclasses import replace
 from itertools import chain, count
 
 from nbexplain.app.editing.edit import Edit, EditTarget
+from nbexplain.app.editing.facts import key_fact
+from nbexplain.app.editing.form import form_of
 from nbexplain.app.editing.grid import Grid, read_grid
 from nbexplain.app.editing.keys import KeyRef, first_unused, problem_of
 from nbexplain.app.editing.patterns import family_of
-from nbexplain.app.editing.stated_edits import stated_features
+from nbexplain.app.editing.stated import stated_features
+from nbexplain.base.errors import require
 
 _FIRST_MEASURES = ["confusion.*", "accuracy"]
 _SAMPLE_ROWS = 3
@@ -15,18 +18,31 @@ _UNKNOWN_LETTERS = "pxnkc"
 
 
 def ask(target: EditTarget, edit: Edit) -> None:
-    """Tick or untick the pattern `edit.name`, or add one that was typed."""
+    """Tick or untick the pattern `edit.name`, or add one that was chosen from a list."""
     _tick(target.key["ask"], (edit.name or edit.text).strip(), is_ticked=bool(edit.value))
     target.key["ask"].prune()
+
+
+def mark_step(target: EditTarget, edit: Edit) -> None:
+    """Tick or untick the pattern `edit.name` among the steps that are marked."""
+    marking = target.key["marking"]
+    _tick(marking["steps"], edit.name, is_ticked=bool(edit.value))
+    marking["steps"].prune()
+    marking.prune()
 
 
 def evaluate(target: EditTarget, edit: Edit) -> None:
     """Choose the rows to classify: "training", "leave-one-out", "test" or none. The usual measures follow."""
     rows, asked = target.key["evaluate"], target.key["ask"]
     others = [pattern for pattern in asked.texts if family_of(pattern) != "evaluation"]
+    test_table = key_fact(rows, target.identities)
+    if isinstance(rows.value, dict):
+        target.set_aside(rows, test_table)
     rows.remove()
     if edit.value == "test":
-        _sample_test_table(target).write_to(rows)
+        target.bring_back(rows, test_table)
+        if not rows:
+            _sample_test_table(target).write_to(rows)
     elif edit.value:
         rows.set(edit.value)
     if not (rows or problem_of(target.key)["evaluate"]):
@@ -43,12 +59,14 @@ def add_unknown(target: EditTarget, _: Edit) -> None:
     unknowns[name].set({"from": 0, "to": 1} if name == "p" else {})
 
 
-def add_joint(target: EditTarget, edit: Edit) -> None:
-    """Add a joint feature. `edit.value` has its columns, one on each line."""
+def add_joint(target: EditTarget, _: Edit) -> None:
+    """Add a joint feature, made of the first two columns that are in none."""
+    columns = form_of(problem_of(target.key), target.folder, 0).joinable_columns(target.key)[:2]
+    require(len(columns) == 2, "", "app_stale")
     features = target.key["features"]
     names = (target.phrases.text("new.joint", number=number) for number in count(1))
     taken = [*features.names, *problem_of(target.key)["features"].names]
-    features[first_unused(names, taken)].set({"joint": edit.text.splitlines()})
+    features[first_unused(names, taken)].set({"joint": columns})
 
 
 def join(target: EditTarget, edit: Edit) -> None:
@@ -72,4 +90,4 @@ def _sample_test_table(target: EditTarget) -> Grid:
     return Grid(names, [[*cells, label] for label in problem["classes"].names])
 
 
-EDITS = [ask, evaluate, add_unknown, add_joint, join]
+EDITS = [ask, mark_step, evaluate, add_unknown, add_joint, join]

@@ -2,47 +2,14 @@
 
 from collections.abc import Iterator
 from copy import deepcopy
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import count
 
 from nbexplain.app.editing import references
 from nbexplain.app.editing.edit import Edit, EditTarget
-from nbexplain.app.editing.keys import KeyRef, checked_name, first_unused
+from nbexplain.app.editing.keys import checked_name, first_unused
+from nbexplain.app.editing.stated import FIGURE_KEYS, StatedFeature, stated_features
 from nbexplain.base.errors import require
-from nbexplain.tables.labels import Labels, fold
-
-FIGURE_KEYS = ("likelihoods", "counts", "gaussians")  # under which a class states its features
-
-
-@dataclass(frozen=True)
-class StatedFeature:
-    """One feature's stated figures, across the classes."""
-
-    name: str
-    figure_key: str  # one of FIGURE_KEYS
-    tables: list[KeyRef]  # one for each class
-    values: list[str]  # or for a Gaussian, its parameters
-    case_sensitive: bool
-
-    def cells(self, value: str) -> list[KeyRef]:
-        return [table.exactly(value) if self.case_sensitive else table[value] for table in self.tables]
-
-
-def stated_features(problem: KeyRef) -> list[StatedFeature]:
-    """Each feature that any class states, in the order of first mention."""
-    classes = list(problem["classes"])
-    figure_tables = [table for class_table in classes for table in class_table if fold(table.name) in FIGURE_KEYS]
-    features: dict[str, StatedFeature] = {}
-    for figures in figure_tables:
-        for name in figures.names:
-            if fold(name) in features:
-                continue
-            tables = [class_table[figures.name][name] for class_table in classes]
-            case_sensitive = problem["features"][name]["case_sensitive"].value is True
-            values = Labels((value for table in tables for value in table.names), case_sensitive=case_sensitive)
-            features[fold(name)] = StatedFeature(name, fold(figures.name), tables, list(values), case_sensitive)
-    return list(features.values())
 
 
 def set_prior(target: EditTarget, edit: Edit) -> None:
@@ -70,6 +37,7 @@ def rename_class(target: EditTarget, edit: Edit) -> None:
 
 
 def remove_class(target: EditTarget, edit: Edit) -> None:
+    require(len(target.key["classes"].names) > 1, "", "app_last_one")
     references.forget_class(target.key, edit.name)
 
 
@@ -102,8 +70,11 @@ def remove_feature(target: EditTarget, edit: Edit) -> None:
 
 def add_value(target: EditTarget, edit: Edit) -> None:
     feature = _edited_feature(target, edit)
-    for cell in feature.cells(first_unused(_numbered_names(target, "value"), feature.values)):
+    name = first_unused(_numbered_names(target, "value"), feature.values)
+    for cell in feature.cells(name):
         cell.set(0)
+    if feature.declared:
+        feature.declared.set([*feature.declared.texts, name])
 
 
 def rename_value(target: EditTarget, edit: Edit) -> None:
@@ -111,13 +82,18 @@ def rename_value(target: EditTarget, edit: Edit) -> None:
     name = checked_name(edit.value, edit.label, feature.values)
     for cell in feature.cells(edit.label):
         cell.rename(name)
+    if feature.declared:
+        feature.declared.set([name if value == edit.label else value for value in feature.values])
     if feature.figure_key != "gaussians":
         references.rename_value(target.key, edit.name, edit.label, name)
 
 
 def remove_value(target: EditTarget, edit: Edit) -> None:
-    for cell in _edited_feature(target, edit).cells(edit.label):
+    feature = _edited_feature(target, edit)
+    for cell in feature.cells(edit.label):
         cell.remove()
+    if feature.declared:
+        feature.declared.set([value for value in feature.values if value != edit.label])
 
 
 def _edited_feature(target: EditTarget, edit: Edit) -> StatedFeature:

@@ -1,7 +1,6 @@
-"""Edits of a problem's table, and of what its columns are for."""
+"""Edits of the cells, rows and columns of a problem's table."""
 
-import csv
-import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -9,62 +8,63 @@ from itertools import count
 
 from nbexplain.app.editing import references
 from nbexplain.app.editing.edit import Edit, EditTarget
-from nbexplain.app.editing.grid import Grid, read_grid
-from nbexplain.app.editing.keys import KeyRef, checked_name, first_unused
+from nbexplain.app.editing.grid import Grid, grid_of, read_grid
+from nbexplain.app.editing.keys import checked_name, first_unused
+from nbexplain.app.editing.roles import role_of, row_as_query
+from nbexplain.app.editing.samples import clear_samples
 from nbexplain.base import limits
 from nbexplain.base.errors import InputError, fault, require
-from nbexplain.tables.labels import fold
 
-NON_FEATURE_KEYS = ("target", "weight", "ignore")  # the columns that these name are no features
-# The keys of a feature that only some kinds take.
-_KINDS_OF_KEY = {"bins": ("categorical",), "values": ("categorical",), "binarize": ("multinomial",)}
+_ROW_ID = re.compile(r"[\w-]{0,60}")
 
 
 def set_cell(target: EditTarget, edit: Edit) -> None:
-    with _editing_grid(target, edit) as grid:
+    clear_samples(target)
+    with _editing_grid(target, edit.row, edit.column) as grid:
         grid.rows[edit.row][edit.column] = edit.text
 
 
-def paste(target: EditTarget, edit: Edit) -> None:
-    """Paste a spreadsheet's cells, from this cell on. The table grows to hold them."""
-    block = list(csv.reader(io.StringIO(edit.text.rstrip("\r\n")), delimiter="\t"))
-    width = edit.column + max(map(len, block), default=0)
-    limits.within(limits.GRID_CELLS, (edit.row + len(block)) * width, "app_cells", "")
-    with _editing_grid(target, edit) as grid:
+def put_cells(target: EditTarget, block: list[list[str]], first_row: int, first_column: int) -> None:
+    """Write a block of cells over the table, which grows to hold them."""
+    width = first_column + max(map(len, block), default=0)
+    limits.within(limits.GRID_CELLS, (first_row + len(block)) * width, "app_cells", "")
+    with _editing_grid(target, first_row, first_column) as grid:
         while len(grid.names) < width:
             _add_column(grid, target)
-        while len(grid.rows) < edit.row + len(block):
-            grid.rows.append([""] * len(grid.names))
-        for row, cells in enumerate(block, edit.row):
-            grid.rows[row][edit.column : edit.column + len(cells)] = cells
+        while len(grid.rows) < first_row + len(block):
+            _add_row(grid, target)
+        for row, cells in enumerate(block, first_row):
+            grid.rows[row][first_column : first_column + len(cells)] = cells
 
 
 def add_row(target: EditTarget, edit: Edit) -> None:
-    with _editing_grid(target, edit) as grid:
-        grid.rows.append([""] * len(grid.names))
+    """Add a row. The page shows it at once, so it chooses the row's id, which is `edit.value`."""
+    require(_ROW_ID.fullmatch(edit.text) and not target.identities.find(edit.text), "", "app_stale")
+    with _editing_grid(target) as grid:
+        _add_row(grid, target, edit.text)
 
 
 def remove_row(target: EditTarget, edit: Edit) -> None:
-    with _editing_grid(target, edit) as grid:
-        del grid.rows[edit.row]
+    with _editing_grid(target, edit.row) as grid:
+        del grid.rows[edit.row], target.ids("rows")[edit.row]
 
 
-def add_column(target: EditTarget, edit: Edit) -> None:
-    with _editing_grid(target, edit) as grid:
+def add_column(target: EditTarget, _: Edit) -> None:
+    with _editing_grid(target) as grid:
         _add_column(grid, target)
 
 
 def remove_column(target: EditTarget, edit: Edit) -> None:
-    with _editing_grid(target, edit) as grid:
-        require(len(grid.names) > 2, "", "app_last_columns")
+    with _editing_grid(target, edit.column) as grid:
         name = grid.names.pop(edit.column)
-        for row in grid.rows:
+        require(len(grid.names) > 1 and role_of(target.key, name) != "target", "", "app_last_columns")
+        for row in [*grid.rows, target.ids("features")]:
             del row[edit.column]
     references.forget_feature(target.key, name)
 
 
 def rename_column(target: EditTarget, edit: Edit) -> None:
-    with _editing_grid(target, edit) as grid:
+    with _editing_grid(target, edit.column) as grid:
         old = grid.names[edit.column]
         grid.names[edit.column] = new = checked_name(edit.value, old, grid.names)
     references.rename_feature(target.key, old, new)
@@ -75,98 +75,53 @@ def rename_column(target: EditTarget, edit: Edit) -> None:
                 replace(test, declared={}).write_to(rows)
 
 
-def choose_target(target: EditTarget, edit: Edit) -> None:
-    """Choose the class column. The old one becomes a feature, and the keys about its classes are removed."""
-    problem, grid = target.key, _grid(target)
-    old = grid.position(problem["target"].text)
-    problem["target"].set(edit.text)
-    _stop_excluding(problem, edit.text)
-    references.forget_observed(problem, edit.text)
-    problem["features"][edit.text]["kind"].remove()
-    problem["features"][edit.text].prune()
-    if old is not None:
-        for label in grid.values(old):
-            references.forget_class(problem, label)
-        for key in (*problem["loss"], problem["loss"], problem["classes"]):
-            key.prune()
-        if problem["query"].value and grid.values(old):
-            problem["query"][grid.names[old]].set(grid.values(old)[0])
-
-
-def choose_kind(target: EditTarget, edit: Edit) -> None:
-    """Set a column's kind. `edit.value` may also be "ignore", "weight", or empty to leave it to the library."""
-    problem, feature = target.key, target.key["features"][edit.name]
-    _stop_excluding(problem, edit.name)
-    if edit.value in ("ignore", "weight"):
-        feature.remove()
-        references.forget_observed(problem, edit.name)
-        problem[edit.text].set(edit.name if edit.value == "weight" else [*problem["ignore"].texts, edit.name])
-    elif edit.value:
-        feature["kind"].set(edit.value)
-        for name in (name for name, kinds in _KINDS_OF_KEY.items() if edit.value not in kinds):
-            feature[name].remove()
-    else:
-        feature["kind"].remove()
-    feature.prune()
-    problem["features"].prune()
+def paste_names(target: EditTarget, edit: Edit) -> None:
+    """Name the columns from this one on. If the table has no rows yet, its last column becomes the class."""
+    clear_samples(target)
+    names = edit.text.strip("\r\n\t").split("\t")
+    limits.within(limits.GRID_CELLS, len(names), "app_cells", "")
+    with _editing_grid(target) as grid:
+        while len(grid.names) < edit.column + len(names):
+            _add_column(grid, target)
+    if not grid.filled_rows():
+        target.key["target"].set(grid.names[-1])
+    for column, name in enumerate(names, edit.column):
+        rename_column(target, Edit("rename_column", value=name, column=column))
 
 
 def query_row(target: EditTarget, edit: Edit) -> None:
     """Make a row the query of the part `edit.value`, or of the problem if that is empty."""
-    grid, problem = _grid(target), target.key
+    problem, grid = target.key, grid_of(target.key, target.folder)
     require(0 <= edit.row < len(grid.rows), "", "app_stale")
     holder = problem["parts"][edit.text] if edit.value else problem
     holder["query"].set(row_as_query(problem, grid, edit.row))
 
 
-def row_as_query(problem: KeyRef, grid: Grid, row: int) -> dict[str, str]:
-    others = {fold(name) for key in NON_FEATURE_KEYS for name in problem[key].texts}
-    cells = zip(grid.names, grid.rows[row], strict=False)
-    return {name: cell.strip() for name, cell in cells if fold(name) not in others and cell.strip() not in ("", "?")}
-
-
-def _stop_excluding(problem: KeyRef, name: str) -> None:
-    """Take the column out of `ignore` and `weight`."""
-    problem["ignore"].set([ignored for ignored in problem["ignore"].texts if fold(ignored) != fold(name)])
-    problem["ignore"].prune()
-    if fold(problem["weight"].text) == fold(name):
-        problem["weight"].remove()
+def _add_row(grid: Grid, target: EditTarget, id: str = "") -> None:
+    grid.rows.append([""] * len(grid.names))
+    target.ids("rows").append(id)
 
 
 def _add_column(grid: Grid, target: EditTarget) -> None:
     names = (target.phrases.text("new.column", number=number) for number in count(len(grid.names) + 1))
     grid.names.append(first_unused(names, grid.names))
+    target.ids("features").append("")
     for row in grid.rows:
         row += [""] * (len(grid.names) - len(row))
 
 
-def _grid(target: EditTarget) -> Grid:
-    if (grid := read_grid(target.key, target.folder)) is None:
-        raise fault("", "app_stale")
-    return grid
-
-
 @contextmanager
-def _editing_grid(target: EditTarget, edit: Edit) -> Iterator[Grid]:
-    """The grid, which is written back to the problem when the block ends."""
-    grid = _grid(target)
-    require(min(edit.row, edit.column) >= 0, "", "app_stale")
+def _editing_grid(target: EditTarget, *positions: int) -> Iterator[Grid]:
+    """The grid, which is written back to the problem when the block ends. Its rows and columns keep their ids."""
+    grid = grid_of(target.key, target.folder)
+    require(min(positions, default=0) >= 0, "", "app_stale")
+    target.ids("rows")
+    target.ids("features")
     try:
         yield grid
-    except IndexError:  # the row or the column has gone, in another window
+    except IndexError:  # only an edit that has no ids can miss
         raise fault("", "app_stale") from None
     grid.write_to(target.key)
 
 
-EDITS = [
-    set_cell,
-    paste,
-    add_row,
-    remove_row,
-    add_column,
-    remove_column,
-    rename_column,
-    choose_target,
-    choose_kind,
-    query_row,
-]
+EDITS = [set_cell, add_row, remove_row, add_column, remove_column, rename_column, paste_names, query_row]

@@ -6,16 +6,21 @@ from typing import ClassVar
 import msgspec
 
 import nbexplain
-from nbexplain.api.result import notes_of
 from nbexplain.app.editing.error_places import FormError, locate_error
 from nbexplain.app.editing.form import ProblemForm, form_of, is_prose
-from nbexplain.app.editing.keys import KeyRef
+from nbexplain.app.editing.keys import KeyRef, problems_in
 from nbexplain.app.editing.patterns import offered_patterns
+from nbexplain.app.phrases import AppPhrases, with_app_phrases
 from nbexplain.app.project import CachedResult, Project, digest_of, write_file
 from nbexplain.app.task_context import TaskContext
 from nbexplain.base.errors import InputError
+from nbexplain.base.toml_file import parse_toml
+from nbexplain.report.context import ReportContext
+from nbexplain.report.options import ReportOptions
 from nbexplain.solver.workbook import Workbook, WorkedExercise
 
+LAST_ITEM = "last"  # in place of the id of the item to open
+_ROUTINE_NOTES = ("numbers_gaussian", "merged_spacing", "encoding", "unnamed_column")
 _SOLUTION_FILE = "solution.html"
 
 
@@ -26,7 +31,8 @@ class SolutionPreview(CachedResult):
 
     fault: FormError | None = None
     page_digest: str = msgspec.field(default="", name="page")  # empty until there has been a solution
-    notes: list[str] = msgspec.field(default_factory=list)
+    warnings: list[str] = msgspec.field(default_factory=list)  # the notes that bear on the answer
+    notes: list[str] = msgspec.field(default_factory=list)  # the rest
     offers: dict[str, list[str]] = msgspec.field(
         default_factory=dict
     )  # the patterns that each part can be asked, by `offer_key`
@@ -62,8 +68,10 @@ def solve(context: TaskContext) -> None:
     except InputError as error:
         preview.fault = locate_error(error, root, project.problem.parent, phrases)
     else:
-        notes = notes_of(solution, language=phrases.code)  # the app's, which may not be the problem's
-        preview = SolutionPreview(preview.digest, page_digest=digest_of(page), notes=notes, offers=_offers(workbook))
+        warnings, notes = _notes(workbook, phrases)
+        preview = SolutionPreview(
+            preview.digest, page_digest=digest_of(page), warnings=warnings, notes=notes, offers=_offers(workbook)
+        )
     project.save(preview)
 
 
@@ -82,15 +90,24 @@ def explain_error(context: TaskContext, error: InputError) -> str:
     return phrases.error(error)
 
 
-def load_editor(context: TaskContext, item: int, first_row: int) -> Editor:
-    root, folder = context.project.read_keys(), context.project.problem.parent
-    items = list(root["items"]) if isinstance(root["items"].value, list) else []
-    if not items:
+def load_editor(context: TaskContext, text: str, item: int, first_row: int) -> Editor:
+    """The form for a version of the problem file, with the item at a position open."""
+    root, folder = KeyRef(parse_toml(text, "")), context.project.problem.parent
+    problem = problems_in(root)[item]
+    if not problem.path:
         return Editor(root, None, form_of(root, folder, first_row))
-    position = max(0, min(item, len(items) - 1))
-    open_item = items[position]
-    has_form = not (is_prose(open_item) or open_item["file"])
-    return Editor(root, position, form_of(open_item, folder, first_row) if has_form else None)
+    has_form = not (is_prose(problem) or problem["file"])
+    return Editor(root, item, form_of(problem, folder, first_row) if has_form else None)
+
+
+def _notes(workbook: Workbook, phrases: AppPhrases) -> tuple[list[str], list[str]]:
+    """The notes that bear on the answer, and the routine ones. They are in the app's language, not the problem's."""
+    options = ReportOptions(language=phrases.code)
+    report = ReportContext(workbook, options, with_app_phrases(options.render_options(workbook.assignment.wording)))
+    notes = (note for part in workbook.parts for note in part.notes)
+    routine = tuple(report.locale.plain_note(note) for note in notes if note.key in _ROUTINE_NOTES)
+    texts = report.notes
+    return [text for text in texts if not text.endswith(routine)], [text for text in texts if text.endswith(routine)]
 
 
 def _offers(workbook: Workbook) -> dict[str, list[str]]:

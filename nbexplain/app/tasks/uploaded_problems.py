@@ -1,32 +1,33 @@
 """Uploaded files and pasted cells, made into a new project or added to its problem."""
 
 import re
-from pathlib import PurePosixPath
+from itertools import count
+from pathlib import Path, PurePosixPath
 
 from nbexplain.app.editing import item_edits
+from nbexplain.app.editing.edit import Edit, EditTarget
+from nbexplain.app.editing.given_tables import PASTED as PASTED
+from nbexplain.app.editing.given_tables import take_table, take_test_table
 from nbexplain.app.editing.item_edits import blank_item
-from nbexplain.app.editing.keys import KeyPath, KeyRef
+from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.editing.toml_writer import rewrite_toml
 from nbexplain.app.project import PROBLEM_FILE, Project, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks import folders
-from nbexplain.app.tasks.edits import replace_content
-from nbexplain.app.tasks.uploaded_tables import import_table, import_test_table
+from nbexplain.app.tasks.edits import change_content
+from nbexplain.app.tasks.live_solution import LAST_ITEM
 from nbexplain.app.uploads import Upload, unpack
 from nbexplain.base import files, limits
 from nbexplain.base.errors import clipped, fault, require
 from nbexplain.base.toml_file import parse_toml
 from nbexplain.tables.labels import fold
 
-PASTED = "pasted"  # the name of an upload that holds pasted cells
 _ITEMS_KEY = re.compile(r"""^[ \t\["']*items[ \t"']*(]]|=)""", re.IGNORECASE | re.MULTILINE)
 
 
 def start_blank(context: TaskContext, kind: str) -> TaskResult:
-    write_file(
-        context.project.problem,
-        rewrite_toml("", {"language": context.phrases.code, **blank_item(kind, context.phrases)}),
-    )
+    content = {"language": context.phrases.code, **blank_item(kind, context.phrases)}
+    change_content(context, Edit("start_blank"), lambda target, _: target.key.content.update(content))
     return TaskResult("write.page")
 
 
@@ -42,52 +43,76 @@ def start_from(context: TaskContext, uploads: list[Upload]) -> TaskResult:
         write_file(project.problem, project.variants[0].read_bytes())
         return TaskResult("verify.exam")
     require(rest, "", "app_nothing_given")
-    root = KeyRef({"language": context.phrases.code})
-    if rest[0].name != PASTED:
-        root["title"].set(rest[0].path.stem)
-    notes = import_table(context, root, rest[0])
-    if len(rest) > 1:
-        notes.append(context.phrases.text("home.first_table", name=rest[0].path.name))
-    write_file(project.problem, rewrite_toml("", root.content))
-    return TaskResult("write.page", notes=notes)
+
+    def fill(target: EditTarget, _: Edit) -> None:
+        target.key["language"].set(context.phrases.code)
+        if rest[0].name != PASTED:
+            target.key["title"].set(rest[0].path.stem)
+        take_table(target, _first_table(target, rest))
+
+    return TaskResult("write.page", notes=change_content(context, Edit("start_from"), fill))
 
 
-def replace_table(context: TaskContext, at: KeyPath, uploads: list[Upload]) -> TaskResult:
-    root = context.project.read_keys()
-    notes = import_table(context, KeyRef(root.content, at), unpack(uploads)[0])
-    replace_content(context.project, root)
-    return TaskResult(notes=[context.phrases.text("write.replaced"), *notes])
+def replace_table(context: TaskContext, place: Edit, uploads: list[Upload]) -> TaskResult:
+    """Take a table for a problem. Here and below, `place` is an edit that only says which one."""
+    tables = unpack(uploads)
+    return TaskResult(
+        notes=change_content(context, place, lambda target, _: take_table(target, _first_table(target, tables)))
+    )
 
 
-def replace_test_table(context: TaskContext, at: KeyPath, uploads: list[Upload]) -> TaskResult:
-    root = context.project.read_keys()
-    notes = import_test_table(context, KeyRef(root.content, at)["evaluate"], unpack(uploads)[0])
-    replace_content(context.project, root)
+def replace_test_table(context: TaskContext, place: Edit, uploads: list[Upload]) -> TaskResult:
+    tables = unpack(uploads)
+    notes = change_content(context, place, lambda target, _: take_test_table(target, _first_table(target, tables)))
     return TaskResult(notes=notes)
 
 
-def add_problems(context: TaskContext, at: KeyPath, uploads: list[Upload]) -> TaskResult:
-    """Add each uploaded problem to the assignment. If `at` is an item, the first takes its place instead."""
-    project, root, uploads = context.project, context.project.read_keys(), unpack(uploads)
-    problems, notes = [upload for upload in uploads if upload.is_problem], []
+def add_problems(context: TaskContext, place: Edit, uploads: list[Upload]) -> TaskResult:
+    """Add each uploaded problem to the assignment. If `place` is an item, the first takes its place instead."""
+
+    def add(target: EditTarget, edit: Edit) -> None:
+        items = _uploaded_items(target, unpack(uploads))
+        if edit.at:
+            target.key["file"].remove()
+            target.key.set(items.pop(0).content | (target.key.value or {}))
+        for item in items:
+            item_edits.append_item(KeyRef(target.key.content), item.content)
+            target.ids("items").append("")
+
+    notes = change_content(context, place, add)
+    return TaskResult("write.page", {"item": place.ids.get("problem", LAST_ITEM)}, notes=notes)
+
+
+def _first_table(target: EditTarget, uploads: list[Upload]) -> Upload:
+    if len(uploads) > 1:
+        target.notes.append(target.phrases.text("home.first_table", name=uploads[0].path.name))
+    return uploads[0]
+
+
+def _uploaded_items(target: EditTarget, uploads: list[Upload]) -> list[KeyRef]:
+    """The uploaded problems, with their other files saved. If there is none, a problem made from the first table."""
+    problems = [upload for upload in uploads if upload.is_problem]
+    if not problems:
+        new = EditTarget(KeyRef({}), target.folder, target.phrases, notes=target.notes)
+        take_table(new, _first_table(new, uploads))
+        if new.other_way and new.other_way.name == "header":
+            new.note("no_header")
+        return [new.key]
     items = [KeyRef(parse_toml(_text(upload), upload.path.name)) for upload in problems]
     for item, upload in zip(items, problems, strict=True):
         require(not item["items"], upload.path.name, "nested_assignment")
-    if items:
-        _save_beside(project, problems[0], [upload for upload in uploads if not upload.is_problem])
-    else:
-        items = [KeyRef({})]
-        notes = import_table(context, items[0], uploads[0])
-    if at:
-        old_item = KeyRef(root.content, at)
-        old_item["file"].remove()
-        old_item.set(items[0].content | (old_item.value or {}))
-    else:
+    others = [upload for upload in uploads if not upload.is_problem]
+    subfolder = Path()
+    if any(_would_overwrite(target.folder / _name_beside(problems[0], upload), upload) for upload in others):
+        subfolder = next(Path(str(number)) for number in count(2) if not (target.folder / str(number)).exists())
         for item in items:
-            item_edits.append_item(root, item.content)
-    replace_content(project, root)
-    position = at[-1] if at else len(root["items"].value) - 1
-    return TaskResult("write.page", {"item": str(position)}, notes=notes)
+            item_edits.relocate_tables(item, subfolder)
+    _save_beside(target.folder / subfolder, problems[0], others)
+    return items
+
+
+def _would_overwrite(path: Path, upload: Upload) -> bool:
+    return path.is_file() and path.read_bytes() != upload.content
 
 
 def _save_problems(project: Project, problems: list[Upload], uploads: list[Upload]) -> None:
@@ -95,25 +120,27 @@ def _save_problems(project: Project, problems: list[Upload], uploads: list[Uploa
     main = next((upload for upload in problems if _ITEMS_KEY.search(_text(upload))), None)
     if main or len(problems) == 1:
         main = main or problems[0]
-        _save_beside(project, main, [upload for upload in uploads if upload is not main])
+        _save_beside(project.problem.parent, main, [upload for upload in uploads if upload is not main])
         write_file(project.problem, _text(main))
         return
-    _save_beside(project, problems[0], [upload for upload in uploads if not upload.is_problem])
+    _save_beside(project.problem.parent, problems[0], [upload for upload in uploads if not upload.is_problem])
     items = [parse_toml(_text(upload), upload.path.name) for upload in problems]
     language = KeyRef(items[0])["language"]
     write_file(project.problem, rewrite_toml("", ({"language": language.text} if language else {}) | {"items": items}))
 
 
-def _save_beside(project: Project, problem: Upload, others: list[Upload]) -> None:
-    """Save the other files where `problem` expects them, relative to the problem file."""
+def _name_beside(problem: Upload, other: Upload) -> PurePosixPath:
+    """The path at which a problem expects another upload, relative to its own file."""
     folder = problem.path.parent
+    return other.path.relative_to(folder) if other.path.is_relative_to(folder) else PurePosixPath(other.path.name)
+
+
+def _save_beside(folder: Path, problem: Upload, others: list[Upload]) -> None:
     for upload in others:
-        name = (
-            upload.path.relative_to(folder) if upload.path.is_relative_to(folder) else PurePosixPath(upload.path.name)
-        )
+        name = _name_beside(problem, upload)
         require(fold(name.parts[0]) != PROBLEM_FILE, "", "app_file_name", name=upload.name)
         try:
-            write_file(project.problem.parent / name, upload.content)
+            write_file(folder / name, upload.content)
         except OSError:  # one upload's name is another's folder
             raise fault("", "app_file_name", name=clipped(upload.name)) from None
 

@@ -1,11 +1,13 @@
 // Controls with `data-edit`: each change is saved, and then the result beside it is brought up to date.
 
-import { isField, linkedValue, on, one } from "./dom.js";
+import { isField, on, one } from "./dom.js";
 import { follow, post } from "./jobs.js";
-import { stopTyping } from "./morph.js";
 import { clearErrors, notify, showError } from "./notices.js";
-import { hasUnsent, queue, saved } from "./outbox.js";
+import { queue, saved } from "./outbox.js";
 import { discardPendingRedraws, redraw } from "./page.js";
+import { stopTyping, takesText, versionSeen } from "./typing.js";
+
+const REPEATABLE = ["undo", "redo"]; // by a double click
 
 let isBehind = false;
 /** @type {Promise<void> | null} */
@@ -20,13 +22,30 @@ export function applyEdit(edit, address) {
   discardPendingRedraws();
   clearErrors();
   if (address) history.replaceState(null, "", address);
+  else keepItemOpen();
   saved(); // at once, even while an earlier edit is being solved
   return catchUp();
 }
 
-/** @param {HTMLElement} control */
-export function editOf(control) {
-  return /** @type {import("./outbox.js").Edit} */ (JSON.parse(control.dataset.edit ?? "{}"));
+/**
+ * A control's edit as it is now, with the version of the problem that the control shows.
+ * @param {HTMLElement} control
+ * @param {string} [text] that was typed or pasted into it
+ * @returns {import("./outbox.js").Edit}
+ */
+export function editOf(control, text) {
+  const field = control.dataset.edit ?? "{}";
+  const edit = { ...JSON.parse(field), seen: versionSeen(control) };
+  const label = control.getAttribute("aria-label") ?? control.closest("label")?.firstElementChild?.textContent ?? "";
+  return text === undefined ? edit : { ...edit, value: text, typedIn: { field, label } };
+}
+
+/** Put the open problem's id in the address, so that it stays open when another is moved or removed. */
+function keepItemOpen() {
+  const [id, address] = [one("[data-open-item]", HTMLElement)?.dataset.openItem, new URL(location.href)];
+  if (!id) return;
+  address.searchParams.set("item", id);
+  history.replaceState(null, "", address);
 }
 
 /** Bring the page up to date. However many edits come meanwhile, one more refresh follows them. */
@@ -43,7 +62,7 @@ async function refreshUntilCurrent() {
       await saved();
       isBehind = false;
       await refreshResult();
-      if (!hasUnsent()) await redraw();
+      await redraw();
     }
   } catch {
     showError("offline");
@@ -59,34 +78,57 @@ async function refreshResult() {
   follow(first).then(
     (status) => {
       if (status.message) notify(status.message, "bad");
-      if (first.state === "running" && status.state === "done" && !catchingUp) redraw();
+      if (first.state === "running" && status.state === "done" && !isBehind) redraw().catch(() => {});
     },
     () => showError("offline"),
   );
 }
 
+/**
+ * The edit with a list's choice as its value. An option that stands for a column, a part or a value has its id.
+ * @param {import("./outbox.js").Edit} edit
+ * @param {HTMLSelectElement} list
+ */
+function withChoice(edit, list) {
+  const id = list.selectedOptions[0]?.dataset.id;
+  return { ...edit, value: list.value, ids: { ...edit.ids, ...(id && { value: id }) } };
+}
+
 /** @param {HTMLElement} control */
 function onFieldChange(control) {
-  if (!isField(control)) return;
-  const isTick = control instanceof HTMLInputElement && control.type === "checkbox";
-  applyEdit({ ...editOf(control), value: isTick ? control.checked : control.value });
+  if (control instanceof HTMLSelectElement) applyEdit(withChoice(editOf(control), control));
+  else if (isField(control) && takesText(control)) applyEdit(editOf(control, control.value));
+  else if (control instanceof HTMLInputElement) applyEdit({ ...editOf(control), value: control.checked });
+}
+
+/**
+ * @param {HTMLElement} button
+ * @param {MouseEvent} event
+ */
+function onButton(button, event) {
+  const [edit, list] = [editOf(button), document.getElementById(button.dataset.valueFrom ?? "")];
+  // By the second click of a double click, another row's button may have moved under the pointer.
+  if (event.detail > 1 && !REPEATABLE.includes(edit.do)) return;
+  stopTyping();
+  if (edit.do === "remove_row") button.closest("tr")?.classList.add("removed");
+  applyEdit(list instanceof HTMLSelectElement ? withChoice(edit, list) : edit, button.dataset.then);
+}
+
+/** @param {KeyboardEvent} event */
+function onUndoKey(event) {
+  const key = event.key.toLowerCase();
+  if (!(event.ctrlKey || event.metaKey) || !["z", "y"].includes(key) || event.composedPath().some(isField)) return;
+  one(key === "y" || event.shiftKey ? "#redo" : "#undo", HTMLButtonElement)?.click();
 }
 
 export function listenForEdits() {
   on("input", "[data-edit]:not([data-when-done])", onFieldChange);
   on("change", "[data-edit][data-when-done]", (control) => {
-    stopTyping();
     onFieldChange(control);
-  });
-  on("click", "button[data-edit]", (button) => {
-    const edit = editOf(button);
     stopTyping();
-    applyEdit({ ...edit, value: linkedValue(button) ?? edit.value }, button.dataset.then);
   });
-  document.addEventListener("keydown", (event) => {
-    const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !event.shiftKey;
-    if (isUndo && !event.composedPath().some(isField)) one("#undo", HTMLButtonElement)?.click();
-  });
+  on("click", "button[data-edit]:not(#add-row)", onButton);
+  document.addEventListener("keydown", onUndoKey);
   // A name is sent when its field is left, which a reload does not do.
   addEventListener("beforeunload", () => one("[data-when-done]:focus", HTMLElement)?.blur());
 }

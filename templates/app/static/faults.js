@@ -1,12 +1,13 @@
 // The problem's error, shown at the cell or the field that it is about.
 
 import { all, on, one } from "./dom.js";
+import { showPage } from "./forms.js";
 
 /** The first of the places that the error names which is on the page. */
 function faultyPlace() {
   /** @type {string[]} */
   const anchors = JSON.parse(one("#fault", HTMLElement)?.dataset.anchors ?? "[]");
-  const places = all("[data-at]", HTMLElement);
+  const places = all("[data-at]", HTMLElement).filter((place) => !place.closest("tr[hidden]"));
   const placeOf = (/** @type {string} */ anchor) =>
     places.find((place) => place.dataset.at === anchor) ??
     places.find((place) => place.matches("td input") && place.dataset.at?.startsWith(`${anchor}/`));
@@ -52,5 +53,10 @@ function goToFault() {
 export function showFaults() {
   document.addEventListener("redrawing", () => one(".fault-note", HTMLElement)?.remove());
   document.addEventListener("drawn", markFault);
-  on("click", "[data-show-fault]", goToFault);
+  on("click", "[data-show-fault]", async (control, event) => {
+    event.preventDefault();
+    const address = control.getAttribute("href") ?? control.dataset.showFault; // of its problem, or its page of rows
+    if (address) await showPage(address);
+    goToFault();
+  });
 }

@@ -2,7 +2,9 @@
 
 import { all, on, one } from "./dom.js";
 import { applyEdit, editOf } from "./edits.js";
-import { stopTyping } from "./morph.js";
+import { showPage } from "./forms.js";
+import { newId } from "./outbox.js";
+import { stopTyping } from "./typing.js";
 import { isTable, sendCells } from "./uploads.js";
 
 /** @type {Record<string, [number, number]>} rows down, and cells to the right */
@@ -16,7 +18,7 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], Enter: [1, 0], ArrowLeft: [
 function neighbour(control, down, right) {
   const [cell, table] = [control.closest("td, th"), control.closest("table")];
   if (!(cell instanceof HTMLTableCellElement) || !table) return undefined;
-  const rows = all("tr:not(.fault-note)", HTMLTableRowElement, table);
+  const rows = all("tr:not(.fault-note, .removed)", HTMLTableRowElement, table);
   const row = rows.findIndex((candidate) => candidate.contains(cell));
   for (let at = row + down; rows[at]; at += down) {
     const next = rows[at]?.cells[cell.cellIndex + right];
@@ -30,21 +32,54 @@ function neighbour(control, down, right) {
  * @param {HTMLElement} control
  * @param {KeyboardEvent} event
  */
-async function onGridKey(control, event) {
+function onGridKey(control, event) {
   const [down, right] = MOVES[event.key] ?? [0, 0];
   const isText = control instanceof HTMLInputElement;
   if (!(down || right) || event.shiftKey || event.altKey || event.isComposing) return;
   if (isText ? right && !isAtEdge(control, right) : event.key === "Enter") return;
   event.preventDefault();
-  const adder = one("#add-row", HTMLElement);
-  if (event.key === "Enter" && adder && editOf(control).do === "set_cell" && !neighbour(control, 1, 0)) {
-    await applyEdit(editOf(adder), adder.dataset.then);
-    one("#grid tbody tr:last-child input", HTMLElement)?.focus();
-    return;
-  }
   const next = neighbour(control, down, right);
-  next?.focus();
-  if (next instanceof HTMLInputElement) next.select();
+  if (next) enter(next);
+  else if (event.key === "Enter" && editOf(control).do === "set_cell" && one("#next-rows", HTMLElement)) control.blur();
+  else if (event.key === "Enter" && editOf(control).do === "set_cell") addRow();
+  else if (event.key === "Enter" && control instanceof HTMLInputElement) control.select();
+}
+
+/**
+ * Move to a cell. The first rows of the next page are here already, hidden, so that no key waits for that page.
+ * @param {HTMLElement} control
+ */
+function enter(control) {
+  const row = control.closest("tr");
+  if (row?.hidden) {
+    row.hidden = false;
+    showPage(one("#next-rows", HTMLAnchorElement)?.href);
+  }
+  control.focus();
+  if (control instanceof HTMLInputElement) control.select();
+}
+
+/** Add a row to the page at once, and tell the server its id. */
+function addRow() {
+  const [button, template] = [one("#add-row", HTMLElement), one("#new-row", HTMLTemplateElement)];
+  const body = one("#grid tbody", HTMLElement);
+  if (!button || !template || !body) return;
+  const [id, number] = [newId(), Number(body.dataset.rows) + 1];
+  body.dataset.rows = String(number);
+  body.insertAdjacentHTML("beforeend", template.innerHTML.replaceAll("%id%", id).replaceAll("%number%", `${number}`));
+  applyEdit({ ...editOf(button), value: id }, button.dataset.then);
+  one("tr:last-child input", HTMLElement, body)?.focus();
+}
+
+/**
+ * The server empties the samples when a real figure comes. So does the page, before the next key can join one.
+ * @param {HTMLElement} input
+ */
+function clearSamples(input) {
+  for (const sample of all("input.sample", HTMLInputElement, input.closest("table") ?? input)) {
+    sample.classList.remove("sample");
+    if (sample !== input) sample.value = "";
+  }
 }
 
 /**
@@ -56,24 +91,26 @@ function isAtEdge(input, right) {
 }
 
 /**
- * Over the header, a block takes the place of the whole table.
+ * Over the header, a line of cells names the columns, and a block is another table.
  * @param {HTMLElement} input
  * @param {ClipboardEvent} event
  */
 function onPaste(input, event) {
   const text = event.clipboardData?.getData("text/plain") ?? "";
-  const [edit, form] = [editOf(input), one("#replace-table", HTMLFormElement)];
-  if (edit.do === "set_cell" && /\t|\n./.test(text)) {
-    event.preventDefault();
-    stopTyping();
-    applyEdit({ ...edit, do: "paste", value: text });
-  } else if (edit.do === "rename_column" && form && isTable(text)) {
-    event.preventDefault();
-    sendCells(form, text);
-  }
+  const [edit, form] = [editOf(input, text), one("#replace-table", HTMLFormElement)];
+  const isName = edit.do === "rename_column";
+  if (isName && form && isTable(text)) sendCells(form, text);
+  else if (isName && text.includes("\t")) applyEdit({ ...edit, do: "paste_names" });
+  else if (edit.do === "set_cell" && /\t|\n./.test(text)) applyEdit({ ...edit, do: "paste" });
+  else return;
+  event.preventDefault();
+  stopTyping();
 }
 
 export function listenToGrids() {
   on("keydown", "[data-grid] :is(input, button)", onGridKey);
   on("paste", "[data-grid] input", onPaste);
+  on("click", "#add-row", addRow);
+  on("input", "[data-grid] td input", clearSamples);
+  on("focusin", "input.sample", (input) => input instanceof HTMLInputElement && input.select());
 }

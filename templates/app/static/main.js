@@ -2,13 +2,14 @@
 
 import { listenForCopies } from "./clipboard.js";
 import { showDocuments } from "./documents.js";
-import { all } from "./dom.js";
+import { all, one } from "./dom.js";
 import { listenForEdits } from "./edits.js";
 import { showFaults } from "./faults.js";
 import { listenForForms, resumeJob, runWhatIsDue, showPage } from "./forms.js";
 import { listenToGrids } from "./grid.js";
 import { showSavedNotes } from "./notices.js";
 import { hasUnsent } from "./outbox.js";
+import { showRefusals } from "./refusals.js";
 import { listenForShortcuts } from "./shortcuts.js";
 import { listenForDrops } from "./uploads.js";
 
@@ -28,6 +29,7 @@ listenForShortcuts();
 showFaults();
 showDocuments();
 showSavedNotes();
+showRefusals();
 document.addEventListener("drawn", showDates);
 document.dispatchEvent(new Event("drawn"));
 
@@ -37,3 +39,4 @@ for (const id of document.body.dataset.running?.match(/\w+/g) ?? []) resumeJob(i
 
 // The project may have changed in another tab, or since this page was left.
 document.addEventListener("visibilitychange", () => document.hidden || showPage());
+addEventListener("focus", () => one("[data-version]", HTMLElement) && showPage());

@@ -1,44 +1,41 @@
 // Patches the page to match a newer one, so that focus, scrolling and what is being typed are kept.
 
-import { isField } from "./dom.js";
+import { all, isField } from "./dom.js";
+import { isTyping } from "./typing.js";
 
-/** The field that is being typed in, whose text is newer than the server's. @type {EventTarget | null} */
-let typing = null;
-
-export function stopTyping() {
-  typing = null;
-}
-
-document.addEventListener("input", (event) => (typing = event.target), { capture: true });
-document.addEventListener("focusout", stopTyping);
+/** The control that has the focus, and the same control in the newer page. @type {[Element, Element] | null} */
+let focused = null;
 
 /**
  * @param {Element} old
  * @param {Element} fresh
  */
-export function morph(old, fresh) {
+export function morphPage(old, fresh) {
+  const control = document.activeElement;
+  const edit = control?.getAttribute("data-edit");
+  const twin = edit && all("[data-edit]", HTMLElement, fresh).find((other) => other.dataset.edit === edit);
+  focused = control && twin ? [control, twin] : null;
+  morph(old, fresh);
+  if (twin && control instanceof HTMLElement && control !== document.activeElement) control.focus();
+}
+
+/**
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function morph(old, fresh) {
   const value = isField(fresh) ? fresh.value : "";
-  const keptValue = isField(old) && keepsItsValue(old, fresh) ? old.value : null;
+  const keptValue = isField(old) && (old.hasAttribute("data-own-value") || isTyping(old)) ? old.value : null;
   const isTicked = old instanceof HTMLInputElement && old.checked;
   copyAttributes(old, fresh);
-  if (!old.hasAttribute("data-document")) morphChildren(old, fresh);
+  if (old instanceof HTMLTemplateElement) old.innerHTML = fresh.innerHTML;
+  else if (!old.hasAttribute("data-document")) morphChildren(old, fresh);
   if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement) {
     if (old.type === "file") return;
     old.checked = old.hasAttribute("data-own-value") ? isTicked : fresh.checked;
   }
   if (isField(old) && old.value !== (keptValue ?? value)) old.value = keptValue ?? value;
   if (old instanceof HTMLSelectElement && old.selectedIndex < 0) old.value = value;
-}
-
-/**
- * @param {Element} old
- * @param {Element} fresh
- */
-function keepsItsValue(old, fresh) {
-  const isTyped = old === typing && !(old instanceof HTMLSelectElement);
-  return (
-    old.hasAttribute("data-own-value") || (isTyped && old.getAttribute("data-edit") === fresh.getAttribute("data-edit"))
-  );
 }
 
 /**
@@ -55,15 +52,22 @@ function copyAttributes(old, fresh) {
 }
 
 /**
- * An old child is used again for the first new one of its kind and id.
+ * An old child is used again for the first new one of its identity. The one with the focus goes with its control.
  * @param {Element} old
  * @param {Element} fresh
  */
 function morphChildren(old, fresh) {
-  const unused = [...old.childNodes];
-  const wanted = [...fresh.childNodes].map((child) => {
+  const holder = [...old.childNodes].find((child) => focused && child.contains(focused[0]));
+  const heir = [...fresh.childNodes].find((child) => focused && child.contains(focused[1]));
+  const isHandedOn = holder && heir && holder.nodeName === heir.nodeName;
+  const unused = [...old.childNodes].filter((child) => !isHandedOn || child !== holder);
+  /** @param {Node} child */
+  const take = (child) => {
     const index = unused.findIndex((candidate) => identity(candidate) === identity(child));
-    const [reused] = index < 0 ? [] : unused.splice(index, 1);
+    return index < 0 ? undefined : unused.splice(index, 1)[0];
+  };
+  const wanted = [...fresh.childNodes].map((child) => {
+    const reused = isHandedOn && child === heir ? holder : take(child);
     if (reused instanceof Element && child instanceof Element) morph(reused, child);
     else if (reused && reused.nodeValue !== child.nodeValue) reused.nodeValue = child.nodeValue;
     return reused ?? child;
@@ -71,15 +75,20 @@ function morphChildren(old, fresh) {
   for (const child of unused) child.remove();
   let next = old.firstChild;
   for (const child of wanted) {
-    // Text is moved rather than an element, which would lose its focus or reload its frame.
+    // Text is moved rather than an element, which would reload its frame; and any element rather than the holder.
     while (child instanceof Element && child.parentNode === old && next instanceof Text) next = next.nextSibling;
     if (child === next) next = next.nextSibling;
+    else if (isHandedOn && child === holder) next = holder.nextSibling;
     else old.insertBefore(child, next);
   }
 }
 
-/** @param {Node} node */
+/**
+ * A control is never used again for another edit, which a click or a key meant for it would then make.
+ * @param {Node} node
+ */
 function identity(node) {
   if (!(node instanceof Element)) return node.nodeName;
-  return `${node.nodeName}#${node.getAttribute("id")}${node.hasAttribute("data-document")}`;
+  const marks = [node.getAttribute("id"), node.getAttribute("data-edit"), node.hasAttribute("data-document")];
+  return `${node.nodeName}#${marks.join("#")}`;
 }

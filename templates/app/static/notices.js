@@ -63,6 +63,6 @@ export function showSavedNotes() {
 }
 
 /** @param {string} id */
-function fromTemplate(id) {
+export function fromTemplate(id) {
   return /** @type {HTMLElement} */ (one(`#${id}`, HTMLTemplateElement)?.content.firstElementChild?.cloneNode(true));
 }

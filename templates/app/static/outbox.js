@@ -3,29 +3,58 @@
 import { post } from "./jobs.js";
 import { notify, showError } from "./notices.js";
 
-/** @typedef {{do: string, id?: string, value?: string | boolean, row?: number, column?: number}} Edit */
+/**
+ * @typedef {object} Edit as editing/edit.py describes it
+ * @property {string} do
+ * @property {string} [id]
+ * @property {string | boolean} [value]
+ * @property {Record<string, string>} [ids]
+ * @property {string} [author]
+ * @property {number} [seen]
+ * @property {{field: string, label: string}} [typedIn] for the page alone: the field's `data-edit`, and its name
+ */
+/** @typedef {{message: string, can_overwrite?: boolean}} Refusal */
+/** @typedef {import("./jobs.js").JobStatus & {refusals?: Record<string, Refusal>}} SavedEdits */
 
-const RETRY = 1000; // milliseconds
+const RETRY_MS = 1000;
 const MOST_TRIES = 3;
+const BATCH_SIZE = 30;
 const address = document.body.dataset.edits ?? "";
-const storedAs = `nbexplain-outbox:${address}`;
+// Each edit has a key of its own, so that two tabs cannot overwrite each other's.
+const prefix = `nbexplain-outbox:${address}`;
+// This page's name. Ids start with it and then count up, so that they sort in the order of their making.
+const author = `${Date.now().toString(36)}${crypto.getRandomValues(new Uint32Array(1))[0]?.toString(36)}`;
+let idsMade = 0;
 
-/** @type {Edit[]} */
-let waiting = address ? JSON.parse(localStorage.getItem(storedAs) ?? "[]") : [];
+/** Edits by their keys, oldest first. Another tab may send the same ones, which the server makes once. */
+const waiting = new Map(address ? storedEdits() : []);
 /** @type {Promise<void> | null} */
 let sending = null;
 
 export function hasUnsent() {
-  return waiting.length > 0;
+  return waiting.size > 0;
 }
 
-/** @param {Edit} edit */
-export function queue(edit) {
-  waiting.push({ ...edit, id: crypto.getRandomValues(new BigUint64Array(1)).toString() });
-  store();
+/** An id for an edit or a row, which no other page makes. */
+export function newId() {
+  idsMade += 1;
+  return `${author}-${String(idsMade).padStart(6, "0")}`;
 }
 
-/** Resolves when all that is queued has been saved. */
+/** @param {Edit} change */
+export function queue(change) {
+  const edit = { ...change, id: newId(), author };
+  const key = `${prefix}:${edit.id}`;
+  waiting.set(key, [edit]);
+  document.body.classList.add("unsaved");
+  try {
+    localStorage.setItem(key, JSON.stringify([edit]));
+  } catch {
+    // A paste too large for the browser's store is still sent.
+  }
+}
+
+/** Resolves when all that is queued has been saved or refused. Each refusal fires "refused". */
 export async function saved() {
   while (hasUnsent()) {
     sending ??= sendAll().finally(() => (sending = null));
@@ -37,27 +66,39 @@ async function sendAll() {
   let offlineNotice;
   let tries = 0;
   while (hasUnsent()) {
-    const batch = [...waiting];
-    const status = await post(address, JSON.stringify(batch)).catch(() => null);
+    const batch = [...waiting].slice(0, BATCH_SIZE);
+    const edits = batch.flatMap(([, stored]) => stored);
+    const status = await post(address, JSON.stringify(edits)).catch(() => null);
     tries = status?.transient ? tries + 1 : 0;
     if (status && status.state !== "cancelled" && (!status.transient || tries > MOST_TRIES)) {
-      if (status.message) notify(status.message, "bad");
-      waiting = waiting.slice(batch.length);
-      store();
+      report(edits, status);
+      for (const [key] of batch) {
+        waiting.delete(key);
+        localStorage.removeItem(key);
+      }
     } else {
-      offlineNotice ??= showError("offline");
-      await new Promise((wake) => setTimeout(wake, RETRY));
+      if (!offlineNotice?.isConnected) offlineNotice = showError("offline");
+      await new Promise((wake) => setTimeout(wake, RETRY_MS));
     }
   }
   offlineNotice?.remove();
+  document.body.classList.remove("unsaved");
 }
 
-function store() {
-  document.body.classList.toggle("unsaved", hasUnsent());
-  try {
-    if (hasUnsent()) localStorage.setItem(storedAs, JSON.stringify(waiting));
-    else localStorage.removeItem(storedAs);
-  } catch {
-    // A paste too large for the browser's store is still sent.
+/**
+ * @param {Edit[]} edits
+ * @param {SavedEdits} status
+ */
+function report(edits, status) {
+  for (const note of status.notes ?? []) notify(note);
+  for (const edit of edits) {
+    const refusal = status.state === "failed" ? { message: status.message } : status.refusals?.[edit.id ?? ""];
+    if (refusal) document.dispatchEvent(new CustomEvent("refused", { detail: { edit, ...refusal } }));
   }
+}
+
+/** @returns {[string, Edit[]][]} A key holds a list, as an earlier release kept all of them under one. */
+function storedEdits() {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  return keys.sort().map((key) => [key, JSON.parse(localStorage.getItem(key) ?? "[]")]);
 }

@@ -1,6 +1,7 @@
 // The server draws every page. After any change it is asked for this one again.
 
-import { morph } from "./morph.js";
+import { morphPage } from "./morph.js";
+import { hasUnsent } from "./outbox.js";
 
 let latest = 0;
 let awaited = 0;
@@ -17,14 +18,15 @@ export function discardPendingRedraws() {
 export async function redraw(address) {
   if (address) history.replaceState(null, "", address);
   const turn = ++latest;
+  if (hasUnsent()) return; // the page would lack those edits, and is drawn when they are saved
   const fresh = await fetchPage();
   const [old, page] = [document.getElementById("page"), fresh.getElementById("page")];
-  if (turn !== latest || !old || !page) return;
+  if (turn !== latest || !old || !page || document.querySelector(".refused:focus")) return;
   const focused = document.activeElement;
   const section = focused?.closest(".card, .result");
   document.dispatchEvent(new Event("redrawing"));
   document.title = fresh.title;
-  morph(old, page);
+  morphPage(old, page);
   if (focused && !focused.isConnected) focusWithin(section?.isConnected ? section : old.querySelector("main"));
   document.dispatchEvent(new Event("drawn"));
 }

@@ -1,0 +1,135 @@
+"""Write, in a browser, as a hasty person uses it: double clicks, a second tab, and keys that wait for nothing."""
+
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+from support import content, replaced
+
+pytestmark = pytest.mark.needs("chromium")
+
+TENNIS = content("tennis")["table"]
+ROWS = TENNIS.splitlines()
+
+
+@contextmanager
+def server_unreachable(page):
+    page.route("**/work/**", lambda route: route.abort())
+    yield
+    page.unroute("**/work/**")
+
+
+def in_another_window(lecturer, edit):
+    origin = {"Origin": lecturer.app.origin}
+    assert lecturer.page.request.post(f"{lecturer.project_url}/edits", data=[edit], headers=origin).ok
+
+
+def slow_double_click(lecturer, name):
+    """The page is drawn again between the two clicks, so another button is under the second."""
+    lecturer.click(name)
+    lecturer.page.mouse.down(click_count=2)
+    lecturer.page.mouse.up(click_count=2)
+
+
+def test_a_double_click_removes_one_row_or_one_problem(lecturer):
+    lecturer.start("tennis")
+    lecturer.page.get_by_role("button", name="Remove row 1", exact=True).dblclick()
+    lecturer.settle()
+    slow_double_click(lecturer, "Remove row 1")
+    assert lecturer.problem()["table"].splitlines() == [ROWS[0], *ROWS[3:]]
+    lecturer.click("+ Text")
+    lecturer.click("+ Text")
+    slow_double_click(lecturer, "Remove Do we play tennis?")
+    assert len(lecturer.problem()["items"]) == 2
+
+
+def test_the_grid_takes_keys_while_the_server_is_away_and_another_window_removes_a_row(lecturer):
+    page = lecturer.page
+    lecturer.open({"t.csv": "Sky,Play\nsun,yes\nrain,no\nsun,no\n"})
+    with server_unreachable(page):
+        page.get_by_label("Name of column 1").fill("Weather")
+        page.get_by_label("Play, 3", exact=True).fill("yes")
+        for sky, play in [("fog", "no"), ("hail", "yes")]:
+            page.keyboard.type(f"\n{sky}")
+            page.keyboard.press("Tab")
+            page.keyboard.type(play)
+        in_another_window(lecturer, {"do": "remove_row", "row": 0})
+    assert lecturer.problem()["table"] == "Weather,Play\nrain,no\nsun,yes\nfog,no\nhail,yes\n"
+    expect(page.get_by_label("Play, 4", exact=True)).to_be_focused()
+
+
+def test_a_figure_that_is_typed_just_after_a_rename_goes_to_the_renamed_class(lecturer):
+    page = lecturer.page
+    lecturer.start("risk")
+    with server_unreachable(page):
+        page.get_by_label("Name of class 1").fill("sick")
+        page.keyboard.type("\n0.1")
+    lecturer.settle()
+    page.keyboard.type("5")
+    classes = lecturer.problem()["classes"]
+    assert list(classes) == ["sick", "healthy"] and classes["sick"]["prior"] == 0.15
+
+
+def test_text_for_a_row_that_has_gone_stays_in_sight(lecturer):
+    page = lecturer.page
+    lecturer.start("tennis")
+    page.get_by_label("Outlook, 3", exact=True).select_text()
+    in_another_window(lecturer, {"do": "remove_row", "row": 2})
+    page.keyboard.type("Fo")
+    lecturer.settle()
+    page.keyboard.type("ggy")
+    expect(page.get_by_label("What you typed (Outlook, 3)")).to_have_value("Foggy")
+    page.reload()
+    expect(page.get_by_label("What you typed (Outlook, 3)")).to_have_value("Foggy")
+    assert lecturer.problem()["table"].splitlines() == ROWS[:3] + ROWS[4:]
+
+
+def test_a_stale_problem_file_overwrites_only_when_it_is_told_to(lecturer):
+    page = lecturer.page
+    lecturer.start("tennis")
+    lecturer.click("Problem file", "link")
+    mine = replaced(lecturer.problem_text(), "Do we", "Shall we")
+    in_another_window(lecturer, {"do": "set_key", "at": ["author"], "value": "Ada"})
+    lecturer.field("Problem file").fill(mine)
+    expect(page.locator(".refusal textarea")).to_have_value(mine)
+    assert lecturer.problem() == content("tennis", author="Ada")
+    lecturer.click("Use mine instead")
+    assert lecturer.problem_text() == mine
+
+
+def test_two_tabs_both_keep_their_unsent_edits(lecturer):
+    lecturer.start("tennis")
+    tabs = [lecturer.page.context.new_page() for _ in range(2)]
+    for tab in tabs:
+        tab.goto(lecturer.page.url)
+    for row, tab in enumerate(tabs, 1):
+        tab.route("**/edits", lambda route: route.abort())
+        tab.get_by_label(f"Outlook, {row}", exact=True).fill(f"Fog {row}")
+    for tab in tabs:
+        tab.close()
+    lecturer.page.reload()
+    expect(lecturer.page.locator('[value^="Fog"][aria-label^="Outlook"]')).to_have_count(2)
+
+
+def test_rows_that_are_pasted_after_adding_a_row_join_the_table(lecturer):
+    lecturer.start("tennis")
+    lecturer.page.get_by_role("button", name="+ Row").click()
+    lecturer.paste("Rain\tHot\tHigh\tWeak\tNo\nRain\tHot\tHigh\tWeak\tYes\n", ":focus")
+    assert lecturer.problem()["table"] == TENNIS + "Rain,Hot,High,Weak,No\nRain,Hot,High,Weak,Yes\n"
+    lecturer.paste("Sunny\tMild\tHigh\tWeak\tNo\nRain\tHot\tHigh\tWeak\tYes\n")
+    lecturer.click("Replace the table with them instead")
+    assert lecturer.problem()["table"].count("\n") == 3
+    lecturer.click("Undo")
+    assert lecturer.problem()["table"].count("\n") == 19
+
+
+def test_enter_goes_on_to_the_next_page_and_an_error_there_is_found_from_the_first(lecturer):
+    page = lecturer.page
+    lecturer.open({"t.csv": "Size,Class\n" + "".join(f"{row % 13}.5,{'ab'[row % 2]}\n" for row in range(70))})
+    with server_unreachable(page):
+        page.get_by_label("Size, 50", exact=True).focus()
+        page.keyboard.type("\n" * 7 + "1o.5")
+    expect(page.locator("#fault")).to_contain_text("Row 57")
+    lecturer.click("Previous", "link")
+    lecturer.click("Show me where")
+    expect(page.get_by_label("Size, 57", exact=True)).to_be_focused()
