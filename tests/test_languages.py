@@ -13,7 +13,7 @@ from nbexplain.questions import QUESTION_TYPES
 
 ENGLISH, SPANISH = every_phrase("en"), every_phrase("es")
 # For each function that takes a phrase's key: its table, and the position of the key among the arguments.
-KEY_ARGUMENTS = {"Note": ("note.", 0), "Phrase": ("", 0), "fault": ("error.", 1), "require": ("error.", 2)}
+KEY_ARGUMENTS = {"Note": ("note.", 0), "Phrase": ("", 0), "input_error": ("error.", 1), "require": ("error.", 2)}
 
 
 def places(phrase):

@@ -101,7 +101,12 @@ def test_its_links_lead_somewhere(page):
 @each_page
 def test_its_flags_exist(page):
     options = [option for command in main.commands.values() for option in command.params]
-    flags = {"--help", "--flag", "--all", *(flag for option in options for flag in (*option.opts, *option.secondary_opts))}
+    flags = {
+        "--help",
+        "--flag",
+        "--all",
+        *(flag for option in options for flag in (*option.opts, *option.secondary_opts)),
+    }
     if page.name == "speed.md":
         flags |= set(re.findall(r'add_argument\("(--[a-z-]+)"', (ROOT / "benchmarks/run.py").read_text("utf-8")))
     spans = (token.content for token in tokens(page) if token.type == "code_inline")

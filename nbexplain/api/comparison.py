@@ -7,7 +7,7 @@ from nbexplain.api.result import Result
 from nbexplain.base.errors import require
 from nbexplain.problem.assignment import Assignment
 from nbexplain.questions import QUESTION_TYPES
-from nbexplain.report.comparison import comparison_data, tell_comparison
+from nbexplain.report.comparison import comparison_data, comparison_document
 from nbexplain.report.context import ReportContext
 from nbexplain.solver.compare import compare_parts
 from nbexplain.typeset.document import Document
@@ -28,7 +28,7 @@ class Comparison(Result):
         Comparison.__init__(self, stored["assignment"])
 
     def _document(self, report: ReportContext) -> Document:
-        return tell_comparison(report, self._preset_results)
+        return comparison_document(report, self._preset_results)
 
     def _data(self, report: ReportContext) -> dict[str, Any]:
         return comparison_data(report, self._preset_results)

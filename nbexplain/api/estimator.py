@@ -13,14 +13,22 @@ import numpy as np
 from nbexplain.api.pickling import Pickled, UserObject
 from nbexplain.api.solution import Solution
 from nbexplain.base import files, limits
-from nbexplain.base.errors import InputError, Phrase, fault, listing, placed, require, unknown_name
+from nbexplain.base.errors import (
+    InputError,
+    Phrase,
+    error_from_phrase,
+    input_error,
+    join_names,
+    require,
+    unknown_name_error,
+)
 from nbexplain.problem.batches import FittedCounts, learn, table_like
 from nbexplain.problem.conventions import Conventions, read_conventions
 from nbexplain.problem.features import FeatureKind, read_features
 from nbexplain.problem.problem import Model, Presentation, Problem
 from nbexplain.problem.query import read_query, relevant_notes, unqueried_note
-from nbexplain.problem.rows import Queries
-from nbexplain.problem.saved import SavedCounts, damage_error, restored_counts, saved_counts
+from nbexplain.problem.rows import QueryRows
+from nbexplain.problem.saved_counts import SavedCounts, damage_error, restored_counts, saved_counts
 from nbexplain.problem.schema import LabelText, convert
 from nbexplain.solver.predict import Predictions, predict
 from nbexplain.solver.solve import solve
@@ -120,7 +128,7 @@ class NaiveBayes(Pickled):
 
         The solution is displayed in `language`, "en" or "es".
         """
-        problem = replace(self._problem(), wording=Presentation(language=language))
+        problem = replace(self._problem(), presentation=Presentation(language=language))
         notes = self._fitted_counts.counts.notes
         if isinstance(row, Mapping):
             notes = (*notes, *unqueried_note([row], problem.model, notes))
@@ -128,7 +136,7 @@ class NaiveBayes(Pickled):
         else:
             table = table_like(as_one_row(row), self._fitted_counts)
             require(len(table) == 1, "row", "model_one_row", rows=len(table))
-            query = Queries(problem, table).checked()[0].query
+            query = QueryRows(problem, table).checked()[0].query
         notes = relevant_notes(notes, problem.model.features, query)
         return Solution(solve(replace(problem, query=query, notes=notes)), self._fitted_counts.classes)
 
@@ -136,7 +144,7 @@ class NaiveBayes(Pickled):
         """Write the model as JSON."""
         fitted = self._require_fitted()
         unsavable = [value for value in fitted.classes if not isinstance(value, str | int | float)]
-        require(not unsavable, str(path), "model_odd_classes", classes=listing(unsavable))
+        require(not unsavable, str(path), "model_odd_classes", classes=join_names(unsavable))
         parameters = {name: value for name, value in self.get_params().items() if value is not None}
         model = _SavedModel(
             _FORMAT,
@@ -162,7 +170,7 @@ class NaiveBayes(Pickled):
                 raise damage_error("classes")
         except (msgspec.DecodeError, ValueError) as error:
             cause = getattr(error, "cause", None) or Phrase("error.model_damaged", damage=Phrase("model_damage.form"))
-            raise placed(str(path), cause) from None
+            raise error_from_phrase(str(path), cause) from None
         model = cls().set_params(**saved.parameters)
         return model._set_counts(FittedCounts(counts, saved.classes, saved.target, saved.columns, saved.named))
 
@@ -172,7 +180,7 @@ class NaiveBayes(Pickled):
     def set_params(self, **parameters: Any) -> Self:
         for name in parameters:
             if name not in self.get_params():
-                raise unknown_name("NaiveBayes", "parameter", name, self.get_params())
+                raise unknown_name_error("NaiveBayes", "parameter", name, self.get_params())
         vars(self).update(parameters)
         return self
 
@@ -221,7 +229,7 @@ class NaiveBayes(Pickled):
 
     def _require_fitted(self) -> FittedCounts:
         if not hasattr(self, "_fitted_counts"):
-            raise placed("NaiveBayes", Phrase("error.model_unfitted"), _not_fitted_error())
+            raise error_from_phrase("NaiveBayes", Phrase("error.model_unfitted"), _not_fitted_error())
         return self._fitted_counts
 
     def _conventions(self) -> Conventions:
@@ -237,9 +245,9 @@ class NaiveBayes(Pickled):
         return Problem("NaiveBayes", target, self._model, {}, self._conventions(), missing=self._missing())
 
     def _predictions(self, X: Any) -> Predictions:
-        predictions = predict(Queries(self._problem(), table_like(X, self._fitted_counts)).checked())
+        predictions = predict(QueryRows(self._problem(), table_like(X, self._fitted_counts)).checked())
         if len(undefined := np.flatnonzero(predictions.winners < 0)):
-            raise fault(("X", Phrase("place.model_rows", numbers=listing(undefined))), "model_all_zero")
+            raise input_error(("X", Phrase("place.model_rows", numbers=join_names(undefined))), "model_all_zero")
         return predictions
 
 

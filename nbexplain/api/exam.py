@@ -17,7 +17,7 @@ from nbexplain.base import files
 from nbexplain.base.errors import Note, require
 from nbexplain.base.folders import write_folder
 from nbexplain.base.formats import FORMATS, MOODLE, Format
-from nbexplain.exams.folder import VARIANTS
+from nbexplain.exams.folder import VARIANTS_FOLDER
 from nbexplain.exams.items import list_items
 from nbexplain.exams.variant import ExamVariants, Variant, make_exam
 from nbexplain.problem.schema import convert
@@ -31,14 +31,14 @@ from nbexplain.report.paper.key import key_document
 from nbexplain.report.paper.moodle import Category, categories
 from nbexplain.report.paper.paper import LINE, Paper
 from nbexplain.stored.exam_templates import earlier_variables, for_word_templates
+from nbexplain.typeset.csv_output import as_csv
 from nbexplain.typeset.document import Document
-from nbexplain.typeset.fit import fit
+from nbexplain.typeset.fit import fit_document
 from nbexplain.typeset.render import fill, render
-from nbexplain.typeset.spreadsheet import as_csv
 
 RESPONSES = "responses.csv"
 _TYPST_SOURCE = replace(FORMATS["pdf"], finish="")
-NAMES = [VARIANTS, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "paper.docx", "moodle.xml", RESPONSES]
+NAMES = [VARIANTS_FOLDER, "paper.tex", "key.tex", "paper.pdf", "key.pdf", "paper.docx", "moodle.xml", RESPONSES]
 
 
 class Exam(Pickled):
@@ -49,7 +49,7 @@ class Exam(Pickled):
         self.fingerprint = drawn.fingerprint
         self._drawn = drawn
         self._options = options
-        self._render_options = options.render_options(drawn.variants[0].marker.workbook.assignment.wording)
+        self._render_options = options.render_options(drawn.variants[0].marker.workbook.assignment.presentation)
         self._papers = [self._paper(variant) for variant in drawn.variants]
         self._old_folder: Path | None = None  # where `save` moved the exam that was in its way
 
@@ -70,7 +70,7 @@ class Exam(Pickled):
         folder = Path(path)
         check_folder(folder, force=force)
         for name in NAMES:
-            files.keep_inputs(folder / name, [*self._drawn.inputs, *self._options.inputs])
+            files.protect_inputs(folder / name, [*self._drawn.inputs, *self._options.inputs])
         old_folder = folder_for_old_exam(folder)
         write_folder(folder, self._files(pdf, docx, advance or (lambda: None)), NAMES, keep_in=old_folder)
         self._old_folder = old_folder
@@ -119,11 +119,14 @@ class Exam(Pickled):
     def _files(self, pdf: bool, docx: bool, advance: Callable[[], None]) -> Iterator[tuple[str, bytes]]:
         """The name and content of each file of the folder."""
         for id, content in self.variants.items():
-            yield f"{VARIANTS}/{id}.toml", f"# Variant {id}\n{tomli_w.dumps(content, multiline_strings=True)}".encode()
+            yield (
+                f"{VARIANTS_FOLDER}/{id}.toml",
+                f"# Variant {id}\n{tomli_w.dumps(content, multiline_strings=True)}".encode(),
+            )
         papers, key = papers_document(self._papers), key_document(self._papers)
         if docx:
             yield "paper.docx", self._for_word(papers)
-        documents = {"paper": fit(papers, LINE, self._papers[0].locale.say("continued")), "key": key}
+        documents = {"paper": fit_document(papers, LINE, self._papers[0].locale.say("continued")), "key": key}
         variables = {"categories": self._categories, "Cloze": Cloze, **earlier_variables(self._papers, key)}
 
         def filled(template: str, format: Format, document: Document) -> str | bytes:
@@ -150,9 +153,9 @@ class Exam(Pickled):
         return files.as_bytes(render(document, FORMATS["docx"], self._render_options))
 
     def _compile(self, typst_source: str | bytes) -> bytes:
-        from nbexplain.typeset.pdf import compiled
+        from nbexplain.typeset.pdf import compile_typst
 
-        return files.as_bytes(compiled(str(typst_source), "pdf", self._render_options.templates))
+        return files.as_bytes(compile_typst(str(typst_source), "pdf", self._render_options.templates))
 
 
 def check_folder(folder: Path, *, force: bool) -> None:
@@ -185,5 +188,5 @@ def exam(
     opened = open_problem(problem, query, templates=templates, **settings)  # variants keep the wording, for `grade`
     count, advance = convert(variants, int, "variants"), advance or (lambda: None)
     with opened.vocabulary.in_use():
-        drawn = make_exam(opened.outline, opened.load_query, count, seed, advance, "exam", QUESTION_TYPES)
+        drawn = make_exam(opened.draft, opened.load_query, count, seed, advance, "exam", QUESTION_TYPES)
         return Exam(drawn, options)

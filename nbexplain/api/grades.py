@@ -12,17 +12,17 @@ from sympy import Rational
 from nbexplain.api.grades_folder import FEEDBACK, GRADES, NAMES, PRINTOUT, REVIEW, SUMMARY, check_folder, page_name
 from nbexplain.api.opening import OpenedProblem, open_problem
 from nbexplain.base import files
-from nbexplain.base.errors import InputError, Note, Phrase, listing, require
-from nbexplain.base.folders import Files, write_folder
+from nbexplain.base.errors import InputError, Note, Phrase, join_names, require
+from nbexplain.base.folders import FolderContents, write_folder
 from nbexplain.base.formats import FORMATS
 from nbexplain.base.phrases import built_in
 from nbexplain.exams.folder import fingerprint_of, variant_files
 from nbexplain.grading.folder_record import with_record
 from nbexplain.grading.gradebook import Gradebook, MarkedScript, grade_class
 from nbexplain.grading.reading.headings import Headings
-from nbexplain.grading.responses import MOST_LISTED, Responses, read_responses, response_table
-from nbexplain.grading.review import Decision
-from nbexplain.grading.review_file import ReviewFile, read_review, review_content
+from nbexplain.grading.reading.responses import MOST_LISTED, Responses, read_responses, response_table
+from nbexplain.grading.reviewing.decisions import Decision
+from nbexplain.grading.reviewing.review_file import ReviewFile, read_review, review_content
 from nbexplain.grading.variant_markers import VariantMarkers
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import read_scheme
@@ -39,10 +39,10 @@ from nbexplain.report.options import ReportOptions
 from nbexplain.solver.workbook import work
 from nbexplain.stored import exam_variants
 from nbexplain.tables.read import ReadOptions
+from nbexplain.typeset.csv_output import as_csv
 from nbexplain.typeset.document import Document
 from nbexplain.typeset.language import load_vocabulary
 from nbexplain.typeset.render import RenderOptions, render
-from nbexplain.typeset.spreadsheet import as_csv
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _REPORT_OPTIONS = ("language", "digits", "decimal_sign", "title", "author", "course", "templates", "flags")
@@ -63,7 +63,7 @@ class Grades:
     ) -> None:
         assignment = markers.first.workbook.assignment
         self.scale = scale  # the total that `out_of` scales the points to
-        self.render_options = options.render_options(assignment.wording)
+        self.render_options = options.render_options(assignment.presentation)
         self._responses = responses
         self._markers = markers
         self._options = options
@@ -109,7 +109,7 @@ class Grades:
         folder = Path(path)
         self._advance = advance or self._advance
         for name in NAMES:
-            files.keep_inputs(folder / name, self._inputs)
+            files.protect_inputs(folder / name, self._inputs)
         check_folder(folder)
         for tries_left in reversed(range(_SAVE_TRIES)):
             try:
@@ -152,9 +152,9 @@ class Grades:
         """The `notes`, not yet put into a language."""
         book, notes = self.gradebook, list(self._responses.notes)
         if book.unused_columns:
-            notes.append(Note("unused_columns", columns=listing(book.unused_columns, MOST_LISTED)))
+            notes.append(Note("unused_columns", columns=join_names(book.unused_columns, MOST_LISTED)))
         if book.skipped:
-            notes.append(Note("skipped", count=len(book.skipped), numbers=listing(book.skipped, MOST_LISTED)))
+            notes.append(Note("skipped", count=len(book.skipped), numbers=join_names(book.skipped, MOST_LISTED)))
         if book.not_applied:
             notes.append(not_applied_note(book))
         return notes
@@ -202,7 +202,7 @@ class Grades:
             require(all(decision.identity in ours for decision in present.decisions), str(path), "other_decisions")
             self._review = self._review.with_notes_of(present)
 
-    def _files(self, *, semicolons: bool, pdf: bool) -> Files:
+    def _files(self, *, semicolons: bool, pdf: bool) -> FolderContents:
         separator, decimal_sign = (";", ",") if semicolons else (",", ".")
         yield GRADES, as_csv(as_text_rows(grade_rows(self.gradebook, self.scale), decimal_sign), separator).encode()
         yield REVIEW, self.review_text(separator).encode()
@@ -296,7 +296,7 @@ def open_markers(problem: Any, options: ReportOptions | None = None, /, **settin
         workbook = work(_load_variant(outlined) if is_exam else outlined.load(), QUESTION_TYPES)
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
         markers[variant] = Marker(workbook, read_scheme(workbook))
-    fingerprint = fingerprint_of([outlined.outline for outlined in opened.values()]) if is_exam else None
+    fingerprint = fingerprint_of([outlined.draft for outlined in opened.values()]) if is_exam else None
     return VariantMarkers(markers, fingerprint)
 
 
@@ -307,7 +307,7 @@ def _load_variant(variant: OpenedProblem) -> Assignment:
     except InputError as error:
         if error.key not in exam_variants.REFUSED_SINCE:
             raise
-    return variant._replace(outline=variant.outline.changed(exam_variants.with_values_listed)).load()
+    return variant._replace(draft=variant.draft.changed(exam_variants.with_values_listed)).load()
 
 
 def question_headings(markers: VariantMarkers, options: ReportOptions, columns: Mapping[str, str]) -> Headings:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from nbexplain.base.errors import fault, require
+from nbexplain.base.errors import input_error, require
 from nbexplain.grading.folder_record import RECORD, read_record
 from nbexplain.stored.first_grades_folder import students_with_pages
 
@@ -32,7 +32,7 @@ def check_folder(folder: Path) -> None:
         if name in unrecorded:
             continue
         if record is None or name not in record.checksums or not path.is_file():
-            raise fault(str(path), "not_ours")
+            raise input_error(str(path), "not_ours")
         require(record.is_unchanged(name, path.read_bytes()), str(path), "changed_since")
 
 

@@ -10,7 +10,7 @@ from sympy import Rational
 from nbexplain.api.pickling import Pickled
 from nbexplain.api.result import Result
 from nbexplain.base.errors import Place, require
-from nbexplain.base.toml_file import quoted
+from nbexplain.base.toml_file import toml_string
 from nbexplain.marking.answer_sheet import read_answers
 from nbexplain.marking.mark import Cause, Mark, totals
 from nbexplain.marking.marker import Marker
@@ -123,5 +123,5 @@ def answer_template(report: ReportContext) -> str:
     feedback_writer = FeedbackWriter(report, Marker(report.workbook, report.scheme))
     lines = [f"# {report.locale.language.word('feedback.template')}"]
     for name in report.scheme.numbers:
-        lines += ["", f"# {PlainWriter().text(feedback_writer.title(name))}", f'{quoted(name)} = ""']
+        lines += ["", f"# {PlainWriter().text(feedback_writer.title(name))}", f'{toml_string(name)} = ""']
     return "\n".join(lines) + "\n"

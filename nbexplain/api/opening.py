@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nbexplain.base.errors import fault, require
+from nbexplain.base.errors import input_error, require
 from nbexplain.base.words import Vocabulary
-from nbexplain.problem.assignment import Assignment, AssignmentDraft, Prose, outline, outline_of_several
+from nbexplain.problem.assignment import Assignment, AssignmentDraft, Prose, assignment_of_several, split_into_items
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.load import load
@@ -28,14 +28,14 @@ _PROSE_KEYS = ("language", "decimal_sign", "digits")  # the settings that also a
 class OpenedProblem(NamedTuple):
     """A caller's problem with its settings applied. It is checked, and its tables are read, by `load`."""
 
-    outline: AssignmentDraft
+    draft: AssignmentDraft
     load_query: Callable[[Draft], Problem] | None  # None if the caller gave no query
     templates: Path | None
     vocabulary: Vocabulary  # the words of the user's own language files
 
     def load(self) -> Assignment:
         with self.vocabulary.in_use():
-            assignment = self.outline.load(self.load_query)
+            assignment = self.draft.load(self.load_query)
         return replace(assignment, templates=self.templates, vocabulary=self.vocabulary)
 
 
@@ -60,7 +60,7 @@ def _overridden_assignment(problem: Any, settings: dict[str, Any]) -> Assignment
     conventions |= {key: settings.pop(key) for key in Conventions.__struct_fields__ if key in settings}
     kinds = _kinds_by_column(settings.pop("kind", {}))
     drafts = [_draft(source, settings) for source in (problem if _is_list_of_problems(problem) else [problem])]
-    assignment = outline(drafts[0]) if len(drafts) == 1 else outline_of_several(drafts)
+    assignment = split_into_items(drafts[0]) if len(drafts) == 1 else assignment_of_several(drafts)
     if assignment.top:
         assignment = _with_own_settings(assignment, settings)
         settings = {key: value for key, value in settings.items() if key not in _ASSIGNMENT_KEYS}
@@ -73,7 +73,7 @@ def _with_own_settings(assignment: AssignmentDraft, settings: Mapping[str, Any])
     top_settings = {key: settings[key] for key in _ASSIGNMENT_KEYS + _PROSE_KEYS if key in settings}
     prose_settings = {key: settings[key] for key in _PROSE_KEYS if key in settings}
     items = (
-        replace(item, wording=replace(item.wording, **prose_settings)) if isinstance(item, Prose) else item
+        replace(item, presentation=replace(item.presentation, **prose_settings)) if isinstance(item, Prose) else item
         for item in assignment.items
     )
     return AssignmentDraft(assignment.top.overridden(top_settings, {}), tuple(items))
@@ -132,7 +132,7 @@ def _query_loader(query: Any, row: Any, table: Any) -> Callable[[Draft], Problem
     elif isinstance(query, list | tuple) and all(isinstance(text, str) for text in query):
         values, assignments = None, list(query)
     else:
-        raise fault("query", "query_form")
+        raise input_error("query", "query_form")
     if row is not None:
         require(not values, "query", "query_and_row")
         number = convert(label_of(row), int, "row")

@@ -23,7 +23,7 @@ from nbexplain.base.errors import InputError, Note, Phrase
 from nbexplain.base.words import Vocabulary
 from nbexplain.exact import expr
 from nbexplain.exact.shared_steps import SharedSteps
-from nbexplain.exact.unknown import unknown
+from nbexplain.exact.unknown import declare_unknown
 from nbexplain.exams.settings import ExamSettings
 from nbexplain.exams.variant import ExamVariants, Variant
 from nbexplain.marking.marker import Marker
@@ -34,7 +34,7 @@ from nbexplain.problem.counts import Combinations, Comoments, Counts, DataRow, F
 from nbexplain.problem.features import Feature
 from nbexplain.problem.parts import Exercise, Part
 from nbexplain.problem.problem import EvaluationRequest, JointObservation, Model, Presentation, Problem, TableSource
-from nbexplain.problem.saved import restored_labels
+from nbexplain.problem.saved_counts import restored_labels
 from nbexplain.problem.stated import Gaussians, Probabilities, StatedGaussian
 from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.options import ReportOptions
@@ -155,7 +155,7 @@ _KINDS = [
     _custom(
         "Unknown",
         expr.Unknown,
-        lambda letter, low, high, whole: unknown(letter, low, high, whole=whole),
+        lambda letter, low, high, whole: declare_unknown(letter, low, high, whole=whole),
         letter=lambda step: step.letter,
         low=lambda step: step.low,
         high=lambda step: step.high,
@@ -226,7 +226,7 @@ _KINDS = [
         Workbook,
         _workbook,
         assignment=lambda workbook: workbook.assignment,
-        after=lambda workbook: workbook.lone and workbook.lone.after,
+        after=lambda workbook: workbook.lone_sheet and workbook.lone_sheet.after,
     ),
     # Marking and exams
     _in_order("Rules", Rules, "credit digits accept"),

@@ -10,7 +10,7 @@ from nbexplain.api.opening import OpenedProblem, open_problem
 from nbexplain.api.pickling import Pickled
 from nbexplain.api.result import without_lost_templates
 from nbexplain.base import files, limits
-from nbexplain.base.errors import InputError, Note, fault, require, unknown_name
+from nbexplain.base.errors import InputError, Note, input_error, require, unknown_name_error
 from nbexplain.exams.items import list_items
 from nbexplain.exams.variant import make_exam
 from nbexplain.marking.marker import Marker
@@ -57,7 +57,7 @@ class Practice(Pickled):
     def render(self, format: str = "html") -> str | bytes:
         """The page as text; or, for "scorm", the bytes of a zip that holds it."""
         if format not in _FORMATS.values():
-            raise unknown_name("format", "format", format, dict.fromkeys(_FORMATS.values()))
+            raise unknown_name_error("format", "format", format, dict.fromkeys(_FORMATS.values()))
         return package(self._page, self._html) if format == "scorm" else self._html
 
     def save(self, path: str | Path) -> None:
@@ -83,7 +83,7 @@ class Practice(Pickled):
 def _page_of(markers: list[Marker], options: ReportOptions) -> PracticePage:
     workbook = markers[0].workbook
     require(markers[0].scheme.numbers, workbook.assignment.source, "nothing_to_mark")
-    render_options = options.render_options(workbook.assignment.wording)
+    render_options = options.render_options(workbook.assignment.presentation)
 
     def feedback_writer(marker: Marker) -> FeedbackWriter:
         return FeedbackWriter(ReportContext(marker.workbook, options, render_options, marker.scheme), marker)
@@ -97,7 +97,7 @@ def _page_of(markers: list[Marker], options: ReportOptions) -> PracticePage:
 def format_for(path: Path) -> str:
     """The format that a file's ending names: "html" or "scorm"."""
     if path.suffix.lower() not in _FORMATS:
-        raise fault(str(path), "practice_ending")
+        raise input_error(str(path), "practice_ending")
     return _FORMATS[path.suffix.lower()]
 
 
@@ -117,7 +117,7 @@ def practice(
     opened = open_problem(problem, query, templates=presentation.get("templates"), **settings)
     with opened.vocabulary.in_use():
         workbook = work(opened.load(), QUESTION_TYPES)
-        limits.within(limits.VARIANTS, count, "variants", workbook.assignment.source)
+        limits.enforce(limits.VARIANTS, count, "variants", workbook.assignment.source)
         require(workbook.parts, workbook.assignment.source, "nothing_to_mark")
         written = Marker(workbook, read_scheme(workbook))
         others, notes = _further_variants(opened, written, count - 1, seed, advance or (lambda: None))
@@ -131,7 +131,7 @@ def _further_variants(
     if count == 0:
         return [], []
     try:
-        drawn = make_exam(opened.outline, opened.load_query, count, seed, advance, "practice", QUESTION_TYPES)
+        drawn = make_exam(opened.draft, opened.load_query, count, seed, advance, "practice", QUESTION_TYPES)
     except InputError as error:
         reached = error.cause.details["found"] if error.cause and error.key == "search_ended" else 0
         others, notes = _further_variants(opened, written, reached, seed, lambda: None)

@@ -40,7 +40,7 @@ class Result(Pickled):
             warn(Note("idle_theme"))
         report = ReportContext(self._workbook, chosen)
         if output.paging == "cropped":
-            require(chosen.only or report.locale.wording.show, "", "picture_of_what", format=output.name)
+            require(chosen.only or report.locale.presentation.show, "", "picture_of_what", format=output.name)
         with self._workbook.assignment.vocabulary.in_use():  # feedback reads the answers again
             if output.templates:
                 return render(self._document(report), output, report.render_options)
@@ -49,7 +49,7 @@ class Result(Pickled):
 
     def save(self, path: str | Path, format: str | None = None, **options: Any) -> None:
         """Write a file, in the format that its ending names. An old file is replaced only by a complete one."""
-        files.keep_inputs(Path(path), [*self._inputs, *self._options(**options).inputs])
+        files.protect_inputs(Path(path), [*self._inputs, *self._options(**options).inputs])
         files.write(Path(path), self.render(format_of(Path(path), format).name, **options))
 
     @property
@@ -90,5 +90,5 @@ def without_lost_templates(options: ReportOptions, workbook: Workbook) -> Report
     if options.templates is None or Path(options.templates).is_dir():
         return options
     warn(Note("templates_lost", folder=str(options.templates)))
-    language = options.language or workbook.assignment.wording.language
+    language = options.language or workbook.assignment.presentation.language
     return replace(options, templates=None, language=options.language if language in built_in() else "en")

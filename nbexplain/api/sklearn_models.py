@@ -7,7 +7,7 @@ from sympy import Rational
 
 from nbexplain.api.estimator import NaiveBayes
 from nbexplain.api.solution import Solution
-from nbexplain.base.errors import Note, fault, listing, require
+from nbexplain.base.errors import Note, input_error, join_names, require
 from nbexplain.base.phrases import Phrases
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, number, total
@@ -16,7 +16,7 @@ from nbexplain.problem.batches import WORDS
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Frequencies, exact_array
 from nbexplain.problem.features import Feature
-from nbexplain.problem.problem import Asked, Model, Presentation, Problem
+from nbexplain.problem.problem import Model, Presentation, Problem, QueryValue
 from nbexplain.problem.stated import Gaussians, StatedGaussian
 from nbexplain.solver.solve import solve
 from nbexplain.tables.frames import as_frame, as_one_row, is_sparse, positional_names
@@ -36,7 +36,7 @@ class _ModelFeature(NamedTuple):
 
     settings: Feature
     statistics: Frequencies | Gaussians
-    value: Asked
+    value: QueryValue
 
 
 def explain(model: Any, row: Any, *, language: str = "en") -> Solution:
@@ -76,7 +76,7 @@ def explain(model: Any, row: Any, *, language: str = "en") -> Solution:
         ),
         {name: feature.value for name, feature in features.items()},
         conventions,
-        wording=Presentation(language=language),
+        presentation=Presentation(language=language),
         notes=tuple(notes),
     )
     return Solution(solve(problem), classifier.classes_.tolist())
@@ -91,7 +91,7 @@ def _pipeline_steps(model: Any) -> tuple[list[Any], Any, str]:
     model_name = _sklearn_class(classifier, *_MODELS)
     if model_name is None or tuple(_sklearn_class(step, *_ENCODERS) for step in encoders) not in _ALLOWED_PREFIXES:
         given = " → ".join(type(step).__name__ for step in steps)
-        raise fault(_PLACE, "model_unsupported", given=given, models=listing(_MODELS))
+        raise input_error(_PLACE, "model_unsupported", given=given, models=join_names(_MODELS))
     require(hasattr(classifier, "class_count_"), _PLACE, "model_unfitted")
     return encoders, classifier, model_name
 
@@ -110,7 +110,7 @@ def _encode_row(encoders: list[Any], classifier: Any, row: Any, notes: list[Note
         names = list(encoders[0].get_feature_names_out())
         words = dict.fromkeys(encoders[0].build_analyzer()(X[0]))
         if dropped := [word for word in words if word not in encoders[0].vocabulary_]:
-            notes.append(Note("dropped_words", feature=WORDS, count=len(dropped), words=listing(dropped)))
+            notes.append(Note("dropped_words", feature=WORDS, count=len(dropped), words=join_names(dropped)))
     else:
         first = [*encoders, classifier][0]
         names = list(getattr(first, "feature_names_in_", positional_names(first.n_features_in_)))
@@ -120,9 +120,9 @@ def _encode_row(encoders: list[Any], classifier: Any, row: Any, notes: list[Note
             X = step.transform(X)
         x = np.asarray(X.toarray() if is_sparse(X) else X, float)[0]
     except (ValueError, TypeError) as error:
-        raise fault(_PLACE, "model_refuses_row", reason=str(error)) from None
+        raise input_error(_PLACE, "model_refuses_row", reason=str(error)) from None
     if (faulty := ~np.isfinite(x)).any():
-        raise fault(_PLACE, "model_needs_value", name=names[faulty.argmax()])
+        raise input_error(_PLACE, "model_needs_value", name=names[faulty.argmax()])
     return _distinct_labels(names), x
 
 
@@ -132,7 +132,7 @@ def _row_in_model_order(row: Any, names: list[str], model: str, *, by_name: bool
     require(len(frame) == 1, _PLACE, "model_one_row", rows=len(frame))
     if by_name or not set(frame.columns).isdisjoint(names):
         for name in names:
-            require(name in frame.columns, _PLACE, "model_row_lacks", name=name, names=listing(names))
+            require(name in frame.columns, _PLACE, "model_row_lacks", name=name, names=join_names(names))
         frame = frame[names]
     require(frame.shape[1] == len(names), _PLACE, "model_row_width", given=frame.shape[1], wanted=len(names))
     return frame if by_name else frame.to_numpy()
@@ -154,7 +154,7 @@ def _categorical_features(model: Any, names: Labels, x: np.ndarray, encoder: Any
     for column, (name, counts) in enumerate(zip(names, model.category_count_, strict=True)):
         labels = [] if encoder is None else _categories(encoder, column)
         values = _distinct_labels(labels[code] if code < len(labels) else str(code) for code in range(counts.shape[1]))
-        require(0 <= x[column] < len(values), _PLACE, "model_unseen", name=name, values=listing(values))
+        require(0 <= x[column] < len(values), _PLACE, "model_unseen", name=name, values=join_names(values))
         exact = _exact_counts(counts)
         frequencies = Frequencies(values, exact, exact.sum(axis=1))
         features[name] = _ModelFeature(Feature("categorical"), frequencies, values[int(x[column])])
@@ -173,7 +173,7 @@ def _word_features(model: Any, names: Labels, x: np.ndarray, *, bernoulli: bool)
         x = (x > model.binarize).astype(float)
     allowed = np.isin(x, (0, 1)) if bernoulli else x >= 0
     if not allowed.all():
-        raise fault(_PLACE, "model_binary" if bernoulli else "model_negative", name=names[int(allowed.argmin())])
+        raise input_error(_PLACE, "model_binary" if bernoulli else "model_negative", name=names[int(allowed.argmin())])
     counts = _exact_counts(model.feature_count_)
     totals = _exact_counts(model.class_count_) if bernoulli else counts.sum(axis=1)
     document = {names[column]: rational(_number(x[column])) for column in np.flatnonzero(x).tolist()}

@@ -10,15 +10,15 @@ import sympy
 from nbexplain.api.opening import open_problem
 from nbexplain.api.pickling import Pickled, UserObject
 from nbexplain.api.result import Result
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import input_error
 from nbexplain.base.formats import FORMATS
 from nbexplain.exact.expr import Step
-from nbexplain.exact.symbolic import exact_text, symbolic
+from nbexplain.exact.sympy_form import exact_text, to_sympy
 from nbexplain.questions import QUESTION_TYPES
 from nbexplain.report.context import ReportContext
 from nbexplain.report.json_form import choices_of, decimal_text, outcomes_of, solution_data, steps_of
 from nbexplain.report.options import ReportOptions
-from nbexplain.report.solution.document import tell, tell_steps
+from nbexplain.report.solution.document import solution_document, steps_document
 from nbexplain.solver.sheet import Outcome, Sheet
 from nbexplain.solver.workbook import Askable, Workbook, matching, work
 from nbexplain.tables.labels import Labels, fold, label_of
@@ -38,11 +38,11 @@ class Values(Pickled, Mapping[Any, sympy.Expr]):
 
     def __getitem__(self, key: Any) -> sympy.Expr:
         if key in self._steps:
-            return symbolic(self._steps[key])
+            return to_sympy(self._steps[key])
         position = Labels(map(label_of, self._steps), case_sensitive=True).position(label_of(key))
         if position is None:
             raise KeyError(key)
-        return symbolic(list(self._steps.values())[position])
+        return to_sympy(list(self._steps.values())[position])
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._steps)
@@ -115,7 +115,7 @@ class Solution(Result):
 
     @property
     def evidence(self) -> sympy.Expr:
-        return symbolic(self._lone_sheet("evidence").evidence)
+        return to_sympy(self._lone_sheet("evidence").evidence)
 
     @property
     def steps(self) -> Values:
@@ -141,9 +141,9 @@ class Solution(Result):
 
     def latex(self, step: str, **options: Any) -> str:
         """One step's formula, substitution and value, to go between dollar signs."""
-        report, writer = ReportContext(self._workbook, self._options(**options)), LatexWriter(guest=True)
+        report, writer = ReportContext(self._workbook, self._options(**options)), LatexWriter(is_fragment=True)
         chains = [
-            report.context(askable.part).equation(askable.step).members
+            report.part_context(askable.part).equation(askable.step).members
             for askable in matching(self._workbook.parts, step, "step")
             if askable.step
         ]
@@ -166,8 +166,8 @@ class Solution(Result):
 
     def _lone_sheet(self, attribute: str) -> Sheet:
         """The sheet of a problem with no parts. Otherwise the error says to look for `attribute` under `parts`."""
-        if (sheet := self._workbook.lone) is None:
-            raise fault("Solution", "no_single_result", name=attribute, example=next(iter(self.parts), "a"))
+        if (sheet := self._workbook.lone_sheet) is None:
+            raise input_error("Solution", "no_single_result", name=attribute, example=next(iter(self.parts), "a"))
         return sheet
 
     @cached_property
@@ -190,7 +190,11 @@ class Solution(Result):
         return [askable for part in labelled for askable in part.asked] or matching(parts, pattern, "only")
 
     def _document(self, report: ReportContext) -> Document:
-        return tell_steps(report, self._selected_steps(report.options)) if report.options.only else tell(report)
+        return (
+            steps_document(report, self._selected_steps(report.options))
+            if report.options.only
+            else solution_document(report)
+        )
 
     def _data(self, report: ReportContext) -> dict[str, Any]:
         return solution_data(
@@ -199,7 +203,9 @@ class Solution(Result):
 
     def _repr_html_(self) -> str:
         report = ReportContext(self._workbook, self._options(fragment=True))
-        document = tell(report, every_note=True)  # a notebook has no standard error, so the report has every note
+        document = solution_document(
+            report, every_note=True
+        )  # a notebook has no standard error, so the report has every note
         return str(render(document, FORMATS["html"], report.render_options))
 
     def _stored(self) -> dict[str, Any]:
@@ -209,7 +215,7 @@ class Solution(Result):
         Solution.__init__(self, stored["workbook"], stored["classes"])
 
     def __repr__(self) -> str:
-        if self._workbook.lone:
+        if self._workbook.lone_sheet:
             return f"<Solution: {self.outcome} {self.prediction}>"
         return f"<Solution: {self.choices}>"
 

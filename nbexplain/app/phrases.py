@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nbexplain.app.project import GRADES, PROBLEM, PROBLEM_FILE, RESPONSES
-from nbexplain.base.errors import InputError, Phrase, Place, told
+from nbexplain.base.errors import InputError, Phrase, Place, translate
 from nbexplain.base.phrases import Phrases, every_phrase
 from nbexplain.typeset.language import Language
 from nbexplain.typeset.render import RenderOptions
@@ -34,7 +34,7 @@ class AppPhrases:
 
     def translate(self, words: object) -> str:
         """Any of the library's phrases, errors or places, as text."""
-        return told(words, _phrases(self.code))
+        return translate(words, _phrases(self.code))
 
     def note(self, words: object) -> str:
         """As `translate`, but files have the names that the visitor gave them, without the server's folders."""

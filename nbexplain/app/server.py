@@ -34,7 +34,7 @@ from nbexplain.app.views import (
 from nbexplain.app.visitors import Visitors
 from nbexplain.app.worker_pool import WorkerPool
 from nbexplain.base import limits
-from nbexplain.base.errors import fault, require, unknown_name
+from nbexplain.base.errors import input_error, require, unknown_name_error
 from nbexplain.base.phrases import built_in
 
 _DEFAULT_PORT = 8765  # so that a bookmark, or a tab left open, works after a restart
@@ -87,7 +87,7 @@ class Server:
         language: str | None = None,
     ) -> None:
         if language and language.casefold() not in built_in():
-            raise unknown_name("--lang", "language", language, built_in())
+            raise unknown_name_error("--lang", "language", language, built_in())
         require(host.strip(), "--host", "app_no_host")
         self.folder = (folder or platformdirs.user_data_path("nbexplain", appauthor=False)).resolve()
         self._workers = WorkerPool()
@@ -158,4 +158,4 @@ def _listen(host: str, port: int | None) -> socket.socket:
     try:
         return socket.create_server((host, port or 0), family=family)
     except OSError as error:
-        raise fault(f"{host}:{port or _DEFAULT_PORT}", "app_cannot_listen", reason=error.strerror) from None
+        raise input_error(f"{host}:{port or _DEFAULT_PORT}", "app_cannot_listen", reason=error.strerror) from None

@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from nbexplain.base import files, limits
-from nbexplain.base.errors import InputError, clipped, fault, require
+from nbexplain.base.errors import InputError, input_error, require, truncate
 from nbexplain.base.toml_file import read_toml
 
 _LEADS_OUT = re.compile(r"\.*|[a-z]:", re.IGNORECASE)  # a part of a path: empty, dots or a drive
@@ -39,7 +39,7 @@ class Upload(NamedTuple):
         name = unicodedata.normalize("NFC", self.name)  # macOS writes an accent apart from its letter
         parts = name.replace("\\", "/").removeprefix("./").split("/")
         is_inside = not any(map(_LEADS_OUT.fullmatch, parts))
-        require(is_inside and len(parts) <= _PATH_DEPTH, "", "app_file_name", name=clipped(self.name))
+        require(is_inside and len(parts) <= _PATH_DEPTH, "", "app_file_name", name=truncate(self.name))
         return PurePosixPath(*map(_storable_name, parts))
 
     @property
@@ -62,7 +62,7 @@ def unpack(uploads: Iterable[Upload]) -> list[Upload]:
     for upload in uploads:
         bytes_so_far = sum(len(file.content) for file in unpacked)
         unpacked += _unzip(upload, bytes_so_far) if upload.content.startswith(b"PK") else [upload]
-        limits.within(limits.UPLOADED_FILES, len(unpacked), "app_files", clipped(upload.name))
+        limits.enforce(limits.UPLOADED_FILES, len(unpacked), "app_files", truncate(upload.name))
     visible = [file for file in unpacked if not any(map(_SYSTEM_FILE.fullmatch, file.path.parts))]
     require(visible, "", "app_nothing_given")
     return visible
@@ -70,7 +70,7 @@ def unpack(uploads: Iterable[Upload]) -> list[Upload]:
 
 def _unzip(upload: Upload, bytes_so_far: int) -> list[Upload]:
     """A zip's files. A spreadsheet, or a file that is no zip, is returned as it is."""
-    place = clipped(upload.name)
+    place = truncate(upload.name)
     if not zipfile.is_zipfile(io.BytesIO(upload.content)):
         return [upload]
     try:
@@ -78,14 +78,14 @@ def _unzip(upload: Upload, bytes_so_far: int) -> list[Upload]:
             entries = [entry for entry in archive.infolist() if not entry.is_dir()]
             if _SPREADSHEET_ENTRIES & set(archive.namelist()):
                 return [upload]
-            limits.within(limits.UPLOADED_FILES, len(entries), "app_files", place)
+            limits.enforce(limits.UPLOADED_FILES, len(entries), "app_files", place)
             size = bytes_so_far + sum(entry.file_size for entry in entries)
-            limits.within(limits.UNZIPPED_BYTES, size, "app_unzipped", place)
+            limits.enforce(limits.UNZIPPED_BYTES, size, "app_unzipped", place)
             # Other methods unpack a whole block at once, whatever size the entry claims.
             require(all(entry.compress_type <= zipfile.ZIP_DEFLATED for entry in entries), place, "app_bad_zip")
             return [Upload(_entry_name(entry), archive.open(entry).read(entry.file_size)) for entry in entries]
     except (zipfile.BadZipFile, zlib.error, EOFError, UnicodeError, RuntimeError):  # the last is for a password
-        raise fault(place, "app_bad_zip") from None
+        raise input_error(place, "app_bad_zip") from None
 
 
 def _entry_name(entry: zipfile.ZipInfo) -> str:
@@ -111,7 +111,7 @@ def read_as_uploads(path: Path) -> list[Upload]:
     """The command's argument, as if it had been uploaded: a folder's files, or a file and those that it names."""
     if path.is_dir():
         folder, paths = path, sorted(file for file in path.rglob("[!.]*") if file.is_file())
-        limits.within(limits.UPLOADED_FILES, len(paths), "app_files", str(path))
+        limits.enforce(limits.UPLOADED_FILES, len(paths), "app_files", str(path))
     else:
         folder, paths = path.parent, [path]
         for listed in paths:  # the list grows as files name others

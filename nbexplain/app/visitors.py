@@ -24,7 +24,7 @@ class Visitors:
             self.token = _read_or_create_secret(folder / "token")
             self.owner = _read_or_create_secret(folder / "owner")
         except OSError as error:
-            raise files.unwritable(folder, error) from None
+            raise files.unwritable_error(folder, error) from None
         self.app_id = digest_of(str(folder))
 
     def get(self, key: str) -> "Visitor":
@@ -57,7 +57,7 @@ class Visitor:
         return project
 
     def check_disk_limit(self) -> None:
-        limits.within(limits.VISITOR_BYTES, sum(project.total_bytes() for project in self.projects()), "app_kept", "")
+        limits.enforce(limits.VISITOR_BYTES, sum(project.total_bytes() for project in self.projects()), "app_kept", "")
 
 
 def _read_or_create_secret(path: Path) -> str:

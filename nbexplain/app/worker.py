@@ -18,7 +18,7 @@ from nbexplain.app.phrases import AppPhrases
 from nbexplain.app.project import Project
 from nbexplain.app.task_context import TaskContext
 from nbexplain.base import files
-from nbexplain.base.errors import InputError, fault
+from nbexplain.base.errors import InputError, input_error
 
 
 class TaskCall(NamedTuple):
@@ -58,10 +58,10 @@ def _run(call: TaskCall, pipe: Connection) -> TaskReply:
     except InputError as error:
         return TaskReply(error=error)
     except MemoryError:
-        return TaskReply(error=fault("", "memory"))
+        return TaskReply(error=input_error("", "memory"))
     except Exception:
         traceback.print_exc()
-        return TaskReply(error=fault("", "app_crash"))
+        return TaskReply(error=input_error("", "app_crash"))
 
 
 def _exit_with_server() -> None:

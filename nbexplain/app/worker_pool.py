@@ -10,7 +10,7 @@ from typing import Any
 
 from nbexplain.app.task_context import Progress
 from nbexplain.app.worker import TaskCall, TaskReply, serve
-from nbexplain.base.errors import InputError, fault
+from nbexplain.base.errors import InputError, input_error
 
 MOST_WORKERS = 8
 POLL_SECONDS = 0.05  # between checks of whether a job has been cancelled
@@ -57,7 +57,7 @@ class _Worker:
             if monitor.cancelled.is_set():
                 deadline = min(deadline, time.monotonic() + _FINISH_SECONDS)
         monitor.raise_if_cancelled()
-        raise fault("", "app_too_long", seconds=seconds)
+        raise input_error("", "app_too_long", seconds=seconds)
 
     def stop(self) -> None:
         self.process.terminate()
@@ -96,7 +96,7 @@ class WorkerPool:
             raise
         except (EOFError, OSError):  # as when the system ends it for want of memory
             self._discard(worker)
-            raise fault("", "app_lost") from None
+            raise input_error("", "app_lost") from None
         self._idle.put(worker)
         if reply.error:
             raise reply.error

@@ -30,7 +30,7 @@ class Phrase:
         self.details = details
 
     def __str__(self) -> str:
-        return told(self, Phrases())
+        return translate(self, Phrases())
 
 
 class Note(Phrase):
@@ -58,7 +58,7 @@ class InputError(ValueError):
         if self.cause is None:
             return str(self)
         phrases = Phrases(language) if isinstance(language, str) else language
-        return ": ".join(told(part, phrases) for part in (self.place, self.cause) if part)
+        return ": ".join(translate(part, phrases) for part in (self.place, self.cause) if part)
 
 
 class InputWarning(UserWarning):
@@ -67,12 +67,12 @@ class InputWarning(UserWarning):
     note: Note
 
 
-def fault(place: Place, key: str, /, **details: Any) -> InputError:
+def input_error(place: Place, key: str, /, **details: Any) -> InputError:
     """An error whose message is the phrase `key` under [error]."""
-    return placed(place, Phrase(f"error.{key}", **details))
+    return error_from_phrase(place, Phrase(f"error.{key}", **details))
 
 
-def placed(place: Place, cause: Phrase, error_type: type[InputError] = InputError) -> InputError:
+def error_from_phrase(place: Place, cause: Phrase, error_type: type[InputError] = InputError) -> InputError:
     """An error whose message is a phrase that is already built, such as the cause of another error."""
     error = error_type()
     error.place, error.cause = place, cause
@@ -83,22 +83,22 @@ def placed(place: Place, cause: Phrase, error_type: type[InputError] = InputErro
 def require(condition: object, place: Place, key: str, /, **details: Any) -> None:
     """Raise the error `key` unless the condition holds."""
     if not condition:
-        raise fault(place, key, **details)
+        raise input_error(place, key, **details)
 
 
-def unknown_name(
+def unknown_name_error(
     place: Place, noun: str, typed: str, valid_names: Iterable[str], advice: Phrase | None = None
 ) -> InputError:
     """An error that lists the valid names, and suggests the nearest. `noun` is a key under [noun], such as "column"."""
     names = list(valid_names)
-    return fault(
+    return input_error(
         place,
         "unknown",
         what=Phrase(f"noun.{noun}"),
-        typed=clipped(typed),
+        typed=truncate(typed),
         suggestion=suggestion(typed, names),
-        known=listing(names, _MOST_NAMES_LISTED),
-        advice=sentence(advice),
+        known=join_names(names, _MOST_NAMES_LISTED),
+        advice=optional_sentence(advice),
     )
 
 
@@ -108,49 +108,51 @@ def warn(note: Note) -> None:
     warnings.warn(warning, stacklevel=3)
 
 
-def told(message: object, phrases: Phrases) -> str:
+def translate(message: object, phrases: Phrases) -> str:
     """A phrase, a place or an error in the language of `phrases`. Any other value becomes its `str`."""
     if isinstance(message, tuple):
-        return ", ".join(told(part, phrases) for part in message if part)
+        return ", ".join(translate(part, phrases) for part in message if part)
     if isinstance(message, InputError):
         return message.told(phrases)
     if not isinstance(message, Phrase):
         return str(message)
     details = message.details
     template = phrases.phrase(message.key_prefix + message.key, details.get("count"))
-    return _PLACEHOLDER.sub(lambda name: told(details.get(name[1], name[0]), phrases), template)
+    return _PLACEHOLDER.sub(lambda name: translate(details.get(name[1], name[0]), phrases), template)
 
 
-def line_of(source: Place, number: int, unit: str = "line") -> Place:
+def line_place(source: Place, number: int, unit: str = "line") -> Place:
     """A place such as "data.csv, line 4". `unit` is "line" or "row"."""
     return source, Phrase(f"place.{unit}", number=number)
 
 
-def sentence(phrase: Phrase | None) -> Phrase | str:
+def optional_sentence(phrase: Phrase | None) -> Phrase | str:
     """A detail that adds a sentence to a message: the phrase after a space, or nothing if there is no phrase."""
     return Phrase("then", sentence=phrase) if phrase else ""
 
 
 def suggestion(typed: str, valid_names: Iterable[str], least_similarity: float = 0.6) -> Phrase | str:
     """The optional sentence 'Did you mean "Sunny"?'. It is empty if no name is near what was typed."""
-    names = {bare(name): name for name in islice(valid_names, _MOST_NAMES_COMPARED)}
-    nearest = get_close_matches(bare(typed[:_MOST_CHARACTERS_COMPARED]), names, n=1, cutoff=least_similarity)
-    return sentence(Phrase("advice.did_you_mean", name=names[nearest[0]]) if nearest else None)
+    names = {without_case_or_accents(name): name for name in islice(valid_names, _MOST_NAMES_COMPARED)}
+    nearest = get_close_matches(
+        without_case_or_accents(typed[:_MOST_CHARACTERS_COMPARED]), names, n=1, cutoff=least_similarity
+    )
+    return optional_sentence(Phrase("advice.did_you_mean", name=names[nearest[0]]) if nearest else None)
 
 
-def bare(text: str) -> str:
+def without_case_or_accents(text: str) -> str:
     """The text in lower case and without accents."""
     if text.isascii():
         return text.lower()
     return "".join(c for c in unicodedata.normalize("NFD", text.casefold()) if not unicodedata.combining(c))
 
 
-def clipped(text: str, most: int = 60) -> str:
+def truncate(text: str, most: int = 60) -> str:
     """The text, cut short with "…" if it has more than `most` characters."""
     return text if len(text) <= most else text[: most - 1] + "…"
 
 
-def listing(names: Iterable[object], most: int = 12) -> str:
+def join_names(names: Iterable[object], most: int = 12) -> str:
     """Names for a message, as in "a, b, c, …"."""
-    shown = [clipped(str(name)) for name in islice(names, most + 1)]
+    shown = [truncate(str(name)) for name in islice(names, most + 1)]
     return ", ".join([*shown[:most], "…"] if len(shown) > most else shown)

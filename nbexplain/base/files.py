@@ -12,14 +12,14 @@ from pathlib import Path
 from typing import TextIO
 
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, Note, Phrase, Place, fault, require
+from nbexplain.base.errors import InputError, Note, Phrase, Place, input_error, require
 
 STANDARD_INPUT = Path("-")
 _TRANSLATED_ERRNOS = ("ENOENT", "EACCES", "EISDIR", "EEXIST", "ENOTDIR", "ENOSPC", "EROFS")  # keys under [failure]
 _ALLOWED_FOLDER: ContextVar[Path | None] = ContextVar("allowed_folder", default=None)
 
 
-def name_of(path: Path) -> Place:
+def file_place(path: Path) -> Place:
     """How a message names the file."""
     return Phrase("place.standard_input") if path == STANDARD_INPUT else str(path)
 
@@ -51,17 +51,17 @@ def read_bytes(path: Path, limit: int) -> bytes:
         if path == STANDARD_INPUT:
             content = sys.stdin.buffer.read(limit + 1)
         else:
-            limits.within(limit, path.stat().st_size, "bytes", str(path))
+            limits.enforce(limit, path.stat().st_size, "bytes", str(path))
             with path.open("rb") as file:
                 content = file.read(path.stat().st_size or limit + 1)  # a pipe has no size
     except OSError as error:
-        raise fault(str(path), "unreadable", reason=_reason(error)) from None
-    limits.within(limit, len(content), "bytes", name_of(path))
+        raise input_error(str(path), "unreadable", reason=_reason(error)) from None
+    limits.enforce(limit, len(content), "bytes", file_place(path))
     return content
 
 
 @contextmanager
-def as_text(content: bytes, place: Place, encoding: str | None = None) -> Iterator[TextIO]:
+def text_stream(content: bytes, place: Place, encoding: str | None = None) -> Iterator[TextIO]:
     """The content as a stream of text, without its byte order mark and with its line ends made \\n."""
     import ftfy
 
@@ -69,15 +69,15 @@ def as_text(content: bytes, place: Place, encoding: str | None = None) -> Iterat
         encoding = encoding or ftfy.guess_bytes(content)[1]
         stream = io.TextIOWrapper(io.BytesIO(content), encoding)
     except UnicodeError:
-        raise fault(place, "not_text") from None
+        raise input_error(place, "not_text") from None
     except LookupError:
-        raise fault(place, "no_encoding", encoding=encoding) from None
+        raise input_error(place, "no_encoding", encoding=encoding) from None
     try:
         if stream.read(1) != "\ufeff":
             stream.seek(0)
         yield stream
     except UnicodeError:
-        raise fault(place, "not_encoded_so", encoding=encoding) from None
+        raise input_error(place, "not_encoded_so", encoding=encoding) from None
 
 
 def encoding_notes(stream: TextIO, place: Place, named_encoding: str | None) -> tuple[Note, ...]:
@@ -87,7 +87,7 @@ def encoding_notes(stream: TextIO, place: Place, named_encoding: str | None) -> 
     return (Note("encoding", source=place, encoding=stream.encoding.removeprefix("sloppy-").title()),)
 
 
-def keep_inputs(output: Path, inputs: Iterable[Path]) -> None:
+def protect_inputs(output: Path, inputs: Iterable[Path]) -> None:
     """Refuse an output that is one of the inputs, under any name, or is a folder that holds one."""
     if not output.exists():
         return
@@ -106,7 +106,7 @@ def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
             path.write_bytes(data)
             return
-        keep_inputs(path, inputs)
+        protect_inputs(path, inputs)
         try:
             temporary.touch()
             copy_permissions(target, temporary)  # first, so that private content is never readable
@@ -115,7 +115,7 @@ def write(path: Path, content: str | bytes, inputs: Iterable[Path] = ()) -> None
         finally:
             temporary.unlink(missing_ok=True)
     except OSError as error:
-        raise unwritable(path, error) from None
+        raise unwritable_error(path, error) from None
 
 
 def as_bytes(content: str | bytes) -> bytes:
@@ -127,8 +127,8 @@ def copy_permissions(old: Path, new: Path) -> None:
         shutil.copymode(old, new)
 
 
-def unwritable(path: Path, error: OSError) -> InputError:
-    return fault(str(path), "unwritable", reason=_reason(error))
+def unwritable_error(path: Path, error: OSError) -> InputError:
+    return input_error(str(path), "unwritable", reason=_reason(error))
 
 
 def _reason(error: OSError) -> Phrase | str:

@@ -8,12 +8,12 @@ from typing import TypeAlias
 
 from nbexplain.base import files
 
-Files: TypeAlias = Iterable[tuple[str, bytes]]  # each file's path within the folder, and its content
+FolderContents: TypeAlias = Iterable[tuple[str, bytes]]  # each file's path within the folder, and its content
 
 
 def write_folder(
     folder: Path,
-    contents: Files,
+    contents: FolderContents,
     names: Sequence[str],
     *,
     keep_in: Path | None = None,
@@ -45,7 +45,7 @@ def write_folder(
                 if keep_in:
                     move(old, keep_in)
     except OSError as error:
-        raise files.unwritable(folder, error) from None
+        raise files.unwritable_error(folder, error) from None
 
 
 @contextmanager

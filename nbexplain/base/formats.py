@@ -6,7 +6,7 @@ from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Literal
 
-from nbexplain.base.errors import Note, fault, listing, unknown_name, warn
+from nbexplain.base.errors import Note, input_error, join_names, unknown_name_error, warn
 
 
 @dataclass(frozen=True)
@@ -51,26 +51,26 @@ _MOST_ENDINGS_LISTED = 20
 
 def format_named(name: str) -> Format:
     if name not in FORMATS:
-        raise unknown_name("format", "format", name, FORMATS)
+        raise unknown_name_error("format", "format", name, FORMATS)
     return FORMATS[name]
 
 
 def format_of(path: Path, chosen: str | None = None) -> Format:
     """The format that was chosen, or else the one that the file's ending names."""
-    keep_sources(path)
+    refuse_input_file(path)
     by_ending = _ENDINGS.get(path.suffix.lower())
     format = format_named(chosen) if chosen else by_ending
     if format is None:
-        raise fault(str(path), "no_format", endings=listing(_ENDINGS, _MOST_ENDINGS_LISTED))
+        raise input_error(str(path), "no_format", endings=join_names(_ENDINGS, _MOST_ENDINGS_LISTED))
     if by_ending and by_ending.finish == "pdf" and format.finish == "latex":
         warn(Note("source_as_pdf", path=str(path), format=format.name))
     return format
 
 
-def keep_sources(path: Path) -> None:
+def refuse_input_file(path: Path) -> None:
     """Refuse to write over a problem file or a workbook. No result is one, so it must be the user's own."""
     if path.suffix.lower() in _INPUT_ENDINGS and path.is_file():
-        raise fault(str(path), "not_ours")
+        raise input_error(str(path), "not_ours")
 
 
 def template_folders() -> list[Traversable]:

@@ -1,6 +1,6 @@
 """The sizes past which input is refused. docs/data.md lists them."""
 
-from nbexplain.base.errors import Phrase, Place, fault
+from nbexplain.base.errors import Phrase, Place, input_error
 
 TABLE_BYTES = 500_000_000
 SPREADSHEET_BYTES = 200_000_000  # unpacked
@@ -20,7 +20,7 @@ ANSWER_CHARACTERS = 1_000
 ANSWER_NESTING = 30
 ITEMS = 200  # of an assignment
 PARTS = 40  # of a problem
-ASKED = 1_000  # steps that one pattern or part reaches in the likelihood tables
+ASKED_STEPS = 1_000  # steps that one pattern or part reaches in the likelihood tables
 UNKNOWNS = 6
 FACTORS_IN_UNKNOWNS = 60  # of one score
 JOINT_COLUMNS = 20
@@ -39,8 +39,8 @@ QUICK_SECONDS = 30  # to save an edit, solve, or mark one student
 LONG_SECONDS = 600  # to open files, export, make an exam or mark a class
 
 
-def within(limit: int, amount: int, key: str, place: Place, /, **details: object) -> None:
+def enforce(limit: int, amount: int, key: str, place: Place, /, **details: object) -> None:
     """Refuse an amount above the limit. The phrase `key` under [limit] names the things counted, and the remedy."""
     if amount > limit:
         shown = Phrase("thousands", commas=f"{limit:,}", spaces=f"{limit:,}".replace(",", "\u00a0"))
-        raise fault(place, "limit", excess=Phrase(f"limit.{key}", limit=shown, **details))
+        raise input_error(place, "limit", excess=Phrase(f"limit.{key}", limit=shown, **details))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from nbexplain.base import files, limits
-from nbexplain.base.errors import InputError, Note, Place, clipped, fault, line_of
+from nbexplain.base.errors import InputError, Note, Place, input_error, line_place, truncate
 
 _LONGEST_LINE_SHOWN = 200  # characters
 _LONGEST_LINE_CORRECTED = 2000
@@ -36,8 +36,8 @@ class TomlFile(NamedTuple):
 
 
 def read_toml(path: Path, encoding: str | None = None) -> TomlFile:
-    source = files.name_of(path)
-    with files.as_text(files.read_bytes(path, limits.TOML_BYTES), source, encoding) as stream:
+    source = files.file_place(path)
+    with files.text_stream(files.read_bytes(path, limits.TOML_BYTES), source, encoding) as stream:
         text = stream.read()
         notes = files.encoding_notes(stream, source, encoding)
     return TomlFile(parse_toml(text, source), text, notes)
@@ -52,19 +52,19 @@ def parse_toml(text: str, source: Place) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         raise _syntax_error(str(error), text.split("\n"), source) from None
     except (ValueError, InvalidOperation):
-        raise fault(source, "toml_digits", limit=limits.DIGITS) from None
+        raise input_error(source, "toml_digits", limit=limits.DIGITS) from None
     except RecursionError:
-        raise fault(source, "toml_nesting") from None
+        raise input_error(source, "toml_nesting") from None
 
 
-def quoted(text: str) -> str:
+def toml_string(text: str) -> str:
     """The text as a TOML string."""
     return json.dumps(text, ensure_ascii=False)
 
 
-def as_key(name: str) -> str:
+def toml_key(name: str) -> str:
     """The name as a TOML key, in quotes only if it needs them."""
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else quoted(name)
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_string(name)
 
 
 def _check_backslashes(text: str, source: Place) -> None:
@@ -75,7 +75,7 @@ def _check_backslashes(text: str, source: Place) -> None:
             continue
         if escape := _unintended_escape(string["double_quoted"], is_path=key in _PATH_KEYS):
             line = text.count("\n", 0, string.start("double_quoted") + escape.start()) + 1
-            raise fault(line_of(source, line), "toml_backslash", command=clipped(escape[0]))
+            raise input_error(line_place(source, line), "toml_backslash", command=truncate(escape[0]))
 
 
 def _unintended_escape(string: str, *, is_path: bool) -> re.Match[str] | None:
@@ -97,19 +97,19 @@ def _syntax_error(message: str, lines: list[str], source: Place) -> InputError:
     """Our error for tomllib's, which gives its cause and position only in its message."""
     position = re.search(r"at line (\d+), column (\d+)", message)
     if position is None and any(clue in message for clue in ("'''", '"""', "Unterminated", "Unclosed")):
-        return fault(source, "toml_unclosed")
+        return input_error(source, "toml_unclosed")
     number = int(position[1]) if position else len(lines)
-    line, place = lines[number - 1].strip(), line_of(source, number)
-    shown = clipped(line, _LONGEST_LINE_SHOWN)
+    line, place = lines[number - 1].strip(), line_place(source, number)
+    shown = truncate(line, _LONGEST_LINE_SHOWN)
     if message.startswith("Cannot"):  # "Cannot overwrite a value", or "Cannot declare a table twice"
-        return fault(place, "toml_twice", line=shown)
+        return input_error(place, "toml_twice", line=shown)
     character = lines[number - 1][int(position[2]) - 1 :][:1] if position else ""
     if character != "\t" and not character.isprintable():
-        return fault(place, "toml_invisible", code=f"U+{ord(character):04X}", line=shown)
+        return input_error(place, "toml_invisible", code=f"U+{ord(character):04X}", line=shown)
     corrected = _correct_line(line) if len(line) < _LONGEST_LINE_CORRECTED else line
     if corrected == line or not _parses(corrected):
-        return fault(place, "toml_line", line=shown)
-    return fault(place, "toml_corrected", line=line, corrected=corrected)
+        return input_error(place, "toml_line", line=shown)
+    return input_error(place, "toml_corrected", line=line, corrected=corrected)
 
 
 def _parses(text: str) -> bool:
@@ -135,7 +135,7 @@ def _correct_pair(text: str) -> str:
 
 
 def _correct_key(text: str) -> str:
-    return ".".join(part if re.fullmatch(_QUOTED, part) else as_key(part) for part in _split(text, r"\."))
+    return ".".join(part if re.fullmatch(_QUOTED, part) else toml_key(part) for part in _split(text, r"\."))
 
 
 def _correct_value(text: str) -> str:
@@ -147,7 +147,7 @@ def _correct_value(text: str) -> str:
     if text.startswith("["):
         values = _split(text[1:].removesuffix("]"), ",")
         return "[" + ", ".join(map(_correct_value, values)) + "]"
-    return text.lower() if text in ("True", "False", "TRUE", "FALSE") else quoted(text.strip("\"'"))
+    return text.lower() if text in ("True", "False", "TRUE", "FALSE") else toml_string(text.strip("\"'"))
 
 
 def _split(text: str, separator: str) -> list[str]:

@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from nbexplain.base.errors import InputError, fault
+from nbexplain.base.errors import InputError, input_error
 from nbexplain.cli import app, check, compare, exam, grade, practice, predict, solve, starters
 from nbexplain.cli.console import Console
 from nbexplain.cli.usage import TranslatedCommand, usage_error
@@ -41,10 +41,10 @@ class _CommandGroup(TranslatedCommand, click.Group):
         except InputError as error:
             status = console.fail(error, BAD_INPUT)
         except MemoryError:
-            status = console.fail(fault("", "memory"), BAD_INPUT)
+            status = console.fail(input_error("", "memory"), BAD_INPUT)
         except Exception:
             traceback.print_exc()
-            status = console.fail(fault("", "crash"), CRASHED)
+            status = console.fail(input_error("", "crash"), CRASHED)
         raise SystemExit(status or 0)
 
     def invoke(self, ctx: click.Context) -> object:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from nbexplain.base.errors import Note, Phrase, told
+from nbexplain.base.errors import Note, Phrase, translate
 from nbexplain.cli import flags
 from nbexplain.cli.console import Console
 from nbexplain.cli.flags import PATH, with_flags
@@ -36,7 +36,7 @@ def app(
 
     with Server(folder, host=host, port=port, problem=problem, language=language) as server:
         click.echo(server.address)
-        click.echo(told(Phrase("console.serving", folder=str(server.folder)), console.phrases), err=True)
+        click.echo(translate(Phrase("console.serving", folder=str(server.folder)), console.phrases), err=True)
         if server.is_shared:
             console.note(Note("app_shared"))
         if not no_browser:  # in a thread, since some browsers return only when they are closed

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from nbexplain.base import files
-from nbexplain.base.errors import InputError, fault
+from nbexplain.base.errors import InputError, input_error
 from nbexplain.base.phrases import flattened
 from nbexplain.base.toml_file import read_toml
 from nbexplain.cli import flags
@@ -45,7 +45,7 @@ def check(
         return
     sheets = {path: read_toml(path, arguments["encoding"]) for path in inputs}
     typed = dict(split_assignment(text, workbook.find, "--answer") for text in answer)
-    layers = [(files.name_of(path), sheet.content) for path, sheet in sheets.items()]
+    layers = [(files.file_place(path), sheet.content) for path, sheet in sheets.items()]
     marks = Marks(workbook, [*layers, ("--answer", typed)], inputs)
     write_result(marks, arguments, console)
     console.notes(note for sheet in sheets.values() for note in sheet.notes)
@@ -60,4 +60,4 @@ def _refuse_filled_sheet(output: Path | None) -> None:
             answers = {str(typed) for _, typed in flattened(read_toml(output).content)}
             if answers == {""} or not output.stat().st_size:
                 return
-        raise fault(str(output), "filled_sheet")
+        raise input_error(str(output), "filled_sheet")

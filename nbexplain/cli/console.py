@@ -13,7 +13,7 @@ from threading import Timer
 import click
 
 from nbexplain.base import files, limits
-from nbexplain.base.errors import InputError, InputWarning, Phrase, require, told
+from nbexplain.base.errors import InputError, InputWarning, Phrase, require, translate
 from nbexplain.base.phrases import Phrases, built_in
 
 _PROGRESS_DELAY = 0.5  # seconds of work before a progress bar is worth showing
@@ -39,7 +39,10 @@ class Console:
         """Take the language that a problem or an exam states, even if the file is otherwise broken."""
         path = next((problem / "variants").glob("*.toml"), problem) if problem.is_dir() else problem
         if self._problem_language is None and path.is_file() and ".toml" in path.name.lower():
-            with suppress(InputError), files.as_text(files.read_bytes(path, limits.TOML_BYTES), str(path)) as stream:
+            with (
+                suppress(InputError),
+                files.text_stream(files.read_bytes(path, limits.TOML_BYTES), str(path)) as stream,
+            ):
                 self.take_language_from_text(stream.read())
 
     def take_language_from_text(self, toml: str) -> None:
@@ -58,7 +61,7 @@ class Console:
         return Phrases(code if code in built_in() else "en", flags=True)
 
     def note(self, words: str | Phrase) -> None:
-        click.echo(told(Phrase("console.note", text=words), self.phrases), err=True)
+        click.echo(translate(Phrase("console.note", text=words), self.phrases), err=True)
 
     def notes(self, notes: Iterable[str | Phrase]) -> None:
         for words in notes:
@@ -71,7 +74,7 @@ class Console:
             self.note(warning.note if isinstance(warning, InputWarning) else str(warning))
 
     def fail(self, error: InputError, status: int) -> int:
-        click.echo(told(Phrase("console.error", text=error), self.phrases), err=True)
+        click.echo(translate(Phrase("console.error", text=error), self.phrases), err=True)
         return status
 
     @contextmanager

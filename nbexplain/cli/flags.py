@@ -129,8 +129,8 @@ def problem_source(path: Path, arguments: dict[str, Any], console: Console) -> A
     from nbexplain.base.toml_file import parse_toml
     from nbexplain.problem.draft import Draft
 
-    place = files.name_of(path)
-    with files.as_text(files.read_bytes(path, limits.TOML_BYTES), place, arguments.get("encoding")) as stream:
+    place = files.file_place(path)
+    with files.text_stream(files.read_bytes(path, limits.TOML_BYTES), place, arguments.get("encoding")) as stream:
         text = stream.read()
     console.take_language_from_text(text)
     return Draft(place, parse_toml(text, place), text=text)

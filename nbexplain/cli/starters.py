@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 
 import click
 
-from nbexplain.base.errors import Note, require, unknown_name
+from nbexplain.base.errors import Note, require, unknown_name_error
 from nbexplain.base.folders import write_folder
 from nbexplain.base.formats import template_folders
 from nbexplain.cli import flags
@@ -32,7 +32,7 @@ def example(name: str | None, output: Path | None, **_: object) -> None:
         return
     key = name.casefold().removesuffix(".toml")
     if key not in starters:
-        raise unknown_name("", "example", name, starters)
+        raise unknown_name_error("", "example", name, starters)
     require(not (output and output.is_file()), str(output), "example_exists")
     deliver(starters[key], output)
 

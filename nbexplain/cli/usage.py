@@ -5,7 +5,7 @@ from collections.abc import Callable
 import click
 from click.exceptions import NoArgsIsHelpError
 
-from nbexplain.base.errors import InputError, fault, listing, unknown_name
+from nbexplain.base.errors import InputError, input_error, join_names, unknown_name_error
 from nbexplain.cli.console import Console
 
 _CHOICES_LISTED = 20
@@ -33,11 +33,11 @@ class TranslatedCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if isinstance(self, click.Group):
             if args and not args[0].startswith("-") and args[0] not in self.commands:
-                raise unknown_name("", "command", args[0], self.commands)
+                raise unknown_name_error("", "command", args[0], self.commands)
             return super().parse_args(ctx, args)
         ctx.allow_extra_args = True
         if extra := super().parse_args(ctx, args):
-            raise fault(ctx.command_path, "extra_arguments", arguments=listing(extra))
+            raise input_error(ctx.command_path, "extra_arguments", arguments=join_names(extra))
         return []
 
 
@@ -57,14 +57,14 @@ def _as_input_error(error: click.UsageError) -> InputError:
     place = error.ctx.command_path if error.ctx else ""
     if isinstance(error, click.NoSuchOption) and error.ctx:
         flags = (name for option in error.ctx.command.get_params(error.ctx) for name in option.opts if name[:2] == "--")
-        return unknown_name(place, "flag", error.option_name, flags)
+        return unknown_name_error(place, "flag", error.option_name, flags)
     if isinstance(error, click.BadOptionUsage):
-        return fault(place, "flag_value", flag=error.option_name)
+        return input_error(place, "flag_value", flag=error.option_name)
     if not (isinstance(error, click.BadParameter) and error.param):
-        return fault(place, "usage", cause=error.format_message())
+        return input_error(place, "usage", cause=error.format_message())
     name = max(error.param.opts, key=len) if isinstance(error.param, click.Option) else error.param.human_readable_name
     if isinstance(error, click.MissingParameter):
-        return fault(place, "missing_argument", name=name)
+        return input_error(place, "missing_argument", name=name)
     if isinstance(error.param.type, click.Choice):
-        return fault((place, name), "flag_choice", choices=listing(error.param.type.choices, _CHOICES_LISTED))
-    return fault((place, name), "flag_count" if isinstance(error.param.type, click.IntRange) else "flag_number")
+        return input_error((place, name), "flag_choice", choices=join_names(error.param.type.choices, _CHOICES_LISTED))
+    return input_error((place, name), "flag_count" if isinstance(error.param.type, click.IntRange) else "flag_number")

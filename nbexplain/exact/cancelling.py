@@ -7,7 +7,7 @@ As a product of powers it stays short: the earlier evidence divides both the sco
 from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import (
     ONE,
     Call,
@@ -40,14 +40,14 @@ class Factored(NamedTuple):
 
 
 def is_rational(expr: Expr) -> bool:
-    return fraction(expr) is not None
+    return rational_or_none(expr) is not None
 
 
 def is_number(expr: Expr) -> bool:
     return not is_symbolic(expr) or is_rational(expr)
 
 
-def cancelled(expr: Expr, is_coefficient: CoefficientTest = is_number) -> Expr:
+def cancel_denominators(expr: Expr, is_coefficient: CoefficientTest = is_number) -> Expr:
     """An equal formula with no repeated denominators. One that uses no earlier part's posteriors is not changed.
 
     Nothing is cancelled inside a coefficient. By default that is any number, and with `is_rational` densities cancel.
@@ -82,7 +82,7 @@ def _factorise(expr: Expr, is_coefficient: CoefficientTest) -> Factored:
                 expr.memo["factored", is_coefficient] = _factorise(expr.formula, is_coefficient)
             return expr.memo["factored", is_coefficient]
         case Sum(terms):
-            return _add([factorise(term) for term in terms if fraction(term) != 0])
+            return _add([factorise(term) for term in terms if rational_or_none(term) != 0])
         case Negative(inner):
             coefficient, powers = factorise(inner)
             return Factored(-coefficient, powers)
@@ -90,10 +90,10 @@ def _factorise(expr: Expr, is_coefficient: CoefficientTest) -> Factored:
             return _multiply(list(map(factorise, factors)))
         case Quotient(top, bottom):
             return _multiply([factorise(top), _power(factorise(bottom), -1)])
-        case Power(base, exponent) if (times := fraction(exponent)) is not None and times.q == 1:
+        case Power(base, exponent) if (times := rational_or_none(exponent)) is not None and times.q == 1:
             return _power(factorise(base), times.p)
         case Call(function, inner):
-            return Factored(ONE, {Call(function, cancelled(inner, is_coefficient)): 1})
+            return Factored(ONE, {Call(function, cancel_denominators(inner, is_coefficient)): 1})
     return Factored(ONE, {expr: 1})
 
 

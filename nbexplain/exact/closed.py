@@ -91,7 +91,7 @@ def _of_operands(expr: Expr) -> Closed | None:
     return S.Zero if isinstance(expr, Quotient) and parts[0] is S.Zero else None
 
 
-def fraction(expr: Expr) -> Rational | None:
+def rational_or_none(expr: Expr) -> Rational | None:
     """The value if it is rational. None if it is not, or if it is that of a bulky step, which is slow to reduce."""
     if isinstance(expr, Step) and expr.bulky:
         return None

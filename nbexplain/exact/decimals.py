@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mpmath import libmp
 from sympy import Rational
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import TEN, TWO, Call, Expr, Number, Step, number, terminates
 from nbexplain.exact.interval import Interval, enclose, precisions
 from nbexplain.exact.order import sign
@@ -58,7 +58,7 @@ class Decimals(NamedTuple):
 
 def to_places(expr: Expr, places: int) -> Decimals:
     """A value rounded to decimal places. A half goes away from zero."""
-    if (value := fraction(expr)) is not None:
+    if (value := rational_or_none(expr)) is not None:
         top, bottom = abs(value.p) * 10 ** max(places, 0), value.q * 10 ** max(-places, 0)
         units, rest = divmod(top, bottom)
         units += 2 * rest >= bottom
@@ -80,7 +80,7 @@ def _power_of_ten(exponent: int) -> Step:
     return Step("constant", (), TEN ** number(exponent), bulky=True)
 
 
-def significant(expr: Expr, digits: int) -> Decimals:
+def to_significant(expr: Expr, digits: int) -> Decimals:
     """A value rounded to significant digits."""
     if sign(expr) == 0:
         return Decimals(0, 0, True)
@@ -91,7 +91,7 @@ def significant(expr: Expr, digits: int) -> Decimals:
 
 
 @lru_cache(maxsize=4096)  # an exam's variants come to the same few mistaken values
-def of_interval(value: Interval, digits: int) -> Decimals:
+def interval_to_significant(value: Interval, digits: int) -> Decimals:
     """The value in a narrow interval, rounded to significant digits."""
     if not value.sign:
         return Decimals(0, 0, True)
@@ -106,14 +106,14 @@ def in_full(value: Rational) -> Decimals:
     return Decimals(value.p * 10**places // value.q, -places, True)
 
 
-def as_text(value: Rational) -> str:
+def rational_text(value: Rational) -> str:
     """A rational as a problem file can state it."""
     return str(in_full(value)) if terminates(value) else f"{value.p}/{value.q}"
 
 
 def _magnitude_or_less(expr: Expr) -> int:
     """The power of ten of a value's leading digit, or slightly less."""
-    if (value := fraction(expr)) is not None:
+    if (value := rational_or_none(expr)) is not None:
         return (value.p.bit_length() - value.q.bit_length() - 1) * _LOG10_OF_2_TOP // _LOG10_OF_2_BOTTOM - 1
     for bits in precisions():
         if (interval := enclose(expr, bits)).is_narrow(_NARROW_BITS):

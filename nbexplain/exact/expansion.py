@@ -9,7 +9,7 @@ from functools import reduce
 from itertools import zip_longest
 from typing import NamedTuple, TypeAlias
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import (
     ONE,
     ZERO,
@@ -198,7 +198,7 @@ def _power(base: Expr, exponent: Expr) -> ExpandedFormula:
         if sign(base) == 0:
             return ExpandedFormula(())
         return ExpandedFormula((ExponentialTerm((ONE,), times(repeats, (evaluated_once(Call("ln", base)),))),))
-    power = fraction(exponent)
+    power = rational_or_none(exponent)
     if power is None or power.q != 1 or abs(power) > _MOST_DEGREE:
         raise Unsolvable
     factor = expand(base) if power > 0 else _invert(expand(base))

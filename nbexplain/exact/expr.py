@@ -175,10 +175,10 @@ class InheritedStep(Step):
 
 def evaluated_once(expr: Expr) -> Expr:
     """An equal expression whose value is cached, however often it is used."""
-    return expr if isinstance(expr, Step | Number) else shown_constant(expr)
+    return expr if isinstance(expr, Step | Number) else as_constant(expr)
 
 
-def shown_constant(expr: Expr) -> Constant:
+def as_constant(expr: Expr) -> Constant:
     """An equal expression that is printed as its value, and not as its formula."""
     return expr if isinstance(expr, Constant) else Constant("constant", (), expr)
 

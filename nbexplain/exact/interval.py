@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from mpmath import libmp
 from sympy import Rational
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import (
     AtLeast,
     Call,
@@ -144,7 +144,7 @@ class _IntervalEvaluator:
             case Pi():
                 return libmp.mpf_pi(bits, "f"), libmp.mpf_pi(bits, "c")
             case Rounded(inner, places):
-                return rounded(Interval(*self.of(inner)), places, bits=bits)
+                return round_interval(Interval(*self.of(inner)), places, bits=bits)
             case AtLeast(inner, floor):
                 return [b if libmp.mpf_lt(a, b) else a for a, b in zip(self.of(inner), self.of(floor), strict=True)]
             case Crossing():
@@ -182,7 +182,7 @@ class _IntervalEvaluator:
                 self.changed_values[step] = self.of(step.formula)
             return self.changed_values[step]
         if self.bits not in step.memo:
-            value = fraction(step)
+            value = rational_or_none(step)
             step.memo[self.bits] = self.of(step.formula) if value is None else Interval.around(value, self.bits)
         return step.memo[self.bits]
 
@@ -239,10 +239,10 @@ def power_of_ten(exponent: int) -> Interval:
     return Interval(*libmp.mpi_pow_int(_around(10, 1, BITS), exponent, BITS))
 
 
-def rounded(value: Interval, places: int, *, cut: bool = False, bits: int = BITS) -> Interval:
+def round_interval(value: Interval, places: int, *, cut: bool = False, bits: int = BITS) -> Interval:
     """An interval rounded, or cut off, to decimal places. A value on a boundary goes away from zero."""
     if value.sign < 0:
-        mirrored = rounded(Interval(*libmp.mpi_neg(value)), places, cut=cut, bits=bits)
+        mirrored = round_interval(Interval(*libmp.mpi_neg(value)), places, cut=cut, bits=bits)
         return Interval(*libmp.mpi_neg(mirrored))
     _, doubled = Interval(*_check_size(value)).times(_around(2 * 10**places, 1, bits), bits).whole_parts()
     return _around((doubled + (not cut)) // 2, 10**places, bits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expansion import ExponentialTerm, Polynomial, expand, log_ratio
 from nbexplain.exact.expr import (
     ZERO,
@@ -12,10 +12,10 @@ from nbexplain.exact.expr import (
     Step,
     Sum,
     Unknown,
+    as_constant,
     is_symbolic,
     number,
     product,
-    shown_constant,
     total,
 )
 from nbexplain.exact.order import sign
@@ -36,20 +36,20 @@ def logarithm(expr: Expr, unknowns: Sequence[Unknown]) -> Expr:
         (below if is_below else above)[unknown].append(factor)
     logs = {unknown: log_ratio(_exponential(above[unknown]), _exponential(below[unknown])) for unknown in unknowns}
     constant = total(log[0] for log in logs.values() if log)
-    formulas = [written_out((ZERO, *log[1:]), unknown) for unknown, log in logs.items()]
-    formulas.append(written_out((constant,), unknowns[0]))
+    formulas = [polynomial_formula((ZERO, *log[1:]), unknown) for unknown, log in logs.items()]
+    formulas.append(polynomial_formula((constant,), unknowns[0]))
     terms = [term for formula in formulas for term in (formula.terms if isinstance(formula, Sum) else [formula])]
     return total(term for term in terms if is_symbolic(term) or sign(term))
 
 
-def written_out(polynomial: Polynomial, unknown: Unknown) -> Expr:
+def polynomial_formula(polynomial: Polynomial, unknown: Unknown) -> Expr:
     """A polynomial as a formula, from the highest power down."""
     terms: list[Expr] = []
     for power, coefficient in reversed(list(enumerate(polynomial))):
         if direction := sign(coefficient):
-            size = shown_constant(coefficient if direction > 0 else -coefficient)
+            size = as_constant(coefficient if direction > 0 else -coefficient)
             letters = [unknown if power == 1 else unknown ** number(power)] if power else []
-            term = product(letters if letters and fraction(size) == 1 else [size, *letters])
+            term = product(letters if letters and rational_or_none(size) == 1 else [size, *letters])
             terms.append(term if direction > 0 else -term)
     return total(terms)
 

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple, TypeAlias
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import clipped, fault
+from nbexplain.base.errors import input_error, truncate
 from nbexplain.exact.expr import Expr, Number
 
 DecimalSign: TypeAlias = Literal[".", ","]
@@ -17,7 +17,7 @@ def _pattern(point: str, thousands: str) -> re.Pattern[str]:
     return re.compile(rf"([-+−]?)(?=[{point}]?[0-9])({whole})(?:[{point}]([0-9]*))?(?:[eE]([-+]?[0-9]+))?\s*(%?)")
 
 
-PATTERNS: dict[DecimalSign, re.Pattern[str]] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+NUMERAL_PATTERNS: dict[DecimalSign, re.Pattern[str]] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _LONGEST_EXPONENT = 6  # characters, beyond which it is not even converted
 _SEPARATORS = re.compile("[^0-9]")
 
@@ -33,9 +33,9 @@ class Numeral(NamedTuple):
         return Rational(self.units * 10 ** max(self.exponent, 0), 10 ** max(-self.exponent, 0))
 
 
-def numeral(text: str, decimal_sign: DecimalSign) -> Numeral | None:
+def read_numeral(text: str, decimal_sign: DecimalSign) -> Numeral | None:
     """The number in a text, or None if it is none with that decimal sign. InputError if it is past the limits."""
-    match = PATTERNS[decimal_sign].fullmatch(text)
+    match = NUMERAL_PATTERNS[decimal_sign].fullmatch(text)
     if match is None:
         return None
     sign, whole, decimals, exponent, percent = match.groups("")
@@ -45,7 +45,7 @@ def numeral(text: str, decimal_sign: DecimalSign) -> Numeral | None:
         or len(exponent) > _LONGEST_EXPONENT
         or abs(power := int(exponent or 0)) > limits.EXPONENT
     ):
-        raise fault("", "number_limits", text=clipped(text, 30), digits=limits.DIGITS, exponent=limits.EXPONENT)
+        raise input_error("", "number_limits", text=truncate(text, 30), digits=limits.DIGITS, exponent=limits.EXPONENT)
     return Numeral(-int(digits) if sign in ("-", "−") else int(digits), power - len(decimals) - 2 * len(percent))
 
 
@@ -56,18 +56,18 @@ def read_number(text: str, decimal_sign: DecimalSign | None = None) -> Expr:
         return Number(_read_decimal(text, text, decimal_sign))
     divisor = _read_decimal(bottom, text, decimal_sign)
     if divisor == 0:
-        raise fault("", "number_over_zero", text=clipped(text))
+        raise input_error("", "number_over_zero", text=truncate(text))
     return Number(_read_decimal(top, text, decimal_sign)) / Number(divisor)
 
 
 def _read_decimal(part: str, text: str, decimal_sign: DecimalSign | None) -> Rational:
     part = part.strip()
-    with_point, with_comma = numeral(part, "."), numeral(part, ",")
+    with_point, with_comma = read_numeral(part, "."), read_numeral(part, ",")
     if with_point and with_comma and with_point != with_comma and "," in part:
         if decimal_sign is None:
             plain, decimal = part.replace(",", ""), part.replace(",", ".").rstrip("0").rstrip(".")
-            raise fault("", "number_ambiguous", text=part, decimal=decimal, plain=plain)
+            raise input_error("", "number_ambiguous", text=part, decimal=decimal, plain=plain)
         return (with_comma if decimal_sign == "," else with_point).value
     if reading := with_point or with_comma:
         return reading.value
-    raise fault("", "number_unreadable", text=clipped(text))
+    raise input_error("", "number_unreadable", text=truncate(text))

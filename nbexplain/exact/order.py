@@ -5,7 +5,7 @@ from itertools import count
 
 from sympy import Rational
 
-from nbexplain.exact.closed import closed_form, fraction
+from nbexplain.exact.closed import closed_form, rational_or_none
 from nbexplain.exact.expr import ZERO, Expr, is_symbolic
 from nbexplain.exact.interval import BITS, MOST_BITS, enclose
 
@@ -14,7 +14,7 @@ _MOST_BITS_IF_CLOSED = 16 * MOST_BITS  # a closed form that is not rational is n
 
 def compare(left: Expr, right: Expr) -> int:
     """−1, 0 or 1, as `left` is less than, equal to or greater than `right`."""
-    a, b = fraction(left), fraction(right)
+    a, b = rational_or_none(left), rational_or_none(right)
     if a is not None and b is not None:
         return _sign(a.p * b.q - b.p * a.q)
     difference = left - right
@@ -34,14 +34,14 @@ def compare(left: Expr, right: Expr) -> int:
 
 
 def sign(expr: Expr) -> int:
-    if (value := fraction(expr)) is not None:
+    if (value := rational_or_none(expr)) is not None:
         return _sign(value.p)
     return enclose(expr).sign or compare(expr, ZERO)
 
 
 def is_zero(expr: Expr) -> bool:
     """Whether the value is 0. A formula with unknowns is 0 if one of its factors is."""
-    if (value := fraction(expr)) is not None:
+    if (value := rational_or_none(expr)) is not None:
         return value.p == 0
     return not is_symbolic(expr) and sign(expr) == 0
 

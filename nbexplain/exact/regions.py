@@ -8,13 +8,13 @@ from typing import NamedTuple
 from mpmath import libmp
 from sympy import Rational
 
-from nbexplain.exact.cancelling import cancelled, numerators
+from nbexplain.exact.cancelling import cancel_denominators, numerators
 from nbexplain.exact.closed import closed_form
 from nbexplain.exact.expansion import Unsolvable, difference, expand
 from nbexplain.exact.expr import Crossing, Expr, Free, Unknown, number
 from nbexplain.exact.interval import Interval, enclose, precisions
 from nbexplain.exact.roots import EquationRoot, SolvedEquation, solve_equation
-from nbexplain.exact.unknown import Point, as_changes, substituted
+from nbexplain.exact.unknown import Point, as_changes, substitute
 
 _MOST_RIVALS = 30
 _LARGEST_DENOMINATOR = 10**9  # of a fraction that is tried as an exact root
@@ -38,11 +38,11 @@ class Regions(NamedTuple):
     equations: dict[tuple[int, int], SolvedEquation]  # of each pair that is not equal everywhere
 
 
-def regions(rivals: list[Expr], unknown: Unknown) -> Regions:
+def find_regions(rivals: list[Expr], unknown: Unknown) -> Regions:
     """Where each formula is the greatest. Raises ArithmeticError if that cannot be found."""
     if len(rivals) > _MOST_RIVALS:
         raise Unsolvable
-    sides, rivals = numerators(rivals), list(map(cancelled, rivals))
+    sides, rivals = numerators(rivals), list(map(cancel_denominators, rivals))
     forms = list(map(expand, sides))
     gaps = {(i, j): difference(forms[i], forms[j]) for i, j in combinations(range(len(rivals)), 2)}
     equations = {pair: solve_equation(gap, unknown) for pair, gap in gaps.items() if gap.terms}
@@ -117,8 +117,8 @@ def _winner_change(
     gap: Expr, unknown: Unknown, pair: tuple[int, int], root: EquationRoot, bracket: tuple[Rational, Rational]
 ) -> WinnerChange:
     variable = Free()
-    formula = root.formula or Crossing(substituted(gap, {unknown: variable}), variable, *bracket)
+    formula = root.formula or Crossing(substitute(gap, {unknown: variable}), variable, *bracket)
     # ln 8 / ln 2 is 3, and so may be a root that has no formula. Putting it in the equation settles that.
     near = Rational(Fraction(*libmp.to_rational(root.value.low)).limit_denominator(_LARGEST_DENOMINATOR))
-    is_exact = root.value.meets(Interval.around(near)) and closed_form(substituted(gap, {unknown: number(near)})) == 0
+    is_exact = root.value.meets(Interval.around(near)) and closed_form(substitute(gap, {unknown: number(near)})) == 0
     return WinnerChange(pair, root, formula, near if is_exact else None)

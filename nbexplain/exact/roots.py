@@ -9,7 +9,7 @@ import sympy
 from mpmath import libmp
 from sympy import Rational
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expansion import (
     ExpandedFormula,
     ExponentialTerm,
@@ -19,7 +19,7 @@ from nbexplain.exact.expansion import (
     negate_polynomial,
     times,
 )
-from nbexplain.exact.expr import TWO, ZERO, Call, Expr, Unknown, number, product, shown_constant
+from nbexplain.exact.expr import TWO, ZERO, Call, Expr, Unknown, as_constant, number, product
 from nbexplain.exact.interval import BITS, Interval, bisect, enclose
 from nbexplain.exact.order import sign
 
@@ -72,7 +72,7 @@ def _of_polynomial(polynomial: Polynomial, unknown: Unknown) -> SolvedEquation:
     if len(polynomial) <= _QUADRATIC:
         polynomial = _in_whole_numbers(polynomial)
         roots = [EquationRoot(enclose(formula), formula) for formula in _root_formulas(polynomial)]
-    elif None in (exact := list(map(fraction, polynomial))):
+    elif None in (exact := list(map(rational_or_none, polynomial))):
         roots = _RootSearch(unknown).roots((ExponentialTerm(polynomial),))
     else:
         roots = _isolate_roots(exact, unknown)
@@ -81,7 +81,7 @@ def _of_polynomial(polynomial: Polynomial, unknown: Unknown) -> SolvedEquation:
 
 def _in_whole_numbers(polynomial: Polynomial) -> Polynomial:
     """A polynomial scaled from 0.0713p − 0.0471 to 368p − 243, if those numbers are short."""
-    exact = [value for value in map(fraction, polynomial) if value is not None]
+    exact = [value for value in map(rational_or_none, polynomial) if value is not None]
     if len(exact) < len(polynomial):
         return polynomial
     scale = Rational(lcm(*(value.q for value in exact)), gcd(*(value.p for value in exact)))
@@ -95,11 +95,13 @@ def _root_formulas(polynomial: Polynomial) -> list[Expr]:
         return []
     *_, b, a = polynomial
     if len(polynomial) == 2:
-        return [shown_constant(-b / a) if fraction(a) == 1 else shown_constant(-b) / shown_constant(a)]
-    a, b, c, opposite = map(shown_constant, (a, b, polynomial[0], -b))
+        return [as_constant(-b / a) if rational_or_none(a) == 1 else as_constant(-b) / as_constant(a)]
+    a, b, c, opposite = map(as_constant, (a, b, polynomial[0], -b))
     discriminant, twice = b**TWO - product([number(4), a, c]), TWO * a
-    if not all(isinstance(fraction(coefficient), sympy.Integer) for coefficient in polynomial):  # too long for a line
-        discriminant, twice = shown_constant(discriminant), shown_constant(twice)
+    if not all(
+        isinstance(rational_or_none(coefficient), sympy.Integer) for coefficient in polynomial
+    ):  # too long for a line
+        discriminant, twice = as_constant(discriminant), as_constant(twice)
     if (direction := sign(discriminant)) <= 0:
         return [] if direction else [opposite / twice]
     root = Call("sqrt", discriminant)

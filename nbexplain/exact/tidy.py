@@ -5,8 +5,8 @@ from contextlib import suppress
 
 import sympy
 
-from nbexplain.exact.cancelling import cancelled
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.cancelling import cancel_denominators
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import (
     ONE,
     Call,
@@ -21,12 +21,12 @@ from nbexplain.exact.expr import (
     Step,
     Sum,
     Unknown,
+    as_constant,
     is_symbolic,
     leaves,
     number,
     operands,
     product,
-    shown_constant,
     terminates,
     total,
 )
@@ -42,7 +42,7 @@ _CONSTANT_SIZE = 6  # characters
 _STACKED_SIZE = 8  # what a fraction inside another costs the reader
 
 
-def tidied(expr: Expr) -> Expr:
+def tidy_formula(expr: Expr) -> Expr:
     """The shortest equal formula. Its leaves are unknowns, numbers, and constants that stand for longer figures."""
     memo = expr.memo if isinstance(expr, Step) else {}
     if "tidied" not in memo:
@@ -70,7 +70,7 @@ class _Tidier:
     """Writes one formula in several equal forms."""
 
     def __init__(self, expr: Expr) -> None:
-        self.expr = cancelled(expr)
+        self.expr = cancel_denominators(expr)
         self.is_chained = self.expr is not expr
         self.unknowns = unknowns_in(expr)
         steps = [leaf for leaf in leaves(expr) if isinstance(leaf, Step)]
@@ -101,17 +101,17 @@ class _Tidier:
 
     def figure(self, expr: Expr) -> Expr:
         """A value as a short fraction or decimal, or else as a Constant."""
-        value = fraction(expr)
+        value = rational_or_none(expr)
         if value is not None and value < 0:
             return -self.figure(Number(-value))
         if value is None or max(value.p, value.q) >= _SHORT or (self.has_density and value.q > 1):
-            return shown_constant(expr) if sign(expr) >= 0 else -shown_constant(-expr)
+            return as_constant(expr) if sign(expr) >= 0 else -as_constant(-expr)
         if value.q == 1 or (self.in_decimals and terminates(value)):
             return Number(value)
         return number(value.p) / number(value.q)
 
     def fold(self, expr: Expr) -> Expr:
-        if not is_symbolic(expr) or fraction(expr) is not None:
+        if not is_symbolic(expr) or rational_or_none(expr) is not None:
             return self.figure(expr)
         match expr:
             case Unknown():
@@ -125,11 +125,11 @@ class _Tidier:
             case Negative(inner):
                 return Negative(self.fold(inner))
             case Quotient(top, bottom):
-                if (divisor := fraction(bottom)) is not None and divisor.p == 1:
+                if (divisor := rational_or_none(bottom)) is not None and divisor.p == 1:
                     return self.multiply([number(divisor.q), self.fold(top)])
                 return self.fold(top) / self.fold(bottom)
             case Power(base, exponent):
-                return ONE if fraction(base) == 1 else self.fold(base) ** self.fold(exponent)
+                return ONE if rational_or_none(base) == 1 else self.fold(base) ** self.fold(exponent)
             case Call(function, inner):
                 return Call(function, self.fold(inner))
         raise TypeError(f"no tidy form for {expr!r}")
@@ -138,7 +138,7 @@ class _Tidier:
         factors = [factor for part in parts for factor in (part.factors if isinstance(part, Product) else [part])]
         figure = product(factor for factor in factors if not is_symbolic(factor))
         letters = [factor for factor in factors if is_symbolic(factor)]
-        return product(letters if fraction(figure) == 1 else [self.figure(figure), *letters])
+        return product(letters if rational_or_none(figure) == 1 else [self.figure(figure), *letters])
 
     def add(self, parts: list[Expr]) -> Expr:
         terms = [term for part in parts for term in (part.terms if isinstance(part, Sum) else [part])]
@@ -240,7 +240,7 @@ def _is_algebra(expr: Expr) -> bool:
     """Whether a formula is small, and has no function and no large power."""
     nodes = list(_nodes(expr))
     exponents = (node.exponent for node in nodes if isinstance(node, Power))
-    powers = [fraction(leaf) for exponent in exponents for leaf in leaves(exponent) if not is_symbolic(leaf)]
+    powers = [rational_or_none(leaf) for exponent in exponents for leaf in leaves(exponent) if not is_symbolic(leaf)]
     if any(isinstance(node, Call) for node in nodes) or any(power is None or power.q > 1 for power in powers):
         return False
     letters = {node for node in nodes if isinstance(node, Step)}
@@ -250,7 +250,7 @@ def _is_algebra(expr: Expr) -> bool:
 def _is_long_update(expr: Expr) -> bool:
     """Whether many updates have left rounded figures or high powers. sympy would take long, and not shorten it."""
     nodes = list(_nodes(expr))
-    powers = (fraction(node.exponent) for node in nodes if isinstance(node, Power))
+    powers = (rational_or_none(node.exponent) for node in nodes if isinstance(node, Power))
     return any(isinstance(node, Constant) for node in nodes) or sum(filter(None, powers)) > _MOST_UPDATE_POWERS
 
 

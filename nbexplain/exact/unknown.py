@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from sympy import Rational
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import Expr, Free, Number, Step, Unknown, is_symbolic, references
 from nbexplain.exact.interval import Interval, enclose
 
@@ -25,7 +25,9 @@ TRIALS = len(_SHARES)
 
 
 @cache
-def unknown(name: str, low: Rational | None = None, high: Rational | None = None, *, whole: bool = False) -> Unknown:
+def declare_unknown(
+    name: str, low: Rational | None = None, high: Rational | None = None, *, whole: bool = False
+) -> Unknown:
     """An unknown. Equal declarations give one object, so that parts share the steps that depend on it."""
     return Unknown("unknown", (name,), Free(), low=low, high=high, whole=whole)
 
@@ -78,7 +80,7 @@ def stays_within(expr: Expr, low: Rational | int | None, high: Rational | int | 
     If it has several unknowns, only some of their values may go together, so one point is enough.
     """
     unknowns = unknowns_in(expr)
-    if not unknowns and (exact := fraction(expr)) is not None:
+    if not unknowns and (exact := rational_or_none(expr)) is not None:
         return (low is None or exact >= low) and (high is None or exact <= high)
 
     def is_within(point: Point) -> bool:
@@ -93,18 +95,18 @@ def stays_within(expr: Expr, low: Rational | int | None, high: Rational | int | 
     return all(results) if len(unknowns) <= 1 else any(results)
 
 
-def substituted(expr: Expr, values: Mapping[Any, Expr]) -> Expr:
+def substitute(expr: Expr, values: Mapping[Any, Expr]) -> Expr:
     """An expression with values for some leaves. Steps in unknowns are written out, and the others stay steps."""
     if expr in values:
         return values[expr]
     if isinstance(expr, Step):
-        return substituted(expr.formula, values) if is_symbolic(expr) and not isinstance(expr, Unknown) else expr
+        return substitute(expr.formula, values) if is_symbolic(expr) and not isinstance(expr, Unknown) else expr
     node: Any = expr
     changed: dict[str, Any] = {}
     for field in fields(node) if hasattr(node, "__dataclass_fields__") else ():
         part = getattr(node, field.name)
         if isinstance(part, Expr):
-            changed[field.name] = substituted(part, values)
+            changed[field.name] = substitute(part, values)
         elif isinstance(part, tuple):
-            changed[field.name] = tuple(substituted(operand, values) for operand in part)
+            changed[field.name] = tuple(substitute(operand, values) for operand in part)
     return replace(node, **changed) if changed else expr

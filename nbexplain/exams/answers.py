@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import TypeAlias
 
 from nbexplain.base.errors import InputError
-from nbexplain.exact.decimals import of_interval, significant
+from nbexplain.exact.decimals import interval_to_significant, to_significant
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.unknown import as_changes, trial_points, unknowns_in
@@ -39,10 +39,10 @@ def asked_steps(askables: Iterable[Askable]) -> list[Step]:
 def rounded_answer(step: Step) -> RoundedAnswer:
     """A step's value to the usual digits. A formula is evaluated at the first trial point where it has a value."""
     if not step.symbolic:
-        return significant(step, USUAL_DIGITS)[:2]
+        return to_significant(step, USUAL_DIGITS)[:2]
     for point in trial_points(unknowns_in(step)):
         try:
-            return of_interval(enclose(step, changes=as_changes(point)), USUAL_DIGITS)[:2]
+            return interval_to_significant(enclose(step, changes=as_changes(point)), USUAL_DIGITS)[:2]
         except ArithmeticError:
             continue
     return 0, 0
@@ -69,4 +69,4 @@ def final_answers(askables: list[Askable]) -> tuple[RoundedAnswer, ...]:
         final += (step for step in steps if not role_of(step).is_further)
     if any(step.symbolic for step in final):
         return ()
-    return tuple(significant(step, _COMPARED_DIGITS)[:2] for step in final)
+    return tuple(to_significant(step, _COMPARED_DIGITS)[:2] for step in final)

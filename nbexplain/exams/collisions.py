@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import Step, number
 from nbexplain.exact.interval import Interval, power_of_ten
 from nbexplain.exact.order import compare, sign
@@ -167,7 +167,7 @@ def _mistakes_near_key(marker: Marker, askable: Askable) -> Iterator[MistakeInst
         return
     near = _too_near_interval(step, judge.rules.digits or USUAL_DIGITS)
     registry = mistake_registry(marker.workbook.question_types)
-    for mistake, value in judge.alternatives.slipped(step):
+    for mistake, value in judge.mistaken_values.instance_values(step):
         # A further question's own mistake counts only at its step: F1 is the same with its two terms swapped.
         is_elsewhere = step not in mistake.changes and registry[mistake.name] not in GENERAL_MISTAKES
         if value and value.meets(near) and mistake.name not in judge.rules.accept and not is_elsewhere:
@@ -202,6 +202,6 @@ def _is_settled_by_zero(step: Step) -> bool:
 
 def _too_near_interval(step: Step, digits: int) -> Interval:
     """The values within two units of the last digit. Rounding or cutting brings no other onto the key."""
-    units, exponent, _ = significant(step, digits)
+    units, exponent, _ = to_significant(step, digits)
     around = Interval.around(Rational(units - 2)).hull(Interval.around(Rational(units + 2)))
     return around.times(power_of_ten(exponent)) if units else Interval.around(Rational(0))

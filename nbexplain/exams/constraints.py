@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import ONE, Step, number, total
 from nbexplain.exact.order import compare, is_zero, sign
 from nbexplain.exams.collisions import newest_features
@@ -44,7 +44,7 @@ class _CountedCell(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return fraction(self.step.count if isinstance(self.step, Frequency) else self.step) == 0
+        return rational_or_none(self.step.count if isinstance(self.step, Frequency) else self.step) == 0
 
 
 class Constraints:
@@ -189,15 +189,19 @@ def _rules_out(factor: Factor) -> bool:
 
 def _is_trivial(cell: _CountedCell) -> bool:
     """Whether a counted factor is 1, which takes no work, though its feature has several values."""
-    return isinstance(cell.step, Frequency) and fraction(cell.step) == 1 and fraction(cell.step.values) != 1
+    return (
+        isinstance(cell.step, Frequency)
+        and rational_or_none(cell.step) == 1
+        and rational_or_none(cell.step.values) != 1
+    )
 
 
 def _size(sheet: Sheet, feature: str) -> tuple[int, int]:
     """How many factors a feature gives, and how many values it has."""
-    factor, knowledge = sheet.factor(feature), sheet.problem.model.knowledge[feature]
+    factor, statistics = sheet.factor(feature), sheet.problem.model.statistics[feature]
     if factor is None:
         return 0, 0
-    return len(factor.observations), len(knowledge.values) if isinstance(knowledge, Frequencies) else 0
+    return len(factor.observations), len(statistics.values) if isinstance(statistics, Frequencies) else 0
 
 
 def _is_coherent(sheet: Sheet) -> bool:

@@ -22,8 +22,8 @@ class FavouredClass(NamedTuple):
 
 def favoured_classes(model: Model, feature: str) -> list[FavouredClass]:
     """For each class, the value with the greatest likelihood ratio against its nearest rival."""
-    knowledge = model.knowledge[feature]
-    values = list(knowledge.values) if isinstance(knowledge, Frequencies | Probabilities) else [_HIGH, _LOW]
+    statistics = model.statistics[feature]
+    values = list(statistics.values) if isinstance(statistics, Frequencies | Probabilities) else [_HIGH, _LOW]
     shares = {value: _shares_by_class(model, feature, value) for value in values}
     most = _MOST_TIED if model.features[feature].kind == "categorical" else 1
     favoured = []
@@ -63,20 +63,22 @@ def _rival_ratio(shares: list[Fraction], position: int) -> Fraction:
 
 def _shares_by_class(model: Model, feature: str, value: str) -> list[Fraction]:
     """A value's share of each class, or a measurement's mean. Empty if there is nothing to compare."""
-    knowledge = model.knowledge[feature]
-    if isinstance(knowledge, Probabilities):
-        listed = [likelihoods.get(value) for likelihoods in knowledge.by_class]
+    statistics = model.statistics[feature]
+    if isinstance(statistics, Probabilities):
+        listed = [likelihoods.get(value) for likelihoods in statistics.by_class]
         return [_ratio(rational(stated), 1) for stated in listed if stated] if all(listed) else []
-    if isinstance(knowledge, Frequencies):
-        column = knowledge.values.position(value)
+    if isinstance(statistics, Frequencies):
+        column = statistics.values.position(value)
         return (
-            [] if column is None else list(map(_ratio, knowledge.counts[:, column].tolist(), knowledge.totals.tolist()))
+            []
+            if column is None
+            else list(map(_ratio, statistics.counts[:, column].tolist(), statistics.totals.tolist()))
         )
-    if isinstance(knowledge, Moments):
-        means = list(map(_ratio, knowledge.sums.tolist(), knowledge.totals.tolist()))
+    if isinstance(statistics, Moments):
+        means = list(map(_ratio, statistics.sums.tolist(), statistics.totals.tolist()))
     else:
-        assert isinstance(knowledge, Gaussians)
-        means = [_ratio(rational(normal.mean), 1) for normal in knowledge.by_class if normal.mean]
+        assert isinstance(statistics, Gaussians)
+        means = [_ratio(rational(normal.mean), 1) for normal in statistics.by_class if normal.mean]
     return [mean_as_shares(mean)[value] for mean in means]
 
 

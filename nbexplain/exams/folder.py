@@ -6,12 +6,12 @@ from pathlib import Path
 from nbexplain.base.errors import require
 from nbexplain.problem.assignment import AssignmentDraft
 
-VARIANTS = "variants"
+VARIANTS_FOLDER = "variants"
 
 
 def variant_files(folder: Path) -> dict[str, Path]:
     """The file of each variant, by its id."""
-    files = {path.stem: path for path in sorted((folder / VARIANTS).glob("[!.]*.toml"))}
+    files = {path.stem: path for path in sorted((folder / VARIANTS_FOLDER).glob("[!.]*.toml"))}
     require(files, str(folder), "no_variants")
     return files
 

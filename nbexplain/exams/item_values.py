@@ -7,14 +7,14 @@ from typing import TypeAlias
 from sympy import Rational
 
 from nbexplain.answers.grammar import TypedNumber
-from nbexplain.exact.decimals import Decimals, of_interval, significant
+from nbexplain.exact.decimals import Decimals, interval_to_significant, to_significant
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import Interval
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.marking.allowed_numbers import AllowedNumbers
 from nbexplain.marking.carry import Substitutions
 from nbexplain.marking.figure_judge import FigureJudge
-from nbexplain.marking.matching import point
+from nbexplain.marking.matching import exact_value
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.solver.question_steps import also_right
 from nbexplain.solver.roles import role_of
@@ -92,15 +92,15 @@ def figure_values(judge: FigureJudge, step: Step, *, thorough: bool) -> FigureVa
         if not thorough or len(step.sources) > _MOST_SOURCES:
             return None
         substitutions = Substitutions.of(step, {}, mistake.changes) if mistake else None
-        numbers = AllowedNumbers(judge.alternatives, step, substitutions)
+        numbers = AllowedNumbers(judge.mistaken_values, step, substitutions)
         return WorkingNumbers(tuple(numbers.figures), tuple(numbers.by_products))
 
-    key = RightValue(significant(step, _FULL_DIGITS), significant(step, digits), is_whole, working_numbers())
+    key = RightValue(to_significant(step, _FULL_DIGITS), to_significant(step, digits), is_whole, working_numbers())
     right, mistaken = [key], []
     if (count := also_right(step)) is not None:
         right.append(RightValue(Decimals(count, 0, True), Decimals(count, 0, True), True, key.working_numbers))
     for value, mistakes in _mistakes_by_value(judge, step, digits, thorough=thorough):
-        rounded = of_interval(value, digits)
+        rounded = interval_to_significant(value, digits)
         if accepted := [mistake for mistake in mistakes if mistake.name in judge.rules.accept]:
             right.append(RightValue(decimals(value, _FULL_DIGITS), rounded, is_whole, working_numbers(accepted[0])))
         else:
@@ -113,21 +113,21 @@ def _mistakes_by_value(
     judge: FigureJudge, step: Step, digits: int, *, thorough: bool
 ) -> list[tuple[Interval, Mistakes]]:
     """Each wrong value with its mistakes. Values that agree to `digits` count as one."""
-    unlikely = judge.alternatives.neighbours(step) if thorough else []
+    unlikely = judge.mistaken_values.neighbouring_values(step) if thorough else []
     groups: dict[tuple[int, int], tuple[Interval, dict[str, MistakeInstance]]] = {}
-    for (mistake,), value in [*judge.alternatives.mistaken(step), *unlikely]:
-        rounded = of_interval(value, digits).trimmed()
+    for (mistake,), value in [*judge.mistaken_values.wrong_values(step), *unlikely]:
+        rounded = interval_to_significant(value, digits).trimmed()
         _, by_name = groups.setdefault((rounded.units, rounded.exponent), (value, {}))
         by_name.setdefault(mistake.name, mistake)
     return [(value, tuple(by_name.values())) for value, by_name in groups.values()]
 
 
 def formula_values(figure_judge: FigureJudge, step: Step) -> FormulaValues:
-    judge = figure_judge.formulas
+    judge = figure_judge.formula_judge
     key = judge.values(step, {})
     right = [_rounded(key, _FULL_DIGITS)]
     groups: dict[AtPoints, dict[str, MistakeInstance]] = defaultdict(dict)
-    for mistake in judge.alternatives.slips(step):
+    for mistake in judge.mistaken_values.instances(step):
         values = judge.values(step, {**Substitutions.of(step, {}, mistake.changes).changes})
         if all(value.meets(key_value) for value, key_value in zip(values, key, strict=True) if value and key_value):
             continue
@@ -151,5 +151,7 @@ def _rounded(values: list[Interval | None], digits: int) -> AtPoints:
 
 def decimals(value: Interval, digits: int) -> Decimals:
     """A value to so many significant digits, marked as exact if no digit was dropped."""
-    rounded = of_interval(value, digits)
-    return rounded._replace(exact=point(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value))
+    rounded = interval_to_significant(value, digits)
+    return rounded._replace(
+        exact=exact_value(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value)
+    )

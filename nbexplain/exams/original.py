@@ -6,7 +6,7 @@ from typing import Any
 
 from sympy import Rational
 
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exams.favoured_classes import FavouredClass, favoured_classes
 from nbexplain.exams.settings import ExamSettings
 from nbexplain.exams.simplified_problem import SimplifiedProblem, csv_text
@@ -15,7 +15,7 @@ from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.features import Feature
 from nbexplain.problem.observations import categories, observe
-from nbexplain.problem.problem import Asked, Problem
+from nbexplain.problem.problem import Problem, QueryValue
 from nbexplain.problem.schema import LabelText
 from nbexplain.solver.factor import Factor
 from nbexplain.solver.workbook import WorkedExercise
@@ -60,11 +60,11 @@ class OriginalProblem:
         return self.problems_by_feature[name].model.features[name]
 
     def frequencies(self, name: str) -> Frequencies:
-        knowledge = self.problems_by_feature[name].model.knowledge[name]
-        assert isinstance(knowledge, Frequencies)
-        return knowledge
+        statistics = self.problems_by_feature[name].model.statistics[name]
+        assert isinstance(statistics, Frequencies)
+        return statistics
 
-    def observed(self, name: str) -> list[tuple[Asked, Factor]]:
+    def observed(self, name: str) -> list[tuple[QueryValue, Factor]]:
         """What each part's query says of a feature, where that gives a factor."""
         return [(sheet.problem.query[name], factor) for sheet in self.worked.sheets if (factor := sheet.factor(name))]
 
@@ -148,7 +148,7 @@ class OriginalRows:
             name: [column.cell(row).strip() for row in range(len(self))] for name, column in self.table.columns.items()
         }
         for name, numbers in self.numbers.items():
-            typed[name] = ["?" if number is None else as_text(number) for number in numbers]
+            typed[name] = ["?" if number is None else rational_text(number) for number in numbers]
         return typed
 
     def _with_unit(self, name: str, cells: list[str]) -> list[str]:

@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nbexplain.base.errors import InputError, Note, Phrase, fault, listing
+from nbexplain.base.errors import InputError, Note, Phrase, input_error, join_names
 from nbexplain.exams.answers import asked_in, asked_steps, final_answers, rounded_answer
 from nbexplain.exams.collisions import MistakeSeparation, Redraw, redraw_for
 from nbexplain.exams.constraints import BrokenConstraint, Constraints
@@ -161,7 +161,7 @@ class VariantSearch:
         for collision in self.separation.accepted:
             steps[collision.mistake].add(collision.step)
         notes = [
-            Note("inseparable", mistake=name, steps=listing(sorted(steps[name]), _MOST_STEPS_IN_NOTE))
+            Note("inseparable", mistake=name, steps=join_names(sorted(steps[name]), _MOST_STEPS_IN_NOTE))
             for name in sorted(steps)
         ]
         place = self.original.draft.source
@@ -242,7 +242,7 @@ class VariantSearch:
             self.waived.append(optional[0])
             self.failures.clear()
             return
-        raise fault(
+        raise input_error(
             self.original.place,
             "search_ended",
             found=self.wins.total(),

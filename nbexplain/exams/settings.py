@@ -6,14 +6,14 @@ from typing import Literal
 import msgspec
 from sympy import Rational
 
-from nbexplain.base.errors import require, unknown_name
-from nbexplain.problem.draft import Draft, merged
-from nbexplain.problem.schema import LabelText, section
+from nbexplain.base.errors import require, unknown_name_error
+from nbexplain.problem.draft import Draft, merge_keys
+from nbexplain.problem.schema import LabelText, read_section
 from nbexplain.tables.labels import Labels
 
 MOST_ROWS = 1_000
 USUAL_DIGITS = 3  # that a paper asks for, unless [marking] has its own
-HEADER = ("name", "id", "group", "date")
+HEADER_FIELDS = ("name", "id", "group", "date")
 _MOST_ATTEMPTS = 1_000_000
 _FIXABLE = ("table", "query", "priors", "likelihoods")
 
@@ -46,11 +46,11 @@ class ExamSettings(msgspec.Struct, frozen=True):
 def read_settings(draft: Draft, features: Collection[str]) -> ExamSettings:
     """The settings that a problem or an assignment states itself, checked."""
     place = draft.source, "[exam]"
-    settings = section(ExamSettings, draft.stated("exam") or {}, place)
+    settings = read_section(ExamSettings, draft.stated("exam") or {}, place)
     names = Labels([*_FIXABLE, *features])
     for name in settings.fixed:
         if name not in names:
-            raise unknown_name((place, "fixed"), "fixed", name, names)
+            raise unknown_name_error((place, "fixed"), "fixed", name, names)
     require(0 <= settings.margin < 1, place, "margin_range")
     require(settings.rows is None or settings.rows > 0, place, "at_least_one", key="rows")
     require(1 <= settings.attempts <= _MOST_ATTEMPTS, place, "attempts_range")
@@ -61,8 +61,8 @@ def with_defaults(item: Draft, assignment: ExamSettings, features: Collection[st
     """An item with its assignment's settings as defaults, as far as they apply to it."""
     names = Labels([*_FIXABLE, *features])
     defaults = msgspec.structs.asdict(assignment) | {"fixed": [name for name in assignment.fixed if name in names]}
-    settings = merged(defaults, item.stated("exam") or {})
+    settings = merge_keys(defaults, item.stated("exam") or {})
     has_free_rows = item.table is not None and item.checked().weight is None
-    if not has_free_rows or "table" in section(ExamSettings, settings, (item.source, "[exam]")).fixed:
-        settings = merged(defaults | {"rows": None}, item.stated("exam") or {})
+    if not has_free_rows or "table" in read_section(ExamSettings, settings, (item.source, "[exam]")).fixed:
+        settings = merge_keys(defaults | {"rows": None}, item.stated("exam") or {})
     return item.overridden({"exam": settings}, {})

@@ -12,9 +12,9 @@ from typing import Any
 
 from nbexplain.base.errors import InputError
 from nbexplain.exact.closed import rational
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exact.expr import Expr, number
-from nbexplain.exact.unknown import TRIALS, substituted, trial_points
+from nbexplain.exact.unknown import TRIALS, substitute, trial_points
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.parts import load_exercise
 from nbexplain.problem.problem import Problem
@@ -129,7 +129,7 @@ def _tables_that_may_hold_unknowns(keys: dict[str, Any], problem: Problem) -> di
 def _with_values(formulas: Any, values: Mapping[Any, Expr]) -> Any:
     if isinstance(formulas, Mapping):
         return {key: _with_values(inner, values) for key, inner in formulas.items()}
-    return as_text(rational(substituted(formulas, values))) if isinstance(formulas, Expr) else formulas
+    return rational_text(rational(substitute(formulas, values))) if isinstance(formulas, Expr) else formulas
 
 
 def _with_unknowns(stated: Mapping[str, Any], formulas: Mapping[str, Any]) -> dict[str, Any]:

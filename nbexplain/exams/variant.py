@@ -68,7 +68,7 @@ def make_exam(
     assignment_draft = _with_digits(assignment_draft.changed(Draft.with_table))
     top = assignment_draft.top or assignment_draft.problems[0]
     require(count >= 1, "", "at_least_one", key="variants")
-    limits.within(limits.VARIANTS, count, "variants", top.source)
+    limits.enforce(limits.VARIANTS, count, "variants", top.source)
     workbook = work(assignment_draft.load(load_query), question_types)
     require(workbook.parts, top.source, "nothing_to_mark")
     settings = read_settings(top, _features(workbook.exercises))
@@ -240,9 +240,9 @@ def _content(
     problems = (_with_steps(candidate, scheme) for candidate in candidates)
     if assignment_draft.top is None:
         return next(problems)
-    wording = workbook.assignment.wording
+    presentation = workbook.assignment.presentation
     items = [
-        _prose_keys(item.wording, wording) if isinstance(item, Prose) else next(problems)
+        _prose_keys(item.presentation, presentation) if isinstance(item, Prose) else next(problems)
         for item in assignment_draft.items
     ]
     return keys_of(assignment_draft.top.content, "exam") | {"items": items}
@@ -263,7 +263,7 @@ def _with_steps(candidate: Candidate, scheme: Scheme) -> Content:
     return content
 
 
-def _prose_keys(wording: Presentation, assignment: Presentation) -> Content:
+def _prose_keys(presentation: Presentation, assignment: Presentation) -> Content:
     """The keys of an item of words alone, without those that it inherits from the assignment."""
     inherited = asdict(replace(assignment, title=None, statement=None, text=None))
-    return keys_of({key: value for key, value in asdict(wording).items() if value != inherited[key]})
+    return keys_of({key: value for key, value in asdict(presentation).items() if value != inherited[key]})

@@ -10,7 +10,7 @@ from nbexplain.exams.original import OriginalProblem, OriginalRows
 from nbexplain.exams.sampling.queries import as_stated
 from nbexplain.exams.sampling.sampler import stated_text
 from nbexplain.exams.settings import MOST_ROWS
-from nbexplain.problem.saved import feature_settings
+from nbexplain.problem.saved_counts import feature_settings
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.labels import Labels, fold, label_of
 

@@ -76,5 +76,5 @@ def _is_no_coincidence(mark: Mark) -> bool:
     """Whether a figure is late in the working, has several digits, and has no other explanation."""
     if mark.figure is None or mark.verdict == "carried" or mark.mistake_instances:
         return False
-    digits = sum(literal.digits for member in mark.figure.answer.sides for literal in member.literals)
+    digits = sum(literal.digits for member in mark.figure.answer.members for literal in member.literals)
     return depth(mark.figure.step) > _ESTIMATE_DEPTH and digits >= _ENOUGH_DIGITS

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from nbexplain.base.folders import Files
+from nbexplain.base.folders import FolderContents
 
 RECORD = ".nbexplain"
 _CHECKSUM_LENGTH = 16  # hexadecimal digits
@@ -30,7 +30,7 @@ def read_record(folder: Path) -> FolderRecord | None:
         return None
 
 
-def with_record(files: Files, exam: str) -> Files:
+def with_record(files: FolderContents, exam: str) -> FolderContents:
     """The files, and then their record."""
     checksums = {}
     for name, content in files:

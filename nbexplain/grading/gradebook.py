@@ -7,11 +7,11 @@ from functools import cached_property
 
 from sympy import Rational
 
-from nbexplain.base.errors import listing
+from nbexplain.base.errors import join_names
 from nbexplain.grading.copying import VariantKeys
-from nbexplain.grading.item_ids import ItemId, ResponseIds
-from nbexplain.grading.responses import Response, Responses
-from nbexplain.grading.review import ADDED, ROW_RULINGS, Decision, ReviewItem
+from nbexplain.grading.reading.responses import Response, Responses
+from nbexplain.grading.reviewing.decisions import ADDED, ROW_RULINGS, Decision, ReviewItem
+from nbexplain.grading.reviewing.item_ids import ItemId, ResponseIds
 from nbexplain.grading.reviewing.lookup import DecisionLookup, DecisionTarget
 from nbexplain.grading.reviewing.sharing import SHAREABLE_REASONS, ReviewedAnswer, SharedDecisions
 from nbexplain.grading.spreadsheet_changes import is_day_number, is_rounded
@@ -206,7 +206,7 @@ class _RowGrader:
         if not decision or not decision["read_as"]:
             return None
         if (variant := markers.id_of(decision["read_as"])) is None:
-            raise decision.fault("not_a_variant", typed=decision["read_as"], known=listing(markers))
+            raise decision.fault("not_a_variant", typed=decision["read_as"], known=join_names(markers))
         return variant
 
     def _mark_against(self, variant: str) -> tuple[str, dict[str, Mark]]:
@@ -214,7 +214,7 @@ class _RowGrader:
         markers, answers = self.context.markers, self.response.answers
         marks = markers[variant].mark(answers)
         if len(markers) > 1 and MIXED not in variant and (other := self.context.variant_keys.other_key(variant, marks)):
-            decided = self._review_variant("other_variant", variant=other.variant, steps=listing(other.steps))
+            decided = self._review_variant("other_variant", variant=other.variant, steps=join_names(other.steps))
             if decided not in (None, variant):
                 return decided, markers[decided].mark(answers)
         return variant, marks
@@ -271,8 +271,10 @@ class _RowGrader:
             self.reasons[name] or ADDED,
             decision=self.decisions.get(name),
             variant=variant,
-            precedent=shared,
-            alike=self.context.shared_decisions.count_others(self.shareable[name]) if name in self.shareable else 0,
+            shared_decision=shared,
+            others_with_same_text=self.context.shared_decisions.count_others(self.shareable[name])
+            if name in self.shareable
+            else 0,
         )
 
     def _answer_id(self, name: str, variant: str) -> ItemId:
@@ -280,7 +282,7 @@ class _RowGrader:
 
     def _reason_to_review(self, mark: Mark) -> str | None:
         if mark.name in self.response.maybe_cut and mark.verdict != "correct":
-            is_open_question = self.context.markers.first.askable(mark.name).what is None
+            is_open_question = self.context.markers.first.askable(mark.name).answer is None
             return "open_cut" if is_open_question else "cut"
         if mark.needs_review:
             return mark.cause or mark.verdict

@@ -26,7 +26,7 @@ from nbexplain.exact.expr import (
 from nbexplain.exact.interval import Interval, enclose
 from nbexplain.marking.carry import Substitutions
 from nbexplain.marking.counts import UnreducedFraction, fractions_of, lone_fraction
-from nbexplain.marking.matching import LEAST_DIGITS, EvaluatedMember, TypedAnswer, point, window_of
+from nbexplain.marking.matching import LEAST_DIGITS, EvaluatedMember, TypedAnswer, exact_value, window_of
 from nbexplain.marking.mistaken_values import MistakenValues
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.question_steps import other_formulas
@@ -122,7 +122,7 @@ class AllowedNumbers:
             return True
         size = TypedNumber(abs(literal.units), literal.exponent, literal.is_decimal)
         is_long = size.digits >= LEAST_DIGITS
-        stands_for = window_of(size) if size.is_decimal or is_long else point(size)
+        stands_for = window_of(size) if size.is_decimal or is_long else exact_value(size)
         if any(map(stands_for.meets, self.figures)):
             return True
         return is_long and any(map(stands_for.meets, self.by_products))  # one digit would meet some of them

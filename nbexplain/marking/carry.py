@@ -42,7 +42,7 @@ class StudentFigure:
     @cached_property
     def usable_values(self) -> list[Interval]:
         """The values that a later step may have used: any member of the chain, or the value that it matched."""
-        values = [self._usable_value(member) for member in self.answer.sides]
+        values = [self._usable_value(member) for member in self.answer.members]
         if self._unrounded and not any(map(self._unrounded.meets, values)):
             values.append(self._unrounded)
         return list(dict.fromkeys(values))
@@ -65,7 +65,7 @@ class StudentFigure:
     @property
     def is_dead_end(self) -> bool:
         """Nothing is carried from an unexplained figure that is 0 or impossible."""
-        return self.is_unexplained and not all(_is_possible(self.step, member.value) for member in self.answer.sides)
+        return self.is_unexplained and not all(_is_possible(self.step, member.value) for member in self.answer.members)
 
     @cached_property
     def _unrounded(self) -> Interval | None:

@@ -45,7 +45,7 @@ CountErrors: TypeAlias = Mapping[Count, Rational]  # by how much the student's c
 
 
 def fractions_in(answer: TypedAnswer) -> list[UnreducedFraction]:
-    return [fraction for member in answer.sides for fraction in fractions_of(member)]
+    return [fraction for member in answer.members for fraction in fractions_of(member)]
 
 
 @lru_cache(maxsize=20_000)
@@ -137,7 +137,7 @@ def shown_count(step: Step, answer: TypedAnswer) -> CountErrors:
     if not isinstance(step, Frequency) or step.symbolic:
         return {}
     true, (count, total) = _true_fraction(step), _counts(step)
-    for shown in filter(None, map(lone_fraction, answer.sides)):
+    for shown in filter(None, map(lone_fraction, answer.members)):
         error = shown.top - true.top
         if shown.bottom == true.bottom and error.is_integer and 0 <= count.value + error <= total.value:
             return {count: error}

@@ -54,18 +54,20 @@ class Diagnosis:
     def _single_mistakes(self, with_students_figures: bool) -> list[Explanation]:
         """Mistakes made on the key's figures, on the student's own, or else on top of one that the student repeats."""
         step, mistaken_values = self.step, self.mistaken_values
-        explanations = list(self._on_the_key([*mistaken_values.mistaken(step), *mistaken_values.neighbours(step)]))
+        explanations = list(
+            self._on_the_key([*mistaken_values.wrong_values(step), *mistaken_values.neighbouring_values(step)])
+        )
         if fractions_in(self.answer):
             explanations += self._on_students_figures(miscounts(step, self.answer, self.work.count_errors))
         if not with_students_figures:
             return explanations
         if not step.sources.isdisjoint(self.work.figures):
             named = [explanation.mistakes[0].identity for explanation in explanations]
-            others = (mistake for mistake in mistaken_values.slips(step) if mistake.identity not in named)
+            others = (mistake for mistake in mistaken_values.instances(step) if mistake.identity not in named)
             explanations += self._on_students_figures(others)
         if not explanations:
             for repeated in self.work.repeated_mistakes([step], mistaken_values, judged=step):
-                explanations += self._on_students_figures(mistaken_values.slips(step), on_top_of=repeated.changes)
+                explanations += self._on_students_figures(mistaken_values.instances(step), on_top_of=repeated.changes)
         return explanations
 
     def _in_one_factor(self) -> Iterator[Explanation]:

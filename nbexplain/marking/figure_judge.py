@@ -48,25 +48,25 @@ class FigureJudge:
     def __init__(self, sheet: Sheet, rules: Rules) -> None:
         self.sheet = sheet
         self.rules = rules
-        self.alternatives = MistakenValues(sheet)
-        self.hidden_rounding = HiddenRounding(self.alternatives)
+        self.mistaken_values = MistakenValues(sheet)
+        self.hidden_rounding = HiddenRounding(self.mistaken_values)
         self.left_sides = LeftSides(sheet)
         self._numbers_of_the_key: dict[Step, AllowedNumbers] = {}
 
     @cached_property
-    def formulas(self) -> "FormulaJudge":
+    def formula_judge(self) -> "FormulaJudge":
         """The judge of this part's formulas in unknowns. Few problems have any, so it is imported late."""
         from nbexplain.marking.formula_judge import FormulaJudge
 
-        return FormulaJudge(self.alternatives, self.rules)
+        return FormulaJudge(self.mistaken_values, self.rules)
 
     def precision(self, step: Step, substitutions: Substitutions | None = None) -> Precision:
         """What it takes to match the step. Arithmetic may use the key's figures, and those of the substitutions."""
         if step not in self._numbers_of_the_key:
-            self._numbers_of_the_key[step] = AllowedNumbers(self.alternatives, step)
+            self._numbers_of_the_key[step] = AllowedNumbers(self.mistaken_values, step)
         numbers = self._numbers_of_the_key[step]
         if substitutions:
-            numbers = AllowedNumbers(self.alternatives, step, substitutions)
+            numbers = AllowedNumbers(self.mistaken_values, step, substitutions)
         return Precision(
             self.rules.digits,
             zero_rounds=step.role == "posterior",
@@ -78,7 +78,7 @@ class FigureJudge:
         """The mark of an answer that is correct whatever else the student has written. None for any other."""
         if step.symbolic:
             return None
-        answers, key = read_answer_to(step, typed), self.alternatives.key(step)
+        answers, key = read_answer_to(step, typed), self.mistaken_values.key(step)
         if not answers or not answers[0].matches(key, self.precision(step)):
             return None
         figure = StudentFigure(name, step, answers[0], is_correct=True, matched_value=key)
@@ -89,11 +89,11 @@ class FigureJudge:
         if is_blank(mark.typed):
             return replace(mark, verdict="blank")
         if step.symbolic:
-            return self.formulas.judge(mark, step, work)
+            return self.formula_judge.judge(mark, step, work)
         judged = self._judge_readings(mark, step, work)
         if judged.verdict == "wrong" and isinstance(step, Derived):
             for equation in step.equations:
-                if carried := self.formulas.carried_root(judged, equation, work):
+                if carried := self.formula_judge.carried_root(judged, equation, work):
                     return carried
         return judged
 
@@ -132,7 +132,7 @@ class _FigureReading:
 
     def __init__(self, judge: FigureJudge, mark: Mark, step: Step, answer: TypedAnswer, work: StudentWork) -> None:
         self.part_judge = judge
-        self.mistaken_values = judge.alternatives
+        self.mistaken_values = judge.mistaken_values
         self.mark = mark
         self.step = step
         self.answer = answer
@@ -170,7 +170,7 @@ class _FigureReading:
         earlier = self.work.charged_elsewhere(self.step)
         if earlier is None:
             return None
-        values = [*(member.value for member in earlier.answer.sides), earlier.calculator_value]
+        values = [*(member.value for member in earlier.answer.members), earlier.calculator_value]
         precision = self.precision.with_any_numbers()
         if self.answer is not earlier.answer and not any(self.answer.matches(value, precision) for value in values):
             return None
@@ -281,7 +281,7 @@ class _FigureReading:
         answer = self.answer
         if answer.working is None:
             return answer.fit(result.value, Precision()) is not Fit.NONE
-        if all(member.is_decimal_arithmetic and result.window.meets(member.value) for member in answer.sides[:-1]):
+        if all(member.is_decimal_arithmetic and result.window.meets(member.value) for member in answer.members[:-1]):
             return True
         return self._correct_or_carried_value(answer.working) is not None
 
@@ -318,7 +318,7 @@ class _FigureReading:
         if (whole := also_right(self.step)) is None:
             return None
         value = Interval.around(Rational(whole))
-        fits = ((member.fit(self.key, self.precision), member.fit(value, self.precision)) for member in answer.sides)
+        fits = ((member.fit(self.key, self.precision), member.fit(value, self.precision)) for member in answer.members)
         return value if all(Fit.MATCH in either for either in fits) else None
 
     def _fit_to_recomputed(self, answer: TypedAnswer, substitutions: Substitutions) -> _BestFit:
@@ -338,7 +338,7 @@ class _FigureReading:
         if not accepted_names:
             return None
         students = {figure.step: figure for figure in substitutions.figures}
-        for mistake in self.mistaken_values.slips(self.step):
+        for mistake in self.mistaken_values.instances(self.step):
             for figures in ({}, students) if mistake.name in accepted_names else ():
                 with_mistake = Substitutions.of(self.step, figures, mistake.changes)
                 if with_mistake.changes and (best := self._fit_to_recomputed(answer, with_mistake)).is_match:

@@ -37,7 +37,7 @@ class FormulaJudge:
     """Judges the formulas of one part. Two formulas are the same if they agree at each of a few fixed points."""
 
     def __init__(self, mistaken_values: MistakenValues, rules: Rules) -> None:
-        self.alternatives = mistaken_values
+        self.mistaken_values = mistaken_values
         self.rules = rules
         sheet = mistaken_values.sheet
         self.unknowns = list(dict.fromkeys([*sheet.problem.unknowns, *sheet.unknowns]))
@@ -68,7 +68,7 @@ class FormulaJudge:
 
     def values(self, expr: Expr, bindings: _Bindings) -> list[Interval | None]:
         """The formula's value at each point, or None where it has none."""
-        return [self.alternatives.value(expr, bindings | point) for point in self._points]
+        return [self.mistaken_values.value(expr, bindings | point) for point in self._points]
 
     def fit(self, member: EvaluatedMember, values: list[Interval | None]) -> Fit:
         """How a typed formula fits these values. Its decimals may be roundings, so long as it stays near them."""
@@ -101,7 +101,7 @@ class FormulaJudge:
         return all(self._meets(member.expr, bindings | point, value) for point, value in targets)
 
     def _meets(self, expr: Expr, bindings: _Bindings, target: Interval) -> bool:
-        value = self.alternatives.value(expr, bindings)
+        value = self.mistaken_values.value(expr, bindings)
         return value is not None and value.meets(target)
 
     def _changes_sign_at(self, root: EvaluatedMember, equation: Expr, bindings: _Bindings) -> bool:
@@ -109,7 +109,7 @@ class FormulaJudge:
         stands_for = root.value
         if root.literal and root.literal.units:
             stands_for = window_with_zeros(root.literal, self.rules.digits) or root.window
-        before, after = (self.alternatives.value(equation, bindings | {unknown: end}) for end in stands_for.ends)
+        before, after = (self.mistaken_values.value(equation, bindings | {unknown: end}) for end in stands_for.ends)
         if not (before and after) or before.sign * after.sign > 0:
             return False
         # It is 0 everywhere if the student's two formulas are the same.
@@ -156,7 +156,7 @@ class _FormulaReading:
 
     def _fit(self, answer: TypedAnswer, bindings: _Bindings) -> Fit:
         values = self.part_judge.values(self.step, bindings)
-        return min(self.part_judge.fit(member, values) for member in answer.sides)
+        return min(self.part_judge.fit(member, values) for member in answer.members)
 
     def _follows_from(self, substitutions: Substitutions) -> bool:
         return self._fit(self.answer, _as_written(substitutions)) is Fit.MATCH
@@ -170,14 +170,14 @@ class _FormulaReading:
             yield direct
         for route in work.routes_by_other_formulas(step):
             yield route.substitutions
-        for route in work.routes_by_repeated_mistakes(step, self.part_judge.alternatives):
+        for route in work.routes_by_repeated_mistakes(step, self.part_judge.mistaken_values):
             yield route.substitutions
 
     @cached_property
     def _mistakes(self) -> list[MistakeInstance]:
         """The mistakes that give the answer, on the key or on the student's own figures."""
         mistakes = []
-        for mistake in self.part_judge.alternatives.slips(self.step):
+        for mistake in self.part_judge.mistaken_values.instances(self.step):
             substitutions = Substitutions.of(self.step, self.work.figures, mistake.changes)
             if substitutions.changes and self._follows_from(substitutions):
                 mistakes.append(mistake)

@@ -20,7 +20,7 @@ def judge_label(
     """A label other than the key's is carried if the student's last figures give it."""
     if chosen.kind == "blank" or chosen.kind == "unreadable":
         return replace(mark, verdict=chosen.kind)
-    if _is_among(chosen, choice.winners or choice.own_words):
+    if _is_among(chosen, choice.winners or choice.word_answers):
         return replace(mark, verdict="correct")
     wrong = replace(mark, verdict="wrong")
     if any(step.symbolic for step in choice.compared_steps):

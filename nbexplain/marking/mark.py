@@ -71,10 +71,10 @@ class Mark:
 def totals(marks: Iterable[Mark]) -> tuple[Rational, Rational]:
     """The points, and what they are out of."""
     marks = list(marks)
-    return added(mark.points for mark in marks), added(mark.out_of for mark in marks)
+    return sum_points(mark.points for mark in marks), sum_points(mark.out_of for mark in marks)
 
 
-def added(points: Iterable[Rational]) -> Rational:
+def sum_points(points: Iterable[Rational]) -> Rational:
     """The sum, worked in plain integers, since sympy takes long over each addition."""
     numerators: dict[int, int] = defaultdict(int)  # by denominator
     for value in points:

@@ -11,7 +11,7 @@ from sympy import Rational
 
 from nbexplain.answers.figures import looks_like_complement
 from nbexplain.answers.labels import ChosenLabels, is_blank, read_label, read_word
-from nbexplain.base.errors import InputWarning, Note, clipped
+from nbexplain.base.errors import InputWarning, Note, truncate
 from nbexplain.exact.expr import Step
 from nbexplain.marking.carry import StudentFigure
 from nbexplain.marking.depth import height
@@ -34,7 +34,7 @@ class MarkerFailure(InputWarning):
     """A bug stopped the marking of one answer, which goes to review. The tests make this warning an error."""
 
     def __init__(self, name: str, error: Exception) -> None:
-        self.note = Note("marker_failed", name=name, cause=clipped(repr(error), _LONGEST_CAUSE))
+        self.note = Note("marker_failed", name=name, cause=truncate(repr(error), _LONGEST_CAUSE))
         super().__init__(str(self.note))
 
 
@@ -147,7 +147,7 @@ class Marker:
             return self.judges[askable.part].judge(mark, askable.step, work)
         if askable.choice:
             chosen = self._read_labels(mark, askable.choice, askable.part)
-            return judge_label(mark, chosen, askable.choice, work, self.judges[askable.part].alternatives)
+            return judge_label(mark, chosen, askable.choice, work, self.judges[askable.part].mistaken_values)
         return replace(mark, verdict="blank" if is_blank(mark.typed) else "open")
 
     def _read_labels(self, mark: Mark, choice: Choice, part: WorkedPart) -> ChosenLabels:
@@ -155,7 +155,9 @@ class Marker:
         if answer not in self._chosen_labels:
             target = self.judges[part].sheet.problem.target
             chosen = read_label(mark.typed, choice.labels, target, are_actions=choice.role == "decision")
-            self._chosen_labels[answer] = chosen if chosen.labels else read_word(mark.typed, choice.own_words) or chosen
+            self._chosen_labels[answer] = (
+                chosen if chosen.labels else read_word(mark.typed, choice.word_answers) or chosen
+            )
         return self._chosen_labels[answer]
 
     def _figures_of(self, mark: Mark, askable: Askable) -> Iterable[StudentFigure]:
@@ -170,7 +172,7 @@ class Marker:
         count = 0
         for name, mark in marks.items():
             if mark.figure and mark.figure.is_correct and not mark.figure.step.symbolic:
-                explanations = self.judges[self.askable(name).part].alternatives.mistaken(mark.figure.step)
+                explanations = self.judges[self.askable(name).part].mistaken_values.wrong_values(mark.figure.step)
                 count += any(explanation.mistakes[0].identity == mistake.identity for explanation in explanations)
         return count
 

@@ -16,7 +16,7 @@ from sympy import Rational, S
 from nbexplain.answers.figures import LOGARITHMS, readings
 from nbexplain.answers.grammar import ChainMember, RepeatingDecimal, TypedNumber
 from nbexplain.base.words import cached_by_vocabulary
-from nbexplain.exact.decimals import of_interval
+from nbexplain.exact.decimals import interval_to_significant
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import Interval, enclose, power_of_ten
 from nbexplain.solver.roles import role_of
@@ -67,7 +67,7 @@ class Precision(NamedTuple):
         return self._replace(allows_numbers=None)
 
 
-def point(literal: TypedNumber) -> Interval:
+def exact_value(literal: TypedNumber) -> Interval:
     """The literal's value, taken as exact."""
     return Interval.around(Rational(literal.units)).times(power_of_ten(literal.exponent))
 
@@ -126,13 +126,13 @@ class EvaluatedMember:
 
     @property
     def literal_values(self) -> dict[Any, Expr | Interval]:
-        return {literal: point(literal) for literal in self.literals}
+        return {literal: exact_value(literal) for literal in self.literals}
 
     def _lone_literal(self) -> TypedNumber | None:
         """The one number that the member is, or None if it is arithmetic. 0.6·1 is just 0.6, as it shows no work."""
         decimals = [literal for literal in self.literals if literal.is_decimal]
         if len(decimals) == 1 and all(literal.is_decimal or literal.units in (0, 1) for literal in self.literals):
-            return decimals[0] if point(decimals[0]).meets(self.value) else None
+            return decimals[0] if exact_value(decimals[0]).meets(self.value) else None
         return self.expr if isinstance(self.expr, TypedNumber) else None
 
     @cached_property
@@ -169,8 +169,8 @@ class EvaluatedMember:
         """The member's value as a student would write it: to three digits, unless the course asks for more."""
         if self.literal or not self.value.sign:
             return self
-        units, exponent, _ = of_interval(self.value, max(_DIGITS_OF_A_VALUE, digits or 0))
-        if point(TypedNumber(units, exponent, is_decimal=True)).meets(self.value):
+        units, exponent, _ = interval_to_significant(self.value, max(_DIGITS_OF_A_VALUE, digits or 0))
+        if exact_value(TypedNumber(units, exponent, is_decimal=True)).meets(self.value):
             while units % 10 == 0:
                 units, exponent = units // 10, exponent + 1
         literal = TypedNumber(units, exponent, is_decimal=True)
@@ -236,20 +236,20 @@ class EvaluatedMember:
 class TypedAnswer:
     """One reading of what was typed, as a chain of members."""
 
-    sides: tuple[EvaluatedMember, ...]
+    members: tuple[EvaluatedMember, ...]
 
     @property
     def first(self) -> EvaluatedMember:
-        return self.sides[0]
+        return self.members[0]
 
     @property
     def result(self) -> EvaluatedMember:
-        return self.sides[-1]
+        return self.members[-1]
 
     @cached_property
     def working(self) -> "TypedAnswer | None":
         """The first member alone, if it is arithmetic and a result is written after it."""
-        return TypedAnswer((self.first,)) if len(self.sides) > 1 and self.first.is_working else None
+        return TypedAnswer((self.first,)) if len(self.members) > 1 and self.first.is_working else None
 
     @property
     def is_consistent(self) -> bool:
@@ -258,14 +258,14 @@ class TypedAnswer:
 
     @property
     def is_specific(self) -> bool:
-        return any(member.is_specific for member in self.sides)
+        return any(member.is_specific for member in self.members)
 
     def fit(self, value: Interval, precision: Precision) -> Fit:
         """Every member must fit the value, or follow from a member that does. Showing more never costs."""
-        if len(self.sides) == 1:
+        if len(self.members) == 1:
             return self.first.fit(value, precision)
         matched: list[EvaluatedMember] = []
-        for member in self.sides:
+        for member in self.members:
             fit = member.fit(value, precision)
             if fit is not Fit.MATCH and any(member.follows(earlier, precision) for earlier in matched):
                 fit = Fit.MATCH

@@ -86,7 +86,7 @@ class MistakenValues:
 
     # The mistakes that bear on a step
 
-    def slips(self, step: Step) -> list[MistakeInstance]:
+    def instances(self, step: Step) -> list[MistakeInstance]:
         """Each way of each usual mistake that bears on a step, made wherever it can be on the way to it."""
         if step not in self._instances:
             self._instances[step] = self._find_instances(step, long_shots=False)
@@ -105,23 +105,23 @@ class MistakenValues:
 
     def made_again(self, mistake: MistakeInstance, step: Step) -> dict[Step, Expr]:
         """The changes of a mistake that was made elsewhere, when it is made in the same way on the way to a step."""
-        candidates = (*self.slips(step), *self.long_shots(step))
+        candidates = (*self.instances(step), *self.long_shots(step))
         return next((other.changes for other in candidates if other.identity == mistake.identity), {})
 
     # The values that they give
 
-    def slipped(self, step: Step) -> Iterator[tuple[MistakeInstance, Interval | None]]:
+    def instance_values(self, step: Step) -> Iterator[tuple[MistakeInstance, Interval | None]]:
         """The step's value under each usual mistake, worked out only as far as it is asked for. It may be the key."""
         values = self._instance_values.setdefault(step, [])
-        for position, mistake in enumerate(self.slips(step)):
+        for position, mistake in enumerate(self.instances(step)):
             if position == len(values):
                 values.append(self._value_under(mistake, step))
             yield mistake, values[position]
 
-    def mistaken(self, step: Step) -> list[Explanation]:
+    def wrong_values(self, step: Step) -> list[Explanation]:
         """The wrong values that one usual mistake gives."""
         if step not in self._single:
-            candidates = (((mistake,), value) for mistake, value in self.slipped(step))
+            candidates = (((mistake,), value) for mistake, value in self.instance_values(step))
             self._single[step] = self._other_than_the_key(step, candidates)
         return self._single[step]
 
@@ -132,7 +132,7 @@ class MistakenValues:
             self._far_fetched[step] = self._other_than_the_key(step, candidates)
         return self._far_fetched[step]
 
-    def neighbours(self, step: Step) -> list[Explanation]:
+    def neighbouring_values(self, step: Step) -> list[Explanation]:
         """The values of the long shots that are made in the step itself, such as a neighbouring cell's."""
         if step.role == "prior":  # asked alone, 1 − p is the other class's prior, and is named so
             return []
@@ -159,7 +159,7 @@ class MistakenValues:
         return value
 
     def _far_fetched_groups(self, step: Step) -> Iterator[tuple[MistakeInstance, ...]]:
-        mistakes = [mistake for (mistake,), _ in self.mistaken(step) if not self.is_own_step_only(mistake)]
+        mistakes = [mistake for (mistake,), _ in self.wrong_values(step) if not self.is_own_step_only(mistake)]
         if len(step.sources) > _MOST_SOURCES or len(mistakes) > _MOST_TO_PAIR:
             return
         for mistake in mistakes:

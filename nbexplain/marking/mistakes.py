@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from nbexplain.base.errors import InputError
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import ONE, PI, TWO, ZERO, Call, Expr, Power, Product, Step, number, product, total
 from nbexplain.solver.discrete import DiscreteFactor
 from nbexplain.solver.estimates import Frequency, lidstone
@@ -284,7 +284,7 @@ def other_variance_divisor(sheet: Sheet, step: Step) -> Ways:
     normal = _normal(sheet, step) if step.role == "variance" else None
     count = normal.count if normal else None
     if step.role == "covariance":
-        count = next(fraction(source) for source in step.inputs if source.role == "total")
+        count = next(rational_or_none(source) for source in step.inputs if source.role == "total")
     if count is None or count <= 1:
         return {}
     n = number(count)
@@ -379,7 +379,7 @@ def _neighbouring_figures(sheet: Sheet, step: Step) -> Ways:
         return {}
     ways = _other_cells(sheet, step) if is_cell else {}
     ways[Complement(step.subject)] = ONE - step.formula
-    return {way: formula for way, formula in ways.items() if fraction(formula) not in (0, 1)}
+    return {way: formula for way, formula in ways.items() if rational_or_none(formula) not in (0, 1)}
 
 
 def _other_cells(sheet: Sheet, cell: Step) -> Ways:

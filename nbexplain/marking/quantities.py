@@ -18,7 +18,7 @@ from sympy import Rational
 from nbexplain.answers.target_words import TargetWords
 from nbexplain.base.errors import InputError
 from nbexplain.base.words import entries, folded, pattern
-from nbexplain.exact.numerals import numeral
+from nbexplain.exact.numerals import read_numeral
 from nbexplain.solver.sheet import Sheet
 
 # The general roles that each word list may name. A list with None says only whose the figure is.
@@ -302,7 +302,7 @@ def _observed(terms: tuple[_Term, ...]) -> frozenset[Observed]:
 
 def _number(text: str) -> Rational | None:
     with suppress(InputError):
-        if written := numeral(text, ".") or numeral(text, ","):
+        if written := read_numeral(text, ".") or read_numeral(text, ","):
             return written.value
     return None
 

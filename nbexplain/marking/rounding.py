@@ -8,9 +8,9 @@ from typing import NamedTuple, TypeAlias
 from mpmath import mpf
 from sympy import Rational
 
-from nbexplain.exact.decimals import of_interval
+from nbexplain.exact.decimals import interval_to_significant
 from nbexplain.exact.expr import Step
-from nbexplain.exact.interval import Interval, rounded
+from nbexplain.exact.interval import Interval, round_interval
 from nbexplain.marking.carry import Replacements, StudentFigure, Substitutions
 from nbexplain.marking.depth import depth, height
 from nbexplain.marking.matching import LEAST_DIGITS, between
@@ -28,7 +28,7 @@ _MOST_FIGURES = 60  # of which any subset may be rounded; more of them are only 
 _MOST_EXPONENT = 400
 _DIGITS_FOR_MAGNITUDE = 12
 
-_cached_rounded = lru_cache(maxsize=4096)(rounded)
+_cached_rounded = lru_cache(maxsize=4096)(round_interval)
 
 
 class _RoundingRule(NamedTuple):
@@ -224,4 +224,4 @@ class _SubsetSearch:
 
 @lru_cache(maxsize=4096)
 def _magnitude(value: Interval) -> int:
-    return of_interval(value, _DIGITS_FOR_MAGNITUDE).magnitude
+    return interval_to_significant(value, _DIGITS_FOR_MAGNITUDE).magnitude

@@ -9,11 +9,11 @@ from typing import Any, Literal, TypeAlias, get_args
 import msgspec
 from sympy import Rational, S
 
-from nbexplain.base.errors import Place, require, unknown_name
+from nbexplain.base.errors import Place, require, unknown_name_error
 from nbexplain.base.phrases import flattened
 from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.marking.mistakes import ARITHMETIC_SLIP
-from nbexplain.problem.schema import convert, section, table_of
+from nbexplain.problem.schema import convert, read_section, table_of
 from nbexplain.solver.question_type import Mistake
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart, matching, no_such_step
 from nbexplain.tables.labels import fold
@@ -112,7 +112,7 @@ def read_scheme(workbook: Workbook) -> Scheme:
     mistakes = mistake_registry(workbook.question_types)
     return Scheme(
         {part.label: names for part, names in questions.items()},
-        is_fixed=bool(set_parts or totals) or workbook.lone is None,
+        is_fixed=bool(set_parts or totals) or workbook.lone_sheet is None,
         points=points,
         rules={part.label: _rules(part, tables, mistakes) for part in workbook.parts},
         columns=_columns(workbook, tables),
@@ -126,7 +126,7 @@ def _tables(workbook: Workbook) -> list[_ScopedTable]:
         stated.append((worked.exercise.source, worked.exercise.marking, worked.parts))
         stated += [(part.part.source, part.part.marking, [part]) for part in worked.parts]
     return [
-        _ScopedTable((source, "[marking]"), section(_MarkingTable, table, (source, "[marking]")), parts)
+        _ScopedTable((source, "[marking]"), read_section(_MarkingTable, table, (source, "[marking]")), parts)
         for source, table, parts in stated
         if table
     ]
@@ -192,7 +192,7 @@ def _credit(stated: Mapping[str, Any], names: list[str], place: Place) -> dict[s
     credit = {}
     for name, value in stated.items():
         if fold(name) not in names:
-            raise unknown_name((place, "credit"), "mistake" if "-" in name else "verdict", name, names)
+            raise unknown_name_error((place, "credit"), "mistake" if "-" in name else "verdict", name, names)
         credit[fold(name)] = share = convert(value, Rational, (place, "credit", name))
         require(0 <= share <= 1, place, "credit_range")
     return credit
@@ -202,7 +202,7 @@ def _accepted_mistakes(stated: list[str], mistakes: Mapping[str, Mistake], place
     acceptable = [name for name, mistake in mistakes.items() if mistake.has_formula]
     for name in stated:
         if fold(name) not in acceptable:
-            raise unknown_name((place, "accept"), "mistake", name, acceptable)
+            raise unknown_name_error((place, "accept"), "mistake", name, acceptable)
     return frozenset(map(fold, stated))
 
 

@@ -11,16 +11,16 @@ from typing import Any
 from nbexplain.base import files, limits
 from nbexplain.base.errors import Phrase, Place, require
 from nbexplain.base.words import Vocabulary
-from nbexplain.problem.draft import Draft, ProblemFile, WordingKeys, merged
+from nbexplain.problem.draft import Draft, PresentationKeys, ProblemFile, merge_keys
 from nbexplain.problem.parts import Exercise, load_exercise
 from nbexplain.problem.problem import Presentation, Problem
-from nbexplain.problem.schema import section, table_of
+from nbexplain.problem.schema import read_section, table_of
 from nbexplain.tables.labels import fold
 
 _INHERITED_KEYS = ("language", "decimal_sign", "digits", "detail", "questions", "show", "conventions")
 
 
-class AssignmentFile(WordingKeys, frozen=True):
+class AssignmentFile(PresentationKeys, frozen=True):
     """The top-level keys of a file that has [[items]]."""
 
     items: list[dict[Any, Any]] = []
@@ -40,7 +40,7 @@ class Prose:
     """An item that is only text, such as instructions."""
 
     source: Place
-    wording: Presentation
+    presentation: Presentation
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class Assignment:
     """A checked assignment, with its tables read and counted."""
 
     source: Place
-    wording: Presentation
+    presentation: Presentation
     items: tuple[Exercise | Prose, ...]
     is_numbered: bool = False  # a lone problem is not
     marking: dict[str, Any] = field(default_factory=dict)
@@ -58,7 +58,7 @@ class Assignment:
 
     @staticmethod
     def of(exercise: Exercise) -> "Assignment":
-        return Assignment(exercise.source, exercise.wording, (exercise,), inputs=exercise.inputs)
+        return Assignment(exercise.source, exercise.presentation, (exercise,), inputs=exercise.inputs)
 
 
 @dataclass(frozen=True)
@@ -81,12 +81,12 @@ class AssignmentDraft:
         if self.top is None:
             return Assignment.of(load_exercise(self.problems[0], load_query))
         require(not load_query or len(self.problems) == 1, self.top.source, "query_for_several")
-        file = section(AssignmentFile, self.top.content, self.top.source)
+        file = read_section(AssignmentFile, self.top.content, self.top.source)
         items = tuple(load_exercise(item, load_query) if isinstance(item, Draft) else item for item in self.items)
         item_inputs = (path for item in items if isinstance(item, Exercise) for path in item.inputs)
         return Assignment(
             self.top.source,
-            file.wording,
+            file.presentation,
             items,
             is_numbered=True,
             marking=file.marking,
@@ -94,33 +94,33 @@ class AssignmentDraft:
         )
 
 
-def outline(draft: Draft) -> AssignmentDraft:
+def split_into_items(draft: Draft) -> AssignmentDraft:
     """Split a file into its items, and read the files that they name."""
     if draft.stated("items") is None:
         return AssignmentDraft(None, (draft,))
     _check_form(draft)
-    file = section(AssignmentFile, draft.content, draft.source)
+    file = read_section(AssignmentFile, draft.content, draft.source)
     require(file.items, draft.source, "no_items")
-    limits.within(limits.ITEMS, len(file.items), "items", draft.source)
+    limits.enforce(limits.ITEMS, len(file.items), "items", draft.source)
     defaults = {key: value for key, value in draft.content.items() if fold(key) in _INHERITED_KEYS}
     items: list[Draft | Prose] = []
     inputs = list(draft.inputs)
     for number, keys in enumerate(file.items, 1):
         item = _item_draft(replace(draft, source=(draft.source, Phrase("place.item", number=number)), content=keys))
         inputs += item.inputs
-        item = replace(item, content=merged(defaults, item.content, whole=True))
+        item = replace(item, content=merge_keys(defaults, item.content, whole=True))
         items.append(_as_prose(item) or item)
     return AssignmentDraft(replace(draft.without("items"), inputs=tuple(inputs)), tuple(items))
 
 
-def outline_of_several(drafts: Sequence[Draft]) -> AssignmentDraft:
+def assignment_of_several(drafts: Sequence[Draft]) -> AssignmentDraft:
     """An assignment of separate problems, with the language, course and author of the first."""
-    limits.within(limits.ITEMS, len(drafts), "items", "")
+    limits.enforce(limits.ITEMS, len(drafts), "items", "")
     for draft in drafts:
         require(draft.stated("items") is None, draft.source, "nested_assignment")
     shared = {key: value for key in ("language", "course", "author") if (value := drafts[0].stated(key))}
     language = {"language": shared["language"]} if "language" in shared else {}
-    items = (replace(draft, content=merged(language, draft.content, whole=True)) for draft in drafts)
+    items = (replace(draft, content=merge_keys(language, draft.content, whole=True)) for draft in drafts)
     return AssignmentDraft(Draft(drafts[0].source, shared), tuple(items))
 
 
@@ -137,7 +137,7 @@ def _check_form(draft: Draft) -> None:
 def _item_draft(inline: Draft) -> Draft:
     """An item as it is written in the assignment, or laid over the problem file that it names."""
     require(inline.stated("items") is None, inline.source, "nested_assignment")
-    stated = section(ItemKeys, inline.content, inline.source)
+    stated = read_section(ItemKeys, inline.content, inline.source)
     if stated.file is None:
         return inline
     path = inline.folder / stated.file
@@ -152,7 +152,7 @@ def _item_draft(inline: Draft) -> Draft:
     require(from_file.stated("items") is None, (inline.source, str(path)), "nested_assignment")
     keys = dict(inline.without("file").content)
     if stated.data is not None:  # it is relative to the assignment, where it is written
-        keys = merged(keys, {"data": str((inline.folder / stated.data).absolute())})
+        keys = merge_keys(keys, {"data": str((inline.folder / stated.data).absolute())})
     if inline.without("file", "points").content:  # a fault may then be in either file
         from_file = replace(from_file, source=(inline.source, from_file.source))
     return from_file.under(keys)
@@ -161,9 +161,9 @@ def _item_draft(inline: Draft) -> Draft:
 def _as_prose(item: Draft) -> Prose | None:
     """The item as prose, or None if it has any key of a problem."""
     keys: Mapping[str, Any] = item.without("conventions", "points").content
-    if any(fold(key) not in WordingKeys.__struct_fields__ for key in table_of(keys, item.source)):
+    if any(fold(key) not in PresentationKeys.__struct_fields__ for key in table_of(keys, item.source)):
         return None
-    wording = section(WordingKeys, keys, item.source).wording
-    require(wording.title or wording.text or wording.statement, item.source, "empty_item")
+    presentation = read_section(PresentationKeys, keys, item.source).presentation
+    require(presentation.title or presentation.text or presentation.statement, item.source, "empty_item")
     require(item.stated("points") is None, item.source, "points_for_prose")
-    return Prose(item.source, wording)
+    return Prose(item.source, presentation)

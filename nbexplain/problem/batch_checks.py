@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 
 import numpy as np
 
-from nbexplain.base.errors import InputError, fault, require
+from nbexplain.base.errors import InputError, input_error, require
 from nbexplain.problem.counts import Counts, Frequencies
 from nbexplain.problem.features import Feature, FeatureKind
 from nbexplain.problem.kinds import describe
@@ -29,7 +29,7 @@ def check_first_batch(
         if kind is None and name not in stated and not column.holds_labels:
             cells = (cell for cell in column.cells if not is_unknown(cell, missing))
             if all(fold(cell) in UNKNOWN_NUMBER or _is_whole_number(cell) for cell in cells):
-                raise fault("X", "model_first_batch", name=name)
+                raise input_error("X", "model_first_batch", name=name)
 
 
 def check_batch(

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from nbexplain.base import limits
-from nbexplain.base.errors import fault, listing, require
+from nbexplain.base.errors import input_error, join_names, require
 from nbexplain.problem.batch_checks import check_batch, check_first_batch
 from nbexplain.problem.counting import ColumnRoles, count
 from nbexplain.problem.counts import Counts
@@ -76,7 +76,7 @@ def learn(
     roles = ColumnRoles(target, features, weight, missing, kind, exact_classes=True, is_later_batch=before is not None)
     counts = count(replace(table, columns=table.columns | added_columns), roles)
     if before:
-        require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=listing(columns))
+        require(counts.features.keys() == features.keys(), "X", "model_batch_lacks", columns=join_names(columns))
         check_batch(before.counts, counts, table, _by_column(stated, named), kind, missing)
         counts = before.counts.plus(counts)
         class_objects |= dict(zip(before.counts.classes, before.classes, strict=True))
@@ -158,7 +158,7 @@ def _refuse_measurements(distinct: list[Any]) -> None:
     """Refuse a class such as 0.5. Whole floats pass, since one NaN makes floats of a column of integers."""
     for value in distinct:
         if isinstance(value, float | np.floating) and value == value and not value.is_integer():
-            raise fault("y", "model_continuous", value=value)
+            raise input_error("y", "model_continuous", value=value)
 
 
 def _series(values: Any, name: str, rows: int) -> Any:

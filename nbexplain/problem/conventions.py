@@ -10,7 +10,7 @@ from nbexplain.base import limits
 from nbexplain.base.errors import Place, require
 from nbexplain.exact.expr import Expr, Unknown
 from nbexplain.exact.unknown import stays_within
-from nbexplain.problem.schema import section, table_of
+from nbexplain.problem.schema import read_section, table_of
 from nbexplain.problem.unknowns import with_formulas
 from nbexplain.tables.labels import fold
 
@@ -58,7 +58,7 @@ def read_conventions(data: Mapping[str, Any], place: Place, unknowns: Sequence[U
             require(stays_within(alpha, 0, None), (place, key), "unknown_negative")
             # The other keys are checked as they would be beside any alpha above 0.
             return read_conventions({**data, key: 1}, place).but(alpha=alpha)
-    stated = section(Conventions, data, place)
+    stated = read_section(Conventions, data, place)
     keys = set(map(fold, table_of(data, place)))
     require(stated.m is None or not stated.alpha, place, "convention_alpha_and_m")
     require(stated.p is None or stated.m is not None, place, "convention_p_alone")

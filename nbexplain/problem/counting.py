@@ -9,8 +9,8 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, Place, fault, listing, require, unknown_name
-from nbexplain.base.toml_file import quoted
+from nbexplain.base.errors import Note, Place, input_error, join_names, require, unknown_name_error
+from nbexplain.base.toml_file import toml_string
 from nbexplain.problem.counts import (
     LARGEST_MACHINE_COUNT,
     MOST_ROWS_KEPT,
@@ -31,13 +31,13 @@ from nbexplain.problem.kinds import describe
 from nbexplain.problem.observations import Bags, Categories, categories, checked_categories, observe
 from nbexplain.problem.schema import LabelText
 from nbexplain.problem.spellings import merge_notes
+from nbexplain.tables.cell_checks import check_values
 from nbexplain.tables.cells import UNKNOWN
-from nbexplain.tables.checks import check_values
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.numbers import Numbers, holds_counts, read_numbers
 from nbexplain.tables.power_sums import power_sums
-from nbexplain.tables.table import Table, column_of
+from nbexplain.tables.table import Table, column_place
 
 _FEWEST_ROWS_OF_COUNTS = 4  # a shorter column of numbers may as well be very short documents
 _WEKA_DEFAULT_PRECISION = Rational(1, 100)
@@ -81,7 +81,7 @@ def count(table: Table, roles: ColumnRoles) -> Counts:
             tallies[name] = comoments(observed, members[name], classes, weights)
             signs.update(numbers.sign for numbers in observed.columns if numbers.sign)
         else:
-            tally = _tally(observed, feature, classes, weights, column_of(table.source, name))
+            tally = _tally(observed, feature, classes, weights, column_place(table.source, name))
             tallies[name] = Combinations(**vars(tally), columns=members[name]) if feature.joint else tally
         if isinstance(observed, Categories):
             notes += merge_notes(name, observed.values)
@@ -114,11 +114,11 @@ def _labelled_rows(
     else:
         stated = described.get(target.name, Feature()).but(kind="categorical", bins=None)
         classes = checked_categories(table, target, describe(table, target, stated, missing, notes), missing)
-    limits.within(limits.CLASSES, len(classes.values), "classes", table.source, target=target.name)
+    limits.enforce(limits.CLASSES, len(classes.values), "classes", table.source, target=target.name)
     unlabelled = classes.codes < 0
     require(not unlabelled.all(), table.source, "table_no_class", target=target.name)
     if unlabelled.any():
-        notes.append(Note("no_class", count=int(unlabelled.sum()), lines=listing(table.lines[unlabelled])))
+        notes.append(Note("no_class", count=int(unlabelled.sum()), lines=join_names(table.lines[unlabelled])))
         table, classes = table.take(~unlabelled), Categories(classes.values, classes.codes[~unlabelled])
     notes += merge_notes(target.name, classes.values)
     return table, classes
@@ -156,7 +156,7 @@ def _without_empty_classes(classes: Categories, notes: list[Note]) -> Categories
     if present.all():
         return classes
     absent = list(compress(classes.values, ~present))
-    notes.append(Note("class_without_rows", count=len(absent), classes=listing(absent)))
+    notes.append(Note("class_without_rows", count=len(absent), classes=join_names(absent)))
     kept = Labels(compress(classes.values, present), case_sensitive=classes.values.case_sensitive)
     return Categories(kept, (np.cumsum(present) - 1)[classes.codes])
 
@@ -167,10 +167,10 @@ def _described_features(table: Table, roles: ColumnRoles) -> dict[str, Feature]:
     for typed, feature in roles.features.items():
         name = typed if feature.query_columns else table.names.find(typed)
         if name is None:
-            cause = unknown_name("", "column", typed, table.names).cause
-            raise fault(table.source, "feature_no_column", cause=cause)
+            cause = unknown_name_error("", "column", typed, table.names).cause
+            raise input_error(table.source, "feature_no_column", cause=cause)
         if feature.query_columns and name in table.names and not isinstance(table.column(name), MatrixColumn):
-            raise fault(table.source, "feature_is_column", name=name)
+            raise input_error(table.source, "feature_is_column", name=name)
         declared = described.get(name)
         if declared and feature.kind in (None, declared.kind) and not feature.bins:
             described[name] = feature.but(kind=declared.kind, values=feature.values or declared.values)
@@ -211,7 +211,7 @@ def _all_features(
         kind = features[name].kind
         if kind in TEXT_KINDS:
             if not stated.columns and len(table) >= _FEWEST_ROWS_OF_COUNTS and holds_counts(column):
-                raise fault(table.source, "feature_not_documents", name=name, kind=kind, quoted=quoted(name))
+                raise input_error(table.source, "feature_not_documents", name=name, kind=kind, quoted=toml_string(name))
         elif name not in named_by_user and (note := identifier_note(table, column)):
             notes.append(note)
     return features | grouped

@@ -115,7 +115,7 @@ class Counts:
 
     def plus(self, other: "Counts") -> "Counts":
         classes = Labels([*self.classes, *other.classes], case_sensitive=self.classes.case_sensitive)
-        limits.within(limits.CLASSES, len(classes), "classes", "y", target="y")
+        limits.enforce(limits.CLASSES, len(classes), "classes", "y", target="y")
         first, second = self.with_classes(classes), other.with_classes(classes)
         rows = None if first.rows is None or second.rows is None else first.rows + second.rows
         return replace(
@@ -136,7 +136,7 @@ def exact_array(values: Iterable[Any]) -> np.ndarray:
 
 
 def check_size(classes: int, values: int, place: Place) -> None:
-    limits.within(limits.COUNTS, classes * values, "counts", place)
+    limits.enforce(limits.COUNTS, classes * values, "counts", place)
 
 
 def _spread(array: np.ndarray, positions: list[int], size: int) -> np.ndarray:

@@ -10,12 +10,12 @@ import msgspec
 from sympy import Rational
 
 from nbexplain.base import files
-from nbexplain.base.errors import Note, Place, fault
+from nbexplain.base.errors import Note, Place, input_error
 from nbexplain.base.toml_file import read_toml
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.problem import Detail, Presentation, Topic
-from nbexplain.problem.schema import LabelText, section, table_of
-from nbexplain.tables.checks import check_one_encoding
+from nbexplain.problem.schema import LabelText, read_section, table_of
+from nbexplain.tables.cell_checks import check_one_encoding
 from nbexplain.tables.labels import fold
 from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
@@ -33,7 +33,7 @@ _DISPLACED_KEYS = {
 }
 
 
-class WordingKeys(msgspec.Struct, frozen=True):
+class PresentationKeys(msgspec.Struct, frozen=True):
     """The keys of a Presentation, as a problem, an assignment or an item of prose writes them."""
 
     title: LabelText | None = None
@@ -49,12 +49,12 @@ class WordingKeys(msgspec.Struct, frozen=True):
     show: list[Topic] = []
 
     @property
-    def wording(self) -> Presentation:
-        stated = {name: getattr(self, name) for name in WordingKeys.__struct_fields__}
+    def presentation(self) -> Presentation:
+        stated = {name: getattr(self, name) for name in PresentationKeys.__struct_fields__}
         return replace(Presentation(**stated), language=fold(self.language), show=tuple(self.show))
 
 
-class ProblemFile(WordingKeys, frozen=True):
+class ProblemFile(PresentationKeys, frozen=True):
     """The top-level keys of a problem file. The tables inside it are checked by their own readers."""
 
     data: str | None = None
@@ -104,10 +104,10 @@ class Draft:
         """Read a .toml file as a problem, and any other as a table. For standard input, `is_table` decides."""
         named_toml = ".toml" in (suffix.lower() for suffix in path.suffixes[-2:])  # Notepad adds .txt
         if not named_toml and (is_table or path != files.STANDARD_INPUT):
-            return Draft(files.name_of(path), {"data": str(path)})
+            return Draft(files.file_place(path), {"data": str(path)})
         toml = read_toml(path, encoding)
         inputs = (path.absolute(),)
-        return Draft(files.name_of(path), toml.content, path.parent, inputs=inputs, text=toml.text, notes=toml.notes)
+        return Draft(files.file_place(path), toml.content, path.parent, inputs=inputs, text=toml.text, notes=toml.notes)
 
     def stated(self, key: str) -> Any:
         """A top-level value, whatever the case of its key; None if there is none."""
@@ -123,13 +123,13 @@ class Draft:
 
     def under(self, keys: Mapping[str, Any]) -> "Draft":
         """A copy with other keys laid over its own. Tables are merged key by key, but a query is replaced."""
-        return replace(self, content=merged(self.content, keys, whole=True))
+        return replace(self, content=merge_keys(self.content, keys, whole=True))
 
     def with_kinds(self, kinds: Mapping[str, str]) -> "Draft":
         return self.under({"features": {name: {"kind": kind} for name, kind in kinds.items()}}) if kinds else self
 
     def checked(self) -> ProblemFile:
-        return section(ProblemFile, self.content, self.source)
+        return read_section(ProblemFile, self.content, self.source)
 
     def with_table(self, features: Iterable[str] = ()) -> "Draft":
         """A copy with its table read, so that its parts and variants do not read it again.
@@ -140,9 +140,9 @@ class Draft:
         if self.table is not None or (file.data is None and file.table is None):
             return self
         if file.data is not None and file.table is not None:
-            raise fault(self.source, "data_and_table")
+            raise input_error(self.source, "data_and_table")
         if file.target is None:
-            raise fault(self.source, "no_target")
+            raise input_error(self.source, "no_target")
         wanted = [file.target, *features]
         if file.data is not None:
             path = self.folder / file.data
@@ -164,7 +164,7 @@ class Draft:
         return None
 
 
-def merged(base: Mapping[str, Any], over: Mapping[str, Any], *, whole: bool = False) -> dict[str, Any]:
+def merge_keys(base: Mapping[str, Any], over: Mapping[str, Any], *, whole: bool = False) -> dict[str, Any]:
     """The keys of `base` with those of `over` laid over them, whatever their letter case.
 
     Inner tables are merged in turn. If these are the top-level keys of a `whole` problem, only _MERGED_TABLES are.
@@ -178,6 +178,6 @@ def merged(base: Mapping[str, Any], over: Mapping[str, Any], *, whole: bool = Fa
             del result[name]
         is_merged = fold(key) in _MERGED_TABLES if whole else fold(key) not in ("query", "evaluate")
         if is_merged and isinstance(value, Mapping) and isinstance(result.get(base_key), Mapping):
-            value = merged(result[base_key], value)
+            value = merge_keys(result[base_key], value)
         result[base_key] = value
     return result

@@ -9,9 +9,9 @@ from sympy import Rational
 
 from nbexplain.base import limits
 from nbexplain.base.errors import Place, require
-from nbexplain.base.toml_file import as_key
-from nbexplain.exact.decimals import as_text
-from nbexplain.problem.schema import LabelText, section, table_of
+from nbexplain.base.toml_file import toml_key
+from nbexplain.exact.decimals import rational_text
+from nbexplain.problem.schema import LabelText, read_section, table_of
 from nbexplain.tables.labels import Labels, tidy
 
 FeatureKind: TypeAlias = Literal["categorical", "gaussian", "multinomial", "bernoulli"]
@@ -51,17 +51,19 @@ class Feature(msgspec.Struct, frozen=True):
 
 def _interval_labels(cuts: list[Rational]) -> list[str]:
     """The names of the bins: "< 10", "[10, 20)" and "≥ 20" for cuts at 10 and 20."""
-    edges = [as_text(cut) for cut in cuts]
+    edges = [rational_text(cut) for cut in cuts]
     return [f"< {edges[0]}", *(f"[{low}, {high})" for low, high in pairwise(edges)), f"≥ {edges[-1]}"]
 
 
 def read_features(data: Mapping[str, Any], source: Place) -> dict[str, Feature]:
     tables = table_of(data, (source, "features"))
-    return {tidy(name): _read_feature(value, (source, f"[features.{as_key(name)}]")) for name, value in tables.items()}
+    return {
+        tidy(name): _read_feature(value, (source, f"[features.{toml_key(name)}]")) for name, value in tables.items()
+    }
 
 
 def _read_feature(data: object, place: Place) -> Feature:
-    feature = section(Feature, data, place)
+    feature = read_section(Feature, data, place)
     kind = feature.kind or _implied_kind(feature)
     if feature.bins is not None:
         require(kind == "categorical", place, "feature_bins_kind")
@@ -74,7 +76,7 @@ def _read_feature(data: object, place: Place) -> Feature:
     require(not feature.columns or kind in TEXT_KINDS, place, "feature_columns_kind")
     if feature.joint is not None:
         require(len(feature.joint) >= 2, place, "joint_size")
-        limits.within(limits.JOINT_COLUMNS, len(feature.joint), "joint_columns", place)
+        limits.enforce(limits.JOINT_COLUMNS, len(feature.joint), "joint_columns", place)
         require(feature == Feature(feature.kind, joint=feature.joint) and kind not in TEXT_KINDS, place, "joint_alone")
     require(not feature.unit or feature.bins or kind == "gaussian", place, "feature_unit_kind")
     require(not feature.binarize or kind == "multinomial", place, "feature_binarize_kind")

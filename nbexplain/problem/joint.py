@@ -10,8 +10,8 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, fault, listing, require
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Note, input_error, join_names, require
+from nbexplain.base.toml_file import toml_key
 from nbexplain.problem.counts import Comoments, exact_array
 from nbexplain.problem.features import TEXT_KINDS, Feature
 from nbexplain.problem.kinds import describe
@@ -48,11 +48,11 @@ def members_of(
     for column in map(table.column, feature.joint or ()):
         stated = described.get(column.name, Feature())
         members[column.name] = describe(table, column, stated.but(kind=stated.kind or feature.kind), missing, notes)
-    require(len(members) == len(feature.joint or ()), table.source, "joint_twice", columns=listing(members))
+    require(len(members) == len(feature.joint or ()), table.source, "joint_twice", columns=join_names(members))
     kinds = {member.kind for member in members.values()}
     if len(kinds) > 1 or not kinds.isdisjoint(TEXT_KINDS):
-        listed = listing(f"{column} ({member.kind})" for column, member in members.items())
-        raise fault(table.source, "joint_kinds", name=as_key(name), kinds=listed)
+        listed = join_names(f"{column} ({member.kind})" for column, member in members.items())
+        raise input_error(table.source, "joint_kinds", name=toml_key(name), kinds=listed)
     if kinds == {"gaussian"}:
         return members
     return {column: _with_values(table, column, member, missing) for column, member in members.items()}
@@ -71,11 +71,11 @@ def observe_together(table: Table, members: Members, missing: Collection[str]) -
         numbers = [read_numbers(table, table.column(column), missing) for column in members]
         return Vectors(numbers, np.all([column.known for column in numbers], axis=0))
     values_by_column = [member.declared_values() for member in members.values()]
-    limits.within(
-        limits.COMBINATIONS, prod(map(len, values_by_column)), "joint_values", table.source, columns=listing(members)
+    limits.enforce(
+        limits.COMBINATIONS, prod(map(len, values_by_column)), "joint_values", table.source, columns=join_names(members)
     )
     values = Labels(map(combination, product(*values_by_column)), case_sensitive=True)
-    require(len(values) == prod(map(len, values_by_column)), table.source, "joint_commas", columns=listing(members))
+    require(len(values) == prod(map(len, values_by_column)), table.source, "joint_commas", columns=join_names(members))
     codes, known = np.zeros(len(table), np.int64), np.ones(len(table), bool)
     for (column, member), column_values in zip(members.items(), values_by_column, strict=True):
         observed = observe(table, column, member, missing)

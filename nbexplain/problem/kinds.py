@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 from sympy import Rational
 
-from nbexplain.base.errors import Note, fault
-from nbexplain.base.toml_file import as_key
-from nbexplain.exact.decimals import as_text
+from nbexplain.base.errors import Note, input_error
+from nbexplain.base.toml_file import toml_key
+from nbexplain.exact.decimals import rational_text
 from nbexplain.problem.features import Feature, FeatureKind
 from nbexplain.problem.spellings import case_is_the_only_difference
 from nbexplain.problem.units import ColumnUnit
@@ -26,8 +26,8 @@ from nbexplain.tables.cells import (
 )
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold
-from nbexplain.tables.numbers import read_numbers, unknown_codes, without_codes
-from nbexplain.tables.table import Column, Table, column_of
+from nbexplain.tables.numbers import missing_as_nan, read_numbers, unknown_codes
+from nbexplain.tables.table import Column, Table, column_place
 
 _MOST_CODES = 4  # whole numbers with more distinct values than this are measurements
 _LARGEST_SMALL_CODE = 9
@@ -63,7 +63,7 @@ def describe(table: Table, column: Column, stated: Feature, missing: Collection[
 def _checked_unit(table: Table, column: Column, stated: str | None, missing: Collection[str]) -> str | None:
     written = unit_of(column, missing)
     if stated and written and unit_key(stated) != unit_key(written):
-        raise fault(column_of(table.source, column.name), "column_other_unit", written=written, stated=stated)
+        raise input_error(column_place(table.source, column.name), "column_other_unit", written=written, stated=stated)
     return stated or written
 
 
@@ -73,7 +73,7 @@ def _check_cuts(table: Table, column: Column, feature: Feature, missing: Collect
     largest = Rational(numbers.largest, numbers.denominator)
     unit = ColumnUnit(column.name, feature.unit, largest**2, decimal_comma=False)
     for cut in feature.bins or ():
-        unit.check(as_text(cut), "", cut, (table.source, f"[features.{as_key(column.name)}]", "bins"))
+        unit.check(rational_text(cut), "", cut, (table.source, f"[features.{toml_key(column.name)}]", "bins"))
 
 
 def unit_of(column: Column, missing: Collection[str]) -> str | None:
@@ -98,7 +98,7 @@ def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple
     if column.holds_labels:
         return "categorical", None
     if isinstance(column, ArrayColumn):
-        array = without_codes(column.array, missing)
+        array = missing_as_nan(column.array, missing)
         top = array[:_SAMPLE_SIZE]
         is_varied = len(np.unique(top[~np.isnan(top)])) > _MOST_CODES
         return _kind_of_numbers(column, not is_varied and _are_codes(array[~np.isnan(array)]))
@@ -107,7 +107,7 @@ def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple
     amounts = {code: amount for code, cell in cells.items() if (amount := read_amount(cell))}
     unread = [code for code, cell in cells.items() if code not in amounts and is_unread_measurement(cell)]
     if 2 * len(unread) > len(cells):
-        raise table.fault(column, unread[0], "cell_unread_measurement", feature=as_key(column.name))
+        raise table.fault(column, unread[0], "cell_unread_measurement", feature=toml_key(column.name))
     if not amounts or _is_series_of_codes(list(cells.values())):
         return "categorical", None
     non_numbers = [code for code in cells if code not in amounts and fold(cells[code]) not in UNKNOWN_NUMBER]
@@ -117,10 +117,10 @@ def _infer_kind(table: Table, column: Column, missing: Collection[str]) -> tuple
     if not _is_mostly_numbers(len(amounts) + len(typos), len(amounts) + len(non_numbers)):
         return "categorical", None
     if typos:
-        raise table.fault(column, typos[0], "cell_stray_word", feature=as_key(column.name))
+        raise table.fault(column, typos[0], "cell_stray_word", feature=toml_key(column.name))
     padded = [code for code, cell in cells.items() if _PADDED.fullmatch(cell)]
     if padded and all(map(str.isdecimal, cells.values())):
-        raise table.fault(column, padded[0], "cell_leading_zero", feature=as_key(column.name))
+        raise table.fault(column, padded[0], "cell_leading_zero", feature=toml_key(column.name))
     if not non_numbers and len(amounts) > _SURELY_MEASURED:
         return _kind_of_numbers(column, are_codes=False)
     return _kind_by_values(table, column, cells, amounts, non_numbers)
@@ -141,7 +141,7 @@ def _kind_by_values(
     words = [code for code in non_numbers if not is_band(cells[code])]
     if _are_small_codes(values) or (not words and _may_stand_beside_bands(values)):
         return "categorical", None
-    raise table.fault(column, (words or non_numbers)[0], "cell_stray_word", feature=as_key(column.name))
+    raise table.fault(column, (words or non_numbers)[0], "cell_stray_word", feature=toml_key(column.name))
 
 
 def _kind_of_numbers(column: Column, are_codes: bool) -> tuple[FeatureKind, Note]:

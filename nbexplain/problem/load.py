@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from nbexplain.base.errors import Note, Phrase, Place, fault, require, unknown_name
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Note, Phrase, Place, input_error, require, unknown_name_error
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
 from nbexplain.problem.conventions import read_conventions
@@ -51,7 +51,7 @@ def load(
     unknowns = read_unknowns(file.unknowns, source)
     conventions = read_conventions(file.conventions, (source, "[conventions]"), unknowns)
     require(file.evidence is None or rational(file.evidence) > 0, source, "evidence_range")
-    target, model, notes = data or read_known(draft)
+    target, model, notes = data or load_data(draft)
     layers = [file.query, query or {}, query_of_assignments(assignments, model.features)]
     missing = unknown_cells(file.missing)
     observed = read_query(layers, model, missing, (source, "[query]"), unknowns)
@@ -65,7 +65,7 @@ def load(
         conventions,
         evidence=file.evidence,
         loss=_loss(with_formulas(file.loss, unknowns, (source, "loss")), model.classes, source),
-        wording=file.wording,
+        presentation=file.presentation,
         notes=(
             *draft.notes,
             *relevant_notes(notes, model.features, observed or model.features),
@@ -90,24 +90,24 @@ def _evaluation(
     if isinstance(file.evaluate, str):
         way: Any = re.sub(r"[ _]", "-", fold(file.evaluate))
         if way not in _EVALUATIONS:
-            raise unknown_name(place, "choice", file.evaluate, _EVALUATIONS, Phrase("advice.test_table"))
+            raise unknown_name_error(place, "choice", file.evaluate, _EVALUATIONS, Phrase("advice.test_table"))
         require(training, place, "evaluate_needs_table", way=way)
         return EvaluationRequest(way, training), ()
     keys = table_of(file.evaluate, place)
     for key in keys:
         if fold(key) not in _TABLE_KEYS:
-            raise unknown_name(place, "key", key, _TABLE_KEYS)
+            raise unknown_name_error(place, "key", key, _TABLE_KEYS)
     test = Draft(place, {**keys, "target": file.target or _DEFAULT_TARGET}, draft.folder).with_table(
         query_names(model.features)
     )
     if test.table is None:
-        raise fault(place, "evaluate_no_table")
+        raise input_error(place, "evaluate_no_table")
     require(len(test.table), test.table.source, "evaluate_no_rows")
     table = replace(test.table, points_may_group=test.table.points_may_group or model.decimal_comma)
     return EvaluationRequest("test", TableSource(table, file.weight, is_used=True)), test.inputs
 
 
-def read_known(draft: Draft) -> LoadedData:
+def load_data(draft: Draft) -> LoadedData:
     """Count a draft's table, or read its stated classes. The draft must have come through `with_table`."""
     file, source, table = draft.checked(), draft.source, draft.table
     classes = with_formulas(file.classes, read_unknowns(file.unknowns, source), (source, "classes"))
@@ -122,9 +122,9 @@ def read_known(draft: Draft) -> LoadedData:
     counts = count(table.without(file.ignore), ColumnRoles(target, described, file.weight, unknown_cells(file.missing)))
     priors = {}
     for typed, given in stated.items():
-        place, label = (source, f"[classes.{as_key(typed)}]"), counts.classes.find(typed)
+        place, label = (source, f"[classes.{toml_key(typed)}]"), counts.classes.find(typed)
         if label is None:
-            raise unknown_name(place, "class", typed, counts.classes)
+            raise unknown_name_error(place, "class", typed, counts.classes)
         require(given == StatedClass(given.prior), place, "prior_alone")
         if given.prior is not None:
             priors[label] = given.prior
@@ -138,7 +138,7 @@ def _stated_model(
     target = tidy(file.target or _DEFAULT_TARGET)
     target_key = next((name for name in described if fold(name) == fold(target)), None)
     classes = Labels(stated, case_sensitive=target_key is not None and described[target_key].case_sensitive)
-    require(len(classes) == len(stated), source, "classes_alike", target=as_key(target))
+    require(len(classes) == len(stated), source, "classes_alike", target=toml_key(target))
     stated_model = read_statements(
         stated, {name: feature for name, feature in described.items() if name != target_key}, source
     )
@@ -153,13 +153,13 @@ def _loss(data: Mapping[str, Any], classes: Labels, source: Place) -> dict[str, 
     """The [loss] tables: each decision's costs, in the order of the classes."""
     loss = {}
     for decision, table in table_of(data, source).items():
-        place, costs = (source, f"[loss.{as_key(decision)}]"), {}
+        place, costs = (source, f"[loss.{toml_key(decision)}]"), {}
         for typed, cost in table_of(table, place).items():
             if (label := classes.find(typed)) is None:
-                raise unknown_name(place, "class", typed, classes)
+                raise unknown_name_error(place, "class", typed, classes)
             require(label not in costs, place, "set_twice", key=typed)
             costs[label] = stated_number(cost, (place, typed))
         for label in classes:
-            require(label in costs, place, "no_cost", label=label, key=as_key(label))
+            require(label in costs, place, "no_cost", label=label, key=toml_key(label))
         loss[tidy(decision)] = [costs[label] for label in classes]
     return loss

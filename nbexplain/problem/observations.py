@@ -11,11 +11,11 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, fault, listing, suggestion
+from nbexplain.base.errors import InputError, input_error, join_names, suggestion
 from nbexplain.problem.features import Feature
 from nbexplain.problem.identifiers import is_identifier
 from nbexplain.problem.spellings import check_look_alikes, find_label, without_stop
-from nbexplain.tables.cells import spelling
+from nbexplain.tables.cells import normalize_decimal
 from nbexplain.tables.frames import MatrixColumn
 from nbexplain.tables.labels import Labels, fold, label_key, tidy
 from nbexplain.tables.numbers import Numbers, array_numbers, read_numbers, truths_as_counts, unknown_codes
@@ -98,7 +98,7 @@ def checked_categories(table: Table, column: Column, feature: Feature, missing: 
 
 def categories(table: Table, column: Column, feature: Feature, missing: Collection[str]) -> Categories:
     """Read a column as labels. A feature that lists its values allows no others."""
-    limits.within(limits.DISTINCT_VALUES, len(column.cells), "values", table.source, column=column.name)
+    limits.enforce(limits.DISTINCT_VALUES, len(column.cells), "values", table.source, column=column.name)
     values, unknown = feature.declared_values(), unknown_codes(column, missing)
     positions = np.full(len(column.cells), -1, np.int32)
     for code, cell in enumerate(_plainest_spellings(column.cells, feature)):
@@ -121,7 +121,9 @@ def _plainest_spellings(cells: list[str], feature: Feature) -> list[str]:
     if not any("." in cell or "," in cell for cell in cells):
         return cells
     wholes = {cell for cell in cells if cell.isdecimal()}
-    cells = [spelling(cell) if spelling(cell) in wholes else cell for cell in cells] if wholes else cells
+    cells = (
+        [normalize_decimal(cell) if normalize_decimal(cell) in wholes else cell for cell in cells] if wholes else cells
+    )
     if feature.case_sensitive or feature.values:
         return cells
     keys = set(map(label_key, cells))
@@ -132,7 +134,7 @@ def _plainest_spellings(cells: list[str], feature: Feature) -> list[str]:
 
 def _undeclared_error(table: Table, column: Column, code: int, values: Labels, label: str) -> InputError:
     nearest = suggestion(label, values)
-    return table.fault(column, code, "cell_undeclared", values=listing(values), suggestion=nearest, label=label)
+    return table.fault(column, code, "cell_undeclared", values=join_names(values), suggestion=nearest, label=label)
 
 
 def _bin_numbers(numbers: Numbers, feature: Feature) -> Categories:
@@ -147,7 +149,7 @@ def _bags_of_documents(table: Table, column: Column, feature: Feature, missing: 
     known = np.array([fold(cell) not in missing for cell in column.cells], bool)
     bags = [Counter(words_of(cell) if is_known else ()) for cell, is_known in zip(column.cells, known, strict=True)]
     entries = [np.array([[word_codes[word] for word in bag], list(bag.values())], np.int64) for bag in bags]
-    limits.within(limits.DISTINCT_VALUES, len(word_codes), "words", table.source, column=column.name)
+    limits.enforce(limits.DISTINCT_VALUES, len(word_codes), "words", table.source, column=column.name)
     words, times = np.concatenate([np.empty((2, 0), np.int64), *(entries[code] for code in column.codes)], axis=1)
     rows = np.repeat(np.arange(len(table)), np.array([len(bag) for bag in bags], np.int64)[column.codes])
     if feature.values:
@@ -174,7 +176,7 @@ def _bags_of_columns(table: Table, feature: Feature, missing: Collection[str]) -
     words = np.repeat(np.arange(len(columns)), [len(present) for present in rows])
     vocabulary = Labels((column.name for column in columns), case_sensitive=table.names.case_sensitive)
     if len(vocabulary) < len(columns):
-        raise fault(table.source, "feature_columns_twice", columns=listing(feature.columns or ()))
+        raise input_error(table.source, "feature_columns_twice", columns=join_names(feature.columns or ()))
     return Bags(vocabulary, np.concatenate(rows), words, times, known)
 
 
@@ -183,6 +185,6 @@ def _bags_of_matrix(table: Table, column: MatrixColumn) -> Bags:
     entries.sum_duplicates()
     entries.eliminate_zeros()
     if (faulty := ~(entries.data > 0)).any():
-        raise fault(table.place(entries.row[faulty.argmax()]), "frame_negative_count")
+        raise input_error(table.place(entries.row[faulty.argmax()]), "frame_negative_count")
     times = array_numbers(entries.data, table.source)
     return Bags(Labels(column.words, case_sensitive=True), entries.row, entries.col, times, np.ones(len(table), bool))

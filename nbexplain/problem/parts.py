@@ -10,14 +10,14 @@ import msgspec
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Place, fault, listing, require, unknown_name
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Place, input_error, join_names, require, unknown_name_error
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.expr import Expr
 from nbexplain.exact.shared_steps import SharedSteps
 from nbexplain.problem.draft import Draft
-from nbexplain.problem.load import LoadedData, load, read_known
+from nbexplain.problem.load import LoadedData, load, load_data
 from nbexplain.problem.problem import Detail, Presentation, Problem, Topic
-from nbexplain.problem.schema import LabelText, section, table_of
+from nbexplain.problem.schema import LabelText, read_section, table_of
 from nbexplain.tables.labels import Labels, fold, tidy
 
 # The keys of the problem that a part may change.
@@ -56,7 +56,7 @@ class Part:
 
     source: Place
     problem: Problem | None  # an open part has one only if it has a query of its own
-    wording: Presentation  # with its own title and text, and none of the exercise's
+    presentation: Presentation  # with its own title and text, and none of the exercise's
     label: str = ""
     ask: tuple[str, ...] = ()
     after: str | None = None  # the label of the earlier part whose posteriors are its priors
@@ -71,7 +71,7 @@ class Exercise:
     """A problem file, or one problem of an assignment, with its parts loaded."""
 
     source: Place
-    wording: Presentation
+    presentation: Presentation
     parts: tuple[Part, ...]
     points: Rational | None = None
     marking: dict[str, Any] = field(default_factory=dict)
@@ -79,8 +79,8 @@ class Exercise:
 
     @staticmethod
     def of(problem: Problem) -> "Exercise":
-        part = Part(problem.source, problem, _without_text(problem.wording))
-        return Exercise(problem.source, problem.wording, (part,), marking=problem.marking, inputs=problem.inputs)
+        part = Part(problem.source, problem, _without_text(problem.presentation))
+        return Exercise(problem.source, problem.presentation, (part,), marking=problem.marking, inputs=problem.inputs)
 
 
 def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = None) -> Exercise:
@@ -95,12 +95,12 @@ def load_exercise(draft: Draft, load_query: Callable[[Draft], Problem] | None = 
     elif file.open:
         require(file.text or file.statement, draft.source, "open_without_text")
         problem = load(draft) if draft.table is not None or file.classes else None
-        parts = [Part(draft.source, problem, _without_text(file.wording), is_open=True, answer=file.answer)]
+        parts = [Part(draft.source, problem, _without_text(file.presentation), is_open=True, answer=file.answer)]
     else:
-        parts = [Part(draft.source, (load_query or load)(draft), _without_text(file.wording), ask=tuple(file.ask))]
+        parts = [Part(draft.source, (load_query or load)(draft), _without_text(file.presentation), ask=tuple(file.ask))]
     part_inputs = (path for part in parts if part.problem for path in part.problem.inputs)
     inputs = tuple(dict.fromkeys([*draft.inputs, *part_inputs]))
-    return Exercise(draft.source, file.wording, tuple(parts), file.points, file.marking, inputs)
+    return Exercise(draft.source, file.presentation, tuple(parts), file.points, file.marking, inputs)
 
 
 class _PartLoader:
@@ -111,14 +111,14 @@ class _PartLoader:
         self.top = draft.without("parts")
         self.load_query = load_query
         self.query_is_used = False
-        self.pool = SharedSteps()
+        self.shared_steps = SharedSteps()
         self.models: dict[str, LoadedData] = {}  # by the keys that change the model, so that a table is counted once
         self.tables = table_of(self.file.parts, (draft.source, "parts"))
         self.parts: list[Part] = []
 
     def read(self) -> list[Part]:
         source = self.top.source
-        limits.within(limits.PARTS, len(self.tables), "parts", source)
+        limits.enforce(limits.PARTS, len(self.tables), "parts", source)
         require(len(Labels(self.tables)) == len(self.tables), source, "parts_alike")
         for label, table in self.tables.items():
             self.parts.append(self._part(tidy(label), table))
@@ -126,9 +126,9 @@ class _PartLoader:
         return self.parts
 
     def _part(self, label: str, table: object) -> Part:
-        source = self.top.source, f"[parts.{as_key(label)}]"
+        source = self.top.source, f"[parts.{toml_key(label)}]"
         require(_LABEL.fullmatch(label), source, "part_label")
-        keys = section(PartKeys, table, source)
+        keys = read_section(PartKeys, table, source)
         _check_answer(source, keys.open, keys.answer, keys.points)
         if keys.open:
             require(keys.text or keys.statement, source, "open_without_text")
@@ -137,8 +137,8 @@ class _PartLoader:
             stated = (fold(key) for given in keys.classes.values() for key in table_of(given, (source, "classes")))
             require("prior" not in stated, source, "after_with_priors", part=keys.after)
         changes = {key: value for key, value in table_of(table, source).items() if fold(key) in _PROBLEM_KEYS}
-        inherited = self.file.wording
-        wording = replace(
+        inherited = self.file.presentation
+        presentation = replace(
             inherited,
             title=keys.title,
             statement=keys.statement,
@@ -152,7 +152,7 @@ class _PartLoader:
         return Part(
             source,
             None if is_only_prose else self._problem(replace(self.top.under(changes), source=source), keys),
-            wording,
+            presentation,
             label=label,
             ask=() if keys.open else tuple(keys.ask or self.file.ask),
             after=None if keys.after is None else self._earlier_label(keys.after, source),
@@ -172,19 +172,19 @@ class _PartLoader:
             model_changes = keys.features, keys.classes, keys.unknowns
             model_key = repr(model_changes)
             if model_key not in self.models:
-                self.models[model_key] = read_known(draft if any(model_changes) else self.top)
+                self.models[model_key] = load_data(draft if any(model_changes) else self.top)
             problem = load(draft, data=self.models[model_key])
         # An update names the new evidence alone, so it gets no note on the features that it leaves out.
         notes = tuple(note for note in problem.notes if keys.after is None or note.key != "not_queried")
-        return replace(problem, pool=self.pool, notes=notes)
+        return replace(problem, shared_steps=self.shared_steps, notes=notes)
 
     def _earlier_label(self, typed: str, source: Place) -> str:
         earlier = Labels(part.label for part in self.parts)
         if (label := earlier.find(typed)) is not None:
             return label
         if typed in Labels(self.tables):
-            raise fault(source, "after_later", part=typed, earlier=listing(earlier) or "–")
-        raise unknown_name((source, "after"), "part", typed, self.tables)
+            raise input_error(source, "after_later", part=typed, earlier=join_names(earlier) or "–")
+        raise unknown_name_error((source, "after"), "part", typed, self.tables)
 
 
 def _check_answer(source: Place, is_open: bool, answer: str | None, points: Rational | None) -> None:
@@ -192,5 +192,5 @@ def _check_answer(source: Place, is_open: bool, answer: str | None, points: Rati
     require(points is None or points >= 0, source, "negative", typed="points")
 
 
-def _without_text(wording: Presentation) -> Presentation:
-    return replace(wording, title=None, statement=None, text=None)
+def _without_text(presentation: Presentation) -> Presentation:
+    return replace(presentation, title=None, statement=None, text=None)

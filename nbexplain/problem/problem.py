@@ -9,7 +9,7 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.base.errors import Note, Place
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.expr import Expr, Step, Unknown
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.exact.shared_steps import AnyStep, SharedSteps
@@ -32,7 +32,7 @@ class JointObservation:
 
 # What a query says of one feature: a value or a document, several of them, a count for each value (which may be a
 # formula in unknowns), or a value for each column of a joint feature.
-Asked: TypeAlias = str | list[str] | dict[str, Rational] | JointObservation
+QueryValue: TypeAlias = str | list[str] | dict[str, Rational] | JointObservation
 Detail: TypeAlias = Literal["brief", "full"]
 Topic: TypeAlias = Literal[
     "question", "data", "rule", "priors", "likelihoods", "scores", "posteriors", "decision", "charts", "remarks"
@@ -46,7 +46,7 @@ class Model:
     classes: Labels
     sizes: np.ndarray | None  # the rows of each class; None if the problem does not give them all
     features: dict[str, Feature]
-    knowledge: dict[str, StatedStatistics | Moments | Comoments]  # by feature
+    statistics: dict[str, StatedStatistics | Moments | Comoments]  # by feature
     priors: dict[str, Expr] = field(default_factory=dict)  # those that are stated
     rows: tuple[DataRow, ...] | None = None  # None unless there is a table small enough to print
     from_table: bool = False
@@ -81,7 +81,7 @@ class Model:
     @cached_property
     def joint_columns(self) -> dict[str, Feature]:
         """The settings of every column that is part of a joint feature."""
-        joint = (tally for tally in self.knowledge.values() if isinstance(tally, Combinations | Comoments))
+        joint = (tally for tally in self.statistics.values() if isinstance(tally, Combinations | Comoments))
         return {column: feature for tally in joint for column, feature in tally.columns.items()}
 
     def unit_of(self, column: str) -> ColumnUnit:
@@ -95,7 +95,7 @@ class Model:
 
     def _mean_and_mean_square(self, column: str) -> tuple[Rational, Rational] | None:
         """The means of x and x² over all classes. None unless the column is Gaussian and has counted rows."""
-        tally = self.knowledge[self.feature_with(column)]
+        tally = self.statistics[self.feature_with(column)]
         if isinstance(tally, Moments):
             sums, squares = tally.sums, tally.squares
         elif isinstance(tally, Comoments):
@@ -154,16 +154,16 @@ class Problem:
     source: Place
     target: str
     model: Model
-    query: dict[str, Asked]
+    query: dict[str, QueryValue]
     conventions: Conventions
     evidence: Expr | None = None  # P(X), if it is stated
     loss: dict[str, list[Expr]] = field(default_factory=dict)  # by decision, then by true class
-    wording: Presentation = field(default_factory=Presentation)
+    presentation: Presentation = field(default_factory=Presentation)
     notes: tuple[Note, ...] = ()
     missing: frozenset[str] = UNKNOWN  # the cells that stand for no value, folded
     marking: dict[str, Any] = field(default_factory=dict)  # read by the marking layer
     inputs: tuple[Path, ...] = ()  # the files that it was read from, which no output may replace
-    pool: SharedSteps | None = None  # one object for all the parts of an exercise
+    shared_steps: SharedSteps | None = None  # one object for all the parts of an exercise
     updates: tuple[Step, ...] = ()  # an earlier part's posteriors, which are its priors
     unknowns: tuple[Unknown, ...] = ()
     training: TableSource | None = None
@@ -171,7 +171,7 @@ class Problem:
 
     def shared(self, step: AnyStep, model: str | None = None) -> AnyStep:
         """The equal step of an earlier part if there is one, or else this step."""
-        return self.pool.shared(step, model) if self.pool else step
+        return self.shared_steps.shared(step, model) if self.shared_steps else step
 
     def without_identifiers(self) -> "Problem":
         """The problem for classifying whole rows, where a row's number or id must not count as evidence."""
@@ -179,9 +179,9 @@ class Problem:
         if not names:
             return self
         features = {name: feature for name, feature in model.features.items() if name not in names}
-        knowledge = {name: model.knowledge[name] for name in features}
+        statistics = {name: model.statistics[name] for name in features}
         notes = [note for note in self.notes if note.details.get("feature") not in names]
-        notes += [Note("id_left_out", column=name, key=as_key(name)) for name in names]
+        notes += [Note("id_left_out", column=name, key=toml_key(name)) for name in names]
         return replace(
-            self, model=replace(model, features=features, knowledge=knowledge, identifiers=()), notes=tuple(notes)
+            self, model=replace(model, features=features, statistics=statistics, identifiers=()), notes=tuple(notes)
         )

@@ -7,11 +7,11 @@ from typing import Any
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, Phrase, Place, listing, require, unknown_name
+from nbexplain.base.errors import Note, Phrase, Place, join_names, require, unknown_name_error
 from nbexplain.exact.expr import Expr, Unknown
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.features import TEXT_KINDS, Feature
-from nbexplain.problem.problem import Asked, JointObservation, Model
+from nbexplain.problem.problem import JointObservation, Model, QueryValue
 from nbexplain.problem.schema import LabelText, advice_on_key, convert, table_of
 from nbexplain.problem.unknowns import with_formulas
 from nbexplain.tables.cells import UNKNOWN_NUMBER, is_unknown
@@ -49,7 +49,7 @@ def read_query(
     missing: Collection[str],
     place: Place,
     unknowns: Sequence[Unknown] = (),
-) -> dict[str, Asked]:
+) -> dict[str, QueryValue]:
     """The observed features. Each layer overrides those before it, as flags override a file."""
     features, described = model.features, model.features | model.joint_columns
     given = _values_by_name(layers, model, missing, place)
@@ -57,7 +57,7 @@ def read_query(
         columns = (tidy(column) for column in feature.columns or ())
         if counts := {column: given.pop(column) for column in columns if column in given}:
             given[name] = counts
-    query: dict[str, Asked] = {}
+    query: dict[str, QueryValue] = {}
     for name, written in given.items():
         if isinstance(written, Mapping):
             written = with_formulas(written, unknowns, (place, name))
@@ -85,7 +85,7 @@ def _values_by_name(
         for typed, value in _with_dotted_names(table_of(layer, place), names):
             name = names.find(typed)
             if name is None:
-                raise unknown_name(place, "feature", typed, names, advice_on_key(typed))
+                raise unknown_name_error(place, "feature", typed, names, advice_on_key(typed))
             require(name not in names_in_layer, place, "query_twice", name=name)
             names_in_layer.add(name)
             is_number = name in described and described[name].is_numeric and not is_unknown(label_of(value), missing)
@@ -102,19 +102,19 @@ def _with_dotted_names(table: dict[str, Any], names: Labels) -> Iterator[tuple[s
             yield name, value
 
 
-def _query_value(value: object, feature: Feature, missing: Collection[str], place: Place) -> Asked | None:
+def _query_value(value: object, feature: Feature, missing: Collection[str], place: Place) -> QueryValue | None:
     """What a query says of one feature, or None if that is unknown."""
     if isinstance(value, Mapping):
         return _query_counts(table_of(value, place), feature, missing, place)
     if isinstance(value, list | tuple):
-        limits.within(limits.OBSERVATIONS, len(value), "observations", place)
+        limits.enforce(limits.OBSERVATIONS, len(value), "observations", place)
         texts = convert(value, list[LabelText], place)
         return [tidy(text) for text in texts if _is_known(text, feature, missing)] or None
     text = convert(value, LabelText, place)
     return tidy(text) if _is_known(text, feature, missing) else None
 
 
-def _query_counts(table: dict[str, Any], feature: Feature, missing: Collection[str], place: Place) -> Asked | None:
+def _query_counts(table: dict[str, Any], feature: Feature, missing: Collection[str], place: Place) -> QueryValue | None:
     """How often each value or word is observed, as in { heads = 3, tails = "k" }."""
     require(feature.kind != "gaussian", place, "query_gaussian")
     formulas = {word: times for word, times in table.items() if isinstance(times, Expr)}
@@ -123,7 +123,7 @@ def _query_counts(table: dict[str, Any], feature: Feature, missing: Collection[s
     known_texts = {word: text for word, text in texts.items() if _is_known(text, feature, missing)}
     numbers = {word: convert(text, Rational, (place, word)) for word, text in known_texts.items()}
     require(all(number >= 0 for number in numbers.values()), place, "query_negative")
-    limits.within(limits.OBSERVATIONS, sum(numbers.values()), "observations", place)
+    limits.enforce(limits.OBSERVATIONS, sum(numbers.values()), "observations", place)
     counts = numbers | formulas
     is_empty_document = not table and feature.kind in TEXT_KINDS
     return {word: counts[word] for word in table if word in counts} if counts or is_empty_document else None
@@ -146,7 +146,7 @@ def unqueried_note(layers: Iterable[Mapping[Any, Any]], model: Model, notes: Ite
         for name, feature in model.features.items()
         if name not in ids_and_dates and given.isdisjoint([name, *map(tidy, feature.query_columns)])
     ]
-    return (Note("not_queried", count=len(lacking), features=listing(lacking)),) if given and lacking else ()
+    return (Note("not_queried", count=len(lacking), features=join_names(lacking)),) if given and lacking else ()
 
 
 def relevant_notes(notes: Iterable[Note], features: Collection[str], query: Collection[str]) -> tuple[Note, ...]:

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain.base.errors import fault, require
+from nbexplain.base.errors import input_error, require
 from nbexplain.problem.draft import Draft
 from nbexplain.problem.kinds import unit_of
-from nbexplain.problem.load import load, read_known
+from nbexplain.problem.load import load, load_data
 from nbexplain.problem.problem import Problem
 from nbexplain.problem.query import query_names, query_of_assignments, read_query, relevant_notes
 from nbexplain.problem.schema import table_of
-from nbexplain.tables.checks import check_values
+from nbexplain.tables.cell_checks import check_values
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers, as_floats, column_floats, read_numbers, truths_as_counts
@@ -23,7 +23,7 @@ from nbexplain.tables.read import ReadOptions, read_table
 from nbexplain.tables.table import Table
 
 
-class Queries:
+class QueryRows:
     """The rows of a table, each as a query of one problem. A feature with no column is unknown."""
 
     def __init__(self, problem: Problem, table: Table) -> None:
@@ -32,7 +32,7 @@ class Queries:
         headings = {name: table.names.find(name) for name in query_names(problem.model.features)}
         self.columns = {name: table.columns[heading] for name, heading in headings.items() if heading is not None}
 
-    def checked(self) -> "Queries":
+    def checked(self) -> "QueryRows":
         """Refuse a cell that is a spreadsheet's error, or a column in another unit than the model's. Return self."""
         model, missing = self.problem.model, self.problem.missing
         check_values(self.table, self.columns.values(), missing)
@@ -64,8 +64,8 @@ class Queries:
             return column_floats(self.table, column, self.problem.missing)
         return as_floats(self.numbers[name])
 
-    def take(self, rows: np.ndarray) -> "Queries":
-        subset = Queries(self.problem, self.table.take(rows))
+    def take(self, rows: np.ndarray) -> "QueryRows":
+        subset = QueryRows(self.problem, self.table.take(rows))
         subset.numbers = {name: numbers.take(rows) for name, numbers in self.numbers.items()}
         return subset
 
@@ -103,10 +103,10 @@ def load_with_row(draft: Draft, rows: Path | Table | None, row: int, assignments
         rows = read_rows(rows, problem, replace(file.reading, sheet=None))
     table = draft.table if rows is None else rows
     if table is None:
-        raise fault(draft.source, "row_needs_table")
+        raise input_error(draft.source, "row_needs_table")
     require(1 <= row <= len(table), table.source, "no_such_row", row=row, rows=len(table))
     features = problem.model.features
-    layers = [Queries(problem, table).checked().cells(row - 1), query_of_assignments(assignments, features)]
+    layers = [QueryRows(problem, table).checked().cells(row - 1), query_of_assignments(assignments, features)]
     query = read_query(layers, problem.model, problem.missing, table.place(row - 1))
     return replace(problem, query=query, notes=relevant_notes(problem.notes, features, query), inputs=inputs)
 
@@ -114,7 +114,7 @@ def load_with_row(draft: Draft, rows: Path | Table | None, row: int, assignments
 def load_with_cells(draft: Draft, row: Mapping[Any, Any]) -> Problem:
     """The problem whose query is a whole row of a DataFrame, less its class, its ids and the ignored columns."""
     draft = draft.with_table()
-    file, data = draft.checked(), read_known(draft)
+    file, data = draft.checked(), load_data(draft)
     cells = table_of(row, "query")
     names = Labels(cells, case_sensitive=True)
     unused = {names.find(name) for name in [file.target, file.weight, *file.ignore, *data.model.identifiers] if name}

@@ -9,7 +9,17 @@ from typing import Any, Literal, TypeVar, Union, get_args, get_origin
 import msgspec
 from sympy import Rational
 
-from nbexplain.base.errors import InputError, Phrase, Place, clipped, fault, listing, placed, require, unknown_name
+from nbexplain.base.errors import (
+    InputError,
+    Phrase,
+    Place,
+    error_from_phrase,
+    input_error,
+    join_names,
+    require,
+    truncate,
+    unknown_name_error,
+)
 from nbexplain.base.words import entries
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr
@@ -31,14 +41,14 @@ class LabelText(str):
     """A label, which may have been typed as a TOML number, date or boolean."""
 
 
-def section(struct: type[Section], data: object, place: Place) -> Section:
+def read_section(struct: type[Section], data: object, place: Place) -> Section:
     """A TOML table as a Struct. Keys may have any letter case, and an unknown or repeated one is an error."""
     fields = _fields(struct)
     values = {}
     for key, value in table_of(data, place).items():
         name = fold(key)
         if name not in fields:
-            raise unknown_name(place, "key", key, fields, advice_on_key(key))
+            raise unknown_name_error(place, "key", key, fields, advice_on_key(key))
         require(name not in values, place, "set_twice", key=name)
         values[name] = convert(value, fields[name].type, (place, key))
     return struct(**{fields[name].name: value for name, value in values.items()})
@@ -54,7 +64,7 @@ def advice_on_key(key: str) -> Phrase | None:
 def table_of(data: object, place: Place) -> dict[str, Any]:
     """A TOML table or a caller's mapping, with its keys as text."""
     if not isinstance(data, Mapping):
-        raise fault(place, "not_a_table")
+        raise input_error(place, "not_a_table")
     return {label_of(key): value for key, value in data.items()}
 
 
@@ -79,8 +89,8 @@ def convert(value: object, wanted: Any, place: Place) -> Any:
     try:
         return msgspec.convert(value, wanted, strict=False)
     except msgspec.ValidationError:
-        given = _type_name(type(value)) if type(value) in (dict, list) else clipped(label_of(value))
-        raise fault(place, "wrong_type", wanted=_type_name(get_origin(wanted) or wanted), given=given) from None
+        given = _type_name(type(value)) if type(value) in (dict, list) else truncate(label_of(value))
+        raise input_error(place, "wrong_type", wanted=_type_name(get_origin(wanted) or wanted), given=given) from None
 
 
 def _type_name(kind: type) -> Phrase:
@@ -97,16 +107,16 @@ def _fields(struct: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo
 
 
 def _choice(value: object, choices: tuple[Any, ...], place: Place) -> Any:
-    require(not isinstance(value, list | dict), place, "one_word", choices=listing(choices))
+    require(not isinstance(value, list | dict), place, "one_word", choices=join_names(choices))
     for choice in choices:
         if fold(label_of(value)) == fold(str(choice)):
             return choice
-    raise unknown_name(place, "choice", label_of(value), (str(choice).lower() for choice in choices))
+    raise unknown_name_error(place, "choice", label_of(value), (str(choice).lower() for choice in choices))
 
 
 def _label_or_number(value: object, wanted: type, place: Place) -> object:
     if isinstance(value, list | tuple | dict):
-        raise fault(place, "one_value", values=clipped(listing(value)))
+        raise input_error(place, "one_value", values=truncate(join_names(value)))
     if isinstance(value, wanted):
         return value
     require(not isinstance(value, Expr), place, "unknown_here")
@@ -117,5 +127,5 @@ def _label_or_number(value: object, wanted: type, place: Place) -> object:
         number = read_number(text)
     except InputError as error:
         assert error.cause
-        raise placed(place, error.cause) from None
+        raise error_from_phrase(place, error.cause) from None
     return rational(number) if wanted is Rational else number

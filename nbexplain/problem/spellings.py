@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from nbexplain.base.errors import Note, Place, clipped, fault, listing
-from nbexplain.base.toml_file import as_key, quoted
-from nbexplain.tables.cells import is_number, read_amount, spelling, unit_key
+from nbexplain.base.errors import Note, Place, input_error, join_names, truncate
+from nbexplain.base.toml_file import toml_key, toml_string
+from nbexplain.tables.cells import is_number, normalize_decimal, read_amount, unit_key
 from nbexplain.tables.labels import Labels, label_key, tidy
 from nbexplain.tables.table import Column, Table
 
@@ -31,7 +31,7 @@ def find_label(label: str, values: Labels) -> str | None:
             return value
     if (amount := read_amount(label)) is None:
         return None
-    same_number = _index(values, len(values)).by_number.get(spelling(amount.number), [])
+    same_number = _index(values, len(values)).by_number.get(normalize_decimal(amount.number), [])
     equal = [value for value, unit in same_number if not amount.unit or unit_key(amount.unit) == unit_key(unit)]
     return equal[0] if len(equal) == 1 else None
 
@@ -55,8 +55,10 @@ def check_look_alikes(table: Table, column: Column, values: Labels) -> None:
             other = twin if _lost_a_letter(twin, value) else value
         if other != value:
             code = next(code for code, cell in enumerate(column.cells) if find_label(cell, values) == value)
-            both = f"{quoted(clipped(other))}, {quoted(clipped(value))}"
-            raise table.fault(column, code, "cell_look_alike", other=clipped(other), both=both, key=as_key(column.name))
+            both = f"{toml_string(truncate(other))}, {toml_string(truncate(value))}"
+            raise table.fault(
+                column, code, "cell_look_alike", other=truncate(other), both=both, key=toml_key(column.name)
+            )
 
 
 def _lost_a_letter(first: str, second: str) -> bool:
@@ -68,7 +70,7 @@ def _lost_a_letter(first: str, second: str) -> bool:
 def check_not_misspelt(label: str, values: Labels, place: Place) -> None:
     """Refuse a label that is none of the values and nearly one, which would otherwise count as a new value."""
     if value := _index(values, len(values)).by_skeleton.get(_skeleton(label, values)):
-        raise fault(place, "label_look_alike", typed=clipped(label), value=clipped(value))
+        raise input_error(place, "label_look_alike", typed=truncate(label), value=truncate(value))
 
 
 class _SpellingIndex(NamedTuple):
@@ -84,7 +86,7 @@ def _index(values: Labels, size: int) -> _SpellingIndex:
     by_number = defaultdict(list)
     for value in values:
         if amount := read_amount(value):
-            by_number[spelling(amount.number)].append((value, amount.unit))
+            by_number[normalize_decimal(amount.number)].append((value, amount.unit))
     return _SpellingIndex({_skeleton(value, values): value for value in values}, by_number)
 
 
@@ -103,6 +105,6 @@ def merge_notes(feature: str, values: Labels) -> Iterable[Note]:
     """A note on the spellings that were taken for one label."""
     pairs = dict.fromkeys(f"{tidy(other)} → {first}" for other, first in values.merged.items() if tidy(other) != first)
     if pairs:
-        yield Note("merged", feature=feature, labels=listing(pairs))
+        yield Note("merged", feature=feature, labels=join_names(pairs))
     elif values.merged:
-        yield Note("merged_spacing", feature=feature, labels=listing(dict.fromkeys(values.merged.values())))
+        yield Note("merged_spacing", feature=feature, labels=join_names(dict.fromkeys(values.merged.values())))

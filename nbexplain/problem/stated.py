@@ -8,14 +8,14 @@ import msgspec
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, Place, fault, listing, require, unknown_name
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Note, Place, input_error, join_names, require, unknown_name_error
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Expr, is_symbolic
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Frequencies, check_size, exact_array
 from nbexplain.problem.features import Feature
-from nbexplain.problem.schema import section, stated_number, table_of
+from nbexplain.problem.schema import read_section, stated_number, table_of
 from nbexplain.tables.labels import Labels
 
 
@@ -75,11 +75,11 @@ class StatedModel:
 
 def read_classes(data: Mapping[str, Any], source: Place) -> dict[str, StatedClass]:
     tables = table_of(data, (source, "classes"))
-    limits.within(limits.CLASSES, len(tables), "stated_classes", source)
+    limits.enforce(limits.CLASSES, len(tables), "stated_classes", source)
     classes = {}
     for name, table in tables.items():
         place = _class_place(source, name)
-        classes[name] = stated = section(StatedClass, table, place)
+        classes[name] = stated = read_section(StatedClass, table, place)
         if stated.prior is not None and is_symbolic(stated.prior):
             require(stays_within(stated.prior, 0, 1), (place, "prior"), "unknown_probability")
         else:
@@ -94,14 +94,14 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
     for label, stated in classes.items():
         for way in ("likelihoods", "counts", "gaussians"):
             for name, data in table_of(getattr(stated, way), source).items():
-                place = _class_place(source, label), f"{way}.{as_key(name)}"
+                place = _class_place(source, label), f"{way}.{toml_key(name)}"
                 by_class = entries.setdefault(names[names.add(name)], {})
                 require(label not in by_class, place, "stated_twice")
                 by_class[label] = _Entry(way, place, data)
     settings = {}
     for name, feature in described.items():
         if name not in names:
-            raise unknown_name((source, "features"), "feature", name, names)
+            raise unknown_name_error((source, "features"), "feature", name, names)
         settings[names.find(name)] = feature
 
     result = StatedModel()
@@ -124,7 +124,7 @@ def read_statements(classes: dict[str, StatedClass], described: dict[str, Featur
 
 
 def _class_place(source: Place, label: str) -> Place:
-    return source, f"[classes.{as_key(label)}]"
+    return source, f"[classes.{toml_key(label)}]"
 
 
 def _common_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: Place) -> str:
@@ -132,15 +132,15 @@ def _common_way(name: str, by_class: dict[str, _Entry], classes: dict[str, State
     way = next(iter(by_class.values())).way
     for label in classes:
         if label not in by_class or by_class[label].way != way:
-            raise fault(_class_place(source, label), "stated_unevenly", key=f"{way}.{as_key(name)}")
+            raise input_error(_class_place(source, label), "stated_unevenly", key=f"{way}.{toml_key(name)}")
     return way
 
 
 def _gaussian(data: object, place: Place) -> StatedGaussian:
-    stated = section(StatedGaussian, data, place)
+    stated = read_section(StatedGaussian, data, place)
     spread = stated.sd or stated.variance
     if stated.mean is None or spread is None or (stated.sd and stated.variance):
-        raise fault(place, "stated_gaussian")
+        raise input_error(place, "stated_gaussian")
     require(not is_symbolic(stated.mean * spread), place, "unknown_here")
     require(rational(spread) >= 0, place, "negative_spread")
     require(stated.count is None or stated.count > 0, place, "at_least_one", key="count")
@@ -154,7 +154,7 @@ def _cells(entry: _Entry, feature: Feature, values: Labels) -> dict[str, Expr]:
     cells = {}
     for typed, value in table_of(data, place).items():
         if (feature.values or feature.bins) and typed not in values:
-            raise fault(place, "stated_undeclared", typed=typed, values=listing(values))
+            raise input_error(place, "stated_undeclared", typed=typed, values=join_names(values))
         label = values[values.add(typed)]
         require(label not in cells, place, "stated_value_twice", typed=typed)
         cells[label] = number = stated_number(value, (place, typed))
@@ -183,9 +183,9 @@ def _frequencies(
     if feature.kind == "multinomial":
         return Frequencies(values, counts, counts.sum(axis=1))
     has_sizes = all(stated.count is not None for stated in classes.values())
-    require(feature.kind == "bernoulli" or len(values) > 1 or has_sizes, source, "one_count", feature=as_key(name))
+    require(feature.kind == "bernoulli" or len(values) > 1 or has_sizes, source, "one_count", feature=toml_key(name))
     for (label, stated), row in zip(classes.items(), counts, strict=True):
-        place = _class_place(source, label), f"counts.{as_key(name)}"
+        place = _class_place(source, label), f"counts.{toml_key(name)}"
         if feature.kind == "bernoulli":
             enough = stated.count is not None and max(row.tolist(), default=0) <= stated.count
             require(enough, place, "document_counts")

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from sympy import Rational
 
-from nbexplain.base.errors import InputError, Place, clipped, fault, require
+from nbexplain.base.errors import InputError, Place, input_error, require, truncate
 from nbexplain.exact.closed import rational
-from nbexplain.exact.numerals import numeral, read_number
+from nbexplain.exact.numerals import read_number, read_numeral
 from nbexplain.tables.cells import PERCENT, read_amount, unit_key
 from nbexplain.tables.labels import label_of
 
@@ -45,7 +45,7 @@ class ColumnUnit:
 
     def check(self, typed: str, unit: str, value: Rational, place: Place) -> None:
         """Refuse a number that is in another unit than the column's, or whose size shows it to be."""
-        details = {"typed": clipped(typed), "column": self.column, "unit": self.unit}
+        details = {"typed": truncate(typed), "column": self.column, "unit": self.unit}
         if unit and self.unit:
             require(unit_key(unit) == unit_key(self.unit), place, "value_other_unit", **details)
         elif self.unit:
@@ -59,7 +59,7 @@ class ColumnUnit:
         """Settle a number's decimal sign. Beside a table with decimal commas, 3,125 is a decimal and 3.125 an error."""
         if not self.decimal_comma or len(number) > _LONGEST_AMBIGUOUS:
             return number
-        with_point, with_comma = numeral(number, "."), numeral(number, ",")
+        with_point, with_comma = read_numeral(number, "."), read_numeral(number, ",")
         if not (with_point and with_comma) or with_point == with_comma:
             return number
         if "," in number:
@@ -68,4 +68,6 @@ class ColumnUnit:
         is_small = self.mean_square is None or self.mean_square < abs(with_point.value * with_comma.value)
         if is_toml_number and is_small:
             return number
-        raise fault(place, "query_ambiguous", typed=number, whole=with_comma.units, decimal=number.replace(".", ","))
+        raise input_error(
+            place, "query_ambiguous", typed=number, whole=with_comma.units, decimal=number.replace(".", ",")
+        )

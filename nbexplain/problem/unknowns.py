@@ -11,11 +11,11 @@ from sympy import Rational
 
 from nbexplain.answers.grammar import ChainMember, TypedNumber, is_divisor
 from nbexplain.base import limits
-from nbexplain.base.errors import Place, clipped, fault, listing, require
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Place, input_error, join_names, require, truncate
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.expr import Call, Expr, Number, Pi, Power, Product, Unknown, is_symbolic, operands
-from nbexplain.exact.unknown import substituted, unknown
-from nbexplain.problem.schema import section, table_of
+from nbexplain.exact.unknown import declare_unknown, substitute
+from nbexplain.problem.schema import read_section, table_of
 from nbexplain.tables.cells import is_number
 from nbexplain.tables.labels import tidy
 
@@ -38,21 +38,21 @@ def read_unknowns(data: Mapping[str, Any], source: Place) -> tuple[Unknown, ...]
     from nbexplain.answers.formulas import FUNCTIONS, names_of
 
     tables = table_of(data, (source, "unknowns"))
-    limits.within(limits.UNKNOWNS, len(tables), "unknowns", source)
+    limits.enforce(limits.UNKNOWNS, len(tables), "unknowns", source)
     unknowns, taken = [], set(FUNCTIONS)
     for typed, table in tables.items():
-        name, place = tidy(typed), (source, f"[unknowns.{as_key(typed)}]")
+        name, place = tidy(typed), (source, f"[unknowns.{toml_key(typed)}]")
         name = "λ" if name == "lambda" else name  # which no sympy expression could spell
         require(_NAME.fullmatch(name) and not keyword.iskeyword(name), place, "unknown_name")
         require(taken.isdisjoint(names_of(name)), place, "unknown_taken", name=name)
         taken |= names_of(name)
-        stated = section(_UnknownRange, table, place)
+        stated = read_section(_UnknownRange, table, place)
         low, high = stated.low, stated.to
         if stated.whole:
             low = None if low is None else Rational(ceil(low))
             high = None if high is None else Rational(floor(high))
         require(low is None or high is None or low < high, place, "unknown_range")
-        unknowns.append(unknown(name, low, high, whole=stated.whole))
+        unknowns.append(declare_unknown(name, low, high, whole=stated.whole))
     return tuple(unknowns)
 
 
@@ -73,23 +73,23 @@ def stated_formula(text: str, unknowns: Sequence[Unknown], place: Place) -> Expr
 
     readings = list(formula_readings(text, unknowns)) if "=" not in text else []
     if not readings or not is_symbolic(readings[0][0].expr) or not _is_cheap(readings[0][0].expr):
-        names = listing(declared.letter for declared in unknowns)
-        raise fault(place, "formula_unreadable", text=clipped(text), unknowns=names)
-    require(len(readings) == 1, place, "formula_ambiguous", text=clipped(text))
+        names = join_names(declared.letter for declared in unknowns)
+        raise input_error(place, "formula_unreadable", text=truncate(text), unknowns=names)
+    require(len(readings) == 1, place, "formula_ambiguous", text=truncate(text))
     return _as_formula(readings[0][0])
 
 
 def _as_formula(member: ChainMember) -> Expr:
     """A parsed formula with its typed numbers as exact values, and its divisions as fractions."""
     values = {literal: Number(literal.units * Rational(10) ** literal.exponent) for literal in member.literals}
-    return _with_quotients(substituted(member.expr, values))
+    return _with_quotients(substitute(member.expr, values))
 
 
 def _with_quotients(expr: Expr) -> Expr:
     """Turn each a·(1/b), as the grammar reads a division, back into a/b."""
     if isinstance(expr, Unknown):
         return expr
-    expr = substituted(expr, {part: _with_quotients(part) for part in operands(expr)})
+    expr = substitute(expr, {part: _with_quotients(part) for part in operands(expr)})
     if not isinstance(expr, Product):
         return expr
     factors: list[Expr] = []

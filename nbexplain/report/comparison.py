@@ -6,13 +6,13 @@ from typing import Any
 
 from sympy import Rational
 
-from nbexplain.exact.decimals import as_text
-from nbexplain.exact.symbolic import exact_text
+from nbexplain.exact.decimals import rational_text
+from nbexplain.exact.sympy_form import exact_text
 from nbexplain.report.context import ReportContext
 from nbexplain.report.json_form import decimal_text
 from nbexplain.report.locale import sentences
 from nbexplain.report.solution.part_context import PartContext
-from nbexplain.report.solution.question import observed
+from nbexplain.report.solution.question import query_text
 from nbexplain.report.solution.statement import ProblemStatement
 from nbexplain.report.symbols import X, probability
 from nbexplain.solver.compare import ConventionChange, PresetResult
@@ -29,7 +29,7 @@ from nbexplain.typeset.document import (
     Text,
     table_row,
 )
-from nbexplain.typeset.maths import slashed
+from nbexplain.typeset.maths.nodes import with_slashes
 from nbexplain.typeset.writers.plain import PlainWriter
 
 # What each convention bears on. The phrase `compare.book_counts`, for example, says what the book does about counts.
@@ -43,20 +43,20 @@ _TOPIC_OF_CONVENTION = {
 }
 
 
-def tell_comparison(report: ReportContext, compared: dict[WorkedPart, list[PresetResult]]) -> Document:
+def comparison_document(report: ReportContext, compared: dict[WorkedPart, list[PresetResult]]) -> Document:
     sections: list[Section] = []
     for exercise in report.workbook.exercises:
         heading = ProblemStatement(report, exercise).heading()
         for part in (part for part in exercise.parts if part in compared):
             title = sentences(heading, (f"({part.part.label})",) if part.part.label else ())
-            for section in _part_sections(report.context(part), compared[part], title):
+            for section in _part_sections(report.part_context(part), compared[part], title):
                 sections.append(replace(section, item=exercise.number or 0, part=part.label, context=title))
-    return report.titled(sections, "title.comparison")
+    return report.document(sections, "title.comparison")
 
 
 def _part_sections(context: PartContext, results: list[PresetResult], title: Text) -> Iterator[Section]:
     """The table of all presets, and then a section for each that differs from the book."""
-    query = [context.paragraph("question.observed", query=observed(context))] if context.problem.query else []
+    query = [context.paragraph("question.observed", query=query_text(context))] if context.problem.query else []
     yield Section(title, (*_reasons(context, results), *query, *_side_by_side(context, results)))
     for result in results:
         if blocks := _differences(context, result):
@@ -105,7 +105,7 @@ def _row(context: PartContext, result: PresetResult) -> list[Inline | Text]:
     sheet = result.sheet
     figures: list[Inline] = ["–"] * len(context.sheet.classes)
     if sheet and sheet.posteriors:
-        figures = [slashed(context.about(sheet).working.value(step)) for step in sheet.posteriors]
+        figures = [with_slashes(context.for_sheet(sheet).working.value(step)) for step in sheet.posteriors]
     choices = [sheet.prediction, sheet.decision] if sheet else [[], []]
     chosen = [", ".join(labels) or "–" for labels in choices[: 1 + bool(context.problem.loss)]]
     return [context.say(f"preset.{result.preset}"), *figures, *chosen]
@@ -136,7 +136,7 @@ def _applies(context: PartContext, change: ConventionChange) -> bool:
 
 def _convention(context: PartContext, change: ConventionChange) -> Text:
     key = {"smooth_prior": "priors_smoothed", "variance": change.value}.get(change.key, change.key)
-    amount = slashed(context.number(change.value)) if isinstance(change.value, Rational) else ""
+    amount = with_slashes(context.number(change.value)) if isinstance(change.value, Rational) else ""
     return context.say(f"convention.{key}", value=amount)
 
 
@@ -146,7 +146,7 @@ def _change(context: PartContext, change: ConventionChange) -> Text:
     if not change.moves_figures or sheet is None:
         return context.say("compare.no_effect", convention=convention, setting=change.key)
     best = next((step for step in sheet.posteriors if step.subject[0] in context.sheet.prediction), None)
-    figure = context.about(sheet).working.statement(best or [*sheet.posteriors, sheet.evidence][0])
+    figure = context.for_sheet(sheet).working.statement(best or [*sheet.posteriors, sheet.evidence][0])
     return context.say(
         "compare.moves_class" if change.moves_class and sheet.prediction else "compare.moves_figures",
         convention=convention,
@@ -157,7 +157,7 @@ def _change(context: PartContext, change: ConventionChange) -> Text:
 
 
 def comparison_data(report: ReportContext, compared: dict[WorkedPart, list[PresetResult]]) -> dict[str, Any]:
-    parts = {part.label: _part_data(report.context(part), results) for part, results in compared.items()}
+    parts = {part.label: _part_data(report.part_context(part), results) for part, results in compared.items()}
     return parts.get("") or {"parts": parts}
 
 
@@ -175,7 +175,7 @@ def _part_data(context: PartContext, results: list[PresetResult]) -> dict[str, A
         }
 
     def difference(change: ConventionChange) -> dict[str, Any]:
-        value = as_text(change.value) if isinstance(change.value, Rational) else change.value
+        value = rational_text(change.value) if isinstance(change.value, Rational) else change.value
         return {"convention": change.key, "value": value, "changes_class": change.moves_class}
 
     return {

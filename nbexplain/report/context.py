@@ -14,7 +14,7 @@ from nbexplain.solver.roles import role_of
 from nbexplain.solver.workbook import Askable, Workbook, WorkedPart
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Document, Section, Text
-from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.maths.figures import FigurePrinter
 from nbexplain.typeset.render import RenderOptions
 
 MOST_DIGITS = 30
@@ -33,8 +33,8 @@ class ReportContext:
         """Pass `render_options` and `scheme` where several workbooks share them, as an exam's variants do."""
         self.workbook = workbook
         self.options = options
-        self.render_options = render_options or options.render_options(workbook.assignment.wording)
-        self.locale = self.locale_for(workbook.assignment.wording)
+        self.render_options = render_options or options.render_options(workbook.assignment.presentation)
+        self.locale = self.locale_for(workbook.assignment.presentation)
         self._already_shown = AlreadyShown()
         self._part_contexts: dict[WorkedPart, PartContext] = {}
         if scheme:
@@ -55,15 +55,15 @@ class ReportContext:
         require(decimal_sign in (".", ","), "decimal_sign", "decimal_sign")
         if presentation.detail is None:
             presentation = replace(presentation, detail="brief" if self.workbook.assignment.is_numbered else "full")
-        return Locale(language, Figures(presentation.digits, decimal_sign), presentation)
+        return Locale(language, FigurePrinter(presentation.digits, decimal_sign), presentation)
 
-    def context(self, part: WorkedPart) -> PartContext:
+    def part_context(self, part: WorkedPart) -> PartContext:
         """The context of a part, which must have a sheet."""
         if part not in self._part_contexts:
             assert part.sheet
             self._part_contexts[part] = PartContext(
                 part.sheet,
-                self.locale_for(part.part.wording),
+                self.locale_for(part.part.presentation),
                 self._already_shown,
                 label=part.label,
                 blank=self.options.blank,
@@ -79,15 +79,15 @@ class ReportContext:
         """A few words that name what is asked, such as "Prior of Yes"."""
         if askable.step:
             name_has_value = askable.name == askable.part.full_name(askable.step.name)
-            return self.context(askable.part).title_of(askable.step, with_value=name_has_value)
+            return self.part_context(askable.part).title_of(askable.step, with_value=name_has_value)
         if askable.choice and role_of(askable.choice).is_further:
-            return self.context(askable.part).title_of(askable.choice)
-        locale = self.locale_for(askable.part.part.wording)
+            return self.part_context(askable.part).title_of(askable.choice)
+        locale = self.locale_for(askable.part.part.presentation)
         return locale.say(f"step.{askable.choice.name if askable.choice else 'open'}")
 
     def options_of(self, askable: Askable) -> dict[str, bool]:
         """Each label that a student may choose, as it is printed, and whether it is right."""
-        return self.context(askable.part).options_of(askable.choice) if askable.choice else {}
+        return self.part_context(askable.part).options_of(askable.choice) if askable.choice else {}
 
     @property
     def notes(self) -> list[str]:
@@ -101,9 +101,9 @@ class ReportContext:
             for note, labels in labels_by_note.items()
         ]
 
-    def titled(self, sections: Sequence[Section], default: str) -> Document:
+    def document(self, sections: Sequence[Section], default: str) -> Document:
         """A Document of these sections. `default` is the phrase that titles it if the user gave no title."""
-        presentation = self.options.with_title_and_credits(self.workbook.assignment.wording)
+        presentation = self.options.with_title_and_credits(self.workbook.assignment.presentation)
         return Document(
             tidy(presentation.title or "") or self.locale.language.word(default),
             self.locale.language.code,

@@ -3,19 +3,19 @@
 import json
 from typing import Any
 
-from nbexplain.exact.closed import fraction
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.closed import rational_or_none
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import Step
-from nbexplain.exact.symbolic import exact_text
+from nbexplain.exact.sympy_form import exact_text
 from nbexplain.report.working import Working
 from nbexplain.solver.sheet import Outcome
 from nbexplain.solver.workbook import Askable, Workbook
-from nbexplain.typeset.figures import Figures
+from nbexplain.typeset.maths.figures import FigurePrinter
 from nbexplain.typeset.writers.plain import AsciiWriter
 
 FORMAT = 1
 _DIGITS = 15
-_WORKED_FIGURES = Figures(_DIGITS + 3, longest=100, for_programs=True)
+_WORKED_FIGURES = FigurePrinter(_DIGITS + 3, longest=100, for_programs=True)
 
 
 def as_json(content: dict[str, Any]) -> str:
@@ -24,9 +24,9 @@ def as_json(content: dict[str, Any]) -> str:
 
 def decimal_text(step: Step) -> str | None:
     """A step's value to 15 certain digits. None for a formula in unknowns."""
-    if step.symbolic and fraction(step) is None:
+    if step.symbolic and rational_or_none(step) is None:
         return None
-    decimals = significant(step, _DIGITS)
+    decimals = to_significant(step, _DIGITS)
     return str(decimals.trimmed() if decimals.exact else decimals)
 
 
@@ -60,7 +60,7 @@ def solution_data(workbook: Workbook, chosen: list[Askable], notes: list[str]) -
         if (step := askable.step)
     }
     result: dict[str, Any] = {"outcomes": outcomes_of(workbook)}
-    if sheet := workbook.lone:
+    if sheet := workbook.lone_sheet:
         result = {"outcome": sheet.outcome, "prediction": sheet.prediction}
         if sheet.problem.loss:
             result["decision"] = sheet.decision

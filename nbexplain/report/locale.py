@@ -11,8 +11,8 @@ from nbexplain.exact.decimals import to_places
 from nbexplain.exact.expr import Number
 from nbexplain.problem.problem import Presentation
 from nbexplain.typeset.document import Paragraph, Text, Tone
-from nbexplain.typeset.figures import Figures
 from nbexplain.typeset.language import Language, named
+from nbexplain.typeset.maths.figures import FigurePrinter
 from nbexplain.typeset.writers.plain import PlainWriter
 
 
@@ -21,8 +21,8 @@ class Locale:
     """A language, a number format, and the presentation settings of an item or a part."""
 
     language: Language
-    figures: Figures
-    wording: Presentation
+    figures: FigurePrinter
+    presentation: Presentation
 
     def say(self, key: str, /, **details: Any) -> Text:
         return self.language.say(key, **details)

@@ -6,7 +6,7 @@ from pathlib import Path
 from re import fullmatch
 from typing import Any, Literal
 
-from nbexplain.base.errors import Note, listing, require, warn
+from nbexplain.base.errors import Note, join_names, require, warn
 from nbexplain.base.formats import template_folders
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.problem.problem import Detail, Presentation, Topic
@@ -86,4 +86,4 @@ def _check_templates(folder: Path) -> None:
     require(folder.is_dir(), str(folder), "no_templates", folder=str(folder))
     names = sorted(built_in.name for built_in in template_folders())
     if not any((folder / name).is_dir() for name in names):
-        warn(Note("idle_templates", folder=str(folder), folders=listing(names, len(names))))
+        warn(Note("idle_templates", folder=str(folder), folders=join_names(names, len(names))))

@@ -14,7 +14,7 @@ from nbexplain.solver.question_type import QuestionType
 from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Block, Paragraph, Section, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.maths import together
+from nbexplain.typeset.maths.nodes import keep_together
 
 if TYPE_CHECKING:
     from nbexplain.report.solution.part_context import PartContext
@@ -73,7 +73,7 @@ class QuestionReport(ABC, Generic[Steps]):
         segments = zip(role_of(answer).subject, answer.subject, strict=False)
         details: dict[str, Any] = {place: text if place == "number" else named(text) for place, text in segments}
         if "feature" in details and isinstance(answer, Step):
-            details["event"] = together(self.context.symbols.event_of(answer))
+            details["event"] = keep_together(self.context.symbols.event_of(answer))
         return details
 
     def mention_several(self, answers: Sequence[Step | Choice]) -> list[Text]:

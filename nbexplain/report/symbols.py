@@ -8,9 +8,9 @@ from nbexplain.exact.expr import Step, Unknown
 from nbexplain.solver.roles import GENERAL_ROLES, Role, class_of, feature_of, role_of
 from nbexplain.solver.sheet import Sheet
 from nbexplain.tables.cells import is_number
-from nbexplain.typeset.figures import Figures, letter
-from nbexplain.typeset.layout import applied
-from nbexplain.typeset.maths import (
+from nbexplain.typeset.maths.figures import FigurePrinter, unknown_symbol
+from nbexplain.typeset.maths.layout import function_call
+from nbexplain.typeset.maths.nodes import (
     Digits,
     Fenced,
     Function,
@@ -20,10 +20,10 @@ from nbexplain.typeset.maths import (
     Scripted,
     Symbol,
     Word,
+    keep_together,
     label,
     row,
     text_width,
-    together,
 )
 
 C, X = Symbol("C"), Symbol("X")
@@ -36,7 +36,7 @@ _OF_JOINT_FEATURES = ("covariance", "determinant", "distance")
 
 
 def probability(*inside: Maths | str, letter: str = "P") -> Maths:
-    return together(Symbol(letter), "(", *inside, ")")
+    return keep_together(Symbol(letter), "(", *inside, ")")
 
 
 def symbol_of(role: str, places: Mapping[str, Maths] | None = None, *, density: str = "P") -> Maths:
@@ -62,7 +62,7 @@ def _parse(tokens: Iterator[str], places: Mapping[str, Maths], density: str) -> 
         elif token == "(":
             items.append(Fenced(_parse(tokens, places, density)))
         elif token == "ln(":
-            items.append(applied("ln", _parse(tokens, places, density)))
+            items.append(function_call("ln", _parse(tokens, places, density)))
         elif token == "ln ":
             items.append(Word(token))
         elif token.endswith("("):
@@ -93,7 +93,7 @@ def _atom(token: str, places: Mapping[str, Maths]) -> Maths:
 class Symbols:
     """Writes the symbols of one sheet's steps, such as P(Outlook = Sunny | Yes)."""
 
-    def __init__(self, sheet: Sheet, figures: Figures, phrases: Phrases) -> None:
+    def __init__(self, sheet: Sheet, figures: FigurePrinter, phrases: Phrases) -> None:
         self.sheet = sheet
         self.phrases = phrases
         self.figures = figures
@@ -108,13 +108,13 @@ class Symbols:
     def _symbol(self, step: Step) -> Maths:
         role, feature = role_of(step), feature_of(step)
         if isinstance(step, Unknown):
-            return letter(step.letter)
+            return unknown_symbol(step.letter)
         if role.is_further or step.role in _OF_JOINT_FEATURES:
             places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
-            return together(role_symbol(role, places))
+            return keep_together(role_symbol(role, places))
         if feature in self.sheet.problem.model.joint_columns and step.role in ("mean", "x"):
             column, owner = label(feature), class_of(step)
-            return together(Scripted(symbol_of(step.role), label(owner)), Fenced(column)) if owner else column
+            return keep_together(Scripted(symbol_of(step.role), label(owner)), Fenced(column)) if owner else column
         if "{" not in role.symbol:
             return symbol_of(step.role, density=self.letter)
         places = {"class": self.event(step.subject[0]), "decision": label(step.subject[0])}
@@ -136,7 +136,7 @@ class Symbols:
             case "observed":
                 return self.event_of(step)
             case "unknown":
-                return letter(self.sheet.unknowns[0].letter.rstrip("0123456789"))
+                return unknown_symbol(self.sheet.unknowns[0].letter.rstrip("0123456789"))
             case "matrix":
                 return Symbol("Σ")
         return Word(self.phrases.phrase(f"symbol.{subject.get(name, name)}"))
@@ -179,16 +179,16 @@ class Symbols:
 
     def equality(self, feature: str, value: str) -> Maths:
         """Outlook = Sunny, or for a bin Age ∈ [30, 40)."""
-        shown = label(self.spelled(feature, value))
+        shown = label(self.printed_value(feature, value))
         if columns := self.sheet.problem.model.features[feature].joint:
-            return row(label(f"({', '.join(columns)})"), "=", label(f"({self.spelled(feature, value)})"))
+            return row(label(f"({', '.join(columns)})"), "=", label(f"({self.printed_value(feature, value)})"))
         if any(value == unknown.letter for unknown in self.sheet.unknowns) and self.sheet.has_normals(feature):
-            shown = letter(value)
+            shown = unknown_symbol(value)
         if self.sheet.problem.model.features[feature].bins:  # a bin is named "< 30", "[30, 40)" or "≥ 40"
             return row(label(feature), "∈" if value.startswith("[") else Word(" "), shown)
         return row(label(feature), "=", shown)
 
-    def spelled(self, feature: str, value: str) -> str:
+    def printed_value(self, feature: str, value: str) -> str:
         """A value as it is printed. A label stays as typed; a number or a bin takes the report's decimal sign."""
         settings = self.sheet.problem.model.features[feature]
         if self.figures.decimal_sign == "." or not settings.is_numeric:

@@ -5,16 +5,16 @@ from functools import cached_property
 from itertools import pairwise
 
 from nbexplain.base.phrases import Phrases
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import Constant, Expr, Number, Product, Quotient, Rounded, Step, Sum, Unknown, leaves
 from nbexplain.report.symbols import SIGMA, C, Symbols
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.question_steps import Derived
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.sheet import Sheet
-from nbexplain.typeset.figures import Figures, Printed
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import (
+from nbexplain.typeset.maths.figures import FigurePrinter, PrintedFigure
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import (
     Digits,
     Fraction,
     Function,
@@ -25,11 +25,11 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
-    parts,
+    children,
     row,
-    slashed,
     untraced,
     width,
+    with_slashes,
 )
 
 RESULT_GAP, CELL_GAP = Gap(6), Gap(4.5)  # where a blank worksheet leaves out a result, and a table's figure
@@ -41,17 +41,18 @@ _MOST_ROWS, _MOST_CELLS, _LONGEST_CELL = 60, 600, 300  # of a table that is prin
 class Working:
     """Writes the equations of one sheet's steps.
 
-    `blank` leaves gaps for the results. `retold` has equal formulas that read better, such as a long product with its
-    lesser factors as one. `exact_parameters` keeps means and variances as fractions. `label` is that of the part.
+    `blank` leaves gaps for the results. `shortened_formulas` has equal formulas that read better, such as a long
+    product with its lesser factors as one. `exact_parameters` keeps means and variances as fractions. `label` is that
+    of the part.
     """
 
     def __init__(
         self,
         sheet: Sheet,
-        figures: Figures,
+        figures: FigurePrinter,
         *,
         blank: bool = False,
-        retold: Mapping[Step, Expr] | None = None,
+        shortened_formulas: Mapping[Step, Expr] | None = None,
         exact_parameters: bool = False,
         label: str = "",
         phrases: Phrases | None = None,
@@ -60,10 +61,10 @@ class Working:
         self.figures = figures
         self.symbols = Symbols(sheet, figures, phrases or Phrases())
         self.blank = blank
-        self.retold = retold or {}
+        self.shortened_formulas = shortened_formulas or {}
         self.exact_parameters = exact_parameters
         self.label = label
-        self._references: dict[Step, Printed] = {}
+        self._references: dict[Step, PrintedFigure] = {}
 
     def name(self, step: Step) -> str:
         """The step's full name, such as 2.b.score.No."""
@@ -71,7 +72,7 @@ class Working:
 
     def printed_formula(self, step: Step) -> Expr:
         """The formula of the step, or an equal one that reads better."""
-        return self.retold.get(step) or (isinstance(step, Derived) and step.shown) or step.formula
+        return self.shortened_formulas.get(step) or (isinstance(step, Derived) and step.shown) or step.formula
 
     def chain(self, step: Step) -> tuple[tuple[Maths, ...], int | None]:
         """The members of the step's equation, and the position among them of its formula in symbols."""
@@ -84,7 +85,7 @@ class Working:
             return (heading, *(row("=", side) for side in sides)), formula_position
         substitution = self.substitution(step)
         figures = [substitution, self._totalled(step), *self._results(step, after=substitution)]
-        return _joined(list(map(Printed, in_symbols)), figures), formula_position
+        return _joined(list(map(PrintedFigure, in_symbols)), figures), formula_position
 
     def brief_chain(self, step: Step) -> tuple[Maths, ...]:
         """The members of a brief equation: no formula in symbols, and a count as the fraction that later steps use."""
@@ -96,18 +97,18 @@ class Working:
         totalled = self._totalled(step)
         if isinstance(step, Frequency) and totalled and totalled.exact:
             is_smoothed = untraced(substitution.maths) != untraced(totalled.maths)
-            figures = [substitution, totalled] if is_smoothed else [Printed(slashed(totalled.maths))]
+            figures = [substitution, totalled] if is_smoothed else [PrintedFigure(with_slashes(totalled.maths))]
         elif totalled and width(substitution.maths) > _LONGEST_BRIEF:
             figures = [totalled, *self._results(step, after=totalled)]
         else:
             figures = [substitution, *self._results(step, after=substitution)]
-        return _joined([Printed(heading)], figures)
+        return _joined([PrintedFigure(heading)], figures)
 
     def _unrounded(self, inner: Expr, heading: Maths) -> tuple[Maths, ...]:
         """The working of a parameter, up to where it is rounded."""
         if isinstance(inner, Step):
             return self.brief_chain(inner)[:2]
-        return _joined([Printed(heading)], [self.substituted(inner)])
+        return _joined([PrintedFigure(heading)], [self.substituted(inner)])
 
     def formula(self, step: Step) -> Maths | None:
         """The step's formula in symbols. None where that would be too long, or would say nothing."""
@@ -131,14 +132,14 @@ class Working:
         """Whether the step is a prior that an earlier part found as its posterior."""
         return self.sheet.after is not None and step in self.sheet.priors
 
-    def substitution(self, step: Step) -> Printed:
+    def substitution(self, step: Step) -> PrintedFigure:
         """The step's formula, with figures in the place of its symbols."""
         if step.role == "rest":
             return self.figures.decimal(step)
         printed = self.substituted(self.printed_formula(step))
         return printed._replace(maths=self._traced(printed.maths, step)) if isinstance(step, Frequency) else printed
 
-    def _results(self, step: Step, *, after: Printed) -> list[Printed]:
+    def _results(self, step: Step, *, after: PrintedFigure) -> list[PrintedFigure]:
         """The exact value, if it is short and follows from what comes before it; then the decimal."""
         if step.symbolic:
             tidied = self.figures.decimal(step)
@@ -162,20 +163,20 @@ class Working:
         starts_with_relation = isinstance(value, Row) and value.items[0] == row("≈").items[0]
         return row(self.symbols.heading(step), *([] if starts_with_relation else ["="]), value)
 
-    def reference(self, step: Step) -> Printed:
+    def reference(self, step: Step) -> PrintedFigure:
         """How a step appears inside later ones. A count stays unreduced, so that it can be traced to its rows."""
         if step not in self._references:
             self._references[step] = self._reference(step)
         return self._references[step]
 
-    def _reference(self, step: Step) -> Printed:
+    def _reference(self, step: Step) -> PrintedFigure:
         expr = self.printed_formula(step)
         if step.role == "likelihood" and (len(step.subject) == 1 or step in self._products_of_observations):
             return self.substituted(expr)
         if isinstance(step, Unknown):
             return self.figures.formula(step)
         if self.blank:
-            return Printed(Gap())
+            return PrintedFigure(Gap())
         if isinstance(step, Constant):
             return self.figures.constant(step)
         if role_of(step).is_given or _is_literal(expr):
@@ -198,7 +199,7 @@ class Working:
     def _products_of_observations(self) -> set[Step]:
         return {step for factor in self.sheet.factors if not factor.is_single for step in factor.likelihoods}
 
-    def _exact_value(self, step: Step) -> Printed | None:
+    def _exact_value(self, step: Step) -> PrintedFigure | None:
         """A decimal for a parameter or in a problem that is stated in decimals, and else a fraction. None if long."""
         in_decimals = role_of(step).is_parameter or self._is_stated_in_decimals
         return (in_decimals and self.figures.in_full(step)) or self.figures.reduced(step)
@@ -210,7 +211,7 @@ class Working:
             first = first.after
         return not any(isinstance(step.formula, Quotient) for step in (*first.priors, *self.sheet.cells))
 
-    def _totalled(self, step: Step) -> Printed | None:
+    def _totalled(self, step: Step) -> PrintedFigure | None:
         """A quotient with its top and its bottom each worked out: the 6/14 between (5+1)/(8+6) and 3/7."""
         if not isinstance(step.formula, Quotient) or step.role == "posterior" or step.symbolic:
             return None
@@ -222,9 +223,9 @@ class Working:
         top, bottom = (self.figures.in_full(half) or self.figures.decimal(half, reused=True) for half in halves)
         maths = Fraction(top.maths, bottom.maths)
         counts_rows = isinstance(step, Frequency) or not role_of(step).is_further  # an accuracy points at none
-        return Printed(self._traced(maths, step) if counts_rows else maths, top.exact and bottom.exact)
+        return PrintedFigure(self._traced(maths, step) if counts_rows else maths, top.exact and bottom.exact)
 
-    def substituted(self, expr: Expr) -> Printed:
+    def substituted(self, expr: Expr) -> PrintedFigure:
         """A formula with a figure for each step in it."""
         exact = True
 
@@ -235,7 +236,7 @@ class Working:
             return figure.maths
 
         maths = lay_out(expr if self.blank else without_unit_alpha(expr), leaf)
-        return Printed(maths, exact)
+        return PrintedFigure(maths, exact)
 
     def symbol(self, part: Expr) -> Maths:
         return self.symbols.of(part) if isinstance(part, Step) else self.figures.number(part).maths
@@ -246,7 +247,7 @@ class Working:
         return Traced(maths, self.name(step), step.rows) if traceable else maths
 
 
-def _joined(first: list[Printed], figures: Iterable[Printed | None]) -> tuple[Maths, ...]:
+def _joined(first: list[PrintedFigure], figures: Iterable[PrintedFigure | None]) -> tuple[Maths, ...]:
     """Join the members of an equation, with no figure twice. = is exact, and ≈ is rounded."""
     members = list(first)
     for figure in filter(None, figures):
@@ -261,19 +262,21 @@ def _signs(maths: Maths) -> list[str]:
         return [maths.text]
     if isinstance(maths, Function):
         return [maths.name]
-    return sorted(sign for part in parts(maths) for sign in _signs(part))
+    return sorted(sign for part in children(maths) for sign in _signs(part))
 
 
 def without_unit_alpha(expr: Expr) -> Expr:
     """Books write (5+1)/(8+6), and not (5+1)/(8+6·1)."""
     match expr:
-        case Quotient(top, Sum((total, Product((values, Step(role="alpha") as alpha))))) if fraction(alpha) == 1:
+        case Quotient(top, Sum((total, Product((values, Step(role="alpha") as alpha))))) if (
+            rational_or_none(alpha) == 1
+        ):
             return top / (total + values)
     return expr
 
 
 def _is_whole(expr: Expr) -> bool:
-    value = fraction(expr)
+    value = rational_or_none(expr)
     return value is not None and value.q == 1
 
 

@@ -38,7 +38,7 @@ class Choice:
         return self.rivals[-1]
 
     @property
-    def own_words(self) -> list[str]:
+    def word_answers(self) -> list[str]:
         """The answers that are not labels of the problem. Each has the phrase `choice.WORD`."""
         return ["none"] if self.may_be_none else []
 
@@ -60,7 +60,7 @@ class Equality(Choice):
         return Equality(role, Labels(), [answer], [[left, right]], subject=subject, further_role=further_role)
 
     @property
-    def own_words(self) -> list[str]:
+    def word_answers(self) -> list[str]:
         return ["yes", "no"]
 
     def winners_with(self, values: Mapping[Step, Interval]) -> list[str]:

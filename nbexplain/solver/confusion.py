@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from nbexplain.problem.records import actual_classes
-from nbexplain.problem.rows import Queries
+from nbexplain.problem.labelled_rows import actual_classes
+from nbexplain.problem.rows import QueryRows
 from nbexplain.solver.predict import Predictions
 
 
@@ -26,7 +26,7 @@ class Confusion:
         return int(self.counts.sum())
 
 
-def confusion(queries: Queries, predictions: Predictions) -> Confusion | None:
+def confusion(queries: QueryRows, predictions: Predictions) -> Confusion | None:
     """The matrix of the rows whose class is known. None if there are no such rows."""
     problem = queries.problem
     classes, actual = actual_classes(problem, queries.table)

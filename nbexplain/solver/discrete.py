@@ -8,14 +8,14 @@ from itertools import product as every_combination
 from sympy import Rational, S
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, Place, clipped, fault, listing, require, sentence, suggestion
+from nbexplain.base.errors import Note, Place, input_error, join_names, optional_sentence, require, suggestion, truncate
 from nbexplain.exact.expr import Expr, Step, number, total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Combinations, Frequencies
 from nbexplain.problem.features import Feature
 from nbexplain.problem.joint import combination
 from nbexplain.problem.observations import words_of
-from nbexplain.problem.problem import Asked, JointObservation, Problem
+from nbexplain.problem.problem import JointObservation, Problem, QueryValue
 from nbexplain.problem.schema import convert
 from nbexplain.problem.spellings import check_not_misspelt, find_label
 from nbexplain.problem.stated import Probabilities
@@ -37,22 +37,22 @@ class DiscreteFactor(Factor):
 
 def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None:
     """None if the query's values are all skipped. Notes on unseen values are added to `notes`."""
-    asked, knowledge = problem.query[name], problem.model.knowledge[name]
-    assert isinstance(knowledge, Frequencies | Probabilities)
+    asked, statistics = problem.query[name], problem.model.statistics[name]
+    assert isinstance(statistics, Frequencies | Probabilities)
     times: dict[str, Rational] = {}
-    unseen = Labels(case_sensitive=knowledge.values.case_sensitive)
+    unseen = Labels(case_sensitive=statistics.values.case_sensitive)
     for typed, n in _times(asked).items():
-        value = look_up(typed, knowledge.values, problem.model.features[name], (problem.source, "[query]", name))
-        if value is None and not stands_for_unknown(typed, knowledge.values):
-            _check_unseen_allowed(problem, name, typed, knowledge)
+        value = look_up(typed, statistics.values, problem.model.features[name], (problem.source, "[query]", name))
+        if value is None and not stands_for_unknown(typed, statistics.values):
+            _check_unseen_allowed(problem, name, typed, statistics)
             notes.append(Note(f"unseen_{problem.conventions.if_unseen}", feature=name, value=typed))
             value = unseen[unseen.add(typed)] if problem.conventions.unseen != "skip" else None
         if value is not None and n:
             times[value] = _added(times.get(value), n)
     if not times:
         return None
-    if isinstance(knowledge, Probabilities) and isinstance(asked, str):
-        for label, listed in zip(problem.model.classes, knowledge.by_class, strict=True):
+    if isinstance(statistics, Probabilities) and isinstance(asked, str):
+        for label, listed in zip(problem.model.classes, statistics.by_class, strict=True):
             fits = stays_within(total(listed.values()), None, 1 + TOLERANCE)
             require(fits, problem.source, "likelihoods_over_one", feature=name, label=label)
     observations = [Observation(value, n) for value, n in times.items()]
@@ -62,7 +62,7 @@ def categorical_factor(problem: Problem, name: str, notes: list[Note]) -> Factor
 
 def combination_factor(problem: Problem, name: str, asked: JointObservation, notes: list[Note]) -> Factor | None:
     """The factor of a joint categorical feature. A column that the query leaves unknown is summed over."""
-    tally = problem.model.knowledge[name]
+    tally = problem.model.statistics[name]
     assert isinstance(tally, Combinations)
     observed = _joint_values(problem, tally, asked, notes)
     if not observed:
@@ -94,9 +94,9 @@ def _joint_values(problem: Problem, tally: Combinations, asked: JointObservation
         elif problem.conventions.unseen == "skip":
             notes.append(Note("unseen_skip", feature=column, value=typed))
         elif not stands_for_unknown(typed, values):
-            nearest, listed = suggestion(typed, values), listing(values, _MOST_LISTED)
-            raise fault(
-                problem.source, "joint_unseen", column=column, typed=clipped(typed), suggestion=nearest, known=listed
+            nearest, listed = suggestion(typed, values), join_names(values, _MOST_LISTED)
+            raise input_error(
+                problem.source, "joint_unseen", column=column, typed=truncate(typed), suggestion=nearest, known=listed
             )
     return observed
 
@@ -106,7 +106,7 @@ def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None
     asked, feature, table = problem.query[name], problem.model.features[name], likelihoods_of(problem, name)
     assert not isinstance(asked, JointObservation)
     words = words_of(asked) if isinstance(asked, str) else asked
-    limits.within(limits.OBSERVATIONS, len(words), "observations", (problem.source, "[query]"))
+    limits.enforce(limits.OBSERVATIONS, len(words), "observations", (problem.source, "[query]"))
     times: dict[str, Rational] = {}
     dropped = []
     for typed, n in _times(words).items():
@@ -115,7 +115,7 @@ def text_factor(problem: Problem, name: str, notes: list[Note]) -> Factor | None
         elif n:
             times[word] = _added(times.get(word), n)
     if dropped:
-        notes.append(Note("dropped_words", feature=name, count=len(dropped), words=listing(dropped)))
+        notes.append(Note("dropped_words", feature=name, count=len(dropped), words=join_names(dropped)))
     if feature.kind == "bernoulli":
         observations = [Observation(word, S.One if word in times else S.Zero) for word in table.values]
     else:
@@ -144,24 +144,24 @@ def _added(earlier: Rational | None, times: Rational) -> Rational:
     return number(earlier) + number(times) if isinstance(earlier, Expr) or isinstance(times, Expr) else earlier + times
 
 
-def _times(asked: Asked) -> dict[str, Rational]:
+def _times(asked: QueryValue) -> dict[str, Rational]:
     """How often the query has each value."""
     assert not isinstance(asked, JointObservation)
     return asked if isinstance(asked, dict) else Counter([asked] if isinstance(asked, str) else asked)
 
 
-def _check_unseen_allowed(problem: Problem, name: str, typed: str, knowledge: Frequencies | Probabilities) -> None:
-    is_counted = isinstance(knowledge, Frequencies)
+def _check_unseen_allowed(problem: Problem, name: str, typed: str, statistics: Frequencies | Probabilities) -> None:
+    is_counted = isinstance(statistics, Frequencies)
     if problem.conventions.unseen == "skip" or (problem.conventions.if_unseen != "error" and is_counted):
         return
-    raise fault(
+    raise input_error(
         problem.source,
         "unseen_value" if is_counted else "unstated_value",
         feature=name,
-        typed=clipped(typed),
-        suggestion=suggestion(typed, knowledge.values),
-        known=listing(knowledge.values, _MOST_LISTED),
-        units=sentence(next((note for note in problem.notes if _has_units(note, name)), None)),
+        typed=truncate(typed),
+        suggestion=suggestion(typed, statistics.values),
+        known=join_names(statistics.values, _MOST_LISTED),
+        units=optional_sentence(next((note for note in problem.notes if _has_units(note, name)), None)),
     )
 
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 from sympy import Rational
 
-from nbexplain.base.errors import Note, fault
+from nbexplain.base.errors import Note, input_error
 from nbexplain.exact.closed import rational
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exact.expr import ONE, PI, TWO, ZERO, AtLeast, Call, Expr, Rounded, Step, number, total
 from nbexplain.exact.order import sign
 from nbexplain.problem.counts import DataRow, Moments
@@ -57,7 +57,7 @@ def point_of(problem: Problem, column: str, typed: str) -> tuple[str, Step]:
     if formula := stated_formula(typed, problem.unknowns, place):
         return typed, given("x", formula, column)
     value = convert(typed, Rational, place)
-    return as_text(value), given("x", value, column)
+    return rational_text(value), given("x", value, column)
 
 
 def gaussian_factor(problem: Problem, name: str, notes: list[Note]) -> Factor:
@@ -88,13 +88,13 @@ def _is_far(x: Step, normal: Normal) -> bool:
 
 def normals(problem: Problem, name: str) -> list[Normal]:
     """Each class's distribution of a feature."""
-    knowledge, classes = problem.model.knowledge[name], problem.model.classes
-    if isinstance(knowledge, Gaussians):
-        by_class = zip(classes, knowledge.by_class, strict=True)
+    statistics, classes = problem.model.statistics[name], problem.model.classes
+    if isinstance(statistics, Gaussians):
+        by_class = zip(classes, statistics.by_class, strict=True)
         return [_stated(problem, (label, name), stated) for label, stated in by_class]
-    assert isinstance(knowledge, Moments)
+    assert isinstance(statistics, Moments)
     epsilon = epsilon_of(problem)
-    return [_estimated(problem, (label, name), knowledge, position, epsilon) for position, label in enumerate(classes)]
+    return [_estimated(problem, (label, name), statistics, position, epsilon) for position, label in enumerate(classes)]
 
 
 def _stated(problem: Problem, subject: tuple[str, str], stated: StatedGaussian) -> Normal:
@@ -135,7 +135,7 @@ def variance_divisor(problem: Problem, n: Step) -> Expr:
     is_sample, (label, feature) = problem.conventions.variance == "sample", n.subject
     if rational(n) <= (1 if is_sample else 0):
         key = "too_few_values" if rational(n) else "no_values"
-        raise fault(problem.source, key, label=label, known=rational(n), feature=feature)
+        raise input_error(problem.source, key, label=label, known=rational(n), feature=feature)
     return n - ONE if is_sample else n
 
 
@@ -166,7 +166,7 @@ def _normal(
     sd = problem.shared(Step("sd", subject, root, mean.rows))
     if sign(sd) == 0:
         key = "spread_rounded_away" if sign(variance) else "no_spread"
-        raise fault(problem.source, key, label=subject[0], feature=subject[1])
+        raise input_error(problem.source, key, label=subject[0], feature=subject[1])
     return Normal(mean, variance, sd, count, stated)
 
 

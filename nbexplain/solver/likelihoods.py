@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.base.errors import Place, fault, listing
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Place, input_error, join_names
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, Sum, total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.counts import Frequencies
@@ -82,7 +82,7 @@ class CountedLikelihoods(Likelihoods):
         if (position, matching) not in self._estimates:
             label = self.labels[position]
             if not self.tally.totals[position] and not self.problem.conventions.smooths:
-                raise fault(self.problem.source, "no_known_value", label=label, feature=self.feature)
+                raise input_error(self.problem.source, "no_known_value", label=label, feature=self.feature)
             count = given("count", matching, label, self.feature)
             formula = self.smoothing.estimate(count, self.totals[position], self.size)
             self._estimates[position, matching] = count, formula
@@ -113,15 +113,17 @@ class StatedLikelihoods(Likelihoods):
         for position in () if self.kind == "bernoulli" else range(len(self.labels)):
             added = total(self.cell(position, value) for value in self.values)
             if not stays_within(added, 1 - TOLERANCE, 1 + TOLERANCE):
-                raise fault(place, "values_incomplete", feature=as_key(self.feature), values=listing(self.values))
+                raise input_error(
+                    place, "values_incomplete", feature=toml_key(self.feature), values=join_names(self.values)
+                )
         return list(self.values)
 
     def _step(self, position: int, value: str, subject: tuple[str, ...]) -> Step:
         listed = self.stated.by_class[position]
         formula = listed.get(value) or self._implied(list(listed.values()))
         if formula is None:
-            place = self.problem.source, f"[classes.{as_key(subject[0])}]"
-            raise fault(place, "no_probability", feature=as_key(self.feature), value=value, key=as_key(value))
+            place = self.problem.source, f"[classes.{toml_key(subject[0])}]"
+            raise input_error(place, "no_probability", feature=toml_key(self.feature), value=value, key=toml_key(value))
         return Step("likelihood", subject, formula)
 
     def _implied(self, listed: list[Expr]) -> Expr | None:
@@ -136,8 +138,8 @@ class StatedLikelihoods(Likelihoods):
 
 
 def likelihoods_of(problem: Problem, feature: str, unseen: Sequence[str] = ()) -> Likelihoods:
-    knowledge = problem.model.knowledge[feature]
-    if isinstance(knowledge, Probabilities):
-        return StatedLikelihoods(problem, feature, knowledge)
-    assert isinstance(knowledge, Frequencies)
-    return CountedLikelihoods(problem, feature, knowledge, unseen)
+    statistics = problem.model.statistics[feature]
+    if isinstance(statistics, Probabilities):
+        return StatedLikelihoods(problem, feature, statistics)
+    assert isinstance(statistics, Frequencies)
+    return CountedLikelihoods(problem, feature, statistics, unseen)

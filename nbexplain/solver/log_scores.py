@@ -11,7 +11,7 @@ from nbexplain.exact.order import sign
 from nbexplain.problem.conventions import Conventions
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.observations import Bags, Categories, observe
-from nbexplain.problem.rows import Queries
+from nbexplain.problem.rows import QueryRows
 from nbexplain.problem.stated import Probabilities
 from nbexplain.solver.discrete import look_up, stands_for_unknown
 from nbexplain.solver.estimates import Smoothing
@@ -43,13 +43,13 @@ class LogScores:
         return _EPSILON * (self.terms + _SPARE_ULPS) * self.size + self.cancellation
 
 
-def log_scores(queries: Queries) -> LogScores:
+def log_scores(queries: QueryRows) -> LogScores:
     problem, rows = queries.problem, len(queries.table)
     steps = priors(problem)
     shortfall(problem, steps)
     start = np.array([[float(enclose(Call("ln", step))) if sign(step) else -np.inf] for step in steps])
     values = np.repeat(start, rows, axis=1)
-    is_stated = any(isinstance(knowledge, Probabilities) for knowledge in problem.model.knowledge.values())
+    is_stated = any(isinstance(statistics, Probabilities) for statistics in problem.model.statistics.values())
     if is_stated or any(feature.joint for feature in problem.model.features.values()):  # left to the exact solver
         return LogScores(values * np.nan, np.zeros_like(values), np.zeros_like(values), np.ones(rows))
     scores = LogScores(values, np.zeros_like(values) + _term_sizes(start), np.zeros_like(values), np.ones(rows))
@@ -79,13 +79,13 @@ def _term_sizes(logs: np.ndarray) -> np.ndarray:
     return 1 + np.where(np.isfinite(logs), abs(logs), 0)
 
 
-def _frequencies(queries: Queries, name: str) -> Frequencies:
-    tally = queries.problem.model.knowledge[name]
+def _frequencies(queries: QueryRows, name: str) -> Frequencies:
+    tally = queries.problem.model.statistics[name]
     assert isinstance(tally, Frequencies)
     return tally
 
 
-def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarray:
+def _add_categories(scores: LogScores, queries: QueryRows, name: str) -> np.ndarray:
     """Add a categorical feature's term to the scores. Returns the greatest size of that term, for each class."""
     problem, tally = queries.problem, _frequencies(queries, name)
     feature, conventions, size = problem.model.features[name], problem.conventions, len(tally.values)
@@ -118,7 +118,7 @@ def _add_categories(scores: LogScores, queries: Queries, name: str) -> np.ndarra
     return _term_sizes(logs).max(axis=1, keepdims=True, initial=1)
 
 
-def _add_densities(scores: LogScores, queries: Queries, name: str) -> None:
+def _add_densities(scores: LogScores, queries: QueryRows, name: str) -> None:
     x = queries.floats(name)
     is_known = ~np.isnan(x)
     if not is_known.any():
@@ -133,7 +133,7 @@ def _add_densities(scores: LogScores, queries: Queries, name: str) -> None:
         scores.cancellation[position] += np.where(is_known, blur * (z + blur), 0)
 
 
-def _add_words(scores: LogScores, queries: Queries, name: str) -> None:
+def _add_words(scores: LogScores, queries: QueryRows, name: str) -> None:
     problem, tally = queries.problem, _frequencies(queries, name)
     feature, conventions = problem.model.features[name], problem.conventions
     bags = observe(queries.table, name, feature.but(values=None), problem.missing)

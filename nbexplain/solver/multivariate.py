@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 
-from nbexplain.base.errors import fault, listing
+from nbexplain.base.errors import input_error, join_names
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import (
     ONE,
@@ -15,9 +15,9 @@ from nbexplain.exact.expr import (
     Rounded,
     Step,
     Sum,
+    as_constant,
     number,
     product,
-    shown_constant,
     total,
 )
 from nbexplain.problem.counts import Comoments
@@ -48,7 +48,7 @@ class MultivariateFactor(Factor):
     """A factor whose one cell in each class is a multivariate normal density."""
 
     normals: list[JointNormal]  # by class
-    on_the_way: list[tuple[Step, Step]]  # by class: the determinant, and the squared Mahalanobis distance
+    intermediates: list[tuple[Step, Step]]  # by class: the determinant, and the squared Mahalanobis distance
 
 
 def multivariate_factor(problem: Problem, name: str, asked: JointObservation) -> Factor:
@@ -56,15 +56,15 @@ def multivariate_factor(problem: Problem, name: str, asked: JointObservation) ->
     columns = list(map(str, problem.model.features[name].joint or ()))
     points = {column: point_of(problem, column, asked.values[column]) for column in columns if column in asked.values}
     value = combination([points[column][0] if column in points else "?" for column in columns])
-    normals, cells, on_the_way = joint_normals(problem, name), [], []
+    normals, cells, intermediates = joint_normals(problem, name), [], []
     for label, normal in zip(problem.model.classes, normals, strict=True):
         xs = {column: x for column, (_, x) in points.items()}
         determinant, distance = _determinant_and_distance(problem, (label, name), normal, xs)
         density = ONE / _normaliser(determinant, len(points)) * Call("exp", -(distance / TWO))
         cells.append(problem.shared(Step("likelihood", (label, name, value), density)))
-        on_the_way.append((determinant, distance))
+        intermediates.append((determinant, distance))
     return MultivariateFactor(
-        name, "gaussian", [Observation(value)], [[cell] for cell in cells], cells, normals, on_the_way
+        name, "gaussian", [Observation(value)], [[cell] for cell in cells], cells, normals, intermediates
     )
 
 
@@ -84,7 +84,7 @@ def _determinant_and_distance(
     matrix = [[normal.covariance(first, second) for second in xs] for first in xs]
     eliminated = _by_elimination(matrix, gaps)
     if eliminated is None:
-        raise fault(problem.source, "singular_covariance", label=subject[0], columns=listing(xs))
+        raise input_error(problem.source, "singular_covariance", label=subject[0], columns=join_names(xs))
     if len(gaps) != 2:
         determinant = problem.shared(Step("determinant", subject, eliminated[0]))
         return determinant, problem.shared(Step("distance", subject, eliminated[1]))
@@ -105,7 +105,7 @@ def _by_elimination(covariances: list[list[Step]], gaps: list[Expr]) -> tuple[Ex
         pivots.append(pivot)
         squares.append(first[-1] ** TWO / pivot)
         rows = [
-            [shown_constant(entry - lead * top / pivot) for entry, top in zip(row, first, strict=True)]
+            [as_constant(entry - lead * top / pivot) for entry, top in zip(row, first, strict=True)]
             for lead, *row in rest
         ]
     return product(pivots), total(squares)
@@ -113,7 +113,7 @@ def _by_elimination(covariances: list[list[Step]], gaps: list[Expr]) -> tuple[Ex
 
 def joint_normals(problem: Problem, name: str) -> list[JointNormal]:
     """Each class's distribution of a joint feature."""
-    moments = problem.model.knowledge[name]
+    moments = problem.model.statistics[name]
     assert isinstance(moments, Comoments)
     return [_estimated(problem, name, moments, position) for position in range(len(problem.model.classes))]
 

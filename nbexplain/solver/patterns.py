@@ -66,7 +66,7 @@ def _further_answers(pattern: str, question: QuestionSteps) -> AnswersByName:
     """The answers that match, less those with no value. odds.* is each class's, and not also each pair's."""
     role, expression = role_in(pattern), wildcard(pattern)
     matching = (subject for subject in question.subjects(role) if expression.fullmatch(fold(step_name(role, subject))))
-    subjects = list(islice(matching, limits.ASKED + 1))
+    subjects = list(islice(matching, limits.ASKED_STEPS + 1))
     as_long_as_pattern = [subject for subject in subjects if len(subject) == pattern.count(".")]
     answers, errors = [], {}
     for subject in _within_limit(as_long_as_pattern or subjects, (question.problem.source, pattern)):
@@ -84,7 +84,7 @@ def _further_answers(pattern: str, question: QuestionSteps) -> AnswersByName:
 def further_names(pattern: str, sheet: Sheet) -> list[str]:
     """The names that a mistyped pattern may have meant, if it starts with the role of a further question."""
     question = sheet.question_steps_for(role_in(pattern))
-    return list(islice(question.names(role_in(pattern)), limits.ASKED)) if question else []
+    return list(islice(question.names(role_in(pattern)), limits.ASKED_STEPS)) if question else []
 
 
 def usual_steps(sheet: Sheet) -> AnswersByName:
@@ -110,8 +110,8 @@ def estimates(sheet: Sheet) -> AnswersByName:
 
 def _within_limit(asked: Iterable[_Item], place: Place) -> list[_Item]:
     """Refuses too many, without going through them all."""
-    first = list(islice(asked, limits.ASKED + 1))
-    limits.within(limits.ASKED, len(first), "asked", place)
+    first = list(islice(asked, limits.ASKED_STEPS + 1))
+    limits.enforce(limits.ASKED_STEPS, len(first), "asked", place)
     return first
 
 

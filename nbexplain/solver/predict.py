@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from sympy import Rational
 
-from nbexplain.base.errors import fault, listing, require
+from nbexplain.base.errors import input_error, join_names, require
 from nbexplain.exact.closed import multiply, rational
 from nbexplain.exact.expr import Call, Number, is_symbolic
 from nbexplain.exact.interval import enclose
 from nbexplain.problem.problem import Problem
-from nbexplain.problem.rows import Queries
+from nbexplain.problem.rows import QueryRows
 from nbexplain.solver.discrete import categorical_factor
 from nbexplain.solver.log_scores import LogScores, log_scores
 from nbexplain.solver.priors import priors
@@ -46,7 +46,7 @@ class _ExactPrediction(NamedTuple):
     decisions: Sequence[int] = ()
 
 
-def predict(queries: Queries) -> Predictions:
+def predict(queries: QueryRows) -> Predictions:
     problem, table = queries.problem, queries.table
     require(not problem.unknowns or not solve(problem).model_has_unknowns, problem.source, "question_needs_numbers")
     costs = (cost for costs in problem.loss.values() for cost in costs)
@@ -54,7 +54,7 @@ def predict(queries: Queries) -> Predictions:
     for name, feature in problem.model.features.items():
         needed = () if name in queries.columns else feature.query_columns or (name,)
         if lacking := [column for column in needed if not table.names.find(column)]:
-            raise fault(table.source, "table_lacks_features", columns=listing(lacking))
+            raise input_error(table.source, "table_lacks_features", columns=join_names(lacking))
     rows_at_once = max(1, _CELLS_AT_ONCE // len(problem.model.classes))
     if len(table) <= rows_at_once:
         return _predict(queries)
@@ -65,7 +65,7 @@ def predict(queries: Queries) -> Predictions:
     )
 
 
-def _predict(queries: Queries) -> Predictions:
+def _predict(queries: QueryRows) -> Predictions:
     scores = log_scores(queries)
     with np.errstate(all="ignore"):
         best = scores.values.max(axis=0)
@@ -107,7 +107,7 @@ def _is_doubtful(scores: LogScores, behind: np.ndarray) -> np.ndarray:
     return (contenders > 1) | blurred | (np.isnan(scores.values) | ~np.isfinite(error)).any(axis=0)
 
 
-def _groups_of_equal_rows(queries: Queries, rows: np.ndarray) -> Iterator[np.ndarray]:
+def _groups_of_equal_rows(queries: QueryRows, rows: np.ndarray) -> Iterator[np.ndarray]:
     """The rows in groups of equal ones, first row first, since a table with ties repeats them."""
     if not len(rows):
         return
@@ -130,7 +130,7 @@ class _CategoricalScores:
         is_categorical = all(feature.kind == "categorical" and not feature.joint for feature in features)
         return is_categorical and problem.evidence is None and not problem.loss
 
-    def __init__(self, queries: Queries) -> None:
+    def __init__(self, queries: QueryRows) -> None:
         self._queries = queries
         self._priors = [rational(prior) for prior in priors(queries.problem)]
         self._likelihoods: dict[tuple[str, str], list[Rational]] = {}  # by feature and cell; empty if it is skipped

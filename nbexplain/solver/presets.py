@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from nbexplain.base.errors import Note, listing
+from nbexplain.base.errors import Note, join_names
 from nbexplain.problem.counts import Frequencies, Moments
 from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.problem.problem import JointObservation, Problem
@@ -16,14 +16,14 @@ _SKLEARN_WORD = re.compile(r"\w\w+")  # by CountVectorizer's default
 
 
 def _has_weka_floor(problem: Problem, factor: Factor) -> bool:
-    moments, positions = problem.model.knowledge[factor.feature], range(len(problem.model.classes))
+    moments, positions = problem.model.statistics[factor.feature], range(len(problem.model.classes))
     if not isinstance(moments, Moments):
         return False
     return any(with_weka_floor(problem, moments, position) is not problem for position in positions)
 
 
 def _has_words_that_sklearn_drops(problem: Problem, factor: Factor) -> bool:
-    tally, feature = problem.model.knowledge[factor.feature], problem.model.features[factor.feature]
+    tally, feature = problem.model.statistics[factor.feature], problem.model.features[factor.feature]
     if factor.kind not in TEXT_KINDS or feature.columns or not problem.model.from_table:
         return False
     return isinstance(tally, Frequencies) and not all(map(_SKLEARN_WORD.fullmatch, tally.values))
@@ -38,14 +38,14 @@ def _is_text(problem: Problem, factor: Factor) -> bool:
 
 
 def _has_unknown_cells(problem: Problem, factor: Factor) -> bool:
-    tally, sizes = problem.model.knowledge[factor.feature], problem.model.sizes
+    tally, sizes = problem.model.statistics[factor.feature], problem.model.sizes
     if not isinstance(tally, Frequencies | Moments) or sizes is None or factor.kind == "multinomial":
         return False
     return bool((tally.totals != sizes).any())
 
 
 def _has_value_with_no_rows(problem: Problem, factor: Factor) -> bool:
-    tally = problem.model.knowledge[factor.feature]
+    tally = problem.model.statistics[factor.feature]
     if not (isinstance(tally, Frequencies) and isinstance(factor, DiscreteFactor) and factor.kind == "categorical"):
         return False
     return len(factor.table.values) > tally.counts.astype(bool).any(axis=0).sum()
@@ -77,17 +77,17 @@ def caveats(problem: Problem, factors: list[Factor]) -> list[Note]:
     notes, preset = [], problem.conventions.preset
     for caveat in (caveat for caveat in _CAVEATS if caveat.preset == preset):
         if features := [factor.feature for factor in factors if caveat.applies(problem, factor)]:
-            notes.append(Note(caveat.note, features=listing(features)))
+            notes.append(Note(caveat.note, features=join_names(features)))
     if preset == "sklearn" and len({factor.kind for factor in factors}) > 1:
         notes.append(Note("sklearn_mixed"))
     if preset == "nltk" and (features := [name for name in problem.query if _has_unseen_value(problem, name)]):
         key = "nltk_unseen" if problem.conventions.if_unseen == "zero" else "nltk_unseen_set"
-        notes.append(Note(key, features=listing(features)))
+        notes.append(Note(key, features=join_names(features)))
     return notes
 
 
 def _has_unseen_value(problem: Problem, name: str) -> bool:
-    tally, feature, asked = problem.model.knowledge[name], problem.model.features[name], problem.query[name]
+    tally, feature, asked = problem.model.statistics[name], problem.model.features[name], problem.query[name]
     if feature.kind != "categorical" or not isinstance(tally, Frequencies) or isinstance(asked, JointObservation):
         return False
     return any(

@@ -2,9 +2,9 @@
 
 from sympy import Rational
 
-from nbexplain.base.errors import fault, listing, require
-from nbexplain.exact.closed import fraction, rational
-from nbexplain.exact.decimals import significant
+from nbexplain.base.errors import input_error, join_names, require
+from nbexplain.exact.closed import rational, rational_or_none
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import ONE, Expr, InheritedStep, Step, Sum, is_symbolic, total
 from nbexplain.exact.unknown import stays_within
 from nbexplain.problem.problem import Problem
@@ -42,20 +42,20 @@ def shortfall(problem: Problem, steps: list[Step]) -> Rational:
         adds_up = stays_within(added, 1 - TOLERANCE, 1 + TOLERANCE)
         require(adds_up or problem.evidence is not None, problem.source, "priors_unknown_total")
         return Rational(0 if adds_up else 1)
-    exact = fraction(added) if problem.updates else rational(added)
+    exact = rational_or_none(added) if problem.updates else rational(added)
     if exact is None:  # posteriors of densities, under an evidence that was given
-        exact = significant(added, _DIGITS_OF_TOTAL).value
+        exact = to_significant(added, _DIGITS_OF_TOTAL).value
     miss = 1 - exact
     if miss < -TOLERANCE or (miss > TOLERANCE and problem.evidence is None):
         key = "priors_short" if miss > 0 else "priors_over"
-        raise fault(problem.source, key, total=str(significant(added, 6).trimmed()))
+        raise input_error(problem.source, key, total=str(to_significant(added, 6).trimmed()))
     return miss
 
 
 def _counted_priors(problem: Problem, unstated: list[str]) -> dict[str, Step]:
     model, alpha = problem.model, problem.conventions.alpha
     if model.sizes is None:
-        raise fault(problem.source, "no_prior", classes=listing(unstated))
+        raise input_error(problem.source, "no_prior", classes=join_names(unstated))
     rows, classes = given("rows", model.sizes.sum()), given("classes", len(model.classes))
     require(rational(rows) > 0, problem.source, "no_rows")
     steps: dict[str, Step] = {}

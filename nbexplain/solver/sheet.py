@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, TypeAlias
 
-from nbexplain.base.errors import Note, fault
+from nbexplain.base.errors import Note, input_error
 from nbexplain.exact.expr import Step, Unknown, is_symbolic, number
 from nbexplain.exact.interval import enclose, precisions
 from nbexplain.exact.unknown import unknowns_in
@@ -75,9 +75,9 @@ class Sheet:
     def model_has_unknowns(self) -> bool:
         """Whether the priors or the likelihoods have unknowns, whatever is queried."""
         figures = [*self.priors, number(self.problem.conventions.alpha)]
-        for knowledge in self.problem.model.knowledge.values():
-            if isinstance(knowledge, Probabilities):
-                figures += (cell for cells in knowledge.by_class for cell in cells.values())
+        for statistics in self.problem.model.statistics.values():
+            if isinstance(statistics, Probabilities):
+                figures += (cell for cells in statistics.by_class for cell in cells.values())
         return any(map(is_symbolic, figures))
 
     # The steps of the query
@@ -88,7 +88,7 @@ class Sheet:
         steps: dict[str, Step] = {}
         for step in self._steps_in_order():
             if steps.setdefault(self.name_of(step), step) is not step:
-                raise fault(self.problem.source, "same_step_name", name=self.name_of(step))
+                raise input_error(self.problem.source, "same_step_name", name=self.name_of(step))
         return steps
 
     def _steps_in_order(self) -> Iterator[Step]:
@@ -98,7 +98,7 @@ class Sheet:
                 if isinstance(factor, GaussianFactor | MultivariateFactor):
                     yield from factor.normals[position].steps
                 if isinstance(factor, MultivariateFactor):
-                    yield from factor.on_the_way[position]
+                    yield from factor.intermediates[position]
                 yield from (*factor.cells[position], factor.likelihoods[position])
         for label, likelihood, score in zip(self.classes, self.likelihoods, self.scores, strict=True):
             yield from (likelihood, score)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from sympy import Rational
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, fault, require
-from nbexplain.exact.closed import fraction, rational
-from nbexplain.exact.decimals import significant
+from nbexplain.base.errors import Note, input_error, require
+from nbexplain.exact.closed import rational, rational_or_none
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import ONE, Call, Expr, Step, number, product, total
 from nbexplain.exact.order import compare, greatest, is_zero, least, sign
 from nbexplain.problem.problem import JointObservation, Problem
@@ -96,7 +96,7 @@ def solve(problem: Problem, after: Sheet | None = None) -> Sheet:
 def _check_factors_in_unknowns(problem: Problem, factors: list[Factor]) -> None:
     for position in range(len(problem.model.classes)):
         count = sum(cell.symbolic for factor in factors for cell in factor.cells[position])
-        limits.within(limits.FACTORS_IN_UNKNOWNS, count, "factors_in_unknowns", problem.source)
+        limits.enforce(limits.FACTORS_IN_UNKNOWNS, count, "factors_in_unknowns", problem.source)
 
 
 def _constant_winners(rivals: list[Expr], factors: list[Factor]) -> list[int]:
@@ -114,7 +114,7 @@ def _cheapest(problem: Problem, risks: list[Step], scores: list[Step], factors: 
     return _constant_winners([-cost for cost in weighed_costs(problem, scores)], factors)
 
 
-def as_posed(sheet: Sheet) -> Sheet:
+def with_every_step(sheet: Sheet) -> Sheet:
     """The sheet for a blank handout: it has every step that a student would attempt, also those with no value."""
     posteriors = sheet.posteriors or [
         Step("posterior", score.subject, score / sheet.evidence) for score in sheet.scores
@@ -164,8 +164,8 @@ def _leaves_classes_out(
         return is_far_short
     for posterior in posteriors if problem.query else ():  # with no query, it is the evidence of other parts
         if compare(posterior, ONE) > 0:
-            value = str(significant(posterior, 3))
-            raise fault(problem.source, "posterior_over_one", label=posterior.subject[0], value=value)
+            value = str(to_significant(posterior, 3))
+            raise input_error(problem.source, "posterior_over_one", label=posterior.subject[0], value=value)
     added = total(posteriors)
     if is_far_short:
         return True
@@ -186,4 +186,4 @@ def _risks(problem: Problem, posteriors: list[Step]) -> list[Step]:
 
 
 def _denominator_bits(score: Step) -> int:
-    return 0 if fraction(score) is None else rational(score).q.bit_length()
+    return 0 if rational_or_none(score) is None else rational(score).q.bit_length()

@@ -6,11 +6,11 @@ from itertools import cycle
 
 from sympy import Rational
 
-from nbexplain.exact.cancelling import cancelled
-from nbexplain.exact.closed import fraction, rational
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.cancelling import cancel_denominators
+from nbexplain.exact.closed import rational, rational_or_none
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import Expr, InheritedStep, Product, Quotient, Step, Unknown, total
-from nbexplain.exact.regions import leaders_at, regions
+from nbexplain.exact.regions import find_regions, leaders_at
 from nbexplain.exact.unknown import Point, corners, trial_points, unknowns_in
 from nbexplain.problem.problem import Problem
 from nbexplain.solver.factor import Factor
@@ -23,7 +23,7 @@ _DEVIATIONS = [Rational(*pair) for pair in [(3, 7), (-9, 11), (17, 13), (-5, 19)
 def weighed_costs(problem: Problem, scores: Sequence[Expr]) -> list[Expr]:
     """Each decision's risk times the evidence, which is the same for all of them."""
     paired = (zip(costs, scores, strict=True) for costs in problem.loss.values())
-    return [total(cost * score for cost, score in pairs if fraction(cost) != 0) for pairs in paired]
+    return [total(cost * score for cost, score in pairs if rational_or_none(cost) != 0) for pairs in paired]
 
 
 def points_of(unknowns: Sequence[Unknown], factors: Sequence[Factor]) -> list[Point]:
@@ -40,7 +40,7 @@ def points_of(unknowns: Sequence[Unknown], factors: Sequence[Factor]) -> list[Po
 def _move_near_means(points: list[Point], x: Unknown, normals: list[Normal]) -> None:
     """Give x a value near each class's mean in turn, where its range allows that."""
     for point, deviations, normal in zip(points, _DEVIATIONS, cycle(normals), strict=False):
-        near = rational(normal.mean) + deviations * significant(normal.sd, 3).value
+        near = rational(normal.mean) + deviations * to_significant(normal.sd, 3).value
         near = Rational(round(near)) if x.whole else near
         if x in point and (x.low is None or x.low <= near) and (x.high is None or near <= x.high):
             point[x] = near
@@ -65,7 +65,7 @@ def constant_winners(rivals: list[Expr], factors: Sequence[Factor]) -> list[int]
 
 def _winners_over_range(rivals: list[Expr], unknown: Unknown) -> list[int]:
     """The winners if they never change, within the one unknown's range or at its ends."""
-    solved = regions(rivals, unknown)
+    solved = find_regions(rivals, unknown)
     best = solved.winners[0]
     ends = [{unknown: end} for end in (unknown.low, unknown.high) if end is not None]
     wins_at_ends = all(set(best) <= set(at_end) for at_end in _leaders(rivals, ends))
@@ -97,7 +97,7 @@ def _update_of(score: Expr) -> tuple[Expr, ...]:
 
 def _leaders(rivals: list[Expr], points: list[Point]) -> Iterator[list[int]]:
     """The greatest rivals at each point where they all have values."""
-    rivals = list(map(cancelled, rivals))
+    rivals = list(map(cancel_denominators, rivals))
     for point in points:
         with suppress(ArithmeticError):
             yield leaders_at(rivals, point)

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
-from nbexplain.base.errors import InputError, Note, Place, fault, require, unknown_name
+from nbexplain.base.errors import InputError, Note, Place, input_error, require, unknown_name_error
 from nbexplain.exact.expr import Step
 from nbexplain.problem.assignment import Assignment, Prose
 from nbexplain.problem.parts import Exercise, Part
@@ -28,15 +28,15 @@ class Askable:
 
     name: str  # in full: 2.b.score.No
     part: "WorkedPart"
-    what: Step | Choice | None  # None for an open question
+    answer: Step | Choice | None  # None for an open question
 
     @property
     def step(self) -> Step | None:
-        return self.what if isinstance(self.what, Step) else None
+        return self.answer if isinstance(self.answer, Step) else None
 
     @property
     def choice(self) -> Choice | None:
-        return self.what if isinstance(self.what, Choice) else None
+        return self.answer if isinstance(self.answer, Choice) else None
 
 
 class WorkedPart:
@@ -72,7 +72,7 @@ class WorkedPart:
         """What a part asks when it does not say, less what earlier parts have asked."""
         usual = usual_steps(sheet) if self.classifies else estimates(sheet)
         require(usual, self.part.source, "asks_nothing")
-        done = {_identity(askable.what) for part in self.earlier() for askable in part.asked}
+        done = {_identity(askable.answer) for part in self.earlier() for askable in part.asked}
         return {name: answer for name, answer in usual.items() if _identity(answer) not in done} or usual
 
     @cached_property
@@ -92,7 +92,7 @@ class WorkedPart:
         if self.classifies:
             asked, working = self.stated, sheet.steps
         else:
-            asked = {askable.what.name: askable.what for askable in self.asked if askable.what}
+            asked = {askable.answer.name: askable.answer for askable in self.asked if askable.answer}
             working = {prior.name: prior for prior in sheet.priors}
         answers: AnswersByName = {**working, **asked}
         listed = set(answers.values())
@@ -164,13 +164,13 @@ def _answers_asked_by(part: Part, sheet: Sheet) -> AnswersByName:
 def _why_no_match(pattern: str, sheet: Sheet, place: Place) -> InputError:
     role = role_in(pattern)
     if role in ("posterior", "prediction") and not sheet.choices and sheet.outcome == "undefined":
-        return fault(place, "ask_undefined", pattern=pattern)
+        return input_error(place, "ask_undefined", pattern=pattern)
     if role in ("risk", "decision") and not sheet.problem.loss:
-        return fault(place, "ask_needs_loss", pattern=pattern)
+        return input_error(place, "ask_needs_loss", pattern=pattern)
     if role in ("prediction", "decision") and sheet.unknowns:
-        return fault(place, "ask_depends", pattern=pattern)
+        return input_error(place, "ask_depends", pattern=pattern)
     names = further_names(pattern, sheet) or [*sheet.steps, *sheet.choices, *_further_roles(sheet.question_types)]
-    return unknown_name(place, "step", pattern, names)
+    return unknown_name_error(place, "step", pattern, names)
 
 
 def _further_roles(question_types: QuestionTypes) -> dict[str, Role]:
@@ -246,7 +246,7 @@ class Workbook:
         return self.exercises[0].question_types if self.exercises else ()
 
     @property
-    def lone(self) -> Sheet | None:
+    def lone_sheet(self) -> Sheet | None:
         """The one sheet of a problem that has no parts and is in no assignment."""
         return self.parts[0].sheet if self.parts and not self.parts[0].label else None
 
@@ -296,7 +296,7 @@ def _after_label(part: WorkedPart, pattern: str) -> Iterator[str]:
 
 
 def no_such_step(parts: Iterable[WorkedPart], typed: str, place: Place) -> InputError:
-    return unknown_name(place, "step", typed, [askable.name for part in parts for askable in part.matching("*")])
+    return unknown_name_error(place, "step", typed, [askable.name for part in parts for askable in part.matching("*")])
 
 
 def _solve_part(part: Part, after: Sheet | None) -> Sheet:
@@ -304,9 +304,8 @@ def _solve_part(part: Part, after: Sheet | None) -> Sheet:
     return solve(part.problem, after)
 
 
-def work(assignment: Assignment, question_types: QuestionTypes | None, solver: Solver = _solve_part) -> Workbook:
+def work(assignment: Assignment, question_types: QuestionTypes, solver: Solver = _solve_part) -> Workbook:
     """Solve every part. `question_types` is the table in nbexplain.questions."""
-    question_types = question_types or ()  # TRANSITION
     items: list[WorkedExercise | Prose] = []
     number = 0
     for item in assignment.items:
@@ -338,7 +337,7 @@ def _work_exercise(
 def _sheet_to_update(part: Part, earlier: WorkedPart) -> Sheet:
     assert part.problem
     if not (earlier.sheet and earlier.sheet.problem.query and earlier.sheet.posteriors):
-        raise fault(part.source, "after_no_posteriors", part=earlier.part.label)
+        raise input_error(part.source, "after_no_posteriors", part=earlier.part.label)
     has_same_classes = list(earlier.sheet.classes) == list(part.problem.model.classes)
     require(has_same_classes, part.source, "after_other_classes", part=earlier.part.label)
     return earlier.sheet

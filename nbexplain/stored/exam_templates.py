@@ -23,8 +23,8 @@ from nbexplain.typeset.document import (
     Text,
     flat,
 )
-from nbexplain.typeset.fit import beside, fit_blocks
-from nbexplain.typeset.maths import Gap
+from nbexplain.typeset.fit import fit_blocks, table_beside
+from nbexplain.typeset.maths.nodes import Gap
 
 _LINE = 50  # ems across the page of those templates
 _GAP_PER_EM = 4  # a gap alone in its paragraph is an area, a quarter as high as it is wide
@@ -63,7 +63,7 @@ class _ExtendedPaper(_Extended):
         """Each stretch of a problem's text, with the rows of questions that follow it."""
         opening, parts = problem.opening, problem.parts
         if len(parts) == 1 and opening and isinstance(opening[-1], TableBlock):
-            columns = beside(opening[-1], parts[0].blocks, _LINE, self.locale.say("continued"))
+            columns = table_beside(opening[-1], parts[0].blocks, _LINE, self.locale.say("continued"))
             if columns:
                 return [((*self.fitted(opening[:-1]), columns), parts[0].rows)]
         return [(self.fitted(opening), []), *((self.fitted(part.blocks), part.rows) for part in parts)]

@@ -8,7 +8,7 @@ from itertools import chain, count, islice
 import numpy as np
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, Place, clipped, fault, line_of, require
+from nbexplain.base.errors import Note, Place, input_error, line_place, require, truncate
 from nbexplain.tables.header import HeaderRule
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.table import Column, NumberedRow, RowBlock, Table
@@ -28,10 +28,10 @@ def build_table(
 
     Empty rows and columns are dropped. A ragged row or a repeated header is an error.
     """
-    header_place, headings = line_of(source, header[0], unit), [tidy(heading) for heading in header[1]]
+    header_place, headings = line_place(source, header[0], unit), [tidy(heading) for heading in header[1]]
     while not headings[-1]:
         headings.pop()
-    limits.within(limits.COLUMNS, len(headings), "columns", source)
+    limits.enforce(limits.COLUMNS, len(headings), "columns", source)
     names = _distinct_names(headings, rule, header_place)
     repeats = {name: heading for name, heading in zip(names, headings, strict=True) if name != heading}
     rows = _rectangular_rows(rows, len(names), source, unit)
@@ -40,7 +40,7 @@ def build_table(
     for position, column in enumerate(columns):
         if not column.name and any(map(str.strip, column.cells)):
             if any(names[:position]) or not _may_be_an_index(column):
-                raise fault(header_place, "column_unnamed", number=position + 1)
+                raise input_error(header_place, "column_unnamed", number=position + 1)
             table = replace(table, notes=(Note("unnamed_column", source=source),))
     _check_single_header(table)
     return table
@@ -60,7 +60,7 @@ def _distinct_names(headings: list[str], rule: HeaderRule, place: Place) -> list
         key, name = taken.key(heading), heading
         times[key] += 1
         if heading and times[key] > 1:
-            require(rule.may_repeat, place, "column_twice", name=clipped(heading))
+            require(rule.may_repeat, place, "column_twice", name=truncate(heading))
             while (name := f"{heading} ({times[key]})") in taken:
                 times[key] += 1
         names.append(name)
@@ -77,7 +77,7 @@ def _rectangular_rows(rows: Iterator[NumberedRow], width: int, source: Place, un
             if cells[0].strip() == "```":  # the end of a Markdown code block round the table
                 continue
             if len(cells) < width or "".join(cells[width:]).strip():
-                raise fault(line_of(source, number, unit), "table_ragged", cells=len(cells), width=width)
+                raise input_error(line_place(source, number, unit), "table_ragged", cells=len(cells), width=width)
             del cells[width:]
         yield row
 
@@ -101,8 +101,8 @@ def _join_blocks(source: Place, names: list[str], blocks: Iterable[RowBlock]) ->
             new_codes = np.fromiter(map(codebook.__getitem__, column.cells), np.int32, len(column.cells))
             parts.append(new_codes[column.codes])
         rows_read += len(lines)
-        limits.within(limits.CELLS, rows_read * len(names), "cells", source)
-        limits.within(limits.DISTINCT_CELLS, sum(map(len, codebooks)), "distinct_cells", source)
+        limits.enforce(limits.CELLS, rows_read * len(names), "cells", source)
+        limits.enforce(limits.DISTINCT_CELLS, sum(map(len, codebooks)), "distinct_cells", source)
     columns = [
         Column(name, np.concatenate(code_parts.pop(0)), list(codebook))  # popped, to free each column's parts
         for name, codebook in zip(names, codebooks, strict=True)
@@ -120,4 +120,4 @@ def _check_single_header(table: Table) -> None:
             return
         is_header &= np.isin(column.codes, codes)
     if is_header.any() and len(table.columns) > 1:
-        raise fault(table.place(int(is_header.argmax())), "table_header_again")
+        raise input_error(table.place(int(is_header.argmax())), "table_header_again")

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from nbexplain.base import words
-from nbexplain.exact.numerals import PATTERNS, DecimalSign
+from nbexplain.exact.numerals import NUMERAL_PATTERNS, DecimalSign
 from nbexplain.tables.labels import fold, tidy, unaccented
 
 UNKNOWN = frozenset({"", "?"})
@@ -62,7 +62,7 @@ def pattern_with_words(template: str) -> re.Pattern[str]:
 
 
 def is_number(cell: str) -> bool:
-    return any(pattern.fullmatch(cell.strip()) for pattern in PATTERNS.values())
+    return any(pattern.fullmatch(cell.strip()) for pattern in NUMERAL_PATTERNS.values())
 
 
 def read_amount(cell: str) -> Amount | None:
@@ -135,13 +135,13 @@ def certain_decimal_sign(numbers: Iterable[str]) -> DecimalSign | None:
     """The decimal sign of the first number that can be read with only one: "0,5" can, and "1,234" cannot."""
     for number in numbers:
         if "," in number or "." in number:
-            fits_point, fits_comma = (PATTERNS[sign].fullmatch(number) is not None for sign in (".", ","))
+            fits_point, fits_comma = (NUMERAL_PATTERNS[sign].fullmatch(number) is not None for sign in (".", ","))
             if fits_point != fits_comma:
                 return "." if fits_point else ","
     return None
 
 
-def spelling(cell: str) -> str:
+def normalize_decimal(cell: str) -> str:
     """A decimal with a point and no final zeros, so that 2,50 and 2.5 are the same. Any other cell is unchanged."""
     if not (cell[-1:].isdigit() and ("." in cell or "," in cell) and is_number(cell)):
         return cell
@@ -150,7 +150,7 @@ def spelling(cell: str) -> str:
 
 def unknown_cells(missing: Collection[str]) -> frozenset[str]:
     """The cells that stand for no value, given those that the user lists under `missing`."""
-    return UNKNOWN | {spelling(fold(cell)) for cell in missing}
+    return UNKNOWN | {normalize_decimal(fold(cell)) for cell in missing}
 
 
 def is_unknown(cell: str, missing: Collection[str]) -> bool:
@@ -159,4 +159,4 @@ def is_unknown(cell: str, missing: Collection[str]) -> bool:
         return True
     if missing == UNKNOWN:  # the usual case, with no number whose spelling could differ
         return fold(cell) in missing
-    return spelling(fold(cell)) in missing
+    return normalize_decimal(fold(cell)) in missing

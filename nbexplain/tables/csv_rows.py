@@ -11,7 +11,7 @@ from itertools import chain, islice, tee
 from typing import Any
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Place, fault, line_of
+from nbexplain.base.errors import Place, input_error, line_place
 from nbexplain.tables.cells import is_number
 from nbexplain.tables.table import NumberedRow
 
@@ -61,7 +61,7 @@ class CsvRows:
                         self._restore_quotes(cells, text)
                     yield row_line, cells
                     row_line = next_row_line
-        raise fault(line_of(self.source, row_line), "table_long_cell", limit=limits.CELL_CHARACTERS)
+        raise input_error(line_place(self.source, row_line), "table_long_cell", limit=limits.CELL_CHARACTERS)
 
     def first_row(self, lines: list[str]) -> list[str]:
         """The cells of the row that starts on the first line, with no checks. Empty if it cannot be split."""
@@ -101,18 +101,18 @@ class CsvRows:
 
     def _check_multiline_row(self, lines: list[str], first_line: int) -> None:
         """Refuse a row of several lines if its quotes do not pair up, or if each line looks like a row by itself."""
-        place = line_of(self.source, first_line)
+        place = line_place(self.source, first_line)
         try:
             list(self._reader(map(str.rstrip, lines), strict=True))
         except csv.Error:
-            raise fault(place, "table_open_quote") from None
+            raise input_error(place, "table_open_quote") from None
         rows = [self._split_ignoring_quotes(text.replace('"', "")) for text in lines if text.strip()]
         if len(rows) < 2 or any(len(row) != self.width for row in rows):
             return
         # They are rows if some column goes on through them with numbers, repeats or its usual cells.
         for cells, usual_cells in zip(zip(*rows, strict=True), self._usual_cells, strict=True):
             if all(cell in usual_cells or times > 1 or is_number(cell) for cell, times in Counter(cells).items()):
-                raise fault(place, "table_swallowed_rows", last=first_line + len(lines) - 1)
+                raise input_error(place, "table_swallowed_rows", last=first_line + len(lines) - 1)
 
     @cached_property
     def _usual_cells(self) -> list[set[str]]:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Place, fault, line_of
+from nbexplain.base.errors import Place, input_error, line_place
 from nbexplain.tables.build import build_table
-from nbexplain.tables.bulk import BulkRows
+from nbexplain.tables.csv_bulk import BulkRows
 from nbexplain.tables.csv_rows import CsvRows
 from nbexplain.tables.header import HEADER_WITHIN, HeaderRule, find_header, no_header_error
 from nbexplain.tables.labels import Labels
@@ -88,7 +88,7 @@ def _markdown_rows(lines: Iterator[str], first_line: int, source: Place, width: 
             last_row_line = number
             yield number, _markdown_cells(text, width)
         elif len(_markdown_cells(text, width)) == width and (width > 2 or text.lstrip().startswith("|")):
-            raise fault(line_of(source, prose_line), "table_interrupted", next=number)
+            raise input_error(line_place(source, prose_line), "table_interrupted", next=number)
 
 
 def _markdown_cells(text: str, width: int) -> list[str]:

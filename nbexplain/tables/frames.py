@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from nbexplain.base.errors import Phrase, Place, fault, require, sentence
+from nbexplain.base.errors import Phrase, Place, input_error, optional_sentence, require
 from nbexplain.tables.labels import label_of, tidy
 from nbexplain.tables.table import Column, Table
 
@@ -72,17 +72,17 @@ def as_frame(data: Any, names: Sequence[str] | None = None, model: str = "NaiveB
     data = as_array(data)
     rows = data if isinstance(data, list | tuple) else ()
     if len({len(row) for row in rows if isinstance(row, list | tuple | np.ndarray)}) > 1:
-        raise fault("X", "frame_ragged")
+        raise input_error("X", "frame_ragged")
     try:
         frame = data if isinstance(data, pd.DataFrame) else pd.DataFrame(data, copy=False)
     except (ValueError, TypeError):
-        raise fault("X", "frame_not_table", given=type(data).__name__) from None
+        raise input_error("X", "frame_not_table", given=type(data).__name__) from None
     require(all(dtype.kind != "c" for dtype in frame.dtypes), "X", "frame_complex")
     if list(frame.columns) != list(range(frame.shape[1])):  # it has names
         return frame
     if names is not None and len(names) != frame.shape[1]:
-        advice = sentence(Phrase("advice.frame_reshape") if frame.shape[1] == 1 else None)
-        raise fault("", "frame_width", given=frame.shape[1], wanted=len(names), model=model, advice=advice)
+        advice = optional_sentence(Phrase("advice.frame_reshape") if frame.shape[1] == 1 else None)
+        raise input_error("", "frame_width", given=frame.shape[1], wanted=len(names), model=model, advice=advice)
     return frame.set_axis(names or positional_names(frame.shape[1]), axis=1)
 
 
@@ -106,7 +106,7 @@ def positional_names(width: int) -> list[str]:
 def frame_table(frame: Any, source: Place = "X") -> Table:
     columns = {tidy(label_of(name)): as_column(tidy(label_of(name)), series) for name, series in frame.items()}
     if len(columns) < frame.shape[1]:
-        raise fault(source, "frame_same_name")
+        raise input_error(source, "frame_same_name")
     return Table(source, columns, np.arange(len(frame)), unit="row").with_signs_shown()
 
 
@@ -125,7 +125,7 @@ def _factorize(values: Any) -> tuple[np.ndarray, list[str]]:
     try:
         codes, distinct = pd.factorize(values)
     except TypeError:
-        raise fault("X", "frame_container") from None
+        raise input_error("X", "frame_container") from None
     is_time = distinct.dtype.kind in "Mm"  # pandas prints dates and durations better than numpy does
     cells = [label_of(value) for value in (distinct if is_time else np.asarray(distinct))]
     if (missing := codes < 0).any():

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from nbexplain.base.errors import InputError, Phrase, Place, fault, unknown_name
+from nbexplain.base.errors import InputError, Phrase, Place, input_error, unknown_name_error
 from nbexplain.tables.labels import Labels, tidy
 from nbexplain.tables.table import NumberedRow
 
@@ -39,11 +39,11 @@ def no_header_error(source: Place, rows: Sequence[list[str]], wanted: Labels) ->
     """The error for a file in which no row names a wanted column. It lists the names of the fullest row."""
     fullest = max(rows, key=_count_filled, default=[])
     if not _count_filled(fullest):
-        return fault(source, "table_empty")
+        return input_error(source, "table_empty")
     if any("\0" in cell for cells in rows for cell in cells):
-        return fault(source, "not_text")
+        return input_error(source, "not_text")
     advice = Phrase("advice.table_separators") if _count_filled(fullest) == 1 else None
-    return unknown_name(source, "column", wanted[0], filter(None, map(tidy, fullest)), advice)
+    return unknown_name_error(source, "column", wanted[0], filter(None, map(tidy, fullest)), advice)
 
 
 def _count_filled(cells: list[str]) -> int:

@@ -8,8 +8,8 @@ from functools import lru_cache
 import numpy as np
 from sympy import Rational
 
-from nbexplain.base.errors import bare
-from nbexplain.exact.decimals import as_text
+from nbexplain.base.errors import without_case_or_accents
+from nbexplain.exact.decimals import rational_text
 
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
 _FULL_WIDTH_TO_ASCII = dict(zip(range(ord("！"), ord("～") + 1), range(ord("!"), ord("~") + 1), strict=True))
@@ -37,7 +37,7 @@ def label_key(text: str) -> str:
 
 def unaccented(text: str) -> str:
     """The folded label without its accents."""
-    return bare(fold(text))
+    return without_case_or_accents(fold(text))
 
 
 def label_of(value: object) -> str:
@@ -47,7 +47,7 @@ def label_of(value: object) -> str:
     if isinstance(value, float | np.floating):
         return "" if value != value else str(value + 0).removesuffix(".0")  # NaN is empty, and -0.0 + 0 is 0
     if isinstance(value, Rational):
-        return as_text(value)
+        return rational_text(value)
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return ""
     if isinstance(value, datetime) and value.time() == time():

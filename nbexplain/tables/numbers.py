@@ -13,10 +13,10 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.base import words
-from nbexplain.base.errors import InputError, Place, clipped, fault, line_of
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import InputError, Place, input_error, line_place, truncate
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.closed import rational
-from nbexplain.exact.numerals import PATTERNS, DecimalSign, numeral, read_number
+from nbexplain.exact.numerals import NUMERAL_PATTERNS, DecimalSign, read_number, read_numeral
 from nbexplain.tables.cells import (
     PERCENT,
     UNKNOWN,
@@ -30,8 +30,8 @@ from nbexplain.tables.cells import (
 )
 from nbexplain.tables.frames import ArrayColumn
 from nbexplain.tables.labels import fold, unaccented
-from nbexplain.tables.shortest import shortest_decimals
-from nbexplain.tables.table import Column, Table, column_of
+from nbexplain.tables.shortest_decimals import shortest_decimals
+from nbexplain.tables.table import Column, Table, column_place
 
 _EXACT_IN_A_FLOAT = 10**15
 _EXACT_POWERS = np.array([float(10**places) for places in range(23)])  # the powers of ten that a float holds
@@ -102,7 +102,7 @@ def unknown_codes(column: Column, missing: Collection[str]) -> set[int]:
 def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numbers:
     """The column's numbers, without the unit that they share."""
     if isinstance(column, ArrayColumn):
-        return array_numbers(without_codes(column.array, missing), column_of(table.source, column.name))
+        return array_numbers(missing_as_nan(column.array, missing), column_place(table.source, column.name))
     amounts = {
         code: read_amount(cell) or Amount(cell, "")
         for code, cell in enumerate(map(str.strip, column.cells))
@@ -118,8 +118,8 @@ def read_numbers(table: Table, column: Column, missing: Collection[str]) -> Numb
         try:
             fractions[code] = _numerator_and_denominator(number, sign if code in typed else ".")
         except InputError as error:
-            place = column_of(table.place(column.first_row(code)), column.name)
-            raise fault(place, "column_number", cause=error.cause) from None
+            place = column_place(table.place(column.first_row(code)), column.name)
+            raise input_error(place, "column_number", cause=error.cause) from None
     if len({amount.unit for amount in amounts.values()}) > 1:
         _check_one_unit(table, column, amounts, [Fraction(*fraction) for fraction in fractions])
     known = np.zeros(len(column.cells), bool)
@@ -139,20 +139,22 @@ def _check_one_unit(table: Table, column: Column, amounts: dict[int, Amount], va
     for code, unit in units.items():
         if unit != usual:
             other = next(column.cells[other_code].strip() for other_code in units if units[other_code] == usual)
-            raise table.fault(column, code, "cell_other_unit", other=clipped(other), feature=as_key(column.name))
+            raise table.fault(column, code, "cell_other_unit", other=truncate(other), feature=toml_key(column.name))
 
 
-def without_codes(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
+def missing_as_nan(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
     """The array with NaN in place of the numbers, such as -999, that `missing` lists."""
-    numbers = [float(cell) for cell in missing if PATTERNS["."].fullmatch(cell) and cell[-1] != "%" and "," not in cell]
+    numbers = [
+        float(cell) for cell in missing if NUMERAL_PATTERNS["."].fullmatch(cell) and cell[-1] != "%" and "," not in cell
+    ]
     return np.where(np.isin(array, numbers), np.nan, array) if numbers else array
 
 
 def _numerator_and_denominator(cell: str, sign: DecimalSign) -> tuple[int, int]:
-    if decimal := numeral(cell, sign):
+    if decimal := read_numeral(cell, sign):
         return decimal.units * 10 ** max(decimal.exponent, 0), 10 ** max(-decimal.exponent, 0)
     if is_number(cell):
-        raise fault("", "number_other_sign", text=cell, sign=sign)
+        raise input_error("", "number_other_sign", text=cell, sign=sign)
     value = rational(read_number(cell, sign))
     return value.p, value.q
 
@@ -185,7 +187,7 @@ def array_numbers(array: np.ndarray, place: Place) -> Numbers:
     known = np.isfinite(array)
     if not known.all():
         if np.isinf(array).any():
-            raise fault(line_of(place, int(np.isinf(array).argmax()), "row"), "number_infinite")
+            raise input_error(line_place(place, int(np.isinf(array).argmax()), "row"), "number_infinite")
         array = np.where(known, array, 0)
     # Most data has a few decimals, so first look for one power of ten that makes every float whole. A decimal of up
     # to 15 digits (6 in a float32) that gives the float back is its shortest one.
@@ -237,9 +239,9 @@ def as_floats(numbers: Numbers) -> np.ndarray:
 
 def column_floats(table: Table, column: ArrayColumn, missing: Collection[str]) -> np.ndarray:
     """A column of machine numbers as float64, with NaN where unknown. An infinite one is an error."""
-    floats = as_float64(without_codes(column.array, missing))
+    floats = as_float64(missing_as_nan(column.array, missing))
     if np.isinf(floats).any():
-        raise fault(column_of(table.place(int(np.isinf(floats).argmax())), column.name), "number_infinite")
+        raise input_error(column_place(table.place(int(np.isinf(floats).argmax())), column.name), "number_infinite")
     return floats
 
 

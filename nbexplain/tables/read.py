@@ -7,7 +7,7 @@ from pathlib import Path
 from nbexplain.base import files, limits
 from nbexplain.base.errors import Place
 from nbexplain.exact.numerals import DecimalSign
-from nbexplain.tables.checks import check_one_encoding
+from nbexplain.tables.cell_checks import check_one_encoding
 from nbexplain.tables.delimited import read_delimited
 from nbexplain.tables.header import HeaderRule
 from nbexplain.tables.labels import Labels
@@ -33,12 +33,12 @@ class ReadOptions:
 def read_table(path: Path, wanted: Iterable[str], options: ReadOptions) -> Table:
     """The table whose header names a `wanted` column. If they are case-sensitive Labels, so are its names."""
     rule = HeaderRule(wanted if isinstance(wanted, Labels) else Labels(wanted), options.repeated_names)
-    source = files.name_of(path)
+    source = files.file_place(path)
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if is_spreadsheet(content):
         table = read_spreadsheet(content, source, rule, options.sheet, bare_numbers=options.bare_numbers)
     else:
-        with files.as_text(content, source, options.encoding) as stream:
+        with files.text_stream(content, source, options.encoding) as stream:
             start = stream.tell()
             is_weka = is_arff(stream.read(_LONGEST_ARFF_PREAMBLE))
             stream.seek(start)

@@ -10,7 +10,7 @@ from itertools import chain, islice
 from typing import Any
 
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, Note, Place, fault, listing, unknown_name
+from nbexplain.base.errors import InputError, Note, Place, input_error, join_names, unknown_name_error
 from nbexplain.tables import ods, xlsx
 from nbexplain.tables.build import build_table
 from nbexplain.tables.cells import spreadsheet_digits
@@ -44,7 +44,7 @@ class Spreadsheet:
             if content.startswith(_ZIP_START):
                 archive = zipfile.ZipFile(io.BytesIO(content))
                 unpacked = sum(entry.file_size for entry in archive.infolist())
-                limits.within(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
+                limits.enforce(limits.SPREADSHEET_BYTES, unpacked, "unpacked", source)
                 if "content.xml" in archive.namelist():
                     self._ods_extras = ods.read_extras(archive.read("content.xml"), bare_numbers=bare_numbers)
                 else:
@@ -56,7 +56,7 @@ class Spreadsheet:
     def rows(self, sheet_name: str) -> Iterator[NumberedRow]:
         with _as_input_errors(self.source):
             sheet = self._workbook.get_sheet_by_name(sheet_name, load_merged_cells=self._ods_extras is None)
-            limits.within(limits.SHEET_CELLS, sheet.total_height * sheet.total_width, "sheet_cells", self.source)
+            limits.enforce(limits.SHEET_CELLS, sheet.total_height * sheet.total_width, "sheet_cells", self.source)
             rows: list[Any] = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
             if self._ods_extras is None:
                 extras = ods.SheetExtras(merged=sheet.merged_cell_ranges)
@@ -87,7 +87,7 @@ def read_spreadsheet(
     if sheet is not None:
         position = Labels(names).position(sheet)
         if position is None:
-            raise unknown_name(source, "sheet", sheet, names)
+            raise unknown_name_error(source, "sheet", sheet, names)
         names = [names[position]]
     sheets_with_header, top_rows = [], []
     for name in names:
@@ -103,7 +103,7 @@ def read_spreadsheet(
     may_group = any(_THOUSANDS_AS_TEXT.fullmatch(cell) for column in table.columns.values() for cell in column.cells)
     table = replace(table, formulas=frozenset(spreadsheet.formulas), points_may_group=may_group)
     if others:
-        note = Note("sheet_chosen", sheet=name, others=listing(other for other, *_ in others))
+        note = Note("sheet_chosen", sheet=name, others=join_names(other for other, *_ in others))
         return replace(table, notes=(*table.notes, note))
     return table
 
@@ -119,7 +119,7 @@ def _as_input_errors(source: Place) -> Iterator[None]:
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
         key = "workbook_password" if type(error).__name__ == "PasswordError" else "workbook_unreadable"
-        raise fault(source, key) from None
+        raise input_error(source, key) from None
 
 
 def _cell_text(cell: object) -> str:

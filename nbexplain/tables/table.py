@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from nbexplain.base.errors import InputError, Note, Phrase, Place, clipped, fault, line_of, unknown_name
+from nbexplain.base.errors import InputError, Note, Phrase, Place, input_error, line_place, truncate, unknown_name_error
 from nbexplain.exact.numerals import DecimalSign
 from nbexplain.tables.cells import certain_decimal_sign, numbers_in
 from nbexplain.tables.labels import Labels, tidy
@@ -91,11 +91,11 @@ class Table:
     def column(self, name: str) -> Column:
         spelling = self.names.find(name)
         if spelling is None:
-            raise unknown_name(self.source, "column", name, self.names)
+            raise unknown_name_error(self.source, "column", name, self.names)
         return self.columns[spelling]
 
     def place(self, row: int) -> Place:
-        return line_of(self.source, int(self.lines[row]), self.unit)
+        return line_place(self.source, int(self.lines[row]), self.unit)
 
     def place_in_note(self, row: int) -> Phrase:
         """The row's place as one phrase, since a report takes a tuple among a note's details for finished text."""
@@ -103,8 +103,8 @@ class Table:
 
     def fault(self, column: Column, code: int, key: str, /, **details: object) -> InputError:
         """An error about a cell, at the first row that holds it. Its phrase may use {cell} and {column}."""
-        cell = clipped(tidy(column.cells[code]))
-        return fault(self.place(column.first_row(code)), key, cell=cell, column=column.name, **details)
+        cell = truncate(tidy(column.cells[code]))
+        return input_error(self.place(column.first_row(code)), key, cell=cell, column=column.name, **details)
 
     def with_signs_shown(self) -> "Table":
         signs = (column.decimal_sign() for column in self.columns.values())
@@ -119,6 +119,6 @@ class Table:
         return replace(self, columns=columns, lines=self.lines[rows])
 
 
-def column_of(place: Place, name: str) -> Place:
+def column_place(place: Place, name: str) -> Place:
     """A place such as "data.csv, line 4, column Wind"."""
     return place, Phrase("place.column", name=name)

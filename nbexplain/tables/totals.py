@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from nbexplain.base import words
-from nbexplain.base.errors import InputError, Note, fault, listing
+from nbexplain.base.errors import InputError, Note, input_error, join_names
 from nbexplain.exact.closed import rational
 from nbexplain.exact.numerals import read_number
 from nbexplain.tables.cells import pattern_with_words
@@ -50,11 +50,11 @@ def without_totals(table: Table) -> Table:
         elif not suspect.has_totals_label or suspect.label_is_a_value:
             continue
         elif suspect.is_misshapen and (is_at_end or not suspect.label_may_be_a_name):
-            raise fault(table.place(row), "table_totals", label=suspect.typed_label)
+            raise input_error(table.place(row), "table_totals", label=suspect.typed_label)
         elif is_at_end:
             notes.append(Note("totals_kept", place=table.place_in_note(row), label=suspect.typed_label))
     if totals:
-        labels = listing(tidy(suspects[row].cell(row)) for row in totals)
+        labels = join_names(tidy(suspects[row].cell(row)) for row in totals)
         notes.append(Note("totals_left_out", count=len(totals), place=table.place_in_note(totals[0]), labels=labels))
         table = table.take(np.delete(np.arange(len(table)), totals))
     return replace(table, notes=(*table.notes, *notes))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from operator import length_hint
 
-from nbexplain.base.errors import Place, clipped, fault, line_of
+from nbexplain.base.errors import Place, input_error, line_place, truncate
 from nbexplain.tables.build import build_table
 from nbexplain.tables.header import HeaderRule
 from nbexplain.tables.labels import label_of, tidy
@@ -46,7 +46,7 @@ def read_arff(text: str, source: Place, rule: HeaderRule, first_line: int = 1) -
     except (arff.ArffException, ValueError, IndexError) as error:
         faulty = len(lines) - length_hint(unread) - 1  # liac-arff stops at the faulty line, and may not name it
         key = _ERROR_KEYS.get(type(error).__name__, "arff_layout")
-        raise fault(line_of(source, line_numbers[faulty]), key, text=clipped(typed_lines[faulty])) from None
+        raise input_error(line_place(source, line_numbers[faulty]), key, text=truncate(typed_lines[faulty])) from None
     data_start = lines.index("@data")
     row_numbers = [line_numbers[position] for position in range(data_start + 1, len(lines)) if lines[position]]
     rows = ([label_of(cell) for cell in row] for row in content["data"])

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 from typing import ClassVar, Literal, NamedTuple, TypeAlias
 
-from nbexplain.typeset.maths import Maths, levels, runs, text_width, width
+from nbexplain.typeset.maths.nodes import Maths, stack_height, text_width, unbreakable_runs, width
 
 CLASS_COLUMN = ""  # the name that the data's class and weight columns go by, which no feature can have
 _TYPED_WIDTH = 0.53  # ems of one character in a fixed-width font
@@ -113,7 +113,7 @@ class Equation:
     @cached_property
     def extents(self) -> list[tuple[float, int]]:
         """The width in ems of each stretch that stays on one line, and how many levels of type it stacks."""
-        return [(width(run), levels(run)) for run in runs(self.members)]
+        return [(width(run), stack_height(run)) for run in unbreakable_runs(self.members)]
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from nbexplain.typeset.document import (
     Text,
     span,
 )
-from nbexplain.typeset.measure import COLUMN_GAP, SMALL, column_widths, height, least_width, table_width
+from nbexplain.typeset.measure import COLUMN_GAP, SMALL_TYPE, column_widths, height, least_width, table_width
 
 _GUTTER = 1.25  # ems between the columns of a table
 _SLACK = 0.3  # ems of its gutter that a wrapped column takes, in case its longest word is wider than measured
@@ -36,7 +36,7 @@ _LEAST_BESIDE = 17  # ems left on a page at a table's side
 _TALLEST_COLUMN = 34  # ems; a column cannot break across pages
 
 
-def fit(document: Document, line: float, continued: Text) -> Document:
+def fit_document(document: Document, line: float, continued: Text) -> Document:
     """The document fitted to a page. The sections that follow the data may move to its side."""
     sections, waiting = [], list(document.sections)
     while waiting:
@@ -44,7 +44,7 @@ def fit(document: Document, line: float, continued: Text) -> Document:
         last = section.content[-1] if section.content else None
         if _is_narrow_table(last, line) and last.is_data and (count := _count_sections_beside(last, waiting, line)):
             content = fit_blocks(section.content[:-1], line, continued)
-            content += (beside(last, _content_of(waiting[:count]), line, continued) or last,)
+            content += (table_beside(last, _content_of(waiting[:count]), line, continued) or last,)
             del waiting[:count]
         else:
             content = _table_beside_its_text(fit_blocks(section.content, line, continued), line)
@@ -67,13 +67,15 @@ def fit_blocks(blocks: Iterable[Content], line: float, continued: Text) -> tuple
     return tuple(fitted)
 
 
-def beside(table: TableBlock, blocks: tuple[Content, ...], line: float, continued: Text) -> Columns | None:
+def table_beside(table: TableBlock, blocks: tuple[Content, ...], line: float, continued: Text) -> Columns | None:
     """The table with the blocks at its right, if they have room there."""
-    room = line * SMALL
+    room = line * SMALL_TYPE
     rest = room - table_width(table) - COLUMN_GAP
     if not table.is_short or not _fits_in_column(blocks, rest):
         return None
-    return Columns(((table,), fit_blocks(blocks, rest / SMALL, continued)), (table_width(table) / room, rest / room))
+    return Columns(
+        ((table,), fit_blocks(blocks, rest / SMALL_TYPE, continued)), (table_width(table) / room, rest / room)
+    )
 
 
 def mirrored(columns: Columns) -> Columns:
@@ -153,7 +155,7 @@ def _narrowed(widths: list[float], key_count: int, line: float) -> list[float]:
 def _fit_columns(columns: Sequence[tuple[Content, ...]], line: float, continued: Text) -> list[Content]:
     """The columns side by side, or one after another if they would wrap so much that pairing saves little."""
     stacked = [block for column in columns for block in fit_blocks(column, line, continued)]
-    tallest = _WORTH_PAIRING * height(stacked, line * SMALL)
+    tallest = _WORTH_PAIRING * height(stacked, line * SMALL_TYPE)
     shorter = [map_equations(without_formula, column) for column in columns]
     return (
         _side_by_side(columns, line, continued, tallest) or _side_by_side(shorter, line, continued, tallest) or stacked
@@ -164,13 +166,13 @@ def _side_by_side(
     columns: Sequence[tuple[Content, ...]], line: float, continued: Text, tallest: float
 ) -> list[Content]:
     """The columns in rows of two or three. Empty if those rows together would be taller than `tallest`."""
-    room = line * SMALL
+    room = line * SMALL_TYPE
     for across in range(min(len(columns), _MOST_ACROSS), 1, -1):
         if len(columns) == 4 and across == 3:  # two and two looks better than three and one
             continue
         column_room = (room - COLUMN_GAP * (across - 1)) / across
         if all(_fits_in_column(column, column_room) for column in columns):
-            fitted = [fit_blocks(column, column_room / SMALL, continued) for column in columns]
+            fitted = [fit_blocks(column, column_room / SMALL_TYPE, continued) for column in columns]
             fitted += [()] * (-len(fitted) % across)
             shares = (column_room / room,) * across
             rows = [Columns(tuple(fitted[start : start + across]), shares) for start in range(0, len(fitted), across)]
@@ -180,11 +182,11 @@ def _side_by_side(
 
 
 def _fits_in_column(blocks: tuple[Content, ...], room: float) -> bool:
-    return least_width(blocks) <= room and height(fit_blocks(blocks, room / SMALL, ()), room) <= _TALLEST_COLUMN
+    return least_width(blocks) <= room and height(fit_blocks(blocks, room / SMALL_TYPE, ()), room) <= _TALLEST_COLUMN
 
 
 def _is_narrow_table(block: Content | None, line: float) -> TypeGuard[TableBlock]:
-    return isinstance(block, TableBlock) and line * SMALL - table_width(block) - COLUMN_GAP >= _LEAST_BESIDE
+    return isinstance(block, TableBlock) and line * SMALL_TYPE - table_width(block) - COLUMN_GAP >= _LEAST_BESIDE
 
 
 def _table_beside_its_text(content: tuple[Content, ...], line: float) -> tuple[Content, ...]:
@@ -192,18 +194,18 @@ def _table_beside_its_text(content: tuple[Content, ...], line: float) -> tuple[C
     text, table = content[:-1], content[-1] if content else None
     if not _is_narrow_table(table, line) or not all(isinstance(block, Paragraph | Equation) for block in text):
         return content
-    columns = beside(table, text, line, ())
-    if not columns or height(content, line * SMALL) - height([columns], line * SMALL) < _WORTH_MOVING:
+    columns = table_beside(table, text, line, ())
+    if not columns or height(content, line * SMALL_TYPE) - height([columns], line * SMALL_TYPE) < _WORTH_MOVING:
         return content
     return (mirrored(columns),)
 
 
 def _count_sections_beside(table: TableBlock, following: list[Section], line: float) -> int:
     """How many of the following sections to set beside the table, so as to save the most height."""
-    room, best_count, best_saving = line * SMALL, 0, 0.0
+    room, best_count, best_saving = line * SMALL_TYPE, 0, 0.0
     for count, section in enumerate(following, 1):
         blocks = _content_of(following[:count])
-        if not section.beside_data or section.title or not (columns := beside(table, blocks, line, ())):
+        if not section.beside_data or section.title or not (columns := table_beside(table, blocks, line, ())):
             break
         saving = height([table, *fit_blocks(blocks, line, ())], room) - height([columns], room)
         if saving >= best_saving:

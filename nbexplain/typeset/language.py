@@ -10,20 +10,20 @@ from nbexplain.base import files, limits
 from nbexplain.base.errors import (
     Note,
     Phrase,
-    clipped,
-    listing,
+    join_names,
+    optional_sentence,
     require,
-    sentence,
     suggestion,
-    told,
-    unknown_name,
+    translate,
+    truncate,
+    unknown_name_error,
     warn,
 )
 from nbexplain.base.phrases import Phrases, built_in, every_phrase, flattened
 from nbexplain.base.toml_file import read_toml
 from nbexplain.base.words import WORD_TABLES, Vocabulary
 from nbexplain.typeset.document import Inline, Link, Styled, Text
-from nbexplain.typeset.maths import Maths, Symbol
+from nbexplain.typeset.maths.nodes import Maths, Symbol
 
 # The places that any phrase may use, such as {alpha}. They print as maths.
 _SYMBOLS = {letter: Symbol(letter) for letter in "kKnNMmpCXRx"} | {
@@ -64,7 +64,7 @@ class Language:
 
     def told(self, words: object) -> str:
         """An `InputError`, a `Place` or a `Phrase`, put into this language."""
-        return told(words, self.phrases)
+        return translate(words, self.phrases)
 
     def listed(self, items: Sequence[Text], conjunction: str = "and") -> Text:
         """The items as "a, b and c". `conjunction` is "and" or "or"."""
@@ -102,7 +102,7 @@ def load_phrases(code: str, templates: Path | None, *, flags: bool = False) -> t
     code = code.casefold()
     codes = {*built_in(), *_main_files(templates)}
     if code not in codes:
-        raise unknown_name("language", "language", code, sorted(codes), Phrase("advice.add_language"))
+        raise unknown_name_error("language", "language", code, sorted(codes), Phrase("advice.add_language"))
     usable: dict[str, str] = {}
     unusable: list[tuple[Path, str, str]] = []
     for path in _user_files(code, templates):
@@ -183,14 +183,14 @@ def _built_in_places(key: str) -> set[str]:
 def _unusable_note(unusable: list[tuple[Path, str, str]]) -> Note:
     """Explain the first phrase, and only list the others: a folder copied from an earlier release may have many."""
     (path, key, phrase), *others = unusable
-    other_keys = listing((other_key for _, other_key, _ in others), _MOST_KEYS_LISTED)
-    more = sentence(Note("more_unusable_phrases", count=len(others), keys=other_keys) if others else None)
+    other_keys = join_names((other_key for _, other_key, _ in others), _MOST_KEYS_LISTED)
+    more = optional_sentence(Note("more_unusable_phrases", count=len(others), keys=other_keys) if others else None)
     if key in every_phrase("en"):
-        places = listing(f"{{{place}}}" for place in sorted(_built_in_places(key))) or "—"
+        places = join_names(f"{{{place}}}" for place in sorted(_built_in_places(key))) or "—"
         place = f"{{{_unfilled_place(key, phrase)}}}"
         return Note("unfilled_place", file=str(path), phrase=key, place=place, places=places, more=more)
     nearest = suggestion(key, every_phrase("en"))
-    return Note("unknown_phrase", file=str(path), phrase=clipped(key), suggestion=nearest, more=more)
+    return Note("unknown_phrase", file=str(path), phrase=truncate(key), suggestion=nearest, more=more)
 
 
 def _places(phrase: str) -> set[str]:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from math import ceil
 
 from nbexplain.typeset.document import Columns, Content, Equation, LineBreak, Paragraph, Picture, TableBlock, Text, span
-from nbexplain.typeset.maths import Maths, levels, pieces, width
+from nbexplain.typeset.maths.nodes import Maths, stack_height, unbreakable_pieces, width
 
-SMALL = 0.9  # the size of the type of tables, reasons and asides
+SMALL_TYPE = 0.9  # the size of the type of tables, reasons and asides
 COLUMN_GAP = 1.2  # between blocks that stand side by side
 _LEADING = 1.22  # the height of a line of text
 _BLOCK_GAP = 0.45
@@ -41,7 +41,7 @@ def column_widths(table: TableBlock) -> list[float]:
 
 def table_width(table: TableBlock) -> float:
     padding = _DATA_PADDING if table.is_data else _CELL_PADDING
-    return (sum(column_widths(table)) * _TABLE_SHARE + padding * len(table.columns)) * SMALL
+    return (sum(column_widths(table)) * _TABLE_SHARE + padding * len(table.columns)) * SMALL_TYPE
 
 
 def least_width(blocks: Sequence[Content]) -> float:
@@ -60,7 +60,9 @@ def _least_width(block: Content) -> float:
         case Paragraph(tone="code"):
             return _CODE_CHARACTER * max(map(len, block.lines))
         case Paragraph(text):
-            unbreakable = (width(piece) for part in text if isinstance(part, Maths) for piece in pieces(part))
+            unbreakable = (
+                width(piece) for part in text if isinstance(part, Maths) for piece in unbreakable_pieces(part)
+            )
             return max([min(span(text), _NARROWEST_PROSE), *unbreakable])
         case Equation():
             widths = [ems for ems, _ in block.extents]
@@ -83,9 +85,9 @@ def _height(block: Content, line: float) -> float:
         case Picture():
             return block.height / block.EM + _small_text_height(block.caption, line) + _CAPTION_GAP
         case Paragraph(text, tone):
-            size = SMALL if tone == "aside" else 1
+            size = SMALL_TYPE if tone == "aside" else 1
             padding = _BOX_PADDING if tone in ("answer", "code") else 0
-            fractions = sum(levels(part) > 1 for part in text if isinstance(part, Maths))
+            fractions = sum(stack_height(part) > 1 for part in text if isinstance(part, Maths))
             lines = count_lines(text, (line - _INDENT * block.depth - padding) / size)
             return lines * size * _LEADING + padding + _INLINE_FRACTION * min(fractions, lines)
         case Equation():
@@ -96,7 +98,7 @@ def _height(block: Content, line: float) -> float:
 
 
 def _small_text_height(text: Text, line: float) -> float:
-    return count_lines(text, line / SMALL) * SMALL * _LEADING
+    return count_lines(text, line / SMALL_TYPE) * SMALL_TYPE * _LEADING
 
 
 def equation_lines(equation: Equation, line: float) -> list[int]:
@@ -128,7 +130,7 @@ def row_heights(table: TableBlock, line: float) -> list[float]:
             count_lines(text, column.share * line / _WRAPPING_ALLOWANCE) if column.share else 1
             for text, column in zip(texts, table.columns, strict=True)
         )
-        return max(lines) * SMALL * _LEADING
+        return max(lines) * SMALL_TYPE * _LEADING
 
     heading = row_height([column.heading for column in table.columns])
     return [heading, *(row_height([cell.text for cell in row.cells]) + _ROW_RULE * row.ruled for row in table.rows)]

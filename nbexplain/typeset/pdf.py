@@ -7,12 +7,12 @@ from typing import Any
 
 import typst
 
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import input_error
 
 _PIXELS_AN_INCH = 300
 
 
-def compiled(source: str, ending: str, templates: Path | None) -> bytes | str:
+def compile_typst(source: str, ending: str, templates: Path | None) -> bytes | str:
     """The file of this `ending`: pdf, png or svg. An error is blamed on the user's `templates`, if any."""
     try:
         # Under PDF/A a character that no font has is an error; otherwise it would be an empty box.
@@ -24,10 +24,10 @@ def compiled(source: str, ending: str, templates: Path | None) -> bytes | str:
         return picture.decode() if ending == "svg" else picture
     except typst.TypstError as error:
         if missing := re.search(r'the text [`"]+(.+?)[`"]+ could not be displayed', str(error)):
-            raise fault("PDF", "no_font", text=missing[1]) from None
+            raise input_error("PDF", "no_font", text=missing[1]) from None
         if templates is None:
             raise
-        raise fault(str(templates / "typst"), "typst", cause=str(error)) from None
+        raise input_error(str(templates / "typst"), "typst", cause=str(error)) from None
 
 
 @cache

@@ -12,14 +12,15 @@ from typing import Any, Literal, TypeAlias
 import jinja2
 from markupsafe import Markup
 
-from nbexplain.base.errors import InputError, Note, Place, fault, line_of, listing, require, warn
+from nbexplain.base.errors import InputError, Note, Place, input_error, join_names, line_place, require, warn
 from nbexplain.base.formats import Format
-from nbexplain.typeset import slides, terminal
+from nbexplain.typeset import terminal
 from nbexplain.typeset.document import Document, Equation, LineBreak, Styled
-from nbexplain.typeset.fit import fit
+from nbexplain.typeset.fit import fit_document
 from nbexplain.typeset.language import Language
-from nbexplain.typeset.lists import lists
-from nbexplain.typeset.maths import Maths
+from nbexplain.typeset.lists import nest_lists
+from nbexplain.typeset.maths.nodes import Maths
+from nbexplain.typeset.slides import deck
 from nbexplain.typeset.writers import latex, typst
 from nbexplain.typeset.writers.html import HtmlWriter
 from nbexplain.typeset.writers.markdown import MarkdownWriter, fenced
@@ -74,19 +75,23 @@ def render(document: Document, format: Format, render_options: RenderOptions) ->
     template = "fragment" if is_fragment else "document"
     continued = render_options.language.say("continued")
     if format.finish == "docx":
-        from nbexplain.typeset.word import as_docx
+        from nbexplain.typeset.word.docx import as_docx
 
-        return as_docx(fit(document, format.line, continued), format, partial(fill, render_options=render_options))
+        return as_docx(
+            fit_document(document, format.line, continued), format, partial(fill, render_options=render_options)
+        )
     if format.paging != "slides":
         line = format.fragment_line if is_fragment and format.fragment_line else format.line
-        return fill(template, format, render_options, document=fit(document, line, continued))
-    room = slides.ROOMS[render_options.aspect]
+        return fill(template, format, render_options, document=fit_document(document, line, continued))
+    room = deck.FRAME_SIZES[render_options.aspect]
     return fill(
         template,
         format,
         render_options,
         document=document,
-        frames=slides.frames(document, room, continued, overlays=render_options.overlays, fragment=is_fragment),
+        frames=deck.split_into_frames(
+            document, room, continued, overlays=render_options.overlays, fragment=is_fragment
+        ),
         room=room,
         overlays=render_options.overlays,
         theme=render_options.theme,
@@ -103,20 +108,20 @@ def fill(template: str, format: Format, render_options: RenderOptions, **values:
     except Exception as error:  # a user's template may raise anything
         if render_options.templates is None or isinstance(error, InputError):
             raise
-        raise fault(_place_of(error, render_options.templates), "template", cause=str(error)) from None
+        raise input_error(_place_of(error, render_options.templates), "template", cause=str(error)) from None
     if format.finish in ("pdf", "svg", "png"):
-        from nbexplain.typeset.pdf import compiled
+        from nbexplain.typeset.pdf import compile_typst
 
-        return compiled(text, format.finish, render_options.templates)
+        return compile_typst(text, format.finish, render_options.templates)
     if format.finish == "latex" and (missing := latex.unsupported(text)):
         names = (f"{character} (U+{ord(character):04X} {unicodedata.name(character, '')})" for character in missing)
-        warn(Note("latex_fonts", characters=listing(names, _MOST_LISTED_CHARACTERS)))
+        warn(Note("latex_fonts", characters=join_names(names, _MOST_LISTED_CHARACTERS)))
     return text
 
 
 @lru_cache(maxsize=32)
 def _environment(notation: str, is_fragment: bool, templates: Path | None) -> jinja2.Environment:
-    writer = _WRITERS[notation](guest=is_fragment)
+    writer = _WRITERS[notation](is_fragment=is_fragment)
     built_in = jinja2.PackageLoader("nbexplain.templates", "")
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader([_UserLoader(templates, "utf-8-sig"), built_in]) if templates else built_in,
@@ -139,7 +144,7 @@ def _environment(notation: str, is_fragment: bool, templates: Path | None) -> ji
         "equation": equation,
         "literal": lambda text: Markup(typst.literal(text)),
         "fenced": lambda lines: Markup(fenced(lines)),
-        "lists": lists,
+        "lists": nest_lists,
         **terminal.FILTERS,
     }
     environment.globals["once"] = _MacroCache().text_of
@@ -198,11 +203,11 @@ class _MacroCache:
 def _place_of(error: Exception, templates: Path) -> Place:
     """The line of a template at which an error arose: in the user's own templates, if it passed through any."""
     if isinstance(error, jinja2.TemplateSyntaxError):
-        return line_of(str(error.filename), error.lineno)
+        return line_place(str(error.filename), error.lineno)
     # Jinja rewrites the traceback so that its frames are lines of the templates.
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if not frame.filename.endswith(".py")]
     users = [frame for frame in frames if Path(frame.filename).resolve().is_relative_to(templates.resolve())]
     if not frames:
         return str(templates)
     last = (users or frames)[-1]
-    return line_of(last.filename, last.lineno or 0)
+    return line_place(last.filename, last.lineno or 0)

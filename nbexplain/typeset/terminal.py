@@ -9,7 +9,7 @@ from typing import Any
 from markupsafe import Markup
 
 from nbexplain.typeset.document import Inline, TableBlock, TableColumn, TableRow, Text
-from nbexplain.typeset.maths import Maths, width
+from nbexplain.typeset.maths.nodes import Maths, width
 from nbexplain.typeset.writers.plain import LINE, PlainWriter
 
 _STAR = " *"  # in place of shading

@@ -11,7 +11,7 @@ from sympy import Rational
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import PI, Call, Step, number, product
 from nbexplain.exact.interval import Interval
-from nbexplain.exact.symbolic import exact_text
+from nbexplain.exact.sympy_form import exact_text
 
 
 def fractions(least, most):

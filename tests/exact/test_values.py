@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from nbexplain.exact.closed import closed_form, rational
-from nbexplain.exact.decimals import significant, to_places
+from nbexplain.exact.decimals import to_places, to_significant
 from nbexplain.exact.expr import ONE, PI, TWO, Call, Rounded, number
 from nbexplain.exact.numerals import read_number
 from nbexplain.exact.order import compare
@@ -26,14 +26,14 @@ def exp(value):
 @given(st.integers(-(10**30), 10**30).filter(bool), st.integers(1, 10**30), st.integers(1, 20))
 def test_decimals_of_fractions_agree_with_the_decimal_module(top, bottom, digits):
     wanted = Context(prec=digits, rounding=ROUND_HALF_UP).divide(Decimal(top), Decimal(bottom))
-    assert Decimal(str(significant(number(Rational(top, bottom)), digits))) == wanted
+    assert Decimal(str(to_significant(number(Rational(top, bottom)), digits))) == wanted
 
 
 @given(st.integers(2, 10**6), st.integers(-(10**25), 10**3))
 def test_decimals_of_far_tails_agree_with_mpmath(radicand, exponent):
     with mpmath.workdps(80):
         wanted = mpmath.sqrt(radicand) * mpmath.exp(exponent) / mpmath.pi
-        decimals = significant(root(radicand) * exp(exponent) / PI, 15)
+        decimals = to_significant(root(radicand) * exp(exponent) / PI, 15)
         assert abs(wanted / mpmath.mpf(10) ** decimals.exponent - decimals.units) <= 0.5
 
 

@@ -76,7 +76,7 @@ def test_a_running_chain_excuses_no_slip(typed):
 def test_a_repeating_decimal_is_its_geometric_series(whole, fixed, period):
     ratio = Fraction(1, 10 ** len(period))
     value = Fraction(f"{whole}.{fixed}0") + int(period) * ratio / (1 - ratio) / 10 ** len(fixed)
-    (side,) = read_answer(f"{whole},{fixed}" + "".join(digit + "\u0305" for digit in period))[0].sides
+    (side,) = read_answer(f"{whole},{fixed}" + "".join(digit + "\u0305" for digit in period))[0].members
     assert side.value.meets(Interval.around(Rational(value)))
 
 
@@ -89,7 +89,7 @@ PIECES = [
 @settings(max_examples=500)
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join), st.booleans())
 def test_any_text_is_read_or_refused(typed, measured):
-    assert all(answer.sides for answer in read_answer(typed, measured=measured))
+    assert all(answer.members for answer in read_answer(typed, measured=measured))
 
 
 RULES = [(stage, rule) for stage in [Stage("always", BEFORE_FOLDING), *STAGES] for rule in stage.rules]

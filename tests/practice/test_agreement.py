@@ -18,7 +18,7 @@ from nbexplain.answers.formulas import names_of
 from nbexplain.answers.spelling import spellings
 from nbexplain.answers.spelling_rules import BEFORE_FOLDING, STAGES, Stage
 from nbexplain.base.words import Vocabulary
-from nbexplain.exact.decimals import of_interval, significant
+from nbexplain.exact.decimals import interval_to_significant, to_significant
 from nbexplain.exact.expr import Step, Unknown
 from nbexplain.exact.interval import enclose
 from nbexplain.exams.items import item_of
@@ -26,8 +26,8 @@ from nbexplain.marking.matching import read_answer
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.practice.expected import AnswerKeys
 from nbexplain.report.practice.shared_spelling import for_javascript, spelling_data
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits, row
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import Digits, row
 from nbexplain.typeset.writers.plain import PlainWriter
 
 pytestmark = pytest.mark.needs("node")
@@ -115,7 +115,7 @@ def worked(step, random):
     def figure(leaf):
         if isinstance(leaf, Step) and leaf.inputs and len(leaf.sources) < 30 and random.random() < 0.6:
             return lay_out(leaf.formula, figure)
-        rounded = significant(leaf, random.choice([2, 2, 3, 5])).trimmed()
+        rounded = to_significant(leaf, random.choice([2, 2, 3, 5])).trimmed()
         rounded = rounded._replace(units=rounded.units + 2 * (random.random() < 0.05))
         return Digits(f"({rounded})" if rounded.units < 0 else str(rounded))
 
@@ -127,11 +127,11 @@ def students_answers(marker, random, each=10):
     for name in random.sample(list(marker.scheme.numbers), min(6, len(marker.scheme.numbers))):
         askable = marker.askable(name)
         if (step := askable.step) and not step.symbolic:
-            mistaken = [value for _, value in marker.judges[askable.part].alternatives.mistaken(step)]
+            mistaken = [value for _, value in marker.judges[askable.part].mistaken_values.wrong_values(step)]
             values = [enclose(step)] * 3 + random.sample(mistaken, min(2, len(mistaken)))
 
             def figure(values=values):
-                return spelled(lambda digits: of_interval(random.choice(values), digits), random)
+                return spelled(lambda digits: interval_to_significant(random.choice(values), digits), random)
 
             answers[name] = ["0", "1", "0.00", "1.00"]
             for _ in range(each):
@@ -170,12 +170,12 @@ def test_the_page_spells_each_rules_example_as_python_does(stage):
     assert page_reads("spellings", examples, **kind) == [spellings(typed, **kind) for typed in examples]
 
 
-def has_sides(answer, sides):
+def has_sides(answer, members):
     """Whether one of the marker's readings has the values and the lone numbers of one of the page's."""
-    if len(answer.sides) != len(sides):
+    if len(answer.members) != len(members):
         return False
     with mpmath.workdps(60):
-        for side, (value, literal) in zip(answer.sides, sides, strict=True):
+        for side, (value, literal) in zip(answer.members, members, strict=True):
             near_zero = 0 if side.value.sign else 1
             if not mpmath.almosteq(mpmath.mpf(value), mpmath.mpf(side.value.high), rel_eps=1e-15, abs_eps=near_zero):
                 return False
@@ -363,7 +363,7 @@ def students_formulas(marker, random):
                     return Digits(random.choice(sorted(names_of(leaf.letter))))
                 if isinstance(leaf, Step) and leaf.symbolic:
                     return row("(", lay_out(leaf.formula, figure), ")")
-                return Digits(f"({significant(leaf, random.choice([2, 3, 5, 8])).trimmed()})")
+                return Digits(f"({to_significant(leaf, random.choice([2, 3, 5, 8])).trimmed()})")
 
             answers[name] = []
             for _ in range(8):

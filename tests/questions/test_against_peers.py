@@ -19,7 +19,7 @@ from support import as_csv, naive_steps, random_problem
 
 import nbexplain
 from nbexplain.api.opening import open_problem
-from nbexplain.problem.rows import Queries
+from nbexplain.problem.rows import QueryRows
 from nbexplain.questions import QUESTION_TYPES, evaluation
 from nbexplain.questions.evaluation.held_out import HeldOut
 from nbexplain.solver.workbook import work
@@ -236,10 +236,10 @@ def test_a_line_that_weighs_less_than_one_row_is_left_out_whole():
 @pytest.mark.parametrize("kind", ["categorical", "gaussian", "multinomial", "bernoulli"])
 def test_holding_out_several_rows_is_fitting_without_them(kind):
     x, y, peer, problem = model_and_table(kind, Random(0))
-    sheet = work(open_problem(problem | {"evaluate": "leave-one-out"}).load(), QUESTION_TYPES).lone
+    sheet = work(open_problem(problem | {"evaluate": "leave-one-out"}).load(), QUESTION_TYPES).lone_sheet
     records = sheet.question_steps(evaluation.QUESTION_TYPE).records
     fold = np.arange(len(y)) % 4 == 1
-    winners, _ = HeldOut(records, Queries(records.problem, records.table)).classify(np.flatnonzero(fold).tolist())
+    winners, _ = HeldOut(records, QueryRows(records.problem, records.table)).classify(np.flatnonzero(fold).tolist())
     assert [int(sheet.classes[winner]) for winner in winners] == list(peer.fit(x[~fold], y[~fold]).predict(x[fold]))
 
 

@@ -13,7 +13,7 @@ from nbexplain import questions
 from nbexplain.api.opening import open_problem
 from nbexplain.app.editing.patterns import FURTHER, family_of
 from nbexplain.base.phrases import built_in, every_phrase
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.interval import enclose
 from nbexplain.marking.mistake_registry import mistake_registry
 from nbexplain.marking.mistakes import GENERAL_MISTAKES
@@ -35,11 +35,11 @@ def asked(question_type, path=None):
     """The questions of this type that its example asks, or that the problem at `path` does."""
     workbook = work(open_problem(path or example(question_type)).load(), QUESTION_TYPES)
     askables = (askable for part in workbook.parts for askable in part.asked)
-    return [askable for askable in askables if role_of(askable.what).question_type is question_type]
+    return [askable for askable in askables if role_of(askable.answer).question_type is question_type]
 
 
 def right_answers(askables):
-    return {a.name: str(significant(a.step, 6)) if a.step else a.choice.winners[0] for a in askables}
+    return {a.name: str(to_significant(a.step, 6)) if a.step else a.choice.winners[0] for a in askables}
 
 
 def mistaken_formulas(question_type):
@@ -65,7 +65,7 @@ def test_the_table_has_every_folder_and_no_name_twice():
 
 @each_type
 def test_its_example_asks_each_role_and_the_solution_has_each_answer(question_type):
-    assert {askable.what.role for askable in asked(question_type)} == set(question_type.roles)
+    assert {askable.answer.role for askable in asked(question_type)} == set(question_type.roles)
     solution = nbexplain.solve(example(question_type))
     data = json.loads(solution.render("json"))
     assert {askable.name for askable in asked(question_type)} <= data["steps"].keys() | data["choices"].keys()
@@ -104,7 +104,7 @@ def test_each_mistake_is_declared_diagnosed_and_explained(question_type):
         assert registry.get(mistake.name) is mistake, f"{mistake.name} is not declared"
         if enclose(formula).meets(enclose(step)):  # here the mistake happens to give the right value
             continue
-        marks = solution.check({name: str(significant(formula, 6))})
+        marks = solution.check({name: str(to_significant(formula, 6))})
         assert marks[name].verdict == "wrong", (name, mistake.name)
         if mistake in question_type.mistakes and mistake.name in marks[name].mistakes:
             diagnosed.add(mistake.name)

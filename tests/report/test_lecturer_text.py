@@ -9,7 +9,7 @@ import pytest
 from support import compile_latex, content, pdf_text, refusal
 
 import nbexplain
-from nbexplain.typeset import formula
+from nbexplain.typeset.prose import formula
 
 MARKUP = r"<script>alert(1)</script> \input{secret} #read(secret) {{ 7 * 7 }} << 7 >> 50% R&D a_b @x ~y $5 and $10"
 MARKDOWN = r"""

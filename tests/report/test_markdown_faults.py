@@ -6,8 +6,8 @@ import pytest
 from support import content, read_csv, replaced
 
 import nbexplain
-from nbexplain.typeset.maths import Formula
-from nbexplain.typeset.prose import prose
+from nbexplain.typeset.maths.nodes import Formula
+from nbexplain.typeset.prose.markdown import read_prose
 from nbexplain.typeset.writers.plain import PlainWriter
 
 HEADER = "| a | b |\n|---|---|\n"
@@ -21,7 +21,7 @@ def written(text):
 
 
 def blocks(markdown):
-    return prose(markdown, "text", lambda _: None)
+    return read_prose(markdown, "text", lambda _: None)
 
 
 def lines(markdown):

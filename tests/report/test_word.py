@@ -13,10 +13,10 @@ from support import AWKWARD, EXAMPLES, TENIS, awkward_problem
 
 import nbexplain
 from nbexplain.base.formats import FORMATS
-from nbexplain.typeset import formula
 from nbexplain.typeset.document import Document, Paragraph, Section
 from nbexplain.typeset.language import load_language
-from nbexplain.typeset.maths import Gap
+from nbexplain.typeset.maths.nodes import Gap
+from nbexplain.typeset.prose import formula
 from nbexplain.typeset.render import RenderOptions, render
 
 CASES = Path(__file__).parents[1] / "cases"

@@ -20,7 +20,7 @@ from support import as_csv, refusal, replaced
 
 import nbexplain
 from nbexplain.base import limits
-from nbexplain.tables import bulk
+from nbexplain.tables import csv_bulk
 from nbexplain.tables.read import ReadOptions, read_inline
 
 ROWS = [
@@ -95,7 +95,7 @@ def clean(run):
 @pytest.fixture(params=["line by line", "in bulk"])
 def either_reader(request, monkeypatch):
     if request.param == "in bulk":
-        monkeypatch.setattr(bulk, "CELLS_AT_ONCE", 6)
+        monkeypatch.setattr(csv_bulk, "CELLS_AT_ONCE", 6)
 
 
 @pytest.mark.usefixtures("either_reader")
@@ -301,11 +301,11 @@ def test_the_bulk_reader_reads_what_the_careful_one_does(rows):
         return table.lines.tolist(), [(column.cells, column.codes.tolist()) for column in table.columns.values()]
 
     careful = read()
-    with patch.object(bulk, "CELLS_AT_ONCE", 4):
+    with patch.object(csv_bulk, "CELLS_AT_ONCE", 4):
         assert read() == careful
 
 
 def test_the_bulk_reader_tells_apart_cells_with_the_same_hash():
-    with patch.object(bulk, "CELLS_AT_ONCE", 4), patch.object(bulk, "_HASH_BASE", np.uint64(0)):
+    with patch.object(csv_bulk, "CELLS_AT_ONCE", 4), patch.object(csv_bulk, "_HASH_BASE", np.uint64(0)):
         table = read_inline("f,y\nthe first label,A\nthe other label,A\n", "table", ["y"], ReadOptions())
     assert table.columns["f"].cells == ["the first label", "the other label"]

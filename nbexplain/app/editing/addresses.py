@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from nbexplain.app.editing.edit import Edit
 from nbexplain.app.editing.identities import Entry, Identities
 from nbexplain.app.editing.keys import DOCUMENT_KEYS, KeyRef, problems_in
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import input_error
 from nbexplain.tables.labels import fold
 
 _PROBLEM = "problem"
@@ -56,7 +56,7 @@ def resolved(edit: Edit, root: KeyRef, identities: Identities) -> Edit:
         return edit
     entries, position = places[_PROBLEM]
     if entries is not identities.entries("", "items"):
-        raise fault("", "app_stale")
+        raise input_error("", "app_stale")
     key = problems_in(root)[position]
     for index, step in enumerate(edit.at):
         key = _inner_key(key, *places[str(index)]) if str(index) in places else key[step]
@@ -70,7 +70,7 @@ def resolved(edit: Edit, root: KeyRef, identities: Identities) -> Edit:
 
 def _place(id: str, identities: Identities) -> tuple[list[Entry], int]:
     if (place := identities.find(id)) is None:
-        raise fault("", "app_gone")
+        raise input_error("", "app_gone")
     return place
 
 

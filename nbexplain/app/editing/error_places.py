@@ -16,7 +16,7 @@ from nbexplain.app.editing.references import tables_to_classify
 from nbexplain.app.editing.stated import FIGURE_KEYS
 from nbexplain.app.phrases import AppPhrases, place_parts
 from nbexplain.app.project import PROBLEM, PROBLEM_FILE
-from nbexplain.base.errors import InputError, Phrase, fault, placed
+from nbexplain.base.errors import InputError, Phrase, error_from_phrase, input_error
 from nbexplain.tables.labels import fold
 
 _KIND = re.compile(r"\b(categorical|gaussian|multinomial|bernoulli)\b")
@@ -104,16 +104,16 @@ def _in_words(error: InputError, phrases: AppPhrases) -> InputError:
         return error
     details = dict(error.cause.details)
     if _missing_step(error):
-        return fault("", "app_no_step")
+        return input_error("", "app_no_step")
     if error.key in ("number_unreadable", "formula_unreadable") and not details["text"]:
-        return fault("", "app_empty_figure")
+        return input_error("", "app_empty_figure")
     for name in ("pattern", "name") if error.key in ("asked_for_nothing", "points_unasked") else ("pattern",):
         if name in details:
             details[name] = pattern_label(str(details[name]), phrases)
     if "kinds" in details:
         kinds = phrases.translate(details["kinds"])
         details["kinds"] = _KIND.sub(lambda kind: phrases.text(f"choice.kind.{kind[0]}"), kinds)
-    return placed(error.place, Phrase(error.cause.key, **details))
+    return error_from_phrase(error.place, Phrase(error.cause.key, **details))
 
 
 def _candidate_paths(error: InputError, place: _ParsedPlace, keys: KeyPath) -> Iterator[KeyPath]:

@@ -11,8 +11,8 @@ from nbexplain.app.editing.roles import NON_FEATURE_KEYS, role_of, row_as_query
 from nbexplain.app.editing.stated import StatedFeature, stated_features
 from nbexplain.base.errors import InputError
 from nbexplain.problem.counts import Frequencies
-from nbexplain.problem.draft import Draft, WordingKeys
-from nbexplain.problem.load import read_known
+from nbexplain.problem.draft import Draft, PresentationKeys
+from nbexplain.problem.load import load_data
 from nbexplain.problem.problem import Model
 from nbexplain.problem.stated import Probabilities
 from nbexplain.tables.cells import UNKNOWN
@@ -75,7 +75,7 @@ class ProblemForm:
 
 def is_prose(item: KeyRef) -> bool:
     """Whether an assignment's item is a text, and not a problem."""
-    return all(fold(key.name) in WordingKeys.__struct_fields__ for key in item)
+    return all(fold(key.name) in PresentationKeys.__struct_fields__ for key in item)
 
 
 def form_of(problem: KeyRef, folder: Path, first_row: int) -> ProblemForm:
@@ -87,7 +87,7 @@ def form_of(problem: KeyRef, folder: Path, first_row: int) -> ProblemForm:
         keys = {name: problem[name].value for name in _MODEL_KEYS if problem[name]}
         # A query names the columns of a joint feature, so each is read as it would be alone.
         keys["features"] = {feature.name: feature.value for feature in problem["features"] if not feature["joint"]}
-        model = read_known(Draft("", keys, folder).with_table()).model
+        model = load_data(Draft("", keys, folder).with_table()).model
     form = _table_form(problem, grid, first_row) if grid else _stated_form(problem)
     return replace(form, classes=list(model.classes), query_fields=_query_fields(model, form)) if model else form
 
@@ -124,7 +124,7 @@ def _table_form(problem: KeyRef, grid: Grid, first_row: int) -> ProblemForm:
 def _query_fields(model: Model, form: ProblemForm) -> list[QueryField]:
     fields = []
     for name, feature in model.features.items():
-        estimates = model.knowledge.get(name)
+        estimates = model.statistics.get(name)
         is_listed = feature.kind == "categorical" and not feature.is_numeric
         values = list(estimates.values) if is_listed and isinstance(estimates, Frequencies | Probabilities) else []
         if feature.columns and not form.problem["query"][name]:  # a query may name its count columns one by one

@@ -22,7 +22,7 @@ from nbexplain.app.editing.samples import clear_samples
 from nbexplain.app.editing.table_edits import put_cells
 from nbexplain.app.uploads import Upload
 from nbexplain.base import files
-from nbexplain.base.errors import InputError, fault, require
+from nbexplain.base.errors import InputError, input_error, require
 from nbexplain.tables.delimited import SEPARATORS
 from nbexplain.tables.labels import fold
 from nbexplain.tables.read import ReadOptions
@@ -151,7 +151,7 @@ def _cells_of(upload: Upload) -> _Cells | None:
             workbook = Spreadsheet(upload.content, upload.name)
             rows = [cells for _, cells in workbook.rows(workbook.sheet_names[0]) if any(cells)]
             return _Cells(rows) if rows and len(rows[0]) > 1 and all(rows[0]) else None
-        with files.as_text(upload.content, upload.name) as stream:
+        with files.text_stream(upload.content, upload.name) as stream:
             text = stream.read()
         for separator in SEPARATORS:
             top = [row for row in islice(_split(text, separator), _ROWS_LOOKED_AT) if row]
@@ -164,7 +164,7 @@ def _split(text: str, separator: str) -> Iterator[list[str]]:
     try:
         yield from csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     except csv.Error:
-        raise fault("", "app_no_table") from None
+        raise input_error("", "app_no_table") from None
 
 
 def _read(target: EditTarget, upload: Upload) -> Grid:

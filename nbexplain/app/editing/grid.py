@@ -7,8 +7,8 @@ from pathlib import Path
 
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, fault, require
-from nbexplain.tables.any_header import a_heading_in, a_heading_of
+from nbexplain.base.errors import InputError, input_error, require
+from nbexplain.tables.header_guess import guess_heading, guess_heading_in_text
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.read import ReadOptions, read_inline, read_table
 from nbexplain.tables.table import Table
@@ -54,7 +54,7 @@ class Grid:
     def write_to(self, problem: KeyRef) -> None:
         """Store the table as the key `table`, even if it was read from a file."""
         require(not self.left_out, "", "app_too_large_to_edit")
-        limits.within(limits.GRID_CELLS, len(self.rows) * len(self.names), "app_cells", "")
+        limits.enforce(limits.GRID_CELLS, len(self.rows) * len(self.names), "app_cells", "")
         text = io.StringIO()
         csv.writer(text, delimiter=self.separator, lineterminator="\n").writerows([self.names, *self.rows])
         problem["data"].remove()
@@ -91,14 +91,14 @@ def read_grid(problem: KeyRef, folder: Path) -> Grid | None:
             raise
     # The target names no column, so the header is found by another name.
     if text:
-        return Grid.of(read_inline(text, "table", [a_heading_in(text) or _NO_NAME], options))
+        return Grid.of(read_inline(text, "table", [guess_heading_in_text(text) or _NO_NAME], options))
     return Grid.of(read_any_table(path, options))
 
 
 def grid_of(problem: KeyRef, folder: Path) -> Grid:
     """The table of a problem that had one when the edit was made."""
     if (grid := read_grid(problem, folder)) is None:
-        raise fault("", "app_stale")
+        raise input_error("", "app_stale")
     return grid
 
 
@@ -109,8 +109,8 @@ def read_any_table(path: Path, options: ReadOptions) -> Table:
     except InputError as error:
         if error.key != "unknown":
             raise
-    if (heading := a_heading_of(path, options)) is None:
-        raise fault(str(path), "app_no_table")
+    if (heading := guess_heading(path, options)) is None:
+        raise input_error(str(path), "app_no_table")
     return read_table(path, [heading], options)
 
 

@@ -8,9 +8,9 @@ from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.keys import DOCUMENT_KEYS, KeyRef
 from nbexplain.app.editing.references import tables_to_classify
 from nbexplain.app.phrases import AppPhrases
-from nbexplain.base.errors import fault, require
+from nbexplain.base.errors import input_error, require
 from nbexplain.base.toml_file import read_toml
-from nbexplain.problem.draft import merged
+from nbexplain.problem.draft import merge_keys
 from nbexplain.tables.labels import fold
 
 
@@ -31,7 +31,7 @@ def blank_item(kind: str, phrases: AppPhrases) -> dict[str, Any]:
                 second: {"likelihoods": {feature: {yes: Decimal("0.1"), no: Decimal("0.9")}}},
             }
             return {"target": target, "classes": classes, "query": {feature: yes}}
-    raise fault("", "app_stale")
+    raise input_error("", "app_stale")
 
 
 def add_item(target: EditTarget, edit: Edit) -> None:
@@ -71,7 +71,7 @@ def take_in(target: EditTarget, _: Edit) -> None:
     problem = KeyRef(read_toml(target.folder / path).content)
     relocate_tables(problem, path.parent)
     item["file"].remove()
-    item.set(merged(problem.content, item.value, whole=True))
+    item.set(merge_keys(problem.content, item.value, whole=True))
 
 
 def relocate_tables(problem: KeyRef, folder: Path) -> None:

@@ -13,7 +13,7 @@ from nbexplain.app.editing.keys import checked_name, first_unused
 from nbexplain.app.editing.roles import role_of, row_as_query
 from nbexplain.app.editing.samples import clear_samples
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, fault, require
+from nbexplain.base.errors import InputError, input_error, require
 
 _ROW_ID = re.compile(r"[\w-]{0,60}")
 
@@ -27,7 +27,7 @@ def set_cell(target: EditTarget, edit: Edit) -> None:
 def put_cells(target: EditTarget, block: list[list[str]], first_row: int, first_column: int) -> None:
     """Write a block of cells over the table, which grows to hold them."""
     width = first_column + max(map(len, block), default=0)
-    limits.within(limits.GRID_CELLS, (first_row + len(block)) * width, "app_cells", "")
+    limits.enforce(limits.GRID_CELLS, (first_row + len(block)) * width, "app_cells", "")
     with _editing_grid(target, first_row, first_column) as grid:
         while len(grid.names) < width:
             _add_column(grid, target)
@@ -79,7 +79,7 @@ def paste_names(target: EditTarget, edit: Edit) -> None:
     """Name the columns from this one on. If the table has no rows yet, its last column becomes the class."""
     clear_samples(target)
     names = edit.text.strip("\r\n\t").split("\t")
-    limits.within(limits.GRID_CELLS, len(names), "app_cells", "")
+    limits.enforce(limits.GRID_CELLS, len(names), "app_cells", "")
     with _editing_grid(target) as grid:
         while len(grid.names) < edit.column + len(names):
             _add_column(grid, target)
@@ -120,7 +120,7 @@ def _editing_grid(target: EditTarget, *positions: int) -> Iterator[Grid]:
     try:
         yield grid
     except IndexError:  # only an edit that has no ids can miss
-        raise fault("", "app_stale") from None
+        raise input_error("", "app_stale") from None
     grid.write_to(target.key)
 
 

@@ -16,7 +16,7 @@ from nbexplain.app.tasks.review_queue import marks_digest, save_queue
 from nbexplain.app.uploads import Upload, unpack
 from nbexplain.base.errors import InputError, require
 from nbexplain.marking.scheme import read_scheme
-from nbexplain.typeset.spreadsheet import as_csv
+from nbexplain.typeset.csv_output import as_csv
 
 _COLUMN_ERRORS = (
     "unknown",

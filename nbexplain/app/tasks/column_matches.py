@@ -7,9 +7,9 @@ import msgspec
 from nbexplain.api.grades import open_markers, question_headings
 from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks.responses import GradingSettings, marking_source, matches_still_asked
-from nbexplain.base.errors import InputError, clipped
-from nbexplain.grading.response_columns import ResponseColumns
-from nbexplain.grading.responses import response_table
+from nbexplain.base.errors import InputError, truncate
+from nbexplain.grading.reading.question_columns import ResponseColumns
+from nbexplain.grading.reading.responses import response_table
 from nbexplain.grading.variant_markers import VariantMarkers
 from nbexplain.report.context import ReportContext
 from nbexplain.report.options import ReportOptions
@@ -42,7 +42,7 @@ def match_columns(context: TaskContext) -> ColumnMatches:
     with suppress(InputError):
         table = _table(context, settings)
         for name, column in table.columns.items():
-            result.samples[name] = clipped(
+            result.samples[name] = truncate(
                 next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE_CHARACTERS
             )
         markers = open_markers(marking_source(context.project))

@@ -10,10 +10,10 @@ from nbexplain.app.project import Project, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks.responses import grades_of, inputs_digest
 from nbexplain.app.tasks.review_queue import ReviewDecision, ReviewQueue, marks_digest, save_queue
-from nbexplain.base.errors import InputError, fault, require
-from nbexplain.grading.item_ids import ItemId
-from nbexplain.grading.review import Decision
-from nbexplain.grading.review_file import ReviewFile, read_review, review_content
+from nbexplain.base.errors import InputError, input_error, require
+from nbexplain.grading.reviewing.decisions import Decision
+from nbexplain.grading.reviewing.item_ids import ItemId
+from nbexplain.grading.reviewing.review_file import ReviewFile, read_review, review_content
 
 
 def decide(context: TaskContext, decision: ReviewDecision) -> TaskResult:
@@ -26,7 +26,7 @@ def decide(context: TaskContext, decision: ReviewDecision) -> TaskResult:
         queue = save_queue(context, grades, inputs)
     item = ItemId.read(decision.item)
     if item is None or queue.position_of(decision.item) is None:
-        raise fault("", "app_stale")
+        raise input_error("", "app_stale")
     review = read_review(project.review)
     earlier = next((row for row in review.decisions if row["item"] == decision.item), Decision("", {}))
     cells = earlier.written | {"student": item.student, "step": item.step} | msgspec.to_builtins(decision)

@@ -30,7 +30,7 @@ from nbexplain.app.editing.toml_writer import rewrite_toml
 from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks.one_student import save_answer
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, fault, require
+from nbexplain.base.errors import InputError, input_error, require
 from nbexplain.base.toml_file import parse_toml
 
 _MODULES = (key_edits, table_edits, given_tables, roles, stated_edits, question_edits, item_edits)
@@ -96,7 +96,7 @@ def _make(edit: Edit, context: TaskContext, history: History) -> list[str]:
     elif edit.do == "other_way" and history.other_way:
         _commit(edit, _checked(edit, history.other_way.snapshot, context, history), history)
     else:
-        raise fault("", "app_stale")
+        raise input_error("", "app_stale")
     return []
 
 
@@ -148,7 +148,7 @@ def _step_through_history(edit: Edit, context: TaskContext, history: History) ->
 
 def _checked(edit: Edit, snapshot: Snapshot, context: TaskContext, history: History) -> Change:
     """The change to a new version, unless that is too large or overwrites what the edit's page had not seen."""
-    limits.within(limits.TOML_BYTES, len(snapshot.text.encode()), "bytes", "")
+    limits.enforce(limits.TOML_BYTES, len(snapshot.text.encode()), "bytes", "")
     change = history.change_to(snapshot, context.project)
     facts = None if edit.do in _ABOUT_EVERYTHING else change.facts
     require(edit.seen is None or not history.log.has_unseen(edit.author, edit.seen, facts), "", "app_unseen")

@@ -11,7 +11,7 @@ from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.uploads import Upload, unpack, zip_files
 from nbexplain.base.errors import require
 from nbexplain.base.folders import write_folder
-from nbexplain.exams.folder import VARIANTS
+from nbexplain.exams.folder import VARIANTS_FOLDER
 
 SETTINGS = "records/settings.json"  # GradingSettings, which are downloaded and uploaded with the responses
 _GRADES_NAMES = (REVIEW, "grades.csv", SUMMARY, FEEDBACK)
@@ -82,7 +82,9 @@ def _top_entry(upload: Upload, folder: PurePosixPath) -> str:
 
 def _extract_exam(project: Project, uploads: list[Upload]) -> list[Upload]:
     """Save any exam that is among the uploads, and return the other files."""
-    variants = [file.path for file in uploads if file.path.parent.name == VARIANTS and file.path.suffix == ".toml"]
+    variants = [
+        file.path for file in uploads if file.path.parent.name == VARIANTS_FOLDER and file.path.suffix == ".toml"
+    ]
     if not variants:
         return uploads
     folder = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it

@@ -103,7 +103,9 @@ def load_editor(context: TaskContext, text: str, item: int, first_row: int) -> E
 def _notes(workbook: Workbook, phrases: AppPhrases) -> tuple[list[str], list[str]]:
     """The notes that bear on the answer, and the routine ones. They are in the app's language, not the problem's."""
     options = ReportOptions(language=phrases.code)
-    report = ReportContext(workbook, options, with_app_phrases(options.render_options(workbook.assignment.wording)))
+    report = ReportContext(
+        workbook, options, with_app_phrases(options.render_options(workbook.assignment.presentation))
+    )
     notes = (note for part in workbook.parts for note in part.notes)
     routine = tuple(report.locale.plain_note(note) for note in notes if note.key in _ROUTINE_NOTES)
     texts = report.notes

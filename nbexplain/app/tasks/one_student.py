@@ -76,7 +76,7 @@ def save_answer(project: Project, name: str, typed: str) -> None:
     else:
         script.variant = script.variant_in(project)  # a later exam does not change what these answer
         script.answers[name] = typed
-    limits.within(limits.TOML_BYTES, len(msgspec.json.encode(script)), "bytes", "")
+    limits.enforce(limits.TOML_BYTES, len(msgspec.json.encode(script)), "bytes", "")
     project.save(script)
 
 
@@ -103,7 +103,9 @@ def _mark(checked: CheckedAnswers, script: TypedAnswers, context: TaskContext) -
     """Fill in the questions and the totals of `checked`."""
     workbook = _workbook(context.project, script)
     options = ReportOptions(language=context.phrases.code)
-    report = ReportContext(workbook, options, with_app_phrases(options.render_options(workbook.assignment.wording)))
+    report = ReportContext(
+        workbook, options, with_app_phrases(options.render_options(workbook.assignment.presentation))
+    )
     feedback = FeedbackWriter(report, Marker(workbook, report.scheme))
     points = report.locale.points
     answers = _current_answers(script, report)
@@ -111,7 +113,7 @@ def _mark(checked: CheckedAnswers, script: TypedAnswers, context: TaskContext) -
     for name in report.scheme.numbers:
         askable = feedback.marker.askable(name)
         labels = _labels(askable.choice, context.phrases) if askable.choice else []
-        question = QuestionField(name, PlainWriter().text(feedback.title(name)), askable.what is None, labels)
+        question = QuestionField(name, PlainWriter().text(feedback.title(name)), askable.answer is None, labels)
         if name in answers:
             mark = marks[name]
             question.verdict, question.why = mark.verdict, PlainWriter().text(feedback.why(mark))
@@ -122,7 +124,7 @@ def _mark(checked: CheckedAnswers, script: TypedAnswers, context: TaskContext) -
 
 
 def _labels(choice: Choice, phrases: AppPhrases) -> list[str]:
-    return [*map(str, choice.labels), *(phrases.translate(Phrase(f"choice.{word}")) for word in choice.own_words)]
+    return [*map(str, choice.labels), *(phrases.translate(Phrase(f"choice.{word}")) for word in choice.word_answers)]
 
 
 def _workbook(project: Project, script: TypedAnswers) -> Workbook:

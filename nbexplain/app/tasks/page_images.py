@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pypdfium2
 
 from nbexplain.app.project import Project
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import input_error
 from nbexplain.base.folders import write_folder
 
 _MOST_PAGES = 24
@@ -28,7 +28,7 @@ def save_page_images(project: Project, pdf: bytes, name: str) -> PageImages:
     try:
         document = pypdfium2.PdfDocument(pdf)
     except pypdfium2.PdfiumError:
-        raise fault(name, "app_bad_pdf") from None
+        raise input_error(name, "app_bad_pdf") from None
     shown = min(len(document), _MOST_PAGES)
     write_folder(project.previews, _png_files(document, shown, name), [name])
     width, height = document[0].get_size()

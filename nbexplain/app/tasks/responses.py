@@ -9,7 +9,7 @@ import msgspec
 import nbexplain
 from nbexplain.api.grades import Grades
 from nbexplain.app.project import Project, Record, digest_of
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import input_error
 from nbexplain.problem.draft import Draft
 
 
@@ -56,7 +56,7 @@ def grades_of(project: Project) -> Grades:
 def _cached_grades(project: Project, *_cache_key: object) -> Grades:
     settings = project.load(GradingSettings)
     if project.responses is None:
-        raise fault("", "no_responses")
+        raise input_error("", "no_responses")
     return nbexplain.grade(
         marking_source(project),
         project.responses,

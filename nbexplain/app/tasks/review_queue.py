@@ -12,8 +12,8 @@ from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks.responses import inputs_digest
 from nbexplain.base.formats import FORMATS
 from nbexplain.grading.gradebook import Gradebook, MarkedScript
-from nbexplain.grading.review import Decision, ReviewItem
-from nbexplain.marking.mark import added
+from nbexplain.grading.reviewing.decisions import Decision, ReviewItem
+from nbexplain.marking.mark import sum_points
 from nbexplain.typeset.fit import fit_blocks
 from nbexplain.typeset.render import fill
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -86,7 +86,7 @@ def save_queue(context: TaskContext, grades: Grades, inputs: str) -> ReviewQueue
     scale = grades.scale / out_of if grades.scale and out_of else S.One
     queue = ReviewQueue(marks_digest(context.project, context.phrases.code, inputs), students=len(marked))
     if marked:
-        queue.mean = points(scale * added(script.totals[0] for script in marked) / len(marked))
+        queue.mean = points(scale * sum_points(script.totals[0] for script in marked) / len(marked))
         queue.out_of = points(scale * out_of)
     used_names: set[str] = set()
     pages = {script: page_name(script.student, used_names) for script in marked}
@@ -133,18 +133,22 @@ class _EntryBuilder:
         return entry
 
     def _why(self, item: ReviewItem) -> str:
-        if item.precedent:
-            return self.phrases.text("reason.precedent", student=item.precedent["student"])
+        if item.shared_decision:
+            return self.phrases.text("reason.precedent", student=item.shared_decision["student"])
         reason = item.reason if self.phrases.has(f"reason.{item.reason}") else "other"
         why = self.phrases.text(f"reason.{reason}", **item.details)
-        return f"{why} {self.phrases.text('reason.alike', count=item.alike)}" if item.alike else why
+        return (
+            f"{why} {self.phrases.text('reason.alike', count=item.others_with_same_text)}"
+            if item.others_with_same_text
+            else why
+        )
 
     def _key(self, item: ReviewItem) -> str:
         if (item.variant, item.step) not in self._keys:
             feedback = self.grades.feedback_writer(item.variant)
             render_options = feedback.report.render_options
             blocks = fit_blocks(
-                list(feedback.right_way(item.step)), _KEY_WIDTH, render_options.language.say("continued")
+                list(feedback.worked_answer(item.step)), _KEY_WIDTH, render_options.language.say("continued")
             )
             self._keys[item.variant, item.step] = str(fill("content", FORMATS["html"], render_options, blocks=blocks))
         return self._keys[item.variant, item.step]

@@ -18,7 +18,7 @@ from nbexplain.app.tasks.edits import change_content
 from nbexplain.app.tasks.live_solution import LAST_ITEM
 from nbexplain.app.uploads import Upload, unpack
 from nbexplain.base import files, limits
-from nbexplain.base.errors import clipped, fault, require
+from nbexplain.base.errors import input_error, require, truncate
 from nbexplain.base.toml_file import parse_toml
 from nbexplain.tables.labels import fold
 
@@ -142,10 +142,10 @@ def _save_beside(folder: Path, problem: Upload, others: list[Upload]) -> None:
         try:
             write_file(folder / name, upload.content)
         except OSError:  # one upload's name is another's folder
-            raise fault("", "app_file_name", name=clipped(upload.name)) from None
+            raise input_error("", "app_file_name", name=truncate(upload.name)) from None
 
 
 def _text(upload: Upload) -> str:
-    limits.within(limits.TOML_BYTES, len(upload.content), "bytes", upload.path.name)
-    with files.as_text(upload.content, upload.path.name) as stream:
+    limits.enforce(limits.TOML_BYTES, len(upload.content), "bytes", upload.path.name)
+    with files.text_stream(upload.content, upload.path.name) as stream:
         return stream.read()

@@ -16,7 +16,7 @@ from nbexplain.app.task_context import TaskResult
 from nbexplain.app.tasks.uploaded_problems import PASTED
 from nbexplain.app.uploads import Upload
 from nbexplain.app.worker import TaskCall
-from nbexplain.base.errors import fault
+from nbexplain.base.errors import input_error
 from nbexplain.base.phrases import built_in
 
 Fields = TypeVar("Fields", bound=msgspec.Struct)
@@ -62,7 +62,7 @@ def parse_fields(struct_type: type[Fields], fields: Mapping[str, str]) -> Fields
     try:
         return msgspec.convert({name: fields[name] for name in fields}, struct_type, strict=False)
     except msgspec.ValidationError:
-        raise fault("", "app_bad_field") from None
+        raise input_error("", "app_bad_field") from None
 
 
 def request_uploads() -> list[Upload]:

@@ -6,11 +6,11 @@ from typing import Any, TypeAlias
 
 from sympy import Rational
 
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.sampling.round_random import RoundRandom
 from nbexplain.problem.observations import words_of
-from nbexplain.problem.problem import Asked, JointObservation
+from nbexplain.problem.problem import JointObservation, QueryValue
 
 Moves: TypeAlias = dict[str, str]  # from a value of one feature to the value in its place
 Queries: TypeAlias = dict[Hashable, Any]  # the new observation of one feature, by the `key_of` the old one
@@ -18,14 +18,14 @@ Queries: TypeAlias = dict[Hashable, Any]  # the new observation of one feature, 
 _TRIES = 20  # at observations that differ from each other
 
 
-def key_of(asked: Asked) -> Hashable:
+def key_of(asked: QueryValue) -> Hashable:
     """A key that is equal for equal observations."""
     assert not isinstance(asked, JointObservation)  # a simplified problem has no joint feature
     return asked if isinstance(asked, str) else frozenset(Counter(asked).items())
 
 
-def as_stated(asked: Asked) -> Any:
-    return {word: as_text(times) for word, times in asked.items()} if isinstance(asked, dict) else asked
+def as_stated(asked: QueryValue) -> Any:
+    return {word: rational_text(times) for word, times in asked.items()} if isinstance(asked, dict) else asked
 
 
 def draw_moves(original: OriginalProblem, name: str, values: Iterable[str], rng: RoundRandom) -> Moves:
@@ -64,7 +64,7 @@ def new_points(original: OriginalProblem, name: str, draw: Callable[[], Rational
     points = {key_of(asked): factor.observations[0].value for asked, factor in observed if factor.kind == "gaussian"}
     points = {key_of(asked): str(asked) for asked, _ in observed} | points
     moved = _draw_distinct(dict.fromkeys(points.values()), lambda _: draw())
-    return {key: as_text(moved[point]) for key, point in points.items() if point in moved}
+    return {key: rational_text(moved[point]) for key, point in points.items() if point in moved}
 
 
 def point_between(
@@ -84,7 +84,7 @@ def _draw_distinct(old: Iterable[Any], draw: Callable[[Any], Hashable]) -> dict[
     return {}
 
 
-def _bag(asked: Asked) -> dict[str, Any]:
+def _bag(asked: QueryValue) -> dict[str, Any]:
     assert not isinstance(asked, JointObservation)
     return asked if isinstance(asked, dict) else Counter(words_of(asked) if isinstance(asked, str) else asked)
 
@@ -101,10 +101,10 @@ def _vary_repeats(bag: dict[str, Any], rng: RoundRandom) -> tuple[tuple[str, Any
     return tuple((bag | dict(zip(present, repeats, strict=True))).items())
 
 
-def _bag_as_stated(bag: tuple[tuple[str, Any], ...], like: Asked, rng: RoundRandom) -> Any:
+def _bag_as_stated(bag: tuple[tuple[str, Any], ...], like: QueryValue, rng: RoundRandom) -> Any:
     """A bag of words in the form of the observation `like`: counts, a text or a list."""
     if isinstance(like, dict):
-        return {word: as_text(Rational(dict(bag)[word])) for word in like}
+        return {word: rational_text(Rational(dict(bag)[word])) for word in like}
     words = [word for word, times in bag for _ in range(times)]
     rng.shuffle(words)
     return " ".join(words) if isinstance(like, str) else words

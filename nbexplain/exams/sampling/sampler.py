@@ -7,7 +7,7 @@ from typing import Any, TypeAlias, TypeVar
 from sympy import Rational
 
 from nbexplain.exact.closed import rational
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exact.expr import Expr, Quotient
 from nbexplain.exams.favoured_classes import would_hold
 from nbexplain.exams.original import OriginalProblem
@@ -104,13 +104,13 @@ class Sampler(ABC):
         if keep:
             return stated_text(stated)
         if value > 1:  # an evidence that is a density
-            return as_text(round_figure(value * self.rng.rational_factor(self.goal.spread, 100)))
+            return rational_text(round_figure(value * self.rng.rational_factor(self.goal.spread, 100)))
         moved = self.rng.probability(value, self.goal.spread)
         in_so_many = isinstance(stated, Quotient) and value.p == 1 and value.q >= _RARE
-        return f"1/{max(2, round(round_figure(1 / moved)))}" if in_so_many else as_text(moved)
+        return f"1/{max(2, round(round_figure(1 / moved)))}" if in_so_many else rational_text(moved)
 
 
 def stated_text(stated: Expr) -> str:
     """A stated figure as a file has it: as a fraction if it was one."""
     value = rational(stated)
-    return f"{value.p}/{value.q}" if isinstance(stated, Quotient) else as_text(value)
+    return f"{value.p}/{value.q}" if isinstance(stated, Quotient) else rational_text(value)

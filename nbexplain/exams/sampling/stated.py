@@ -8,7 +8,7 @@ from sympy import Rational
 
 from nbexplain.base.errors import require
 from nbexplain.exact.closed import rational
-from nbexplain.exact.decimals import as_text, significant
+from nbexplain.exact.decimals import rational_text, to_significant
 from nbexplain.exact.expr import Expr
 from nbexplain.exams.favoured_classes import mean_as_shares
 from nbexplain.exams.original import OriginalProblem
@@ -53,20 +53,20 @@ class StatedSampler(Sampler):
             self.redraw(name)
 
     def redraw(self, name: str) -> None:
-        knowledge = self.model.knowledge[name]
-        if isinstance(knowledge, Gaussians):
-            self.figures[name] = "gaussians", self._gaussians(name, knowledge)
+        statistics = self.model.statistics[name]
+        if isinstance(statistics, Gaussians):
+            self.figures[name] = "gaussians", self._gaussians(name, statistics)
             return
-        assert isinstance(knowledge, Frequencies | Probabilities)
-        listed = knowledge.by_class if isinstance(knowledge, Probabilities) else []
-        in_every_class = [value for value in knowledge.values if all(value in likelihoods for likelihoods in listed)]
+        assert isinstance(statistics, Frequencies | Probabilities)
+        listed = statistics.by_class if isinstance(statistics, Probabilities) else []
+        in_every_class = [value for value in statistics.values if all(value in likelihoods for likelihoods in listed)]
         moves = {} if self.model.features[name].bins else draw_moves(self.original, name, in_every_class, self.rng)
         self.queries[name] = new_values(self.original, name, moves, str, self.rng)
         zeros = self.zeros(name, moves)
         lacking = [
             {value for zero_class, value in zeros if zero_class == position} for position in range(len(self.sizes))
         ]
-        if isinstance(knowledge, Probabilities):
+        if isinstance(statistics, Probabilities):
             figures_key = "likelihoods"
             drawn = self.draw_plausible(name, lambda _: list(map(self._likelihoods, listed, lacking)), _as_numbers)
         else:
@@ -74,7 +74,7 @@ class StatedSampler(Sampler):
             totals = self.sizes if self.model.features[name].kind == "bernoulli" else [None] * len(self.sizes)
             drawn = self.draw_plausible(
                 name,
-                lambda boost: self._counts(name, knowledge, lacking, boost),
+                lambda boost: self._counts(name, statistics, lacking, boost),
                 lambda counts: list(map(shares_of, counts, totals)),
             )
         self.figures[name] = figures_key, drawn
@@ -87,7 +87,7 @@ class StatedSampler(Sampler):
         near = [rational(prior) for prior in self.sheet.priors]
         near[self.goal.winner] *= Rational(round(10 * self.goal.boost), 10)
         moved = self.rng.distribution(near, self.goal.spread / _DISTRIBUTION_DAMPING)
-        return [as_text(share) if prior else None for prior, share in zip(stated, moved, strict=True)]
+        return [rational_text(share) if prior else None for prior, share in zip(stated, moved, strict=True)]
 
     def _sizes(self) -> list[int | None]:
         sizes = self.model.sizes
@@ -106,19 +106,21 @@ class StatedSampler(Sampler):
         # A likelihood of 0 or 1 stays, since it may be the point of the problem, as with a coin of two heads.
         keeps_ends = not lacking and self.settings.zeros == "auto"
         exact = {value: rational(stated) for value, stated in listed.items()}
-        ends = {value: as_text(share) for value, share in exact.items() if keeps_ends and share in (0, 1)}
+        ends = {value: rational_text(share) for value, share in exact.items() if keeps_ends and share in (0, 1)}
         rest = {value: stated for value, stated in listed.items() if value not in lacking and value not in ends}
         if len(listed) > 1 and rest and sum(exact.values()) == 1:
             shares = self.rng.distribution([exact[value] for value in rest], self.goal.spread / _DISTRIBUTION_DAMPING)
-            moved = dict(zip(rest, map(as_text, shares), strict=True))
+            moved = dict(zip(rest, map(rational_text, shares), strict=True))
         else:
             moved = {value: self.probability_like(stated, keep=False) for value, stated in rest.items()}
         return {value: (moved | ends).get(value, "0") for value in listed}
 
-    def _counts(self, name: str, knowledge: Frequencies, lacking: list[set[str]], boost: float) -> list[dict[str, Any]]:
+    def _counts(
+        self, name: str, statistics: Frequencies, lacking: list[set[str]], boost: float
+    ) -> list[dict[str, Any]]:
         if self.keeps_figures:
-            rows = ([as_text(Rational(count)) for count in row] for row in knowledge.counts.tolist())
-            return [dict(zip(knowledge.values, row, strict=True)) for row in rows]
+            rows = ([rational_text(Rational(count)) for count in row] for row in statistics.counts.tolist())
+            return [dict(zip(statistics.values, row, strict=True)) for row in rows]
         kind, by_class = self.model.features[name].kind, []
         for position, (size, weights) in enumerate(zip(self.sizes, self.value_weights(name, boost), strict=True)):
             if kind == "bernoulli":
@@ -127,38 +129,43 @@ class StatedSampler(Sampler):
                     for value in weights
                 ]
             else:
-                total = size if kind == "categorical" and size is not None else int(knowledge.totals[position])
+                total = size if kind == "categorical" and size is not None else int(statistics.totals[position])
                 counts = self.rng.shares(
                     total, [_NEVER if value in lacking[position] else weights[value] for value in weights]
                 )
-            by_class.append(dict(zip(knowledge.values, counts, strict=True)))
+            by_class.append(dict(zip(statistics.values, counts, strict=True)))
         return by_class
 
-    def _gaussians(self, name: str, knowledge: Gaussians) -> list[dict[str, Any]]:
+    def _gaussians(self, name: str, statistics: Gaussians) -> list[dict[str, Any]]:
         """Each class's stated parameters. The query is drawn with them."""
         normals = self.sheet.normals(name)
         means = [rational(normal.mean) for normal in normals]
-        sds = [significant(normal.sd, 2).value for normal in normals]
+        sds = [to_significant(normal.sd, 2).value for normal in normals]
         step = _step_of(means, sds)
         if self.keeps_figures:
             figures = [
-                {key: as_text(rational(value)) for key in ("mean", "sd", "variance") if (value := getattr(old, key))}
-                for old in knowledge.by_class
+                {
+                    key: rational_text(rational(value))
+                    for key in ("mean", "sd", "variance")
+                    if (value := getattr(old, key))
+                }
+                for old in statistics.by_class
             ]
         else:
             draw_means = partial(self._shifted_means, means, sds, step)
             means = self.draw_plausible(name, lambda _: draw_means(), lambda drawn: list(map(mean_as_shares, drawn)))
             sds = [max(1, round(sd * self.rng.rational_factor(_SD_SPREAD, 100) / step)) * step for sd in sds]
             figures = [
-                {"mean": as_text(mean)} | ({"sd": as_text(sd)} if old.sd else {"variance": as_text(sd**2)})
-                for mean, sd, old in zip(means, sds, knowledge.by_class, strict=True)
+                {"mean": rational_text(mean)}
+                | ({"sd": rational_text(sd)} if old.sd else {"variance": rational_text(sd**2)})
+                for mean, sd, old in zip(means, sds, statistics.by_class, strict=True)
             ]
         self.queries[name] = new_points(
             self.original, name, lambda: point_between(means, sds, self.goal.winner, step, self.rng)
         )
         return [
             new | ({"count": old.count} if old.count else {})
-            for new, old in zip(figures, knowledge.by_class, strict=True)
+            for new, old in zip(figures, statistics.by_class, strict=True)
         ]
 
     def _shifted_means(self, means: list[Rational], sds: list[Rational], step: Rational) -> list[Rational]:

@@ -10,7 +10,7 @@ import numpy as np
 from sympy import Rational
 
 from nbexplain.base.errors import require
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exams.favoured_classes import mean_as_shares
 from nbexplain.exams.original import OriginalProblem, OriginalRows
 from nbexplain.exams.sampling.columns import (
@@ -139,7 +139,7 @@ class TableSampler(Sampler):
             with_fixed_totals = [list(range(len(old)))] if step < 1 else []
         for rows in with_fixed_totals:
             new[rows] = self.rng.shares(round(old[rows].sum()), (new[rows] + _EMPTIED_LINE).tolist())
-        return [as_text(weight * step) for weight in new.tolist()]
+        return [rational_text(weight * step) for weight in new.tolist()]
 
     def _weight_factors(self) -> np.ndarray:
         """A factor for each line's weight, which is greater for the winner and where a value must favour the class."""
@@ -231,7 +231,7 @@ class TableSampler(Sampler):
             lambda drawn: [mean_as_shares(sum(numbers) / len(numbers) if numbers else 0) for numbers in drawn],
         )
         self._draw_queried_points(name, [numbers or column for numbers in new])
-        return list(map(as_text, chain(*new)))
+        return list(map(rational_text, chain(*new)))
 
     def _draw_queried_points(self, name: str, by_class: list[list[Rational]]) -> None:
         if not (column := list(chain(*by_class))):

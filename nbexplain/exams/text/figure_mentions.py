@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import number
 from nbexplain.exact.order import compare
 from nbexplain.exams.settings import USUAL_DIGITS
@@ -38,8 +38,8 @@ class Meaning(NamedTuple):
         if compare(old.value, new.value) == 0:
             return ()
         if isinstance(written, WrittenDecimal):
-            return written.edits(new.value, decimal_sign, was_exact=fraction(old.value) == written.value)
-        value = fraction(new.value)
+            return written.edits(new.value, decimal_sign, was_exact=rational_or_none(old.value) == written.value)
+        value = rational_or_none(new.value)
         return written.edits(Rational(value.p), Rational(value.q)) if written and value is not None else None
 
 
@@ -124,7 +124,9 @@ def _rounds_to(written: WrittenNumber, figure: ProblemFigure) -> bool:
 
 def _is_rescaled(context: NumberContext, written: WrittenNumber, figure: ProblemFigure) -> bool:
     """Whether a number may be a given figure in other units: 0.165 kg for 165 g, or a bare 95 for 0.95."""
-    value = fraction(figure.value) if figure.is_given and figure.kind in ("measurement", "probability") else None
+    value = (
+        rational_or_none(figure.value) if figure.is_given and figure.kind in ("measurement", "probability") else None
+    )
     if not value or isinstance(written, WrittenRatio) or written.is_percentage or written.has_percent_unit:
         return False
     if written.value / value not in _OTHER_UNITS or context.counts_points_or_time:

@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 from sympy import Rational
 
 from nbexplain.base.words import pattern
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exams.text.figure_mentions import FigureMention, Meaning, ReadNumber, of_own_part
 from nbexplain.exams.text.number_context import HALF, LARGE
 from nbexplain.exams.text.passages import Passage, Span
@@ -29,7 +29,7 @@ def implied_shares(
     by_value = defaultdict(list)
     for figure in figures:
         if figure.kind in ("probability", "result"):
-            by_value[fraction(figure.value)].append(figure)
+            by_value[rational_or_none(figure.value)].append(figure)
     for group, part, total in _shares([number for number in numbers if _may_be_a_count(number)]):
         if part < total and not all(number.meanings for number in group):
             equal = [figure for figure in by_value[part / total] if figure.is_given or total >= _POPULATION]
@@ -41,10 +41,10 @@ def implied_shares(
 def equal_chances(passage: Passage, figures: list[ProblemFigure]) -> Iterator[FigureMention]:
     """The figures that "equally likely" or "a fair coin" gives."""
     priors = [figure for figure in figures if figure.role == "prior"]
-    halves = [figure for figure in figures if figure.is_given and fraction(figure.value) == HALF]
+    halves = [figure for figure in figures if figure.is_given and rational_or_none(figure.value) == HALF]
     even_likelihoods = [figure for figure in halves if figure.role == "likelihood"]
     classes = Counter(prior.part for prior in priors)
-    equal_priors = [prior for prior in priors if fraction(prior.value) == Rational(1, classes[prior.part])]
+    equal_priors = [prior for prior in priors if rational_or_none(prior.value) == Rational(1, classes[prior.part])]
     for words, meant in [("equally_likely", equal_priors or even_likelihoods), ("fair_coin", even_likelihoods)]:
         for start, end in _spans(passage, words) if meant else ():
             yield FigureMention(start, end, of_own_part(map(Meaning, meant), passage))
@@ -107,8 +107,8 @@ def _may_be_an_article(number: ReadNumber) -> bool:
 
 def _is_zero_or_certain(figure: ProblemFigure) -> bool:
     if figure.kind in ("probability", "result"):
-        return fraction(figure.value) in (0, 1)
-    return figure.kind == "count" and fraction(figure.value) == 0
+        return rational_or_none(figure.value) in (0, 1)
+    return figure.kind == "count" and rational_or_none(figure.value) == 0
 
 
 def _states_zero_or_one(number: ReadNumber) -> bool:

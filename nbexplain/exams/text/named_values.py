@@ -13,8 +13,8 @@ from sympy import Rational
 
 from nbexplain.base.errors import InputError
 from nbexplain.base.words import folded
-from nbexplain.exact.closed import fraction
-from nbexplain.exact.decimals import as_text
+from nbexplain.exact.closed import rational_or_none
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exact.numerals import read_number
 from nbexplain.exams.text.passages import Passage, TextEdit
 from nbexplain.exams.text.wording import is_listed, may_name
@@ -48,7 +48,7 @@ class ValueMention(NamedTuple):
             return []
         if measured is not None:
             sign = re.search(r"\{,\}|[.,]", typed)
-            new = as_text(measured).replace(".", sign[0] if sign else passage.decimal_sign(self.start))
+            new = rational_text(measured).replace(".", sign[0] if sign else passage.decimal_sign(self.start))
         elif typed != old:
             new = new.lower() if typed.islower() else new.upper() if typed.isupper() else new.capitalize()
         return [TextEdit(self.start, self.end, new)]
@@ -72,7 +72,7 @@ def measurement(sheet: Sheet, column: str) -> Rational | None:
     if not (model.features | model.joint_columns)[column].is_numeric:
         return None
     try:
-        return fraction(read_number(observed_values(sheet)[column]))
+        return rational_or_none(read_number(observed_values(sheet)[column]))
     except InputError:
         return None
 
@@ -161,12 +161,14 @@ def _label_pattern(label: str) -> str:
 def _value_pattern(sheet: Sheet, column: str) -> str:
     if (measured := measurement(sheet, column)) is None:
         return _label_pattern(observed_values(sheet)[column])
-    return re.escape(as_text(measured)).replace(r"\.", r"(?:[.,]|\{,\})")
+    return re.escape(rational_text(measured)).replace(r"\.", r"(?:[.,]|\{,\})")
 
 
 def _can_rewrite(sheet: Sheet, column: str) -> bool:
     """Whether any value can be put into Markdown or maths as it is."""
-    knowledge = sheet.problem.model.knowledge.get(column)
+    statistics = sheet.problem.model.statistics.get(column)
     if measurement(sheet, column) is not None:
         return True
-    return isinstance(knowledge, Frequencies | Probabilities) and all(map(_NEEDS_NO_ESCAPE.fullmatch, knowledge.values))
+    return isinstance(statistics, Frequencies | Probabilities) and all(
+        map(_NEEDS_NO_ESCAPE.fullmatch, statistics.values)
+    )

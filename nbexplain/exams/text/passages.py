@@ -45,7 +45,7 @@ class Passage:
     key: str  # title, statement, text or answer
     text: str
     readable: str  # the text, of the same length, with whatever is not to be read hidden
-    wording: Presentation
+    presentation: Presentation
     part: str = ""  # the label of the part that it belongs to
     is_shared: bool = False  # it is printed once for all the variants, so it cannot be rewritten
 
@@ -75,7 +75,7 @@ class Passage:
         return self.is_markdown and any(match.start() < position < match.end() for match in _MATHS.finditer(self.text))
 
     def decimal_sign(self, position: int) -> str:
-        sign = self.wording.decimal_sign or Phrases(self.wording.language).phrase("decimal_sign")
+        sign = self.presentation.decimal_sign or Phrases(self.presentation.language).phrase("decimal_sign")
         return "{,}" if sign == "," and self.is_maths(position) else sign
 
     def excerpt(self, start: int, end: int) -> str:
@@ -97,9 +97,9 @@ def hidden(text: str, spans: Iterable[Span]) -> str:
 
 
 def passages_of(worked: WorkedExercise, verbatim: Iterable[str]) -> Iterator[Passage]:
-    yield from _passages(worked.exercise.source, worked.exercise.wording, None, verbatim)
+    yield from _passages(worked.exercise.source, worked.exercise.presentation, None, verbatim)
     for part in (worked_part.part for worked_part in worked.parts):
-        for passage in _passages(part.source, part.wording, part.answer, verbatim):
+        for passage in _passages(part.source, part.presentation, part.answer, verbatim):
             yield replace(passage, part=part.label)
 
 
@@ -108,17 +108,24 @@ def shared_passages(workbook: Workbook, verbatim: Iterable[str]) -> list[Passage
     assignment = workbook.assignment
     if not assignment.is_numbered:
         return []
-    prose: list[Prose] = [Prose(assignment.source, assignment.wording)]
+    prose: list[Prose] = [Prose(assignment.source, assignment.presentation)]
     prose += (item for item in assignment.items if isinstance(item, Prose))
-    passages = [passage for item in prose for passage in _passages(item.source, item.wording, None, verbatim)]
+    passages = [passage for item in prose for passage in _passages(item.source, item.presentation, None, verbatim)]
     for worked in workbook.exercises:
         if not worked.sheets:
             passages += passages_of(worked, verbatim)
     return [replace(passage, is_shared=True) for passage in passages]
 
 
-def _passages(source: Place, wording: Presentation, answer: str | None, verbatim: Iterable[str]) -> Iterator[Passage]:
-    texts = {"title": wording.title, "statement": wording.statement, "text": wording.text, "answer": answer}
+def _passages(
+    source: Place, presentation: Presentation, answer: str | None, verbatim: Iterable[str]
+) -> Iterator[Passage]:
+    texts = {
+        "title": presentation.title,
+        "statement": presentation.statement,
+        "text": presentation.text,
+        "answer": answer,
+    }
     for key, text in texts.items():
         if text:
             spans = [match.span() for match in _NEVER_A_FIGURE.finditer(text)]
@@ -126,7 +133,7 @@ def _passages(source: Place, wording: Presentation, answer: str | None, verbatim
             spans += _dates_and_times(text)
             for phrase in verbatim:
                 spans += (match.span() for match in re.finditer(r"\s+".join(map(re.escape, phrase.split())), text))
-            yield Passage(source, key, text, hidden(text, spans), wording, is_shared=key == "title")
+            yield Passage(source, key, text, hidden(text, spans), presentation, is_shared=key == "title")
 
 
 def _dates_and_times(text: str) -> Iterator[Span]:

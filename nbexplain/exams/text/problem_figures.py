@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from sympy import Rational
 
 from nbexplain.base.errors import InputError
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import ONE, Expr, Step, is_symbolic, number
 from nbexplain.exams.text.named_values import measurement, observed_values
 from nbexplain.problem.counts import Frequencies
@@ -70,11 +70,11 @@ def _of_part(part: WorkedPart) -> Iterator[ProblemFigure]:
     yield from _sizes(sheet)
     yield from _observations(sheet)
     yield from _settings(sheet)
-    for feature, knowledge in sheet.problem.model.knowledge.items():
-        if isinstance(knowledge, Probabilities):
-            yield from _stated_likelihoods(sheet, feature, knowledge)
-        elif isinstance(knowledge, Frequencies):
-            yield from _counts(sheet, feature, knowledge)
+    for feature, statistics in sheet.problem.model.statistics.items():
+        if isinstance(statistics, Probabilities):
+            yield from _stated_likelihoods(sheet, feature, statistics)
+        elif isinstance(statistics, Frequencies):
+            yield from _counts(sheet, feature, statistics)
         elif sheet.has_normals(feature):
             yield from _parameters(sheet, feature)
     if len(sheet.classes) == 1:
@@ -89,7 +89,7 @@ def _of_step(name: str, step: Step, sheet: Sheet) -> ProblemFigure:
     is_stated_sd = step.role == "sd" and any(source.role == "stated_sd" for source in step.inputs)
     is_prior_left_over = step.role == "prior" and sheet.problem.model.sizes is None and not sheet.after
     terms = _terms(step.count, step.total) if isinstance(step, Frequency) else None
-    if terms and terms[0] / terms[1] != fraction(step):  # it is smoothed
+    if terms and terms[0] / terms[1] != rational_or_none(step):  # it is smoothed
         terms = None
     labels = (*step.subject, sheet.problem.target) if step.role == "prior" else step.subject
     is_given = is_stated(step) or is_stated_sd or is_prior_left_over
@@ -97,7 +97,7 @@ def _of_step(name: str, step: Step, sheet: Sheet) -> ProblemFigure:
 
 
 def _terms(count: Any, total: Any) -> tuple[Rational, Rational] | None:
-    top, bottom = fraction(number(count)), fraction(number(total))
+    top, bottom = rational_or_none(number(count)), rational_or_none(number(total))
     return (top, bottom) if top is not None and bottom and top.q == bottom.q == 1 else None
 
 
@@ -118,7 +118,7 @@ def _share(name: str, count: Any, total: Any, labels: tuple[str, ...]) -> Iterat
 
 def _complement(figure: ProblemFigure) -> Iterator[ProblemFigure]:
     """1 − p, for a probability p that is stated alone. If both are a half, the text is taken to mean p."""
-    if fraction(figure.value) != Rational(1, 2):
+    if rational_or_none(figure.value) != Rational(1, 2):
         yield figure._replace(name=f"1 − {figure.name}", value=ONE - figure.value, has_placeholder=False)
 
 
@@ -159,8 +159,8 @@ def _parameters(sheet: Sheet, feature: str) -> Iterator[ProblemFigure]:
         yield from (_of_step(step.name, step, sheet) for normal in sheet.normals(feature) for step in normal.steps)
 
 
-def _stated_likelihoods(sheet: Sheet, feature: str, knowledge: Probabilities) -> Iterator[ProblemFigure]:
-    for label, listed in zip(sheet.classes, knowledge.by_class, strict=True):
+def _stated_likelihoods(sheet: Sheet, feature: str, statistics: Probabilities) -> Iterator[ProblemFigure]:
+    for label, listed in zip(sheet.classes, statistics.by_class, strict=True):
         for value, stated in listed.items():
             figure = ProblemFigure(
                 f"likelihood.{label}.{feature}.{value}", stated, "probability", (label, feature, value)
@@ -170,11 +170,11 @@ def _stated_likelihoods(sheet: Sheet, feature: str, knowledge: Probabilities) ->
                 yield from _complement(figure)
 
 
-def _counts(sheet: Sheet, feature: str, knowledge: Frequencies) -> Iterator[ProblemFigure]:
-    for label, counts, total in zip(sheet.classes, knowledge.counts.tolist(), knowledge.totals.tolist(), strict=True):
+def _counts(sheet: Sheet, feature: str, statistics: Frequencies) -> Iterator[ProblemFigure]:
+    for label, counts, total in zip(sheet.classes, statistics.counts.tolist(), statistics.totals.tolist(), strict=True):
         if sheet.problem.model.features[feature].kind == "multinomial":
             yield ProblemFigure(f"total.{label}.{feature}", number(total), "size", (label,), has_placeholder=False)
-        for value, count in zip(knowledge.values, counts, strict=True):
+        for value, count in zip(statistics.values, counts, strict=True):
             name = f"{label}.{feature}.{value}"
             yield ProblemFigure(
                 f"count.{name}",
@@ -184,8 +184,8 @@ def _counts(sheet: Sheet, feature: str, knowledge: Frequencies) -> Iterator[Prob
                 is_given=not sheet.problem.model.from_table,
             )
             yield from _share(name, count, total, (label, feature, value))
-    for value, count in zip(knowledge.values, knowledge.counts.sum(axis=0).tolist(), strict=True):
+    for value, count in zip(statistics.values, statistics.counts.sum(axis=0).tolist(), strict=True):
         yield ProblemFigure(
             f"count.{feature}.{value}", number(count), "count", (feature, value), is_given=False, has_placeholder=False
         )
-        yield from _share(f"{feature}.{value}", count, knowledge.totals.sum(), (feature, value))
+        yield from _share(f"{feature}.{value}", count, statistics.totals.sum(), (feature, value))

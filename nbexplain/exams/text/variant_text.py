@@ -5,7 +5,7 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from nbexplain.base.errors import InputError, Phrase, clipped, fault, listing
+from nbexplain.base.errors import InputError, Phrase, input_error, join_names, truncate
 from nbexplain.exams.text.figure_mentions import FigureMention, read_numbers
 from nbexplain.exams.text.implied_figures import equal_chances, implied_shares, zeros_and_ones
 from nbexplain.exams.text.named_values import ValueMention, described_features, named_values, value_mentions
@@ -66,7 +66,9 @@ class VariantText:
             assert sheet
             if key.name not in sheet.choices or sheet.choices[key.name].winners != winners:
                 placeholder = f"{{{self._full_name(key, passage)}}}"
-                raise fault(passage.place, "text_names_winner", label=listing(winners), placeholder=placeholder)
+                raise input_error(
+                    passage.place, "text_names_winner", label=join_names(winners), placeholder=placeholder
+                )
         return content
 
     def _read(self, passage: Passage, figures: list[ProblemFigure]) -> _ReadPassage:
@@ -109,12 +111,12 @@ class VariantText:
 
     def _refusal(self, passage: Passage, mention: FigureMention) -> InputError:
         names = dict.fromkeys(self._full_name(meaning.figure.key, passage) for meaning in mention.meanings)
-        return fault(
+        return input_error(
             passage.place,
             "text_repeats_figure",
-            typed=clipped(tidy(passage.text[mention.start : mention.end])),
+            typed=truncate(tidy(passage.text[mention.start : mention.end])),
             around=passage.excerpt(mention.start, mention.end),
-            names=listing(names, _MOST_NAMES),
+            names=join_names(names, _MOST_NAMES),
             remedy=self._remedy(passage, mention),
         )
 

@@ -9,8 +9,8 @@ from itertools import zip_longest
 from sympy import Rational
 
 from nbexplain.base.words import pattern
-from nbexplain.exact.closed import fraction
-from nbexplain.exact.decimals import in_full, significant, to_places
+from nbexplain.exact.closed import rational_or_none
+from nbexplain.exact.decimals import in_full, to_places, to_significant
 from nbexplain.exact.expr import Expr, number, terminates
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.exams.text.number_words import spelled_numbers
@@ -144,17 +144,17 @@ class WrittenDecimal:
             return None
         edits, scale = [], self.scale
         if self.exponent:
-            magnitude = significant(value, _MOST_EXACT_DIGITS).magnitude
+            magnitude = to_significant(value, _MOST_EXACT_DIGITS).magnitude
             scale, power = Rational(10) ** magnitude, str(magnitude + 2 * self.is_percentage)
             is_raised = self.exponent.text[-1] in _SUPERSCRIPTS
             edits.append(self.exponent._replace(text=power.translate(_TO_SUPERSCRIPT) if is_raised else power))
         scaled = value / number(scale)
-        exact = fraction(scaled) if was_exact else None
+        exact = rational_or_none(scaled) if was_exact else None
         if exact is not None and terminates(exact) and len(str(in_full(exact).trimmed().units)) <= _MOST_EXACT_DIGITS:
             is_padded = self.digits.value * 10**self.digits.places % 10 == 0  # as 0.50 is
             decimals = to_places(scaled, max(self.digits.places if is_padded else 0, -in_full(exact).exponent))
         else:
-            decimals = significant(scaled, max(self.digits.significant_digits, USUAL_DIGITS if was_exact else 0))
+            decimals = to_significant(scaled, max(self.digits.significant_digits, USUAL_DIGITS if was_exact else 0))
         return self.digits.edit(decimals.plain(), usual_decimal_sign), *edits
 
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
-from nbexplain.base.errors import InputError, bare
+from nbexplain.base.errors import InputError, without_case_or_accents
 from nbexplain.base.words import pattern
 from nbexplain.marking.marker import Marker
 from nbexplain.solver.roles import role_of
@@ -53,7 +53,7 @@ class Headings:
         if askable is None:
             return None
         # Nor is one called Accuracy, unless that is asked.
-        is_ordinary_word = askable.what and role_of(askable.what).is_further and "." not in heading
+        is_ordinary_word = askable.answer and role_of(askable.answer).is_further and "." not in heading
         return None if is_ordinary_word and askable.name not in self._marker.scheme.numbers else askable.name
 
     def printed_steps(self, heading: str) -> list[str]:
@@ -77,7 +77,7 @@ class Headings:
 
 def _words(text: str) -> _Words:
     """The words and numbers by which headings are compared. 2b, 2.b and "Question 2 (b)" have the same."""
-    without_points = pattern(_POINTS).sub("", bare(text)).strip()
+    without_points = pattern(_POINTS).sub("", without_case_or_accents(text)).strip()
     plain = re.sub(r"(?<=\w)-(?=\w)", " ", without_points)
     lead = pattern(_LEAD).match(plain)
     return tuple(_WORD.findall(plain[lead.end() :] if lead else plain))

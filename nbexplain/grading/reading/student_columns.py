@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from nbexplain.base.errors import Phrase, fault, listing, sentence
+from nbexplain.base.errors import Phrase, input_error, join_names, optional_sentence
 from nbexplain.base.words import cached_by_vocabulary, in_each_language
 from nbexplain.grading.spreadsheet_changes import KEPT_DIGITS, is_rounded
 from nbexplain.tables.labels import fold, tidy
@@ -45,14 +45,14 @@ def find_students(table: Table, candidates: list[Column]) -> Column:
         return _with_surname(table, column)
     by_content = emails or _identifying_columns(candidates, lambda cell: _CODE.fullmatch(cell) or is_rounded(cell))
     if len(by_content) > 1:
-        raise fault(table.source, "several_id_columns", columns=listing(column.name for column in by_content))
+        raise input_error(table.source, "several_id_columns", columns=join_names(column.name for column in by_content))
     if by_content:
         return by_content[0]
     for heading in id_headings():
         if empty_column := table.names.find(heading):
-            raise fault(table.source, "no_students", column=empty_column)
-    advice = sentence(Phrase("advice.id_column"))
-    raise fault(table.source, "no_id_column", columns=listing(table.columns, 30), advice=advice)
+            raise input_error(table.source, "no_students", column=empty_column)
+    advice = optional_sentence(Phrase("advice.id_column"))
+    raise input_error(table.source, "no_id_column", columns=join_names(table.columns, 30), advice=advice)
 
 
 def find_contacts(table: Table, students: Column, candidates: list[Column]) -> dict[str, Column]:

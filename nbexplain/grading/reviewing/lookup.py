@@ -10,9 +10,9 @@ from collections.abc import Container, Mapping, Sequence
 from typing import NamedTuple
 
 from nbexplain.base.words import in_each_language
-from nbexplain.grading.item_ids import ItemId, exam_item, exam_of_item
-from nbexplain.grading.responses import Response
-from nbexplain.grading.review import ADDED, Decision
+from nbexplain.grading.reading.responses import Response
+from nbexplain.grading.reviewing.decisions import ADDED, Decision
+from nbexplain.grading.reviewing.item_ids import ItemId, exam_item, exam_of_item
 from nbexplain.grading.spreadsheet_changes import is_respelling
 from nbexplain.stored.review_ids import OldIds, is_old_id
 from nbexplain.tables.labels import fold

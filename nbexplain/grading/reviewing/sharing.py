@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from nbexplain.grading.review import Decision
+from nbexplain.grading.reviewing.decisions import Decision
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.marker import Marker
 from nbexplain.solver.workbook import Askable

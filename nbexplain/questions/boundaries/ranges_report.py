@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import TypeAlias
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import Expr, Free, Number, Step
 from nbexplain.exact.interval import enclose
-from nbexplain.exact.log_ratio import written_out
+from nbexplain.exact.log_ratio import polynomial_formula
 from nbexplain.exact.order import compare
 from nbexplain.questions.boundaries.winning_ranges import WinningRanges, next_whole
 from nbexplain.report.locale import sentences
@@ -21,9 +21,9 @@ from nbexplain.solver.choice import Choice
 from nbexplain.solver.symbolic_winner import weighed_costs
 from nbexplain.typeset.document import Block, Equation, Paragraph, Styled, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits, Maths, row, slashed, together
-from nbexplain.typeset.pictures import BarValue
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import Digits, Maths, keep_together, row, with_slashes
+from nbexplain.typeset.pictures.charts import ChartValue
 
 _Pair: TypeAlias = tuple[int, int]  # the positions of two rivals
 _MOST_COEFFICIENTS = 7  # of a polynomial that is written out
@@ -50,14 +50,16 @@ class RangesReport:
     def derivation(self, shown: ShownSteps) -> Iterator[Block]:
         """The whole working. If an earlier part has had it, only the steps that this part asks for."""
         context, ranges = self.context, self.ranges
-        is_new = context.said.add(("ranges", *ranges.rivals, *ranges.steps))
+        is_new = context.already_shown.add(("ranges", *ranges.rivals, *ranges.steps))
         is_repeat = not is_new or (ranges.steps and all(step in shown.earlier for step in ranges.steps))
         if is_repeat or context.blank:
-            not_yet_here = (step for step in ranges.steps if step in shown.earlier or step not in context.said.steps)
-            yield from map(shown.told, shown.take(not_yet_here))
+            not_yet_here = (
+                step for step in ranges.steps if step in shown.earlier or step not in context.already_shown.steps
+            )
+            yield from map(shown.equation, shown.take(not_yet_here))
             return
         for step in ranges.steps:
-            context.said.steps.setdefault(step, context.label)
+            context.already_shown.steps.setdefault(step, context.label)
         yield from shown.theory(self._rule_key, unknown=self.letter)
         pairs = [change.pair for change in ranges.regions.changes]
         if not pairs and len(ranges.labels) == 2:  # to show why there is no boundary
@@ -79,7 +81,7 @@ class RangesReport:
         yield replace(in_figures, reason=reason)
         solved = ranges.regions.equations[pair]
         if solved.polynomial and 1 < len(solved.polynomial) <= _MOST_COEFFICIENTS:
-            polynomial = context.figures.laid_out(written_out(solved.polynomial, ranges.unknown))
+            polynomial = context.figures.laid_out(polynomial_formula(solved.polynomial, ranges.unknown))
             reason = context.say("split.logarithms" if solved.took_logarithms else "split.collected")
             yield Equation((polynomial.maths, row("=", Digits("0"))), () if shown.is_brief else reason)
 
@@ -106,12 +108,12 @@ class RangesReport:
         boundaries = {step: change.root for change, step in changes if change.pair == pair}
         if any(root.formula is None for root in boundaries.values()):
             yield context.paragraph("split.numerically", "aside")
-        yield from (replace(shown.told(step), reason=()) for step in boundaries)
+        yield from (replace(shown.equation(step), reason=()) for step in boundaries)
         unused = (root for root in regions.equations[pair].roots if all(root is not b for b in boundaries.values()))
         other_roots = [root.formula for root in unused if root.formula]
         for formula in other_roots:
             value = context.figures.decimal(formula)
-            root = together(self.letter, "=" if value.exact else "≈", value.maths)
+            root = keep_together(self.letter, "=" if value.exact else "≈", value.maths)
             yield context.paragraph("split.no_change" if self._allows(formula) else "split.outside", "aside", root=root)
         if not boundaries and not other_roots:
             yield context.paragraph("split.no_root", "aside")
@@ -138,21 +140,21 @@ class RangesReport:
             interval = self._whole_interval(low, high) if ranges.unknown.whole else self._interval(low, high)
             if interval:
                 clauses.append(context.say("split.stretch", winner=winner, stretch=interval))
-            tie = fraction(high) if high and ranges.unknown.whole else None
+            tie = rational_or_none(high) if high and ranges.unknown.whole else None
             if tie is not None and tie.q == 1:
-                clauses.append(context.say("split.tie", stretch=together(self.letter, "=", context.number(tie))))
+                clauses.append(context.say("split.tie", stretch=keep_together(self.letter, "=", context.number(tie))))
         return context.paragraph(f"split.{answer}", "answer", stretches=context.language.listed(clauses))
 
     def _interval(self, low: Step | None, high: Step | None) -> Maths:
         ends = [self._short_figure(end) for end in (low, high) if end]
         if low and high:
-            return together(ends[0], "<", self.letter, "<", ends[1])
-        return together(self.letter, ">" if low else "<", ends[0])
+            return keep_together(ends[0], "<", self.letter, "<", ends[1])
+        return keep_together(self.letter, ">" if low else "<", ends[0])
 
     def _short_figure(self, end: Step) -> Maths:
-        value, decimal = fraction(end), self.context.figures.decimal(end)
+        value, decimal = rational_or_none(end), self.context.figures.decimal(end)
         is_short_fraction = value is not None and value.q <= _LARGEST_DENOMINATOR and not decimal.exact
-        return slashed(self.context.number(end)) if is_short_fraction else decimal.maths
+        return with_slashes(self.context.number(end)) if is_short_fraction else decimal.maths
 
     def _whole_interval(self, low: Step | None, high: Step | None) -> Maths | None:
         """The whole numbers between two boundaries. None if there are none."""
@@ -160,18 +162,18 @@ class RangesReport:
         first = self.ranges.unknown.low if low is None else next_whole(low, 1)
         last = self.ranges.unknown.high if high is None else next_whole(high, -1)
         if first is None:
-            return together(letter, "≤", number(last))
+            return keep_together(letter, "≤", number(last))
         if last is None:
-            return together(letter, "≥", number(first))
+            return keep_together(letter, "≥", number(first))
         if first >= last:
-            return together(letter, "=", number(first)) if first == last else None
-        return together(number(first), "≤", letter, "≤", number(last))
+            return keep_together(letter, "=", number(first)) if first == last else None
+        return keep_together(number(first), "≤", letter, "≤", number(last))
 
     # Pictures
 
-    def marks(self) -> list[BarValue]:
+    def marks(self) -> list[ChartValue]:
         """Where a picture draws each boundary."""
-        return [BarValue(float(enclose(step)), self.context.figures.text(step)) for step in self.ranges.steps]
+        return [ChartValue(float(enclose(step)), self.context.figures.text(step)) for step in self.ranges.steps]
 
     def picture_text(self) -> str:
         """The winners and the boundaries, for whoever cannot see the picture."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from sympy import Rational
 
-from nbexplain.exact.cancelling import cancelled
+from nbexplain.exact.cancelling import cancel_denominators
 from nbexplain.exact.expr import Step
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.unknown import as_changes
@@ -17,8 +17,8 @@ from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.typeset.document import Block, Paragraph, Section, Text
-from nbexplain.typeset.pictures import MOST_CURVES
-from nbexplain.typeset.plots import Curve, plot, spaced
+from nbexplain.typeset.pictures.charts import MOST_CURVES
+from nbexplain.typeset.pictures.plots import Curve, plot, sample_points
 
 _PLOT_BITS = 64
 _USUAL_SPAN = 10.0  # of an unknown that has no end and no boundary
@@ -37,7 +37,7 @@ class BoundariesReport(QuestionReport[BoundariesSteps]):
 
     def sections(self, shown: ShownSteps) -> Iterator[Section]:
         blocks = list(self._ranges_report.derivation(shown))
-        counts = map(shown.told, shown.take(shown.of_roles("boundaries")))
+        counts = map(shown.equation, shown.take(shown.of_roles("boundaries")))
         has_conclusion = blocks and isinstance(blocks[-1], Paragraph) and blocks[-1].tone == "answer"
         conclusion = [blocks.pop()] if has_conclusion else []
         yield shown.section("heading.boundaries", *blocks, *counts, *conclusion)
@@ -50,11 +50,11 @@ class BoundariesReport(QuestionReport[BoundariesSteps]):
     def charts(self, shown: ShownSteps) -> Iterator[Section]:
         context, ranges, report = self.context, self.steps.ranges, self._ranges_report
         steps = self.sheet.risks if ranges.by_risk else self.sheet.posteriors
-        if not context.said.add(("plot", *steps)):
+        if not context.already_shown.add(("plot", *steps)):
             return
         marks = report.marks()
         boundaries = [mark.size for mark in marks]
-        curves = self._curves(steps, spaced(*self._span(boundaries), near=boundaries))
+        curves = self._curves(steps, sample_points(*self._span(boundaries), near=boundaries))
         caption = context.say("picture.risks" if ranges.by_risk else "picture.posteriors", unknown=report.letter)
         if marks:
             caption += (" ", *context.say("picture.boundaries", count=len(marks)))
@@ -95,7 +95,7 @@ class BoundariesReport(QuestionReport[BoundariesSteps]):
         return curves
 
     def _points(self, step: Step, xs: list[float]) -> Iterator[tuple[float, float]]:
-        formula = cancelled(step)
+        formula = cancel_denominators(step)
         for x in xs:
             try:
                 y = float(enclose(formula, _PLOT_BITS, as_changes({self.steps.ranges.unknown: Rational(x)})))

@@ -5,9 +5,9 @@ from contextlib import suppress
 from functools import cached_property
 from itertools import permutations
 
-from nbexplain.base.errors import InputError, fault, listing, require
+from nbexplain.base.errors import InputError, input_error, join_names, require
 from nbexplain.exact.expr import ONE, Expr, Step, number
-from nbexplain.exact.unknown import substituted, unknowns_in
+from nbexplain.exact.unknown import substitute, unknowns_in
 from nbexplain.marking.mistakes import no_prior
 from nbexplain.questions import odds
 from nbexplain.questions.boundaries import LOSS_IGNORED, OTHER_BOUNDARY
@@ -25,7 +25,7 @@ class BoundariesSteps(QuestionSteps):
         sheet, place = self.sheet, self.place("boundaries")
         unknowns = unknowns_in(*sheet.scores, *sheet.risks)
         require(unknowns, place, "boundary_needs_unknown")
-        letters = listing(unknown.letter for unknown in unknowns)
+        letters = join_names(unknown.letter for unknown in unknowns)
         require(len(unknowns) == 1, place, "boundary_one_unknown", unknowns=letters)
         require(sheet.outcome != "partial", place, "question_needs_classes")
         require(sheet.posteriors, place, "question_undefined")
@@ -46,7 +46,7 @@ class BoundariesSteps(QuestionSteps):
         if has_two_classes:  # with one posterior written as 1 minus the other
             gap = compared[first].formula - compared[second].formula if sheet.risks else compared[0] - compared[1]
             for kept, other in permutations(sheet.posteriors):
-                yield substituted(gap, {kept: kept, other: ONE - kept})
+                yield substitute(gap, {kept: kept, other: ONE - kept})
         if sheet.risks:
             return
         odds_steps = sheet.question_steps(odds.QUESTION_TYPE)
@@ -69,7 +69,7 @@ class BoundariesSteps(QuestionSteps):
         """A number that is too high gets an error that says how many boundaries there are."""
         step = super().find(role, typed)
         if step is None and role == "boundary" and typed.partition(".")[2].strip().isdecimal():
-            raise fault((self.problem.source, typed), "no_such_boundary", count=len(self.ranges.steps))
+            raise input_error((self.problem.source, typed), "no_such_boundary", count=len(self.ranges.steps))
         return step
 
     def prerequisites(self, step: Step) -> list[Step]:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from nbexplain.base.errors import Place, fault
+from nbexplain.base.errors import Place, input_error
 from nbexplain.exact.decimals import to_places
-from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, number, shown_constant
+from nbexplain.exact.expr import Crossing, Expr, Step, Unknown, as_constant, number
 from nbexplain.exact.order import compare
-from nbexplain.exact.regions import Regions, regions
+from nbexplain.exact.regions import Regions, find_regions
 from nbexplain.solver.question_steps import Derived, QuestionSteps
 from nbexplain.solver.symbolic_winner import weighed_costs
 
@@ -35,12 +35,12 @@ def winning_ranges(
     """Find where the greatest score changes, or the least risk. The boundaries become steps of `question`."""
     rivals = weighed_costs(question.problem, scores) if by_risk else scores
     try:
-        solved = regions([-rival for rival in rivals] if by_risk else rivals, unknown)
+        solved = find_regions([-rival for rival in rivals] if by_risk else rivals, unknown)
     except ArithmeticError:
-        raise fault(place, "boundary_unsolvable", unknown=unknown.letter) from None
+        raise input_error(place, "boundary_unsolvable", unknown=unknown.letter) from None
     steps = []
     for ordinal, change in enumerate(solved.changes, 1):
-        shown = shown_constant(change.formula) if isinstance(change.formula, Crossing) else None
+        shown = as_constant(change.formula) if isinstance(change.formula, Crossing) else None
         step = question.derived(role, (str(ordinal),), change.formula, shown=shown)
         if change.exact is not None:
             step.memo["closed"] = change.exact  # a closed form that its formula may hide

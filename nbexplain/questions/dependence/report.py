@@ -31,7 +31,7 @@ class DependenceReport(QuestionReport[DependenceSteps]):
             steps = shown.take(needed)
             if steps or subject in choices:
                 blocks += shown.theory("dependence.within" if subject else "dependence.lead")
-                blocks += map(shown.told, steps)
+                blocks += map(shown.equation, steps)
             if subject in choices:
                 blocks.append(self.choice_answer(choices[subject]))
         yield shown.section("heading.dependence", *blocks)

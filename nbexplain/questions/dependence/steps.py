@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from nbexplain.base.errors import Note, fault, require
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import Note, input_error, require
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.expr import Step, product
 from nbexplain.problem.counts import MOST_ROWS_KEPT
+from nbexplain.problem.labelled_rows import LabelledRows
 from nbexplain.problem.observations import Categories
-from nbexplain.problem.records import Records
 from nbexplain.questions.dependence import INDEPENDENCE_ASSUMED
 from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency, given
@@ -41,9 +41,9 @@ class DependenceSteps(QuestionSteps):
         return [factor.feature for factor in self.sheet.factors]
 
     @cached_property
-    def _records(self) -> Records:
+    def _records(self) -> LabelledRows:
         assert self.problem.training
-        return Records.of(self.problem, self.problem.training, labelled_only=True)
+        return LabelledRows.of(self.problem, self.problem.training, labelled_only=True)
 
     def work(self, role: str, subject: Subject) -> Step | Choice:
         if role == "marginal":
@@ -76,15 +76,15 @@ class DependenceSteps(QuestionSteps):
             column, factor = records.observed(feature), self.sheet.factor(feature)
             assert factor
             if not (isinstance(column, Categories) and isinstance(factor.likelihoods[0], Frequency)):
-                raise fault(place, "question_needs_categories", feature=as_key(feature))
+                raise input_error(place, "question_needs_categories", feature=toml_key(feature))
             if (column.codes[among] < 0).any():
                 self.note(Note("shares_of_known", feature=feature))
             among &= column.codes >= 0
             code = column.values.position(factor.observations[0].value)
             matching &= False if code is None else column.codes == code
-        require(records.weighed(among), place, "joint_no_rows")
+        require(records.total_weight(among), place, "joint_no_rows")
         rows = tuple(np.flatnonzero(matching).tolist()) if len(records) <= MOST_ROWS_KEPT else ()
-        count, total = given("count", records.weighed(matching)), given("total", records.weighed(among))
+        count, total = given("count", records.total_weight(matching)), given("total", records.total_weight(among))
         share = ShareOfRows(
             role, subject, count / total, rows, count=count, total=total, further_role=self.role(role, subject)
         )

@@ -15,9 +15,9 @@ from nbexplain.report.working import CELL_GAP
 from nbexplain.solver.choice import Choice
 from nbexplain.typeset.document import Block, Cell, Columns, Content, Section, TableBlock, TableColumn, TableRow, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.maths import Symbol
-from nbexplain.typeset.pictures import MOST_CURVES
-from nbexplain.typeset.plots import Curve, plot, spaced
+from nbexplain.typeset.maths.nodes import Symbol
+from nbexplain.typeset.pictures.charts import MOST_CURVES
+from nbexplain.typeset.pictures.plots import Curve, plot, sample_points
 
 _PHI = Symbol("Φ")
 _MOST_INPUTS = 40  # that are listed
@@ -58,13 +58,13 @@ class ErrorReport(QuestionReport[ErrorSteps]):
                 blocks += self._side_by_side(shown, [*shown.take(shown.of_roles(measure.z_role)), *steps])
             elif steps:
                 blocks += [*shown.theory(f"error_rate.discrete_{measure.role}"), self._table_of_inputs(measure)]
-            overall = (shown.told(step) for step in steps if not step.subject)
+            overall = (shown.equation(step) for step in steps if not step.subject)
             yield shown.section(f"heading.{measure.role}", *blocks, *overall)
 
     def _side_by_side(self, shown: ShownSteps, steps: list[Step]) -> list[Columns]:
         """The steps that are about a class, in a column for each class."""
         by_class = ([step for step in steps if step.subject[:1] == (label,)] for label in self.sheet.classes)
-        columns = tuple(tuple(map(shown.told, column)) for column in by_class if column)
+        columns = tuple(tuple(map(shown.equation, column)) for column in by_class if column)
         return [Columns(columns)] if columns else []
 
     # Discrete features
@@ -93,7 +93,7 @@ class ErrorReport(QuestionReport[ErrorSteps]):
 
     def _value_cell(self, column: str, value: str) -> Cell:
         is_feature = column in self.context.model.features  # and not a word
-        return Cell((self.context.symbols.spelled(column, value) if is_feature else value,))
+        return Cell((self.context.symbols.printed_value(column, value) if is_feature else value,))
 
     def _figure_cell(self, value: Expr, label: str | None = None, *, marked: bool = False) -> Cell:
         context = self.context
@@ -121,7 +121,7 @@ class ErrorReport(QuestionReport[ErrorSteps]):
         thresholds = report.marks()
         marks = [mark for mark in thresholds if low < mark.size < high]
         near_means = [bell.mean + bell.sd * quarters / 4 for bell in bells for quarters in _QUARTER_DEVIATIONS]
-        xs = spaced(low, high, near=[*near_means, *(mark.size for mark in marks)])
+        xs = sample_points(low, high, near=[*near_means, *(mark.size for mark in marks)])
         intervals = list(pairwise([low, *(mark.size for mark in thresholds), high]))
         chosen = [best[0] for best in report.ranges.regions.winners]
         curves = []

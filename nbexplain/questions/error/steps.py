@@ -8,9 +8,9 @@ from math import prod
 from typing import NamedTuple
 
 from nbexplain.base import limits
-from nbexplain.base.errors import fault, listing, require
-from nbexplain.base.toml_file import as_key
-from nbexplain.exact.closed import fraction
+from nbexplain.base.errors import input_error, join_names, require
+from nbexplain.base.toml_file import toml_key
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import (
     ONE,
     ZERO,
@@ -18,14 +18,14 @@ from nbexplain.exact.expr import (
     Call,
     Expr,
     Step,
+    as_constant,
     is_symbolic,
     number,
     product,
-    shown_constant,
     total,
 )
 from nbexplain.exact.order import compare, least
-from nbexplain.exact.unknown import unknown
+from nbexplain.exact.unknown import declare_unknown
 from nbexplain.questions import boundaries
 from nbexplain.questions.boundaries.steps import BoundariesSteps
 from nbexplain.questions.boundaries.winning_ranges import WinningRanges, winning_ranges
@@ -102,10 +102,10 @@ class ErrorSteps(QuestionSteps):
         """The model's one Gaussian feature, or None if its features are discrete. Any other model is refused."""
         features, place = self.model.features, self.place("error")
         for name, feature in features.items():
-            require(feature.kind != "multinomial", place, "question_multinomial", feature=as_key(name))
+            require(feature.kind != "multinomial", place, "question_multinomial", feature=toml_key(name))
         gaussian = [name for name, feature in features.items() if feature.kind == "gaussian"]
         if gaussian and (len(features) > 1 or features[gaussian[0]].joint):
-            raise fault(place, "error_one_gaussian", features=listing(features))
+            raise input_error(place, "error_one_gaussian", features=join_names(features))
         return gaussian[0] if gaussian else None
 
     def costs(self, measure: Measure) -> list[list[Expr]]:
@@ -142,7 +142,7 @@ class ErrorSteps(QuestionSteps):
         for name, table in self.sheet.tables.items():
             values = table.all_values(place)
             combinations *= 2 ** len(values) if table.kind == "bernoulli" else len(values) or 1
-            limits.within(limits.COMBINATIONS, combinations, "inputs", place)
+            limits.enforce(limits.COMBINATIONS, combinations, "inputs", place)
             cells: dict[str, list[Expr]] = {
                 value: [table.cell(position, value) for position in positions] for value in values
             }
@@ -163,20 +163,20 @@ class ErrorSteps(QuestionSteps):
         for values in every_combination(*(column.values for column in self.columns)):
             cells = [column.values[value] for column, value in zip(self.columns, values, strict=True)]
             by_class = zip(*cells, self.sheet.priors, strict=True)
-            scores: list[Expr] = [shown_constant(product(factors)) for factors in by_class]
-            losses: list[Expr] = [shown_constant(_expected_cost(of_choice, scores)) for of_choice in costs]
+            scores: list[Expr] = [as_constant(product(factors)) for factors in by_class]
+            losses: list[Expr] = [as_constant(_expected_cost(of_choice, scores)) for of_choice in costs]
             yield DiscreteInput(values, scores, losses, least(losses)[0])
 
     def _sum_over_inputs(self, measure: Measure) -> Step:
         inputs = list(self.inputs(measure))
         formula = shown = total(case.loss for case in inputs)
-        value = fraction(formula)
+        value = rational_or_none(formula)
         if len(inputs) > _MOST_TERMS:
             is_short = value and value.q < _LONGEST_DENOMINATOR
-            shown = number(value.p) / number(value.q) if value and is_short else shown_constant(formula)
+            shown = number(value.p) / number(value.q) if value and is_short else as_constant(formula)
         if value is not None and len(inputs) * len(self.model.classes) > _MOST_CARRIED:
             formula = number(value)
-        elif all(fraction(prior) is not None for prior in self.sheet.priors):
+        elif all(rational_or_none(prior) is not None for prior in self.sheet.priors):
             # With a student's own likelihoods, another choice may be the cheapest.
             formula = total(_minimum(case.losses) for case in inputs)
         return self.derived(measure.role, (), formula, shown=shown)
@@ -205,7 +205,7 @@ class ErrorSteps(QuestionSteps):
         return steps.ranges
 
     def _ranges_of_feature(self, measure: Measure) -> WinningRanges:
-        x, normals = unknown("x"), self.sheet.normals(self.gaussian_feature or "")
+        x, normals = declare_unknown("x"), self.sheet.normals(self.gaussian_feature or "")
         by_class = zip(normals, self.sheet.priors, strict=True)
         scores = [density(x, normal.mean, normal.sd) * prior for normal, prior in by_class]
         return winning_ranges(self, measure.threshold_role, x, scores, self.place("error"), by_risk=measure.by_risk)
@@ -219,7 +219,7 @@ class ErrorSteps(QuestionSteps):
 
 def _expected_cost(costs: list[Expr], chances: list[Expr]) -> Expr:
     """Σ cost × chance, written without the terms that cost 0 and the factors of 1."""
-    pairs = ((cost, chance) for cost, chance in zip(costs, chances, strict=True) if fraction(cost) != 0)
+    pairs = ((cost, chance) for cost, chance in zip(costs, chances, strict=True) if rational_or_none(cost) != 0)
     return total(chance if cost is ONE else cost * chance for cost, chance in pairs)
 
 

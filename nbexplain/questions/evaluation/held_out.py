@@ -12,13 +12,13 @@ from typing import Any
 import numpy as np
 from sympy import Rational
 
-from nbexplain.base.errors import InputError, fault
+from nbexplain.base.errors import InputError, input_error
 from nbexplain.exact.order import sign
 from nbexplain.problem.counts import Comoments, Frequencies, Moments, exact_array
+from nbexplain.problem.labelled_rows import LabelledRows
 from nbexplain.problem.observations import Bags, Categories
 from nbexplain.problem.problem import Model
-from nbexplain.problem.records import Records
-from nbexplain.problem.rows import Queries
+from nbexplain.problem.rows import QueryRows
 from nbexplain.solver.predict import predict
 from nbexplain.solver.priors import priors
 from nbexplain.solver.sheet import Sheet
@@ -29,7 +29,7 @@ from nbexplain.tables.labels import Labels
 class HeldOut:
     """Holds out any rows of a training table. A line with a weight stands for that many rows, and loses one."""
 
-    def __init__(self, records: Records, queries: Queries) -> None:
+    def __init__(self, records: LabelledRows, queries: QueryRows) -> None:
         self.records = records
         self.queries = queries
         self.problem = records.problem
@@ -67,16 +67,16 @@ class HeldOut:
         try:
             yield
         except InputError as error:
-            raise fault(self.queries.table.place(row), "without_row", cause=error.cause) from None
+            raise input_error(self.queries.table.place(row), "without_row", cause=error.cause) from None
 
     def _model_without(self, rows: Sequence[int]) -> Model:
         """Each feature keeps all its values. A class that is left with no rows and a prior of 0 is dropped."""
-        sizes, tallies = self.model.sizes, self.model.knowledge
+        sizes, tallies = self.model.sizes, self.model.statistics
         for row in rows:
             sizes = _minus(sizes, self.records.actual[row], self.amounts[row])
             tallies = {name: self._tally_without(tally, name, row) for name, tally in tallies.items()}
         assert sizes is not None
-        model = replace(self.model, sizes=sizes, knowledge=tallies, rows=None)
+        model = replace(self.model, sizes=sizes, statistics=tallies, rows=None)
         emptied = {position for position in self.records.actual[list(rows)].tolist() if not sizes[position]}
         if not emptied:
             return model
@@ -86,7 +86,7 @@ class HeldOut:
             model,
             classes=Labels((model.classes[position] for position in kept), case_sensitive=model.classes.case_sensitive),
             sizes=sizes[kept],
-            knowledge={name: _for_classes(tally, kept) for name, tally in tallies.items()},
+            statistics={name: _for_classes(tally, kept) for name, tally in tallies.items()},
         )
 
     def _tally_without(self, tally: Any, feature: str, row: int) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from nbexplain.base.errors import listing
+from nbexplain.base.errors import join_names
 from nbexplain.exact.expr import Step
 from nbexplain.questions.evaluation.steps import EvaluationSteps, row_of
 from nbexplain.report.locale import sentences
@@ -47,7 +47,7 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
 
     def _rows_to_list(self, shown: ShownSteps, counts: list[Step]) -> list[int]:
         """The rows that are asked; or all of a short table, the first time that its matrix is shown."""
-        size, already_shown = len(self.steps.records), self.context.said.theory
+        size, already_shown = len(self.steps.records), self.context.already_shown.explanations
         rows = [row_of(choice) for choice in shown.further_choices if choice.role == "predicted"]
         if counts and size <= _MOST_ROWS and ("rows", self.steps.identity) not in already_shown:
             rows = list(range(size))
@@ -64,15 +64,15 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
             yield from shown.theory("evaluation.rows")
             yield self._table_of_rows(sorted(rows))
         for note in () if context.blank else self.steps.notes:
-            if context.said.add(text := context.note(note)):
+            if context.already_shown.add(text := context.note(note)):
                 yield Paragraph(text, "aside")
 
     def _example(self, row: int) -> Iterator[Block]:
         """The scores of one row, worked out."""
-        row_context = self.context.about(self.steps.sheet_of(row))
+        row_context = self.context.for_sheet(self.steps.sheet_of(row))
         if len(row_context.sheet.classes) <= _MOST_SCORES:
             yield self.context.paragraph("evaluation.example", number=row + 1)
-            yield from (replace(row_context.line(score), step=None) for score in row_context.sheet.scores)
+            yield from (replace(row_context.brief_equation(score), step=None) for score in row_context.sheet.scores)
 
     def _table_of_rows(self, rows: list[int]) -> TableBlock:
         context, records, classes = self.context, self.steps.records, self.sheet.classes
@@ -134,12 +134,12 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
             yield from shown.theory("evaluation.matrix")
             yield self._matrix()
         else:
-            yield from map(shown.told, counts)
+            yield from map(shown.equation, counts)
         for role in _MEASURES:
             if steps := shown.take(shown.of_roles(role)):
                 # The definition is the first step's reason, so that no page break comes between them.
                 reasons = (block.text for block in shown.theory(f"evaluation.{role}") if isinstance(block, Paragraph))
-                yield from (replace(shown.told(step), reason=next(reasons, ())) for step in steps)
+                yield from (replace(shown.equation(step), reason=next(reasons, ())) for step in steps)
 
     def _matrix(self) -> TableBlock:
         context, classes = self.context, list(self.sheet.classes)
@@ -148,8 +148,8 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
         for actual in self.steps.records.classes:
             counts = [self.steps.step("confusion", actual, predicted) for predicted in classes]
             for count in counts:
-                context.said.steps.setdefault(count, context.label)
-            cells = list(map(context.worked_out, counts))
+                context.already_shown.steps.setdefault(count, context.label)
+            cells = list(map(context.number_or_gap, counts))
             if shows_unpredicted:
                 cells.append(context.number(self.steps.count(actual, None)))
             rows.append(table_row(context.say("column.actual_class", label=actual), *cells))
@@ -167,7 +167,7 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
         return super().mention_several(answers)
 
     def assumptions(self) -> list[Text]:
-        return [self.context.say(f"assume.{self.steps.way}", classes=listing(self.sheet.classes))]
+        return [self.context.say(f"assume.{self.steps.way}", classes=join_names(self.sheet.classes))]
 
     # The hints
 
@@ -192,7 +192,7 @@ class EvaluationReport(QuestionReport[EvaluationSteps]):
 
     def substitution_hint(self, answer: Step | Choice) -> tuple[Block, ...] | None:
         if answer.role == "predicted":
-            row_context = self.context.about(self.steps.sheet_of(row_of(answer)))
+            row_context = self.context.for_sheet(self.steps.sheet_of(row_of(answer)))
             scores = row_context.sheet.scores
             return tuple(unfinished_equation(row_context, score) for score in scores if len(scores) <= MOST_LINES)
         if answer.role == "confusion":

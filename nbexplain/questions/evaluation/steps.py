@@ -8,11 +8,11 @@ from itertools import product as every_combination
 import numpy as np
 
 from nbexplain.base import limits
-from nbexplain.base.errors import Note, listing, require
+from nbexplain.base.errors import Note, join_names, require
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import ONE, TWO, ZERO, Expr, Step, number, product, total
-from nbexplain.problem.records import Records
-from nbexplain.problem.rows import Queries
+from nbexplain.problem.labelled_rows import LabelledRows
+from nbexplain.problem.rows import QueryRows
 from nbexplain.questions.evaluation import (
     ARITHMETIC_MEAN,
     CONFUSION_TRANSPOSED,
@@ -85,13 +85,13 @@ class EvaluationSteps(QuestionSteps):
         return self.problem.evaluation.way
 
     @cached_property
-    def records(self) -> Records:
+    def records(self) -> LabelledRows:
         evaluation = self.problem.evaluation
         assert evaluation and evaluation.rows
-        classifier = replace(self.problem, query={}, evidence=None, loss={}, pool=None, evaluation=None)
+        classifier = replace(self.problem, query={}, evidence=None, loss={}, shared_steps=None, evaluation=None)
         classifier = classifier.without_identifiers()
         self.notes += (note for note in classifier.notes if note.key == "id_left_out")
-        return Records.of(classifier, evaluation.rows, labelled_only=evaluation.way != "test")
+        return LabelledRows.of(classifier, evaluation.rows, labelled_only=evaluation.way != "test")
 
     @cached_property
     def identity(self) -> str:
@@ -103,8 +103,8 @@ class EvaluationSteps(QuestionSteps):
         return repr((self.way, id(self.model), self.problem.conventions, list(map(id, self.sheet.priors)), cells))
 
     @cached_property
-    def _queries(self) -> Queries:
-        return Queries(self.records.problem, self.records.table).checked()
+    def _queries(self) -> QueryRows:
+        return QueryRows(self.records.problem, self.records.table).checked()
 
     @cached_property
     def _held_out(self) -> HeldOut:
@@ -124,7 +124,7 @@ class EvaluationSteps(QuestionSteps):
             winners, tied = predictions.winners, predictions.tied
         for key, rows in [("rows_tied", tied), ("rows_undefined", winners < 0)]:
             if rows.any():
-                self.notes.append(Note(key, count=int(rows.sum()), rows=listing(np.flatnonzero(rows) + 1)))
+                self.notes.append(Note(key, count=int(rows.sum()), rows=join_names(np.flatnonzero(rows) + 1)))
         return winners
 
     @cached_property
@@ -141,12 +141,12 @@ class EvaluationSteps(QuestionSteps):
         """How many rows of one class are predicted as another. None stands for no prediction."""
         position = -1 if predicted is None else self.sheet.position(predicted)
         is_counted = (self.records.actual == self.records.classes.position(actual)) & (self.predicted == position)
-        return number(self.records.weighed(is_counted))
+        return number(self.records.total_weight(is_counted))
 
     @cached_property
     def _follows_labels(self) -> bool:
         """Whether the counts are sums of indicators, so that marking can carry a student's own labels into them."""
-        return len(self.records) <= limits.ASKED and len(self.records) * len(self.model.classes) <= _MOST_CARRIED
+        return len(self.records) <= limits.ASKED_STEPS and len(self.records) * len(self.model.classes) <= _MOST_CARRIED
 
     def _indicator(self, row: int, position: int) -> Step:
         """1 if the row is predicted as that class, and otherwise 0."""
@@ -198,7 +198,7 @@ class EvaluationSteps(QuestionSteps):
         return total([*counts, unpredicted] if rational(unpredicted) else counts)
 
     def _accuracy(self) -> Step:
-        rows = given("rows", self.records.weighed(self.records.actual >= 0))
+        rows = given("rows", self.records.total_weight(self.records.actual >= 0))
         require(rational(rows), self.place("accuracy"), "no_rows")
         return self.derived("accuracy", (), total(map(self._hits, self.model.classes)) / rows)
 

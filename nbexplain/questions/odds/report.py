@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import Step
 from nbexplain.questions.odds.steps import OddsSteps
 from nbexplain.report.locale import sentences
@@ -12,7 +12,7 @@ from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.report.symbols import C, role_symbol
 from nbexplain.solver.choice import Choice
 from nbexplain.typeset.document import Block, Equation, Section, Text
-from nbexplain.typeset.maths import Symbol, row
+from nbexplain.typeset.maths.nodes import Symbol, row
 
 _ORDER = ("prior_odds", "bayes_factor", "odds", "log_odds")
 _LARGEST_IN_WORDS = 1000  # term of "7 to 5"
@@ -45,7 +45,7 @@ class OddsReport(QuestionReport[OddsSteps]):
 
     def _equation(self, shown: ShownSteps, step: Step) -> Equation:
         """In a full solution, short odds are also given in words: "That is 7 to 5"."""
-        equation, value = shown.told(step), fraction(step)
+        equation, value = shown.equation(step), rational_or_none(step)
         if step.role not in ("odds", "prior_odds") or shown.is_brief or self.context.blank:
             return equation
         if not value or max(value.p, value.q) > _LARGEST_IN_WORDS:

@@ -24,7 +24,7 @@ class ParametersReport(QuestionReport[ParametersSteps]):
                     blocks += shown.theory(f"parameters.{kind}")
                 if 0 < len(self.steps.sizes) <= MOST_VALUES:
                     blocks.append(self._table_of_sizes())
-            blocks.append(shown.told(step))
+            blocks.append(shown.equation(step))
         yield shown.section("heading.parameters", *blocks)
 
     def _kinds_with_own_rule(self) -> list[str]:
@@ -36,7 +36,9 @@ class ParametersReport(QuestionReport[ParametersSteps]):
         context = self.context
         headings = (TableColumn(context.say(f"column.{key}"), "right") for key in ("values", "free"))
         rows = (
-            table_row(name, "–" if size.values is None else context.number(size.values), context.worked_out(size.free))
+            table_row(
+                name, "–" if size.values is None else context.number(size.values), context.number_or_gap(size.free)
+            )
             for name, size in self.steps.sizes.items()
         )
         return TableBlock((TableColumn(context.say("column.feature")), *headings), tuple(rows))

@@ -4,8 +4,8 @@ from collections import Counter
 from functools import cached_property
 from typing import NamedTuple
 
-from nbexplain.base.errors import fault
-from nbexplain.base.toml_file import as_key
+from nbexplain.base.errors import input_error
+from nbexplain.base.toml_file import toml_key
 from nbexplain.exact.expr import ONE, Expr, Step, number, product, total
 from nbexplain.questions.parameters import ALL_ENTRIES, NO_PRIOR_PARAMETERS, ONE_CLASS_PARAMETERS
 from nbexplain.solver.question_steps import MistakenFormulas, QuestionSteps
@@ -63,7 +63,7 @@ class ParametersSteps(QuestionSteps):
             kind = self.model.features[name].kind
             if size.values is None or kind == "multinomial":
                 key = "joint_table_gaussian" if size.values is None else "question_multinomial"
-                raise fault(self.place("parameters", *JOINT), key, feature=as_key(name))
+                raise input_error(self.place("parameters", *JOINT), key, feature=toml_key(name))
             sides += [2] * size.values if kind == "bernoulli" else [size.values]
         if len(sides) <= _MOST_LISTED:
             return list(map(number, sides))

@@ -14,4 +14,4 @@ class PredictiveReport(QuestionReport[PredictiveSteps]):
     def sections(self, shown: ShownSteps) -> Iterator[Section]:
         if steps := shown.take(shown.of_roles("next")):
             lead = "next.lead" if self.sheet.factors else "next.unobserved"
-            yield shown.section("heading.next", *shown.theory(lead), *map(shown.told, steps))
+            yield shown.section("heading.next", *shown.theory(lead), *map(shown.equation, steps))

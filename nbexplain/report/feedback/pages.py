@@ -77,7 +77,7 @@ class FeedbackPages:
             sections.append(self._explanation(first_error, comments.get(first_error.name)))
         for worked in self.marker.workbook.exercises:
             sections += self._problem(worked, by_part, comments, explained=first_error)
-        return replace(self.writer.report.titled(sections, "title.feedback"), stylesheet=STYLESHEET)
+        return replace(self.writer.report.document(sections, "title.feedback"), stylesheet=STYLESHEET)
 
     def _total(self, marks: list[Mark], variant: str) -> Iterator[Block]:
         points, out_of = totals(marks)
@@ -194,9 +194,9 @@ class FeedbackPages:
         blocks: list[Block] = [*self._answer_and_why(mark, is_essay=part.part.is_open)]
         if comment:
             blocks.append(self.locale.paragraph("feedback.comment", comment=comment))
-        if right_way := self.writer.right_way(mark.name):
+        if worked_answer := self.writer.worked_answer(mark.name):
             usual_lead = "with_the_key" if mark.verdict == "carried" else "solution"
-            blocks += [self._leads["model_answer" if part.part.is_open else usual_lead], *right_way]
+            blocks += [self._leads["model_answer" if part.part.is_open else usual_lead], *worked_answer]
         anchor, style = self._anchor(mark), f"note {mark.verdict}"
         return Section(title, tuple(blocks), level=2, item=part.number or 0, anchor=anchor, style=style)
 

@@ -6,11 +6,11 @@ from typing import TypeAlias
 
 from sympy import Rational
 
-from nbexplain.base.errors import Note, clipped, listing
+from nbexplain.base.errors import Note, join_names, truncate
 from nbexplain.grading.gradebook import Gradebook
-from nbexplain.grading.item_ids import exam_of_item
-from nbexplain.grading.review import ReviewItem
-from nbexplain.marking.mark import added
+from nbexplain.grading.reviewing.decisions import ReviewItem
+from nbexplain.grading.reviewing.item_ids import exam_of_item
+from nbexplain.marking.mark import sum_points
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.locale import points_text
 
@@ -33,7 +33,7 @@ def grade_rows(book: Gradebook, out_of: Rational | None) -> Iterator[_GradeRow]:
         if script.marks:
             earned, possible = script.totals
             scale = out_of / possible if out_of and possible else 1
-            subtotals = (added(script.marks[name].points for name in names) for names in groups.values())
+            subtotals = (sum_points(script.marks[name].points for name in names) for names in groups.values())
             points = [value if scale == 1 else scale * value for value in (earned, possible, *subtotals)]
         variant = [script.variant or ""] if has_variants else []
         yield [script.student, *points, *variant, *script.contacts.values()]
@@ -53,7 +53,7 @@ def review_rows(book: Gradebook, writer_of: WriterOfVariant) -> Iterator[dict[st
         yield lecturers_cells | {
             "student": item.student,
             "step": item.step,
-            "typed": clipped(item.typed, _LONGEST_CELL),
+            "typed": truncate(item.typed, _LONGEST_CELL),
             "reason": reason_text(item, writer_of(item.variant)),
             "item": str(item.id),
         }
@@ -68,19 +68,25 @@ def not_applied_note(book: Gradebook) -> Note:
     steps: dict[str, list[str]] = defaultdict(list)
     for decision in book.not_applied:
         steps[decision["student"] or "–"] += filter(None, [decision["step"]])
-    named = (f"{student} ({listing(dict.fromkeys(names))})" if names else student for student, names in steps.items())
+    named = (
+        f"{student} ({join_names(dict.fromkeys(names))})" if names else student for student, names in steps.items()
+    )
     return Note("not_applied", count=len(book.not_applied), students="; ".join(named))
 
 
 def reason_text(item: ReviewItem, writer: FeedbackWriter) -> str:
     """Why an item is in review, or whose decision has settled it."""
     word = writer.locale.language.word
-    if item.precedent:
-        ruling = item.precedent["decision"] or item.precedent["read_as"]
-        return word("review.precedent", student=item.precedent["student"], ruling=ruling)
+    if item.shared_decision:
+        ruling = item.shared_decision["decision"] or item.shared_decision["read_as"]
+        return word("review.precedent", student=item.shared_decision["student"], ruling=ruling)
     details = dict(item.details)
     if item.is_open_question:
         details["out_of"] = writer.locale.points(writer.marker.scheme.worth(item.step))
         details["answer"] = writer.model_answer_text(item.step) or "–"
     reason = word(f"review.{item.reason}", **details)
-    return f"{reason} ({word('review.alike', count=item.alike)})" if item.alike and item.is_pending else reason
+    return (
+        f"{reason} ({word('review.alike', count=item.others_with_same_text)})"
+        if item.others_with_same_text and item.is_pending
+        else reason
+    )

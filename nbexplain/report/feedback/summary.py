@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from sympy import Rational, S
 
-from nbexplain.base.errors import clipped, listing
+from nbexplain.base.errors import join_names, truncate
 from nbexplain.grading.gradebook import Gradebook, MarkedScript
-from nbexplain.grading.responses import MOST_LISTED
-from nbexplain.marking.mark import added
+from nbexplain.grading.reading.responses import MOST_LISTED
+from nbexplain.marking.mark import sum_points
 from nbexplain.marking.scheme import Verdict
 from nbexplain.report.feedback.pages import STYLESHEET
 from nbexplain.report.feedback.spreadsheets import WriterOfVariant, not_applied_note, reason_text
@@ -31,7 +31,7 @@ from nbexplain.typeset.document import (
     in_bold,
     table_row,
 )
-from nbexplain.typeset.pictures import BarValue, bar_chart
+from nbexplain.typeset.pictures.charts import ChartValue, bar_chart
 
 _BANDS = 10  # of the chart of marks
 _BAND_WIDTH = 100 // _BANDS  # percent
@@ -69,7 +69,7 @@ class ClassSummary:
         sections.insert(0, Section((), (*self._overview(), Paragraph(contents, "aside"))))
         if missed := list(self._who_missed_each_question()):
             sections += [Section(self.say("heading.missed"), ()), *missed]
-        document = self.writer.report.titled(sections, "title.summary")
+        document = self.writer.report.document(sections, "title.summary")
         summary = self.locale.language.word("title.summary")
         title = summary if document.title == summary else f"{summary}: {document.title}"
         return replace(document, title=title, stylesheet=STYLESHEET)
@@ -93,7 +93,7 @@ class ClassSummary:
         book, locale = self.book, self.locale
         if points := sorted(script.totals[0] for script in self.scripts):
             figures = {
-                "mean": added(points) / len(points),
+                "mean": sum_points(points) / len(points),
                 "median": (points[(len(points) - 1) // 2] + points[len(points) // 2]) / 2,
                 "lowest": points[0],
                 "highest": points[-1],
@@ -106,13 +106,15 @@ class ClassSummary:
             is_unfinished = any(item.reason == "unfinished" and item.is_pending for item in script.items)
             unmarked["summary.unfinished" if is_unfinished else "summary.unmarked"].append(script.name)
         for phrase, students in unmarked.items():
-            yield locale.paragraph(phrase, students=listing(students))
+            yield locale.paragraph(phrase, students=join_names(students))
         if book.not_applied:
             yield Paragraph((locale.language.told(not_applied_note(book)),))
         if book.unused_columns:
-            yield locale.paragraph("summary.unused", columns=listing(book.unused_columns, MOST_LISTED))
+            yield locale.paragraph("summary.unused", columns=join_names(book.unused_columns, MOST_LISTED))
         if book.skipped:
-            yield locale.paragraph("note.skipped", count=len(book.skipped), numbers=listing(book.skipped, MOST_LISTED))
+            yield locale.paragraph(
+                "note.skipped", count=len(book.skipped), numbers=join_names(book.skipped, MOST_LISTED)
+            )
 
     def _pending(self) -> Iterator[Block]:
         """What awaits the lecturer's decision."""
@@ -124,7 +126,7 @@ class ClassSummary:
         for script, item in pending[:_MOST_PENDING]:
             writer = self.writer_of(item.variant)
             question = writer.title(item.step) if item.step else self.say("summary.whole_row")
-            typed = (LineBreak(), Styled(clipped(item.typed, _LONGEST_QUOTE), "typed")) if item.typed else ()
+            typed = (LineBreak(), Styled(truncate(item.typed, _LONGEST_QUOTE), "typed")) if item.typed else ()
             reason = self.say(_SHORT_REASONS[item.reason]) if item.is_open_question else reason_text(item, writer)
             rows.append(table_row(self.links.get(script, script.name), (*question, *typed), reason, ruled=bool(rows)))
         yield TableBlock(self._columns("student", "wrote", "why"), tuple(rows))
@@ -139,7 +141,7 @@ class ClassSummary:
         for band in reversed(range(_BANDS)):
             lowest = band * _BAND_WIDTH
             highest = 100 if band == _BANDS - 1 else lowest + _BAND_WIDTH - 1
-            bar = BarValue(students[band] / max(students.values()), str(students[band]))
+            bar = ChartValue(students[band] / max(students.values()), str(students[band]))
             bars.append((f"{lowest}–{highest} %", [bar]))
         yield bar_chart(bars, [""], self.say("summary.spread"))
 
@@ -150,7 +152,7 @@ class ClassSummary:
         problems = {str(worked.number): worked for worked in marker.workbook.exercises}
         rows: list[TableRow] = []
         for label, (_, out_of) in by_script[0].items():
-            mean = added(subtotal[label][0] for subtotal in by_script) / len(by_script)
+            mean = sum_points(subtotal[label][0] for subtotal in by_script) / len(by_script)
             heading = ProblemStatement(self.writer.report, problems[label]).heading() if label in problems else ()
             name = in_bold(heading) or f"({label.rpartition('.')[2]})"
             rows.append(table_row(name, f"{self._points(mean)}/{self._points(out_of)}", ruled=bool(heading and rows)))

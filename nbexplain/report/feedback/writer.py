@@ -14,7 +14,7 @@ from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.marking.mistakes import Complement, counted_table
 from nbexplain.report.context import ReportContext
 from nbexplain.report.locale import sentences
-from nbexplain.report.solution.conclusion import chosen
+from nbexplain.report.solution.conclusion import choice_paragraph
 from nbexplain.report.solution.document import model_answer
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.statement import ProblemStatement
@@ -47,7 +47,7 @@ class FeedbackWriter:
         return self.marker.askable(name).part
 
     def context(self, name: str) -> PartContext:
-        return self.report.context(self.part(name))
+        return self.report.part_context(self.part(name))
 
     def title(self, name: str) -> Text:
         """A question's title, with its number on the paper where there are parts."""
@@ -66,7 +66,7 @@ class FeedbackWriter:
             yield from (symbol, sentences(self.report.title_of(askable), symbol))
         elif askable.choice is None:
             problem = self._statement(askable.part)
-            yield (_plain(problem.words_of(askable.part) or problem.statement()),)
+            yield (_plain(problem.part_text(askable.part) or problem.statement()),)
 
     def model_answer_text(self, name: str) -> str:
         """The model answer of an open question, as plain text."""
@@ -76,14 +76,14 @@ class FeedbackWriter:
         worked = next(worked for worked in self.marker.workbook.exercises if part in worked.parts)
         return ProblemStatement(self.report, worked)
 
-    def right_way(self, name: str) -> tuple[Block, ...]:
+    def worked_answer(self, name: str) -> tuple[Block, ...]:
         """The working of a step, the reason for a choice, or the model answer."""
         if name not in self._solutions:
             askable = self.marker.askable(name)
             if askable.step:
                 blocks: list[Block] = [self.context(name).equation(askable.step)]
             elif askable.choice:
-                blocks = [replace(chosen(self.context(name), askable.choice), tone="plain")]
+                blocks = [replace(choice_paragraph(self.context(name), askable.choice), tone="plain")]
             else:
                 blocks = model_answer(self._statement(askable.part), askable.part)
             self._solutions[name] = tuple(blocks)
@@ -109,9 +109,9 @@ class FeedbackWriter:
     def _symbol(self, name: str, beside: Mark) -> Text:
         """The symbol of an answer, followed by its part if the mark that it is mentioned `beside` is in another."""
         askable = self.marker.askable(name)
-        assert askable.what
+        assert askable.answer
         context = self.context(name)
-        symbol = (context.symbols.heading(askable.step),) if askable.step else context.mention(askable.what)
+        symbol = (context.symbols.heading(askable.step),) if askable.step else context.mention(askable.answer)
         return symbol if askable.part is self.part(beside.name) else (*symbol, f" ({askable.part.label})")
 
     def _diagnosis(self, mark: Mark) -> Text:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exams.item_values import GUARD_DIGITS, FigureValues, MistakenValue, RightValue
 from nbexplain.exams.items import Item
-from nbexplain.grading.moodle_responses import as_option, power_of
+from nbexplain.grading.reading.moodle import as_option, printed_power
 from nbexplain.report.paper.paper import Paper
 from nbexplain.report.paper.question import PaperQuestion, feedback_on
 from nbexplain.typeset.document import Text
@@ -37,7 +37,7 @@ class Cloze:
             return _gap(weight, "MULTICHOICE_V", *options)
         if item.step is None or not isinstance(item.values, FigureValues):
             return _gap(weight, "SHORTANSWER", f"={_NO_MATCH}", f"%0%*#{self._phrase('exam.by_hand')}")
-        power = power_of(item.step, self.paper.digits_of(item.askable.part))
+        power = printed_power(item.step, self.paper.digits_of(item.askable.part))
         gap = _gap(weight, "NUMERICAL", *self._numerical_answers(item, item.values, power))
         return gap + Markup(f" × 10<sup>{power}</sup>") if power else gap
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from nbexplain.report.paper.paper import Paper, PaperProblem
 from nbexplain.report.paper.question import PaperQuestion
 from nbexplain.typeset.document import AnswerBox, AnswerRow, Block, Document, Field, FieldRow, Paragraph, Section, Text
-from nbexplain.typeset.maths import row
+from nbexplain.typeset.maths.nodes import row
 
 _FIELDS_IN_A_ROW = 3
 
@@ -19,7 +19,7 @@ def papers_document(papers: list[Paper]) -> Document:
 
 def exam_document(papers: list[Paper]) -> Document:
     """A document with the exam's title, credits and fingerprint, and no sections yet."""
-    return replace(papers[0].report.titled([], "title.exam"), fingerprint=papers[0].fingerprint)
+    return replace(papers[0].report.document([], "title.exam"), fingerprint=papers[0].fingerprint)
 
 
 def variant_name(paper: Paper) -> Text:

@@ -81,7 +81,7 @@ def _column_name(report: ReportContext, question: PaperQuestion) -> Text:
     step = question.step
     if step is None or len(step.subject) > 1:
         return question.wording
-    return (report.context(question.item.askable.part).symbols.heading(step),)
+    return (report.part_context(question.item.askable.part).symbols.heading(step),)
 
 
 def _answer_table(papers: list[Paper], parts: Sequence[PaperPart]) -> TableBlock:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sympy import Rational
 
-from nbexplain.grading.moodle_responses import cloze_tag, essay_tag
+from nbexplain.grading.reading.moodle import cloze_tag, essay_tag
 from nbexplain.report.paper.cloze import Cloze
 from nbexplain.report.paper.paper import Paper, PaperProblem
 from nbexplain.report.paper.points import total_points

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nbexplain.exams.items import ItemList
-from nbexplain.exams.settings import HEADER, USUAL_DIGITS
+from nbexplain.exams.settings import HEADER_FIELDS, USUAL_DIGITS
 from nbexplain.exams.variant import ExamVariants
 from nbexplain.problem.assignment import Prose
 from nbexplain.report.feedback.writer import FeedbackWriter
@@ -12,8 +12,8 @@ from nbexplain.report.locale import sentences
 from nbexplain.report.paper.points import exact_points, rounded_points, share_awkward_points
 from nbexplain.report.paper.question import PaperQuestion
 from nbexplain.report.paper.working import numbered_working
-from nbexplain.report.solution.statement import ProblemStatement, run_in
-from nbexplain.report.solution.text import own_words
+from nbexplain.report.solution.statement import ProblemStatement, with_label
+from nbexplain.report.solution.text import lecturer_text
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 from nbexplain.tables.labels import fold, tidy
 from nbexplain.typeset.document import Block, Content, Field, Paragraph, Styled, Text, flat
@@ -105,8 +105,8 @@ class Paper:
         self.digits = max(map(self.digits_of, self.report.workbook.parts))
         for part in self.report.workbook.parts:
             if part.sheet:
-                context = self.report.context(part)
-                context.wording = replace(context.wording, show=())
+                context = self.report.part_context(part)
+                context.presentation = replace(context.presentation, show=())
                 context.figures = replace(context.figures, least=self.digits_of(part))  # so the key earns full marks
                 context.working.figures = context.figures
 
@@ -121,7 +121,7 @@ class Paper:
     def header(self) -> list[Field]:
         """The fields at the top of the paper, such as the student's name."""
         stated, date = self._settings.header, self._settings.date or ""
-        names = list(HEADER) if stated is None else [tidy(name) for name in stated]
+        names = list(HEADER_FIELDS) if stated is None else [tidy(name) for name in stated]
         if date and "date" not in map(fold, names):
             names.append("date")
         return [Field(self._field_label(name), date if fold(name) == "date" else "") for name in names]
@@ -131,7 +131,7 @@ class Paper:
         """The assignment's items, in the sense of its file: its problems, and the prose around them."""
         assignment, entries = self.report.workbook.assignment, list(self.report.workbook.items)
         if assignment.is_numbered:
-            entries.insert(0, Prose(assignment.source, replace(assignment.wording, title=None)))
+            entries.insert(0, Prose(assignment.source, replace(assignment.presentation, title=None)))
         problems = (self._prose(entry) if isinstance(entry, Prose) else self._problem(entry) for entry in entries)
         return [problem for problem in problems if problem.heading or problem.opening or problem.parts]
 
@@ -150,11 +150,13 @@ class Paper:
         return len(self.problems) > 1 or len(self.questions) > _MOST_ON_A_PAGE or height(working, LINE) > _PAGE
 
     def _field_label(self, name: str) -> Text:
-        return self.locale.say(f"exam.{fold(name)}") if fold(name) in HEADER else (f"{name.rstrip(':')}:",)
+        return self.locale.say(f"exam.{fold(name)}") if fold(name) in HEADER_FIELDS else (f"{name.rstrip(':')}:",)
 
     def _prose(self, prose: Prose) -> PaperProblem:
-        title = tidy(prose.wording.title or "")
-        return PaperProblem((title,) if title else (), tuple(own_words(self.report, prose.wording, prose.source, [])))
+        title = tidy(prose.presentation.title or "")
+        return PaperProblem(
+            (title,) if title else (), tuple(lecturer_text(self.report, prose.presentation, prose.source, []))
+        )
 
     def _problem(self, worked: WorkedExercise) -> PaperProblem:
         statement = ProblemStatement(self.report, worked)
@@ -178,7 +180,7 @@ class Paper:
         ]
         label: Text = ()
         if part.part.label:
-            title = f"({part.part.label}) {tidy(part.part.wording.title or '')}".strip()
+            title = f"({part.part.label}) {tidy(part.part.presentation.title or '')}".strip()
             label = (Styled(title, "strong"), " [", *points, "]")
         has_own_digits = self.digits_of(part) != self.digits and any(item.step for item in items)
         remarks = sentences(
@@ -186,7 +188,7 @@ class Paper:
             say("exam.alike", count=len(items)) if count_alike else (),
         )
         blocks = with_sentence(statement.part(part, explicit=True), remarks)
-        return PaperPart(part, statement, label, tuple(run_in(label, blocks)), questions)
+        return PaperPart(part, statement, label, tuple(with_label(label, blocks)), questions)
 
 
 def with_sentence(blocks: list[Block], sentence: Text) -> list[Block]:

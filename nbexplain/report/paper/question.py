@@ -10,7 +10,7 @@ from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.locale import sentences
 from nbexplain.solver.roles import feature_of, is_density, role_of
 from nbexplain.typeset.document import Text
-from nbexplain.typeset.maths import Maths
+from nbexplain.typeset.maths.nodes import Maths
 
 # The room to work in, in ems.
 _TO_TICK = 0.2
@@ -66,7 +66,7 @@ def asked_symbol(report: ReportContext, item: Item) -> Maths | None:
     """The symbol of an item's step, unless it is the very formula that is tested, as a score's P(X | C)·P(C) is."""
     if item.step is None or any(operator in role_of(item.step).symbol for operator in "·/"):
         return None
-    return report.context(item.askable.part).symbols.heading(item.step)
+    return report.part_context(item.askable.part).symbols.heading(item.step)
 
 
 def feedback_on(feedback_writer: FeedbackWriter, item: Item, mistakes: Mistakes) -> Text:

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from nbexplain.report.context import ReportContext
 from nbexplain.report.paper.question import PaperQuestion
-from nbexplain.report.solution.document import model_answer, solution_of
-from nbexplain.report.solution.statement import ProblemStatement, run_in
+from nbexplain.report.solution.document import model_answer, part_solution
+from nbexplain.report.solution.statement import ProblemStatement, with_label
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.workbook import WorkedPart
 from nbexplain.typeset.document import Columns, Content, Equation, Paragraph, Styled, Text
-from nbexplain.typeset.maths import Word, row, slashed
+from nbexplain.typeset.maths.nodes import Word, row, with_slashes
 from nbexplain.typeset.writers.plain import PlainWriter
 
 
@@ -20,11 +20,11 @@ def numbered_working(
     """The brief solution of a part. An answer that has no equation in it gets a line at the end."""
     if part.part.is_open:
         number = () if part.label else (Styled(questions[0].number, "strong"),)
-        return tuple(run_in(number, model_answer(statement, part)))
+        return tuple(with_label(number, model_answer(statement, part)))
     report = statement.report
-    step_name = report.context(part).working.name
+    step_name = report.part_context(part).working.name
     unplaced = {step_name(question.step) if question.step else question.item.name: question for question in questions}
-    solution = [block for section in solution_of(statement, part) for block in section.content]
+    solution = [block for section in part_solution(statement, part) for block in section.content]
     content = _number_equations(solution, unplaced)
     return (*content, *(_answer_line(report, question) for question in unplaced.values()))
 
@@ -34,9 +34,9 @@ def short_answer(report: ReportContext, question: PaperQuestion) -> Text:
     step = question.step
     if step is None:
         return (", ".join(label for label, is_right in question.options.items() if is_right),)
-    context = report.context(question.item.askable.part)
+    context = report.part_context(question.item.askable.part)
     fraction = isinstance(step, Frequency) and context.working.reference(step)
-    return (slashed(fraction.maths if fraction and fraction.exact else context.figures.decimal(step).maths),)
+    return (with_slashes(fraction.maths if fraction and fraction.exact else context.figures.decimal(step).maths),)
 
 
 def _number_equations(content: Iterable[Content], unplaced: dict[str, PaperQuestion]) -> tuple[Content, ...]:

@@ -14,9 +14,9 @@ from nbexplain.report.practice.hints import Hints, repeats_title, still_to_find
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.topics import Topics
 from nbexplain.report.question_report import question_report
-from nbexplain.report.solution.document import solution_of
-from nbexplain.report.solution.question import observed
-from nbexplain.report.solution.statement import ProblemStatement, run_in, uses_query
+from nbexplain.report.solution.document import part_solution
+from nbexplain.report.solution.question import query_text
+from nbexplain.report.solution.statement import ProblemStatement, uses_query, with_label
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.workbook import Askable, WorkedPart
@@ -48,8 +48,8 @@ class ExerciseBuilder:
         self.answer_keys = AnswerKeys(self.feedback_writer, markup)
         self.asked_so_far: set[Step] = set()
         for part in self.statement_writer.solved:
-            context = self.report.context(part)
-            context.wording = replace(context.wording, show=())
+            context = self.report.part_context(part)
+            context.presentation = replace(context.presentation, show=())
             # An answer that the page shows must itself be right.
             context.figures = replace(context.figures, least=self.item_list.digits[part] or _LEAST_DIGITS)
             context.working.figures = context.figures
@@ -63,8 +63,8 @@ class ExerciseBuilder:
         )
 
     def _part(self, part: WorkedPart) -> PracticePart:
-        context = self.report.context(part) if part.sheet else None
-        query = context.say("question.observed", query=observed(context)) if context and uses_query(part) else ()
+        context = self.report.part_context(part) if part.sheet else None
+        query = context.say("question.observed", query=query_text(context)) if context and uses_query(part) else ()
         items = self.item_list.of_part(part)
         hints = Hints(context, {item.step for item in items if item.step}) if context else None
         self.topics.add(self.report, [item.askable for item in items])
@@ -77,14 +77,14 @@ class ExerciseBuilder:
     def _question(self, part: WorkedPart) -> list[Block]:
         """A part's text, with even the usual conventions, since an answer is wrong under any other."""
         blocks = with_sentence(self.statement_writer.part(part, explicit=True), self.statement_writer.request(part))
-        return run_in(self.statement_writer.label(part), blocks)
+        return with_label(self.statement_writer.label(part), blocks)
 
     def _step(self, item: Item, hints: Hints | None) -> PracticeStep:
         askable, step, markup = item.askable, item.step, self.markup
         title, symbol = self._title(askable), asked_symbol(self.report, item)
         answer = [
             replace(block, reason=()) if isinstance(block, Equation) and repeats_title(block.reason, title) else block
-            for block in self.feedback_writer.right_way(item.name)
+            for block in self.feedback_writer.worked_answer(item.name)
         ]
         practice_step = PracticeStep(
             name=item.name,
@@ -95,7 +95,7 @@ class ExerciseBuilder:
             expects=self.answer_keys.key_for(item),
             hints=self._hints(askable, hints),
             answer=markup.blocks(answer),
-            line=markup.blocks([self.report.context(askable.part).line(step)] if step else answer),
+            line=markup.blocks([self.report.part_context(askable.part).brief_equation(step)] if step else answer),
             uses_data=self._uses_data(askable),
             is_plain=isinstance(step, Frequency),
         )
@@ -106,23 +106,25 @@ class ExerciseBuilder:
     def _title(self, askable: Askable) -> Text:
         """What is asked, in a few words. A type of question may have its own title for this page."""
         title: Text = ()
-        if askable.what and role_of(askable.what).is_further:
-            title = question_report(self.report.context(askable.part), askable.what).practice_title(askable.what)
+        if askable.answer and role_of(askable.answer).is_further:
+            title = question_report(self.report.part_context(askable.part), askable.answer).practice_title(
+                askable.answer
+            )
         return title or self.report.title_of(askable)
 
     def _hints(self, askable: Askable, hints: Hints | None) -> list[Hint]:
-        if hints is None or askable.what is None:
+        if hints is None or askable.answer is None:
             return []
         return [
             Hint(kind=hint.kind, html=self.markup.blocks(hint.blocks), rows=list(hint.rows), among=list(hint.among))
-            for hint in hints.of(askable.what, self.asked_so_far)
+            for hint in hints.of(askable.answer, self.asked_so_far)
         ]
 
     def _uses_data(self, askable: Askable) -> bool:
         """Whether a student must look at the data, because the earlier answers are not enough."""
-        if askable.what is None:
+        if askable.answer is None:
             return False
-        steps = [*still_to_find(askable.what, self.asked_so_far), *filter(None, [askable.step])]
+        steps = [*still_to_find(askable.answer, self.asked_so_far), *filter(None, [askable.step])]
         is_read_from_table = askable.choice is not None and not askable.choice.compared_steps
         return is_read_from_table or any(not step.inputs for step in steps)
 
@@ -130,4 +132,4 @@ class ExerciseBuilder:
         for part in self.worked.parts:
             if label := self.statement_writer.label(part):
                 yield Section(label, (), level=0)
-            yield from solution_of(self.statement_writer, part)
+            yield from part_solution(self.statement_writer, part)

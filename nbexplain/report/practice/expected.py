@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from nbexplain.answers.formulas import names_of
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exact.expr import Step, operands
 from nbexplain.exact.interval import Interval
@@ -103,10 +103,10 @@ class AnswerKeys:
 
     def _counted_fractions(self, item: Item, step: Step) -> Iterator[CountedFraction]:
         """The page has its own feedback on a miscount, since the marker's gives the counts, and so the answer."""
-        symbols = self.report.context(item.askable.part).symbols
+        symbols = self.report.part_context(item.askable.part).symbols
         frequencies = (source for source in (step, *step.sources) if isinstance(source, Frequency))
         for frequency in sorted(frequencies, key=lambda frequency: frequency.name):
-            top, bottom = map(fraction, operands(frequency.formula))
+            top, bottom = map(rational_or_none, operands(frequency.formula))
             if top is not None and bottom is not None and top.is_integer and bottom.is_integer:
                 feedback = self.report.locale.say("practice.miscount", step=symbols.heading(frequency))
                 yield CountedFraction(top.p, bottom.p, self.markup.text(feedback))

@@ -14,8 +14,8 @@ from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of, worked_inputs
 from nbexplain.typeset.document import Block, Equation, Paragraph, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Maths, row, untraced
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import Maths, row, untraced
 
 MOST_LINES = 12  # of one hint
 _MOST_TERMS = 6  # of a formula in symbols
@@ -39,7 +39,7 @@ class Hints:
         self.context = context
         self.asked = asked
         self.working = context.working
-        self.blank_context = context.about(context.sheet, blank=True)  # its reasons give no count away
+        self.blank_context = context.for_sheet(context.sheet, blank=True)  # its reasons give no count away
 
     def of(self, answer: Step | Choice, done: Collection[Step]) -> list[HintContent]:
         """`done` holds the steps that the student has been asked before this one."""
@@ -148,14 +148,14 @@ class Hints:
     def _substitution(self, step: Step, done: Collection[Step]) -> tuple[Block, ...]:
         if is_stated(step):
             return ()
-        lines = (self.context.line(source).members for source in self._unasked_sources(step, done))
+        lines = (self.context.brief_equation(source).members for source in self._unasked_sources(step, done))
         before = (Equation(tuple(map(untraced, members))) for members in lines)
         return *before, unfinished_equation(self.context, step)
 
     def _unasked_sources(self, step: Step, done: Collection[Step]) -> list[Step]:
         """The steps whose figures would otherwise come from nowhere, as far back as fits."""
         unasked: list[Step] = []
-        level, seen = [step], {*done, *self.asked, *self.context.abridged.stated_deviations}
+        level, seen = [step], {*done, *self.asked, *self.context.shortened.stated_deviations}
         while level:
             sources = dict.fromkeys(source for later in level for source in worked_inputs(later))
             level = [source for source in sources if source not in seen]

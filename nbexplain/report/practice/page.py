@@ -15,7 +15,7 @@ from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.script import script
 from nbexplain.report.practice.shared_spelling import spelling_data
 from nbexplain.report.practice.topics import Topics
-from nbexplain.report.solution.text import own_words
+from nbexplain.report.solution.text import lecturer_text
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph
 
@@ -37,7 +37,7 @@ class PracticePage:
 
     @property
     def document(self) -> Document:
-        return self.report.titled([], "practice.title")
+        return self.report.document([], "practice.title")
 
     def html(self) -> str:
         # So that no label of the lecturer's can end the element that holds the data, or open a comment in it.
@@ -67,7 +67,7 @@ class PracticePage:
         problems: list[PracticeProblem] = []
         prose: list[Block] = []
         if workbook.assignment.is_numbered:
-            introduction = Prose(workbook.assignment.source, replace(workbook.assignment.wording, title=None))
+            introduction = Prose(workbook.assignment.source, replace(workbook.assignment.presentation, title=None))
             prose += self._prose_blocks(introduction)
         for item in workbook.items:
             if isinstance(item, Prose):
@@ -79,8 +79,8 @@ class PracticePage:
         return problems
 
     def _prose_blocks(self, prose: Prose) -> list[Block]:
-        title = tidy(prose.wording.title or "")
-        blocks = own_words(self.report, prose.wording, prose.source, [])
+        title = tidy(prose.presentation.title or "")
+        blocks = lecturer_text(self.report, prose.presentation, prose.source, [])
         return [Paragraph.heading((title,)), *blocks] if title else blocks
 
     def _problem(self, position: int, before: list[Block]) -> PracticeProblem:

@@ -53,7 +53,7 @@ def _rule_data(rule: SpellingRule) -> dict[str, Any]:
 
 
 @dataclass
-class _Group:
+class _PatternGroup:
     """A group that is open, and what has been translated of it."""
 
     opening: str
@@ -66,7 +66,7 @@ def for_javascript(source: str) -> str:
     JavaScript has no atomic groups or possessive quantifiers, which keep our patterns fast. A lookahead does not
     backtrack either, so (?>X) becomes (?=(?<a1>X))\\k<a1>. That adds groups, so Python's group 2 is named g2.
     """
-    groups = [_Group("")]
+    groups = [_PatternGroup("")]
     captures = atomics = 0
 
     def atomic(inner: str) -> str:
@@ -79,9 +79,9 @@ def for_javascript(source: str) -> str:
     for token in _TOKEN.finditer(source):
         if token[0] == "(":
             captures += 1
-            groups.append(_Group(f"(?<g{captures}>"))
+            groups.append(_PatternGroup(f"(?<g{captures}>"))
         elif token[0].startswith("("):
-            groups.append(_Group(token[0]))
+            groups.append(_PatternGroup(token[0]))
         elif token[0] == ")":
             group = groups.pop()
             inner = "".join(group.pieces)

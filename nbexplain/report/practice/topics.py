@@ -35,14 +35,14 @@ class Topics:
 
 
 def _topic(askable: Askable) -> _Topic:
-    name = askable.what.name if askable.what else ""
+    name = askable.answer.name if askable.answer else ""
     return askable.part.label, name.partition(".")[0]
 
 
 def _title(report: ReportContext, group: list[Askable]) -> Text:
     """A topic's title. It has words and no symbols, which would hold the values that one variant observes."""
-    part, asked = group[0].part, [askable.what for askable in group if askable.what]
-    words = in_words(report.context(part), asked) if asked else ()
+    part, asked = group[0].part, [askable.answer for askable in group if askable.answer]
+    words = in_words(report.part_context(part), asked) if asked else ()
     if not words or not isinstance(words[0], str):
         words = report.locale.language.listed([report.title_of(askable) for askable in group])
     first, *rest = words

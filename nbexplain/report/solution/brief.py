@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from nbexplain.exact.expr import Step
 from nbexplain.report.solution import charts
 from nbexplain.report.solution.conclusion import choice_paragraphs
-from nbexplain.report.solution.further import further
+from nbexplain.report.solution.further import further_sections
 from nbexplain.report.solution.likelihoods import left_out_notice
 from nbexplain.report.solution.remarks import new_notes
 from nbexplain.report.solution.shown_steps import ShownSteps
@@ -20,7 +20,7 @@ def brief_sections(shown: ShownSteps) -> Iterator[Section]:
         yield Section((), (Columns(tuple(filter(None, columns))),), rows=rows, beside_data=True)
     if results := tuple(_results(shown)):
         yield Section((), results)
-    yield from further(shown)
+    yield from further_sections(shown)
 
 
 def _class_column(shown: ShownSteps, class_position: int) -> tuple[Equation, ...]:
@@ -34,13 +34,13 @@ def _results(shown: ShownSteps) -> Iterator[Content]:
     context, sheet = shown.context, shown.sheet
     if shown.shows("likelihoods") or shown.shows("remarks"):
         yield from new_notes(context, tone="aside")
-    if other_features := _equations(shown, context.abridged.others):
+    if other_features := _equations(shown, context.shortened.others):
         yield from left_out_notice(context)
         yield from other_features
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
         log_score = sheet.log_scores.get(label)
         steps = [likelihood] if likelihood in shown.asked else []
-        if log_score and context.abridged.in_logarithms:
+        if log_score and context.shortened.in_logarithms:
             steps += [log_score, score]
         else:
             steps += [score, log_score] if log_score and log_score in shown.asked else [score]
@@ -51,16 +51,16 @@ def _results(shown: ShownSteps) -> Iterator[Content]:
         if equations := _equations(shown, steps):
             yield Columns(tuple((equation,) for equation in equations))
     yield from choice_paragraphs(shown)
-    if "charts" in context.wording.show:
+    if "charts" in context.presentation.show:
         yield from (*charts.prior_and_posterior(context), *charts.likelihood_ratios(context))
 
 
 def _equations(shown: ShownSteps, steps: Iterable[Step]) -> list[Equation]:
-    return [shown.context.line(step) for step in shown.take(steps)]
+    return [shown.context.brief_equation(step) for step in shown.take(steps)]
 
 
 def _needs_a_line(shown: ShownSteps, step: Step) -> bool:
     """False for a figure that the problem states, since its data shows it already, unless it is asked for."""
-    is_in_data = is_stated(step) or step in shown.context.abridged.stated_deviations
+    is_in_data = is_stated(step) or step in shown.context.shortened.stated_deviations
     squares_stated_sd = step.role == "variance" and all(source.role == "stated_sd" for source in step.inputs)
     return step in shown.asked or not (is_in_data or squares_stated_sd or step.role == "exact_mean")

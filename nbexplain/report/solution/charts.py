@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from math import inf, isnan, log
 
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.interval import enclose
 from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.shortened import approximate_log
 from nbexplain.solver.factor import Factor, Observation
 from nbexplain.solver.gaussian import GaussianFactor
-from nbexplain.typeset import pictures, plots
 from nbexplain.typeset.document import Block, Picture, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.pictures import MOST_CURVES, BarValue
+from nbexplain.typeset.pictures import charts, plots
+from nbexplain.typeset.pictures.charts import MOST_CURVES, ChartValue
 
 _MOST_CLASSES = 6
 _MOST_RIVALS = 4
@@ -34,12 +34,12 @@ def prior_and_posterior(context: PartContext) -> Iterator[Picture]:
     }
     longest = max(bar.size for pair in bars.values() for bar in pair) or 1  # so that a rare class's bars can be seen
     groups = [
-        (label, [BarValue(bar.size / longest, bar.text, context.tint(label)) for bar in pair])
+        (label, [ChartValue(bar.size / longest, bar.text, context.tint(label)) for bar in pair])
         for label, pair in bars.items()
     ]
     legend = [context.language.word("column.prior"), context.language.word("column.posterior")]
     caption = context.say("picture.shift") + _left_out(context, "classes", len(sheet.classes) - len(bars))
-    yield pictures.bar_chart(groups, legend, caption)
+    yield charts.bar_chart(groups, legend, caption)
 
 
 def likelihood_ratios(context: PartContext) -> Iterator[Picture]:
@@ -61,7 +61,7 @@ def likelihood_ratios(context: PartContext) -> Iterator[Picture]:
             caption += _left_out(context, "classes", len(rivals) - len(drawn_rivals))
         drawn = (bars[position] for position in sorted(strongest))
         tinted = [(name, bar._replace(tint=context.tint(right if bar.size >= 0 else left))) for name, bar in drawn]
-        yield pictures.push_chart((left, right), tinted, caption)
+        yield charts.ratio_chart((left, right), tinted, caption)
 
 
 def normal_curves(context: PartContext, factor: GaussianFactor) -> Iterator[Block]:
@@ -71,7 +71,9 @@ def normal_curves(context: PartContext, factor: GaussianFactor) -> Iterator[Bloc
     classes, text = context.sheet.classes, context.figures.text
     positions = sorted(_classes_by_score(context)[:MOST_CURVES])
     normals = {classes[position]: factor.normals[position] for position in positions}
-    marks = [BarValue(float(enclose(x)), f"{factor.feature} = {text(x)}") for x in factor.points[:_MOST_MARKED_POINTS]]
+    marks = [
+        ChartValue(float(enclose(x)), f"{factor.feature} = {text(x)}") for x in factor.points[:_MOST_MARKED_POINTS]
+    ]
     curves = [
         (label, float(enclose(normal.mean)), float(enclose(normal.sd)), context.tint(label))
         for label, normal in normals.items()
@@ -87,16 +89,16 @@ def normal_curves(context: PartContext, factor: GaussianFactor) -> Iterator[Bloc
 def _named_factors(context: PartContext) -> Iterator[tuple[str, list[Expr]]]:
     """Each observed value or word, with what it multiplies each class's score by."""
     for factor in context.sheet.factors:
-        for position in context.abridged.shown[factor.feature]:
+        for position in context.shortened.shown[factor.feature]:
             observation = factor.observations[position]
             terms = [observation.term(cells[position]) for cells in factor.cells]
             yield _observation_name(context, factor, observation), terms
-        if rests := context.abridged.rests.get(factor.feature):
+        if rests := context.shortened.rests.get(factor.feature):
             yield context.language.word("picture.rest"), list(rests)
 
 
 def _observation_name(context: PartContext, factor: Factor, observation: Observation) -> str:
-    name = context.symbols.spelled(factor.feature, observation.value)
+    name = context.symbols.printed_value(factor.feature, observation.value)
     if context.model.features[factor.feature].bins:
         name = f"{factor.feature} {name}"
     elif factor.kind in ("categorical", "gaussian"):
@@ -104,16 +106,16 @@ def _observation_name(context: PartContext, factor: Factor, observation: Observa
     return name if observation.times else context.language.word("picture.absent", word=name)
 
 
-def _ratio_bar(context: PartContext, right: Expr, left: Expr) -> BarValue:
+def _ratio_bar(context: PartContext, right: Expr, left: Expr) -> ChartValue:
     """A bar as long as log₁₀(right/left), labelled with the larger over the smaller."""
     size = (approximate_log(right) - approximate_log(left)) / log(10)
     if isnan(size):
-        return BarValue(0, "–")
+        return ChartValue(0, "–")
     if abs(size) == inf:
-        return BarValue(size, "×∞")
-    ratio = significant(Step("ratio", (), right / left if size >= 0 else left / right), _RATIO_DIGITS).trimmed()
+        return ChartValue(size, "×∞")
+    ratio = to_significant(Step("ratio", (), right / left if size >= 0 else left / right), _RATIO_DIGITS).trimmed()
     text = ratio.plain() if ratio.magnitude <= _LARGEST_PLAIN_POWER else f"{ratio.mantissa()}e{ratio.magnitude}"
-    return BarValue(size, "×" + text.replace(".", context.figures.decimal_sign))
+    return ChartValue(size, "×" + text.replace(".", context.figures.decimal_sign))
 
 
 def _classes_by_score(context: PartContext) -> list[int]:
@@ -126,8 +128,8 @@ def _classes_by_score(context: PartContext) -> list[int]:
     return sorted(range(len(sheet.classes)), key=rank)
 
 
-def _bar(context: PartContext, step: Step) -> BarValue:
-    return BarValue(float(enclose(step, context.sheet.bits)), context.figures.text(step))
+def _bar(context: PartContext, step: Step) -> ChartValue:
+    return ChartValue(float(enclose(step, context.sheet.bits)), context.figures.text(step))
 
 
 def _left_out(context: PartContext, things: str, count: int) -> Text:

@@ -15,7 +15,7 @@ from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Inline, Paragraph, Section, TableBlock, TableColumn, table_row
-from nbexplain.typeset.maths import Gap, Maths
+from nbexplain.typeset.maths.nodes import Gap, Maths
 
 _CELL_GAP = Gap(4.5)
 
@@ -23,10 +23,10 @@ _CELL_GAP = Gap(4.5)
 def scores(shown: ShownSteps) -> Iterator[Section]:
     """Each class's product. A text's score is followed by its logarithm, and with fractional counts follows it."""
     context, sheet = shown.context, shown.sheet
-    logarithm_first = context.abridged.in_logarithms
+    logarithm_first = context.shortened.in_logarithms
     has_logarithms = logarithm_first or any(factor.kind in TEXT_KINDS for factor in sheet.factors)
     has_likelihoods = len(sheet.factors) > 1 and not logarithm_first
-    equations = shown.equations(context.abridged.others)
+    equations = shown.equations(context.shortened.others)
     for label, likelihood, score in zip(sheet.classes, sheet.likelihoods, sheet.scores, strict=True):
         steps = [score]
         if (log_score := sheet.log_scores.get(label)) and (has_logarithms or log_score in shown.asked):
@@ -87,7 +87,7 @@ def choice_paragraphs(shown: ShownSteps) -> list[Paragraph]:
     return [_winner(context, name) for name in shown.choices if name == "prediction" or context.problem.loss]
 
 
-def chosen(context: PartContext, choice: Choice) -> Paragraph:
+def choice_paragraph(context: PartContext, choice: Choice) -> Paragraph:
     """The sentence that answers a question whose answer is a label."""
     return further_choice(context, choice) if role_of(choice).is_further else _winner(context, choice.name)
 

@@ -28,8 +28,8 @@ from nbexplain.typeset.document import (
     table_row,
 )
 from nbexplain.typeset.language import named
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Maths, Word, label, row, slashed, together
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import Maths, Word, keep_together, label, row, with_slashes
 
 MOST_VALUES = 15  # of one feature, in a table
 _FIRST_VALUES = 6  # listed for a feature that has more than that
@@ -64,7 +64,7 @@ def _in_a_sentence(context: PartContext, features: list[str]) -> Paragraph | Non
         return None
     steps = list(sheet.priors)
     for feature in features:
-        stated = model.knowledge.get(feature)
+        stated = model.statistics.get(feature)
         if not isinstance(stated, Probabilities):
             return None
         steps += (sheet.tables[feature].cell(0, value) for value in islice(stated.by_class[0], MOST_VALUES + 1))
@@ -72,7 +72,9 @@ def _in_a_sentence(context: PartContext, features: list[str]) -> Paragraph | Non
         steps.append(sheet.evidence)
     if len(steps) > MOST_VALUES:
         return None
-    figures: list[Text] = [(together(context.symbols.of(step), "=", _stated(context, step.formula)),) for step in steps]
+    figures: list[Text] = [
+        (keep_together(context.symbols.of(step), "=", _stated(context, step.formula)),) for step in steps
+    ]
     return context.paragraph("data.given", figures=context.language.listed(figures))
 
 
@@ -84,7 +86,7 @@ def listed_values(parts: list[PartContext], table: Likelihoods) -> list[str]:
         factor.observations[position].value
         for context in parts
         if (factor := context.sheet.factor(table.feature))
-        for position in context.abridged.shown[table.feature]
+        for position in context.shortened.shown[table.feature]
     ]
     first = islice(table.values, _FIRST_VALUES) if table.kind == "categorical" or not worked else ()
     return list(dict.fromkeys([*worked, *first]))
@@ -148,7 +150,7 @@ def _summary(context: PartContext, parts: list[PartContext], features: list[str]
     if model.from_table and model.sizes is not None:
         yield context.paragraph("data.counts", total=context.number(model.sizes.sum()))
     else:
-        types = {type(model.knowledge[feature]) for feature in features}
+        types = {type(model.statistics[feature]) for feature in features}
         yield context.paragraph("data.stated_likelihoods" if Probabilities in types else "data.stated")
     yield from unlisted(parts, [context.sheet.tables[name] for name in features if name in context.sheet.tables])
     if rows:
@@ -159,17 +161,20 @@ def _feature_rows(
     context: PartContext, parts: list[PartContext], feature: str
 ) -> Iterator[tuple[Inline | Text, list[Any]]]:
     """One feature's rows of that table: each row's name, and its cell for each class."""
-    estimates = context.model.knowledge[feature]
+    estimates = context.model.statistics[feature]
     if isinstance(estimates, Moments):
         for symbol, sums in [("total", estimates.totals), ("sum", estimates.sums), ("squares", estimates.squares)]:
-            yield symbol_of(symbol), [slashed(context.number(amount)) for amount in sums]
+            yield symbol_of(symbol), [with_slashes(context.number(amount)) for amount in sums]
     elif isinstance(estimates, Comoments):
         yield symbol_of("total"), list(map(context.number, estimates.totals))
         columns = list(estimates.columns)
         for position, column in enumerate(columns):
-            yield row(SIGMA, label(column)), [slashed(context.number(amount)) for amount in estimates.sums[:, position]]
+            yield (
+                row(SIGMA, label(column)),
+                [with_slashes(context.number(amount)) for amount in estimates.sums[:, position]],
+            )
         for i, j in combinations_with_replacement(range(len(columns)), 2):
-            products = [slashed(context.number(amount)) for amount in estimates.products[:, i, j]]
+            products = [with_slashes(context.number(amount)) for amount in estimates.products[:, i, j]]
             yield row(SIGMA, label(columns[i]), "·", label(columns[j])), products
     elif isinstance(estimates, Gaussians):
         for symbol in ("mean", "sd", "variance"):
@@ -178,7 +183,7 @@ def _feature_rows(
     else:
         table = context.sheet.tables[feature]
         for value in listed_values(parts, table):
-            name = context.symbols.spelled(feature, value)
+            name = context.symbols.printed_value(feature, value)
             if isinstance(estimates, Probabilities):
                 yield name, [_stated(context, listed.get(value)) for listed in estimates.by_class]
             elif value in estimates.values:
@@ -188,7 +193,7 @@ def _feature_rows(
 
 
 def _stated(context: PartContext, figure: Expr | None) -> Maths:
-    return Word("–") if figure is None else slashed(lay_out(figure, context.number))
+    return Word("–") if figure is None else with_slashes(lay_out(figure, context.number))
 
 
 def _also_given(context: PartContext) -> Iterator[Block]:
@@ -220,14 +225,14 @@ def _unknowns(context: PartContext) -> Iterator[Block]:
     texts = []
     for unknown in context.problem.unknowns or context.sheet.unknowns:
         letter = context.number(unknown)
-        low, high = (None if end is None else slashed(context.number(end)) for end in (unknown.low, unknown.high))
+        low, high = (None if end is None else with_slashes(context.number(end)) for end in (unknown.low, unknown.high))
         ends: list[Maths | str] = []
         if low and high:
             ends = [low, "≤", letter, "≤", high]
         elif end := low or high:
             ends = [letter, "≥" if low else "≤", end]
         key = ("data.whole" if unknown.whole else "data.real") + ("_within" if ends else "")
-        texts.append(context.say(key, unknown=letter, range=together(*ends)))
+        texts.append(context.say(key, unknown=letter, range=keep_together(*ends)))
     if texts:
         yield Paragraph(sentences(*texts))
 

@@ -4,45 +4,45 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
-from nbexplain.base.errors import listing, require
+from nbexplain.base.errors import join_names, require
 from nbexplain.problem.assignment import Prose
 from nbexplain.problem.problem import Presentation, Topic
 from nbexplain.report.context import ReportContext
 from nbexplain.report.solution import conclusion, remarks, rule
 from nbexplain.report.solution.brief import brief_sections
-from nbexplain.report.solution.further import further, further_answer
+from nbexplain.report.solution.further import further_headline, further_sections
 from nbexplain.report.solution.likelihoods import likelihoods
 from nbexplain.report.solution.naming import in_words
-from nbexplain.report.solution.question import answer_paragraphs, observed
+from nbexplain.report.solution.question import answer_paragraphs, query_text
 from nbexplain.report.solution.shown_steps import ShownSteps
-from nbexplain.report.solution.statement import ProblemStatement, run_in, uses_query
-from nbexplain.report.solution.text import own_words
+from nbexplain.report.solution.statement import ProblemStatement, uses_query, with_label
+from nbexplain.report.solution.text import lecturer_text
 from nbexplain.solver.roles import feature_of
 from nbexplain.solver.workbook import Askable, WorkedExercise, WorkedPart
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Document, Paragraph, Section, TableBlock, Text
-from nbexplain.typeset.maths import Gap
+from nbexplain.typeset.maths.nodes import Gap
 
 _DEEPEST_HEADING = 2
 _OPEN_ANSWER_GAP = Gap(28)
 
 
-def tell(report: ReportContext, *, every_note: bool = False) -> Document:
+def solution_document(report: ReportContext, *, every_note: bool = False) -> Document:
     """The whole workbook. `every_note` also prints the notes on how the data was read."""
-    workbook, presentation = report.workbook, report.locale.wording
-    is_lone_problem = workbook.lone and not workbook.parts[0].part.is_open
+    workbook, presentation = report.workbook, report.locale.presentation
+    is_lone_problem = workbook.lone_sheet and not workbook.parts[0].part.is_open
     if is_lone_problem and presentation.detail == "full" and not presentation.questions:
         document = _lone_problem_in_full(report, every_note)
     elif workbook.assignment.is_numbered:
-        document = report.titled(list(_item_sections(report)), "title.sheet")
+        document = report.document(list(_item_sections(report)), "title.sheet")
     else:
         is_handout = presentation.questions or report.options.blank
-        document = report.titled(list(_item_sections(report)), "title.handout" if is_handout else "title.solution")
-    require(document.sections, "", "nothing_shown", sections=listing(presentation.show))
+        document = report.document(list(_item_sections(report)), "title.handout" if is_handout else "title.solution")
+    require(document.sections, "", "nothing_shown", sections=join_names(presentation.show))
     return document
 
 
-def tell_steps(report: ReportContext, chosen: list[Askable]) -> Document:
+def steps_document(report: ReportContext, chosen: list[Askable]) -> Document:
     """Only the chosen steps, as `--only` prints them."""
     sections: list[Section] = []
     for part in dict.fromkeys(askable.part for askable in chosen):
@@ -51,15 +51,15 @@ def tell_steps(report: ReportContext, chosen: list[Askable]) -> Document:
         blocks = [block for askable in chosen if askable.part is part for block in _step_alone(statement, askable)]
         starts_exercise = not sections or sections[-1].item != item
         heading = statement.heading() if starts_exercise else ()
-        content = tuple(run_in(statement.label(part), blocks))
+        content = tuple(with_label(statement.label(part), blocks))
         sections.append(Section(heading, content, item=item, context=statement.heading()))
-    return report.titled(sections, "title.handout" if report.options.blank else "title.solution")
+    return report.document(sections, "title.handout" if report.options.blank else "title.solution")
 
 
-def solution_of(statement: ProblemStatement, part: WorkedPart, *, depth: int = 0) -> list[Section]:
+def part_solution(statement: ProblemStatement, part: WorkedPart, *, depth: int = 0) -> list[Section]:
     """The working of one part, or the model answer of an open part. Its headings go `depth` levels down."""
     report = statement.report
-    presentation = report.locale_for(part.part.wording).wording
+    presentation = report.locale_for(part.part.presentation).presentation
     if presentation.questions:
         return []
     if part.part.is_open:
@@ -82,19 +82,19 @@ def model_answer(statement: ProblemStatement, part: WorkedPart) -> list[Block]:
             return []
         case [Paragraph(tone="plain") as paragraph]:
             return [replace(paragraph, tone="answer")]
-    return run_in(statement.locale.say("answer.model"), blocks)
+    return with_label(statement.locale.say("answer.model"), blocks)
 
 
 def _lone_problem_in_full(report: ReportContext, every_note: bool) -> Document:
     """A problem with no parts. Its answer comes first, and its steps are numbered."""
     exercise = report.workbook.exercises[0]
     statement, part = _checked_statement(report, exercise), exercise.parts[0]
-    shown, context, left_out = _shown_steps(report, part), report.context(part), _features_left_out(report, part)
+    shown, context, left_out = _shown_steps(report, part), report.part_context(part), _features_left_out(report, part)
     sections: list[Section] = []
     if shown.shows("question"):
         blocks = statement.statement()
         if uses_query(part):
-            blocks.append(context.paragraph("question.observed", query=observed(context, without=left_out)))
+            blocks.append(context.paragraph("question.observed", query=query_text(context, without=left_out)))
         sections.append(Section(context.say("heading.question"), (*blocks, Paragraph(statement.request(part)))))
     if shown.shows("data"):
         sections.append(Section(context.say("heading.data"), tuple(statement.data(marked=True, without=left_out))))
@@ -105,9 +105,9 @@ def _lone_problem_in_full(report: ReportContext, every_note: bool) -> Document:
     if shown.shows("remarks"):
         blocks = [*remarks.new_notes(context, every_note=every_note), remarks.conventions(context)]
         sections.append(Section(context.say("heading.remarks"), (*blocks, *remarks.cautions([context]))))
-    document = report.titled(sections, "title.handout" if context.blank else "title.solution")
+    document = report.document(sections, "title.handout" if context.blank else "title.solution")
     if shown.shows("question") and shown.shows("decision"):
-        answer = answer_paragraphs(context) if "prediction" in shown.choices else further_answer(shown)
+        answer = answer_paragraphs(context) if "prediction" in shown.choices else further_headline(shown)
         return replace(document, answer=answer)
     return document
 
@@ -119,42 +119,42 @@ def _working_sections(shown: ShownSteps) -> list[Section]:
         *conclusion.scores(shown),
         *conclusion.normalisation(shown),
         *conclusion.decision(shown),
-        *further(shown),
+        *further_sections(shown),
     ]
 
 
 def _shown_steps(report: ReportContext, part: WorkedPart) -> ShownSteps:
     """A part shows what its `ask` names. With no `ask`, a full solution shows all, and a brief one what is marked."""
-    context = report.context(part)
-    if part.classifies and not part.stated and (context.wording.detail == "full" or context.blank):
+    context = report.part_context(part)
+    if part.classifies and not part.stated and (context.presentation.detail == "full" or context.blank):
         return ShownSteps(context, [], is_whole=True)
     left_out = _features_left_out(report, part)
     questions = part.asked if part.stated else report.questions(part)
     kept = (question for question in questions if not (question.step and feature_of(question.step) in left_out))
-    return ShownSteps(context, (question.what for question in kept if question.what), is_whole=False)
+    return ShownSteps(context, (question.answer for question in kept if question.answer), is_whole=False)
 
 
 def _features_left_out(report: ReportContext, part: WorkedPart) -> set[str]:
     """The features of a very long query that are not worked one by one. A part with an `ask` leaves none out."""
-    return report.context(part).abridged.left_out if part.classifies and not part.stated else set()
+    return report.part_context(part).shortened.left_out if part.classifies and not part.stated else set()
 
 
 def _item_sections(report: ReportContext) -> Iterator[Section]:
     """Every problem and text of an assignment in order, and then the remarks that hold for all."""
     workbook, assignment = report.workbook, report.workbook.assignment
     if assignment.is_numbered:
-        yield from _prose_section(report, Prose(assignment.source, replace(assignment.wording, title=None)))
+        yield from _prose_section(report, Prose(assignment.source, replace(assignment.presentation, title=None)))
     for position, item in enumerate(workbook.items, 1):
         sections = _prose_section(report, item) if isinstance(item, Prose) else _exercise_sections(report, item)
         yield from (replace(section, item=position) for section in sections)
-    contexts = (report.context(part) for part in workbook.parts if part.classifies)
-    if with_remarks := [context for context in contexts if _has_remarks(context.wording)]:
+    contexts = (report.part_context(part) for part in workbook.parts if part.classifies)
+    if with_remarks := [context for context in contexts if _has_remarks(context.presentation)]:
         cautions = tuple(remarks.cautions(with_remarks))
         yield Section(report.locale.say("heading.remarks"), cautions, item=len(workbook.items))
 
 
 def _prose_section(report: ReportContext, prose: Prose) -> Iterator[Section]:
-    title, blocks = tidy(prose.wording.title or ""), own_words(report, prose.wording, prose.source, [])
+    title, blocks = tidy(prose.presentation.title or ""), lecturer_text(report, prose.presentation, prose.source, [])
     if title or blocks:
         yield Section((title,) if title else (), tuple(blocks))
 
@@ -171,7 +171,7 @@ def _exercise_sections(report: ReportContext, exercise: WorkedExercise) -> Itera
 
 def _opening(statement: ProblemStatement) -> list[Block]:
     """An exercise's text and data. With no parts, its question comes here too."""
-    presentation, first_part = statement.locale.wording, statement.exercise.parts[0]
+    presentation, first_part = statement.locale.presentation, statement.exercise.parts[0]
     has_parts, shows_question = bool(first_part.part.label), _shows(presentation, "question")
     text = statement.statement() if shows_question else []
     marks_query = not has_parts and not presentation.questions
@@ -189,10 +189,10 @@ def _opening(statement: ProblemStatement) -> list[Block]:
 
 def _part_sections(statement: ProblemStatement, part: WorkedPart) -> list[Section]:
     """A part's question, or just its label, and then its solution."""
-    presentation = statement.report.options.laid_over(part.part.wording)
+    presentation = statement.report.options.laid_over(part.part.presentation)
     shows_question = bool(part.part.label) and _shows(presentation, "question")
-    question = statement.question(part) if shows_question else run_in(statement.label(part), [])
-    solution = solution_of(statement, part, depth=bool(statement.heading()))
+    question = statement.question(part) if shows_question else with_label(statement.label(part), [])
+    solution = part_solution(statement, part, depth=bool(statement.heading()))
     if question and (shows_question or any(section.blocks for section in solution)):
         return [Section((), tuple(question), beside_data=True), *solution]
     return solution
@@ -200,13 +200,17 @@ def _part_sections(statement: ProblemStatement, part: WorkedPart) -> list[Sectio
 
 def _step_alone(statement: ProblemStatement, askable: Askable) -> list[Block]:
     report, part = statement.report, askable.part
-    if report.locale_for(part.part.wording).wording.questions:
-        return [Paragraph(report.title_of(askable))] if askable.what else statement.words_of(part)
+    if report.locale_for(part.part.presentation).presentation.questions:
+        return [Paragraph(report.title_of(askable))] if askable.answer else statement.part_text(part)
     if askable.step:
-        context = report.context(part)
-        return [context.line(askable.step) if context.wording.detail == "brief" else context.equation(askable.step)]
+        context = report.part_context(part)
+        return [
+            context.brief_equation(askable.step)
+            if context.presentation.detail == "brief"
+            else context.equation(askable.step)
+        ]
     if askable.choice:
-        return [conclusion.chosen(report.context(part), askable.choice)]
+        return [conclusion.choice_paragraph(report.part_context(part), askable.choice)]
     return model_answer(statement, part)
 
 
@@ -215,7 +219,7 @@ def _earlier_steps_used(shown: ShownSteps) -> Iterator[Paragraph]:
     context, recalled = shown.context, shown.recalled()
     if context.sheet.after:  # the question has said where the priors come from
         recalled = {step: label for step, label in recalled.items() if step.role != "posterior"}
-    if recalled and not context.wording.show:
+    if recalled and not context.presentation.show:
         labels: list[Text] = [(f"({label.rpartition('.')[2]})",) for label in dict.fromkeys(recalled.values())]
         things = in_words(context, recalled)
         yield context.paragraph("question.recalled", "aside", parts=context.language.listed(labels), things=things)

@@ -9,7 +9,7 @@ from nbexplain.report.solution.shown_steps import ShownSteps
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.roles import role_of
 from nbexplain.typeset.document import Paragraph, Section, Text
-from nbexplain.typeset.maths import slashed
+from nbexplain.typeset.maths.nodes import with_slashes
 
 _MOST_IN_HEADLINE = 6  # figures
 
@@ -21,10 +21,10 @@ def question_reports(context: PartContext, answers: Iterable[Step | Choice]) -> 
     return [report_of_type(context, question_type) for question_type in question_types if question_type in wanted]
 
 
-def further(shown: ShownSteps) -> Iterator[Section]:
+def further_sections(shown: ShownSteps) -> Iterator[Section]:
     """The working and the charts of the part's further questions."""
     context = shown.context
-    shows_charts = "charts" in context.wording.show if shown.is_brief else shown.shows("charts")
+    shows_charts = "charts" in context.presentation.show if shown.is_brief else shown.shows("charts")
     for report in question_reports(context, [*shown.needed, *shown.further_choices]):
         if shown.shows("decision"):
             yield from (section for section in report.sections(shown) if section.content)
@@ -36,7 +36,7 @@ def further_choice(context: PartContext, choice: Choice) -> Paragraph:
     return question_report(context, choice).choice_answer(choice)
 
 
-def further_answer(shown: ShownSteps) -> tuple[Paragraph, ...]:
+def further_headline(shown: ShownSteps) -> tuple[Paragraph, ...]:
     """What stands first in a solution that predicts no class: the asked figures, unless they are many."""
     context = shown.context
     if context.blank:
@@ -46,6 +46,6 @@ def further_answer(shown: ShownSteps) -> tuple[Paragraph, ...]:
     steps = [step for step in shown.asked if step.role not in left_out]
     paragraphs = []
     if any(role_of(step).is_further or step.symbolic for step in steps) and len(steps) <= _MOST_IN_HEADLINE:
-        figures: list[Text] = [(slashed(context.working.statement(step)),) for step in steps]
+        figures: list[Text] = [(with_slashes(context.working.statement(step)),) for step in steps]
         paragraphs.append(context.paragraph("answer.partial", "answer", posteriors=context.language.listed(figures)))
     return *paragraphs, *filter(None, (report.headline() for report in reports))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from nbexplain.base.errors import listing
+from nbexplain.base.errors import join_names
 from nbexplain.exact.closed import rational
 from nbexplain.exact.expr import Quotient, Step, operands
 from nbexplain.problem.features import TEXT_KINDS
@@ -28,8 +28,19 @@ from nbexplain.typeset.document import (
     Text,
 )
 from nbexplain.typeset.language import named
-from nbexplain.typeset.layout import MINUS, applied, lay_out
-from nbexplain.typeset.maths import Digits, Fenced, Fraction, Maths, Root, Scripted, Symbol, Word, row, slashed
+from nbexplain.typeset.maths.layout import MINUS, function_call, lay_out
+from nbexplain.typeset.maths.nodes import (
+    Digits,
+    Fenced,
+    Fraction,
+    Maths,
+    Root,
+    Scripted,
+    Symbol,
+    Word,
+    row,
+    with_slashes,
+)
 
 _LARGEST_LISTED_VOCABULARY = 60
 _FIRST_WORDS = 20  # listed of a larger vocabulary
@@ -59,7 +70,7 @@ def likelihoods(shown: ShownSteps) -> list[Section]:
         sections += [Section(title, tuple(_text(context, feature)), 2), _by_class(shown, [feature], "heading.feature")]
     if sections:
         sections[0] = Section(context.say("heading.likelihoods"), (*lead, *sections[0].content))
-    for factor in context.abridged.factors if shown.shows("charts") else ():
+    for factor in context.shortened.factors if shown.shows("charts") else ():
         if isinstance(factor, GaussianFactor) and shown.needed.issuperset(factor.likelihoods):
             curves = tuple(normal_curves(context, factor))
             sections.append(Section(context.say("heading.curves", feature=factor.feature), curves, 2))
@@ -68,9 +79,9 @@ def likelihoods(shown: ShownSteps) -> list[Section]:
 
 def left_out_notice(context: PartContext) -> Iterator[Paragraph]:
     """A sentence that says how many features of a very long query are not worked one by one."""
-    if context.abridged.left_out:
+    if context.shortened.left_out:
         key = "likelihoods.abridged_blank" if context.blank else "likelihoods.abridged"
-        yield context.paragraph(key, shown=len(context.abridged.factors), others=len(context.abridged.left_out))
+        yield context.paragraph(key, shown=len(context.shortened.factors), others=len(context.shortened.left_out))
 
 
 def _by_class(shown: ShownSteps, features: list[str], heading: str = "heading.class") -> Section:
@@ -101,9 +112,11 @@ def _categories(context: PartContext, features: list[str]) -> Iterator[Block]:
         sizes = [
             context.say(
                 "likelihoods.size",
-                size=context.worked_out(len(table.values)),
+                size=context.number_or_gap(len(table.values)),
                 feature=named(table.feature),
-                values=listing((context.symbols.spelled(table.feature, value) for value in table.values), _MOST_LISTED),
+                values=join_names(
+                    (context.symbols.printed_value(table.feature, value) for value in table.values), _MOST_LISTED
+                ),
             )
             for table in counted
         ]
@@ -116,7 +129,7 @@ def _notes(context: PartContext, key_prefix: str, features: Collection[str]) -> 
     for note in context.sheet.notes:
         if note.key.startswith(key_prefix) and note.details["feature"] in features:
             text = context.note(note)
-            context.said.add(text)
+            context.already_shown.add(text)
             yield Paragraph(text)
 
 
@@ -125,19 +138,21 @@ def _estimate(context: PartContext, table: CountedLikelihoods, event: Maths) -> 
     conventions = context.problem.conventions
     if conventions.m:
         share = context.number(conventions.p) if conventions.p is not None else row(Digits("1"), "/", Symbol("M"))
-        yield from context.theory("likelihoods.m_estimate", weight=context.number(conventions.m), share=slashed(share))
+        yield from context.theory(
+            "likelihoods.m_estimate", weight=context.number(conventions.m), share=with_slashes(share)
+        )
     elif conventions.smooths:
         name = "laplace" if conventions.alpha == 1 else "lidstone"
-        yield from context.theory(f"likelihoods.{name}", amount=slashed(context.number(conventions.alpha)))
+        yield from context.theory(f"likelihoods.{name}", amount=with_slashes(context.number(conventions.alpha)))
     formula = context.working.formula(table.cell(0, table.values[0]))
-    if formula and context.said.add(formula):
+    if formula and context.already_shown.add(formula):
         yield Equation((probability(event, "∣", C), row("=", formula)))
 
 
 def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[Block]:
     """A table of each value's fraction in each class. Under smoothing, it has the fraction both without and with it."""
     sheet, smooths = context.sheet, context.problem.conventions.smooths
-    tables = [table for table in tables if context.said.add(("table", table.cell(0, table.values[0])))]
+    tables = [table for table in tables if context.already_shown.add(("table", table.cell(0, table.values[0])))]
     rows: list[TableRow] = []
     for table in tables:
         factor = sheet.factor(table.feature)
@@ -145,7 +160,7 @@ def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[B
         for line, value in enumerate(listed_values([context], table)):
             cells = [
                 Cell(("" if line else table.feature,)),
-                Cell((context.symbols.spelled(table.feature, value),), value in asked),
+                Cell((context.symbols.printed_value(table.feature, value),), value in asked),
             ]
             for position, label in enumerate(sheet.classes):
                 figures = _fractions(context, table.cell(position, value), smooths)
@@ -168,11 +183,11 @@ def _table(context: PartContext, tables: list[CountedLikelihoods]) -> Iterator[B
 
 
 def _fractions(context: PartContext, step: Step, smooths: bool) -> list[Maths]:
-    fraction = slashed(context.working.reference(step).maths)
+    fraction = with_slashes(context.working.reference(step).maths)
     if not smooths or context.blank or not isinstance(step, Frequency):
         return [fraction] * (1 + smooths)
     plain = Fraction(context.number(step.count), context.number(step.total))
-    return [slashed(plain) if rational(step.total) else Word("–"), fraction]
+    return [with_slashes(plain) if rational(step.total) else Word("–"), fraction]
 
 
 def _text(context: PartContext, feature: str) -> Iterator[Block]:
@@ -181,7 +196,7 @@ def _text(context: PartContext, feature: str) -> Iterator[Block]:
     words = (
         ", ".join(table.values)
         if len(table.values) <= _LARGEST_LISTED_VOCABULARY
-        else listing(table.values, _FIRST_WORDS)
+        else join_names(table.values, _FIRST_WORDS)
     )
     yield from context.theory("text.vocabulary", size=context.number(len(table.values)), words=named(words))
     yield from _notes(context, "dropped_words", [feature])
@@ -198,8 +213,8 @@ def _text(context: PartContext, feature: str) -> Iterator[Block]:
             )
             denominators = context.language.listed([_denominator(context, cell) for cell in cells])
             yield from context.theory("text.denominators", denominators=denominators)
-    if factor and feature in context.abridged.rests:
-        printed = len(context.abridged.shown[feature])
+    if factor and feature in context.shortened.rests:
+        printed = len(context.shortened.shown[feature])
         key = "text.abridged_blank" if context.blank else "text.abridged"
         yield context.paragraph(key, shown=printed, others=len(factor.observations) - printed)
     if isinstance(table, CountedLikelihoods):
@@ -211,7 +226,9 @@ def _denominator(context: PartContext, cell: Step) -> Text:
     assert isinstance(cell.formula, Quotient)
     added = context.working.substituted(operands(without_unit_alpha(cell.formula))[1]).maths
     return context.say(
-        "text.denominator", label=named(cell.subject[0]), sum=row(added, "=", context.worked_out(cell.formula.bottom))
+        "text.denominator",
+        label=named(cell.subject[0]),
+        sum=row(added, "=", context.number_or_gap(cell.formula.bottom)),
     )
 
 
@@ -235,7 +252,9 @@ def _multivariate(context: PartContext) -> Iterator[Block]:
     x, matrix, d = Symbol("x"), Symbol("Σ"), Symbol("d")
     deviation, squared = Fenced(row(x, "−", Symbol("μ"))), Scripted(Symbol("D"), above=Digits("2"))
     scale = Root(row(Scripted(Fenced(row(Digits("2"), Symbol("π"))), above=d), "·", Word("det"), Fenced(matrix)))
-    height = row("=", Fraction(Digits("1"), scale), "·", applied("exp", row(MINUS, Fraction(squared, Digits("2")))))
+    height = row(
+        "=", Fraction(Digits("1"), scale), "·", function_call("exp", row(MINUS, Fraction(squared, Digits("2"))))
+    )
     inverse = Scripted(matrix, above=Digits("−1"))
     formulas = (
         Equation((probability(x, "∣", C, letter="f"), height)),

@@ -13,10 +13,10 @@ from nbexplain.solver.choice import Choice
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import class_of, feature_of, is_stated, role_of
 from nbexplain.solver.sheet import Sheet
-from nbexplain.solver.solve import as_posed
+from nbexplain.solver.solve import with_every_step
 from nbexplain.typeset.document import CLASS_COLUMN, Block, Equation, Paragraph, TableColumn, Text, Tint, Tone
 from nbexplain.typeset.language import named
-from nbexplain.typeset.maths import Gap, Maths, together
+from nbexplain.typeset.maths.nodes import Gap, Maths, keep_together
 
 _MOST_COLOURED_CLASSES = 6
 
@@ -25,13 +25,13 @@ _MOST_COLOURED_CLASSES = 6
 class AlreadyShown:
     """What a document has printed so far, so that it prints no explanation or step twice."""
 
-    theory: set[object] = field(default_factory=set)
+    explanations: set[object] = field(default_factory=set)
     steps: dict[Step, str] = field(default_factory=dict)  # with the label of the part that printed each
 
     def add(self, explanation: object) -> bool:
         """Record an explanation, and return whether it is new."""
-        is_new = explanation not in self.theory
-        self.theory.add(explanation)
+        is_new = explanation not in self.explanations
+        self.explanations.add(explanation)
         return is_new
 
 
@@ -52,22 +52,27 @@ class PartContext(Locale):
         blank: bool = False,
         classifies: bool = True,
     ) -> None:
-        super().__init__(locale.language, locale.figures, locale.wording)
-        self.sheet = sheet = as_posed(sheet) if blank else sheet
+        super().__init__(locale.language, locale.figures, locale.presentation)
+        self.sheet = sheet = with_every_step(sheet) if blank else sheet
         self.problem = sheet.problem
         self.model = sheet.problem.model
-        self.said = already_shown or AlreadyShown()
+        self.already_shown = already_shown or AlreadyShown()
         self.label = label
         self.blank = blank
         self.classifies = classifies
-        self.abridged = ShortenedFormulas(sheet, blank=blank)
+        self.shortened = ShortenedFormulas(sheet, blank=blank)
         self.working = Working(
-            sheet, self.figures, blank=blank, retold=self.abridged.formulas, label=label, phrases=self.language.phrases
+            sheet,
+            self.figures,
+            blank=blank,
+            shortened_formulas=self.shortened.formulas,
+            label=label,
+            phrases=self.language.phrases,
         )
         self.symbols = self.working.symbols
         self._equations: dict[Step, Equation] = {}
 
-    def about(self, sheet: Sheet, *, blank: bool = False) -> "PartContext":
+    def for_sheet(self, sheet: Sheet, *, blank: bool = False) -> "PartContext":
         """A context for another sheet, in the same locale."""
         return PartContext(sheet, self, label=self.label, blank=blank)
 
@@ -75,7 +80,7 @@ class PartContext(Locale):
         """The paragraph of this phrase and the blocks that follow it. Empty if the document has them already."""
         paragraph: Paragraph = self.paragraph(key, tone, **details)
         identity = key if key.startswith("rule.") else paragraph.text  # the rule is the same with P or with f
-        return [paragraph, *blocks] if self.said.add(identity) else []
+        return [paragraph, *blocks] if self.already_shown.add(identity) else []
 
     def tint(self, label: str | None) -> Tint:
         """The colour of a class. None where there is one class, or too many to tell apart."""
@@ -86,7 +91,7 @@ class PartContext(Locale):
         """A figure that the problem gives."""
         return self.figures.number(value).maths
 
-    def worked_out(self, value: Any) -> Maths:
+    def number_or_gap(self, value: Any) -> Maths:
         """A figure that the student has to find, which is a gap in a handout."""
         return Gap() if self.blank else self.number(value)
 
@@ -109,7 +114,7 @@ class PartContext(Locale):
             self._equations[step] = self._equation(step, members, self._reason(step), formula_position)
         return self._equations[step]
 
-    def line(self, step: Step) -> Equation:
+    def brief_equation(self, step: Step) -> Equation:
         """A step in brief, with no formula in symbols and no reason."""
         return self._equation(step, self.working.brief_chain(step))
 
@@ -128,8 +133,8 @@ class PartContext(Locale):
 
     def options_of(self, choice: Choice) -> dict[str, bool]:
         """Each label that a student may choose, as it is printed, and whether it is right."""
-        right = choice.winners or choice.own_words
-        translated = {self.language.word(f"choice.{word}"): word in right for word in choice.own_words}
+        right = choice.winners or choice.word_answers
+        translated = {self.language.word(f"choice.{word}"): word in right for word in choice.word_answers}
         return translated | {label: label in choice.winners for label in choice.labels}
 
     def mention(self, answer: Step | Choice) -> Text:
@@ -146,7 +151,7 @@ class PartContext(Locale):
 
     def _phrase_name(self, step: Step) -> str:
         """The name of a step's phrases under [step] and [why] in the language files."""
-        if step in self.abridged.others:
+        if step in self.shortened.others:
             return "other_features"
         if step.role != "likelihood":
             return step.role.removeprefix("exact_")
@@ -171,9 +176,9 @@ class PartContext(Locale):
             return self.say("why.updated_prior", **subject)
         if phrase == "prior" and not is_stated(step):
             return self.say("why.uniform" if conventions.priors == "uniform" else "why.rest_prior", **subject)
-        if (is_stated(step) and phrase not in ("product", "rest")) or step in self.abridged.stated_deviations:
+        if (is_stated(step) and phrase not in ("product", "rest")) or step in self.shortened.stated_deviations:
             return self.say("why.stated", step=self.title_of(step))
-        if step.role == "mean" and isinstance(self.abridged.formulas.get(step, step.formula), Rounded):
+        if step.role == "mean" and isinstance(self.shortened.formulas.get(step, step.formula), Rounded):
             return self.say("why.rounded_to", count=conventions.round_parameters, places=conventions.round_parameters)
         if phrase in ("likelihood", "cell") and self.model.features[step.subject[1]].joint:
             return self.say("why.marginalised")
@@ -190,11 +195,11 @@ class PartContext(Locale):
         phrase = str(self.model.features[feature].kind)
         if phrase == "categorical" and self._has_unknown_cells(label, step.total):
             phrase = "known_rows"
-        details |= {"value": named(step.value), "event": together(self.symbols.equality(feature, step.value))}
+        details |= {"value": named(step.value), "event": keep_together(self.symbols.equality(feature, step.value))}
         return self.say(f"{table}.{phrase}", **details)
 
     def _count_details(self, step: Frequency) -> dict[str, Any]:
-        return {"matching": self.worked_out(step.count), "total": self.worked_out(step.total)}
+        return {"matching": self.number_or_gap(step.count), "total": self.number_or_gap(step.total)}
 
     def _has_unknown_cells(self, label: str, rows_counted: Expr) -> bool:
         sizes = self.model.sizes

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from sympy import Rational
 
-from nbexplain.base.errors import clipped
-from nbexplain.exact.decimals import as_text
+from nbexplain.base.errors import truncate
+from nbexplain.exact.decimals import rational_text
 from nbexplain.exact.expr import Expr, Step
 from nbexplain.exact.order import is_zero
 from nbexplain.exact.unknown import unknowns_in
@@ -15,7 +15,7 @@ from nbexplain.solver.gaussian import GaussianFactor
 from nbexplain.tables.cells import PERCENT
 from nbexplain.typeset.document import Paragraph, Styled, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.maths import Maths, Row, fenced, slashed
+from nbexplain.typeset.maths.nodes import Maths, Row, in_brackets, with_slashes
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _MOST_NAMED = 8  # classes or figures in one sentence
@@ -32,7 +32,7 @@ def which_class(context: PartContext) -> Text:
     return context.say(key, target=named(problem.target), labels=_classes(context))
 
 
-def observed(context: PartContext, without: Collection[str] = ()) -> Text:
+def query_text(context: PartContext, without: Collection[str] = ()) -> Text:
     """The query in words, as "Outlook = Sunny and Wind = Weak". The features in `without` are only counted."""
     names = (name for name in context.problem.query if name not in without)
     texts = [text for name in names for text in _observations(context, name)]
@@ -47,23 +47,28 @@ def _observations(context: PartContext, name: str) -> list[Text]:
     if isinstance(asked, JointObservation):
         is_numeric = context.model.features[name].kind == "gaussian"
         return [
-            (f"{column} = ", named(context.symbols.spelled(name, value) if is_numeric and "," not in value else value))
+            (
+                f"{column} = ",
+                named(context.symbols.printed_value(name, value) if is_numeric and "," not in value else value),
+            )
             for column, value in asked.values.items()
         ]
     if isinstance(factor, GaussianFactor) and factor.is_single and factor.points[0].symbolic:
         return [(f"{name} = ", context.number(factor.points[0]))]
     if isinstance(asked, dict) and any(isinstance(times, Expr) for times in asked.values()):
         words = [
-            (named(word), " × ", slashed(_bracketed(context.number(times)))) for word, times in asked.items() if times
+            (named(word), " × ", with_slashes(_bracketed(context.number(times))))
+            for word, times in asked.items()
+            if times
         ]
         return [(f"{name} = ", *[piece for word in words for piece in (", ", *word)][1:])]
     value = observed_value(context, name)
     cut = context.say("question.cut", count=len(value)) if len(value) > _LONGEST_QUOTE else ()
-    return [(f"{name} = ", named(clipped(value, _LONGEST_QUOTE)), *cut)]
+    return [(f"{name} = ", named(truncate(value, _LONGEST_QUOTE)), *cut)]
 
 
 def _bracketed(times: Maths) -> Maths:
-    return fenced(times) if isinstance(times, Row) else times
+    return in_brackets(times) if isinstance(times, Row) else times
 
 
 def _classes(context: PartContext) -> Text:
@@ -77,7 +82,10 @@ def observed_value(context: PartContext, name: str) -> str:
     """The queried value of one feature, as plain text."""
     asked, factor = context.problem.query[name], context.sheet.factor(name)
     if isinstance(factor, GaussianFactor) and factor.is_single:
-        value, unit = context.symbols.spelled(name, factor.observations[0].value), context.model.features[name].unit
+        value, unit = (
+            context.symbols.printed_value(name, factor.observations[0].value),
+            context.model.features[name].unit,
+        )
         return f"{value} {unit}" if unit and unit != PERCENT else value
     if isinstance(asked, JointObservation):
         return ", ".join(asked.values.values())
@@ -88,7 +96,7 @@ def observed_value(context: PartContext, name: str) -> str:
 
 
 def _times(context: PartContext, times: Rational | Expr) -> str:
-    return PlainWriter().inline(context.number(times)) if isinstance(times, Expr) else as_text(times)
+    return PlainWriter().inline(context.number(times)) if isinstance(times, Expr) else rational_text(times)
 
 
 def answer_paragraphs(context: PartContext) -> tuple[Paragraph, ...]:

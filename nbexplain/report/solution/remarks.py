@@ -10,7 +10,7 @@ from nbexplain.report.solution.part_context import PartContext
 from nbexplain.report.solution.rule import has_several_observations
 from nbexplain.solver.estimates import Frequency
 from nbexplain.typeset.document import Block, Paragraph, Text, Tone
-from nbexplain.typeset.maths import row, slashed
+from nbexplain.typeset.maths.nodes import row, with_slashes
 
 # How the keys start of notes on how a file was read. They reach standard error and JSON, and not a class's page.
 _NOTES_ON_READING = ("numbers_", "looks_", "merged", "sheet_", "unnamed_", "not_queried", "encoding", "totals_")
@@ -25,7 +25,7 @@ def new_notes(context: PartContext, *, tone: Tone = "plain", every_note: bool = 
     if context.label or not context.classifies:
         hidden += ("no_factors",)
     texts = (context.note(note) for note in context.sheet.notes if not note.key.startswith(hidden))
-    return [Paragraph(text, tone) for text in texts if context.said.add(text)]
+    return [Paragraph(text, tone) for text in texts if context.already_shown.add(text)]
 
 
 def cautions(contexts: list[PartContext]) -> list[Block]:
@@ -46,7 +46,7 @@ def _conventions_used(context: PartContext) -> Iterator[Text]:
     settings = context.problem.conventions
 
     def with_value(name: str, value: Rational) -> Text:
-        return context.say(f"convention.{name}", value=slashed(context.number(value)))
+        return context.say(f"convention.{name}", value=with_slashes(context.number(value)))
 
     if settings.preset != "textbook":
         yield context.say("convention.preset", name=context.say(f"preset.{settings.preset}"))
@@ -77,7 +77,7 @@ def _conventions_used(context: PartContext) -> Iterator[Text]:
 
 def _estimates_used(context: PartContext) -> list[object]:
     """What the model holds for each feature that this part uses."""
-    sheet, knowledge = context.sheet, context.model.knowledge
+    sheet, statistics = context.sheet, context.model.statistics
     if any(question_type.uses_every_feature for question_type in sheet.worked_questions):
-        return list(knowledge.values())
-    return [knowledge[factor.feature] for factor in sheet.factors]
+        return list(statistics.values())
+    return [statistics[factor.feature] for factor in sheet.factors]

@@ -7,7 +7,7 @@ from nbexplain.report.symbols import C, X, probability
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.sheet import Sheet
 from nbexplain.typeset.document import Columns, Equation, Section
-from nbexplain.typeset.maths import Fraction, Maths, Symbol, row
+from nbexplain.typeset.maths.nodes import Fraction, Maths, Symbol, row
 
 
 def rule(shown: ShownSteps) -> Iterator[Section]:

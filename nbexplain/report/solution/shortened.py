@@ -7,7 +7,7 @@ A stated σ is printed as stated, and not as the root of its square.
 from collections.abc import Iterable, Iterator
 from math import inf, log
 
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.expr import Call, Expr, Power, Product, Rounded, Step, product, total
 from nbexplain.exact.interval import enclose
 from nbexplain.exact.order import compare, sign
@@ -135,5 +135,5 @@ def _spread(terms: Iterable[Expr]) -> float:
 def approximate_log(value: Expr) -> float:
     if sign(value) == 0:
         return -inf
-    exact = fraction(value)
+    exact = rational_or_none(value)
     return float(enclose(Call("ln", value))) if exact is None else log(exact.p) - log(exact.q)

@@ -32,7 +32,7 @@ class ShownSteps:
         choices = [answer for answer in asked if isinstance(answer, Choice)]
         self.context = context
         self.sheet = sheet = context.sheet
-        self.is_brief = context.wording.detail == "brief"
+        self.is_brief = context.presentation.detail == "brief"
         self.asked = dict.fromkeys(answer for answer in asked if isinstance(answer, Step))
         self.choices = [choice.name for choice in choices if not role_of(choice).is_further]
         self.further_choices = [choice for choice in choices if role_of(choice).is_further]
@@ -42,11 +42,11 @@ class ShownSteps:
             self._goals += [sheet.evidence, *sheet.scores, *sheet.posteriors, *sheet.risks]
             self.choices = ["prediction", "decision"]
         self.needed = self._needed_for_goals()
-        self.earlier = dict(context.said.steps)  # printed by earlier parts, each with that part's label
+        self.earlier = dict(context.already_shown.steps)  # printed by earlier parts, each with that part's label
 
     def _needed_for_goals(self) -> set[Step]:
         """The goals, all that they rest on, and the logarithms and shortened products that are printed with those."""
-        sheet, shortened = self.sheet, self.context.abridged
+        sheet, shortened = self.sheet, self.context.shortened
         needed = set(self._goals).union(*(step.sources for step in self._goals))
         needed |= {log_score for log_score in sheet.log_scores.values() if log_score.inputs[0] in needed}
         for feature, rests in shortened.rests.items():
@@ -57,7 +57,7 @@ class ShownSteps:
 
     def shows(self, topic: Topic) -> bool:
         """Whether `--show` lets this topic be printed."""
-        topics = self.context.wording.show
+        topics = self.context.presentation.show
         return not topics or topic in topics
 
     def prints(self, step: Step) -> bool:
@@ -71,7 +71,7 @@ class ShownSteps:
         """The steps that this part prints, out of these. They are recorded, so that later parts skip them."""
         printed = [step for step in dict.fromkeys(steps) if self.prints(step)]
         for step in printed:
-            self.context.said.steps.setdefault(step, self.context.label)
+            self.context.already_shown.steps.setdefault(step, self.context.label)
         return printed
 
     def equations(self, steps: Iterable[Step]) -> list[Equation]:
@@ -84,9 +84,9 @@ class ShownSteps:
         needed = sorted((step for step in self.needed if step.role in roles), key=lambda step: step.name)
         return sorted(dict.fromkeys([*asked, *needed]), key=lambda step: roles.index(step.role))
 
-    def told(self, step: Step) -> Equation:
+    def equation(self, step: Step) -> Equation:
         """A step's equation, brief or full as this part is."""
-        return self.context.line(step) if self.is_brief else self.context.equation(step)
+        return self.context.brief_equation(step) if self.is_brief else self.context.equation(step)
 
     def theory(self, key: str, /, *blocks: Block, **details: Any) -> list[Block]:
         """An explanation, as `PartContext.theory` gives it. Brief output has none."""
@@ -114,7 +114,7 @@ class ShownSteps:
         """The features that are queried, and then the others whose estimates are printed."""
         model = self.context.model
         names = model.features.keys() | model.joint_columns
-        queried = (factor.feature for factor in self.context.abridged.factors)
+        queried = (factor.feature for factor in self.context.shortened.factors)
         others = (model.feature_with(name) for step in self._extra_estimates if (name := feature_of(step)) in names)
         return list(dict.fromkeys([*queried, *others]))
 
@@ -135,9 +135,9 @@ class ShownSteps:
         if self.context.model.features[feature].joint:
             yield from self.sheet.joint_normals(feature)[class_position].steps
             if isinstance(factor := self.sheet.factor(feature), MultivariateFactor):
-                yield from factor.on_the_way[class_position]
+                yield from factor.intermediates[class_position]
             return
-        shortened, normal = self.context.abridged, self.sheet.normals(feature)[class_position]
+        shortened, normal = self.context.shortened, self.sheet.normals(feature)[class_position]
         if normal.mean not in shortened.formulas:
             yield from (step for step in normal.mean.inputs if step.role == "exact_mean")
         yield normal.mean
@@ -145,7 +145,7 @@ class ShownSteps:
 
     def _queried_likelihoods(self, factor: Factor, class_position: int) -> Iterator[Step]:
         """The likelihood of each observation that is printed, and then their product if it is a step of its own."""
-        shortened = self.context.abridged
+        shortened = self.context.shortened
         yield from (factor.cells[class_position][position] for position in shortened.shown[factor.feature])
         if factor.feature in shortened.rests:
             yield shortened.rests[factor.feature][class_position]

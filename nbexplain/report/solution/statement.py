@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from nbexplain.base.errors import InputError
 from nbexplain.exact.expr import Step
-from nbexplain.marking.mark import added
+from nbexplain.marking.mark import sum_points
 from nbexplain.problem.counts import Comoments, Frequencies, Moments
 from nbexplain.problem.features import TEXT_KINDS
 from nbexplain.report.context import ReportContext
@@ -14,15 +14,15 @@ from nbexplain.report.solution.data import data
 from nbexplain.report.solution.further import question_reports
 from nbexplain.report.solution.naming import in_words
 from nbexplain.report.solution.part_context import PartContext
-from nbexplain.report.solution.question import observed, which_class
-from nbexplain.report.solution.text import markdown, own_words
+from nbexplain.report.solution.question import query_text, which_class
+from nbexplain.report.solution.text import lecturer_text, markdown
 from nbexplain.solver.estimates import Frequency
 from nbexplain.solver.roles import feature_of, role_of
 from nbexplain.solver.workbook import WorkedExercise, WorkedPart
 from nbexplain.tables.labels import tidy
 from nbexplain.typeset.document import Block, Paragraph, Styled, TableBlock, Text
 from nbexplain.typeset.language import named
-from nbexplain.typeset.maths import slashed
+from nbexplain.typeset.maths.nodes import with_slashes
 
 
 class ProblemStatement:
@@ -31,9 +31,9 @@ class ProblemStatement:
     def __init__(self, report: ReportContext, exercise: WorkedExercise) -> None:
         self.report = report
         self.exercise = exercise
-        self.locale = report.locale_for(exercise.exercise.wording)
+        self.locale = report.locale_for(exercise.exercise.presentation)
         self.solved = [part for part in exercise.parts if part.sheet]
-        self.part_contexts = [report.context(part) for part in self.solved]
+        self.part_contexts = [report.part_context(part) for part in self.solved]
         self._printed: set[object] = set()  # tables and assumptions
         self._is_strict = False
 
@@ -41,7 +41,7 @@ class ProblemStatement:
         """Such as "Problem 2: Spam". A lone problem has none."""
         if self.exercise.number is None:
             return ()
-        title = tidy(self.exercise.exercise.wording.title or "")
+        title = tidy(self.exercise.exercise.presentation.title or "")
         return self.locale.say(
             "heading.problem_titled" if title else "heading.problem", number=self.exercise.number, title=title
         )
@@ -51,8 +51,10 @@ class ProblemStatement:
         exercise = self.exercise.exercise
         queried_first = sorted(self.exercise.parts, key=lambda part: not part.classifies)
         return self._text_blocks(
-            exercise.wording.text,
-            lambda text: own_words(self.report, replace(exercise.wording, text=text), exercise.source, queried_first),
+            exercise.presentation.text,
+            lambda text: lecturer_text(
+                self.report, replace(exercise.presentation, text=text), exercise.source, queried_first
+            ),
         )
 
     def data(self, *, marked: bool = False, introduced: bool = True, without: Collection[str] = ()) -> list[Block]:
@@ -72,21 +74,21 @@ class ProblemStatement:
         """
         if explicit:
             self.refuse_faulty_text()
-        blocks = self.words_of(part)
+        blocks = self.part_text(part)
         if part.sheet is None or (part.part.is_open and not part.sheet.problem.query):
             return blocks
-        context = self.report.context(part)
+        context = self.report.part_context(part)
         if part is not self.solved[0] and self._printed:
             blocks += self._not_yet_printed(data(context, self.part_contexts, self._features(), introduced=False))
         assumptions = () if part.part.is_open else self._assumptions(part, explicit)
         conditions = sentences(*self._observed(part), *assumptions)
         return [*blocks, Paragraph(conditions)] if conditions else blocks
 
-    def words_of(self, part: WorkedPart) -> list[Block]:
-        wording, place = part.part.wording, part.part.source
+    def part_text(self, part: WorkedPart) -> list[Block]:
+        presentation, place = part.part.presentation, part.part.source
         return self._text_blocks(
-            wording.text,
-            lambda text: own_words(self.report, replace(wording, text=text), place, self._parts_near(part)),
+            presentation.text,
+            lambda text: lecturer_text(self.report, replace(presentation, text=text), place, self._parts_near(part)),
         )
 
     def answer_text(self, part: WorkedPart) -> list[Block]:
@@ -105,7 +107,7 @@ class ProblemStatement:
             self._is_strict = True
             self.statement()
             for part in self.exercise.parts:
-                self.words_of(part)
+                self.part_text(part)
 
     def _text_blocks(self, text: str | None, as_blocks: Callable[[str | None], list[Block]]) -> list[Block]:
         """A text as blocks. Unless `refuse_faulty_text` was called, a faulty paragraph is printed as it was typed."""
@@ -114,9 +116,9 @@ class ProblemStatement:
         except InputError:
             if self._is_strict or text is None:
                 raise
-        from nbexplain.typeset.prose import with_faults_as_typed
+        from nbexplain.typeset.prose.markdown import escape_faulty_paragraphs
 
-        return as_blocks(with_faults_as_typed(text))
+        return as_blocks(escape_faulty_paragraphs(text))
 
     def _parts_near(self, part: WorkedPart) -> list[WorkedPart]:
         """The parts whose figures a part's text may name: itself, then the earlier ones, nearest first, then all."""
@@ -126,10 +128,10 @@ class ProblemStatement:
         """What the student is to find."""
         if part.part.is_open:
             return ()
-        context = self.report.context(part)
+        context = self.report.part_context(part)
         if part.classifies and not part.stated:
             return which_class(context)
-        asked = (askable.what for askable in part.asked if askable.what)
+        asked = (askable.answer for askable in part.asked if askable.answer)
         return context.say("question.find", things=in_words(context, asked))
 
     def question(self, part: WorkedPart) -> list[Block]:
@@ -140,18 +142,18 @@ class ProblemStatement:
             blocks[-1] = Paragraph(sentences(last.text, request))
         elif request:
             blocks.append(Paragraph(request))
-        return run_in(self.label(part), blocks)
+        return with_label(self.label(part), blocks)
 
     def label(self, part: WorkedPart) -> Text:
         """Such as "(b) With smoothing [3 points]"."""
         if not part.part.label:
             return ()
-        title = tidy(part.part.wording.title or "")
+        title = tidy(part.part.presentation.title or "")
         label = Styled(f"({part.part.label}) {title}".strip(), "strong")
         if part.part.points is None:
             return (label,)
         scheme = self.report.scheme
-        worth = added(map(scheme.worth, scheme.questions[part.label]))
+        worth = sum_points(map(scheme.worth, scheme.questions[part.label]))
         if worth != part.part.points and any(other.part.points is None for other in self.exercise.parts):
             return (label,)  # alone, its share of the problem's points would read as a slip
         return (label, " [", *self.locale.worth(worth), "]")
@@ -169,17 +171,17 @@ class ProblemStatement:
         return blocks
 
     def _observed(self, part: WorkedPart) -> Iterator[Text]:
-        context = self.report.context(part)
+        context = self.report.part_context(part)
         if part.part.after is not None:
             yield context.say("question.after", part=part.part.after)
-        part_text, exercise_text = part.part.wording.text or "", self.exercise.exercise.wording.text or ""
+        part_text, exercise_text = part.part.presentation.text or "", self.exercise.exercise.presentation.text or ""
         text_has_query = "{query}" in part_text or ("{query}" in exercise_text and not part.part.label)
         if uses_query(part) and not text_has_query:
-            yield context.say("question.observed", query=observed(context))
+            yield context.say("question.observed", query=query_text(context))
 
     def _assumptions(self, part: WorkedPart, explicit: bool) -> Iterator[Text]:
         """The sentences that say how each feature is modelled, and which conventions to follow."""
-        context, features = self.report.context(part), _features_of(part)
+        context, features = self.report.part_context(part), _features_of(part)
         for feature in features:
             description = _feature_model(context, feature)
             text = sentences(*description)
@@ -188,22 +190,22 @@ class ProblemStatement:
             elif text not in self._printed:
                 self._printed.add(text)
                 yield text
-        for question_report in question_reports(context, (askable.what for askable in part.asked if askable.what)):
+        for question_report in question_reports(context, (askable.answer for askable in part.asked if askable.answer)):
             yield from question_report.assumptions()
         conventions = context.problem.conventions
-        if any(isinstance(context.model.knowledge[name], Frequencies) for name in features):
+        if any(isinstance(context.model.statistics[name], Frequencies) for name in features):
             some_part_smooths = any(other.problem.conventions.smooths for other in self.part_contexts)
             if conventions.smooths or some_part_smooths or explicit:
                 yield _smoothing(context)
         if conventions.priors == "uniform" and not context.sheet.after:
             yield context.say("assume.uniform")
         elif conventions.smooth_prior and conventions.alpha and isinstance(context.sheet.priors[0], Frequency):
-            yield context.say("assume.smoothed_priors", amount=slashed(context.number(conventions.alpha)))
+            yield context.say("assume.smoothed_priors", amount=with_slashes(context.number(conventions.alpha)))
         if conventions.if_unseen != "error" and any(note.key.startswith("unseen_") for note in part.notes):
             yield context.say(f"assume.unseen_{conventions.if_unseen}")
 
 
-def run_in(label: Text, blocks: list[Block]) -> list[Block]:
+def with_label(label: Text, blocks: list[Block]) -> list[Block]:
     """The blocks with a label before them: in the first paragraph if that is plain, or else on a line of its own."""
     first = blocks[0] if blocks else None
     if not label:
@@ -218,7 +220,7 @@ def _features_of(part: WorkedPart) -> list[str]:
     assert part.sheet
     sheet, model = part.sheet, part.sheet.problem.model
     features = [factor.feature for factor in sheet.factors]
-    for answer in (askable.what for askable in part.asked if askable.what):
+    for answer in (askable.answer for askable in part.asked if askable.answer):
         question_type = role_of(answer).question_type
         if question_type and question_type.uses_every_feature:
             features += model.features
@@ -243,7 +245,7 @@ def _feature_model(context: PartContext, name: str) -> list[Text]:
     """The sentences that say how one feature is modelled. A plain categorical feature needs none."""
     if name not in context.model.features:
         return []
-    feature, estimates = context.model.features[name], context.model.knowledge[name]
+    feature, estimates = context.model.features[name], context.model.statistics[name]
     conventions = context.problem.conventions
     if feature.kind in TEXT_KINDS:
         binarized = {True: "text.binarized", "training": "text.binarized_training"}.get(feature.binarize)
@@ -254,7 +256,7 @@ def _feature_model(context: PartContext, name: str) -> list[Text]:
     if isinstance(estimates, Frequencies) and feature.joint:
         return [context.say("assume.together", feature=named(name), columns=context.names(feature.joint))]
     if isinstance(estimates, Frequencies) and (feature.bins or _has_value_with_no_rows(estimates)):
-        values = context.names(context.symbols.spelled(name, value) for value in estimates.values)
+        values = context.names(context.symbols.printed_value(name, value) for value in estimates.values)
         return [context.say("assume.bins" if feature.bins else "assume.values", feature=named(name), values=values)]
     if feature.kind != "gaussian":
         return []
@@ -264,7 +266,7 @@ def _feature_model(context: PartContext, name: str) -> list[Text]:
     if isinstance(estimates, Moments | Comoments) and conventions.variance_smoothing:
         texts.append(context.say("assume.epsilon", share=context.number(conventions.variance_smoothing)))
     if conventions.variance_floor is not None:
-        texts.append(context.say("assume.floor", floor=slashed(context.number(conventions.variance_floor))))
+        texts.append(context.say("assume.floor", floor=with_slashes(context.number(conventions.variance_floor))))
     if (places := conventions.round_parameters) is not None:
         texts.append(context.say("assume.rounded", count=places, places=places))
     return texts
@@ -279,11 +281,11 @@ def _smoothing(context: PartContext) -> Text:
     conventions = context.problem.conventions
     if conventions.m and conventions.p is not None:
         return context.say(
-            "assume.m_p", weight=context.number(conventions.m), share=slashed(context.number(conventions.p))
+            "assume.m_p", weight=context.number(conventions.m), share=with_slashes(context.number(conventions.p))
         )
     if conventions.m:
         return context.say("assume.m", weight=context.number(conventions.m))
     if not conventions.smooths:
         return context.say("assume.unsmoothed")
     name = "laplace" if conventions.alpha == 1 else "lidstone"
-    return context.say(f"assume.{name}", amount=slashed(context.number(conventions.alpha)))
+    return context.say(f"assume.{name}", amount=with_slashes(context.number(conventions.alpha)))

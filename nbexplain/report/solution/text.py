@@ -4,32 +4,34 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from nbexplain.base.errors import Place, fault, suggestion
+from nbexplain.base.errors import Place, input_error, suggestion
 from nbexplain.exact.expr import Step, number
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.problem import Model, Presentation
 from nbexplain.report.context import ReportContext
-from nbexplain.report.solution.question import observed, observed_value
+from nbexplain.report.solution.question import observed_value, query_text
 from nbexplain.solver.workbook import WorkedPart, is_estimate
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.typeset.document import Block, Paragraph, Text
-from nbexplain.typeset.maths import Digits, slashed, untraced
+from nbexplain.typeset.maths.nodes import Digits, untraced, with_slashes
 
 _LOOKS_LIKE_NAME = re.compile(r"[^\W\d]\w{2,}|\w+\.[^\W\d].*")  # so that {a, b} and {0.5} are only braces
 
 
-def own_words(report: ReportContext, wording: Presentation, place: Place, parts: list[WorkedPart]) -> list[Block]:
+def lecturer_text(
+    report: ReportContext, presentation: Presentation, place: Place, parts: list[WorkedPart]
+) -> list[Block]:
     """An item's or a part's `statement` and `text`. Placeholders are looked up in `parts`, in order."""
-    paragraphs = [Paragraph((tidy(text),)) for text in (wording.statement or "").split("\n\n") if text.strip()]
-    return [*paragraphs, *markdown(report, wording.text, (place, "text"), parts)]
+    paragraphs = [Paragraph((tidy(text),)) for text in (presentation.statement or "").split("\n\n") if text.strip()]
+    return [*paragraphs, *markdown(report, presentation.text, (place, "text"), parts)]
 
 
 def markdown(report: ReportContext, text: str | None, place: Place, parts: list[WorkedPart]) -> list[Block]:
     if not text:
         return []
-    from nbexplain.typeset.prose import prose
+    from nbexplain.typeset.prose.markdown import read_prose
 
-    return prose(text, place, _Placeholders(report, place, parts).fill)
+    return read_prose(text, place, _Placeholders(report, place, parts).fill)
 
 
 def _placeholder_names(part: WorkedPart) -> Iterator[str]:
@@ -50,7 +52,7 @@ def _count(model: Model, name: str) -> Any:
     if model.sizes is not None:
         counts["rows"] = model.sizes.sum()
         counts |= {f"rows.{label}": size for label, size in zip(model.classes, model.sizes, strict=True)}
-    for feature, frequencies in model.knowledge.items() if fold(name).startswith("count.") else ():
+    for feature, frequencies in model.statistics.items() if fold(name).startswith("count.") else ():
         if isinstance(frequencies, Frequencies):
             for label, row in zip(model.classes, frequencies.counts, strict=True):
                 for value, count in zip(frequencies.values, row, strict=True):
@@ -78,7 +80,7 @@ class _Placeholders:
         valid = [other for part in self.parts for other in _placeholder_names(part)]
         if not valid:
             valid = [part.full_name(other) for part in self.report.workbook.parts for other in _placeholder_names(part)]
-        raise fault(self.place, "placeholder", name=f"{{{placeholder}}}", suggestion=suggestion(name, valid))
+        raise input_error(self.place, "placeholder", name=f"{{{placeholder}}}", suggestion=suggestion(name, valid))
 
     def _places_to_look(self, name: str) -> list[tuple[WorkedPart, str]]:
         """Each part that may have this name, with the name inside it. `b.prior.Yes` is `prior.Yes` in part b."""
@@ -94,20 +96,20 @@ class _Placeholders:
 
     def _given_value(self, part: WorkedPart, name: str) -> Text | None:
         """A count or a queried value."""
-        context, (head, _, rest) = self.report.context(part), name.partition(".")
+        context, (head, _, rest) = self.report.part_context(part), name.partition(".")
         query = context.problem.query
         if fold(head) in ("rows", "count") and (count := _count(context.model, name)) is not None:
             figure = context.number(count)
             return (figure.text if isinstance(figure, Digits) and figure.power is None else figure,)
         if fold(name) == "query" and query:
-            return observed(context)
+            return query_text(context)
         feature = Labels(query, case_sensitive=True).find(rest) if fold(head) == "query" else None
         return (observed_value(context, feature),) if feature else None
 
     def _worked_value(self, part: WorkedPart, name: str, as_percentage: bool) -> Text | None:
         """A step's value, or the label that answers a choice."""
         assert part.sheet
-        context = self.report.context(part).about(part.sheet)  # with no gaps, even in a handout
+        context = self.report.part_context(part).for_sheet(part.sheet)  # with no gaps, even in a handout
         answer = part.sheet.look_up(name)
         if answer is None or not (part.classifies or is_estimate(answer)):
             return None
@@ -120,5 +122,5 @@ class _Placeholders:
             answer.role == "likelihood" and len(answer.subject) == 1,
         )
         if printed.exact and not is_product:
-            return (slashed(untraced(printed.maths)),)
+            return (with_slashes(untraced(printed.maths)),)
         return (context.figures.decimal(answer).maths,)

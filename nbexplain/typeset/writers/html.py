@@ -8,9 +8,9 @@ from urllib.parse import quote
 from xml.etree.ElementTree import Element, fromstring, tostring
 
 from nbexplain.typeset.document import Link
-from nbexplain.typeset.mathml import as_plain
-from nbexplain.typeset.maths import (
-    WIDEST,
+from nbexplain.typeset.maths.mathml import as_plain
+from nbexplain.typeset.maths.nodes import (
+    WIDEST_UNBROKEN,
     Break,
     Digits,
     Fenced,
@@ -27,8 +27,8 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
-    levels,
-    pieces,
+    stack_height,
+    unbreakable_pieces,
     width,
 )
 from nbexplain.typeset.writers.plain import printable
@@ -65,13 +65,13 @@ class HtmlWriter(Writer):
 
     def _wrapping(self, maths: Maths, opening: str) -> str:
         """Maths in several <math> elements, each started by `opening`, since a browser never breaks one."""
-        if not isinstance(maths, Formula) or width(maths) <= WIDEST:
-            return "<wbr>".join(f"{opening}{self.maths(piece)}</math>" for piece in pieces(maths))
+        if not isinstance(maths, Formula) or width(maths) <= WIDEST_UNBROKEN:
+            return "<wbr>".join(f"{opening}{self.maths(piece)}</math>" for piece in unbreakable_pieces(maths))
         written = []
         for piece in _formula_pieces(maths):
             math = f"{opening}{self.maths(piece)}</math>"
             # What cannot be broken scrolls in a box of its own.
-            written.append(f'<span class="wide" tabindex="0">{math}</span>' if width(piece) > WIDEST else math)
+            written.append(f'<span class="wide" tabindex="0">{math}</span>' if width(piece) > WIDEST_UNBROKEN else math)
         return "<wbr>".join(written)
 
     def maths(self, maths: Maths) -> str:
@@ -101,7 +101,7 @@ class HtmlWriter(Writer):
             case Fraction(top, bottom):
                 return f"<mfrac>{self.maths(top)}{self.maths(bottom)}</mfrac>"
             case Fenced(inner):
-                fence = "<mo>%s</mo>" if levels(inner) > 1 else '<mo stretchy="false">%s</mo>'
+                fence = "<mo>%s</mo>" if stack_height(inner) > 1 else '<mo stretchy="false">%s</mo>'
                 return f"<mrow>{fence % '('}{self.maths(inner)}{fence % ')'}</mrow>"
             case Root(inner):
                 return f"<msqrt>{self.maths(inner)}</msqrt>"

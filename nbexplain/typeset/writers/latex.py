@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import ClassVar
 
-from nbexplain.typeset.maths import (
+from nbexplain.typeset.maths.nodes import (
     Break,
     Digits,
     Fenced,
@@ -22,9 +22,9 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
-    levels,
     row,
-    runs,
+    stack_height,
+    unbreakable_runs,
 )
 from nbexplain.typeset.writers.plain import printable
 from nbexplain.typeset.writers.writer import LONG_WORD, Writer, word_pieces
@@ -115,7 +115,9 @@ class LatexWriter(Writer):
     def equation(self, members: Iterable[Maths]) -> str:
         # Inline maths breaks where display maths would not; the spaces make relations the first choice.
         chain = list(members)
-        if len(chain) > 2 and runs(chain)[-1] != chain[-1]:  # a short result stays with the member before it
+        if (
+            len(chain) > 2 and unbreakable_runs(chain)[-1] != chain[-1]
+        ):  # a short result stays with the member before it
             chain[-2:] = [row(*chain[-2:])]
         return "\n".join(rf"$\displaystyle {self.maths(member)}$" for member in chain)
 
@@ -141,7 +143,7 @@ class LatexWriter(Writer):
             case Fraction(top, bottom):
                 return rf"\frac{{{self.maths(top)}}}{{{self.maths(bottom)}}}"
             case Fenced(inner):
-                return rf"\left({self.maths(inner)}\right)" if levels(inner) > 1 else f"{{({self.maths(inner)})}}"
+                return rf"\left({self.maths(inner)}\right)" if stack_height(inner) > 1 else f"{{({self.maths(inner)})}}"
             case Root(inner):
                 return rf"\sqrt{{{self.maths(inner)}}}"
             case Scripted(base, below, above):
@@ -161,6 +163,6 @@ class LatexWriter(Writer):
     def digits(self, text: str) -> str:
         """In a fragment a decimal is text, since the document's Spanish babel would turn its point into a comma."""
         sign, digits = "-" * text.startswith("−"), text.removeprefix("−")
-        if self.guest and "." in digits:
+        if self.is_fragment and "." in digits:
             return rf"{sign}\text{{{digits}}}"
         return sign + digits.replace(",", "{,}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from nbexplain.typeset.document import Styled
-from nbexplain.typeset.maths import Break, Formula, Gap, Maths, Word, parts, row
+from nbexplain.typeset.maths.nodes import Break, Formula, Gap, Maths, Word, children, row
 from nbexplain.typeset.writers.latex import LatexWriter
 from nbexplain.typeset.writers.plain import PlainWriter, printable
 from nbexplain.typeset.writers.writer import Writer
@@ -90,7 +90,7 @@ def _is_safe(maths: Maths) -> bool:
         return not _UNSAFE_IN_TEX.search(_MathJaxWriter().maths(maths))
     if isinstance(maths, Word):
         return bool(_SAFE_IN_MATHS.fullmatch(maths.text))
-    return all(map(_is_safe, parts(maths)))
+    return all(map(_is_safe, children(maths)))
 
 
 def fenced(lines: list[str]) -> str:

@@ -6,7 +6,7 @@ from html import escape
 from typing import ClassVar
 
 from nbexplain.typeset.document import Inline
-from nbexplain.typeset.maths import Maths
+from nbexplain.typeset.maths.nodes import Maths
 from nbexplain.typeset.writers.html import HtmlWriter
 from nbexplain.typeset.writers.markdown import MarkdownWriter
 from nbexplain.typeset.writers.plain import printable

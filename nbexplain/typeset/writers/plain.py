@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from nbexplain.typeset.maths import (
+from nbexplain.typeset.maths.nodes import (
     Break,
     Digits,
     Fenced,
@@ -20,8 +20,8 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
-    parts,
-    pieces,
+    children,
+    unbreakable_pieces,
     untraced,
 )
 from nbexplain.typeset.writers.writer import Writer
@@ -53,7 +53,7 @@ class PlainWriter(Writer):
             whole = self.maths(member)
             if lines[-1] and len(lines[-1] + whole) > _EQUATION_LINE:
                 lines.append("   ")
-            for piece in map(self.maths, pieces(member)):
+            for piece in map(self.maths, unbreakable_pieces(member)):
                 if lines[-1].strip() and len(lines[-1] + piece) > _EQUATION_LINE:
                     lines.append("     ")
                 lines[-1] += piece
@@ -99,7 +99,7 @@ class PlainWriter(Writer):
         """The top or bottom of a fraction, an exponent or what is under a root: in brackets if it is compound."""
         plain, text = untraced(maths), self.maths(maths, tight=True)
         scientific = isinstance(plain, Digits) and plain.power is not None
-        slashed = isinstance(plain, Group) and Operator("/") in parts(plain.inner)
+        slashed = isinstance(plain, Group) and Operator("/") in children(plain.inner)
         compound = isinstance(plain, Row | Fraction) or scientific or slashed
         return f"({text})" if compound else text
 

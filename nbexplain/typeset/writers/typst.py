@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import ClassVar
 
-from nbexplain.typeset.mathml import as_typst
-from nbexplain.typeset.maths import (
+from nbexplain.typeset.maths.mathml import as_typst
+from nbexplain.typeset.maths.nodes import (
     Break,
     Digits,
     Fenced,
@@ -22,8 +22,8 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
-    pieces,
-    runs,
+    unbreakable_pieces,
+    unbreakable_runs,
 )
 from nbexplain.typeset.writers.plain import printable
 from nbexplain.typeset.writers.writer import LONG_WORD, Writer, word_pieces
@@ -58,10 +58,10 @@ class TypstWriter(Writer):
         return "".join(written)
 
     def inline(self, maths: Maths) -> str:
-        return self._boxes(pieces(maths), "%s")
+        return self._boxes(unbreakable_pieces(maths), "%s")
 
     def equation(self, members: Iterable[Maths]) -> str:
-        return self._boxes(runs(members), "display(%s)")
+        return self._boxes(unbreakable_runs(members), "display(%s)")
 
     def _boxes(self, stretches: Iterable[Maths], pattern: str) -> str:
         """Each stretch of maths in a box of its own, so that a line breaks only between them."""

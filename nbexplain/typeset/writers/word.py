@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable
 from html import escape
 
-from nbexplain.typeset.maths import (
+from nbexplain.typeset.maths.nodes import (
     Break,
     Digits,
     Fenced,
@@ -25,13 +25,13 @@ from nbexplain.typeset.maths import (
     Symbol,
     Traced,
     Word,
-    levels,
-    parts,
-    pieces,
+    children,
     row,
+    stack_height,
+    unbreakable_pieces,
     width,
 )
-from nbexplain.typeset.word_tex import BLANK, respelt
+from nbexplain.typeset.word.libreoffice import BLANK, rewrite_for_libreoffice
 from nbexplain.typeset.writers.html import HtmlWriter
 from nbexplain.typeset.writers.plain import PlainWriter, printable
 from nbexplain.typeset.writers.writer import Writer
@@ -59,7 +59,7 @@ class WordWriter(Writer):
             return _tex_span(maths, "InlineMath")
         if _is_text(maths):  # it is easier to edit so, and takes the size and colour of what is round it
             return self.escape(PlainWriter().inline(maths))
-        stretches = pieces(maths) if width(maths) > _WIDEST_INLINE else [maths]
+        stretches = unbreakable_pieces(maths) if width(maths) > _WIDEST_INLINE else [maths]
         return "\u200b".join(_openxml_span(_tag("oMath", self._line(stretch))) for stretch in stretches)
 
     def equation(self, members: Iterable[Maths]) -> str:
@@ -102,7 +102,7 @@ class WordWriter(Writer):
                 return self.maths(inner)
             case Fraction(top, bottom):
                 return _tag("f", _tag("num", self.maths(top)), _tag("den", self.maths(bottom)))
-            case Fenced(inner) if levels(inner) == 1:  # LibreOffice's smallest growing brackets look like bars
+            case Fenced(inner) if stack_height(inner) == 1:  # LibreOffice's smallest growing brackets look like bars
                 return self.maths(row("(", inner, ")"))
             case Fenced(inner):
                 return _tag("d", _tag("e", self.maths(inner)))
@@ -126,7 +126,7 @@ class WordWriter(Writer):
 def _is_text(maths: Maths) -> bool:
     """Whether maths needs no equation, as with 0.25, 2/9 or Clima = Soleado."""
     if isinstance(maths, Row | Group | Traced):
-        return all(part in _TEXT_SIGNS or _is_text(part) for part in parts(maths))
+        return all(part in _TEXT_SIGNS or _is_text(part) for part in children(maths))
     return isinstance(maths, Word) or (isinstance(maths, Digits) and maths.power is None)
 
 
@@ -144,7 +144,7 @@ def _openxml_span(xml: str) -> str:
 
 
 def _tex_span(formula: Formula, kind: str) -> str:
-    return f'<span data-maths="{kind}" data-tex="{escape(respelt(formula.tex))}"></span>'
+    return f'<span data-maths="{kind}" data-tex="{escape(rewrite_for_libreoffice(formula.tex))}"></span>'
 
 
 _BLANK = _run(BLANK, _AS_TEXT)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from nbexplain.typeset.document import Inline, LineBreak, Link, Styled
-from nbexplain.typeset.maths import Maths
+from nbexplain.typeset.maths.nodes import Maths
 
 LONG_WORD = re.compile(r"(\S{20,})")  # which might run off the page unless it is given places to break
 
@@ -22,8 +22,8 @@ class Writer:
     line_break = "\n"
     uses_braces = False  # in its notation, so that its templates need other delimiters
 
-    def __init__(self, *, guest: bool = False) -> None:
-        self.guest = guest  # the output goes into someone else's document
+    def __init__(self, *, is_fragment: bool = False) -> None:
+        self.is_fragment = is_fragment  # the output goes into someone else's document
 
     def escape(self, text: str) -> str:
         raise NotImplementedError

@@ -13,4 +13,4 @@ class LiftReport(QuestionReport[LiftSteps]):
 
     def sections(self, shown: ShownSteps) -> Iterator[Section]:
         if steps := shown.take(shown.of_roles("lift")):
-            yield shown.section("heading.lift", *shown.theory("lift.lead"), *map(shown.told, steps))
+            yield shown.section("heading.lift", *shown.theory("lift.lead"), *map(shown.equation, steps))

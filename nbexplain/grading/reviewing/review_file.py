@@ -8,15 +8,15 @@ from itertools import pairwise
 from pathlib import Path
 
 from nbexplain.base import files, limits
-from nbexplain.base.errors import fault, line_of
+from nbexplain.base.errors import input_error, line_place
 from nbexplain.grading.folder_record import read_record
-from nbexplain.grading.item_ids import ItemId, exam_of_item
-from nbexplain.grading.review import Decision
+from nbexplain.grading.reviewing.decisions import Decision
+from nbexplain.grading.reviewing.item_ids import ItemId, exam_of_item
 from nbexplain.grading.spreadsheet_changes import with_apostrophe_if_needed, without_apostrophe
 from nbexplain.stored.review_ids import is_old_id
 from nbexplain.tables.csv_rows import CsvRows
 from nbexplain.tables.labels import fold
-from nbexplain.typeset.spreadsheet import as_csv
+from nbexplain.typeset.csv_output import as_csv
 
 COLUMNS = ("student", "step", "typed", "reason", "decision", "read_as", "comment", "item")
 _NEEDED_COLUMNS = {"student", "step", "decision"}
@@ -72,7 +72,7 @@ def read_review(path: Path) -> ReviewFile:
     if content is None:
         return ReviewFile()
     csv.field_size_limit(max(csv.field_size_limit(), limits.CELL_CHARACTERS))
-    with files.as_text(content, str(path)) as stream:
+    with files.text_stream(content, str(path)) as stream:
         lines = list(stream)
     header, separator = _find_header(lines, path)
     # A spreadsheet may sort the header in among the rows.
@@ -88,7 +88,7 @@ def read_review(path: Path) -> ReviewFile:
         if number == header_number:
             continue
         cells = dict(zip(columns, map(without_apostrophe, rows[number]), strict=False))
-        row = Decision(line_of(str(path), number), cells, exam_of_item(cells.get("item", "")) or last_exam)
+        row = Decision(line_place(str(path), number), cells, exam_of_item(cells.get("item", "")) or last_exam)
         if row.written and (row["student"] or row["step"] or row["item"]):
             decisions.append(row)
         elif not _is_item(row["item"]):
@@ -118,7 +118,7 @@ def _find_header(lines: list[str], path: Path) -> tuple[int, str]:
             cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
             if _NEEDED_COLUMNS.issubset(map(fold, cells)):
                 return position, separator
-    raise fault(str(path), "not_ours")
+    raise input_error(str(path), "not_ours")
 
 
 def _is_item(cell: str) -> bool:

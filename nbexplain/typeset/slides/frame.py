@@ -17,9 +17,9 @@ from nbexplain.typeset.document import (
     Text,
     flat,
 )
-from nbexplain.typeset.fit import beside, fit_blocks, map_equations, mirrored, only_columns, without_formula
-from nbexplain.typeset.measure import SMALL, equation_lines, height, least_width, table_width
-from nbexplain.typeset.pictures import stretched
+from nbexplain.typeset.fit import fit_blocks, map_equations, mirrored, only_columns, table_beside, without_formula
+from nbexplain.typeset.measure import SMALL_TYPE, equation_lines, height, least_width, table_width
+from nbexplain.typeset.pictures.charts import stretched
 
 # Sizes of body type, in points. The templates know each by its value, and set a table one size smaller.
 _USUAL_TYPES = (12.0, 10.95, 10.0)
@@ -111,7 +111,7 @@ def plain_frame(content: Sequence[Content], room: FrameSize) -> Frame | None:
     sizes = (_PROSE_TYPE, *_USUAL_TYPES) if all(map(_is_prose, content)) else _USUAL_TYPES
     for size in sizes:
         line = room.width / size
-        if least_width(content) <= line and (frame := _frame(fit_blocks(content, line / SMALL, ()), size, room)):
+        if least_width(content) <= line and (frame := _frame(fit_blocks(content, line / SMALL_TYPE, ()), size, room)):
             return frame
     tables = [block for block in content if isinstance(block, TableBlock)]
     others = tuple(block for block in content if not isinstance(block, TableBlock))
@@ -120,7 +120,7 @@ def plain_frame(content: Sequence[Content], room: FrameSize) -> Frame | None:
     if len(tables) != 1 or not others:
         return None
     for size in _USUAL_TYPES:
-        columns = beside(tables[0], others, room.width / size / SMALL, ())
+        columns = table_beside(tables[0], others, room.width / size / SMALL_TYPE, ())
         if columns and content[0] is not tables[0]:  # what introduces the table is read first
             columns = mirrored(columns)
         if columns and (frame := _frame((columns,), size, room)):
@@ -150,7 +150,11 @@ def frame_with_data(content: Sequence[Content], data: TableBlock, room: FrameSiz
     for table in tables:
         for size in (*_USUAL_TYPES, _CRAMPED_TYPE):
             line = room.width / size
-            columns = beside(table, blocks, line / SMALL, ()) if table_width(table) <= _WIDEST_DATA * line else None
+            columns = (
+                table_beside(table, blocks, line / SMALL_TYPE, ())
+                if table_width(table) <= _WIDEST_DATA * line
+                else None
+            )
             if columns and (frame := _frame((columns,), size, room)):
                 wraps = _count_wraps(columns.columns[1], line * columns.shares[1])
                 if not wraps:
@@ -185,7 +189,7 @@ def _frame_under_data(blocks: tuple[Content, ...], tables: list[TableBlock], roo
     if all(isinstance(block, Equation) for block in blocks):
         half = (len(blocks) + 1) // 2
         blocks = (Columns((blocks[:half], blocks[half:])),)
-    below = fit_blocks(blocks, line / SMALL, ())
+    below = fit_blocks(blocks, line / SMALL_TYPE, ())
     if least_width(below) > line:
         return None
     for table in tables:
@@ -202,7 +206,7 @@ def _count_wraps(content: Sequence[Content], line: float) -> int:
 
 def overfull_frame(content: Sequence[Content], room: FrameSize) -> Frame:
     """A slide for content that does not fit and cannot be cut. The template shrinks it."""
-    return Frame(fit_blocks(content, room.width / SMALLEST_USUAL_TYPE / SMALL, ()))
+    return Frame(fit_blocks(content, room.width / SMALLEST_USUAL_TYPE / SMALL_TYPE, ()))
 
 
 def _frame(content: tuple[Content, ...], size: float, room: FrameSize) -> Frame | None:

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 from sympy import Rational
 
-from nbexplain.base.errors import InputError, Phrase, clipped, fault
+from nbexplain.base.errors import InputError, Phrase, input_error, truncate
 from nbexplain.problem.counts import Counts, DataRow, Frequencies, Moments, Tally, exact_array
 from nbexplain.problem.features import Feature, read_features
 from nbexplain.tables.labels import Labels, label_of
@@ -80,7 +80,7 @@ def restored_labels(names: list[str], *, case_sensitive: bool) -> Labels:
 
 def damage_error(part: str, **details: object) -> InputError:
     """The error for a damaged model. `part` is a key under [model_damage], and the caller adds the place."""
-    return fault("", "model_damaged", damage=Phrase(f"model_damage.{part}", **details))
+    return input_error("", "model_damaged", damage=Phrase(f"model_damage.{part}", **details))
 
 
 def feature_settings(feature: Feature) -> dict[str, Any]:
@@ -140,5 +140,5 @@ def _from_json(value: Any) -> Any:
     if not isinstance(value, str):
         return None if value is None else Rational(value)
     if not (parts := re.fullmatch(r"(-?[0-9]+)/([1-9][0-9]*)", value)):
-        raise damage_error("fraction", text=clipped(value))
+        raise damage_error("fraction", text=truncate(value))
     return Rational(int(parts[1]), int(parts[2]))

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from nbexplain.base.errors import InputError, Place, clipped, fault, line_of
-from nbexplain.typeset.dollars import MATHS_SIGN, is_currency, is_formula
-from nbexplain.typeset.formula import COMMANDS, suggest_command
+from nbexplain.base.errors import InputError, Place, input_error, line_place, truncate
+from nbexplain.typeset.prose.dollars import MATHS_SIGN, is_currency, is_formula
+from nbexplain.typeset.prose.formula import COMMANDS, suggest_command
 
 _BRACES = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"  # up to three deep
 _SCRIPT = rf"[_^](?:{_BRACES}|\\[A-Za-z]+|[^\W_])"
@@ -49,7 +49,7 @@ class Span(NamedTuple):
     content: str  # without its delimiters
 
 
-def spans(markdown: str, place: Place) -> Iterator[Span]:
+def find_spans(markdown: str, place: Place) -> Iterator[Span]:
     """The spans in order. TeX outside delimiters is maths too. An unpaired delimiter is an error, unless a price's."""
     reader, position = _SpanReader(markdown, place), 0
     while start := _START.search(markdown, position):
@@ -106,7 +106,7 @@ class _SpanReader:
         closing = f"\\end{{{start['environment']}}}"
         end = self.markdown.find(closing, start.end())
         if end < 0:
-            raise self._error(start, "text_unclosed", opening=clipped(start[0]), closing=clipped(closing))
+            raise self._error(start, "text_unclosed", opening=truncate(start[0]), closing=truncate(closing))
         end += len(closing)
         return Span("display", start.start(), end, self.markdown[start.start() : end])
 
@@ -118,7 +118,7 @@ class _SpanReader:
         is_path = self._before(start.start())[-1:].isalnum() and "{" not in start[0]  # data\train.csv
         if is_path or name in _FILE_COMMANDS:
             return None
-        raise self._error(start, "text_command", command=f"\\{clipped(name)}", suggestion=suggest_command(name))
+        raise self._error(start, "text_command", command=f"\\{truncate(name)}", suggestion=suggest_command(name))
 
     def _check_no_backslash_is_lost(self, start: re.Match[str], tex: str) -> None:
         for after_tab, after_newline in _LOST_BACKSLASH.findall(tex):
@@ -134,4 +134,4 @@ class _SpanReader:
     def _error(self, start: re.Match[str], key: str, **details: object) -> InputError:
         line = self.markdown.count("\n", 0, start.start()) + 1
         nearby = self._before(start.start())[-_NEARBY // 2 :] + self._after(start.start())
-        return fault((line_of(self.place, line), f'"{nearby.strip()}"'), key, **details)
+        return input_error((line_place(self.place, line), f'"{nearby.strip()}"'), key, **details)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from nbexplain.base.errors import clipped
+from nbexplain.base.errors import truncate
 from nbexplain.tables.cells import is_spreadsheet_error
 from nbexplain.tables.frames import ArrayColumn, MatrixColumn
 from nbexplain.tables.numbers import unknown_codes
@@ -33,4 +33,4 @@ def check_one_encoding(table: Table) -> None:
     for column in table.columns.values():
         for code, cell in enumerate(column.cells):
             if not cell.isascii() and (meant := fix_encoding(cell)) != cell:
-                raise table.fault(column, code, "cell_other_encoding", meant=clipped(meant))
+                raise table.fault(column, code, "cell_other_encoding", meant=truncate(meant))

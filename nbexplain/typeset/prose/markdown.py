@@ -10,7 +10,7 @@ from functools import cache
 from itertools import groupby
 from typing import Any
 
-from nbexplain.base.errors import InputError, Place, clipped, fault, require
+from nbexplain.base.errors import InputError, Place, input_error, require, truncate
 from nbexplain.typeset.document import (
     Block,
     Equation,
@@ -23,9 +23,9 @@ from nbexplain.typeset.document import (
     Text,
     table_row,
 )
-from nbexplain.typeset.formula import formula
-from nbexplain.typeset.maths import Formula
-from nbexplain.typeset.maths_spans import Span, spans
+from nbexplain.typeset.maths.nodes import Formula
+from nbexplain.typeset.prose.formula import read_tex
+from nbexplain.typeset.prose.spans import Span, find_spans
 
 _LONGEST = 50_000  # characters
 _DEEPEST = 40  # levels of Markdown's tree, of which a list takes two. The parser drops what is deeper
@@ -55,25 +55,25 @@ _STYLES: dict[frozenset[str], Any] = {
 }
 
 
-def prose(markdown: str, place: Place, fill_placeholder: Callable[[str], Text | None]) -> list[Block]:
+def read_prose(markdown: str, place: Place, fill_placeholder: Callable[[str], Text | None]) -> list[Block]:
     """The blocks of a text. `fill_placeholder` gives the text for {name}, or None if the braces are only braces."""
     from markdown_it.tree import SyntaxTreeNode
 
     require(len(markdown) <= _LONGEST, place, "text_long", most=_LONGEST)
     if control := _CONTROL.search(markdown):
-        raise fault(place, "text_control", code=f"U+{ord(control[0]):04X}")
+        raise input_error(place, "text_control", code=f"U+{ord(control[0]):04X}")
     masked = _mask_spans(markdown.replace("\r\n", "\n"), place)
     tokens = _parser().parse(masked.text)
     require(all(token.level < _DEEPEST - 1 for token in tokens), place, "text_deep")
     return list(_ProseReader(masked, place, fill_placeholder).blocks(SyntaxTreeNode(tokens), depth=0))
 
 
-def with_faults_as_typed(markdown: str) -> str:
-    """Markdown in which each paragraph that `prose` refuses is escaped, so that it is printed as it was typed."""
+def escape_faulty_paragraphs(markdown: str) -> str:
+    """Markdown in which each paragraph that `read_prose` refuses is escaped, so that it is printed as it was typed."""
 
     def escaped_if_refused(paragraph: str) -> str:
         try:
-            prose(paragraph, "", lambda _: None)
+            read_prose(paragraph, "", lambda _: None)
         except InputError:
             escaped = _LITERAL_SIGN.sub(lambda sign: sign["placeholder"] or f"&#{ord(sign[0])};", paragraph)
             return "\\\n".join(escaped.strip().splitlines())
@@ -128,7 +128,7 @@ def _mask_spans(markdown: str, place: Place) -> _MaskedText:
     pieces: list[str] = []
     masked_spans: list[Span] = []
     position = 0
-    for span in spans(_without_fences(markdown), place):
+    for span in find_spans(_without_fences(markdown), place):
         content, end = span.content, span.end
         line_start = markdown.rfind("\n", 0, span.start) + 1
         if markdown[line_start : span.start].lstrip().startswith(">"):  # a quotation, whose later lines have a > too
@@ -192,7 +192,7 @@ class _ProseReader:
     def _fenced(self, node: Any) -> Block:
         code, language = self.masked.as_typed(node.content), self.masked.as_typed(node.info).strip()
         if language == "math":
-            return Equation((formula(code, self.place, display=True),), is_centred=True)
+            return Equation((read_tex(code, self.place, display=True),), is_centred=True)
         if not re.fullmatch(r"[\w+#{}.-]*", language):  # the code starts on the fence's own line
             code = f"{language}\n{code}"
         return Paragraph.code(code.expandtabs(4).rstrip("\n").split("\n"))
@@ -203,7 +203,7 @@ class _ProseReader:
         if rule := _TABLE_RULE.search(text, 1):
             header = text[: rule.start()].splitlines()[-1]
             cells, columns = len(_table_cells(header)), len(_table_cells(rule[0]))
-            raise fault(self._place_of(header), "text_table_header", cells=cells, columns=columns)
+            raise input_error(self._place_of(header), "text_table_header", cells=cells, columns=columns)
 
     def _table(self, node: Any) -> TableBlock:
         heading, *rows = (row for group in node.children for row in group.children)
@@ -211,14 +211,14 @@ class _ProseReader:
         for line in (lines[row.map[0]].lstrip("> \t") for row in rows):
             cells, columns = _table_cells(line), len(heading.children)
             if any(cell.strip() for cell in cells[columns:]):
-                raise fault(self._place_of(line), "text_table_row", cells=len(cells), columns=columns)
+                raise input_error(self._place_of(line), "text_table_row", cells=len(cells), columns=columns)
         # The parser gives an alignment as a style, such as "text-align:right".
         aligns: list[Any] = [cell.attrs.get("style", ":left").partition(":")[2] for cell in heading.children]
         headings = (TableColumn(self.text(cell), align) for cell, align in zip(heading.children, aligns, strict=True))
         return TableBlock(tuple(headings), tuple(table_row(*map(self.text, row.children)) for row in rows))
 
     def _place_of(self, line: str) -> Place:
-        return self.place, f'"{clipped(self.masked.as_typed(line).strip())}"'
+        return self.place, f'"{truncate(self.masked.as_typed(line).strip())}"'
 
     def text(self, parent: Any, styles: frozenset[str] = frozenset()) -> Text:
         return tuple(part for node in parent.children for part in self._inline(node, styles))
@@ -247,7 +247,7 @@ class _ProseReader:
                 address, title = (self.masked.as_typed(node.attrs.get(key, "")) for key in ("href", "title"))
                 return (*self.text(node, styles), " (", Styled(address, "typed"), f", {title})" if title else ")")
             case "image":
-                raise fault(self.place, "text_image", name=self.masked.as_typed(node.attrs["src"]))
+                raise input_error(self.place, "text_image", name=self.masked.as_typed(node.attrs["src"]))
         return self.text(node, styles)
 
     def _span(self, span: Span) -> Inline:
@@ -258,7 +258,7 @@ class _ProseReader:
             return Styled(re.sub(r"^ (.*\S.*) $", r"\1", content), "typed")
         if has_escaped_bars:
             content = _NORM_OR_ESCAPED_BAR.sub(lambda bars: bars["norm"] or "|", content)
-        return formula(content, self.place, display=span.kind == "display" and not self.in_table)
+        return read_tex(content, self.place, display=span.kind == "display" and not self.in_table)
 
 
 def _table_cells(row: str) -> list[str]:

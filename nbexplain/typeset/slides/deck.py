@@ -11,7 +11,8 @@ from math import ceil, inf
 
 from nbexplain.typeset.document import Columns, Content, Document, Equation, Paragraph, Section, TableBlock, Text, flat
 from nbexplain.typeset.fit import fit_blocks, map_equations
-from nbexplain.typeset.frame import (
+from nbexplain.typeset.measure import SMALL_TYPE, count_lines, height, row_heights
+from nbexplain.typeset.slides.frame import (
     SMALLEST_USUAL_TYPE,
     Frame,
     FrameSize,
@@ -20,10 +21,9 @@ from nbexplain.typeset.frame import (
     overfull_frame,
     plain_frame,
 )
-from nbexplain.typeset.measure import SMALL, count_lines, height, row_heights
 
 # What beamer leaves for the body under a title, by the slide's shape, less a little for a stock theme's bars.
-ROOMS = {
+FRAME_SIZES = {
     "16:9": FrameSize(398, 203),
     "16:10": FrameSize(398, 231),
     "14:9": FrameSize(341, 203),
@@ -50,7 +50,7 @@ class _Piece:
     starts_title: bool = True  # whether it is the first piece under its title
 
 
-def frames(
+def split_into_frames(
     document: Document, room: FrameSize, continued: Text, *, overlays: bool, fragment: bool = False
 ) -> list[Frame]:
     """The document's slides. A `fragment` goes into someone else's deck, and so has no title slide before it."""
@@ -223,7 +223,7 @@ class _SlideSplitter:
         """A piece for each block or part of a long table, except that blocks which belong together stay so."""
         line, full_height = self.room.width / SMALLEST_USUAL_TYPE, self.room.height / SMALLEST_USUAL_TYPE
         blocks: list[Content] = []
-        for block in flat(fit_blocks(whole.content, line / SMALL, self.continued)):
+        for block in flat(fit_blocks(whole.content, line / SMALL_TYPE, self.continued)):
             blocks += _split_long_table(block, line, full_height) if isinstance(block, TableBlock) else [block]
 
         def may_join(group: list[Content], block: Content) -> bool:

@@ -10,9 +10,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import Number, Step, leaves
-from nbexplain.grading.responses import Response
+from nbexplain.grading.reading.responses import Response
 from nbexplain.grading.variant_markers import VariantMarkers
 from nbexplain.problem.counts import Frequencies, Moments
 from nbexplain.problem.problem import Model
@@ -140,9 +140,9 @@ def _problem_digest(workbook: Workbook) -> str:
     if sheets:
         return _digest(sheets)
     # Open questions with no data have only their wording to tell them apart.
-    wordings = [worked.exercise.wording for worked in workbook.exercises]
-    wordings += [part.part.wording for part in workbook.parts]
-    return _digest([fold(wording.text or wording.statement or "") for wording in wordings])
+    presentations = [worked.exercise.presentation for worked in workbook.exercises]
+    presentations += [part.part.presentation for part in workbook.parts]
+    return _digest([fold(presentation.text or presentation.statement or "") for presentation in presentations])
 
 
 def _sheet_facts(sheet: Sheet) -> list[tuple[str, ...]]:
@@ -154,7 +154,7 @@ def _sheet_facts(sheet: Sheet) -> list[tuple[str, ...]]:
 
 def _counts(model: Model) -> Iterator[tuple[object, ...]]:
     """What was counted from the data, whether or not the query uses it."""
-    for feature, tally in model.knowledge.items():
+    for feature, tally in model.statistics.items():
         for position, label in enumerate(model.classes):
             if isinstance(tally, Frequencies):
                 counts = zip(tally.values, tally.counts[position].tolist(), strict=True)
@@ -173,6 +173,6 @@ def _key_text(askable: Askable) -> str:
 def _figure_text(step: Step) -> str:
     """A formula in unknowns has no value, so the numbers that it is written with stand for it."""
     if not step.symbolic:
-        return str(significant(step, _FIGURE_DIGITS).trimmed())
+        return str(to_significant(step, _FIGURE_DIGITS).trimmed())
     formula_leaves = (leaf for source in (step, *step.sources) for leaf in leaves(source.formula))
     return " ".join(sorted(str(leaf.value) for leaf in formula_leaves if isinstance(leaf, Number)))

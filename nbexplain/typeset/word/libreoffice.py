@@ -25,7 +25,7 @@ _REPLACEMENTS = {sign: rf"{{\text{{{text}}}}}" for sign, text in _AS_TEXT.items(
 }
 
 
-def respelt(tex: str) -> str:
+def rewrite_for_libreoffice(tex: str) -> str:
     """The TeX with its troublesome signs as text, and an invisible operand wherever an operator may lack one."""
     if r"\\" in tex and r"\begin" not in tex:  # pandoc takes a line break only inside an environment
         tex = rf"\begin{{matrix}} {tex} \end{{matrix}}"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from nbexplain.exact.expr import AtLeast, Call, Expr, Negative, Number, Pi, Power, Product, Quotient, Rounded, Step, Sum
-from nbexplain.typeset.maths import (
-    WIDEST,
+from nbexplain.typeset.maths.nodes import (
+    WIDEST_UNBROKEN,
     Break,
     Digits,
     Fenced,
@@ -19,12 +19,12 @@ from nbexplain.typeset.maths import (
     Scripted,
     Symbol,
     Word,
-    fenced,
-    joined,
+    in_brackets,
+    join_with,
     row,
-    slashed,
     untraced,
     width,
+    with_slashes,
 )
 
 MINUS = Operator("−", unary=True)
@@ -53,13 +53,13 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
             case Call("sqrt", inner):
                 return Root(maths_of(inner))
             case Call("phi", inner):
-                return row(Symbol("Φ"), fenced(maths_of(inner)))
+                return row(Symbol("Φ"), in_brackets(maths_of(inner)))
             case Call(function, inner):
-                return applied(function, maths_of(inner))
+                return function_call(function, maths_of(inner))
             case Rounded(inner, places):
-                return applied("round", row(maths_of(inner), ";", Digits(str(places))))
+                return function_call("round", row(maths_of(inner), ";", Digits(str(places))))
             case AtLeast(inner, floor):
-                return applied("max", row(maths_of(inner), ";", maths_of(floor)))
+                return function_call("max", row(maths_of(inner), ";", maths_of(floor)))
             case Pi():
                 return Symbol("π")
         return leaf(expr)
@@ -68,14 +68,14 @@ def lay_out(expr: Expr, leaf: Callable[[Expr], Maths], *, in_symbols: bool = Fal
         if isinstance(term, Negative):
             return "−", _as_factor(maths_of(term.inner))
         maths = maths_of(term)
-        return "+", fenced(maths) if _is_negative(maths) else maths
+        return "+", in_brackets(maths) if _is_negative(maths) else maths
 
     def product(factors: list[Maths]) -> Maths:
         if in_algebra:
             return _algebraic_product(factors)
         first, last = factors[0], _without_scripts(factors[-1])
         is_short = len(factors) == 2 and isinstance(first, Symbol | Digits) and isinstance(last, Symbol | Root)
-        return row(*factors) if is_short and (in_symbols or last == Symbol("π")) else joined("·", factors)
+        return row(*factors) if is_short and (in_symbols or last == Symbol("π")) else join_with("·", factors)
 
     return maths_of(expr)
 
@@ -93,25 +93,25 @@ def _without_scripts(maths: Maths) -> Maths:
     return maths.base if isinstance(maths, Scripted) else maths
 
 
-def applied(function: str, argument: Maths) -> Maths:
+def function_call(function: str, argument: Maths) -> Maths:
     """A function and its argument, such as log(x)."""
-    return row(Function(function), fenced(argument))
+    return row(Function(function), in_brackets(argument))
 
 
 def _quotient(top: Maths, bottom: Maths) -> Maths:
     """A fraction, or where that would be too wide for a line, a form that can wrap."""
-    above, below = slashed(top), slashed(bottom)
-    if width(below) <= WIDEST:
-        if width(above) <= WIDEST:
+    above, below = with_slashes(top), with_slashes(bottom)
+    if width(below) <= WIDEST_UNBROKEN:
+        if width(above) <= WIDEST_UNBROKEN:
             return Fraction(above, below)
         if _is_sum(top):
-            return row(Fraction(Digits("1"), below), "·", fenced(top))
-    bottom = fenced(bottom) if isinstance(bottom, Row | Fraction) else bottom
+            return row(Fraction(Digits("1"), below), "·", in_brackets(top))
+    bottom = in_brackets(bottom) if isinstance(bottom, Row | Fraction) else bottom
     return row(_as_factor(top), Break(space=False), "/", bottom)
 
 
 def _as_factor(maths: Maths) -> Maths:
-    return fenced(maths) if _is_negative(maths) or _is_sum(maths) else maths
+    return in_brackets(maths) if _is_negative(maths) or _is_sum(maths) else maths
 
 
 def _as_base(maths: Maths) -> Maths:

@@ -2,9 +2,9 @@
 
 import sympy
 
-from nbexplain.exact.cancelling import cancelled, is_rational
-from nbexplain.exact.closed import UNIT, ClosedRatio, closed_form, fraction
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.cancelling import cancel_denominators, is_rational
+from nbexplain.exact.closed import UNIT, ClosedRatio, closed_form, rational_or_none
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import (
     Call,
     Constant,
@@ -21,7 +21,7 @@ from nbexplain.exact.expr import (
     is_symbolic,
     operands,
 )
-from nbexplain.exact.tidy import tidied
+from nbexplain.exact.tidy import tidy_formula
 
 _LONGEST_TEXT = 1000  # characters
 _LONGEST_FORMULA = 3 * _LONGEST_TEXT  # before it is simplified
@@ -35,10 +35,10 @@ def _phi(z: sympy.Expr, *, evaluate: bool) -> sympy.Expr:
 _FUNCTIONS = {"sqrt": sympy.sqrt, "exp": sympy.exp, "ln": sympy.log, "phi": _phi}
 
 
-def symbolic(expr: Expr) -> sympy.Expr:
+def to_sympy(expr: Expr) -> sympy.Expr:
     """A value or a formula as a sympy expression, simplified if it is short enough."""
     if is_symbolic(expr):
-        return _convert(tidied(expr), simplify=True)
+        return _convert(tidy_formula(expr), simplify=True)
     # To simplify, sympy factors every number under a root, which a long expression would not survive.
     is_short = _length(expr) <= _LONGEST_FORMULA
     return _convert(
@@ -62,10 +62,12 @@ def _convert(expr: Expr, *, simplify: bool) -> sympy.Expr:
     if isinstance(expr, Unknown):
         return sympy.Symbol(expr.letter)
     if isinstance(expr, Crossing):
-        return sympy.Float(str(significant(expr, _ROOT_DIGITS)), _ROOT_DIGITS)
+        return sympy.Float(str(to_significant(expr, _ROOT_DIGITS)), _ROOT_DIGITS)
     if isinstance(expr, Step):
         if ("symbolic", simplify) not in expr.memo:
-            formula = expr.formula if _length(expr) <= _LONGEST_FORMULA else cancelled(expr.formula, is_rational)
+            formula = (
+                expr.formula if _length(expr) <= _LONGEST_FORMULA else cancel_denominators(expr.formula, is_rational)
+            )
             expr.memo["symbolic", simplify] = _convert(formula, simplify=simplify)
         return expr.memo["symbolic", simplify]
     parts = [_convert(part, simplify=simplify) for part in operands(expr)]
@@ -104,9 +106,9 @@ def exact_text(step: Step) -> str | None:
         return None
     if not step.symbolic and (text := _single_term_text(step)):
         return text if len(text) <= _LONGEST_TEXT else None
-    if _length(tidied(step) if step.symbolic else step) > _LONGEST_FORMULA:
+    if _length(tidy_formula(step) if step.symbolic else step) > _LONGEST_FORMULA:
         return None
-    value = symbolic(step)
+    value = to_sympy(step)
     text = sympy.sstr(value, order=None if step.symbolic else "none")
     return text if len(text) <= _LONGEST_TEXT and not value.has(sympy.Float) else None
 
@@ -130,7 +132,7 @@ def _single_term_text(step: Step) -> str | None:
 
 def _length(expr: Expr) -> int:
     """Roughly how many characters sympy would print, found without building its expression. It stops once too long."""
-    if (value := fraction(expr)) is not None:
+    if (value := rational_or_none(expr)) is not None:
         return _digits(value)
     if isinstance(expr, Step):
         if "length" not in expr.memo:

@@ -1,4 +1,4 @@
-"""Curves against one axis, with marks and shading. As in pictures.py, lengths are in points and y grows downwards."""
+"""Curves against one axis, with marks and shading. As in charts.py, lengths are in points and y grows downwards."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil, exp, floor, isfinite
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from nbexplain.typeset.document import Lettering, Line, Picture, Shape, Text, Tint
-from nbexplain.typeset.pictures import STROKES, WIDTH, BarValue, lettering_width, round_step, shortened
+from nbexplain.typeset.pictures.charts import STROKES, WIDTH, ChartValue, lettering_width, round_step, shortened
 
 _POINTS_PER_CURVE = 90
 _PLOT_HEIGHT, _PLOT_LEFT, _PLOT_RIGHT = 84.0, 26.0, 12.0  # the last two are margins
@@ -54,7 +54,7 @@ class _Axis(NamedTuple):
         return Line(((self.x(value), top - 2), (self.x(value), self.y)), "guide")
 
 
-def spaced(low: float, high: float, near: Sequence[float] = ()) -> list[float]:
+def sample_points(low: float, high: float, near: Sequence[float] = ()) -> list[float]:
     """The values of x at which to work a curve out: evenly spaced ones, and those of `near`. Empty if floats cannot."""
     if not (isfinite(high - low) and high - low > _NARROWEST_SHARE * max(abs(low), abs(high), 1e-140)):
         return []
@@ -63,7 +63,7 @@ def spaced(low: float, high: float, near: Sequence[float] = ()) -> list[float]:
 
 def plot(
     curves: Sequence[Curve],
-    marks: Sequence[BarValue],
+    marks: Sequence[ChartValue],
     axis_name: str,
     decimal_sign: str,
     caption: Text,
@@ -108,7 +108,7 @@ def plot(
 
 def bell_curves(
     normals: Sequence[tuple[str, float, float, Tint]],
-    marks: Sequence[BarValue],
+    marks: Sequence[ChartValue],
     decimal_sign: str,
     caption: Text,
     description: str,
@@ -138,7 +138,7 @@ def bell_curves(
     return Picture(WIDTH, axis.y + 15, tuple(shapes), caption, description)
 
 
-def _labelled_marks(marks: Sequence[BarValue], axis: _Axis, ceiling: float) -> Iterator[Shape]:
+def _labelled_marks(marks: Sequence[ChartValue], axis: _Axis, ceiling: float) -> Iterator[Shape]:
     """A line at each mark. Its label moves right to clear the one before, and is left out if it then has no room."""
     labels_end = 0.0
     for mark in marks:

@@ -25,12 +25,12 @@ class _Guess(NamedTuple):
     last_heading: str
 
 
-def a_heading_of(path: Path, options: ReadOptions) -> str | None:
+def guess_heading(path: Path, options: ReadOptions) -> str | None:
     """One of the file's headings, by which `read_table` can find the header. None if the file holds no table."""
     content = files.read_bytes(path, limits.TABLE_BYTES)
     if not is_spreadsheet(content):
-        with files.as_text(content, str(path), options.encoding) as stream:
-            return a_heading_in("".join(islice(stream, HEADER_WITHIN)))
+        with files.text_stream(content, str(path), options.encoding) as stream:
+            return guess_heading_in_text("".join(islice(stream, HEADER_WITHIN)))
     workbook = Spreadsheet(content, str(path))
     names = workbook.sheet_names
     for name in [options.sheet] if options.sheet and options.sheet in names else names:
@@ -39,7 +39,7 @@ def a_heading_of(path: Path, options: ReadOptions) -> str | None:
     return None
 
 
-def a_heading_in(text: str) -> str | None:
+def guess_heading_in_text(text: str) -> str | None:
     """One of the headings of CSV text, split by the separator that gives the earliest header."""
     guesses = [guess for separator in SEPARATORS if (guess := _guess_header(_readable_rows(text, separator)))]
     return min(guesses, key=lambda guess: guess.position).last_heading if guesses else None

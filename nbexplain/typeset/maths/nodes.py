@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from itertools import pairwise
 
-WIDEST = 15.0  # ems that may stay on one line; a phone shows about 19
+WIDEST_UNBROKEN = 15.0  # ems that may stay on one line; a phone shows about 19
 _WIDEST_UNBROKEN_MEMBER = 12.0  # of a chain of equations
 _WIDEST_SHORT_RESULT = 7.0
 _WIDEST_UNBROKEN_LABEL = 11.0
@@ -146,31 +146,31 @@ def row(*items: Maths | str) -> Row:
     return Row(tuple(flat))
 
 
-def joined(operator: str, items: Iterable[Maths]) -> Row:
+def join_with(operator: str, items: Iterable[Maths]) -> Row:
     return row(*[part for item in items for part in (operator, item)][1:])
 
 
-def fenced(inner: Maths) -> Maths:
+def in_brackets(inner: Maths) -> Maths:
     """The maths in brackets: ones that grow with it if it is short, and ones that let a line break if it is long."""
-    return Fenced(inner) if width(inner) <= WIDEST else row("(", inner, ")")
+    return Fenced(inner) if width(inner) <= WIDEST_UNBROKEN else row("(", inner, ")")
 
 
-def slashed(maths: Maths) -> Maths:
+def with_slashes(maths: Maths) -> Maths:
     """The maths with fractions of numbers written as 2/9, which keeps tables low and nested fractions legible."""
     match maths:
         case Row(items):
-            return Row(tuple(map(slashed, items)))
+            return Row(tuple(map(with_slashes, items)))
         case Traced(inner):
-            return replace(maths, inner=slashed(inner))
+            return replace(maths, inner=with_slashes(inner))
         case Fraction(Digits() as top, Digits() as bottom):
             return Group(row(top, "/", bottom))
     return maths
 
 
-def together(*items: Maths | str) -> Maths:
+def keep_together(*items: Maths | str) -> Maths:
     """A row that stays on one line, unless it is too wide for that."""
     whole = row(*items)
-    return Group(whole) if width(whole) <= WIDEST else whole
+    return Group(whole) if width(whole) <= WIDEST_UNBROKEN else whole
 
 
 def label(text: str) -> Maths:
@@ -184,7 +184,7 @@ def label(text: str) -> Maths:
     return Row(tuple(items))
 
 
-def pieces(maths: Maths) -> Iterator[Row]:
+def unbreakable_pieces(maths: Maths) -> Iterator[Row]:
     """The pieces between the places where a line may break."""
     piece: list[Maths] = []
     for item in row(maths).items:
@@ -196,14 +196,14 @@ def pieces(maths: Maths) -> Iterator[Row]:
     yield Row(tuple(piece))
 
 
-def runs(members: Iterable[Maths]) -> list[Maths]:
+def unbreakable_runs(members: Iterable[Maths]) -> list[Maths]:
     """A chain of equations, cut into the stretches that stay on one line. A short result is never left alone."""
     stretches: list[Maths] = []
     for member in members:
-        stretches += pieces(member) if width(member) > _WIDEST_UNBROKEN_MEMBER else [member]
+        stretches += unbreakable_pieces(member) if width(member) > _WIDEST_UNBROKEN_MEMBER else [member]
     if len(stretches) > 2:
         working, result = stretches[-2:]
-        if width(result) < _WIDEST_SHORT_RESULT and width(working) + width(result) <= WIDEST + 2:
+        if width(result) < _WIDEST_SHORT_RESULT and width(working) + width(result) <= WIDEST_UNBROKEN + 2:
             stretches[-2:] = [row(working, result)]
     return stretches
 
@@ -212,7 +212,7 @@ def untraced(maths: Maths) -> Maths:
     return maths.inner if isinstance(maths, Traced) else maths
 
 
-def parts(maths: Maths) -> tuple[Maths, ...]:
+def children(maths: Maths) -> tuple[Maths, ...]:
     """The nodes directly inside this one."""
     match maths:
         case Row(items):
@@ -226,12 +226,12 @@ def parts(maths: Maths) -> tuple[Maths, ...]:
     return ()
 
 
-def levels(maths: Maths) -> int:
+def stack_height(maths: Maths) -> int:
     """How many lines of type the maths stacks: 1 for x, and 2 for a simple fraction."""
     if isinstance(maths, Operator | Digits | Word | Symbol):
         return 1
     if isinstance(maths, Fraction):
-        return levels(maths.top) + levels(maths.bottom)
+        return stack_height(maths.top) + stack_height(maths.bottom)
     if isinstance(maths, Formula):
         rows = max(maths.mathml.count("<mtr"), 1)
         if maths.display and "<munder" in maths.mathml:  # limits, as under and over a sum
@@ -239,7 +239,7 @@ def levels(maths: Maths) -> int:
         return rows + 1 if maths.display and "<mfrac" in maths.mathml else rows
     if isinstance(maths, Gap):
         return 2
-    return max(map(levels, parts(maths)), default=1)
+    return max(map(stack_height, children(maths)), default=1)
 
 
 def width(maths: Maths) -> float:
@@ -258,7 +258,7 @@ def width(maths: Maths) -> float:
         case Fraction(top, bottom):
             return max(width(top), width(bottom)) + 0.3
         case Scripted(base):
-            return width(base) + 0.7 * max(map(width, parts(maths)[1:]))
+            return width(base) + 0.7 * max(map(width, children(maths)[1:]))
         case Root(inner) | Fenced(inner):
             return width(inner) + 1.1
         case Symbol():
@@ -266,10 +266,10 @@ def width(maths: Maths) -> float:
         case Gap(ems):
             return ems + 0.4
         case Formula(plain=plain):
-            return text_width(plain) * (0.75 if levels(maths) > 1 else 1)
+            return text_width(plain) * (0.75 if stack_height(maths) > 1 else 1)
         case Break(space):
             return 0.35 * space
-    return sum(map(width, parts(maths)))
+    return sum(map(width, children(maths)))
 
 
 @lru_cache(maxsize=4096)

@@ -5,24 +5,24 @@ from typing import NamedTuple
 
 from sympy import Rational
 
-from nbexplain.exact.closed import fraction
-from nbexplain.exact.decimals import Decimals, in_full, significant, to_places
+from nbexplain.exact.closed import rational_or_none
+from nbexplain.exact.decimals import Decimals, in_full, to_places, to_significant
 from nbexplain.exact.expr import Constant, Expr, Number, Unknown, is_symbolic, terminates
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits, Fraction, Maths, Scripted, Symbol, Word
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import Digits, Fraction, Maths, Scripted, Symbol, Word
 
 _SMALLEST_PLAIN, _LARGEST_PLAIN = -5, 14  # the powers of ten that are printed with no exponent
 _MOST_BITS = 3000  # in half a fraction; a longer one is not worth trying to write in full
 
 
-class Printed(NamedTuple):
+class PrintedFigure(NamedTuple):
     """A value as it is printed. It follows = if it is exact, and otherwise ≈."""
 
     maths: Maths
     exact: bool = True
 
 
-def letter(name: str) -> Maths:
+def unknown_symbol(name: str) -> Maths:
     """The symbol of an unknown: alpha is α, and c1 has a subscript."""
     from nbexplain.answers.formulas import GREEK
 
@@ -33,7 +33,7 @@ def letter(name: str) -> Maths:
 
 
 @dataclass(frozen=True)
-class Figures:
+class FigurePrinter:
     """The settings for printing numbers, and a method for each form that a number may take."""
 
     digits: int = 4  # decimal places
@@ -42,68 +42,68 @@ class Figures:
     longest: int = 12  # the most digits of a number, or of half a fraction, that is shown in full
     for_programs: bool = False  # whether a formula keeps its unknowns' names and every sign of multiplication
 
-    def decimal(self, expr: Expr, *, reused: bool = False) -> Printed:
+    def decimal(self, expr: Expr, *, reused: bool = False) -> PrintedFigure:
         """The value to `digits` places, or to more if that would leave it too few significant digits.
 
         A value that is `reused` in a later step keeps more still, so that a calculator agrees with that step.
         """
-        if fraction(expr) is None and is_symbolic(expr):
+        if rational_or_none(expr) is None and is_symbolic(expr):
             return self.formula(expr)
         least = max(self.digits, self.least) + 1 if reused else max(self.least, min(3, self.digits - 1))
-        magnitude = significant(expr, least).magnitude
+        magnitude = to_significant(expr, least).magnitude
         if _SMALLEST_PLAIN <= magnitude <= _LARGEST_PLAIN:
             return self._print(to_places(expr, max(self.digits, least - 1 - magnitude)))
-        return self._print(significant(expr, max(self.digits, least)))
+        return self._print(to_significant(expr, max(self.digits, least)))
 
-    def formula(self, expr: Expr) -> Printed:
+    def formula(self, expr: Expr) -> PrintedFigure:
         """The value of a step that has unknowns, as a simplified formula."""
-        from nbexplain.exact.tidy import tidied
+        from nbexplain.exact.tidy import tidy_formula
 
-        return self.laid_out(tidied(expr))
+        return self.laid_out(tidy_formula(expr))
 
-    def laid_out(self, expr: Expr) -> Printed:
+    def laid_out(self, expr: Expr) -> PrintedFigure:
         """A formula of unknowns, numbers and constants, as it stands."""
-        printed: list[Printed] = []
+        printed: list[PrintedFigure] = []
 
         def leaf(part: Expr) -> Maths:
             if isinstance(part, Unknown):
-                return Word(part.letter) if self.for_programs else letter(part.letter)
+                return Word(part.letter) if self.for_programs else unknown_symbol(part.letter)
             printed.append(self.constant(part) if isinstance(part, Constant) else self.number(part))
             return printed[-1].maths
 
         maths = lay_out(expr, leaf, in_algebra=not self.for_programs)
-        return Printed(maths, all(figure.exact for figure in printed))
+        return PrintedFigure(maths, all(figure.exact for figure in printed))
 
-    def constant(self, expr: Expr) -> Printed:
+    def constant(self, expr: Expr) -> PrintedFigure:
         """A constant inside a formula: in full if that is short, and otherwise rounded."""
-        value = fraction(expr)
+        value = rational_or_none(expr)
         if self.for_programs or (value is not None and value.q == 1):
             return self.number(expr)
         return replace(self, longest=self.digits + 1).in_full(expr) or self.decimal(expr, reused=True)
 
-    def in_full(self, expr: Expr) -> Printed | None:
+    def in_full(self, expr: Expr) -> PrintedFigure | None:
         """The value with all its decimals, or None if they do not end soon."""
-        value = fraction(expr)
+        value = rational_or_none(expr)
         if value is None or max(value.p.bit_length(), value.q.bit_length()) > _MOST_BITS or not terminates(value):
             return None
         decimals = in_full(value)
         longest = max(self.longest, _LARGEST_PLAIN + 1) if value.q == 1 else self.longest
         return self._print(decimals) if abs(decimals.trimmed().units) < 10**longest else None
 
-    def reduced(self, expr: Expr) -> Printed | None:
+    def reduced(self, expr: Expr) -> PrintedFigure | None:
         """The value as a fraction in lowest terms, or None if it is no short fraction."""
-        value = fraction(expr)
+        value = rational_or_none(expr)
         if value is None or max(abs(value.p), value.q) >= 10**self.longest:
             return None
         top = Digits(str(value.p).replace("-", "−"))
-        return Printed(top if value.q == 1 else Fraction(top, Digits(str(value.q))))
+        return PrintedFigure(top if value.q == 1 else Fraction(top, Digits(str(value.q))))
 
-    def number(self, expr: Expr | Rational | int) -> Printed:
+    def number(self, expr: Expr | Rational | int) -> PrintedFigure:
         """A count or a datum: in full, or else as a fraction, or else rounded."""
         if not isinstance(expr, Expr):
             expr = Number(expr if isinstance(expr, Rational) else Rational(int(expr)))
-        if (value := fraction(expr)) is not None and value.q == 1 and 0 <= value.p < 10**_LARGEST_PLAIN:
-            return Printed(Digits(str(value.p)))
+        if (value := rational_or_none(expr)) is not None and value.q == 1 and 0 <= value.p < 10**_LARGEST_PLAIN:
+            return PrintedFigure(Digits(str(value.p)))
         return self.in_full(expr) or self.reduced(expr) or self.decimal(expr, reused=True)
 
     def percentage(self, hundredfold: Expr) -> Maths:
@@ -116,9 +116,9 @@ class Figures:
         assert isinstance(digits, Digits)
         return digits.text if digits.power is None else f"{digits.text}e{digits.power}".replace("-", "−")
 
-    def _print(self, decimals: Decimals) -> Printed:
+    def _print(self, decimals: Decimals) -> PrintedFigure:
         decimals = decimals.trimmed() if decimals.exact else decimals
         is_plain = _SMALLEST_PLAIN <= decimals.magnitude <= _LARGEST_PLAIN
         text = decimals.plain() if is_plain else decimals.mantissa()
         text = text.replace(".", self.decimal_sign).replace("-", "−")
-        return Printed(Digits(text, None if is_plain else decimals.magnitude), decimals.exact)
+        return PrintedFigure(Digits(text, None if is_plain else decimals.magnitude), decimals.exact)

@@ -13,10 +13,20 @@ from tempfile import TemporaryDirectory
 from typing import TypeAlias
 from zipfile import ZipFile, ZipInfo
 
-from nbexplain.base.errors import clipped, fault, require
+from nbexplain.base.errors import input_error, require, truncate
 from nbexplain.base.formats import Format
 from nbexplain.typeset.document import Columns, Document, Equation, Paragraph, Picture, TableBlock
-from nbexplain.typeset.maths import Digits, Formula, Fraction, Gap, Maths, parts, pieces, row, width
+from nbexplain.typeset.maths.nodes import (
+    Digits,
+    Formula,
+    Fraction,
+    Gap,
+    Maths,
+    children,
+    row,
+    unbreakable_pieces,
+    width,
+)
 from nbexplain.typeset.measure import column_widths
 
 Fill: TypeAlias = Callable[..., str | bytes]  # fills a template, given its name, its format and its values
@@ -79,7 +89,7 @@ def as_docx(document: Document, format: Format, fill: Fill) -> bytes:
         )
     messages = process.stderr.decode(errors="replace").strip()
     has_raw_tex = "Could not convert TeX math" in messages  # which to pandoc is only a warning
-    require(process.returncode == 0 and not has_raw_tex, "Word", "pandoc", cause=clipped(messages, _LONGEST_MESSAGE))
+    require(process.returncode == 0 and not has_raw_tex, "Word", "pandoc", cause=truncate(messages, _LONGEST_MESSAGE))
     return _conform_to_standard(process.stdout)
 
 
@@ -108,7 +118,7 @@ def _pandoc_path() -> str:
 
         return pypandoc.get_pandoc_path()
     except (ImportError, OSError):
-        raise fault("Word", "no_pandoc") from None
+        raise input_error("Word", "no_pandoc") from None
 
 
 def _png(format: Format, fill: Fill, document: Document, picture: Picture) -> str:
@@ -128,7 +138,7 @@ def _wrap_equation(equation: Equation, points: float) -> Equation:
     for member in equation.members:
         # A line that is mostly empty is filled with the start of the next member.
         is_cut = _equation_width(member) > line or (len(lines) == 1 and _equation_width(lines[0]) < line / 3)
-        for part in pieces(member) if is_cut else [member]:
+        for part in unbreakable_pieces(member) if is_cut else [member]:
             if lines and _equation_width(lines[-1]) + _equation_width(part) <= line:
                 lines[-1] = row(lines[-1], part)
             else:
@@ -152,7 +162,7 @@ def _equation_width(maths: Maths) -> float:
 def _digits_across(maths: Maths) -> int:
     if isinstance(maths, Digits):
         return len(maths.text)
-    counts = [_digits_across(part) for part in parts(maths)]
+    counts = [_digits_across(part) for part in children(maths)]
     return max(counts) if isinstance(maths, Fraction) else sum(counts)
 
 

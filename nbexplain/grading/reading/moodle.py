@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
-from nbexplain.base.errors import Place, fault, require
+from nbexplain.base.errors import Place, input_error, require
 from nbexplain.base.words import entries, folded
-from nbexplain.exact.decimals import significant
+from nbexplain.exact.decimals import to_significant
 from nbexplain.exact.expr import Step
 from nbexplain.grading.reading.student_columns import response_words
 from nbexplain.grading.variant_markers import FINGERPRINT, MIXED, VariantMarkers
@@ -53,11 +53,11 @@ def as_option(label: str) -> str:
     return _OPENS_TAG.sub(_WIDE_LESS_THAN, label)
 
 
-def power_of(step: Step, digits: int) -> int:
+def printed_power(step: Step, digits: int) -> int:
     """The power of ten that is printed after a gap whose figure is too small or large for Moodle. Otherwise 0."""
     if step.symbolic:
         return 0
-    magnitude = significant(step, digits + 1).magnitude
+    magnitude = to_significant(step, digits + 1).magnitude
     return magnitude if magnitude - digits < _FINEST_PLACE or magnitude > _LARGEST_MAGNITUDE else 0
 
 
@@ -134,7 +134,7 @@ class _AttemptReader:
         """A cloze question has a gap for each answer of a problem. Its open parts may be essays of their own."""
         asked = map(self.markers.first.askable, self.scheme.asked)
         askables = [askable for askable in asked if (askable.part.number or 1) == problem]
-        names = [askable.name for askable in askables if askable.what or len(askables) == gaps]
+        names = [askable.name for askable in askables if askable.answer or len(askables) == gaps]
         require(len(names) == gaps and variant in self.markers, self.place, "moodle_parts", column=column, parts=gaps)
         self._read_gaps(variant, names, response, column)
         self.variants[problem] = variant
@@ -142,7 +142,7 @@ class _AttemptReader:
     def _read_essay(self, tagged_name: str, response: str, column: str) -> None:
         name = next((name for name in self.scheme.asked if fold(name) == fold(tagged_name)), None)
         if name is None:
-            raise fault(self.place, "moodle_parts", column=column, parts=1)
+            raise input_error(self.place, "moodle_parts", column=column, parts=1)
         self._add({name: "" if response == _NO_VALUE else response})
         if response != _NO_VALUE:  # a cut leaves no trace, and an essay that starts with < comes back empty
             self.maybe_cut.add(name)
@@ -156,7 +156,7 @@ class _AttemptReader:
         marker = self.markers[variant]
         self._add({name: self._gap_answer(marker, name, texts.get(position)) for position, name in enumerate(names, 1)})
         for position, name in enumerate(names, 1):
-            is_essay = marker.askable(name).what is None and bool(self.answers[name])
+            is_essay = marker.askable(name).answer is None and bool(self.answers[name])
             is_before_lost_gap = position < len(names) and position + 1 not in texts
             if is_essay or is_before_lost_gap or self.answers[name] == _LOST:
                 self.maybe_cut.add(name)
@@ -174,7 +174,7 @@ class _AttemptReader:
         if askable.choice:
             return _label_of_option(typed, askable.choice.labels)
         if askable.step and self.markers.fingerprint:  # the first exams printed no powers
-            return _with_power(typed, power_of(askable.step, marker.rules(name).digits or 0))
+            return _with_power(typed, printed_power(askable.step, marker.rules(name).digits or 0))
         return typed
 
 

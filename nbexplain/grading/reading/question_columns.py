@@ -3,7 +3,7 @@
 import re
 from fnmatch import fnmatchcase
 
-from nbexplain.base.errors import Phrase, fault, listing, require
+from nbexplain.base.errors import Phrase, input_error, join_names, require
 from nbexplain.grading.reading.canvas import canvas_columns, without_question_id
 from nbexplain.grading.reading.headings import Headings
 from nbexplain.grading.reading.student_columns import holds_times, id_headings, response_words
@@ -63,7 +63,7 @@ class ResponseColumns:
             if step is None:
                 unused += [] if self._is_bookkeeping(heading) else [heading]
             elif step in columns:
-                raise fault(table.source, "same_column", first=columns[step].name, second=heading, name=step)
+                raise input_error(table.source, "same_column", first=columns[step].name, second=heading, name=step)
             else:
                 columns[step] = column
         self._require_columns(markers, list(columns), unused, skip_missing=skip_missing)
@@ -74,15 +74,17 @@ class ResponseColumns:
     ) -> None:
         """A question whose column was overlooked would cost the whole class its points."""
         scheme, source = markers.first.scheme, self.table.source
-        remedy = Phrase("advice.exam_columns" if markers.is_exam else "advice.columns", unused=listing(unused) or "–")
+        remedy = Phrase(
+            "advice.exam_columns" if markers.is_exam else "advice.columns", unused=join_names(unused) or "–"
+        )
         printed = {heading: self._printed_steps(heading) for heading in unused}
         may_skip = skip_missing and any(step in steps for step in scheme.asked)
         for step in (step for step in scheme.numbers if step not in steps):
             if vague := next((heading for heading in unused if step in printed[heading]), None):
-                numbers = listing(scheme.numbers[rival] for rival in printed[vague])
-                raise fault(source, "vague_column", heading=vague, numbers=numbers)
+                numbers = join_names(scheme.numbers[rival] for rival in printed[vague])
+                raise input_error(source, "vague_column", heading=vague, numbers=numbers)
             if scheme.asked and not may_skip:
-                raise fault(source, "no_column", name=step, number=scheme.numbers[step], remedy=remedy)
+                raise input_error(source, "no_column", name=step, number=scheme.numbers[step], remedy=remedy)
         require(steps, source, "no_step_columns", remedy=remedy)
 
     def _own_text(self, heading: str) -> str:

@@ -7,15 +7,24 @@ from pathlib import Path
 from typing import Any
 
 from nbexplain.base import limits
-from nbexplain.base.errors import InputError, Note, Phrase, fault, listing, placed, require, sentence
-from nbexplain.grading.moodle_responses import RowAnswers, moodle_rows
+from nbexplain.base.errors import (
+    InputError,
+    Note,
+    Phrase,
+    error_from_phrase,
+    input_error,
+    join_names,
+    optional_sentence,
+    require,
+)
 from nbexplain.grading.reading.headings import Headings
+from nbexplain.grading.reading.moodle import RowAnswers, moodle_rows
+from nbexplain.grading.reading.question_columns import ResponseColumns
 from nbexplain.grading.reading.student_columns import find_contacts, find_students, id_headings, rounded_ids
-from nbexplain.grading.response_columns import ResponseColumns
 from nbexplain.grading.spreadsheet_changes import without_apostrophe
 from nbexplain.grading.variant_markers import FINGERPRINT, VariantMarkers
-from nbexplain.tables.any_header import a_heading_of
 from nbexplain.tables.frames import as_frame, frame_table
+from nbexplain.tables.header_guess import guess_heading
 from nbexplain.tables.labels import Labels, fold, tidy
 from nbexplain.tables.read import ReadOptions, read_table
 from nbexplain.tables.table import Column, Table
@@ -63,10 +72,10 @@ def response_table(responses: Any, id_column: str | None, reading: ReadOptions) 
     except InputError as error:
         if error.key != "unknown" or error.cause is None:  # anything but a header that was not found
             raise
-        if not id_column and (heading := a_heading_of(path, reading)):  # a form in another language
+        if not id_column and (heading := guess_heading(path, reading)):  # a form in another language
             return read_table(path, Labels([heading], case_sensitive=True), reading)
-        details = error.cause.details | {"advice": sentence(Phrase("advice.id_column"))}
-        raise placed(error.place, Phrase(error.cause.key, **details)) from None
+        details = error.cause.details | {"advice": optional_sentence(Phrase("advice.id_column"))}
+        raise error_from_phrase(error.place, Phrase(error.cause.key, **details)) from None
 
 
 def read_responses(
@@ -79,7 +88,7 @@ def read_responses(
     skip_missing: bool,
 ) -> Responses:
     require(len(table), table.source, "no_responses")
-    limits.within(limits.STUDENTS, len(table), "students", table.source)
+    limits.enforce(limits.STUDENTS, len(table), "students", table.source)
     _check_fingerprints(table, markers)
     columns = ResponseColumns(table, headings)
     variants = columns.variants(variant_column) if markers.is_exam else None
@@ -156,7 +165,7 @@ def _without_spare_attempts(responses: Responses) -> Responses:
             spare.append(row.student)
     if not spare:
         return responses
-    note = Note("spare_attempts", students=listing(dict.fromkeys(spare), MOST_LISTED))
+    note = Note("spare_attempts", students=join_names(dict.fromkeys(spare), MOST_LISTED))
     return replace(responses, rows=kept, notes=(*responses.notes, note))
 
 
@@ -166,4 +175,4 @@ def _check_fingerprints(table: Table, markers: VariantMarkers) -> None:
         for code, cell in enumerate(column.cells):
             if (printed := FINGERPRINT.search(cell)) and printed[0].upper() != markers.fingerprint:
                 place = table.place(column.first_row(code))
-                raise fault(place, "other_exam", theirs=printed[0], ours=markers.fingerprint or "–")
+                raise input_error(place, "other_exam", theirs=printed[0], ours=markers.fingerprint or "–")

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from html.entities import html5
 
-from nbexplain.base.errors import Phrase, Place, clipped, fault, require, suggestion
-from nbexplain.typeset.mathml import as_plain
-from nbexplain.typeset.maths import Formula
+from nbexplain.base.errors import Phrase, Place, input_error, require, suggestion, truncate
+from nbexplain.typeset.maths.mathml import as_plain
+from nbexplain.typeset.maths.nodes import Formula
 from nbexplain.typeset.writers.latex import MATHS_COMMANDS
 
 _LONGEST = 2_000  # characters
@@ -52,11 +52,11 @@ _ENVIRONMENT = re.compile(r"\\begin\b.*\\end\b")
 _TOKEN = re.compile(r"\\text\w*\s*\{[^{}]*\}|\\[A-Za-z]+|[A-Za-zÀ-ÖØ-öø-ž]+|.")
 
 
-def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
+def read_tex(tex: str, place: Place, *, display: bool = False) -> Formula:
     """The TeX, checked and put into every notation. `display` sets it on a line of its own."""
     from math_core import LatexError, LatexToMathML
 
-    place = place, f"${clipped(' '.join(tex.split()), 40)}$"
+    place = place, f"${truncate(' '.join(tex.split()), 40)}$"
     require(len(tex) <= _LONGEST, place, "formula_long", most=_LONGEST)
     tex = " ".join(unicodedata.normalize("NFC", tex).split())
     tex = _UNICODE_SCRIPT.sub(_as_tex_script, tex)
@@ -70,7 +70,7 @@ def formula(tex: str, place: Place, *, display: bool = False) -> Formula:
     try:
         mathml = LatexToMathML(fancy_error=False).convert_with_local_state(tex, displaystyle=display)
     except LatexError as error:
-        raise fault(place, "formula", cause=str(error).partition(": ")[2].rstrip(".")) from None
+        raise input_error(place, "formula", cause=str(error).partition(": ")[2].rstrip(".")) from None
     mathml = re.sub(r"&(\w+;)", _as_numeric_entity, mathml)
     return Formula(tex, mathml, as_plain(mathml), display)
 
@@ -86,9 +86,11 @@ def _check_commands(tex: str, place: Place) -> None:
     require("\\" not in _COMMAND.findall(_ENVIRONMENT.sub("", tex)), place, "formula_lines")
     for command in _COMMAND.findall(tex):
         if command not in _ALLOWED:
-            raise fault(place, "formula_command", command=f"\\{clipped(command)}", suggestion=suggest_command(command))
+            raise input_error(
+                place, "formula_command", command=f"\\{truncate(command)}", suggestion=suggest_command(command)
+            )
     for name in re.findall(r"\\begin\s*\{([^{}]*)\}", tex):
-        require(name in ENVIRONMENTS, place, "formula_command", command=f"\\begin{{{clipped(name)}}}", suggestion="")
+        require(name in ENVIRONMENTS, place, "formula_command", command=f"\\begin{{{truncate(name)}}}", suggestion="")
 
 
 def _as_tex_script(match: re.Match[str]) -> str:

@@ -9,7 +9,7 @@ from math import ceil, floor, isinf, log10
 from typing import Literal, NamedTuple, TypeAlias
 
 from nbexplain.typeset.document import Bar, Lettering, Line, Picture, Shape, Text, Tint
-from nbexplain.typeset.maths import text_width
+from nbexplain.typeset.maths.nodes import text_width
 
 Shade: TypeAlias = Literal["dark", "light"]
 Stroke: TypeAlias = Literal["solid", "dashed", "dotted", "dashdotted", "long"]
@@ -28,7 +28,7 @@ _LARGEST_DOUBLING_SCALE = 1.3  # log₁₀ of the ratio up to which ticks double
 _LARGEST_TICKED_SCALE = 1e4
 
 
-class BarValue(NamedTuple):
+class ChartValue(NamedTuple):
     """A value to draw, as a bar or as a mark on an axis, and the text to write by it."""
 
     size: float
@@ -36,7 +36,7 @@ class BarValue(NamedTuple):
     tint: Tint = None
 
 
-def bar_chart(groups: Sequence[tuple[str, Sequence[BarValue]]], keys: Sequence[str], caption: Text) -> Picture:
+def bar_chart(groups: Sequence[tuple[str, Sequence[ChartValue]]], keys: Sequence[str], caption: Text) -> Picture:
     """Horizontal bars, with sizes from 0 to 1. Each group is a name and a bar for each of the one or two `keys`."""
     left = min(_WIDEST_NAMES, max(lettering_width(name) for name, _ in groups) + 8)
     full_length = WIDTH - left - max(lettering_width(bar.text) for _, bars in groups for bar in bars) - 6
@@ -63,7 +63,7 @@ def bar_chart(groups: Sequence[tuple[str, Sequence[BarValue]]], keys: Sequence[s
     return Picture(WIDTH, y + 1, tuple(shapes), caption, "; ".join(descriptions))
 
 
-def push_chart(sides: tuple[str, str], ratios: Sequence[tuple[str, BarValue]], caption: Text) -> Picture:
+def ratio_chart(sides: tuple[str, str], ratios: Sequence[tuple[str, ChartValue]], caption: Text) -> Picture:
     """Named bars from a middle line. A size is log₁₀ of a ratio in favour of the right side, and may be infinite."""
     middle, full_length = WIDTH / 2, WIDTH / 2 - 12
     finite_sizes = [abs(ratio.size) for _, ratio in ratios if not isinf(ratio.size)]

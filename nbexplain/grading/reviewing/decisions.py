@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 from sympy import Rational
 
-from nbexplain.base.errors import InputError, Place, bare, fault
+from nbexplain.base.errors import InputError, Place, input_error, without_case_or_accents
 from nbexplain.base.words import cached_by_vocabulary, in_each_language
 from nbexplain.exact.decimals import to_places
 from nbexplain.exact.expr import Number
-from nbexplain.grading.item_ids import ItemId
+from nbexplain.grading.reviewing.item_ids import ItemId
 from nbexplain.marking.mark import Mark
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import Verdict
@@ -52,13 +52,13 @@ class Decision:
     def ruling(self) -> str:
         """What is written under `decision`: a verdict, keep or drop under its English name, or else as it is."""
         text = fold(self["decision"])
-        return _rulings_by_word().get(bare(text).rstrip("."), text)
+        return _rulings_by_word().get(without_case_or_accents(text).rstrip("."), text)
 
     def with_cells(self, **cells: str) -> "Decision":
         return replace(self, cells=self.cells | cells)
 
     def fault(self, key: str, **details: object) -> InputError:
-        return fault(self.place, key, **details)
+        return input_error(self.place, key, **details)
 
     def overrule(self, mark: Mark, marker: Marker) -> Mark:
         """The mark as decided. The ruling is a verdict, a number of points, or a percentage of the points."""
@@ -79,7 +79,7 @@ def _rulings_by_word() -> dict[str, str]:
     rulings: dict[str, str] = {}
     for ruling in (*_VERDICT_RULINGS, *ROW_RULINGS):
         words = "|".join(in_each_language(f"decision.{ruling}")).split("|")
-        rulings |= {bare(word.strip()): ruling for word in words if word.strip()}
+        rulings |= {without_case_or_accents(word.strip()): ruling for word in words if word.strip()}
     return rulings
 
 
@@ -110,8 +110,8 @@ class ReviewItem:
     details: dict[str, object] = field(default_factory=dict)  # for the places of that phrase
     decision: Decision | None = None
     variant: str | None = None
-    precedent: Decision | None = None  # about the same text from another student, which settles this one too
-    alike: int = 0  # how many other students have the same text in review
+    shared_decision: Decision | None = None  # about the same text from another student, which settles this one too
+    others_with_same_text: int = 0  # how many other students have the same text in review
 
     @property
     def student(self) -> str:
@@ -123,7 +123,7 @@ class ReviewItem:
 
     @property
     def is_pending(self) -> bool:
-        return not (self.precedent or (self.decision and self.decision.settles))
+        return not (self.shared_decision or (self.decision and self.decision.settles))
 
     @property
     def is_open(self) -> bool:

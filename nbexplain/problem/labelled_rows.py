@@ -14,7 +14,7 @@ from nbexplain.problem.joint import Vectors, observe_together
 from nbexplain.problem.observations import Bags, Categories, categories, observe
 from nbexplain.problem.problem import Problem, TableSource
 from nbexplain.problem.spellings import check_not_misspelt, find_label
-from nbexplain.tables.checks import check_values
+from nbexplain.tables.cell_checks import check_values
 from nbexplain.tables.labels import Labels
 from nbexplain.tables.numbers import Numbers
 from nbexplain.tables.table import Table
@@ -29,7 +29,7 @@ def actual_classes(problem: Problem, table: Table) -> tuple[Labels, np.ndarray]:
     check_values(table, [column], problem.missing)
     # Every spelling is kept apart here, and then looked up among the model's classes.
     observed = categories(table, column, Feature(case_sensitive=True), problem.missing)
-    limits.within(limits.CLASSES, len(observed.values), "classes", table.source, target=problem.target)
+    limits.enforce(limits.CLASSES, len(observed.values), "classes", table.source, target=problem.target)
     positions = []
     for code, label in enumerate(observed.values):
         if (model_class := find_label(label, classes)) is None:
@@ -39,7 +39,7 @@ def actual_classes(problem: Problem, table: Table) -> tuple[Labels, np.ndarray]:
 
 
 @dataclass(frozen=True, eq=False)
-class Records:
+class LabelledRows:
     """A table as a problem's model reads it."""
 
     problem: Problem
@@ -50,7 +50,7 @@ class Records:
     _observed: dict[str, Any] = field(default_factory=dict, init=False)  # by feature, read when first asked for
 
     @staticmethod
-    def of(problem: Problem, source: TableSource, *, labelled_only: bool) -> "Records":
+    def of(problem: Problem, source: TableSource, *, labelled_only: bool) -> "LabelledRows":
         """Read the rows, and record that the problem needs them. `labelled_only` drops the rows with no class."""
         source.is_used = True
         table = source.table
@@ -58,7 +58,7 @@ class Records:
         if labelled_only and (actual < 0).any():
             table, actual = table.take(actual >= 0), actual[actual >= 0]
         weight = source.weight if source.weight and table.names.find(source.weight) else None
-        return Records(problem, table, classes, actual, read_weights(table, weight, problem.missing))
+        return LabelledRows(problem, table, classes, actual, read_weights(table, weight, problem.missing))
 
     def __len__(self) -> int:
         return len(self.table)
@@ -66,7 +66,7 @@ class Records:
     def weight(self, row: int) -> Rational:
         return S.One if self.weights is None else self.weights[row]
 
-    def weighed(self, rows: np.ndarray) -> Rational:
+    def total_weight(self, rows: np.ndarray) -> Rational:
         """The total weight of some rows. `rows` has a truth value for each row of the table."""
         if self.weights is None:
             return Rational(int(rows.sum()))
@@ -76,7 +76,7 @@ class Records:
         """One feature's value in each row."""
         if name not in self._observed:
             model, missing = self.problem.model, self.problem.missing
-            if isinstance(tally := model.knowledge[name], Combinations | Comoments):
+            if isinstance(tally := model.statistics[name], Combinations | Comoments):
                 self._observed[name] = observe_together(self.table, tally.columns, missing)
             else:
                 self._observed[name] = observe(self.table, name, model.features[name], missing)

@@ -1,0 +1,1 @@
+"""Bar charts and plots, made of the shapes that every format can draw."""

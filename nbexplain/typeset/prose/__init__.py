@@ -1,0 +1,1 @@
+"""Reading the Markdown and TeX that a lecturer types."""

@@ -1,0 +1,1 @@
+"""Cutting a Document into slides, and arranging each one."""

@@ -1,0 +1,1 @@
+"""Making Word files with pandoc."""
