@@ -162,6 +162,7 @@ def test_a_private_file_stays_private(run, course, command, written):
     assert stat.S_IMODE(Path(written).stat().st_mode) == mode
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["solve m.toml -o answers.txt", "grade m.toml class.csv -o out"])
 def test_sigterm_leaves_nothing_half_written(course, command):
     script = """

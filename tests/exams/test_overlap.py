@@ -19,6 +19,7 @@ def most_shared(papers):
     return max(sum(a == b for a, b in zip(first, other, strict=True)) for first, other in combinations(figures, 2))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("count", [4, 10])
 def test_no_two_of_a_few_variants_share_over_a_third(count, seed):

@@ -80,6 +80,7 @@ def test_a_power_of_ten_is_rewritten(typed):
         assert float(f"{mantissa}e{exponent}") == pytest.approx(Fraction(variant["classes"]["ill"]["prior"]), rel=5e-3)
 
 
+@pytest.mark.slow
 def test_means_deviations_and_the_measurement_are_rewritten():
     def text(problem):
         apple, pear = (problem["classes"][label]["gaussians"]["Weight"] for label in ("apple", "pear"))
@@ -105,6 +106,7 @@ def test_counts_and_the_number_of_rows_are_rewritten():
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "form",
     [
@@ -165,6 +167,7 @@ def test_what_is_not_certain_is_refused_with_a_remedy(problem, words):
     assert [word for word in words if word not in message] == []
 
 
+@pytest.mark.slow
 def test_the_remedies_work():
     text = "We played on 9 days."
     assert {variant["text"] for variant in variants(content("tennis", text=text, exam={"fixed": ["priors"]}))} == {text}
@@ -177,6 +180,7 @@ def test_the_remedies_work():
         assert f"Played: {len(played)}, rainy: {rainy}." in nbexplain.solve(variant).render("markdown")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["tennis", "gaussians", "coins", "spam", "laplace", "counts"])
 def test_ordinary_numbers_are_left_alone(name):
     text = (
@@ -220,6 +224,7 @@ def cases(*groups):
     return [pytest.param(problem, text, id=text) for problem, *texts in groups for text in texts]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("problem", "text"),
     cases(

@@ -180,6 +180,7 @@ def random_factors(random, count):
     return [Fraction(random.randint(1, 12), random.choice([13, 17, 19, 23])) for _ in range(count)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_a_guess_at_an_eight_factor_score_is_close_only_if_a_rounding_gives_it(seed):
     factors = random_factors(Random(seed), 8)

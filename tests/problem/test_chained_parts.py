@@ -55,6 +55,7 @@ def joint_probabilities(name, count):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", MODELS)
 def test_every_step_equals_bayes_rule_on_all_the_evidence(name):
     steps = nbexplain.solve(discrete(name, limits.PARTS)).steps

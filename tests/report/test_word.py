@@ -19,6 +19,8 @@ from nbexplain.typeset.maths.nodes import Gap
 from nbexplain.typeset.prose import formula
 from nbexplain.typeset.render import RenderOptions, render
 
+pytestmark = pytest.mark.slow
+
 CASES = Path(__file__).parents[1] / "cases"
 RELEASED = Path(__file__).parents[1] / "stored/templates-2"
 NAMESPACES = {
@@ -95,7 +97,6 @@ def test_the_data_is_a_table_with_marked_cells():
     assert len(docx.all("w:tblHeader", table)) == 1
 
 
-@pytest.mark.slow
 def test_pictures_are_inside_and_described():
     docx = word(EXAMPLES["humedad"])
     images = [Image.open(docx.archive.open(name)) for name in docx.archive.namelist() if name.endswith(".png")]
@@ -172,7 +173,6 @@ def test_a_section_may_start_a_page():
 
 
 @pytest.mark.parametrize("name", ["assignment-sheet", "assignment-lecture", "cells-minimum-risk"])
-@pytest.mark.slow
 def test_the_file_is_as_word_requires(name):
     docx = word(CASES / f"{name}.toml", detail="full")
     assert all(cell[-1].tag == f"{W}p" for cell in docx.all("w:tc"))
@@ -222,7 +222,6 @@ def test_each_exam_paper_is_in_the_word_file(tmp_path):
 
 
 @pytest.mark.parametrize("copies", ["*.j2", "blocks.j2", "document.j2", "footer.j2"])
-@pytest.mark.slow
 def test_the_papers_lose_nothing_under_an_earlier_releases_templates(tmp_path, copies):
     (tmp_path / "docx").mkdir()
     for path in (RELEASED / "docx").glob(copies):

@@ -470,6 +470,7 @@ CELL_POOLS = [
 ]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pool", CELL_POOLS, ids=" ".join)
 @pytest.mark.parametrize("kind", [None, "categorical", "gaussian"])
 def test_batches_equal_fit_or_are_refused(pool, kind, tmp_path):

@@ -1,6 +1,6 @@
 """Formulas that are equal to the sheet's and read better on a page.
 
-A long query shows its most telling words or features, and the rest as one factor. The logarithm of a product is a sum.
+A long query shows the words or features that matter most, and the rest as one factor. The logarithm of a product is a sum.
 A stated σ is printed as stated, and not as the root of its square.
 """
 
