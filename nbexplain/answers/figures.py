@@ -23,7 +23,8 @@ _ONE_MINUS = r"(?:^|[=:(] ?|[^\W\d] )(?:1(?:[.,]0+)?|100 ?%?) ?(?:-|<minus>)"
 def readings(typed: str, *, measured: bool = False, odds: bool = False, log: str = "log") -> tuple[Reading, ...]:
     """Each way to read an answer, the likeliest first; none if it is unreadable.
 
-    A `measured` figure may have a unit, and its % is first taken for one. `log` is one of LOGARITHMS.
+    A `measured` figure may have a unit, and a % after it is first read as a unit.
+    `log` is one of LOGARITHMS.
     """
     if len(typed) > limits.ANSWER_CHARACTERS or pattern(patterns.DATE).match(typed.strip()):
         return ()
@@ -36,6 +37,7 @@ def readings(typed: str, *, measured: bool = False, odds: bool = False, log: str
 
 
 def _parse_chain(sides: list[str], doubts: Doubts) -> Reading:
+    """One reading of a chain. In `2/9*100 = 22.2%`, the side before the percentage may be a percentage too."""
     last_percentage = max((position for position, side in enumerate(sides) if side.endswith("%")), default=0)
     return tuple(
         Parser(side, doubts).member(before_percent=position < last_percentage and "%" not in side)
@@ -43,7 +45,7 @@ def _parse_chain(sides: list[str], doubts: Doubts) -> Reading:
     )
 
 
-def means_one_thing(typed: str) -> bool:
+def may_take_best_reading(typed: str) -> bool:
     """Whether an answer's readings differ only in what a % is, or in how much of a running chain they keep.
 
     A student who types such an answer is not hedging, so any of its readings may stand.

@@ -47,7 +47,7 @@ def to_sympy(expr: Expr) -> sympy.Expr:
 
 
 def _has_constants(expr: Expr) -> bool:
-    """Whether a step uses a Constant, as a root does. Its formula is all brackets and signs until simplified."""
+    """Whether a step uses a Constant, as the root of an equation does. Such a formula needs simplifying."""
     return isinstance(expr, Step) and any(isinstance(source, Constant) for source in expr.sources)
 
 
@@ -64,12 +64,12 @@ def _convert(expr: Expr, *, simplify: bool) -> sympy.Expr:
     if isinstance(expr, Crossing):
         return sympy.Float(str(to_significant(expr, _ROOT_DIGITS)), _ROOT_DIGITS)
     if isinstance(expr, Step):
-        if ("symbolic", simplify) not in expr.memo:
+        if ("sympy", simplify) not in expr.memo:
             formula = (
                 expr.formula if _length(expr) <= _LONGEST_FORMULA else cancel_denominators(expr.formula, is_rational)
             )
-            expr.memo["symbolic", simplify] = _convert(formula, simplify=simplify)
-        return expr.memo["symbolic", simplify]
+            expr.memo["sympy", simplify] = _convert(formula, simplify=simplify)
+        return expr.memo["sympy", simplify]
     parts = [_convert(part, simplify=simplify) for part in operands(expr)]
     match expr:
         case Sum():
@@ -121,11 +121,11 @@ def _single_term_text(step: Step) -> str | None:
         return str(value) if _digits(value) <= _LONGEST_FORMULA else None
     if not (isinstance(value, ClosedRatio) and len(value.top) == 1 and value.bottom == UNIT):
         return None
-    coefficient, radicand, exponent, pi_roots = value.top[0]
+    coefficient, radicand, exponent, power_of_root_pi = value.top[0]
     if sum(map(_digits, (coefficient, radicand, exponent))) > _LONGEST_FORMULA:
         return None
     root = sympy.sqrt(radicand.p * radicand.q) / radicand.q
-    term = coefficient * root * sympy.exp(exponent) * sympy.pi ** sympy.Rational(pi_roots, 2)
+    term = coefficient * root * sympy.exp(exponent) * sympy.pi ** sympy.Rational(power_of_root_pi, 2)
     text = sympy.sstr(term, order="none")
     return str(text) if argument is step else f"log({text})"
 

@@ -16,7 +16,7 @@ from nbexplain.marking.matching import Precision
 _MOST_CANDIDATES = 5  # variants that are compared exactly
 _ENOUGH_MATCHES = 3  # among many variants, a lone 3/5 is bound to be someone's key
 _ENOUGH_DIGITS = 3  # for one match to be no coincidence
-_ESTIMATE_DEPTH = 1  # that of a prior or a likelihood, which many variants share
+_ESTIMATE_DEPTH = 1  # priors and likelihoods lie this deep in the working, and many variants share their values
 _FLOAT_SLACK = 1e-12  # relative
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sympy import Rational
 
-from nbexplain.answers.figures import looks_like_complement, looks_like_date, looks_like_range, means_one_thing
+from nbexplain.answers.figures import looks_like_complement, looks_like_date, looks_like_range, may_take_best_reading
 from nbexplain.answers.labels import is_blank
 from nbexplain.exact.expr import ONE, Step, total
 from nbexplain.exact.interval import Interval
@@ -108,7 +108,7 @@ class FigureJudge:
         others = [_FigureReading(self, mark, step, answer, work).judge() for answer in answers[1:]]
         if all(other.verdict == likeliest.verdict for other in others):
             return mark.as_ambiguous() if looks_like_range(mark.typed) else likeliest
-        if means_one_thing(mark.typed):
+        if may_take_best_reading(mark.typed):
             return min([likeliest, *others], key=lambda judged: _BEST_FIRST.index(judged.verdict))
         return mark.as_ambiguous()
 

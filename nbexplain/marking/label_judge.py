@@ -24,9 +24,9 @@ def judge_label(
         return replace(mark, verdict="correct")
     wrong = replace(mark, verdict="wrong")
     if any(step.symbolic for step in choice.compared_steps):
-        return wrong  # the class is the same for all values of the unknowns, and follows from none
-    for rivals, substitutions in _routes(choice, work, mistaken_values):
-        outcomes = (_winners(choice, rivals, figures, mistaken_values) for figures in substitutions.as_typed())
+        return wrong  # one class wins for every value of the unknowns, so no earlier figure can excuse another
+    for compared, substitutions in _routes(choice, work, mistaken_values):
+        outcomes = (_winners(choice, compared, figures, mistaken_values) for figures in substitutions.as_typed())
         if any(_is_among(chosen, winners) for winners in outcomes):
             if reason := work.reason_not_to_carry(substitutions):
                 return replace(wrong, cause=reason)
@@ -51,22 +51,23 @@ def _routes(
     choice: Choice, work: StudentWork, mistaken_values: MistakenValues
 ) -> Iterator[tuple[list[Step], Substitutions]]:
     """The steps that the student may have compared, such as the posteriors or the scores, and what went into them."""
-    levels: list[list[Step]] = []  # from the last in the working, back to the last that the student has written
-    for rivals in choice.rivals:
-        levels.append(rivals)
-        if any(step in work.figures for step in rivals):
+    # Go back through the working (posteriors, then scores, and so on) until the student has written one of them.
+    levels: list[list[Step]] = []
+    for compared in choice.rivals:
+        levels.append(compared)
+        if any(step in work.figures for step in compared):
             break
     if levels:
         yield levels[-1], Substitutions(levels[-1], work.figures)
-    for rivals in levels:  # a repeated mistake may be in omitted steps that come after those figures
-        for changes, evidence, _ in work.repeated_mistakes(rivals, mistaken_values):
-            substitutions = Substitutions(rivals, work.figures, changes, evidence)
+    for compared in levels:  # a repeated mistake may be in omitted steps that come after those figures
+        for changes, shown_by, _ in work.repeated_mistakes(compared, mistaken_values):
+            substitutions = Substitutions(compared, work.figures, changes, shown_by)
             if substitutions.changes:
-                yield rivals, substitutions
+                yield compared, substitutions
 
 
-def _winners(choice: Choice, rivals: list[Step], figures: Replacements, mistaken_values: MistakenValues) -> list[str]:
+def _winners(choice: Choice, compared: list[Step], figures: Replacements, mistaken_values: MistakenValues) -> list[str]:
     if all(isinstance(value, Interval) and mistaken_values.key(step).meets(value) for step, value in figures.items()):
-        return choice.winners  # the key's own figures give the key's answer, however near the rivals are
-    values = {step: mistaken_values.value(step, figures) for step in rivals}
+        return choice.winners  # the key's own figures give the key's answer, however close the classes are
+    values = {step: mistaken_values.value(step, figures) for step in compared}
     return choice.winners_with({step: value for step, value in values.items() if value})

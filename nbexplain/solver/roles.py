@@ -40,7 +40,7 @@ class Role:
     room: Literal["line", "prose"] | None = None  # to work in on a paper, if the usual rule gives too little
 
     # Reading an answer
-    has_unit: bool = False  # a word may follow the figure, as in "12 rows"
+    has_unit: bool = False  # a word of `words.units` may follow the figure, as in "12 rows"
     odds: bool = False  # the figure may be typed as 7:5
     word_lists: tuple[str, ...] = ()  # under [words]: what a student may call it, as in "prior odds = 2"
     also_named_as: tuple[str, ...] = ()  # the other roles whose name or symbol a student may write for it

@@ -30,7 +30,8 @@ def find_header(candidates: Sequence[NumberedRow], wanted: Labels) -> NumberedRo
         filled = [position for position, cell in enumerate(cells) if cell.strip()]
         return next(position for position in filled if wanted.find(cells[position])), filled[-1]
 
-    # An earlier row of the same shape wins: below the header ",word,spam", the data "1,win,spam" is fuller.
+    # A row of data can be fuller than the header and name the column too: "1,win,spam" under ",word,spam".
+    # So an earlier row of the same shape wins.
     earlier = [row for row in naming if row[0] < fullest[0] and _count_filled(row[1]) > 1]
     return next((row for row in earlier if shape(row[1]) == shape(fullest[1])), fullest)
 

@@ -50,6 +50,7 @@ def read_arff(text: str, source: Place, rule: HeaderRule, first_line: int = 1) -
     data_start = lines.index("@data")
     row_numbers = [line_numbers[position] for position in range(data_start + 1, len(lines)) if lines[position]]
     rows = ([label_of(cell) for cell in row] for row in content["data"])
+    # The parser was given each attribute's name in hexadecimal, so that it would leave the name alone.
     attributes = [(tidy(bytes.fromhex(name).decode()), kind) for name, kind in content["attributes"]]
     header = line_numbers[data_start], [name for name, _ in attributes]
     table = build_table(source, header, zip(row_numbers, rows, strict=True), rule)

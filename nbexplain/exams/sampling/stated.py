@@ -19,7 +19,7 @@ from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.stated import Gaussians, Probabilities
 
 _NEVER = 1e-12  # the weight of a value that a class is to lack
-_DISTRIBUTION_DAMPING = 1.5  # divides the spread, since each share of a distribution also moves the others
+_DISTRIBUTION_DAMPING = 1.5  # shares that add up to 1 move this much less than lone figures, since each shifts the rest
 _SD_SPREAD = 1.5  # the factor by which an sd may move
 _MOST_MEAN_SHIFT = 60  # in hundredths of an sd
 
@@ -53,6 +53,7 @@ class StatedSampler(Sampler):
             self.redraw(name)
 
     def redraw(self, name: str) -> None:
+        """Draw one feature's figures and its queried values anew."""
         statistics = self.model.statistics[name]
         if isinstance(statistics, Gaussians):
             self.figures[name] = "gaussians", self._gaussians(name, statistics)
@@ -60,21 +61,23 @@ class StatedSampler(Sampler):
         assert isinstance(statistics, Frequencies | Probabilities)
         listed = statistics.by_class if isinstance(statistics, Probabilities) else []
         in_every_class = [value for value in statistics.values if all(value in likelihoods for likelihoods in listed)]
-        moves = {} if self.model.features[name].bins else draw_moves(self.original, name, in_every_class, self.rng)
-        self.queries[name] = new_values(self.original, name, moves, str, self.rng)
-        zeros = self.zeros(name, moves)
-        lacking = [
+        new_queried = (
+            {} if self.model.features[name].bins else draw_moves(self.original, name, in_every_class, self.rng)
+        )
+        self.queries[name] = new_values(self.original, name, new_queried, str, self.rng)
+        zeros = self.zeros(name, new_queried)
+        zero_values = [  # by class: the values that must have a likelihood of 0
             {value for zero_class, value in zeros if zero_class == position} for position in range(len(self.sizes))
         ]
         if isinstance(statistics, Probabilities):
             figures_key = "likelihoods"
-            drawn = self.draw_plausible(name, lambda _: list(map(self._likelihoods, listed, lacking)), _as_numbers)
+            drawn = self.draw_plausible(name, lambda _: list(map(self._likelihoods, listed, zero_values)), _as_numbers)
         else:
             figures_key = "counts"
             totals = self.sizes if self.model.features[name].kind == "bernoulli" else [None] * len(self.sizes)
             drawn = self.draw_plausible(
                 name,
-                lambda boost: self._counts(name, statistics, lacking, boost),
+                lambda boost: self._counts(name, statistics, zero_values, boost),
                 lambda counts: list(map(shares_of, counts, totals)),
             )
         self.figures[name] = figures_key, drawn
@@ -84,9 +87,9 @@ class StatedSampler(Sampler):
         is_partial = any(sheet.outcome == "partial" for sheet in self.original.worked.sheets)
         if self.keeps_priors or is_partial or not any(stated):
             return [self.probability_like(prior, keep=self.keeps_priors) if prior else None for prior in stated]
-        near = [rational(prior) for prior in self.sheet.priors]
-        near[self.goal.winner] *= Rational(round(10 * self.goal.boost), 10)
-        moved = self.rng.distribution(near, self.goal.spread / _DISTRIBUTION_DAMPING)
+        target_priors = [rational(prior) for prior in self.sheet.priors]
+        target_priors[self.goal.winner] *= Rational(round(10 * self.goal.boost), 10)
+        moved = self.rng.distribution(target_priors, self.goal.spread / _DISTRIBUTION_DAMPING)
         return [rational_text(share) if prior else None for prior, share in zip(stated, moved, strict=True)]
 
     def _sizes(self) -> list[int | None]:
@@ -100,23 +103,29 @@ class StatedSampler(Sampler):
         shares = self.rng.shares(int(sizes.sum()) // step, weights, least=int(min(2, sizes.min() // step)))
         return [step * share for share in shares]
 
-    def _likelihoods(self, listed: dict[str, Expr], lacking: set[str]) -> dict[str, Any]:
+    def _likelihoods(self, listed: dict[str, Expr], zero_values: set[str]) -> dict[str, Any]:
         if self.keeps_figures:
             return {value: self.probability_like(stated, keep=True) for value, stated in listed.items()}
         # A likelihood of 0 or 1 stays, since it may be the point of the problem, as with a coin of two heads.
-        keeps_ends = not lacking and self.settings.zeros == "auto"
+        keeps_zeros_and_ones = not zero_values and self.settings.zeros == "auto"
         exact = {value: rational(stated) for value, stated in listed.items()}
-        ends = {value: rational_text(share) for value, share in exact.items() if keeps_ends and share in (0, 1)}
-        rest = {value: stated for value, stated in listed.items() if value not in lacking and value not in ends}
+        zeros_and_ones = {
+            value: rational_text(share) for value, share in exact.items() if keeps_zeros_and_ones and share in (0, 1)
+        }
+        rest = {
+            value: stated
+            for value, stated in listed.items()
+            if value not in zero_values and value not in zeros_and_ones
+        }
         if len(listed) > 1 and rest and sum(exact.values()) == 1:
             shares = self.rng.distribution([exact[value] for value in rest], self.goal.spread / _DISTRIBUTION_DAMPING)
             moved = dict(zip(rest, map(rational_text, shares), strict=True))
         else:
             moved = {value: self.probability_like(stated, keep=False) for value, stated in rest.items()}
-        return {value: (moved | ends).get(value, "0") for value in listed}
+        return {value: (moved | zeros_and_ones).get(value, "0") for value in listed}
 
     def _counts(
-        self, name: str, statistics: Frequencies, lacking: list[set[str]], boost: float
+        self, name: str, statistics: Frequencies, zero_values: list[set[str]], boost: float
     ) -> list[dict[str, Any]]:
         if self.keeps_figures:
             rows = ([rational_text(Rational(count)) for count in row] for row in statistics.counts.tolist())
@@ -125,13 +134,13 @@ class StatedSampler(Sampler):
         for position, (size, weights) in enumerate(zip(self.sizes, self.value_weights(name, boost), strict=True)):
             if kind == "bernoulli":
                 counts = [
-                    0 if value in lacking[position] else self.rng.randint(1, max(1, (size or 0) - 1))
+                    0 if value in zero_values[position] else self.rng.randint(1, max(1, (size or 0) - 1))
                     for value in weights
                 ]
             else:
                 total = size if kind == "categorical" and size is not None else int(statistics.totals[position])
                 counts = self.rng.shares(
-                    total, [_NEVER if value in lacking[position] else weights[value] for value in weights]
+                    total, [_NEVER if value in zero_values[position] else weights[value] for value in weights]
                 )
             by_class.append(dict(zip(statistics.values, counts, strict=True)))
         return by_class
@@ -176,6 +185,7 @@ class StatedSampler(Sampler):
 def _step_of(means: list[Rational], sds: list[Rational]) -> Rational:
     """What new means and sds are multiples of. It is fine enough for the least sd to move."""
     least_sd = min(sds)
+    # An sd of 1, 2 or 3 would move too far by a whole 1, so it moves by halves; and so for 10, 20 or 30.
     coarsest = leading_unit(least_sd) / 2 if least_sd < 4 * leading_unit(least_sd) else leading_unit(least_sd)
     return min(resolution([*means, *sds], least_sd), coarsest)
 

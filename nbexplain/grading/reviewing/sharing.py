@@ -1,4 +1,4 @@
-"""Decide a text once: a decision settles the others who typed the same, as far as it must hold for them too."""
+"""Applies a decision about one student's text to others who typed the same, where it is bound to be right for them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -10,7 +10,8 @@ from nbexplain.marking.marker import Marker
 from nbexplain.solver.workbook import Askable
 from nbexplain.tables.labels import tidy
 
-SHAREABLE_REASONS = ("unreadable", "date", "ambiguous", "left_side", "open")  # for review; they lie in the text alone
+# The reasons for review that depend only on the text that was typed.
+SHAREABLE_REASONS = ("unreadable", "date", "ambiguous", "left_side", "open")
 
 
 class ReviewedAnswer(NamedTuple):
@@ -19,15 +20,15 @@ class ReviewedAnswer(NamedTuple):
     step: str
     text: str
     variant: str
-    earlier_slips: frozenset[tuple[str, str]]  # the step and text of each answer that it might be carried from
+    earlier_errors: frozenset[tuple[str, str]]  # the step and text of each answer that it might be carried from
 
     @staticmethod
     def of(mark: Mark, variant: str, marks: Mapping[str, Mark], marker: Marker) -> "ReviewedAnswer":
         askable = marker.askable(mark.name)
-        slips = (other for other in marks.values() if other is not mark and other.verdict not in ("correct", "blank"))
-        earlier = (slip for slip in slips if _may_rest_on(askable, marker.askable(slip.name)))
-        earlier_slips = frozenset((slip.name, tidy(slip.typed)) for slip in earlier)
-        return ReviewedAnswer(mark.name, tidy(mark.typed), variant, earlier_slips)
+        errors = (other for other in marks.values() if other is not mark and other.verdict not in ("correct", "blank"))
+        earlier = (error for error in errors if _may_rest_on(askable, marker.askable(error.name)))
+        earlier_errors = frozenset((error.name, tidy(error.typed)) for error in earlier)
+        return ReviewedAnswer(mark.name, tidy(mark.typed), variant, earlier_errors)
 
     @property
     def step_and_text(self) -> tuple[str, str]:
@@ -35,7 +36,10 @@ class ReviewedAnswer(NamedTuple):
 
 
 def _may_rest_on(askable: Askable, other: Askable) -> bool:
-    """Whether the other is a step of the same problem, and no later in the working."""
+    """Whether the other step is in the same problem, and rests on no more steps than this one does.
+
+    That is true of each step that this one is worked from, and of some others, so a decision is never shared wrongly.
+    """
     if other.step is None or other.part.number != askable.part.number:
         return False
     steps = [step for rivals in askable.choice.rivals for step in rivals] if askable.choice else [askable.step]
@@ -70,5 +74,5 @@ def _holds_for(answer: ReviewedAnswer, decision: Decision, decided: ReviewedAnsw
     if not decision.ruling:
         return True
     if decision.ruling == "correct":
-        return decided.variant == answer.variant and decided.earlier_slips <= answer.earlier_slips
+        return decided.variant == answer.variant and decided.earlier_errors <= answer.earlier_errors
     return decided == answer

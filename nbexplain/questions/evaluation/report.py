@@ -25,9 +25,9 @@ from nbexplain.typeset.document import (
 )
 from nbexplain.typeset.language import named
 
-_MOST_ROWS = 60  # that are all listed, and with their scores
-_MOST_SCORES = 4  # classes
-_MOST_SIDES = 12  # of a matrix
+_MOST_ROWS = 60  # up to this many rows, each is listed with its scores
+_MOST_SCORES = 4  # with more classes, the list of rows has no columns of scores
+_MOST_SIDES = 12  # the most classes for which the confusion matrix is printed
 _MEASURES = ("accuracy", "precision", "recall", "f1")
 _NO_PREDICTION = "–"
 

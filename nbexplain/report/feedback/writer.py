@@ -136,29 +136,39 @@ class FeedbackWriter:
         assert step
         if not mistake.changes:
             return self.say(f"mistake.{mistake.name}")
-        site = min(mistake.changes, key=lambda site: (site.subject[:1] != step.subject[:1], -len(site.subject)))
-        key = context, mistake.identity, site
+        faulty_step = min(
+            mistake.changes,
+            key=lambda faulty_step: (faulty_step.subject[:1] != step.subject[:1], -len(faulty_step.subject)),
+        )
+        key = context, mistake.identity, faulty_step
         if key not in self._mistake_texts:
-            self._mistake_texts[key] = self._mistake_in(site, mistake, context)
+            self._mistake_texts[key] = self._mistake_in(faulty_step, mistake, context)
         return self._mistake_texts[key]
 
-    def _mistake_in(self, site: Step, mistake: MistakeInstance, context: PartContext) -> Text:
-        details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, site.subject), strict=False))
+    def _mistake_in(self, faulty_step: Step, mistake: MistakeInstance, context: PartContext) -> Text:
+        details: dict[str, Inline] = dict(zip(("label", "feature"), map(named, faulty_step.subject), strict=False))
+        details |= zip(
+            role_of(faulty_step).subject, map(named, faulty_step.subject), strict=False
+        )  # such as {class} and {rival}
         number = context.number
-        if role_of(site).is_further and mistake.name in ("no-prior", "other-class"):
+        if role_of(faulty_step).is_further and mistake.name in ("no-prior", "other-class"):
             return self.say(f"mistake.{mistake.name}-further")
-        if isinstance(site, Frequency):
-            details |= {"own": number(site.total), "size": number(site.values), "matching": number(site.count)}
-        if isinstance(site, Frequency) or isinstance(mistake.way, Complement):
-            details["step"] = context.symbols.heading(site)
-        if table := counted_table(context.sheet, site):
+        if isinstance(faulty_step, Frequency):
+            details |= {
+                "own": number(faulty_step.total),
+                "size": number(faulty_step.values),
+                "matching": number(faulty_step.count),
+            }
+        if isinstance(faulty_step, Frequency) or isinstance(mistake.way, Complement):
+            details["step"] = context.symbols.heading(faulty_step)
+        if table := counted_table(context.sheet, faulty_step):
             details["all"] = number(total(table.totals))
-        return self.say(f"mistake.{mistake.name}{_phrase_ending(mistake, site, context.sheet)}", **details)
+        return self.say(f"mistake.{mistake.name}{_phrase_ending(mistake, faulty_step, context.sheet)}", **details)
 
 
-def _phrase_ending(mistake: MistakeInstance, site: Step, sheet: Sheet) -> str:
+def _phrase_ending(mistake: MistakeInstance, faulty_step: Step, sheet: Sheet) -> str:
     """The ending of the phrase's key, for a mistake that has several wordings."""
-    conventions, table = sheet.problem.conventions, counted_table(sheet, site)
+    conventions, table = sheet.problem.conventions, counted_table(sheet, faulty_step)
     match mistake.name:
         case "all-rows-denominator" if table and table.kind == "multinomial":
             return "-words"
@@ -166,7 +176,7 @@ def _phrase_ending(mistake: MistakeInstance, site: Step, sheet: Sheet) -> str:
             return "-prior"
         case "other-value" if isinstance(mistake.way, Complement):
             return "-complement"
-        case "other-value" if len(site.subject) == 2:
+        case "other-value" if len(faulty_step.subject) == 2:
             return "-absent"
         case "smoothed-prior" if conventions.alpha and conventions.smooth_prior:
             return "-reverse"

@@ -1,7 +1,7 @@
 """Formulas that are equal to the sheet's and read better on a page.
 
-A long query shows the words or features that matter most, and the rest as one factor. The logarithm of a product is a sum.
-A stated σ is printed as stated, and not as the root of its square.
+A long query shows the words or features that matter most, and the rest as one factor. The logarithm of a product is
+a sum. A stated σ is printed as stated, and not as the root of its square.
 """
 
 from collections.abc import Iterable, Iterator

@@ -22,7 +22,7 @@ _START = re.compile(
     | \\(?P<command>[A-Za-z]+) (?:\[\w+\](?=\{{))? (?:{_BRACES} | {_SCRIPT})*
     | (?P<scripted>(?<![^\W_])[^\W_]+ (?=[_^][{{\\]) (?!.{_PLACEHOLDER_START}) (?:{_SCRIPT})+)
     | (?P<script>(?<=[\w)\]])[_^](?=\{{|\\[A-Za-z]) (?!{_PLACEHOLDER_START}))
-    | \t(?P<after_tab>heta|imes)\b
+    | \t(?P<after_tab>heta|imes)\b  # theta or times, whose backslash and t TOML has read as a tab
     | \\.""",
     re.VERBOSE,
 )
