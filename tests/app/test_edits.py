@@ -1,7 +1,9 @@
 """Opening tables, edits and the places of errors, with no browser."""
 
+import re
 import tomllib
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from workbench import edited
 import nbexplain
 from nbexplain.app.editing.edit import Edit
 from nbexplain.app.editing.toml_writer import rewrite_toml
+from nbexplain.app.phrases import AppPhrases
 from nbexplain.app.project import write_file
 from nbexplain.app.tasks import edits, live_solution, one_student, uploaded_problems
 from nbexplain.app.uploads import Upload, read_as_uploads
@@ -166,3 +169,31 @@ def test_another_page_tells_a_fault_as_the_form_does(context):
     write_file(context.project.problem, items)
     one_student.check(context)
     assert context.project.load(one_student.CheckedAnswers).fault == "Problem 1. A prior must lie from 0 to 1."
+
+
+INTERNAL_NAME = re.compile(
+    r"\b(kind|prior|points|bins|parts|evidence|gaussian|categorical|sd|alpha)\b|\w_\w|\.\*|[a-z]\.[A-Z]"
+)
+
+
+@pytest.mark.parametrize(
+    ("starter", "edit"),
+    [
+        ("humedad", Edit("choose_kind", name="Humedad")),
+        ("humedad", Edit("choose_kind", name="Humedad", value="multinomial")),
+        ("humedad", Edit("set_key", ("features", "Humedad", "bins"), "80; 70", "numbers")),
+        ("humedad", Edit("set_key", ("conventions", "variance_floor"), "0", "number")),
+        ("tenis", Edit("ask", name="likelihood.Quizá.Clima", value=True)),
+        ("tenis", Edit("set_key", ("conventions", "alpha"), "-1", "number")),
+        ("apartados", Edit("rename", ("parts", "a"), "a b")),
+        ("apartados", Edit("set_key", ("parts", "a", "points"), "-1", "number")),
+        ("meningitis", Edit("set_key", ("evidence",))),
+        ("meningitis", Edit("set_prior", ("classes", "Meningitis", "prior"), "2", "number")),
+    ],
+)
+def test_no_internal_name_is_in_a_spanish_error_or_note(context, starter, edit):
+    edited(context, starter, edit)
+    live_solution.solve(replace(context, phrases=AppPhrases("es")))
+    shown = context.project.load(live_solution.SolutionPreview)
+    texts = [shown.fault.message, shown.fault.cause] if shown.fault else shown.warnings + shown.notes
+    assert texts and list(filter(INTERNAL_NAME.search, texts)) == []

@@ -37,7 +37,7 @@ def addressed(do: str, key: KeyRef, identities: Identities, **fields: Any) -> di
         ids["label"] = identities.id_of(ids["name"], "values", fields["label"])
     if "column" in fields:
         ids["column"] = identities.id_at(problem, "features", fields["column"])
-    if isinstance(row := fields.get("row"), str):  # the id of a row that the page is about to add
+    if isinstance(row := fields.get("row"), str):  # it is given by its id
         ids["row"] = row
     elif row is not None:
         ids["row"] = identities.id_at("", "items", row) if do == "move_item" else identities.id_at(problem, "rows", row)

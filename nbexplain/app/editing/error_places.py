@@ -69,7 +69,7 @@ def locate_error(error: InputError, root: KeyRef, folder: Path, phrases: AppPhra
     cause = phrases.error(_in_words(error, phrases), with_place=False)
     row = None
     is_unreadable = not root.content and not place.keys
-    if is_unreadable or not paths:
+    if is_unreadable or not (paths or part):
         message = phrases.error(error)
     elif "evaluate" in place.keys:
         message = cause = phrases.text("write.in_test_line", line=place.line, cause=cause) if place.line else cause
@@ -107,6 +107,8 @@ def _in_words(error: InputError, phrases: AppPhrases) -> InputError:
         return input_error("", "app_no_step")
     if error.key in ("number_unreadable", "formula_unreadable") and not details["text"]:
         return input_error("", "app_empty_figure")
+    if error.key == "negative":  # its detail may be the name of a key
+        return input_error("", "app_negative")
     for name in ("pattern", "name") if error.key in ("asked_for_nothing", "points_unasked") else ("pattern",):
         if name in details:
             details[name] = pattern_label(str(details[name]), phrases)

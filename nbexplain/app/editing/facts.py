@@ -46,9 +46,26 @@ class ChangeLog(msgspec.Struct):
         return any(version > seen and other != author for version, other in changes)
 
 
-def facts_of(root: KeyRef, identities: Identities) -> dict[str, str]:
-    """Every fact of the file, with its value."""
-    facts = {entry.id: entry.name for entries in identities.lists.values() for entry in entries}
+def changed_facts(old_root: KeyRef, old: Identities, new_root: KeyRef, new: Identities) -> set[str]:
+    """The facts in which two versions differ."""
+    same_rows = set(_same_rows(old, new))
+    before, after = _facts(old_root, old, same_rows), _facts(new_root, new, same_rows)
+    return {fact for fact, _ in before.items() ^ after.items()}
+
+
+def _same_rows(old: Identities, new: Identities) -> Iterator[str]:
+    """The ids of the rows that have not changed. Skipping them keeps an edit of a large table quick."""
+    for item in new.entries("", "items"):
+        old_columns, new_columns = ([column.id for column in each.entries(item.id, "features")] for each in (old, new))
+        if old_columns == new_columns:
+            old_cells = {row.id: row.traits for row in old.entries(item.id, "rows")}
+            yield from (row.id for row in new.entries(item.id, "rows") if old_cells.get(row.id) == row.traits)
+
+
+def _facts(root: KeyRef, identities: Identities, skipped_rows: set[str]) -> dict[str, str]:
+    """Each fact of the file, with its value."""
+    entries = (entry for entries in identities.lists.values() for entry in entries)
+    facts = {entry.id: entry.name for entry in entries if entry.id not in skipped_rows}
     problems = problems_in(root)
     for key in root:
         if fold(key.name) in DOCUMENT_KEYS or (problems[0].path and fold(key.name) != "items"):
@@ -61,13 +78,10 @@ def facts_of(root: KeyRef, identities: Identities) -> dict[str, str]:
                 facts[fact] = key.text
         columns = identities.entries(item.id, "features")
         for row in identities.entries(item.id, "rows"):
-            cells = zip(columns, row.traits, strict=False)
-            facts |= {cell_fact(row.id, column.id): cell for column, cell in cells if cell}
+            if row.id not in skipped_rows:
+                cells = zip(columns, row.traits, strict=False)
+                facts |= {cell_fact(row.id, column.id): cell for column, cell in cells if cell}
     return facts
-
-
-def changed_facts(before: dict[str, str], after: dict[str, str]) -> set[str]:
-    return {fact for fact, _ in before.items() ^ after.items()}
 
 
 def key_facts(problem: KeyRef, identities: Identities) -> Iterator[tuple[str, KeyRef]]:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import msgspec
 
-from nbexplain.app.editing.facts import ChangeLog, changed_facts, facts_of
+from nbexplain.app.editing.facts import ChangeLog, changed_facts
 from nbexplain.app.editing.identities import Identities, KnownIds, identify
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.project import Project, Record, digest_of, write_file
@@ -15,7 +15,6 @@ from nbexplain.base.toml_file import parse_toml
 
 _UNDO_STEPS = 50
 _UNDO_CHARACTERS = 3_000_000
-_ID_CHARACTERS = 14
 _ELSEWHERE = ""  # the author of a change that no page made
 
 
@@ -23,13 +22,13 @@ class Snapshot(msgspec.Struct):
     """A version of the file, with what the app knows of it besides."""
 
     text: str
-    ids: KnownIds = {}
+    ids: dict[str, str] = {}  # from `Identities.packed_ids`
     samples: set[str] = set()  # these two are described in EditTarget
     shelf: dict[str, str] = {}
 
     @property
     def size(self) -> int:
-        return len(self.text) + _ID_CHARACTERS * sum(map(len, self.ids.values()))
+        return len(self.text) + sum(map(len, self.ids.values()))
 
 
 class Change(msgspec.Struct):
@@ -97,17 +96,17 @@ class History(Record):
     def read_keys(self, project: Project) -> KeyRef:
         return KeyRef(parse_toml(self.present.text, str(project.problem)))
 
-    def change_to(self, snapshot: Snapshot, project: Project) -> Change:
+    def change_to(self, snapshot: Snapshot, project: Project, known: KnownIds | None = None) -> Change:
         """Work out a version's identities. While the text is not TOML, the present ones are kept for when it is."""
-        before, after, identities = {}, {}, self.identities
+        old_root, root, identities = KeyRef({}), KeyRef({}), self.identities
         with suppress(InputError):
-            before = facts_of(self.read_keys(project), identities)
+            old_root = self.read_keys(project)
         with suppress(InputError):
             root = KeyRef(parse_toml(snapshot.text, ""))
-            identities = identify(root, project.problem.parent, identities, snapshot.ids)
-            after = facts_of(root, identities)
-        snapshot = msgspec.structs.replace(snapshot, ids=identities.all_ids())
-        return Change(snapshot, identities, changed_facts(before, after))
+            known = known or {key: ids.split() for key, ids in snapshot.ids.items()}
+            identities = identify(root, project.problem.parent, identities, known)
+        snapshot = msgspec.structs.replace(snapshot, ids=identities.packed_ids())
+        return Change(snapshot, identities, changed_facts(old_root, self.identities, root, identities))
 
     def remember(self, typed_field: str = "") -> None:
         """Keep the present version for Undo, unless this is more typing in the same field."""

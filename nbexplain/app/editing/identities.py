@@ -29,7 +29,7 @@ KnownIds: TypeAlias = dict[str, list[str]]  # by `list_key`: the id of each entr
 _TABLE_LISTS: tuple[ListKind, ...] = ("features", "rows", "classes")
 
 
-class Entry(msgspec.Struct, array_like=True):
+class Entry(msgspec.Struct, array_like=True, gc=False):
     """One entry of a list."""
 
     name: str  # rows and items have none
@@ -84,8 +84,9 @@ class Identities(msgspec.Struct, dict=True):
                 ids += ["", self.id_of(problem, "unknowns", first)]
         return (ids + [""] * len(steps))[: len(steps)]
 
-    def all_ids(self) -> KnownIds:
-        return {key: [entry.id for entry in entries] for key, entries in self.lists.items()}
+    def packed_ids(self) -> dict[str, str]:
+        """Each list's ids as one text, which is quick to store and to load."""
+        return {key: " ".join(entry.id for entry in entries) for key, entries in self.lists.items()}
 
     @cached_property
     def _ids_by_name(self) -> dict[tuple[str, str], str]:
@@ -174,9 +175,9 @@ class _Builder:
             self.add(entry.id, "values", values)
 
     def _add_grid(self, owner: str, grid: Grid, target: int | None) -> None:
-        columns = [digest_of([row[column] for row in grid.rows]) for column in range(len(grid.names))]
+        columns = [digest_of("\n".join(cells)) for cells in zip(*grid.rows, strict=False)] or [""] * len(grid.names)
         self.add(
-            owner, "features", [Entry(name, [name, cells]) for name, cells in zip(grid.names, columns, strict=True)]
+            owner, "features", [Entry(name, [name, cells]) for name, cells in zip(grid.names, columns, strict=False)]
         )
         self.add(owner, "rows", [Entry("", row) for row in grid.rows])
         self.add(owner, "classes", [Entry(label, [label]) for label in ([] if target is None else grid.values(target))])

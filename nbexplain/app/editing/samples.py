@@ -69,6 +69,7 @@ def clear_samples_for(target: EditTarget) -> None:
         unused = [name for name in names if name in made_up and not _has_figures(problem["classes"][name])]
         for name in unused if len(unused) < len(names) else []:
             references.forget_class(problem, name)
+            target.note("unused_class", name=name)
 
 
 def _problem(target: EditTarget) -> KeyRef:

@@ -24,6 +24,7 @@ from nbexplain.app.editing.addresses import resolved
 from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.facts import key_fact
 from nbexplain.app.editing.history import Change, History, Offer, Refusal, Snapshot, as_snapshot
+from nbexplain.app.editing.identities import KnownIds
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.editing.samples import clear_samples_for, possible_samples
 from nbexplain.app.editing.toml_writer import rewrite_toml
@@ -123,7 +124,7 @@ def _edit_content(
     make(target, edit)
 
     text = rewrite_toml(present.text, root.content)
-    change = _checked(edit, Snapshot(text, target.known_ids, target.samples, target.shelf), context, history)
+    change = _checked(edit, Snapshot(text, {}, target.samples, target.shelf), context, history, target.known_ids)
     made_up: set[str] = set()
     if edit.do in _MAKING_SAMPLES:
         made_up = change.facts & possible_samples(KeyRef(parse_toml(text, "")), change.identities)
@@ -146,10 +147,12 @@ def _step_through_history(edit: Edit, context: TaskContext, history: History) ->
     history.accept(change, edit.author)
 
 
-def _checked(edit: Edit, snapshot: Snapshot, context: TaskContext, history: History) -> Change:
+def _checked(
+    edit: Edit, snapshot: Snapshot, context: TaskContext, history: History, known: KnownIds | None = None
+) -> Change:
     """The change to a new version, unless that is too large or overwrites what the edit's page had not seen."""
     limits.enforce(limits.TOML_BYTES, len(snapshot.text.encode()), "bytes", "")
-    change = history.change_to(snapshot, context.project)
+    change = history.change_to(snapshot, context.project, known)
     facts = None if edit.do in _ABOUT_EVERYTHING else change.facts
     require(edit.seen is None or not history.log.has_unseen(edit.author, edit.seen, facts), "", "app_unseen")
     return change

@@ -1,5 +1,6 @@
 """The Write page: the problem's form or its file, and the solution beside it."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -36,10 +37,10 @@ def page() -> str:
     solution, history = project.load(live_solution.SolutionPreview), _present_history()
     g.identities, g.samples = history.identities, history.present.samples
     item = _item_position(arguments.get("item", ""), history.identities)
-    try:
-        editor = run_task(live_solution.load_editor, history.present.text, item, arguments.get("rows", 0, int))
-    except InputError:  # it is not TOML, or is too slow to read; the file itself can always be edited
-        editor = None
+    editor = None  # if the file is not TOML, or is too slow to read, it can still be edited as text
+    if history.identities.lists:
+        with suppress(InputError):
+            editor = run_task(live_solution.load_editor, history.present.text, item, arguments.get("rows", 0, int))
     return render_template(
         "write.j2",
         editor=editor,

@@ -40,9 +40,18 @@ function onGridKey(control, event) {
   event.preventDefault();
   const next = neighbour(control, down, right);
   if (next) enter(next);
-  else if (event.key === "Enter" && editOf(control).do === "set_cell" && one("#next-rows", HTMLElement)) control.blur();
-  else if (event.key === "Enter" && editOf(control).do === "set_cell") addRow();
-  else if (event.key === "Enter" && control instanceof HTMLInputElement) control.select();
+  else if (event.key === "Enter" && control instanceof HTMLInputElement) finishColumn(control);
+}
+
+/**
+ * Enter has no cell to go to. Whatever happens instead, the next key must not join the text of this one.
+ * @param {HTMLInputElement} input
+ */
+function finishColumn(input) {
+  const number = input.closest("tr")?.cells[0]?.textContent;
+  if (editOf(input).do !== "set_cell") input.select();
+  else if (one("#next-rows", HTMLElement) && number !== one("#grid tbody", HTMLElement)?.dataset.rows) input.blur();
+  else addRow();
 }
 
 /**
@@ -59,14 +68,14 @@ function enter(control) {
   if (control instanceof HTMLInputElement) control.select();
 }
 
-/** Add a row to the page at once, and tell the server its id. */
+/** Add a row to the page at once, and tell the server its id. Its template has %1% for that, and %2% for its number. */
 function addRow() {
   const [button, template] = [one("#add-row", HTMLElement), one("#new-row", HTMLTemplateElement)];
   const body = one("#grid tbody", HTMLElement);
   if (!button || !template || !body) return;
   const [id, number] = [newId(), Number(body.dataset.rows) + 1];
   body.dataset.rows = String(number);
-  body.insertAdjacentHTML("beforeend", template.innerHTML.replaceAll("%id%", id).replaceAll("%number%", `${number}`));
+  body.insertAdjacentHTML("beforeend", template.innerHTML.replaceAll("%1%", id).replaceAll("%2%", `${number}`));
   applyEdit({ ...editOf(button), value: id }, button.dataset.then);
   one("tr:last-child input", HTMLElement, body)?.focus();
 }
@@ -105,6 +114,7 @@ function onPaste(input, event) {
   else return;
   event.preventDefault();
   stopTyping();
+  if (input instanceof HTMLInputElement) input.select();
 }
 
 export function listenToGrids() {

@@ -29,7 +29,7 @@ function morph(old, fresh) {
   const isTicked = old instanceof HTMLInputElement && old.checked;
   copyAttributes(old, fresh);
   if (old instanceof HTMLTemplateElement) old.innerHTML = fresh.innerHTML;
-  else if (!old.hasAttribute("data-document")) morphChildren(old, fresh);
+  else if (!old.matches("[data-document], [data-own-children]")) morphChildren(old, fresh);
   if (old instanceof HTMLInputElement && fresh instanceof HTMLInputElement) {
     if (old.type === "file") return;
     old.checked = old.hasAttribute("data-own-value") ? isTicked : fresh.checked;
