@@ -89,12 +89,28 @@ def test_a_query_that_was_typed_as_a_value_is_cut_into_words_once_its_column_is_
         ("5.1,3.5,a\n4.9,3.0,a\n6.2,2.9,b\n5.9,3.1,b\n", 4),
         ("yes;yes;no\nno;yes;si\nyes;no;no\n", 3),
         ("D1\tsun\tno\nD2\train\tyes\nD3\tsun\tno\n", 3),
+        ("Overcast,Cool,Yes\nSunny,Hot,No\nSunny,Hot,Yes\nRain,Mild,No\nRain,Mild,Yes\n", 5),
+        ("sun\tno\t\nrain\tyes\t\nsun\tno\t\n", 3),
     ],
 )
 def test_a_table_with_no_header_keeps_its_first_row(context, text, rows):
     table = started(context, text)["table"]
     assert table.startswith("Column 1") and table.count("\n") == rows + 1
     assert preview(context).fault is None
+
+
+@pytest.mark.parametrize(
+    "text", ["2019,2020,c\n1.5,2,a\n2.5,3,a\n4,1,b\n7,9,b\n", "A,B,C\nA,x,1\nB,y,0\nA,x,1\n", "x1,x2,y\n0,1,1\n1,0,0\n"]
+)
+def test_a_header_that_looks_a_little_like_data_is_still_a_header(context, text):
+    assert started(context, text)["table"] == text
+
+
+def test_the_textbooks_four_documents_need_only_their_query(context):
+    documents = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao", "Tokyo Japan Chinese"]
+    started(context, cells([("Doc", "Words", "c"), *zip(["d1", "d2", "d3", "d4"], documents, "cccj", strict=True)]))
+    after(context, Edit("observe", name="Words", value="Chinese Chinese Chinese Tokyo Japan"))
+    assert step(context, "score.c") == "81/268912"  # 3/4 · (3/7)³ · (1/14)²
 
 
 def test_a_workbook_with_no_header_keeps_its_first_row(context):
@@ -124,9 +140,10 @@ def test_a_header_that_is_pasted_into_the_first_cell_is_a_header(context, start,
     assert problem["query"].keys() <= {"Sky", "Wind"}
 
 
-def test_sample_rows_go_when_rows_are_pasted_under_the_users_names(context):
+@pytest.mark.parametrize("do", ["paste_names", "paste"])
+def test_sample_rows_go_when_rows_are_pasted_under_the_users_names(context, do):
     uploaded_problems.start_blank(context, "table")
-    after(context, Edit("paste_names", value="Sky\tWind\tPlay"))
+    after(context, Edit(do, value="Sky\tWind\tPlay"))
     problem = after(context, Edit("paste", value=WEATHER.partition("\n")[2]))
     assert (problem["table"], problem["target"]) == (WEATHER.translate({9: ","}), "Play")
     assert step(context, "posterior.no") == "1"

@@ -133,3 +133,21 @@ def test_enter_goes_on_to_the_next_page_and_an_error_there_is_found_from_the_fir
     lecturer.click("Previous", "link")
     lecturer.click("Show me where")
     expect(page.get_by_label("Size, 57", exact=True)).to_be_focused()
+
+
+def test_a_slow_solution_is_shown_though_it_ends_while_the_form_is_being_fetched(lecturer):
+    page, polls, forms = lecturer.page, [], []
+    lecturer.start("tennis")
+    page.route("**/solve", lambda route: route.fulfill(json={"state": "running", "id": "slow"}), times=1)
+    page.route("**/jobs/slow", lambda route: polls.append(route))
+    page.route("**/write", lambda route: forms.append((route, route.fetch())), times=1)
+    lecturer.field("Smoothing").select_option("Laplace")
+    while not (polls and forms):
+        page.evaluate("new Promise(requestAnimationFrame)")
+    status = page.request.post(f"{lecturer.project_url}/solve", headers={"Origin": lecturer.app.origin}).json()
+    while status["state"] == "running":
+        status = page.request.get(f"{lecturer.app.origin}/jobs/{status['id']}").json()
+    polls[0].fulfill(json={"state": "done"})
+    expect(page.locator(".notice.job")).to_have_count(0)
+    forms[0][0].fulfill(response=forms[0][1])
+    expect(lecturer.solution.locator(".answer mfrac").last).to_have_text("18153187")

@@ -17,12 +17,14 @@ from nbexplain.tables.labels import Labels
 _FEW_CLASSES = 4
 _ROWS_LOOKED_AT = 200
 _SENTENCE_WORDS = 3
+# The weight of each sign that a column's first cell is a heading, or else data.
+_UNLIKE_THE_REST, _NEW_LABEL, _ONE_MORE_NUMBER, _LIKE_THE_REST = 10, 2, -1, -5
 _WORD = re.compile(r"[^\W\d_]+")
 _DIGITS = re.compile(r"\d+")
 
 
 def header_votes(rows: list[list[str]]) -> int:
-    """How many columns look headed by the first row, less how many look to have data there."""
+    """Above 0 if the first row looks like a header, and below 0 if it looks like data."""
     return sum(_header_vote(column[0].strip(), _known(list(column[1:]))) for column in zip(*rows, strict=False))
 
 
@@ -30,13 +32,15 @@ def _header_vote(first: str, cells: list[str]) -> int:
     if not first or not cells:
         return 0
     if all(map(read_amount, cells)):
-        return -1 if read_amount(first) else 1
-    if _mean_words(cells) >= _SENTENCE_WORDS:
-        return -1 if _mean_words([first]) >= _SENTENCE_WORDS else int(_mean_words([first]) < 2)
-    shapes = {_DIGITS.sub("0", cell) for cell in cells}  # D1 and D2 have one shape, and so have dates
-    if _DIGITS.sub("0", first) in shapes:
-        return -1
-    return int(len(shapes) <= len(cells) / 2)
+        return _ONE_MORE_NUMBER if read_amount(first) else _UNLIKE_THE_REST
+    shapes = set(map(_shape, cells))
+    if _shape(first) in shapes:
+        return _LIKE_THE_REST
+    if len(shapes) <= len(cells) / 2:
+        return _NEW_LABEL
+    if _mean_words(cells) >= 2 and _mean_words([first]) < 2:
+        return _UNLIKE_THE_REST
+    return _LIKE_THE_REST if min(_mean_words(cells), _mean_words([first])) >= _SENTENCE_WORDS else 0
 
 
 def likely_target(grid: Grid) -> str:
@@ -52,9 +56,10 @@ def likely_target(grid: Grid) -> str:
 def guess_roles(target: EditTarget, grid: Grid, settled: list[str]) -> None:
     """Leave out ids and dates, read sentences as text, and query the first row. `settled` columns stay as they are."""
     problem = target.key
+    suspects = _ids_and_dates(target)
     free = [name for name in grid.names if name not in Labels(settled) and not role_of(problem, name)]
     features = [name for name in grid.names if role_of(problem, name) not in NON_FEATURE_KEYS]
-    ids = [name for name in _ids_and_dates(target) if name in free]
+    ids = [name for name in free if name in suspects or _counts_from_one(_cells(grid, grid.names.index(name)))]
     ids = [name for name in ids if not _holds_text(_cells(grid, grid.names.index(name)), is_only_feature=False)]
     if ids == features:  # the last may be short documents, all different
         ids.pop()
@@ -95,7 +100,7 @@ def _holds_text(cells: list[str], *, is_only_feature: bool) -> bool:
         return True
     words = [word for cell in cells for word in _WORD.findall(cell)]
     are_names = sum(word[0].isupper() for word in words) > len(words) * 2 / 3
-    shapes = {_DIGITS.sub("0", cell) for cell in cells}
+    shapes = set(map(_shape, cells))
     return not are_names and len(shapes) > len(cells) * 2 / 3 and _mean_words(cells) >= _SENTENCE_WORDS - 0.5
 
 
@@ -105,6 +110,17 @@ def _ids_and_dates(target: EditTarget) -> list[str]:
         if table := Draft("", keys, target.folder).with_table().table:
             return [name for name, column in table.columns.items() if identifier_note(table, column)]
     return []
+
+
+def _counts_from_one(cells: list[str]) -> bool:
+    """Whether the cells are D1, D2, D3 or the like, which the library takes for ids only in a longer table."""
+    prefix = cells[0].removesuffix("1") if len(cells) > 2 else ""
+    return prefix.isalpha() and cells == [f"{prefix}{number}" for number in range(1, len(cells) + 1)]
+
+
+def _shape(cell: str) -> str:
+    """The cell without its numbers, so that D1 and D2 are alike, and so are dates."""
+    return _DIGITS.sub("0", cell)
 
 
 def _cells(grid: Grid, column: int) -> list[str]:

@@ -19,10 +19,11 @@ from nbexplain.app.editing.grid import TABLE_KEYS, Grid, grid_of, read_any_table
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.editing.roles import NON_FEATURE_KEYS
 from nbexplain.app.editing.samples import clear_samples
-from nbexplain.app.editing.table_edits import put_cells
+from nbexplain.app.editing.table_edits import paste_names, put_cells
 from nbexplain.app.uploads import Upload
 from nbexplain.base import files
 from nbexplain.base.errors import InputError, input_error, require
+from nbexplain.tables.cells import read_amount
 from nbexplain.tables.delimited import SEPARATORS
 from nbexplain.tables.labels import fold
 from nbexplain.tables.read import ReadOptions
@@ -63,6 +64,11 @@ def paste(target: EditTarget, edit: Edit) -> None:
     if cells and len(cells.rows) > 1 and (is_empty or (is_first_cell and _header_votes(cells, grid) > 0)):
         take_table(target, upload)
         return
+    if cells and len(cells.rows) == 1 and is_first_cell and "\t" in edit.text:  # a header alone, or one row
+        is_unnamed = _is_untouched(grid, target) and not any(map(read_amount, cells.rows[0]))
+        if is_unnamed or _header_votes(cells, grid) > 0:
+            paste_names(target, edit)
+            return
     if cells and len(cells.rows[0]) == len(grid.names) and "\t" not in edit.text:
         block = cells.rows
     if len(block) > 1 and list(map(fold, block[0])) == list(map(fold, grid.names[edit.column :][: len(block[0])])):
@@ -81,8 +87,7 @@ def take_table(target: EditTarget, upload: Upload) -> None:
     if not cells or votes > 0:
         _choose(target, _Way("replace", _replace_table, upload), _Way("add", _add_rows, upload) if has_rows else None)
         return
-    sample_names = [target.phrases.text("new.feature", number=1), target.phrases.text("new.target")]
-    fits = old is not None and len(old.names) == len(cells.rows[0]) and (has_rows or old.names != sample_names)
+    fits = old is not None and len(old.names) == len(cells.rows[0]) and not _is_untouched(old, target)
     numbered = [target.phrases.text("new.column", number=number + 1) for number in range(len(cells.rows[0]))]
     headed = cells.under(old.names if old and fits else numbered, upload)
     as_data, as_header = _Way("data", _replace_table, headed), _Way("header", _replace_table, upload)
@@ -140,6 +145,12 @@ def _header_votes(cells: _Cells, old: Grid | None) -> int:
     return header_votes(cells.rows[:_ROWS_LOOKED_AT] + fitting[:_ROWS_LOOKED_AT])
 
 
+def _is_untouched(grid: Grid, target: EditTarget) -> bool:
+    """Whether the table has no rows, and still has the names that the app gave its columns."""
+    names = [target.phrases.text("new.feature", number=1), target.phrases.text("new.target")]
+    return grid.names == names and not grid.filled_rows()
+
+
 def _is_header_of(grid: Grid | None, names: list[str]) -> bool:
     return grid is not None and sorted(map(fold, names)) == sorted(map(fold, grid.names))
 
@@ -156,8 +167,14 @@ def _cells_of(upload: Upload) -> _Cells | None:
         for separator in SEPARATORS:
             top = [row for row in islice(_split(text, separator), _ROWS_LOOKED_AT) if row]
             if top and len(top[0]) > 1 and top[0][0].strip() and all(len(row) == len(top[0]) for row in top):
-                return _Cells([row for row in _split(text, separator) if row], separator)
+                return _Cells(_without_empty_end([row for row in _split(text, separator) if row]), separator)
     return None
+
+
+def _without_empty_end(rows: list[list[str]]) -> list[list[str]]:
+    """The rows without the empty columns that were selected to their right."""
+    width = max(count for row in rows for count, cell in enumerate(row, 1) if cell.strip())
+    return [row[:width] for row in rows]
 
 
 def _split(text: str, separator: str) -> Iterator[list[str]]:

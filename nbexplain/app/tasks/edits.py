@@ -117,8 +117,8 @@ def _edit_content(
         key, project.problem.parent, context.phrases, identities, set(present.samples), {**present.shelf}
     )
     target.ids("items")
+    require(edit.at or edit.do not in (*_KEY_TYPING, "switch", "remove", "rename"), "", "app_stale")
     if edit.do in _KEY_TYPING:
-        require(edit.at, "", "app_stale")
         target.samples.discard(key_fact(key, identities))
         clear_samples_for(target)
     make(target, edit)
