@@ -15,7 +15,10 @@ from nbexplain.typeset.language import Language
 from nbexplain.typeset.render import RenderOptions
 
 _INSTEAD = "app.instead."  # the library's messages whose remedy is a flag or a line of TOML, worded for the forms
-_PROJECT_FOLDERS = re.compile(rf"(?<![^\s(])({PROBLEM}|{RESPONSES}|{GRADES}|\.upload-\w+)[/\\]")
+_PROJECT_FOLDERS = re.compile(rf"(?<![^\s(])(offers[/\\]\w+[/\\])?({PROBLEM}|{RESPONSES}|{GRADES}|\.upload-\w+)[/\\]")
+_UNNAMED_PLACES = (str(Path(PROBLEM, PROBLEM_FILE)), "[exam]", "[marking]")
+_PASTED = "pasted"  # the name of a file that holds pasted cells
+_PASTED_RESPONSES = re.compile(rf"(?<={RESPONSES}[/\\]){_PASTED}(?=[,:]| \(| [a-z]|$)")
 
 
 @dataclass(frozen=True)
@@ -38,14 +41,20 @@ class AppPhrases:
 
     def note(self, words: object) -> str:
         """As `translate`, but files have the names that the visitor gave them, without the server's folders."""
-        text = self.translate(words)
+        return self.without_folders(self.translate(words))
+
+    def without_folders(self, text: str) -> str:
         if self.folder:
             text = text.replace(f"{self.folder}{os.sep}", "")
-        return _PROJECT_FOLDERS.sub("", text)
+        return _PROJECT_FOLDERS.sub("", _PASTED_RESPONSES.sub(self.text("class.pasted"), text))
+
+    def file_name(self, name: str) -> str:
+        """The name of a file of responses. Pasted cells have ours, such as "pasted (2)", which is put into words."""
+        return self.without_folders(f"{RESPONSES}/{name}")
 
     def error(self, error: InputError, *, with_place: bool = True) -> str:
-        """The error as a sentence. The problem file is never named, since the visitor sees it as a form."""
-        parts = tuple(part for part in place_parts(error.place) if part != str(Path(PROBLEM, PROBLEM_FILE)))
+        """The error as a sentence. The problem file is not named, nor are its tables: the visitor sees forms."""
+        parts = tuple(part for part in place_parts(error.place) if part not in _UNNAMED_PLACES)
         place = self.note(parts) if with_place else ""
         cause = self.note(error.cause or error)
         return f"{place}: {cause}" if place else cause[:1].upper() + cause[1:]

@@ -6,13 +6,15 @@ from pathlib import Path
 
 import msgspec
 import pytest
+from browserless import InlineApp, Tab
 from support import read_csv
 
 from nbexplain.app.project import digest_of, write_file
 from nbexplain.app.tasks import class_grades, decisions
 from nbexplain.app.tasks.edits import History
 from nbexplain.app.tasks.exam_papers import ExamRecord
-from nbexplain.app.tasks.review_queue import ReviewDecision, ReviewQueue
+from nbexplain.app.tasks.responses import GradingSettings
+from nbexplain.app.tasks.review_queue import ReviewQueue
 from nbexplain.app.uploads import Upload
 from nbexplain.app.visitors import Visitors
 
@@ -30,20 +32,28 @@ def test_the_app_carries_on_in_a_folder_of_the_second_release(context):
     queue = context.project.load(ReviewQueue)
     assert (points(), queue.waiting) == (POINTS, 0)
     (essay,) = (entry for entry in queue.entries if entry.typed == "Zeros are bad")
-    decisions.decide(context, ReviewDecision(essay.decision.item, "100%"))
+    decisions.decide(context, [decisions.ReviewChange("1", essay.item, {"decision": "100%"})])
     class_grades.grade(context)
     assert points() == POINTS | {"ana": "6"}
+
+
+def test_its_pages_are_made_again_from_what_that_release_kept(tmp_path):
+    app = InlineApp(tmp_path)
+    project = app.visitors.get(app.visitors.owner).new_project()
+    shutil.copytree(PROJECT, project.folder, dirs_exist_ok=True)
+    tab = Tab(app, address=f"/work/{project.name}")
+    assert tab.entry("ana")["decision"] and "class.csv" in tab.page("class") and "2 variants" in tab.page("exam")
+    assert tab.points() == POINTS
 
 
 @pytest.mark.parametrize(
     ("record_type", "text"),
     [
-        (ReviewQueue, (PROJECT / "records/queue.json").read_text(encoding="utf-8")),
-        (class_grades.GradingRecord, (PROJECT / "records/marked.json").read_text(encoding="utf-8")),
         (History, '{"before": ["a = 1"], "field": "title", "made": ["7"]}'),
+        (GradingSettings, '{"against_problem": true, "id_column": "Who", "columns": {"A": "b"}, "out_of": "10"}'),
         (ExamRecord, '{"order": {"variants": 2, "seed": 3, "docx": true}, "problem": "a", "exam": "b"}'),
     ],
-    ids=["queue", "grading", "history", "exam"],
+    ids=["history", "settings", "exam"],
 )
 def test_a_record_keeps_its_json_names(context, record_type, text):
     write_file(Path("records", record_type.FILE), text)

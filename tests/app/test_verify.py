@@ -79,7 +79,7 @@ def test_columns_are_matched_and_the_queue_is_worked_by_key(lecturer):
     expect(page.locator("#mean")).to_contain_text("the mean is 2 out of 5")
     assert points_of(lecturer.download("Grades (CSV)")) == {"ana": "4", "ben": "1", "cai": "1"}
 
-    page.get_by_role("link", name="ben").click()
+    page.locator("#entries").get_by_role("link", name="ben").click()
     expect(page.get_by_role("button", name="Correct")).to_have_attribute("aria-pressed", "true")
     press(lecturer, "0")
     expect(page.locator("#queue-heading")).to_have_text("1 of 3 decided")
@@ -167,12 +167,20 @@ def test_a_row_gets_its_variant_and_one_that_is_left_out_needs_no_more_decisions
     assert points_of(lecturer.download("Grades (CSV)")) == {"eva": "1", "ana": "5"}
 
 
-def test_a_decision_that_does_not_arrive_is_not_said_to_be_kept(lecturer):
+def test_a_dropped_file_is_added_or_replaces_and_can_be_undone(lecturer):
+    page = lecturer.page
     lecturer.open({"all.zip": zipped({"p.toml": PROBLEM, "responses/r.csv": RESPONSES})})
-    lecturer.go("review")
-    lecturer.page.context.set_offline(True)
-    press(lecturer, "1")
-    expect(lecturer.page.locator(".notice.bad")).to_contain_text("may not have been done")
+    lecturer.go("class")
+    lecturer.drop("¿Tarde?.csv", "student,a.prior.yes,b\ndan,3/4,\n")
+    expect(page.locator(".offer")).to_contain_text("3 students of the class are not in it")
+    page.get_by_role("button", name="Replace").dblclick()
+    expect(page.locator(".file-name")).to_have_text(["¿Tarde?.csv"])
+    lecturer.settle()
+    page.get_by_role("button", name="Undo").dblclick()
+    lecturer.settle()
+    lecturer.click("Add")
+    expect(lecturer.solution).to_contain_text("4 students were marked")
+    expect(page.locator(".notice.bad")).to_have_count(0)
 
 
 def test_the_lecturer_is_not_spoken_to_as_a_student_or_sent_to_a_file(lecturer, tmp_path):

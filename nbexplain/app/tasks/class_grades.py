@@ -1,22 +1,43 @@
 """Marking a class into its grades folder."""
 
 from contextlib import suppress
-from typing import Any, ClassVar
+from dataclasses import replace
+from typing import ClassVar
 
 import msgspec
 
 from nbexplain.api import grades_folder
-from nbexplain.app.phrases import place_parts, with_app_phrases
+from nbexplain.app.phrases import place_parts
 from nbexplain.app.project import EXAM, GRADES, PROBLEM, RESPONSES, CachedResult, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks import folders
-from nbexplain.app.tasks.column_matches import ColumnMatches, match_columns
-from nbexplain.app.tasks.responses import GradingSettings, grades_of, inputs_digest
+from nbexplain.app.tasks.column_matches import ColumnChoices, ColumnMatches, match_columns
+from nbexplain.app.tasks.corrected_names import follow_names
+from nbexplain.app.tasks.decisions import HandledChanges
+from nbexplain.app.tasks.exam_choice import with_exam
+from nbexplain.app.tasks.responses import (
+    GradingSettings,
+    OpenedClass,
+    inputs_digest,
+    markers_of,
+    open_class,
+    read_scale,
+    response_files,
+    sat_exam,
+)
 from nbexplain.app.tasks.review_queue import marks_digest, save_queue
-from nbexplain.app.uploads import Upload, unpack
-from nbexplain.base.errors import InputError, require
+from nbexplain.app.tasks.wording import LecturerWording, explain_with_titles
+from nbexplain.base.errors import InputError, input_error, require
+from nbexplain.base.formats import FORMATS
+from nbexplain.grading.gradebook import Gradebook, MarkedScript
+from nbexplain.grading.reviewing.item_ids import ItemId
+from nbexplain.grading.reviewing.review_file import read_review
 from nbexplain.marking.scheme import read_scheme
+from nbexplain.report.feedback.pages import FeedbackPages
+from nbexplain.report.feedback.spreadsheets import not_applied_note
+from nbexplain.report.feedback.summary import ClassSummary
 from nbexplain.typeset.csv_output import as_csv
+from nbexplain.typeset.render import render
 
 _COLUMN_ERRORS = (
     "unknown",
@@ -40,8 +61,9 @@ class GradingRecord(CachedResult):
     needs_matching: bool = False  # the fault is one that choosing columns may mend
     has_unused_columns: bool = False
     has_bad_decision: bool = False
-    columns: ColumnMatches = msgspec.field(default_factory=ColumnMatches)
+    files: list[ColumnMatches] = msgspec.field(default_factory=list)  # all, or the one that needs matching
     notes: list[str] = msgspec.field(default_factory=list)
+    not_applied: str = ""  # the note on decisions that no longer apply
 
 
 def empty_sheet(context: TaskContext) -> str:
@@ -49,29 +71,25 @@ def empty_sheet(context: TaskContext) -> str:
     return as_csv([["student", *read_scheme(context.project.workbook()).numbers]])
 
 
-def upload_responses(context: TaskContext, uploads: list[Upload]) -> None:
-    """Save the responses, with any exam or grades folder that comes with them, and mark the class."""
-    project = context.project
-    rest = folders.extract_folders(context, unpack(uploads))
-    if rest:
-        require(not rest[0].is_problem, rest[0].path.name, "app_not_responses")
-        folders.save_responses(project, rest[0])
-    if project.responses:
-        _forget_missing_columns(context)
-        grade(context)
+def change_scale(context: TaskContext, out_of: str) -> TaskResult:
+    read_scale(out_of)
+    return _grade_with(context, msgspec.structs.replace(context.project.load(GradingSettings), out_of=out_of))
 
 
-def change_settings(context: TaskContext, changes: dict[str, Any]) -> TaskResult:
-    """Change these fields of the GradingSettings, and mark the class again."""
-    context.project.save(msgspec.structs.replace(context.project.load(GradingSettings), **changes))
-    grade(context)
-    return TaskResult("verify.marks")
+def change_exam(context: TaskContext, exam_id: str) -> TaskResult:
+    return _grade_with(context, with_exam(context.project.load(GradingSettings), exam_id))
 
 
-def grade(context: TaskContext) -> None:
-    """Mark the class. An error is not raised, since the Class page shows it."""
-    with suppress(InputError):
-        _mark(context)
+def change_columns(context: TaskContext, choices: ColumnChoices) -> TaskResult:
+    return _grade_with(context, choices.applied_to(context.project.load(GradingSettings)))
+
+
+def grade(context: TaskContext) -> TaskResult:
+    """Mark the class, if there is one. An error is not raised, since the Class page shows it."""
+    if response_files(context.project.folder):
+        with suppress(InputError):
+            return TaskResult(notes=_mark(context))
+    return TaskResult()
 
 
 def download(context: TaskContext, kind: str, semicolons: bool) -> TaskResult:
@@ -89,46 +107,97 @@ def download(context: TaskContext, kind: str, semicolons: bool) -> TaskResult:
 
 
 def download_everything(context: TaskContext) -> TaskResult:
-    if context.project.responses:
-        grade(context)
+    grade(context)
     return folders.download_folders(context, [PROBLEM, EXAM, RESPONSES, GRADES, folders.SETTINGS])
 
 
-def _mark(context: TaskContext, *, semicolons: bool = False, pdf: bool = False) -> None:
+def feedback_page(context: TaskContext, item: str) -> str:
+    """The feedback of the student whom an item is about, with the decisions as they now are."""
+    grades, wanted = open_class(context).grades, ItemId.read(item)
+    grades.load_review(context.project.review)
+    likeness = {
+        script: wanted.likeness(other.id)
+        for script in grades.gradebook.scripts
+        for other in script.items
+        if wanted and other.id.subject == wanted.subject and script.variant is not None
+    }
+    if not any(likeness.values()):
+        raise input_error("", "app_stale")
+    script = max(likeness, key=likeness.__getitem__)
+    pages = FeedbackPages(grades.feedback_writer(script.variant), with_questions=True, scale=grades.scale)
+    return str(render(pages.of_script(script), FORMATS["html"], grades.render_options))
+
+
+def _grade_with(context: TaskContext, settings: GradingSettings) -> TaskResult:
+    context.project.save(settings)
+    return TaskResult("verify.marks", notes=grade(context).notes)
+
+
+def _mark(context: TaskContext, *, semicolons: bool = False, pdf: bool = False) -> list[str]:
     """Write the grades folder and the records of the Class and Review pages. An error is recorded, then raised."""
-    project, phrases = context.project, context.phrases
+    project = context.project
     inputs = inputs_digest(project)
     context.stage("opening")
-    record = GradingRecord(columns=match_columns(context))
-    refusal = None
+    record = GradingRecord(files=[match_columns(context, path) for path in response_files(project.folder)])
     try:
-        grades = grades_of(project)
+        opened = open_class(context)
+        grades, notes = opened.grades, follow_names(context, opened)
         grades.load_review(project.review)
         grades.save(project.grades, semicolons=semicolons, pdf=pdf, advance=context.stage("grading", 2 * len(grades)))
+        save_queue(context, opened, inputs, project.load(HandledChanges).latest)
+        _save_summary(context, opened, record)
     except InputError as error:
-        refusal, record.fault = error, phrases.error(error)
-        record.has_bad_decision = str(project.review) in place_parts(error.place) and error.key != "review_changed"
-        record.needs_matching = error.key in _COLUMN_ERRORS and str(project.responses) in place_parts(error.place)
-    else:
-        save_queue(context, grades, inputs)
-        summary = grades.summary_page(with_app_phrases(grades.render_options))  # the folder's points to review.csv
-        write_file(project.previews / grades_folder.SUMMARY, summary)
-        record.notes = list(map(phrases.note, grades.all_notes()))
-        record.has_unused_columns = bool(grades.gradebook.unused_columns)
-    record.digest = marks_digest(project, phrases.code, inputs)
+        _record_error(context, error, record)
+        notes = []
+    record.digest = marks_digest(project, context.phrases.code, inputs)
     project.save(record)
-    if refusal:
-        raise refusal
+    require(not record.fault, "", "app_explained", message=record.fault)
+    return notes
 
 
-def _forget_missing_columns(context: TaskContext) -> None:
-    """Drop the settings that name columns which the new responses do not have."""
-    settings, headings = context.project.load(GradingSettings), match_columns(context).samples
-    context.project.save(
-        msgspec.structs.replace(
-            settings,
-            id_column=settings.id_column if settings.id_column in headings else "",
-            variant_column=settings.variant_column if settings.variant_column in headings else "",
-            columns={heading: name for heading, name in settings.columns.items() if heading in headings},
-        )
-    )
+def _save_summary(context: TaskContext, opened: OpenedClass, record: GradingRecord) -> None:
+    """Write the app's own summary, since the folder's is in the problem's language and points to review.csv."""
+    grades, wording = opened.grades, LecturerWording(opened.markers, context.phrases)
+    book = _with_titles(grades.gradebook, wording)
+    summary = ClassSummary(replace(book, not_applied=[]), wording.writer, _feedback_paths(book), grades.scale)
+    page = render(summary.document(), FORMATS["html"], wording.writer().report.render_options)
+    write_file(context.project.previews / grades_folder.SUMMARY, page)
+    record.notes = [context.phrases.note(note) for note in grades.all_notes() if note.key != "not_applied"]
+    record.not_applied = context.phrases.note(not_applied_note(book)) if book.not_applied else ""
+    record.has_unused_columns = bool(book.unused_columns)
+
+
+def _with_titles(book: Gradebook, wording: LecturerWording) -> Gradebook:
+    """The gradebook with the titles of steps wherever a message would print their names."""
+    scripts = [
+        replace(script, items=[replace(item, details=wording.details_of(item)) for item in script.items])
+        for script in book.scripts
+    ]
+    not_applied = [decision.with_cells(step=wording.title(decision["step"])) for decision in book.not_applied]
+    return replace(book, scripts=scripts, not_applied=not_applied)
+
+
+def _feedback_paths(book: Gradebook) -> dict[MarkedScript, str]:
+    """Each marked script's page in the grades folder."""
+    taken: set[str] = set()
+    marked = (script for script in book.scripts if script.variant is not None)
+    return {script: f"{grades_folder.FEEDBACK}/{grades_folder.page_name(script.student, taken)}" for script in marked}
+
+
+def _record_error(context: TaskContext, error: InputError, record: GradingRecord) -> None:
+    project, phrases, places = context.project, context.phrases, list(place_parts(error.place))
+    try:
+        wording = LecturerWording(markers_of(project, sat_exam(project)), phrases)
+    except InputError:  # the problem itself is at fault
+        record.fault = phrases.error(error) if sat_exam(project) else explain_with_titles(context, error)
+        return
+    record.fault = phrases.error(wording.retitled_error(error))
+    if str(project.review) in places and error.key not in ("review_changed", "not_ours"):
+        for row in read_review(project.review).decisions:
+            if phrases.translate(row.place) == phrases.translate(error.place):
+                record.has_bad_decision = True
+                cause = phrases.error(error, with_place=False)
+                record.fault = f"{wording.about(row['student'], row['step'])}. {cause}"
+    at_fault = [file for file in record.files if str(project.folder / RESPONSES / file.file) in places]
+    if at_fault and error.key in _COLUMN_ERRORS:
+        record.needs_matching, record.files = True, at_fault

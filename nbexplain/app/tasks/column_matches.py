@@ -1,20 +1,15 @@
 """Which column of the responses answers which question, as far as the library can tell."""
 
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
-from nbexplain.api.grades import open_markers, question_headings
 from nbexplain.app.task_context import TaskContext
-from nbexplain.app.tasks.responses import GradingSettings, marking_source, matches_still_asked
+from nbexplain.app.tasks.responses import GradingSettings, ResponseFile, markers_of, sat_exam
+from nbexplain.app.tasks.wording import LecturerWording
 from nbexplain.base.errors import InputError, truncate
 from nbexplain.grading.reading.question_columns import ResponseColumns
-from nbexplain.grading.reading.responses import response_table
-from nbexplain.grading.variant_markers import VariantMarkers
-from nbexplain.report.context import ReportContext
-from nbexplain.report.options import ReportOptions
-from nbexplain.tables.read import ReadOptions
-from nbexplain.tables.table import Table
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _SAMPLE_CHARACTERS = 24
@@ -29,44 +24,54 @@ class ColumnMatch(msgspec.Struct):
 
 
 class ColumnMatches(msgspec.Struct):
-    """What the form for matching columns shows."""
+    """What the form for matching one file's columns shows."""
 
+    file: str = ""
     samples: dict[str, str] = {}  # each column's first answer
+    id_column: str = ""
+    variant_column: str = ""
     matches: list[ColumnMatch] = []
     needs_all: bool = False  # if not, a question that has no column is left out in any case
 
 
-def match_columns(context: TaskContext) -> ColumnMatches:
+class ColumnChoices(msgspec.Struct):
+    """What that form sends."""
+
+    headings: list[str]  # all those of its file
+    id_column: str
+    variant_column: str
+    columns: dict[str, str]
+    skip_missing: bool
+
+    def applied_to(self, settings: GradingSettings) -> GradingSettings:
+        """The settings with these choices. Those about headings that only other files have are kept."""
+        other_columns = {heading: name for heading, name in settings.columns.items() if heading not in self.headings}
+        return msgspec.structs.replace(
+            settings,
+            id_column=self.id_column,
+            variant_column=self.variant_column,
+            other_id_columns=[heading for heading in settings.id_columns if heading not in self.headings],
+            other_variant_columns=[heading for heading in settings.variant_columns if heading not in self.headings],
+            columns=other_columns | self.columns,
+            skip_missing=self.skip_missing,
+        )
+
+
+def match_columns(context: TaskContext, path: Path) -> ColumnMatches:
     """As much of the form as can be worked out. An error is ignored here, since marking meets and reports it."""
-    result, settings = ColumnMatches(), context.project.load(GradingSettings)
+    project, result = context.project, ColumnMatches(path.name)
     with suppress(InputError):
-        table = _table(context, settings)
-        for name, column in table.columns.items():
-            result.samples[name] = truncate(
-                next((cell for cell in column.cells if cell.strip()), ""), _SAMPLE_CHARACTERS
-            )
-        markers = open_markers(marking_source(context.project))
-        result.matches = _matches(context, table, markers)
+        file = ResponseFile.read(path, project.load(GradingSettings))
+        result.id_column, result.variant_column = file.id_column or "", file.variant_column or ""
+        for name, column in file.table.columns.items():
+            first_answer = next((cell for cell in column.cells if cell.strip()), "")
+            result.samples[name] = truncate(first_answer, _SAMPLE_CHARACTERS)
+        markers = markers_of(project, sat_exam(project))
+        step_of_heading = ResponseColumns(file.table, file.headings(markers)).steps()
+        heading_of_step = {step: heading for heading, step in step_of_heading.items()}
+        report = LecturerWording(markers, context.phrases).writer().report
+        for name, number in markers.first.scheme.numbers.items():
+            title = PlainWriter().text(report.title_of(markers.first.askable(name)))
+            result.matches.append(ColumnMatch(name, f"{number}. {title}", heading_of_step.get(name, "")))
         result.needs_all = markers.first.scheme.is_fixed
     return result
-
-
-def _table(context: TaskContext, settings: GradingSettings) -> Table:
-    assert context.project.responses
-    try:
-        return response_table(context.project.responses, settings.id_column or None, ReadOptions())
-    except InputError:  # the column that was chosen is not in this file
-        return response_table(context.project.responses, None, ReadOptions())
-
-
-def _matches(context: TaskContext, table: Table, markers: VariantMarkers) -> list[ColumnMatch]:
-    chosen = matches_still_asked(context.project.load(GradingSettings).columns, context.project)
-    step_of_heading = ResponseColumns(table, question_headings(markers, ReportOptions(), chosen)).steps()
-    heading_of_step = {step: heading for heading, step in step_of_heading.items()}
-    marker = markers.first
-    report = ReportContext(marker.workbook, ReportOptions(language=context.phrases.code), scheme=marker.scheme)
-    matches = []
-    for name, number in marker.scheme.numbers.items():
-        title = PlainWriter().text(report.title_of(marker.askable(name)))
-        matches.append(ColumnMatch(name, f"{number}. {title}", heading_of_step.get(name, "")))
-    return matches

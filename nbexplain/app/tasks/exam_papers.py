@@ -1,18 +1,30 @@
 """Making an exam, and showing its paper and key."""
 
-from typing import Annotated, ClassVar, Literal
+import tomllib
+from collections.abc import Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal
 
 import msgspec
 
 import nbexplain
+from nbexplain.api.exam import Exam
 from nbexplain.app.project import CachedResult, Project, Record, digest_of
-from nbexplain.app.task_context import TaskContext
+from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks import page_images
-from nbexplain.app.tasks.live_solution import explain_error
-from nbexplain.base.errors import InputError
+from nbexplain.app.tasks.exam_choice import choose_exam, hold_class, sat_exam_id
+from nbexplain.app.tasks.responses import response_files
+from nbexplain.app.tasks.stored_exams import StoredExam, restore_exam, stored_exams
+from nbexplain.app.tasks.wording import LecturerWording, explain_with_titles
+from nbexplain.base.errors import InputError, require
+from nbexplain.grading.variant_markers import FINGERPRINT
+from nbexplain.problem.problem import Presentation
 
 _PREVIEW_FOLDER = "papers"
 _WRITING_STEPS = 4  # the sources and the PDFs, of the paper and of the key
+# The keys of a problem, an item or a part that change no figure and no question.
+_WORDING_KEYS = {*(key.name for key in fields(Presentation)), "answer", "exam"}
 ExamDocument = Literal["paper", "key"]
 
 
@@ -49,19 +61,38 @@ def preview_digest(project: Project, document: ExamDocument) -> str:
     return digest_of(project.exam / f"{document}.pdf", document)
 
 
-def make(context: TaskContext, request: ExamRequest) -> None:
-    project = context.project
-    problem_digest = digest_of(project.problem_text)
+def make(context: TaskContext, request: ExamRequest) -> TaskResult:
+    """Make an exam. One that differs from an earlier exam only in its wording is that exam, mended."""
+    project, phrases = context.project, context.phrases
+    problem_digest, replaced = digest_of(project.problem_text), StoredExam.read(project.exam)
     try:
         advance = context.stage("searching", request.variants)
         exam = nbexplain.exam(project.draft(), variants=request.variants, seed=request.seed, advance=advance)
-        exam.save(project.exam, force=True, docx=request.docx, advance=context.stage("writing", _WRITING_STEPS))
+        if mended := next((stored for stored in stored_exams(project).values() if _is_mended_by(stored, exam)), None):
+            exam = exam.with_fingerprint(mended.id)
+        if _is_saved_already(project, exam, request):
+            outcome = [phrases.text("exam.unchanged")]
+        else:
+            hold_class(project)
+            exam.save(project.exam, force=True, docx=request.docx, advance=context.stage("writing", _WRITING_STEPS))
+            outcome = _notes_on_replacing(context, replaced, exam.fingerprint)
+        wording = LecturerWording.of_problem(project.workbook(), phrases)
+        notes = [wording.note(note) for note in exam.all_notes() if note.key != "exam_kept"]
     except InputError as error:
-        project.save(
-            msgspec.structs.replace(project.load(ExamRecord), request=request, fault=explain_error(context, error))
-        )
-    else:
-        project.save(ExamRecord(request, problem_digest, digest_of(*project.variants), notes=exam.notes))
+        fault = explain_with_titles(context, error)
+        project.save(msgspec.structs.replace(project.load(ExamRecord), request=request, fault=fault))
+        return TaskResult()
+    project.save(ExamRecord(request, problem_digest, digest_of(*project.variants), notes=notes))
+    return TaskResult(notes=outcome)
+
+
+def restore(context: TaskContext, id: str) -> TaskResult:
+    """Make an earlier exam the present one again."""
+    project, exams = context.project, stored_exams(context.project)
+    require(id in exams, "", "app_stale")
+    hold_class(project)
+    restore_exam(project, exams[id])
+    return TaskResult(notes=choose_exam(context, prefers_present=True))
 
 
 def preview(context: TaskContext, document: ExamDocument) -> None:
@@ -77,3 +108,46 @@ def preview(context: TaskContext, document: ExamDocument) -> None:
     except FileNotFoundError:  # as after `exam --no-pdf`
         papers.fault = context.phrases.text("exam.no_pdf")
     project.save(papers)
+
+
+def _is_saved_already(project: Project, exam: Exam, request: ExamRequest) -> bool:
+    """Whether the present exam is this very one, as after a double click."""
+    has_files = all((project.exam / name).exists() for name in ["paper.pdf", *["paper.docx"] * request.docx])
+    if not has_files or [path.stem for path in project.variants] != list(exam.variants):
+        return False
+    return all(_content(path) == exam.variants[path.stem] for path in project.variants)
+
+
+def _is_mended_by(stored: StoredExam, exam: Exam) -> bool:
+    if not FINGERPRINT.fullmatch(stored.id) or [path.stem for path in stored.variants] != list(exam.variants):
+        return False
+    return all(
+        _without_wording(_content(path)) == _without_wording(exam.variants[path.stem]) for path in stored.variants
+    )
+
+
+def _content(variant: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(variant.read_text(encoding="utf-8"))
+    except ValueError:  # an uploaded variant may be anything
+        return {}
+
+
+def _without_wording(content: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys of a variant, or of one of its items or parts, that decide its figures, questions and points."""
+    kept = {key: value for key, value in content.items() if key not in _WORDING_KEYS}
+    if isinstance(kept.get("items"), list):
+        kept["items"] = list(filter(None, map(_without_wording, kept["items"])))
+    if isinstance(kept.get("parts"), dict):
+        kept["parts"] = [(label, _without_wording(part)) for label, part in kept["parts"].items()]
+    return kept
+
+
+def _notes_on_replacing(context: TaskContext, replaced: StoredExam | None, fingerprint: str) -> list[str]:
+    """What has become of the exam that was there, and of a class that was being marked."""
+    project, phrases, notes = context.project, context.phrases, []
+    if replaced:
+        notes.append(phrases.text("exam.mended" if replaced.id == fingerprint else "exam.replaced", name=replaced.id))
+    if response_files(project.folder) and sat_exam_id(project) != fingerprint:
+        notes.append(phrases.text("exam.class_stays"))
+    return notes

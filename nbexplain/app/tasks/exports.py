@@ -12,7 +12,7 @@ from nbexplain.app.project import CachedResult, Project, digest_of, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks import page_images
 from nbexplain.app.tasks.folders import offer_download
-from nbexplain.app.tasks.live_solution import explain_error
+from nbexplain.app.tasks.wording import LecturerWording, explain_with_titles
 from nbexplain.base.errors import InputError, InputWarning, require
 from nbexplain.base.formats import FORMATS
 from nbexplain.report.context import ReportContext
@@ -86,7 +86,8 @@ def preview(context: TaskContext, choices: ExportOptions) -> None:
         if choices.kind == "practice":
             practice = _practice(context, choices)
             write_file(project.previews / PRACTICE, practice.render().replace("<head>", f"<head>{_FAKE_STORAGE}", 1))
-            result.notes = practice.notes
+            wording = LecturerWording.of_problem(project.workbook(), context.phrases)
+            result.notes = list(map(wording.note, practice.all_notes()))
         elif choices.kind == "step":
             _preview_step(context, choices, result)
         else:
@@ -94,7 +95,7 @@ def preview(context: TaskContext, choices: ExportOptions) -> None:
             pdf = _render(project.workbook(), one_page_a_slide, KINDS[choices.kind].formats[0])
             result.images = page_images.save_page_images(project, pdf, _PREVIEW_FOLDER)
     except InputError as error:
-        result.fault = explain_error(context, error)
+        result.fault = explain_with_titles(context, error)
     project.save(result)
 
 
@@ -129,7 +130,8 @@ def _render(workbook: Workbook, choices: ExportOptions, format: str, **extra_opt
 def _preview_step(context: TaskContext, choices: ExportOptions, result: Preview) -> None:
     workbook = context.project.workbook()
     solution = nbexplain.Solution(workbook)
-    result.steps = _step_titles(workbook) | {name: context.phrases.text(f"export.section.{name}") for name in _SECTIONS}
+    result.steps = _step_titles(workbook, context.phrases.code)
+    result.steps |= {name: context.phrases.text(f"export.section.{name}") for name in _SECTIONS}
     result.step = choices.step if choices.step in result.steps else next(iter(result.steps))
     choices = msgspec.structs.replace(choices, step=result.step)
     write_file(context.project.previews / _STEP_PICTURE, _render(workbook, choices, "png"))
@@ -137,8 +139,8 @@ def _preview_step(context: TaskContext, choices: ExportOptions, result: Preview)
     result.latex = solution.latex(result.step) if is_equation else _render(workbook, choices, "latex", fragment=True)
 
 
-def _step_titles(workbook: Workbook) -> dict[str, str]:
-    report, titles = ReportContext(workbook, ReportOptions()), {}
+def _step_titles(workbook: Workbook, language: str | None = None) -> dict[str, str]:
+    report, titles = ReportContext(workbook, ReportOptions(language=language)), {}
     for part in workbook.parts:
         if part.part.is_open:
             continue

@@ -1,49 +1,78 @@
 """Uploads and downloads of the folders that the commands use too."""
 
-from collections.abc import Iterable
-from itertools import count
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass, field
+from itertools import chain, count
+from pathlib import PurePosixPath
 
 from nbexplain.api.exam import NAMES as EXAM_NAMES
-from nbexplain.api.grades_folder import FEEDBACK, REVIEW, SUMMARY
-from nbexplain.app.project import PROBLEM, PROBLEM_FILE, RESPONSES, Project, write_file
+from nbexplain.api.grades_folder import NAMES as GRADES_NAMES
+from nbexplain.api.grades_folder import REVIEW
+from nbexplain.app.project import GRADES, PROBLEM, PROBLEM_FILE, RESPONSES, Project, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
-from nbexplain.app.uploads import Upload, unpack, zip_files
-from nbexplain.base.errors import require
-from nbexplain.base.folders import write_folder
+from nbexplain.app.tasks.stored_exams import OLD_FOLDER, files_in, install_exam
+from nbexplain.app.uploads import Upload, zip_files
 from nbexplain.exams.folder import VARIANTS_FOLDER
 
 SETTINGS = "records/settings.json"  # GradingSettings, which are downloaded and uploaded with the responses
-_GRADES_NAMES = (REVIEW, "grades.csv", SUMMARY, FEEDBACK)
 _DOWNLOADS_KEPT = 5
 
 
-def import_folders(context: TaskContext, uploads: list[Upload]) -> TaskResult:
-    uploads = unpack(uploads)
-    require(len(extract_folders(context, uploads)) < len(uploads), "", "app_no_folder")
-    return TaskResult(notes=[context.phrases.text("folders.taken")])
+@dataclass
+class SortedUploads:
+    """Uploaded files, by the folder of a project that they belong in."""
+
+    exams: list[dict[str, bytes]] = field(default_factory=list)  # the files of each, with the present exam last
+    review: Upload | None = None
+    responses: list[Upload] = field(default_factory=list)
+    settings: Upload | None = None
+    rest: list[Upload] = field(default_factory=list)
+
+
+def sort_uploads(uploads: list[Upload]) -> SortedUploads:
+    """Find the commands' folders among some files. The rest of a grades folder is made again from its review.csv."""
+    exam_folders = sorted({file.path.parent.parent for file in uploads if _is_variant(file)}, key=_age, reverse=True)
+    exams: dict[PurePosixPath, dict[str, bytes]] = {folder: {} for folder in exam_folders}
+    result = SortedUploads(list(exams.values()), next((file for file in uploads if file.path.name == REVIEW), None))
+    for file in uploads:
+        if exam := [folder for folder in exams if _top_entry(file, folder) in EXAM_NAMES]:
+            exams[exam[0]][file.path.relative_to(exam[0]).as_posix()] = file.content
+        elif result.review and _top_entry(file, result.review.path.parent) in GRADES_NAMES:
+            continue
+        elif file.path.parent.name == RESPONSES:
+            result.responses.append(file)
+        elif file.path.match(SETTINGS):
+            result.settings = file
+        else:
+            result.rest.append(file)
+    return result
 
 
 def extract_folders(context: TaskContext, uploads: list[Upload]) -> list[Upload]:
-    """Save any exam, decisions, responses and settings that are among the uploads, and return the other files."""
-    project = context.project
-    rest = _extract_exam(project, uploads)
-    if review := next((upload for upload in rest if upload.path.name == REVIEW), None):
-        if project.review.exists():
-            write_file(_unused_path(project.review), project.review.read_bytes())
-        write_file(project.review, review.content)  # the other files of a grades folder are made again from it
-        rest = [upload for upload in rest if not _top_entry(upload, review.path.parent).startswith(_GRADES_NAMES)]
-    if responses := next((upload for upload in rest if upload.path.parent.name == RESPONSES), None):
-        save_responses(project, responses)
-        rest = [upload for upload in rest if upload is not responses]
-    if settings := next((upload for upload in rest if upload.path.match(SETTINGS)), None):
-        write_file(project.folder / SETTINGS, settings.content)
-        rest = [upload for upload in rest if upload is not settings]
-    return rest
+    """Fill a new project with any exam, decisions, responses and settings among the uploads. Returns the rest."""
+    project, given = context.project, sort_uploads(uploads)
+    for exam in given.exams:
+        install_exam(project, exam)
+    for name, content in class_files(given).items():
+        write_file(project.folder / name, content)
+    return given.rest
 
 
-def save_responses(project: Project, upload: Upload) -> None:
-    write_folder(project.folder, [(f"{RESPONSES}/{upload.path.name}", upload.content)], [RESPONSES])
+def class_files(given: SortedUploads) -> dict[str, bytes]:
+    """The responses, decisions and settings among some uploads, by their paths in a project."""
+    responses: dict[str, bytes] = {}
+    for file in given.responses:
+        add_named(responses, file.path.name, file.content)
+    files = {f"{RESPONSES}/{name}": content for name, content in responses.items()}
+    others = {f"{GRADES}/{REVIEW}": given.review, SETTINGS: given.settings}
+    return files | {name: file.content for name, file in others.items() if file}
+
+
+def add_named(files: dict[str, bytes], name: str, content: bytes) -> None:
+    """Add a file unless one has its content. If its name is taken, it becomes "NAME (2)", "NAME (3)" and so on."""
+    if content not in files.values():
+        path, taken = PurePosixPath(name), {other.casefold() for other in files}
+        names = chain([name], (f"{path.stem} ({number}){path.suffix}" for number in count(2)))
+        files[next(free for free in names if free.casefold() not in taken)] = content
 
 
 def download_problem(context: TaskContext) -> TaskResult:
@@ -58,7 +87,7 @@ def download_problem(context: TaskContext) -> TaskResult:
 def download_folders(context: TaskContext, names: list[str]) -> TaskResult:
     project = context.project
     kind = context.phrases.text(f"file.{names[0] if len(names) == 1 else 'everything'}")
-    paths = (path for name in names for path in _files_in(project.folder / name))
+    paths = (path for name in names for path in files_in(project.folder / name))
     return offer_download(project, zip_files(paths, project.folder), project.download_name(".zip", kind))
 
 
@@ -71,32 +100,16 @@ def offer_download(project: Project, content: str | bytes, name: str) -> TaskRes
     return TaskResult(file=(folder / name).as_posix(), file_name=name)
 
 
-def _files_in(entry: Path) -> Iterable[Path]:
-    return sorted(path for path in (entry, *entry.rglob("*")) if path.is_file())
+def _is_variant(file: Upload) -> bool:
+    return file.path.parent.name == VARIANTS_FOLDER and file.path.suffix == ".toml"
+
+
+def _age(exam_folder: PurePosixPath) -> tuple[int, int, str]:
+    """A key by which an exam comes before the earlier ones inside it, and old-2 before old-1."""
+    number = OLD_FOLDER.fullmatch(exam_folder.name)
+    return len(exam_folder.parts), -int(number[1]) if number else 0, exam_folder.name
 
 
 def _top_entry(upload: Upload, folder: PurePosixPath) -> str:
     """The name of the file or folder directly in `folder` that holds the upload. Empty if it is elsewhere."""
     return upload.path.relative_to(folder).parts[0] if upload.path.parent.is_relative_to(folder) else ""
-
-
-def _extract_exam(project: Project, uploads: list[Upload]) -> list[Upload]:
-    """Save any exam that is among the uploads, and return the other files."""
-    variants = [
-        file.path for file in uploads if file.path.parent.name == VARIANTS_FOLDER and file.path.suffix == ".toml"
-    ]
-    if not variants:
-        return uploads
-    folder = min(variants, key=lambda path: len(path.parts)).parent.parent  # and not an old-1 inside it
-    exam_files = [file for file in uploads if _top_entry(file, folder) in EXAM_NAMES]
-    contents = ((str(file.path.relative_to(folder)), file.content) for file in exam_files)
-    # Students may have sat the exam that is replaced, so it moves to old-N, as with `exam --force`.
-    backup = _unused_path(project.exam / "old") if project.variants else None
-    write_folder(project.exam, contents, EXAM_NAMES, keep_in=backup)
-    return [file for file in uploads if file not in exam_files and not _top_entry(file, folder).startswith("old-")]
-
-
-def _unused_path(path: Path) -> Path:
-    """The first of NAME-1, NAME-2 and so on that does not exist."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") for number in count(1))
-    return next(candidate for candidate in numbered if not candidate.exists())

@@ -5,23 +5,23 @@ from typing import ClassVar
 import msgspec
 
 import nbexplain
-from nbexplain.app.phrases import AppPhrases, with_app_phrases
+from nbexplain.app.phrases import AppPhrases
 from nbexplain.app.project import CachedResult, Project, Record, digest_of
 from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks.folders import offer_download
 from nbexplain.app.tasks.live_solution import explain_error
+from nbexplain.app.tasks.wording import LecturerWording
 from nbexplain.base import limits
 from nbexplain.base.errors import InputError, Phrase
 from nbexplain.marking.mark import totals
-from nbexplain.marking.marker import Marker
 from nbexplain.report.context import ReportContext
-from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.options import ReportOptions
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.workbook import Workbook
 from nbexplain.typeset.writers.plain import PlainWriter
 
-VARIANT, EVERY_ANSWER = "*variant*", "*"  # `save_answer` takes these in place of a step's name
+# `save_answer` takes these in place of a step's name.
+VARIANT, CLEAR, RESTORE = "*variant*", "*", "*restore*"
 
 
 class TypedAnswers(Record):
@@ -31,6 +31,7 @@ class TypedAnswers(Record):
 
     variant: str | None = None  # empty for the problem itself, and None until one is chosen
     answers: dict[str, str] = msgspec.field(default_factory=dict)
+    cleared: dict[str, str] = msgspec.field(default_factory=dict)  # the answers before the last Clear
 
     def variant_in(self, project: Project) -> str:
         """The variant that is marked. By default it is an exam's first, since no student sat the original problem."""
@@ -67,12 +68,14 @@ def check_digest(project: Project, language: str) -> str:
 
 
 def save_answer(project: Project, name: str, typed: str) -> None:
-    """Save one answer. The name VARIANT chooses the variant instead, and EVERY_ANSWER clears the script."""
+    """Save one answer. The name VARIANT chooses the variant instead, and RESTORE takes back a CLEAR."""
     script = project.load(TypedAnswers)
     if name == VARIANT:
         script.variant = typed
-    elif name == EVERY_ANSWER:
-        script.answers = {}
+    elif name == CLEAR:
+        script.answers, script.cleared = {}, script.answers or script.cleared
+    elif name == RESTORE:
+        script.answers, script.cleared = script.cleared | script.answers, {}
     else:
         script.variant = script.variant_in(project)  # a later exam does not change what these answer
         script.answers[name] = typed
@@ -101,12 +104,8 @@ def download_feedback(context: TaskContext) -> TaskResult:
 
 def _mark(checked: CheckedAnswers, script: TypedAnswers, context: TaskContext) -> None:
     """Fill in the questions and the totals of `checked`."""
-    workbook = _workbook(context.project, script)
-    options = ReportOptions(language=context.phrases.code)
-    report = ReportContext(
-        workbook, options, with_app_phrases(options.render_options(workbook.assignment.presentation))
-    )
-    feedback = FeedbackWriter(report, Marker(workbook, report.scheme))
+    feedback = LecturerWording.of_problem(_workbook(context.project, script), context.phrases).writer()
+    report = feedback.report
     points = report.locale.points
     answers = _current_answers(script, report)
     marks = feedback.marker.mark(answers) if answers else {}

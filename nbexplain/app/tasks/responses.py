@@ -1,68 +1,185 @@
 """A class's responses, how they are to be read, and the library's grades for them."""
 
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import ClassVar
 
 import msgspec
+from sympy import Rational
 
-import nbexplain
-from nbexplain.api.grades import Grades
-from nbexplain.app.project import Project, Record, digest_of
-from nbexplain.base.errors import input_error
-from nbexplain.problem.draft import Draft
+from nbexplain.api.grades import Grades, open_markers, question_headings
+from nbexplain.app.phrases import AppPhrases
+from nbexplain.app.project import RESPONSES, Project, Record, digest_of
+from nbexplain.app.task_context import TaskContext
+from nbexplain.app.tasks.stored_exams import StoredExam, stored_exams
+from nbexplain.base.errors import InputError, Note, Phrase, input_error, require
+from nbexplain.grading.merging import merge_responses
+from nbexplain.grading.reading.headings import Headings
+from nbexplain.grading.reading.responses import Responses, read_responses, response_table
+from nbexplain.grading.reviewing.item_ids import ResponseIds
+from nbexplain.grading.variant_markers import VariantMarkers
+from nbexplain.problem.schema import convert
+from nbexplain.report.options import ReportOptions
+from nbexplain.tables.read import ReadOptions
+from nbexplain.tables.table import Table
 
 
 class GradingSettings(Record):
-    """The choices on the Class page, which stand for the flags of `nbexplain grade`."""
+    """The choices on the Class page, which stand for the flags of `nbexplain grade`.
+
+    A choice of column holds for every file that has that heading.
+    """
 
     FILE: ClassVar[str] = "settings.json"
 
     against_problem: bool = False  # mark against the problem, although there is an exam
+    exam: str = ""  # the id of the exam that the class sat; empty for the present one
     id_column: str = ""
     variant_column: str = ""
+    other_id_columns: list[str] = msgspec.field(default_factory=list)  # chosen earlier, for other files
+    other_variant_columns: list[str] = msgspec.field(default_factory=list)
     columns: dict[str, str] = msgspec.field(default_factory=dict)  # a heading, and the step that it answers
     out_of: str = ""
     skip_missing: bool = False  # the questions that have no column were not asked
 
+    @property
+    def id_columns(self) -> list[str]:
+        return list(filter(None, [self.id_column, *self.other_id_columns]))
 
-def is_exam(project: Project) -> bool:
-    """Whether the class is marked against the exam, and not against the problem."""
-    return bool(project.variants) and not project.load(GradingSettings).against_problem
+    @property
+    def variant_columns(self) -> list[str]:
+        return list(filter(None, [self.variant_column, *self.other_variant_columns]))
 
 
-def marking_source(project: Project) -> Path | Draft:
-    return project.exam if is_exam(project) else project.draft()
+@dataclass(frozen=True)
+class ResponseFile:
+    """One file's table, with the settings that name its columns."""
+
+    table: Table
+    id_column: str | None
+    variant_column: str | None
+    columns: dict[str, str]
+    skip_missing: bool
+
+    @staticmethod
+    def read(path: Path, settings: GradingSettings) -> "ResponseFile":
+        table, id_column = _table_and_id_column(path, settings)
+        require(len(table), table.source, "no_responses")
+        variant_column = next((heading for heading in settings.variant_columns if heading in table.columns), None)
+        columns = {heading: name for heading, name in settings.columns.items() if heading in table.columns}
+        return ResponseFile(table, id_column, variant_column, columns, settings.skip_missing)
+
+    def headings(self, markers: VariantMarkers) -> Headings:
+        """A column that was matched to a question which is no longer asked is left unmatched."""
+        still_asked = {heading: name for heading, name in self.columns.items() if markers.first.workbook.find(name)}
+        return question_headings(markers, ReportOptions(), still_asked)
+
+    def responses(self, markers: VariantMarkers) -> Responses:
+        with markers.first.workbook.assignment.vocabulary.in_use():
+            return read_responses(
+                self.table,
+                markers,
+                self.headings(markers),
+                id_column=self.id_column,
+                variant_column=self.variant_column,
+                skip_missing=self.skip_missing,
+            )
 
 
-def matches_still_asked(columns: dict[str, str], project: Project) -> dict[str, str]:
-    """The chosen columns, without those matched to questions that the problem no longer has."""
-    workbook = project.workbook(project.variants[0] if is_exam(project) else None)
-    return {heading: name for heading, name in columns.items() if workbook.find(name)}
+def _table_and_id_column(path: Path, settings: GradingSettings) -> tuple[Table, str | None]:
+    for heading in settings.id_columns:
+        try:
+            return response_table(path, heading, ReadOptions()), heading
+        except InputError:  # it was chosen for another file
+            continue
+    return response_table(path, None, ReadOptions()), None
+
+
+@dataclass(frozen=True)
+class OpenedClass:
+    """A class that is ready to mark. It is cached, so whoever uses `grades` first applies the decisions to it."""
+
+    responses: Responses
+    markers: VariantMarkers
+    grades: Grades
+
+    @cached_property
+    def ids(self) -> ResponseIds:
+        return ResponseIds(self.responses.rows, self.markers)
+
+
+def response_files(folder: Path) -> list[Path]:
+    """The files in the folder `responses` of a project, or of an upload that waits."""
+    return sorted((folder / RESPONSES).glob("[!.]*"), key=lambda path: (path.stem, path.name))
+
+
+def sat_exam(project: Project) -> StoredExam | None:
+    """The exam that the class is marked against, or None for the problem itself."""
+    settings = project.load(GradingSettings)
+    if settings.against_problem:
+        return None
+    return stored_exams(project).get(settings.exam) or StoredExam.read(project.exam)
 
 
 def inputs_digest(project: Project) -> str:
     """The digest of all that the marks depend on, apart from the decisions."""
-    problem_files = project.variants if is_exam(project) else project.problem_files
-    return digest_of(*problem_files, project.responses, project.load(GradingSettings))
+    source = _source_digest(project, sat_exam(project))
+    return digest_of(source, *response_files(project.folder), project.load(GradingSettings))
 
 
-def grades_of(project: Project) -> Grades:
-    """The class's grades. The object is cached, so the caller must apply the current decisions to it."""
-    return _cached_grades(project, project.folder.resolve(), inputs_digest(project))
+def markers_of(project: Project, exam: StoredExam | None) -> VariantMarkers:
+    return _cached_markers(project, exam and exam.folder, project.folder.resolve(), _source_digest(project, exam))
+
+
+def open_class(context: TaskContext) -> OpenedClass:
+    project = context.project
+    return _cached_class(project, context.phrases, project.folder.resolve(), inputs_digest(project))
+
+
+def read_scale(typed: str) -> Rational | None:
+    """The grade that stands for full marks, if one was typed."""
+    try:
+        scale = convert(typed.strip() or None, Rational | None, "")
+    except InputError:
+        raise input_error("", "app_bad_scale", typed=typed) from None
+    require(scale is None or scale > 0, "", "out_of_range")
+    return scale
+
+
+def _source_digest(project: Project, exam: StoredExam | None) -> str:
+    return digest_of(*(exam.variants if exam else project.problem_files))
+
+
+@lru_cache(maxsize=1)
+def _cached_markers(project: Project, exam_folder: Path | None, *_cache_key: object) -> VariantMarkers:
+    return open_markers(exam_folder or project.draft())
 
 
 @lru_cache(maxsize=1)  # while the queue is worked through, so that each decision does not read everything again
-def _cached_grades(project: Project, *_cache_key: object) -> Grades:
-    settings = project.load(GradingSettings)
-    if project.responses is None:
-        raise input_error("", "no_responses")
-    return nbexplain.grade(
-        marking_source(project),
-        project.responses,
-        id_column=settings.id_column or None,
-        variant_column=settings.variant_column or None,
-        columns=matches_still_asked(settings.columns, project),
-        skip_missing=settings.skip_missing,
-        out_of=settings.out_of or None,
+def _cached_class(project: Project, phrases: AppPhrases, *_cache_key: object) -> OpenedClass:
+    settings, paths = project.load(GradingSettings), response_files(project.folder)
+    require(paths, "", "no_responses")
+    scale, markers = read_scale(settings.out_of), markers_of(project, sat_exam(project))
+    files = {phrases.file_name(path.name): ResponseFile.read(path, settings).responses(markers) for path in paths}
+    responses = merge_responses(
+        [_with_worded_places(file, name if len(files) > 1 else "", phrases) for name, file in files.items()]
     )
+    notes = [
+        Note("app_fewer_columns", file=name) for name, file in files.items() if len(file.names) < len(responses.names)
+    ]
+    responses = replace(responses, notes=(*responses.notes, *notes))
+    if settings.skip_missing:
+        markers = markers.only_asking(responses.names)
+    grades = Grades(responses, markers, options=ReportOptions(), scale=scale, inputs=[])
+    return OpenedClass(responses, markers, grades)
+
+
+def _with_worded_places(responses: Responses, file_name: str, phrases: AppPhrases) -> Responses:
+    """The rows with their places in the lecturer's language, since a row that has no name is called by its place."""
+
+    def worded(place: Phrase) -> Phrase:
+        text = phrases.text("class.place_in_file", place=place, file=file_name) if file_name else phrases.note(place)
+        return Phrase("place.table_whole", place=text)
+
+    return replace(responses, rows=[replace(row, place=worded(row.place)) for row in responses.rows])

@@ -1,54 +1,69 @@
 """The review queue as its page shows it: each answer beside its key, and the totals."""
 
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import msgspec
 from sympy import S
 
-from nbexplain.api.grades import Grades
-from nbexplain.api.grades_folder import page_name
 from nbexplain.app.project import CachedResult, Project, digest_of
 from nbexplain.app.task_context import TaskContext
-from nbexplain.app.tasks.responses import inputs_digest
+from nbexplain.app.tasks.responses import OpenedClass, inputs_digest
+from nbexplain.app.tasks.wording import LecturerWording
+from nbexplain.base.errors import Phrase
 from nbexplain.base.formats import FORMATS
-from nbexplain.grading.gradebook import Gradebook, MarkedScript
+from nbexplain.grading.gradebook import MarkedScript
 from nbexplain.grading.reviewing.decisions import Decision, ReviewItem
+from nbexplain.grading.reviewing.item_ids import ItemId
+from nbexplain.grading.reviewing.sharing import ReviewedAnswer
 from nbexplain.marking.mark import sum_points
 from nbexplain.typeset.fit import fit_blocks
 from nbexplain.typeset.render import fill
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _KEY_WIDTH = 24  # ems
-_QUEUE_FORMAT = 2  # part of the digest, so that a queue which an earlier release kept is made again
+_QUEUE_FORMAT = 3  # part of the digest, so that a queue which an earlier release kept is made again
 
-
-class ReviewDecision(msgspec.Struct, frozen=True):
-    """The cells of review.csv that the lecturer fills in for one item. If all are empty, the item is undecided."""
-
-    item: str
-    value: str = msgspec.field(default="", name="decision")  # a verdict, points, "keep" or "drop"
-    read_as: str = ""
-    comment: str = ""
+# Which controls decide an entry. review.j2 has a card for each.
+Card = Literal["answer", "essay", "row", "name", "variant", "other_variant"]
+_CARD_OF_REASON: dict[str, Card] = {
+    "unnamed": "name",
+    "repeated": "name",
+    "rounded_id": "name",
+    "variant": "variant",
+    "other_variant": "other_variant",
+}
 
 
 class ReviewEntry(msgspec.Struct):
-    """One doubtful answer or row, with all that the Review page shows of it."""
+    """One doubtful answer or row, as static/review_queue.js reads it."""
 
-    decision: ReviewDecision = msgspec.field(name="ruling")
+    id: str  # the start of its item, which a corrected name does not change
+    item: str
+    row: str  # the same for all the entries of one row of the responses
+    card: Card
     student: str
+    question: str
     typed: str
-    reason: str  # a key under [app.reason]
-    why: str  # the reason in words
-    is_open: bool
+    why: str
     variant: str
-    question: str = ""  # empty for a whole row
+    # The cells of review.csv:
+    decision: str  # a verdict, points, "keep" or "drop"
+    read_as: str
+    comment: str
+    has_shared_decision: bool  # the decision about another student's answer settles it
+    same_text: str = ""  # the same for the answers that one `read_as` settles
+    same_case: str = ""  # the same for those that any decision settles
     wording: str = ""  # of an open question
-    key: str = ""  # HTML, which the library has escaped
+    key: str = ""  # one of the queue's `keys`
     verdict: str = ""
     points: str = ""
     out_of: str = ""
+    most: float = 0  # `out_of` as a number, by which the page catches a slip before it moves on
     total: str = ""  # the student's
-    feedback: str = ""  # the file name of the student's page
+
+    @property
+    def is_pending(self) -> bool:
+        return not (self.decision or self.read_as or self.has_shared_decision)
 
 
 class ReviewQueue(CachedResult):
@@ -56,99 +71,108 @@ class ReviewQueue(CachedResult):
 
     FILE: ClassVar[str] = "queue.json"
 
+    inputs: str = ""  # the `queue_inputs` that it was made for
     entries: list[ReviewEntry] = msgspec.field(default_factory=list)
+    keys: dict[str, str] = msgspec.field(default_factory=dict)  # HTML, which the library has escaped
+    handled: list[str] = msgspec.field(default_factory=list)  # the ids of the latest changes that it takes in
     students: int = 0
     mean: str = ""
     out_of: str = ""
 
     @property
     def waiting(self) -> int:
-        return sum(entry.is_open for entry in self.entries)
-
-    def position_of(self, item: str) -> int | None:
-        return next((index for index, entry in enumerate(self.entries) if entry.decision.item == item), None)
-
-    def next_open(self, start: int) -> int | None:
-        """The position of the first undecided entry from `start` on, going round to the beginning."""
-        positions = [*range(start, len(self.entries)), *range(start)]
-        return next((position for position in positions if self.entries[position].is_open), None)
+        return sum(entry.is_pending for entry in self.entries)
 
 
 def marks_digest(project: Project, language: str, inputs: str | None = None) -> str:
     """The digest of all that the marks depend on. `inputs` is an `inputs_digest` taken before marking began."""
-    return digest_of(inputs or inputs_digest(project), project.review, language, _QUEUE_FORMAT)
+    return digest_of(queue_inputs(project, language, inputs), project.review)
 
 
-def save_queue(context: TaskContext, grades: Grades, inputs: str) -> ReviewQueue:
-    book, points = grades.gradebook, grades.feedback_writer().locale.points
+def queue_inputs(project: Project, language: str, inputs: str | None = None) -> str:
+    """As `marks_digest`, apart from the decisions."""
+    return digest_of(inputs or inputs_digest(project), language, _QUEUE_FORMAT)
+
+
+def entry_id(item: ItemId) -> str:
+    return f"{item.subject}-{item.row}"
+
+
+def save_queue(context: TaskContext, opened: OpenedClass, inputs: str, handled: list[str]) -> None:
+    project, book = context.project, opened.grades.gradebook
+    wording = LecturerWording(opened.markers, context.phrases)
+    points = wording.writer().locale.points
     marked = [script for script in book.scripts if script.variant is not None]
     out_of = marked[0].totals[1] if marked else S.Zero
-    scale = grades.scale / out_of if grades.scale and out_of else S.One
-    queue = ReviewQueue(marks_digest(context.project, context.phrases.code, inputs), students=len(marked))
+    scale = opened.grades.scale / out_of if opened.grades.scale and out_of else S.One
+    language = context.phrases.code
+    queue = ReviewQueue(
+        marks_digest(project, language, inputs), queue_inputs(project, language, inputs), handled=handled
+    )
     if marked:
+        queue.students, queue.out_of = len(marked), points(scale * out_of)
         queue.mean = points(scale * sum_points(script.totals[0] for script in marked) / len(marked))
-        queue.out_of = points(scale * out_of)
-    used_names: set[str] = set()
-    pages = {script: page_name(script.student, used_names) for script in marked}
-    script_of_item = {id(item): script for script in marked for item in script.items}
-    builder = _EntryBuilder(context, grades)
-    for item in _listed_items(book):
+    script_of_item = {id(item): script for script in book.scripts for item in script.items}
+    for item in book.items:
         script = script_of_item.get(id(item))
-        entry = builder.build(item, script)
-        if script:
-            entry.total, entry.feedback = points(scale * script.totals[0]), pages[script]
-        queue.entries.append(entry)
-    context.project.save(queue)
-    return queue
+        if script or item.drops_row:  # a dropped row has only the decision to drop it, which can be taken back
+            entry = _entry(item, script, wording)
+            if script and script.variant is not None:
+                entry.total = points(scale * script.totals[0])
+                if item.step:
+                    _add_answer(entry, item, script, wording)
+                    queue.keys[entry.key] = queue.keys.get(entry.key) or _key(item, wording)
+            queue.entries.append(entry)
+    project.save(queue)
 
 
-def _listed_items(book: Gradebook) -> list[ReviewItem]:
-    """The items that the queue lists. A dropped row has only the decision to drop it, which can be taken back."""
-    kept = {id(item) for script in book.scripts for item in script.items}
-    return [item for item in book.items if id(item) in kept or item.drops_row]
+def _entry(item: ReviewItem, script: MarkedScript | None, wording: LecturerWording) -> ReviewEntry:
+    decision = item.decision or Decision("", {})
+    return ReviewEntry(
+        entry_id(item.id),
+        str(item.id),
+        row=str(id(script or item)),  # only ever compared within one queue
+        card=_CARD_OF_REASON.get(item.reason, "row"),
+        student=script.name if script else item.student,
+        question=wording.phrases.translate(Phrase("summary.whole_row")),
+        typed=item.typed,
+        why=_why(item, wording),
+        variant=item.variant or "",
+        decision=decision.ruling,
+        read_as=decision["read_as"],
+        comment=decision["comment"],
+        has_shared_decision=bool(item.shared_decision),
+    )
 
 
-class _EntryBuilder:
-    """Builds the entries, and typesets the key of each question once."""
+def _add_answer(entry: ReviewEntry, item: ReviewItem, script: MarkedScript, wording: LecturerWording) -> None:
+    """Fill in what only an entry about an answer has."""
+    writer, mark = wording.writer(item.variant), script.marks[item.step]
+    entry.card = "essay" if item.is_open_question else "answer"
+    entry.question, entry.key = wording.title(item.step, item.variant), digest_of(item.variant, item.step)
+    if item.is_open_question:
+        entry.wording = PlainWriter().text(list(writer.wordings(item.step))[-1])
+    entry.verdict, entry.most = mark.verdict, float(mark.out_of)
+    entry.points, entry.out_of = map(writer.locale.points, (mark.points, mark.out_of))
+    if item.others_with_same_text:
+        answer = ReviewedAnswer.of(mark, entry.variant, script.marks, writer.marker)
+        entry.same_text = digest_of(answer.step_and_text)
+        entry.same_case = digest_of(answer.step_and_text, answer.variant, sorted(answer.earlier_slips))
 
-    def __init__(self, context: TaskContext, grades: Grades) -> None:
-        self.phrases = context.phrases
-        self.grades = grades
-        self._keys: dict[tuple[str | None, str], str] = {}
 
-    def build(self, item: ReviewItem, script: MarkedScript | None) -> ReviewEntry:
-        decision = item.decision or Decision("", {})
-        cells = ReviewDecision(str(item.id), decision.ruling, decision["read_as"], decision["comment"])
-        student = script.name if script else item.student
-        entry = ReviewEntry(cells, student, item.typed, item.reason, self._why(item), item.is_open, item.variant or "")
-        if item.step:
-            feedback = self.grades.feedback_writer(item.variant)
-            entry.question, entry.key = PlainWriter().text(feedback.title(item.step)), self._key(item)
-            if item.is_open_question:
-                entry.wording = PlainWriter().text(list(feedback.wordings(item.step))[-1])
-            if script:
-                mark = script.marks[item.step]
-                entry.verdict = mark.verdict
-                entry.points, entry.out_of = map(feedback.locale.points, (mark.points, mark.out_of))
-        return entry
+def _why(item: ReviewItem, wording: LecturerWording) -> str:
+    phrases = wording.phrases
+    if item.shared_decision:
+        return phrases.text("reason.precedent", student=item.shared_decision["student"])
+    reason = item.reason if phrases.has(f"reason.{item.reason}") else "other"
+    why = phrases.text(f"reason.{reason}", **wording.details_of(item))
+    return (
+        f"{why} {phrases.text('reason.alike', count=item.others_with_same_text)}" if item.others_with_same_text else why
+    )
 
-    def _why(self, item: ReviewItem) -> str:
-        if item.shared_decision:
-            return self.phrases.text("reason.precedent", student=item.shared_decision["student"])
-        reason = item.reason if self.phrases.has(f"reason.{item.reason}") else "other"
-        why = self.phrases.text(f"reason.{reason}", **item.details)
-        return (
-            f"{why} {self.phrases.text('reason.alike', count=item.others_with_same_text)}"
-            if item.others_with_same_text
-            else why
-        )
 
-    def _key(self, item: ReviewItem) -> str:
-        if (item.variant, item.step) not in self._keys:
-            feedback = self.grades.feedback_writer(item.variant)
-            render_options = feedback.report.render_options
-            blocks = fit_blocks(
-                list(feedback.worked_answer(item.step)), _KEY_WIDTH, render_options.language.say("continued")
-            )
-            self._keys[item.variant, item.step] = str(fill("content", FORMATS["html"], render_options, blocks=blocks))
-        return self._keys[item.variant, item.step]
+def _key(item: ReviewItem, wording: LecturerWording) -> str:
+    writer = wording.writer(item.variant)
+    options = writer.report.render_options
+    blocks = fit_blocks(list(writer.worked_answer(item.step)), _KEY_WIDTH, options.language.say("continued"))
+    return str(fill("content", FORMATS["html"], options, blocks=blocks))

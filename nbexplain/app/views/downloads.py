@@ -6,9 +6,12 @@ from flask import Response, abort, g, request, send_from_directory
 
 from nbexplain.api.grades_folder import SUMMARY
 from nbexplain.app import security
+from nbexplain.app.jobs import JobGroup
 from nbexplain.app.project import EXAM, GRADES, PREVIEWS, PROBLEM
+from nbexplain.app.tasks import class_grades
 from nbexplain.app.tasks.exports import PRACTICE
-from nbexplain.app.views.request_helpers import project_blueprint
+from nbexplain.app.views.request_helpers import project_blueprint, start_job
+from nbexplain.app.views.verify import grading_due, wait_for_grading
 
 routes = project_blueprint("downloads")
 
@@ -23,6 +26,9 @@ def preview(path: str) -> Response:
 @routes.get("/grades/<path:path>")
 def grades(path: str) -> Response:
     """A page of the grades folder. The app's version of the summary is served here, so that its links work."""
+    wait_for_grading()
+    if grading_due(g.project.load(class_grades.GradingRecord)):  # a decision does not write the folder
+        start_job(JobGroup.GRADE, class_grades.grade).finished.wait()
     has_app_version = path == SUMMARY and (g.project.previews / SUMMARY).exists()
     return _send_inline(PREVIEWS if has_app_version else GRADES, path, security.report_policy())
 

@@ -8,7 +8,7 @@ from flask import Blueprint, g, request
 from nbexplain.app.server_state import server_state
 from nbexplain.app.views.request_helpers import request_phrases
 from nbexplain.base import limits
-from nbexplain.base.errors import Phrase
+from nbexplain.base.errors import Phrase, join_names
 from nbexplain.base.phrases import built_in
 
 routes = Blueprint("template_globals", __name__)
@@ -33,6 +33,11 @@ def app_phrase(key: str, **details: object) -> str:
 def library(key: str) -> str:
     """One of the phrases that reports use too."""
     return request_phrases().translate(Phrase(key))
+
+
+@routes.app_template_global()
+def file_names(names: list[str]) -> str:
+    return join_names(map(request_phrases().file_name, names))
 
 
 @routes.app_template_global()

@@ -3,11 +3,26 @@
 import io
 from typing import Any
 
-from flask import Response, g, render_template, request, send_file
+import msgspec
+from flask import Response, abort, g, render_template, request, send_file
 
+from nbexplain.app import security
 from nbexplain.app.jobs import JobGroup
 from nbexplain.app.project import EXAM, CachedResult, digest_of
-from nbexplain.app.tasks import class_grades, decisions, exam_papers, folders, one_student, responses, review_queue
+from nbexplain.app.server_state import server_state
+from nbexplain.app.tasks import (
+    class_grades,
+    class_uploads,
+    decisions,
+    exam_papers,
+    folders,
+    one_student,
+    responses,
+    review_queue,
+)
+from nbexplain.app.tasks.class_history import ClassHistory
+from nbexplain.app.tasks.column_matches import ColumnChoices
+from nbexplain.app.tasks.stored_exams import stored_exams
 from nbexplain.app.views.jobs import job_status
 from nbexplain.app.views.request_helpers import (
     parse_fields,
@@ -49,6 +64,7 @@ def exam() -> str:
     return render_template(
         "exam.j2",
         record=record,
+        exams=list(stored_exams(project).values()),
         notes=record.notes if was_made_here else [],
         is_outdated=was_made_here and record.problem_digest != digest_of(project.problem_text),
         document=document,
@@ -60,6 +76,11 @@ def exam() -> str:
 @routes.post("/exam")
 def make_exam() -> dict[str, Any]:
     return job_status(start_job(JobGroup.EXAM, exam_papers.make, parse_fields(exam_papers.ExamRequest, request.form)))
+
+
+@routes.post("/exam/restore")
+def restore_exam() -> dict[str, Any]:
+    return job_status(start_job(JobGroup.EXAM, exam_papers.restore, request.args["id"]))
 
 
 @routes.post("/exam/papers")
@@ -74,7 +95,7 @@ def download_exam() -> dict[str, Any]:
 
 @routes.post("/folders")
 def import_folders() -> dict[str, Any]:
-    return job_status(start_job(JobGroup.GRADE, folders.import_folders, request_uploads()))
+    return job_status(start_job(JobGroup.GRADE, class_uploads.import_folders, request_uploads()))
 
 
 @routes.get("/class")
@@ -85,8 +106,11 @@ def marks() -> str:
         grading=grading,
         queue=g.project.load(review_queue.ReviewQueue),
         settings=g.project.load(responses.GradingSettings),
-        is_exam=responses.is_exam(g.project),
-        due=_grading_due(grading),
+        response_files=responses.response_files(g.project.folder),
+        exams=list(stored_exams(g.project).values()),
+        sat_exam=responses.sat_exam(g.project),
+        history=g.project.load(ClassHistory),
+        due=grading_due(grading),
     )
 
 
@@ -98,14 +122,27 @@ def empty_sheet() -> Response:
 
 @routes.post("/class/responses")
 def upload_responses() -> dict[str, Any]:
-    return job_status(start_job(JobGroup.GRADE, class_grades.upload_responses, request_uploads()))
+    return job_status(start_job(JobGroup.GRADE, class_uploads.upload_responses, request_uploads()))
 
 
-@routes.post("/class/settings")
-def change_settings() -> dict[str, Any]:
-    settings = parse_fields(responses.GradingSettings, request.form)
-    changes = {"against_problem": settings.against_problem, "out_of": settings.out_of}
-    return job_status(start_job(JobGroup.GRADE, class_grades.change_settings, changes))
+@routes.post("/class/offer")
+def answer_offer() -> dict[str, Any]:
+    return job_status(start_job(JobGroup.GRADE, class_uploads.answer_offer, request.args["id"], request.form["choice"]))
+
+
+@routes.post("/class/undo")
+def undo() -> dict[str, Any]:
+    return job_status(start_job(JobGroup.GRADE, class_uploads.undo, request.args["id"]))
+
+
+@routes.post("/class/scale")
+def change_scale() -> dict[str, Any]:
+    return job_status(start_job(JobGroup.GRADE, class_grades.change_scale, request.form["out_of"]))
+
+
+@routes.post("/class/exam")
+def change_exam() -> dict[str, Any]:
+    return job_status(start_job(JobGroup.GRADE, class_grades.change_exam, request.form["exam"]))
 
 
 @routes.post("/class/columns")
@@ -115,9 +152,14 @@ def match_columns() -> dict[str, Any]:
         if field.startswith(_COLUMN_FIELD) and heading:
             require(heading not in columns, "", "app_column_twice", heading=heading)
             columns[heading] = field.removeprefix(_COLUMN_FIELD)
-    special_columns = {name: request.form.get(name, "") for name in ("id_column", "variant_column")}
-    changes = {**special_columns, "columns": columns, "skip_missing": "skip_missing" in request.form}
-    return job_status(start_job(JobGroup.GRADE, class_grades.change_settings, changes))
+    choices = ColumnChoices(
+        request.form.getlist("heading"),
+        request.form.get("id_column", ""),
+        request.form.get("variant_column", ""),
+        columns,
+        skip_missing="skip_missing" in request.form,
+    )
+    return job_status(start_job(JobGroup.GRADE, class_grades.change_columns, choices))
 
 
 @routes.post("/class/grade")
@@ -139,33 +181,57 @@ def download_everything() -> dict[str, Any]:
 
 @routes.get("/review")
 def review() -> str:
+    """The queue is shown while it lacks only some decisions, so that no key is pressed in vain while they save."""
     queue, grading = g.project.load(review_queue.ReviewQueue), g.project.load(class_grades.GradingRecord)
-    has_failed = bool(grading.fault) and not _grading_due(grading)
-    position = queue.position_of(request.args.get("item", ""))
-    if position is None:
-        position = queue.next_open(0)
-    due = None if has_failed else _grading_due(queue)
-    return render_template("review.j2", queue=queue, position=position, has_failed=has_failed, due=due)
+    has_class = bool(responses.response_files(g.project.folder)) and not (grading.fault and not grading_due(grading))
+    exam = responses.sat_exam(g.project)
+    return render_template(
+        "review.j2",
+        queue=queue,
+        queue_json=msgspec.json.encode(queue).decode(),
+        variants=[path.stem for path in exam.variants] if exam else [],
+        has_class=has_class,
+        is_ready=queue.inputs == review_queue.queue_inputs(g.project, request_phrases().code),
+        due=grading_due(queue) if has_class else None,
+    )
 
 
 @routes.post("/review")
 def decide() -> dict[str, Any]:
-    return job_status(
-        start_job(JobGroup.GRADE, decisions.decide, parse_fields(review_queue.ReviewDecision, request.form))
-    )
+    try:
+        changes = msgspec.json.decode(request.get_data(), type=list[decisions.ReviewChange])
+    except msgspec.DecodeError:
+        abort(400)
+    job = start_job(JobGroup.GRADE, decisions.decide, changes)
+    status = job_status(job, wait_seconds=None)
+    return status | {"refused": job.result.refusals} if isinstance(job.result, decisions.SavedChanges) else status
+
+
+@routes.get("/review/feedback")
+def feedback() -> Response:
+    wait_for_grading()
+    response = Response(run_task(class_grades.feedback_page, request.args.get("item", "")), mimetype="text/html")
+    response.headers["Content-Security-Policy"] = security.report_policy()
+    return response
 
 
 @routes.post("/review/discard")
 def discard_bad_decisions() -> dict[str, Any]:
-    return job_status(start_job(JobGroup.GRADE, decisions.discard_bad_decisions))
+    return job_status(start_job(JobGroup.GRADE, class_uploads.discard_bad_decisions))
+
+
+def wait_for_grading() -> None:
+    for job in server_state().jobs.running(g.project.folder):
+        if job.group is JobGroup.GRADE:
+            job.finished.wait()
 
 
 def _requested_document() -> exam_papers.ExamDocument:
     return "key" if request.args.get("document") == "key" else "paper"
 
 
-def _grading_due(result: CachedResult) -> str | None:
+def grading_due(result: CachedResult) -> str | None:
     """The digest for which the class must be marked again, or None if the result is current or there is no class."""
-    if not g.project.responses:
+    if not responses.response_files(g.project.folder):
         return None
     return result.due(review_queue.marks_digest(g.project, request_phrases().code))

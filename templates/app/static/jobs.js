@@ -2,6 +2,8 @@
 
 import { progressBar, showBriefly } from "./notices.js";
 
+const TOO_LARGE = 413;
+
 /**
  * @typedef {object} JobStatus
  * @property {"running" | "done" | "failed" | "cancelled"} state
@@ -14,6 +16,7 @@ import { progressBar, showBriefly } from "./notices.js";
  * @property {string | null} [page] to go to
  * @property {string | null} [download]
  * @property {string[]} [notes]
+ * @property {string[]} [refused] why some review decisions were not saved
  */
 
 /**
@@ -62,5 +65,8 @@ export async function follow(first) {
  */
 async function statusOf(response) {
   const isJson = response.headers.get("Content-Type") === "application/json";
-  return isJson ? response.json() : { state: "failed", message: response.statusText };
+  if (isJson) return response.json();
+  // The answer is not the app's own, and so is not in the visitor's language.
+  const { tooLarge, badReply } = document.getElementById("notices")?.dataset ?? {};
+  return { state: "failed", message: response.status === TOO_LARGE ? tooLarge : badReply };
 }

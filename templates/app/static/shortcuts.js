@@ -1,19 +1,25 @@
-// Shortcuts for marking: a key for each decision, and columns matched in their order.
+// Shortcuts for marking: a key for each decision, and columns matched in their order. A double click counts once.
 
 import { all, isField, on } from "./dom.js";
 
 /** @param {KeyboardEvent} event */
 function onShortcut(event) {
   if (isField(event.target) || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
-  const control = all("[aria-keyshortcuts]", HTMLElement).find((candidate) => candidate.ariaKeyShortcuts === event.key);
+  const control = all("[aria-keyshortcuts]:not([hidden], [hidden] *)", HTMLElement).find(
+    (candidate) => candidate.ariaKeyShortcuts?.toLowerCase() === event.key.toLowerCase(),
+  );
   if (!control) return;
   event.preventDefault();
-  control.click();
+  if (isField(control)) control.focus();
+  else control.click();
 }
 
-/** Match the questions to consecutive columns: from the first question's, or else the last ones. */
-function matchInOrder() {
-  const lists = all("select[data-match]", HTMLSelectElement);
+/**
+ * Match a form's questions to consecutive columns: from the first question's, or else the last ones.
+ * @param {HTMLElement} button
+ */
+function matchInOrder(button) {
+  const lists = all("select[data-match]", HTMLSelectElement, button.closest("form") ?? document);
   const [first] = lists;
   if (!first) return;
   const start = first.selectedIndex || Math.max(1, first.length - lists.length);
@@ -23,10 +29,6 @@ function matchInOrder() {
 export function listenForShortcuts() {
   document.addEventListener("keydown", onShortcut);
   on("click", "[data-match-in-order]", matchInOrder);
-  // Enter would press the form's first button, which gives full marks.
-  on("keydown", "[data-enter]", (field, event) => {
-    if (event.key !== "Enter") return;
-    event.preventDefault();
-    document.getElementById(field.dataset.enter ?? "")?.click();
-  });
+  // By its second click a quick job has ended, and another button may have come under the pointer.
+  on("click", "form[data-job] button", (_, event) => event.detail > 1 && event.preventDefault());
 }
