@@ -70,9 +70,11 @@ def _folder() -> Traversable:
 @cache
 def _built_in_phrase(code: str, key: str, form: str) -> str:
     names = _file_names(code) if code in built_in() else []
-    if key.startswith("words."):  # reading any table needs some words, which have small files of their own
-        names = sorted(names, key=lambda name: (not name.endswith("words.toml"), "/" not in name))
-    for table in map(_read, names):  # a file is read only when those before it lack the phrase
+    last_segment = key.rpartition(".")[2]
+    for name in names:
+        if last_segment not in _text(name):  # parsing all the files would take a tenth of a small command's time
+            continue
+        table = _read(name)
         if (phrase := table.get(key, table.get(form))) is not None:
             return phrase
     if code == "en":
@@ -87,5 +89,10 @@ def _file_names(code: str) -> list[str]:
 
 
 @cache
+def _text(name: str) -> str:
+    return (_folder() / name).read_text(encoding="utf-8")
+
+
+@cache
 def _read(name: str) -> dict[str, str]:
-    return dict(flattened(tomllib.loads((_folder() / name).read_text(encoding="utf-8"))))
+    return dict(flattened(tomllib.loads(_text(name))))
