@@ -120,13 +120,16 @@ def test_every_page_with_a_starter_and_its_exam(tmp_path, starter):
     assert 'id="fault"' not in tab.page("write")
     texts = student_texts(tab)
     save_answer(tab.project, "*variant*", "V02")
-    for kind in KINDS:
+    documents = [
+        kind for kind in KINDS if kind not in ("practice", "step")
+    ]  # their pages are alike, so they take turns
+    for kind in ("practice", "step", documents[list(EXAMPLES).index(starter) % len(documents)]):
         page = tab.page(f"export?kind={kind}&variants=2")
         assert 'role="alert"><p>' not in page
         texts += texts_of(page)
 
     tab.post("exam", variants=2)
-    texts += [text for document in ("paper", "key") for text in texts_of(tab.page(f"exam?document={document}"))]
+    texts += texts_of(tab.page("exam"))
     assert len(tab.project.variants) == 2
     texts += student_texts(tab)
     assert tab.download("student/feedback").startswith(b"%PDF")

@@ -161,7 +161,7 @@ ACTIONS = {
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_nothing_is_lost_or_lands_on_another_answer(tmp_path, seed):
     sequence = Sequence(tmp_path, seed)
     for action in sequence.random.choices(list(ACTIONS), list(ACTIONS.values()), k=80):

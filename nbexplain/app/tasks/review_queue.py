@@ -157,7 +157,7 @@ def _add_answer(entry: ReviewEntry, item: ReviewItem, script: MarkedScript, word
     if item.others_with_same_text:
         answer = ReviewedAnswer.of(mark, entry.variant, script.marks, writer.marker)
         entry.same_text = digest_of(answer.step_and_text)
-        entry.same_case = digest_of(answer.step_and_text, answer.variant, sorted(answer.earlier_slips))
+        entry.same_case = digest_of(answer.step_and_text, answer.variant, sorted(answer.earlier_errors))
 
 
 def _why(item: ReviewItem, wording: LecturerWording) -> str:
