@@ -1,40 +1,30 @@
 """The right and the mistaken values of an item's answer, as plain data, for a quiz or a page that marks without us."""
 
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from sympy import Rational
 
 from nbexplain.answers.grammar import TypedNumber
-from nbexplain.exact.decimals import Decimals, interval_to_significant, to_significant
-from nbexplain.exact.expr import Step
+from nbexplain.exact.decimals import Decimals, of_interval, significant
+from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
 from nbexplain.exams.settings import USUAL_DIGITS
-from nbexplain.marking.allowed_numbers import AllowedNumbers
-from nbexplain.marking.carry import Substitutions
 from nbexplain.marking.figure_judge import FigureJudge
-from nbexplain.marking.matching import exact_value
+from nbexplain.marking.matching import point
 from nbexplain.marking.mistaken_values import MistakeInstance
-from nbexplain.solver.question_steps import also_right
+from nbexplain.solver.question_steps import also_right, other_formulas
 from nbexplain.solver.roles import role_of
 from nbexplain.solver.symbolic_winner import points_of
 
 GUARD_DIGITS = 4  # that a rounded value has beyond those asked for
 SHORT_DIGITS = 12  # enough for any figure but a right answer
-_FULL_DIGITS = 52  # the marker takes two values that share 50 digits to be equal
-_MOST_SOURCES = 200  # of a step whose working numbers are listed
+FULL_DIGITS = 52  # the marker takes two values that share 50 digits to be equal
 
 Mistakes: TypeAlias = tuple[MistakeInstance, ...]  # that give the same value, each under another name
 AtPoints: TypeAlias = tuple[Decimals | None, ...]  # a formula's value at each trial point where it has one
-
-
-@dataclass(frozen=True)
-class WorkingNumbers:
-    """The numbers that a student's arithmetic may use to reach a value."""
-
-    figures: tuple[Interval, ...]
-    by_products: tuple[Interval, ...]  # met on another route, such as partial products
 
 
 @dataclass(frozen=True)
@@ -44,7 +34,6 @@ class RightValue:
     in_full: Decimals
     rounded: Decimals  # to the digits asked for and the guard digits
     is_whole: bool  # so no other figure is a rounding of it
-    working_numbers: WorkingNumbers | None  # None if they are not listed
 
 
 @dataclass(frozen=True)
@@ -83,56 +72,79 @@ class FormulaValues:
     digits: int | None
 
 
-def figure_values(judge: FigureJudge, step: Step, *, thorough: bool) -> FigureValues:
-    """`thorough` adds the working numbers, and unlikely mistakes, such as taking a neighbouring cell."""
+@dataclass(frozen=True)
+class Workings:
+    """The formulas other than its own by which a student may reach a figure, for a page to work from their figures."""
+
+    equal: tuple[Expr, ...]
+    complements: tuple[Step, ...]  # which add up to 1 with it
+    accepted: Mistakes  # that the course counts as correct
+    mistaken: Mistakes  # each with only those of its changes that no earlier item has settled
+
+
+def figure_values(judge: FigureJudge, step: Step) -> FigureValues:
     is_whole = role_of(step).whole
-    digits = _FULL_DIGITS if is_whole else (judge.rules.digits or USUAL_DIGITS) + GUARD_DIGITS
-
-    def working_numbers(mistake: MistakeInstance | None = None) -> WorkingNumbers | None:
-        if not thorough or len(step.sources) > _MOST_SOURCES:
-            return None
-        substitutions = Substitutions.of(step, {}, mistake.changes) if mistake else None
-        numbers = AllowedNumbers(judge.mistaken_values, step, substitutions)
-        return WorkingNumbers(tuple(numbers.figures), tuple(numbers.by_products))
-
-    key = RightValue(to_significant(step, _FULL_DIGITS), to_significant(step, digits), is_whole, working_numbers())
-    right, mistaken = [key], []
+    digits = FULL_DIGITS if is_whole else (judge.rules.digits or USUAL_DIGITS) + GUARD_DIGITS
+    right, mistaken = [RightValue(significant(step, FULL_DIGITS), significant(step, digits), is_whole)], []
     if (count := also_right(step)) is not None:
-        right.append(RightValue(Decimals(count, 0, True), Decimals(count, 0, True), True, key.working_numbers))
-    for value, mistakes in _mistakes_by_value(judge, step, digits, thorough=thorough):
-        rounded = interval_to_significant(value, digits)
-        if accepted := [mistake for mistake in mistakes if mistake.name in judge.rules.accept]:
-            right.append(RightValue(decimals(value, _FULL_DIGITS), rounded, is_whole, working_numbers(accepted[0])))
+        right.append(RightValue(Decimals(count, 0, True), Decimals(count, 0, True), True))
+    for value, mistakes in _mistakes_by_value(judge, step, digits):
+        rounded = of_interval(value, digits)
+        if any(mistake.name in judge.rules.accept for mistake in mistakes):
+            right.append(RightValue(decimals(value, FULL_DIGITS), rounded, is_whole))
         else:
             mistaken.append(MistakenValue(value, rounded, is_whole, mistakes))
     precision = judge.precision(step)
     return FigureValues(tuple(right), tuple(mistaken), precision.digits, precision.zero_rounds, precision.is_signed)
 
 
-def _mistakes_by_value(
-    judge: FigureJudge, step: Step, digits: int, *, thorough: bool
-) -> list[tuple[Interval, Mistakes]]:
+def _mistakes_by_value(judge: FigureJudge, step: Step, digits: int) -> list[tuple[Interval, Mistakes]]:
     """Each wrong value with its mistakes. Values that agree to `digits` count as one."""
-    unlikely = judge.mistaken_values.neighbouring_values(step) if thorough else []
     groups: dict[tuple[int, int], tuple[Interval, dict[str, MistakeInstance]]] = {}
-    for (mistake,), value in [*judge.mistaken_values.wrong_values(step), *unlikely]:
-        rounded = interval_to_significant(value, digits).trimmed()
+    for (mistake,), value in judge.alternatives.mistaken(step):
+        rounded = of_interval(value, digits).trimmed()
         _, by_name = groups.setdefault((rounded.units, rounded.exponent), (value, {}))
         by_name.setdefault(mistake.name, mistake)
     return [(value, tuple(by_name.values())) for value, by_name in groups.values()]
 
 
-def formula_values(figure_judge: FigureJudge, step: Step) -> FormulaValues:
-    judge = figure_judge.formula_judge
+def workings(judge: FigureJudge, step: Step, earlier: Collection[Step]) -> Workings:
+    """`earlier` has the steps that the problem has already asked for."""
+    accepted, mistaken = [], []
+    for (mistake,), _ in [*judge.alternatives.mistaken(step), *judge.alternatives.neighbours(step)]:
+        if mistake.name in judge.rules.accept:
+            accepted.append(mistake)
+        elif (still_open := _after(earlier, mistake, step)).changes:
+            mistaken.append(still_open)
+    complements = tuple(judge.alternatives.complements(step))
+    return Workings(other_formulas(step), complements, tuple(accepted), tuple(mistaken))
+
+
+def _after(earlier: Collection[Step], mistake: MistakeInstance, step: Step) -> MistakeInstance:
+    """The mistake as far as it can still be made on the way to a step, once the earlier steps are right."""
+    reached, waiting = {step}, [step]
+    while waiting:
+        later = waiting.pop()
+        inputs = references(mistake.changes[later]) if later in mistake.changes else later.inputs
+        unsettled = {source for source in inputs if source not in earlier} - reached
+        reached |= unsettled
+        waiting += unsettled
+    return mistake._replace(changes={site: formula for site, formula in mistake.changes.items() if site in reached})
+
+
+def formula_values(figure_judge: FigureJudge, step: Step, earlier: Collection[Step]) -> FormulaValues:
+    """`earlier` has the steps that the problem has already asked for, in which no mistake is looked for."""
+    judge = figure_judge.formulas
     key = judge.values(step, {})
-    right = [_rounded(key, _FULL_DIGITS)]
+    right = [_rounded(key, FULL_DIGITS)]
     groups: dict[AtPoints, dict[str, MistakeInstance]] = defaultdict(dict)
-    for mistake in judge.mistaken_values.instances(step):
-        values = judge.values(step, {**Substitutions.of(step, {}, mistake.changes).changes})
+    for slip in judge.alternatives.slips(step):
+        mistake = _after(() if slip.name in judge.rules.accept else earlier, slip, step)
+        values = judge.values(step, {**mistake.changes})
         if all(value.meets(key_value) for value, key_value in zip(values, key, strict=True) if value and key_value):
             continue
         if mistake.name in judge.rules.accept:
-            right.append(_rounded(values, _FULL_DIGITS))
+            right.append(_rounded(values, FULL_DIGITS))
         else:
             groups[_rounded(values, SHORT_DIGITS)].setdefault(mistake.name, mistake)
     points = points_of(judge.unknowns, figure_judge.sheet.factors)
@@ -151,7 +163,5 @@ def _rounded(values: list[Interval | None], digits: int) -> AtPoints:
 
 def decimals(value: Interval, digits: int) -> Decimals:
     """A value to so many significant digits, marked as exact if no digit was dropped."""
-    rounded = interval_to_significant(value, digits)
-    return rounded._replace(
-        exact=exact_value(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value)
-    )
+    rounded = of_interval(value, digits)
+    return rounded._replace(exact=point(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value))

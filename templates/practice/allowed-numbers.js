@@ -1,22 +1,57 @@
-// Whether the numbers in a student's arithmetic are among those that the page's data list for the step.
+// Whether the numbers in a student's arithmetic are those of the calculation, or come from nowhere.
+// These are the rules of nbexplain/marking/allowed_numbers.py, and the tests put the same answers through both.
 
+/** @import { Carried } from "./carry.js" */
+/** @import { Formula, NumberKey } from "./data.js" */
 /** @import { Fraction, TypedNumber } from "./expression.js" */
 /** @import { Side } from "./matching.js" */
+/** @import { Sheet, Values } from "./sheet.js" */
 import { abs, decimal, digitsOf } from "./decimal.js";
+import { operate, PI } from "./expression.js";
+import { orNull } from "./grammar.js";
 import { Interval, point } from "./interval.js";
 import { windowOf } from "./matching.js";
 
-export class AllowedNumbers {
-  #figures;
-  #all;
+const [ONE, TWO, TEN, HUNDRED] = [1, 2, 10, 100].map((number) => Interval.of(number));
+const CONSTANTS = [ONE, TWO, TEN, HUNDRED, PI, ONE.exp()];
+const DENSITY_CONSTANTS = [ONE.over(TWO), ONE.over(TWO.times(PI).sqrt())];
+const MOST_FACTORS_IN_ANY_ORDER = 6; // any subset of so many may have been multiplied first
+const MOST_FACTORS_IN_ORDER = 20; // and any run of neighbours, among so many
 
-  /**
-   * @param {string[]} figures that the step rests on, and constants
-   * @param {string[]} byProducts what a student may come upon by another route
-   */
-  constructor(figures, byProducts) {
-    this.#figures = figures.map(Interval.stored);
-    this.#all = [...this.#figures, ...byProducts.map(Interval.stored)];
+/** @param {Interval} value */
+const withoutSign = (value) => (value.sign < 0 ? value.negated() : value);
+
+/** The results of an operation, where it has one. @param {Interval[]} values @param {(value: Interval) => Interval} operation */
+const mapDefined = (values, operation) => values.flatMap((value) => orNull(() => operation(value)) ?? []);
+
+/** The numbers that working may use: the figures that a formula rests on, at any depth, and constants. */
+export class AllowedNumbers {
+  #sheet;
+  #key;
+  #formula;
+  #pieces;
+  #choices;
+  #figures;
+  /** @type {Interval[] | undefined} */
+  #listedByProducts;
+
+  /** @param {Formula} formula by which the step is worked @param {NumberKey} key @param {Carried} carried */
+  constructor(formula, key, carried) {
+    this.#sheet = carried.sheet;
+    this.#key = key;
+    this.#formula = formula;
+    this.#pieces = piecesOf([formula, ...(key.otherFormulas ?? [])], this.#sheet);
+    this.#choices = [new Map(), ...(carried.figures.length > 0 ? carried.asTyped : [])];
+
+    const whole = this.#sheet.insideOf(formula);
+    const parts = this.#pieces.filter((piece) => piece !== whole || this.#isStep(piece));
+    const hasDensity = parts.some((piece) => this.#sheet.operation(piece) === "exp");
+    this.#figures = [
+      ...CONSTANTS,
+      ...(hasDensity ? DENSITY_CONSTANTS : []),
+      ...carried.figures.flatMap(({ usable }) => usable),
+      ...this.#choices.flatMap((values) => this.#valuesOf([...parts, ...(key.complements ?? [])], values)),
+    ].map(withoutSign);
   }
 
   /** Whether every number of a side is allowed. @param {Side} side */
@@ -26,15 +61,14 @@ export class AllowedNumbers {
       .flatMap(({ top, bottom }) => [top, bottom]);
     const isPaired = (/** @type {TypedNumber} */ { isDecimal, units }) =>
       !isDecimal && paired.includes(Number(abs(units)));
-    return side.literals.every((literal) => this.#hasNumber(literal) || isPaired(literal));
+    return side.literals.every((literal) => isPaired(literal) || this.#hasNumber(literal));
   }
 
   /** A fraction that is not of counts, or of halves, has its numbers looked for one by one. @param {Fraction} fraction */
   #hasFraction({ top, bottom }) {
     const halves = [top, bottom].map((term) => Math.abs(2 * term));
     if (!halves.every(Number.isInteger)) return true;
-    const value = Interval.of(halves[0]).over(Interval.of(halves[1]));
-    return this.#all.some((figure) => figure.meets(value));
+    return this.#has(Interval.of(halves[0]).over(Interval.of(halves[1])), { orByProduct: true });
   }
 
   /** @param {TypedNumber} literal */
@@ -42,7 +76,79 @@ export class AllowedNumbers {
     if (literal.units === 0n) return true;
     const unsigned = decimal(abs(literal.units), literal.exponent);
     const isLong = digitsOf(literal) >= 2; // one digit would meet some by-product by chance
-    const standsFor = literal.isDecimal || isLong ? windowOf(unsigned) : point(unsigned);
-    return (isLong ? this.#all : this.#figures).some((figure) => figure.meets(standsFor));
+    return this.#has(literal.isDecimal || isLong ? windowOf(unsigned) : point(unsigned), { orByProduct: isLong });
   }
+
+  /** @param {Interval} value @param {{ orByProduct: boolean }} options */
+  #has(value, { orByProduct }) {
+    if (this.#figures.some((figure) => figure.meets(value))) return true;
+    if (!orByProduct) return false;
+    this.#listedByProducts ??= this.#choices.flatMap((values) => this.#byProducts(values)).map(withoutSign);
+    return this.#listedByProducts.some((byProduct) => byProduct.meets(value));
+  }
+
+  /** What a student may come upon by another route: partial products, logarithms, a z and a reciprocal. @param {Values} values */
+  #byProducts(values) {
+    const sheet = this.#sheet;
+    const valuesOf = (/** @type {Formula[]} */ formulas) => this.#valuesOf(formulas, values);
+    const operandsOf = (/** @type {string} */ operation) =>
+      this.#pieces.filter((piece) => sheet.operation(piece) === operation).map((piece) => sheet.operands(piece));
+    const whole = valuesOf([this.#formula]);
+    const steps = valuesOf(this.#pieces.filter((piece) => this.#isStep(piece)));
+    const products = operandsOf("product").map((factors) => valuesOf(factors.flatMap((each) => this.#factors(each))));
+    const zSquares = valuesOf(operandsOf("exp").flat()).map((exponent) => exponent.times(TWO).negated());
+    const logarithms = operandsOf("ln").length > 0 ? mapDefined(steps, (step) => step.ln()) : [];
+    const divisors = operandsOf("fraction").map(([, bottom]) => bottom);
+    const otherBases = valuesOf(divisors.filter((divisor) => sheet.operation(divisor) === "ln"));
+    return [
+      ...whole,
+      ...products.flatMap(partialProducts),
+      ...zSquares,
+      ...mapDefined(zSquares, (square) => square.sqrt()),
+      ...logarithms,
+      ...otherBases.flatMap((base) => mapDefined(logarithms, (logarithm) => logarithm.over(base))),
+      ...mapDefined(this.#key.isOdds ? [...whole, ...steps] : steps, (value) => ONE.over(value)),
+      ...(this.#key.isOdds ? steps.map((step) => step.times(HUNDRED)) : []), // as in 45.8:54.2
+    ];
+  }
+
+  /** The factors of a product, with those of any product among them. @param {Formula} formula @returns {Formula[]} */
+  #factors(formula) {
+    const inside = this.#sheet.insideOf(formula) ?? formula;
+    if (this.#sheet.operation(inside) !== "product") return [formula];
+    return this.#sheet.operands(inside).flatMap((factor) => this.#factors(factor));
+  }
+
+  /** @param {Formula} formula */
+  #isStep(formula) {
+    return this.#sheet.insideOf(formula) !== undefined;
+  }
+
+  /** @param {Formula[]} formulas @param {Values} values */
+  #valuesOf(formulas, values) {
+    return formulas.map((formula) => this.#sheet.value(formula, values)).filter((value) => value !== null);
+  }
+}
+
+/** Every step, number and operation on the way to some steps. @param {Formula[]} steps @param {Sheet} sheet */
+function piecesOf(steps, sheet) {
+  const pieces = new Set(steps.map((step) => sheet.insideOf(step) ?? step));
+  for (const piece of pieces) {
+    const inside = sheet.insideOf(piece);
+    for (const below of inside === undefined ? sheet.operands(piece) : [inside]) pieces.add(below);
+  }
+  return [...pieces];
+}
+
+/** @param {Interval[]} factors */
+function partialProducts(factors) {
+  /** @type {Interval[][]} */
+  let groups = [[]];
+  if (factors.length <= MOST_FACTORS_IN_ANY_ORDER) {
+    for (const factor of factors) groups = groups.flatMap((group) => [group, [...group, factor]]);
+  } else if (factors.length <= MOST_FACTORS_IN_ORDER) {
+    groups = factors.flatMap((_, start) => factors.map((_, end) => factors.slice(start, end + 1)));
+  }
+  const partial = groups.filter(({ length }) => length > 1 && length < factors.length);
+  return partial.map((group) => operate("product", group));
 }

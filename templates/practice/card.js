@@ -8,7 +8,7 @@ import { copyOf, element, fill, find } from "./dom.js";
 import { entryFor } from "./entries.js";
 import { LEAST_DIGITS } from "./matching.js";
 import { say } from "./phrases.js";
-import { Outcome, worth } from "./progress.js";
+import { Outcome, worth } from "./run.js";
 import { bringIntoView, isCramped, whenKeyboardOpens } from "./screen.js";
 
 /**
@@ -17,6 +17,9 @@ import { bringIntoView, isCramped, whenKeyboardOpens } from "./screen.js";
  * @property {() => void} drafted something has been typed
  * @property {(news?: string) => void} ended the student is ready for the next step
  */
+
+/** The causes for which an answer is sent back with nothing held against it, since its method is right. */
+const BLAMELESS = ["few_digits", "rounding"];
 
 export class Card {
   element = copyOf("card");
@@ -29,14 +32,14 @@ export class Card {
 
   /** @param {Progress} progress @param {DataPanel} panel @param {Listener} listener */
   constructor(progress, panel, listener) {
-    const { position, steps, part, attempt } = progress.run;
+    const { position, steps, part, attempt, work } = progress.run;
     const step = steps[position];
     this.#progress = progress;
     this.#panel = panel;
     this.#listener = listener;
     this.#step = step;
     this.#attempt = attempt;
-    this.#entry = entryFor(step, attempt);
+    this.#entry = entryFor(step, attempt, work);
 
     const points = worth(step) ? say("worth", { count: worth(step) }) : say("unscored");
     this.#find(".count").textContent = `${say("step", { number: position + 1, total: steps.length })} · ${points}`;
@@ -95,7 +98,7 @@ export class Card {
       this.#listener.changed();
       this.#listener.ended(say("was_right", { number: run.position }));
     } else {
-      if (verdict.kind !== "unread") this.#progress.miss(verdict.mistakes?.[0]);
+      if (verdict.kind !== "unread" && !BLAMELESS.includes(verdict.cause)) this.#progress.miss(verdict.mistakes?.[0]);
       this.#listener.changed();
       this.#showVerdict(verdict);
     }
@@ -108,7 +111,7 @@ export class Card {
     const isGivenAway = kind === "wrong" && this.#progress.run.outcomeIfRight === Outcome.LAST_LEFT;
     const message = element("p", "", element("strong", "", say(`verdict.${kind}`)), " ");
     if (cause) message.append(say(`cause.${isGivenAway ? "last_left" : cause}`, { digits }), " ");
-    message.append(fill(element("span", ""), feedback));
+    for (const sentence of feedback) message.append(fill(element("span", ""), sentence), " ");
 
     const box = this.#find(".feedback");
     box.className = `feedback is-${kind}`;

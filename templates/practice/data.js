@@ -3,15 +3,21 @@
 /** @import { SpellingData } from "./spelling.js" */
 
 /** @typedef {number[]} Html positions among the pieces */
-/** @typedef {{ value: string, figures: string[] | null, byProducts?: string[] }} RightFigure */
-/** @typedef {[value: string, names: string[], feedback: Html]} MistakenFigure */
+/** @typedef {number} Formula a position among the terms */
+/** @typedef {string | number | [operation: string, ...operands: Formula[]]} Term a figure, an earlier step's position, or an operation */
+/** @typedef {[formula: Formula, name: string, feedback: Html]} MistakenFigure */
 /** @typedef {[top: number, bottom: number, feedback: Html]} CountedFraction */
 /**
  * @typedef {object} NumberKey
  * @property {"number"} type
- * @property {RightFigure[]} right
- * @property {MistakenFigure[]} mistakes
- * @property {CountedFraction[]} counted
+ * @property {string[]} right
+ * @property {string} shown
+ * @property {Formula} formula
+ * @property {Formula[]} [otherFormulas]
+ * @property {Formula[]} [accepted]
+ * @property {Formula[]} [complements]
+ * @property {MistakenFigure[]} [mistakes]
+ * @property {CountedFraction[]} [counted]
  * @property {number} [digits]
  * @property {boolean} [zeroRounds]
  * @property {boolean} [isSigned]
@@ -20,6 +26,7 @@
  * @property {boolean} [isWhole]
  * @property {boolean} [isShare]
  * @property {boolean} [isWorked]
+ * @property {boolean} [isAbridged]
  */
 /** @typedef {(string | null)[]} Values of a formula at each point, where it has one */
 /** @typedef {[letter: string, names: string[]]} Unknown */
@@ -33,7 +40,14 @@
  * @property {number} [digits]
  * @property {boolean} [isOdds]
  */
-/** @typedef {{ type: "label", labels: string[], right: number[] }} LabelKey */
+/**
+ * @typedef {object} LabelKey
+ * @property {"label"} type
+ * @property {string[]} labels
+ * @property {number[]} right
+ * @property {"greatest" | "least" | "equal"} [rule]
+ * @property {[label: number, formula: Formula][]} [rivals]
+ */
 /** @typedef {{ type: "compared", isProse?: boolean }} ModelAnswer */
 /** @typedef {{ kind: "formula" | "rows" | "substitution", html: Html, rows?: number[], among?: number[] }} Hint */
 /**
@@ -67,6 +81,7 @@
  * @property {string} id
  * @property {Problem[]} problems
  * @property {string[]} pieces
+ * @property {Term[]} terms
  * @property {Record<string, Html>} mistakes
  * @property {Record<string, string>} phrases
  * @property {SpellingData} spelling

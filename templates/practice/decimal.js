@@ -33,6 +33,14 @@ export const negated = (x) => decimal(-x.units, x.exponent);
 /** @param {Decimal} x */
 export const asFloat = (x) => Number(`${x.units}e${x.exponent}`);
 
+/** The number as text that reads back with the same digits, such as 0.0270 or 27e-40. @param {Decimal} x */
+export function plain({ units, exponent }) {
+  if (exponent === 0) return `${units}`;
+  if (exponent > 0 || exponent < -DIGITS / 2) return `${units}e${exponent}`;
+  const digits = `${abs(units)}`.padStart(1 - exponent, "0");
+  return `${units < 0n ? "-" : ""}${digits.slice(0, exponent)}.${digits.slice(exponent)}`;
+}
+
 /** The units at another exponent, cut off if it is greater. @param {Decimal} x @param {number} exponent */
 function unitsAt(x, exponent) {
   const shift = x.exponent - exponent;
@@ -60,10 +68,16 @@ function shortened(x, direction) {
   return excess > 0 ? decimal(divided(x.units, tenTo(excess), direction), x.exponent + excess) : x;
 }
 
+/** The number rounded or cut off to decimal places; a half goes away from zero. @param {Decimal} x @param {number} places */
+export function toPlaces(x, places, cuts = false) {
+  if (x.exponent >= -places) return x;
+  return decimal((unitsAt(x, -places - 1) + (cuts ? 0n : 5n * BigInt(signOf(x)))) / 10n, -places);
+}
+
 /** The number to so many significant digits; a half goes away from zero. @param {Decimal} x @param {number} digits */
 export function significant(x, digits) {
   const exponent = magnitudeOf(x) - digits + 1;
-  const rounded = decimal((unitsAt(x, exponent - 1) + 5n * BigInt(signOf(x))) / 10n, exponent);
+  const rounded = decimal(unitsAt(toPlaces(x, -exponent), exponent), exponent);
   return digitsOf(rounded) > digits ? decimal(rounded.units / 10n, exponent + 1) : rounded;
 }
 

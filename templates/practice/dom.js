@@ -48,3 +48,23 @@ export function element(tag, className, ...children) {
 export function announce(text) {
   find(document, "#announcer").replaceChildren(element("p", "", text));
 }
+
+/**
+ * Make a double click on a button act once. Its second click would land on whatever the first has put in its place.
+ * @param {HTMLElement} within
+ * @param {string} repeatable selects the buttons that are meant to be pressed twice running
+ */
+export function ignoreSecondClicks(within, repeatable) {
+  let isAfterButton = false;
+  /** @param {MouseEvent} event */
+  const guard = (event) => {
+    if (event.detail > 1 && isAfterButton) {
+      event.preventDefault();
+      event.stopPropagation();
+    } else if (event.type === "click" && event.target instanceof Element) {
+      isAfterButton = event.target.closest(`button:not(${repeatable})`) !== null;
+    }
+  };
+  for (const type of /** @type {const} */ (["mousedown", "click"]))
+    within.addEventListener(type, guard, { capture: true });
+}

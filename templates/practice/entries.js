@@ -2,18 +2,14 @@
 
 /** @import { ModelAnswer, FormulaKey, LabelKey, NumberKey, Step } from "./data.js" */
 /** @import { Verdict } from "./figure-judge.js" */
-/** @import { Attempt } from "./progress.js" */
-import { content } from "./data.js";
+/** @import { Attempt } from "./run.js" */
+/** @import { Spelling } from "./spelling.js" */
+/** @import { StudentWork } from "./student-work.js" */
 import { copyOf, element, fill, find, findAll } from "./dom.js";
-import { judgeFigure } from "./figure-judge.js";
 import { readAnswer } from "./figures.js";
-import { judgeFormula } from "./formula-judge.js";
 import { formulaReadings } from "./formulas.js";
 import { asRead } from "./mathml.js";
 import { say } from "./phrases.js";
-import { Spelling } from "./spelling.js";
-
-const spelling = new Spelling(content.spelling);
 
 /**
  * The controls for one answer, which keep `attempt.typed` up to date.
@@ -23,31 +19,30 @@ const spelling = new Spelling(content.spelling);
  * @property {() => Verdict | "compared"} check
  */
 /**
- * Reads and judges the text in a box.
+ * Reads the text in a box.
  * @typedef {object} Reader
  * @property {string} advice on what to type
  * @property {string} notYet what is said while the text cannot be read
  * @property {string[]} signs that it needs keys for, in place of π
  * @property {(typed: string) => Node[] | undefined} read
- * @property {(typed: string) => Verdict} judge
  */
 
-/** @param {Step} step @param {Attempt} attempt @returns {Entry} */
-export function entryFor(step, attempt) {
+/** @param {Step} step @param {Attempt} attempt @param {StudentWork} work before the step @returns {Entry} */
+export function entryFor(step, attempt, work) {
   switch (step.expects.type) {
     case "number":
-      return boxEntry(step, figureReader(step.expects), attempt);
+      return boxEntry(step, figureReader(step.expects, work.spelling), attempt, work);
     case "formula":
-      return boxEntry(step, formulaReader(step.expects), attempt);
+      return boxEntry(step, formulaReader(step.expects, work.spelling), attempt, work);
     case "label":
-      return labelEntry(step.expects, attempt);
+      return labelEntry(step.expects, attempt, work);
     default:
-      return comparedEntry(step.expects, attempt);
+      return comparedEntry(step, step.expects, attempt);
   }
 }
 
-/** @param {NumberKey} key @returns {Reader} */
-function figureReader(key) {
+/** @param {NumberKey} key @param {Spelling} spelling @returns {Reader} */
+function figureReader(key, spelling) {
   return {
     advice: advice(key),
     notYet: say("not_yet"),
@@ -57,12 +52,11 @@ function figureReader(key) {
       const chain = answer?.sides.map((side) => side.expression);
       return chain && asRead(chain, answer.result.value);
     },
-    judge: (typed) => judgeFigure(typed, key, spelling),
   };
 }
 
-/** @param {FormulaKey} key @returns {Reader} */
-function formulaReader(key) {
+/** @param {FormulaKey} key @param {Spelling} spelling @returns {Reader} */
+function formulaReader(key, spelling) {
   const letters = key.unknowns.map(([letter]) => letter);
   const unknowns = new Intl.ListFormat(document.documentElement.lang).format(letters);
   return {
@@ -73,12 +67,11 @@ function formulaReader(key) {
       const [chain] = formulaReadings(typed, key, spelling);
       return chain ? asRead(chain) : undefined;
     },
-    judge: (typed) => judgeFormula(typed, key, spelling),
   };
 }
 
-/** @param {Step} step @param {Reader} reader @param {Attempt} attempt @returns {Entry} */
-function boxEntry(step, reader, attempt) {
+/** @param {Step} step @param {Reader} reader @param {Attempt} attempt @param {StudentWork} work @returns {Entry} */
+function boxEntry(step, reader, attempt, work) {
   const form = copyOf("box");
   const box = /** @type {HTMLInputElement} */ (find(form, "input"));
   const reading = find(form, ".reading");
@@ -106,7 +99,7 @@ function boxEntry(step, reader, attempt) {
       box.dispatchEvent(new Event("input", { bubbles: true }));
     };
   }
-  return { form, control: () => box, check: () => reader.judge(box.value) };
+  return { form, control: () => box, check: () => work.judge(box.value) };
 }
 
 /** @param {string} sign */
@@ -124,8 +117,8 @@ function advice({ isWhole, isOdds, digits }) {
   return digits ? say("type_digits", { count: digits }) : say("type_any");
 }
 
-/** @param {LabelKey} key @param {Attempt} attempt @returns {Entry} */
-function labelEntry({ labels, right }, attempt) {
+/** @param {LabelKey} key @param {Attempt} attempt @param {StudentWork} work @returns {Entry} */
+function labelEntry({ labels }, attempt, work) {
   const form = copyOf("labels");
   const buttons = labels.map((label, position) => {
     const option = copyOf("label");
@@ -143,21 +136,22 @@ function labelEntry({ labels, right }, attempt) {
   /** @returns {Verdict} */
   const check = () => {
     const chosen = buttons.findIndex((button) => button.checked);
-    if (chosen < 0) return { kind: "unread", cause: "unchosen" };
-    if (right.includes(chosen)) return { kind: "right", cause: "right" };
+    const verdict = work.judge(labels[chosen]);
+    if (verdict.kind !== "wrong") return verdict;
     Object.assign(buttons[chosen], { checked: false, disabled: true });
     attempt.ruledOut.push(chosen);
     attempt.typed = "";
-    return { kind: "wrong", cause: "other_label" };
+    return verdict;
   };
   const control = () => buttons.find((button) => button.checked) ?? buttons.filter((button) => !button.disabled)[0];
   return { form, control, check };
 }
 
-/** @param {ModelAnswer} key @param {Attempt} attempt @returns {Entry} */
-function comparedEntry({ isProse }, attempt) {
+/** @param {Step} step @param {ModelAnswer} key @param {Attempt} attempt @returns {Entry} */
+function comparedEntry({ symbol }, { isProse }, attempt) {
   const form = copyOf(isProse ? "prose" : "unjudged");
   const box = /** @type {HTMLTextAreaElement} */ (find(form, "textarea, input"));
+  if (!isProse) form.prepend(element("div", "field", fill(element("span", "symbol"), symbol), box));
   box.value = attempt.typed;
   box.oninput = () => {
     attempt.typed = box.value;

@@ -4,9 +4,10 @@
 /** @import { Progress } from "./progress.js" */
 import { Card } from "./card.js";
 import { announce, copyOf, element, fill, find, findAll } from "./dom.js";
+import { resultOf } from "./mathml.js";
 import { DataPanel } from "./panel.js";
 import { say } from "./phrases.js";
-import { earnedBy, Outcome, worth } from "./progress.js";
+import { earnedBy, Outcome, worth } from "./run.js";
 
 /**
  * @typedef {object} Listener
@@ -51,6 +52,7 @@ export class ExerciseView {
     else if (round > 0) this.#find(".which").textContent = exerciseNumber;
     this.#find(".repeat").hidden = !isRepeat || this.#run.outOf === 0;
     this.#find(".skip").onclick = () => this.#takeAnother();
+    this.#offerWayBack();
     this.#panel = new DataPanel(this.#find(".home"), exercise.data);
   }
 
@@ -58,6 +60,11 @@ export class ExerciseView {
   start() {
     this.#draw();
     if (this.#run.position > 0) this.#card?.bringIntoView();
+  }
+
+  /** Give the focus to the current step's answer, as it was before the view was drawn anew. */
+  focusStep() {
+    this.#card?.focus("");
   }
 
   focus() {
@@ -68,6 +75,17 @@ export class ExerciseView {
   /** @param {string} selector */
   #find(selector) {
     return find(this.element, selector);
+  }
+
+  #offerWayBack() {
+    const { skipped } = this.#run;
+    if (skipped === undefined) return;
+    const button = element("button", "back quiet", say("back", { number: skipped + 1 }));
+    button.onclick = () => {
+      this.#run.goTo(skipped);
+      this.#listener.open(this.#progress.problemPosition);
+    };
+    this.#find(".standing").after(button);
   }
 
   /** Bring the page up to the current step, leaving alone what has not changed. */
@@ -114,9 +132,21 @@ export class ExerciseView {
     row.classList.toggle("is-plain", step.isPlain ?? false);
     const points = worth(step) ? ` · ${say("worth", { count: earnedBy(step, outcome) })}` : "";
     find(row, ".outcome").textContent = `${say(`outcome.${OUTCOME_NAMES[outcome]}`)}${points}`;
-    if (typed && step.expects.type === "compared") find(row, ".line").before(element("blockquote", "", typed));
-    fill(find(row, ".line"), step.line);
+    const line = find(row, ".line");
+    if (typed && step.expects.type !== "compared") line.append(...this.#drawTyped(step, position));
+    else fill(line, step.line);
+    if (typed && step.expects.type === "compared") line.before(element("blockquote", "", typed));
     return row;
+  }
+
+  /** The student's own answer, which is what later steps are judged from. @param {Step} step @param {number} position */
+  #drawTyped({ symbol, expects }, position) {
+    const [typed, figure] = [this.#run.typed[position], this.#run.work.figures.get(position)];
+    const answer = element("p", "own", element("span", "typed", typed));
+    if (expects.type !== "label") answer.prepend(fill(element("span", ""), symbol), " = ");
+    if (figure) answer.append(" ", ...resultOf(figure.answer.result.expression, figure.answer.result.value));
+    const isOtherLabel = expects.type === "label" && !expects.right.includes(expects.labels.indexOf(typed));
+    return figure?.isRecomputed || isOtherLabel ? [answer, element("p", "aside", say("from_your_figures"))] : [answer];
   }
 
   #newCard() {
@@ -147,7 +177,7 @@ export class ExerciseView {
     find(end, ".result").classList.toggle("is-full", outOf > 0 && earned === outOf);
     find(end, ".unaided").textContent = judged.length > 0 ? say("unaided", { unaided, count: judged.length }) : "";
     const { score, isComplete, runs } = this.#progress;
-    const showsBest = score !== null && isComplete && (runs.length > 1 || this.#run.round > 0);
+    const showsBest = score !== null && isComplete && (runs.length > 1 || this.#run.reached > 0);
     find(end, ".best").textContent = showsBest ? say("best", { figure: Math.round(100 * score) }) : "";
 
     const next = this.#nextProblem();

@@ -18,9 +18,10 @@ import { Interval } from "./interval.js";
  *   | { kind: "negative" | "divisor" | "percent" | Call, parts: [Expression] }} Expression
  */
 /** @typedef {"sqrt" | "exp" | "phi" | "ln" | "logten" | "logtwo"} Call */
+/** @typedef {Extract<Expression, { parts: unknown }>["kind"]} Operation */
 /** @typedef {{ top: number, bottom: number }} Fraction as it was typed, and not reduced */
 
-const PI = Interval.stored("314159265358979323846264338327950288419716939937510582097494e-59~");
+export const PI = Interval.stored("314159265358979323846264338327950288419716939937510582097494e-59~");
 const FARTHEST_Z = 8;
 const TERMS_OF_PHI = 200; // beyond which, that far out, the terms are lost in the rounding
 
@@ -37,8 +38,13 @@ export function evaluate(expression, standsFor, unknowns = {}) {
   if (expression.kind === "pi") return PI;
   if (expression.kind === "e") return Interval.of(1).exp();
   const values = expression.parts.map((part) => evaluate(part, standsFor, unknowns));
+  return operate(expression.kind, values);
+}
+
+/** The result of an operation, such as a sum. @param {Operation} operation @param {Interval[]} values */
+export function operate(operation, values) {
   const [first, second] = values;
-  switch (expression.kind) {
+  switch (operation) {
     case "sum":
       return values.reduce((a, b) => a.plus(b));
     case "product":
@@ -61,7 +67,7 @@ export function evaluate(expression, standsFor, unknowns = {}) {
     case "logtwo":
       return first.ln().over(Interval.of(2).ln());
     default:
-      return first[expression.kind]();
+      return first[operation]();
   }
 }
 

@@ -1,112 +1,155 @@
-// The verdict on a typed figure. It is looked up among the values that were worked out when the page was written.
+// The verdict on a typed figure. It is right if it matches the key, or follows from the figures that the page has accepted.
+// These are the rules of nbexplain/marking/figure_judge.py for `correct`, and the tests put whole scripts through both.
 
-/** @import { CountedFraction, NumberKey, Html, RightFigure } from "./data.js" */
-/** @import { Fraction } from "./expression.js" */
-/** @import { Answer, Precision } from "./matching.js" */
-/** @import { Spelling } from "./spelling.js" */
+/** @import { Carried } from "./carry.js" */
+/** @import { Formula, Html, NumberKey } from "./data.js" */
+/** @import { Answer, Side } from "./matching.js" */
+/** @import { StudentWork } from "./student-work.js" */
 import { AllowedNumbers } from "./allowed-numbers.js";
+import { AcceptedFigure } from "./carry.js";
+import { diagnosis } from "./diagnosis.js";
 import { meansOneThing, readAnswer } from "./figures.js";
 import { Interval } from "./interval.js";
 import { Fit } from "./matching.js";
+import { earlyRounding } from "./rounding.js";
 
 /**
  * @typedef {object} Verdict
  * @property {"right" | "close" | "wrong" | "unread"} kind
  * @property {string} cause the key of the phrase that explains the verdict; empty if the feedback says it all
- * @property {Html} [feedback] on the mistake
+ * @property {Html[]} [feedback] on the mistakes
  * @property {string[]} [mistakes] each of which gives the answer
  */
+/** @typedef {{ fit: number, value: Interval }} BestFit a Fit, and the value that the answer fits best */
 
-const ROUNDING_MARGIN = 5; // per cent: an answer this near the key may have been rounded too soon
+const FARTHEST_ROUNDING = 25; // per cent: beyond this, a named mistake is a likelier cause than rounding
 
-/** @param {string} typed @param {NumberKey} key @param {Spelling} spelling @returns {Verdict} */
-export function judgeFigure(typed, key, spelling) {
-  if (!typed.trim()) return { kind: "unread", cause: "blank" };
-  const read = (/** @type {string} */ text) => readAnswer(text, key, spelling);
-  const isRight = (/** @type {Answer} */ answer) => fitOf(answer, key) === Fit.MATCH;
-  const [answer, ...others] = read(typed);
-  if (!answer) return { kind: "unread", cause: "unreadable" };
-  if (isRight(answer)) return { kind: "right", cause: "right" };
-  if (others.some(isRight)) {
-    return meansOneThing(typed, spelling) ? { kind: "right", cause: "right" } : { kind: "unread", cause: "ambiguous" };
+/** Judges the answers to one step. */
+export class FigureJudge {
+  #key;
+  #work;
+
+  /** @param {NumberKey} key @param {StudentWork} work before the step */
+  constructor(key, work) {
+    this.#key = key;
+    this.#work = work;
   }
-  if ([answer, ...others].some((reading) => fitOf(reading, key, { trusting: true }) === Fit.MATCH)) {
-    return { kind: "unread", cause: "unjudged" };
+
+  /** @param {string} typed @returns {Verdict} */
+  judge(typed) {
+    if (!typed.trim()) return { kind: "unread", cause: "blank" };
+    const [answer, ...others] = this.#read(typed);
+    if (!answer) return { kind: "unread", cause: "unreadable" };
+    const { fit } = this.#bestFit(answer);
+    if (fit === Fit.MATCH) return { kind: "right", cause: "right" };
+    if (others.some((other) => this.#isRight(other))) {
+      const isHedged = !meansOneThing(typed, this.#work.spelling);
+      return isHedged ? { kind: "unread", cause: "ambiguous" } : { kind: "right", cause: "right" };
+    }
+    if (fit === Fit.FEW_DIGITS || this.#isRoundedAway(answer)) return { kind: "close", cause: "few_digits" };
+    if (this.#lacksPercentSign(answer, typed)) return { kind: "close", cause: "percent" };
+    return this.#whyNot(answer);
   }
-  if (fitOf(answer, key) === Fit.FEW_DIGITS) return { kind: "close", cause: "few_digits" };
-  if (key.isShare && mayLackPercentSign(answer) && read(`${typed}%`).slice(0, 1).some(isRight)) {
-    return { kind: "close", cause: "percent" };
+
+  /**
+   * The figure that later steps may use, once the step has ended.
+   * @param {string} typed which was right; empty if the answer was shown, or has not been kept
+   */
+  accept(typed) {
+    const answers = this.#read(typed || this.#key.shown);
+    for (const answer of answers) {
+      const { fit, value } = this.#bestFit(answer);
+      if (fit === Fit.MATCH) return new AcceptedFigure(answer, value, this.#key);
+    }
+    // A platform with little room keeps only a result, which may not be right without its working.
+    return answers.length > 0 ? new AcceptedFigure(answers[0], answers[0].result.value, this.#key) : undefined;
   }
-  if (answer.working && isRight(answer.working)) return { kind: "wrong", cause: "slip", mistakes: ["arithmetic-slip"] };
-  const diagnosed = diagnosis(answer, key);
-  if (!mayBeRounded(answer, key)) return diagnosed ?? { kind: "wrong", cause: "wrong" };
-  return { kind: "close", cause: diagnosed ? "rounding_or" : "rounding", feedback: diagnosed?.feedback };
-}
 
-/**
- * The best fit to a right value. `trusting` takes any decimals for the problem's own, where those are not listed.
- * @param {Answer} answer
- * @param {NumberKey} key
- */
-function fitOf(answer, { right, digits, zeroRounds, isSigned }, { trusting = false } = {}) {
-  const fit = (/** @type {RightFigure} */ { value, figures, byProducts = [] }) => {
-    /** @type {Precision["usesAllowedNumbers"]} */
-    const usesAllowedNumbers = (side) => (figures ? new AllowedNumbers(figures, byProducts).include(side) : trusting);
-    return answer.fit(Interval.stored(value), { digits, zeroRounds, isSigned, usesAllowedNumbers });
-  };
-  return Math.max(...right.map(fit));
-}
-
-/** Whether an answer may lack only its %. A plain 1 is a guess or a certainty sooner than it is 1%. @param {Answer} answer */
-function mayLackPercentSign({ result }) {
-  return result.literal !== null && result.value.sign > 0 && !result.value.meets(Interval.of(1));
-}
-
-/** The verdict that names a wrong answer's mistake. @param {Answer} answer @param {NumberKey} key @returns {Verdict | undefined} */
-function diagnosis(answer, { mistakes, counted }) {
-  /** @type {Precision} */
-  const evidence = { isStrict: true, usesAllowedNumbers: (side) => !side.isCoarse };
-  const named = mistakes.find(([value]) => answer.fit(Interval.stored(value), evidence) === Fit.MATCH);
-  const [working] = answer.sides;
-  const shown = working.expression.kind === "sum" ? [] : working.fractions; // 79 1/9 shows no count
-  const miscounted = miscount(shown, counted);
-  // 3/9 shows a count of 3, although another mistake gives a third.
-  const showsCounts = shown.length > 1 || shown.some(isUnreduced);
-  if (miscounted && (showsCounts || !named)) {
-    return { kind: "wrong", cause: "", feedback: miscounted.feedback, mistakes: ["miscount"] };
+  /** @param {string} typed */
+  #read(typed) {
+    return readAnswer(typed, this.#key, this.#work.spelling);
   }
-  if (!named) return undefined;
-  const [, names, feedback] = named;
-  return { kind: "wrong", cause: names.length > 1 ? "" : "likely", feedback, mistakes: names };
-}
 
-/**
- * The count that is off by one, if every other fraction that is shown is as it should be.
- * @param {Fraction[]} shown
- * @param {CountedFraction[]} counted
- */
-function miscount(shown, counted) {
-  const gap = (/** @type {Fraction} */ a, /** @type {Fraction} */ b) =>
-    Math.abs(a.top - b.top) + Math.abs(a.bottom - b.bottom);
-  const notShown = counted.map(([top, bottom, feedback]) => ({ top, bottom, feedback }));
-  /** @type {Fraction[]} */
-  const unexpected = [];
-  for (const fraction of shown) {
-    const position = notShown.findIndex((count) => gap(count, fraction) === 0);
-    if (position >= 0) notShown.splice(position, 1);
-    else unexpected.push(fraction);
+  /** @param {Answer} answer */
+  #isRight(answer) {
+    return this.#bestFit(answer).fit === Fit.MATCH;
   }
-  if (unexpected.length !== 1 || unexpected[0].top > unexpected[0].bottom) return undefined;
-  return notShown.find((count) => gap(count, unexpected[0]) === 1);
-}
 
-/** By Euclid's algorithm. @param {Fraction} fraction @returns {boolean} */
-function isUnreduced({ top, bottom }) {
-  return top === 0 ? bottom !== 1 : isUnreduced({ top: bottom % top, bottom: top });
-}
+  /** The key is tried first, then each formula on the student's figures. @param {Answer} answer @returns {BestFit} */
+  #bestFit(answer) {
+    const { right, formula, otherFormulas = [], accepted = [] } = this.#key;
+    const onTheKey = this.#precision(formula, this.#work.carriedInto([]));
+    const [key, ...alsoRight] = right.map(Interval.stored);
+    let best = { fit: answer.fit(key, onTheKey), value: key };
+    if (best.fit === Fit.MATCH) return best;
 
-/** Whether rounding on the way may have given the answer. @param {Answer} answer @param {NumberKey} key */
-function mayBeRounded({ result }, { right, isWorked }) {
-  const hasDecimals = result.literals.some((literal) => literal.isDecimal);
-  return isWorked && hasDecimals && result.value.within(ROUNDING_MARGIN).meets(Interval.stored(right[0].value));
+    // Some steps may be rounded up to a whole number, as in 2.31 → 3. Each side must be the one or the other.
+    for (const value of alsoRight) {
+      const isEither = (/** @type {Side} */ side) =>
+        [key, value].some((each) => side.fit(each, onTheKey) === Fit.MATCH);
+      if (answer.sides.every(isEither)) return { fit: Fit.MATCH, value };
+    }
+    for (const route of [formula, ...otherFormulas, ...accepted]) {
+      const carried = this.#work.carriedInto([route]);
+      const precision = this.#precision(route, carried);
+      const span = carried.span(route);
+      if (span && answer.fit(span, { ...precision, usesAllowedNumbers: undefined }) === Fit.NONE) continue;
+      for (const value of carried.figures.length > 0 || accepted.includes(route) ? carried.valuesOf(route) : []) {
+        const fit = answer.fit(value, precision);
+        if (fit > best.fit) best = { fit, value };
+        if (fit === Fit.MATCH) return best;
+      }
+    }
+    return best;
+  }
+
+  /** What it takes to match a formula, whose working may use the carried figures. @param {Formula} formula @param {Carried} carried */
+  #precision(formula, carried) {
+    const { digits, zeroRounds, isSigned, isAbridged = false } = this.#key;
+    /** @type {AllowedNumbers | undefined} */
+    let numbers;
+    const usesAllowedNumbers = (/** @type {Side} */ side) => {
+      if (isAbridged) return true;
+      numbers ??= new AllowedNumbers(formula, this.#key, carried);
+      return numbers.include(side);
+    };
+    return { digits, zeroRounds, isSigned, usesAllowedNumbers };
+  }
+
+  /** Whether the answer is 0.00 for a figure too small to show in those places. @param {Answer} answer */
+  #isRoundedAway({ result: { literal } }) {
+    if (literal?.units !== 0n || literal.exponent > -2 || this.#key.isWhole) return false;
+    const { formula, right } = this.#key;
+    const [, typed] = this.#work.carriedInto([formula]).asTyped;
+    const lastPlace = Interval.of(1, literal.exponent);
+    const isTooSmall = (/** @type {Interval | null} */ value) =>
+      value?.below(lastPlace) && lastPlace.negated().below(value);
+    return [Interval.stored(right[0]), this.#work.sheet.value(formula, typed)].some(isTooSmall);
+  }
+
+  /** A plain 1 is a guess or a certainty sooner than it is 1%. @param {Answer} answer @param {string} typed */
+  #lacksPercentSign({ result }, typed) {
+    if (!this.#key.isShare || !result.literal || result.value.sign <= 0 || result.value.meets(Interval.of(1)))
+      return false;
+    const [percentage] = this.#read(`${typed}%`);
+    return percentage !== undefined && this.#isRight(percentage);
+  }
+
+  /** The verdict on an answer that is not right: rounding on the way, a slip, or a named mistake. @param {Answer} answer @returns {Verdict} */
+  #whyNot(answer) {
+    const { formula, complements = [], right } = this.#key;
+    const carried = this.#work.carriedInto([formula, ...complements]);
+    const rounding = earlyRounding(answer, this.#key, carried);
+    if (answer.working && this.#isRight(answer.working)) {
+      if (rounding === "explained") return { kind: "close", cause: "rounding" };
+      return { kind: "wrong", cause: "slip", mistakes: ["arithmetic-slip"] };
+    }
+    const diagnosed = diagnosis(answer, this.#key, this.#work, this.#precision(formula, carried).usesAllowedNumbers);
+    if (!diagnosed?.feedback) {
+      if (!rounding) return diagnosed ?? { kind: "wrong", cause: "wrong" };
+      return { kind: "close", cause: rounding === "explained" ? "rounding" : "maybe_rounding" };
+    }
+    const mayBeRounding = rounding && answer.result.value.within(FARTHEST_ROUNDING).meets(Interval.stored(right[0]));
+    return mayBeRounding ? { kind: "close", cause: "rounding_or", feedback: diagnosed.feedback } : diagnosed;
+  }
 }

@@ -35,7 +35,7 @@ export function judgeFormula(typed, key, spelling) {
   const named = key.mistakes.find(([values]) => fit(chain, values) === Fit.MATCH);
   if (!named) return { kind: "wrong", cause: "wrong_formula" };
   const [, names, feedback] = named;
-  return { kind: "wrong", cause: names.length > 1 ? "" : "likely", feedback, mistakes: names };
+  return { kind: "wrong", cause: names.length > 1 ? "" : "likely", feedback: [feedback], mistakes: names };
 }
 
 /** Each unknown's value at each of the key's points. @param {FormulaKey} key */

@@ -1,7 +1,21 @@
 // Intervals that are certain to hold a value. What has no value, such as 1/0 or √−1, throws a RangeError.
 
 /** @import { Decimal, Direction } from "./decimal.js" */
-import { asFloat, compare, decimal, exp, ln, negated, over, plus, signOf, times, trimmed } from "./decimal.js";
+import {
+  asFloat,
+  compare,
+  decimal,
+  exp,
+  ln,
+  magnitudeOf,
+  negated,
+  over,
+  plus,
+  signOf,
+  times,
+  toPlaces,
+  trimmed,
+} from "./decimal.js";
 
 const LARGEST_WHOLE_EXPONENT = 2 ** 50; // of a power that is worked by multiplying
 
@@ -29,6 +43,17 @@ export class Interval {
   get sign() {
     if (signOf(this.low) > 0) return 1;
     return signOf(this.high) < 0 ? -1 : 0;
+  }
+
+  /** Whether the ends agree in so many digits. @param {number} digits */
+  isNarrow(digits) {
+    const width = plus(this.high, negated(this.low), 1);
+    return signOf(width) === 0 || (this.sign !== 0 && magnitudeOf(width) < magnitudeOf(this.low) - digits);
+  }
+
+  /** Rounded or cut off to decimal places. A value on a boundary goes away from zero. @param {number} places */
+  rounded(places, cuts = false) {
+    return new Interval(toPlaces(this.sign < 0 ? this.low : this.high, places, cuts));
   }
 
   /** @param {Interval} other */

@@ -1,7 +1,7 @@
 // The page: it takes up the student's progress where that was left, and shows the current exercise.
 
 import { content } from "./data.js";
-import { element, find } from "./dom.js";
+import { element, find, ignoreSecondClicks } from "./dom.js";
 import { ExerciseView } from "./exercise.js";
 import { overview } from "./overview.js";
 import { say } from "./phrases.js";
@@ -10,10 +10,25 @@ import { openStore, savedIn } from "./storage.js";
 
 const store = openStore(content.id);
 const dialog = /** @type {HTMLDialogElement} */ (find(document, "dialog"));
-let progress = new Progress(content, savedIn(store));
+const progress = new Progress(content, savedIn(store.read()));
+
+/** Take in what another tab has saved. The view is drawn anew once any action under way has ended. @param {string | null} text */
+function takeIn(text) {
+  if (progress.merge(savedIn(text))) queueMicrotask(redraw);
+  if (text) drawStanding();
+}
+
+function keep() {
+  takeIn(store.read());
+  store.write(progress);
+}
 
 function changed() {
-  store.write(progress);
+  keep();
+  drawStanding();
+}
+
+function drawStanding() {
   find(document, "#forgetful").hidden = store.place !== "nowhere";
   for (const [position, button] of [...find(document, "nav").children].entries()) {
     button.setAttribute("aria-current", `${position === progress.problemPosition}`);
@@ -23,20 +38,26 @@ function changed() {
 
 /** A platform is not called at each key: it gets what is half typed as the student leaves. */
 function drafted() {
-  if (store.place !== "platform") store.write(progress);
+  if (store.place !== "platform") keep();
 }
 
 function show() {
   const view = new ExerciseView(progress, { changed, drafted, open });
   find(document, "main").replaceChildren(view.element);
   view.start();
-  changed();
   return view;
+}
+
+function redraw() {
+  const wasInStep = document.activeElement?.closest(".card");
+  const view = show();
+  if (wasInStep) view.focusStep();
 }
 
 /** @param {number} problem */
 function open(problem) {
   progress.problemPosition = problem;
+  changed();
   show().focus();
 }
 
@@ -59,7 +80,8 @@ function showOverview() {
 
 function forget() {
   dialog.close();
-  progress = new Progress(content, null);
+  takeIn(store.read());
+  progress.erase();
   open(0);
 }
 
@@ -67,7 +89,13 @@ find(document, "#show-progress").onclick = showOverview;
 find(dialog, ".dismiss").onclick = () => dialog.close();
 find(dialog, ".forget button").onclick = forget;
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close()); // on its backdrop
-addEventListener("pagehide", () => store.close(progress));
+ignoreSecondClicks(document.body, ".keys button");
+addEventListener("pagehide", () => {
+  takeIn(store.read());
+  store.close(progress);
+});
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload()); // the store has been closed
 listProblems();
 show();
+changed();
+store.watch(takeIn);

@@ -3,7 +3,7 @@
 
 /** @import { Decimal } from "./decimal.js" */
 /** @import { Expression, TypedNumber } from "./expression.js" */
-import { abs, decimal, digitsOf, magnitudeOf, significant, signOf, trimmed } from "./decimal.js";
+import { abs, decimal, digitsOf, magnitudeOf, significant, trimmed } from "./decimal.js";
 import { evaluate, fractionsOf, literalsOf } from "./expression.js";
 import { Interval, point } from "./interval.js";
 
@@ -155,11 +155,7 @@ export class Side {
 }
 
 /** Whether a value is known closely enough to judge, and is not huge. @param {Interval} value */
-function isUsable(value) {
-  const { low, high } = value.plus(value.negated());
-  const isNarrow = signOf(low) === 0 || magnitudeOf(high) < magnitudeOf(value.low) - NARROW_DIGITS;
-  return isNarrow && magnitudeOf(value.low) < LARGEST_MAGNITUDE;
-}
+const isUsable = (value) => value.isNarrow(NARROW_DIGITS) && magnitudeOf(value.low) < LARGEST_MAGNITUDE;
 
 /** One reading of what was typed. */
 export class Answer {

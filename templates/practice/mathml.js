@@ -54,17 +54,22 @@ export function asRead(chain, value) {
     const [first, ...rest] = piecesOf(expression);
     return [position ? row(sign("="), first) : first, ...rest];
   });
-  const last = chain[chain.length - 1];
-  if (value && (last.kind !== "number" || last.isPercent)) {
-    const rounded = value.sign ? significant(value.high, SHOWN_DIGITS) : decimal(0);
-    const isExact = point(rounded).meets(value);
-    pieces.push(row(sign(isExact ? "=" : "≈"), valueAs(isExact ? trimmed(rounded) : rounded)));
-  }
-  return pieces.flatMap((piece) => {
-    const math = node("math", piece);
-    math.setAttribute("displaystyle", "true");
-    return [math, document.createElement("wbr")];
-  });
+  return [...pieces.flatMap(breakable), ...(value ? resultOf(chain[chain.length - 1], value) : [])];
+}
+
+/** "≈ 0.027648" to follow some arithmetic, and nothing to follow a number. @param {Expression} expression @param {Interval} value */
+export function resultOf(expression, value) {
+  if (expression.kind === "number" && !expression.isPercent) return [];
+  const rounded = value.sign ? significant(value.high, SHOWN_DIGITS) : decimal(0);
+  const isExact = point(rounded).meets(value);
+  return breakable(row(sign(isExact ? "=" : "≈"), valueAs(isExact ? trimmed(rounded) : rounded)));
+}
+
+/** A piece as maths of its own, after which a line may break. @param {Node} piece */
+function breakable(piece) {
+  const math = node("math", piece);
+  math.setAttribute("displaystyle", "true");
+  return [math, document.createElement("wbr")];
 }
 
 /** @param {Decimal} value */

@@ -1,6 +1,7 @@
 // The student's progress: the score, the steps that go wrong most, and the mistakes that keep coming back.
 
-/** @import { Progress, Run } from "./progress.js" */
+/** @import { Progress } from "./progress.js" */
+/** @import { Run } from "./run.js" */
 /** @import { Store } from "./storage.js" */
 import { content } from "./data.js";
 import { copyOf, element, fill, find } from "./dom.js";

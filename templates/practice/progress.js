@@ -1,166 +1,36 @@
-// How far a student has come with each problem, what that earns, and what keeps going wrong.
+// All that a student has done on the page: each problem's run, the score, and what keeps going wrong.
 
-/** @import { PracticeData, Problem, Step } from "./data.js" */
-
-/** How a step ended, as the letter under which it is kept. */
-export const Outcome = {
-  UNAIDED: "U", // right at the first try, with no hint
-  RIGHT: "R",
-  SUBSTITUTED: "S", // right, once the substitution had been shown
-  LAST_LEFT: "L", // every other label had been tried
-  REVEALED: "X",
-  COMPARED: "C",
-};
-/** The share of a step's points that an outcome earns. The others earn nothing. */
-const CREDIT = { [Outcome.UNAIDED]: 1, [Outcome.RIGHT]: 1, [Outcome.SUBSTITUTED]: 0.5 };
+/** @import { PracticeData, Step } from "./data.js" */
+/** @import { SavedRun } from "./run.js" */
+import { Run, total } from "./run.js";
+import { Spelling } from "./spelling.js";
+import { StudentWork } from "./student-work.js";
 
 /**
- * What has been done at the current step.
- * @typedef {object} Attempt
- * @property {string} typed
- * @property {number} hints how many have been shown
- * @property {number} misses
- * @property {number[]} ruledOut the labels that were wrong
- * @property {string[]} mistakes those that have been counted
+ * @typedef {object} Saved
+ * @property {string} id of the page's exercises
+ * @property {number} start among the variants
+ * @property {number} at the position of the current problem
+ * @property {SavedRun[]} runs
+ * @property {Record<string, number>} mistakes how often each has been made
+ * @property {number} [erasures] how often the student has started over
  */
-/**
- * @typedef {object} SavedRun
- * @property {number} [round] how many exercises came before this one
- * @property {string} [outcomes] a letter for each step that has ended
- * @property {string[]} [typed] for each of those
- * @property {Attempt} [attempt]
- * @property {number} [best] share of the points
- * @property {number} [finished] exercises
- * @property {Record<number, [number, number]>} [topics] the steps that were unaided, and all that have ended
- */
-/** @typedef {{ id: string, start: number, at: number, runs: SavedRun[], mistakes: Record<string, number> }} Saved */
 
-/** @returns {Attempt} */
-const newAttempt = () => ({ typed: "", hints: 0, misses: 0, ruledOut: [], mistakes: [] });
-
-/** A step's points. The page does not score what it cannot judge. @param {Step} step */
-export const worth = (step) => (step.expects.type === "compared" ? 0 : step.points);
-
-/** @param {Step} step @param {string} outcome */
-export const earnedBy = (step, outcome) => worth(step) * (CREDIT[outcome] ?? 0);
-
-/** @param {number[]} numbers */
-const total = (numbers) => numbers.reduce((a, b) => a + b, 0);
-
-/** One problem, worked through one exercise after another. */
-export class Run {
-  #start;
-
-  /** @param {Problem} problem @param {number} start among the variants @param {SavedRun} [saved] */
-  constructor(problem, start, saved = {}) {
-    this.problem = problem;
-    this.#start = start;
-    this.round = saved.round ?? 0;
-    this.outcomes = saved.outcomes ?? "";
-    this.typed = saved.typed ?? [];
-    this.attempt = saved.attempt ?? newAttempt();
-    this.best = saved.best ?? 0;
-    this.finished = saved.finished ?? 0;
-    this.topics = saved.topics ?? {};
-  }
-
-  /** The current exercise: first the problem as it was written, and then each variant once before any comes again. */
-  get exercise() {
-    const [written, ...variants] = this.problem.exercises;
-    const turn = this.round % this.problem.exercises.length;
-    return turn === 0 ? written : variants[(this.#start + turn) % variants.length];
-  }
-
-  /** Whether the student may have seen this exercise's solution. */
-  get isRepeat() {
-    return this.round >= this.problem.exercises.length;
-  }
-
-  get steps() {
-    return this.exercise.parts.flatMap((part) => part.tasks);
-  }
-
-  /** The position of the current step. */
-  get position() {
-    return this.outcomes.length;
-  }
-
-  /** The part that the current step belongs to. */
-  get part() {
-    const step = this.steps[this.position];
-    return this.exercise.parts.filter((part) => part.tasks.includes(step))[0];
-  }
-
-  get isOver() {
-    return this.position >= this.steps.length;
-  }
-
-  get outOf() {
-    return total(this.steps.map(worth));
-  }
-
-  get earned() {
-    return total(this.steps.map((step, position) => earnedBy(step, this.outcomes[position])));
-  }
-
-  /** What the problem counts for among the others. */
-  get weight() {
-    return total(this.problem.exercises[0].parts.flatMap((part) => part.tasks.map(worth)));
-  }
-
-  /** How the current step ends, if it is answered rightly now. */
-  get outcomeIfRight() {
-    const { hints, expects } = this.steps[this.position];
-    const { attempt } = this;
-    if (expects.type === "label" && attempt.misses > 0) {
-      if (attempt.ruledOut.length + expects.right.length >= expects.labels.length) return Outcome.LAST_LEFT;
-    }
-    if (hints.slice(0, attempt.hints).some((hint) => hint.kind === "substitution")) return Outcome.SUBSTITUTED;
-    return attempt.hints || attempt.misses ? Outcome.RIGHT : Outcome.UNAIDED;
-  }
-
-  /** End the current step. @param {string} outcome */
-  settle(outcome) {
-    const step = this.steps[this.position];
-    if (step.expects.type !== "compared") {
-      const [unaided, ended] = this.topics[step.topic] ?? [0, 0];
-      this.topics[step.topic] = [unaided + Number(outcome === Outcome.UNAIDED), ended + 1];
-    }
-    this.typed[this.position] = this.attempt.typed;
-    this.outcomes += outcome;
-    this.attempt = newAttempt();
-    if (!this.isRepeat && this.outOf > 0) this.best = Math.max(this.best, this.earned / this.outOf);
-    if (this.isOver) this.finished += 1;
-  }
-
-  takeAnother() {
-    this.round += 1;
-    this.outcomes = "";
-    this.typed = [];
-    this.attempt = newAttempt();
-  }
-
-  /** @returns {SavedRun} */
-  get saved() {
-    const { round, outcomes, typed, attempt, best, finished, topics } = this;
-    const isUntouched = round === 0 && outcomes === "" && JSON.stringify(attempt) === JSON.stringify(newAttempt());
-    return isUntouched ? {} : { round, outcomes, typed, attempt, best, finished, topics };
-  }
-}
-
-/** All that a student has done on the page. */
 export class Progress {
-  #id;
-  #start;
+  #content;
+  #spelling;
+  #erasures = 0;
+  problemPosition = 0;
+  /** @type {Run[]} */
+  runs = [];
+  /** @type {Saved["mistakes"]} */
+  mistakes = {};
 
   /** What was saved by a page with other exercises is set aside. @param {PracticeData} content @param {Saved | null} saved */
   constructor(content, saved) {
-    const resumed = saved?.id === content.id ? saved : null;
-    this.#id = content.id;
-    this.#start = resumed?.start ?? Math.floor(Math.random() * 10_000); // so that neighbours get different variants
-    this.problemPosition = resumed?.at ?? 0;
-    this.runs = content.problems.map((problem, position) => new Run(problem, this.#start, resumed?.runs[position]));
-    this.mistakes = resumed?.mistakes ?? {};
+    this.#content = content;
+    this.#spelling = new Spelling(content.spelling);
+    this.#resume(saved?.id === content.id ? saved : {});
   }
 
   get run() {
@@ -187,9 +57,52 @@ export class Progress {
     }
   }
 
+  erase() {
+    this.#resume({ erasures: this.#erasures + 1 });
+  }
+
+  /** Take in what another tab has saved. Returns whether that changes what this tab shows. @param {Saved | null} saved */
+  merge(saved) {
+    if (saved?.id !== this.#content.id) return false;
+    const [erasures, before] = [saved.erasures ?? 0, this.#shown];
+    if (erasures > this.#erasures) {
+      this.#resume(saved);
+    } else if (erasures === this.#erasures) {
+      // Two tabs that open at once draw two starts. One that has had no variant yet can take the other's.
+      if (this.runs.every((run) => run.reached === 0)) for (const run of this.runs) run.start = saved.start;
+      for (const [position, run] of this.runs.entries()) run.merge(saved.runs[position] ?? {}, saved.start);
+      for (const [name, count] of Object.entries(saved.mistakes)) {
+        this.mistakes[name] = Math.max(this.mistakes[name] ?? 0, count);
+      }
+    }
+    return this.#shown !== before;
+  }
+
   /** @returns {Saved} */
   get saved() {
-    const runs = this.runs.map((run) => run.saved);
-    return { id: this.#id, start: this.#start, at: this.problemPosition, runs, mistakes: this.mistakes };
+    return {
+      id: this.#content.id,
+      start: this.run.start,
+      at: this.problemPosition,
+      runs: this.runs.map((run) => run.saved),
+      mistakes: this.mistakes,
+      erasures: this.#erasures || undefined,
+    };
+  }
+
+  /** All that the view of the current exercise depends on. */
+  get #shown() {
+    const { outcomes, attempt, skipped, isRepeat } = this.run;
+    return JSON.stringify([this.#erasures, outcomes, attempt.hints, attempt.ruledOut, skipped, isRepeat]);
+  }
+
+  /** The start is random, so that neighbours get different variants. @param {Partial<Saved>} saved */
+  #resume({ start = Math.floor(Math.random() * 10_000), at = 0, runs = [], mistakes = {}, erasures = 0 }) {
+    const { problems, terms } = this.#content;
+    const newWork = (/** @type {Step[]} */ steps) => new StudentWork(steps, terms, this.#spelling);
+    this.runs = problems.map((problem, position) => new Run(problem, start, newWork, runs[position]));
+    this.problemPosition = at;
+    this.mistakes = mistakes;
+    this.#erasures = erasures;
   }
 }

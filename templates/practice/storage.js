@@ -6,21 +6,22 @@ import { findPlatform, Platform } from "./scorm.js";
 /**
  * @typedef {object} Store
  * @property {"platform" | "browser" | "nowhere"} place
- * @property {() => string | null} read
+ * @property {() => string | null} read what has been saved since this tab last read or wrote
  * @property {(progress: Progress) => void} write
+ * @property {(listener: (text: string | null) => void) => void} watch for what another tab saves
  * @property {(progress: Progress) => void} close as the student leaves
  */
 
 /** @param {string} id of the page's exercises @returns {Store} */
 export function openStore(id) {
   const api = findPlatform();
-  return api?.LMSInitialize("").toString() === "true" ? new Platform(api) : new Browser(id);
+  return api?.LMSInitialize("").toString() === "true" ? new Platform(api, id) : new Browser(id);
 }
 
-/** @param {Store} store @returns {Saved | null} */
-export function savedIn(store) {
+/** @param {string | null} text @returns {Saved | null} */
+export function savedIn(text) {
   try {
-    return JSON.parse(store.read() || "null");
+    return JSON.parse(text || "null");
   } catch {
     return null; // it was cut short
   }
@@ -31,6 +32,8 @@ class Browser {
   /** @type {Store["place"]} */
   place = "browser";
   #key;
+  /** @type {string | null} */
+  #lastSeen = null;
 
   /** @param {string} id */
   constructor(id) {
@@ -38,16 +41,27 @@ class Browser {
   }
 
   read() {
-    return this.#ifAllowed(() => localStorage.getItem(this.#key));
+    const [before, text] = [this.#lastSeen, this.#ifAllowed(() => localStorage.getItem(this.#key))];
+    this.#lastSeen = text;
+    return text === before ? null : text;
   }
 
   /** @param {Progress} progress */
   write(progress) {
-    this.#ifAllowed(() => localStorage.setItem(this.#key, JSON.stringify(progress.saved)));
+    const text = JSON.stringify(progress.saved);
+    this.#ifAllowed(() => {
+      localStorage.setItem(this.#key, text);
+      this.#lastSeen = text;
+    });
+  }
+
+  /** A tab that was asleep may have missed the event, so it also looks as it gets the focus. @param {(text: string | null) => void} listener */
+  watch(listener) {
+    for (const event of ["storage", "focus"]) addEventListener(event, () => listener(this.read()));
   }
 
   close() {
-    // Every change has been written. To write again would undo what another tab has done since.
+    // Every change has been written.
   }
 
   /** Use the browser's storage, which a mail program's preview, for one, forbids. @template T @param {() => T} action */

@@ -37,32 +37,23 @@ def test_a_mistake_that_the_course_accepts_gives_a_right_value():
     assert "no-prior" not in [mistake.name for mistaken in values.mistaken for mistake in mistaken.mistakes]
 
 
-def test_a_formula_is_over_the_nearest_earlier_items():
-    items = items_of(content("tennis", ask=["prior.No", "score.No", "prior.Yes", "posterior.No", "score.Yes"]))
-    assert [list(item.uses.values()) for item in items.values()] == [
-        [],
-        ["prior.No"],
-        [],
-        ["score.No", "prior.Yes"],  # score.Yes is not asked until later
-        ["prior.Yes"],
-    ]
-    typed = {"score.No": Rational(2, 100), "prior.Yes": Rational(6, 10)}
-    posterior = items["posterior.No"]
-    carried = enclose(posterior.formula, changes={step: number(typed[name]) for step, name in posterior.uses.items()})
-    score_of_yes = Rational(2 * 4 * 3 * 6, 9**4) * typed["prior.Yes"]
-    assert carried.meets(Interval.around(typed["score.No"] / (typed["score.No"] + score_of_yes)))
+def mistakes_of(item):
+    return {mistake.name for mistake in item.workings.mistaken}
 
 
-def test_a_choice_and_a_repeated_step_use_the_earlier_items():
-    parts = {"a": {"ask": ["score.*", "prediction"]}, "b": {"ask": ["score.No"]}}
-    items = items_of(content("tennis", parts=parts))
-    assert set(items["a.prediction"].uses.values()) == {"a.score.No", "a.score.Yes"}
-    assert items["b.score.No"].uses == {items["b.score.No"].formula: "a.score.No"}
+def test_workings_have_no_mistake_that_is_made_only_in_earlier_items():
+    alone = items_of(content("tennis", ask=["posterior.No"]), thorough=True)["posterior.No"]
+    after_scores = items_of(content("tennis", ask=["score.*", "posterior.No"]), thorough=True)["posterior.No"]
+    assert {"no-prior", "score-as-posterior"} <= mistakes_of(alone)
+    assert {"no-prior", "score-as-posterior"} & mistakes_of(after_scores) == {"score-as-posterior"}
 
 
-def test_only_a_thorough_list_has_the_costly_values():
-    problem = content("tennis", ask=["likelihood.No.Outlook"])
-    (quick,), (thorough,) = (items_of(problem, thorough=choice).values() for choice in (False, True))
-    assert quick.values.key.working_numbers is None
-    assert thorough.values.key.working_numbers.figures
-    assert len(quick.values.mistaken) < len(thorough.values.mistaken)
+def test_a_mistake_keeps_only_its_changes_in_steps_that_an_earlier_part_has_not_asked():
+    parts = {"a": {"ask": ["likelihood.No.Outlook"]}, "b": {"ask": ["score.No"]}}
+    workings = items_of(content("tennis", parts=parts), thorough=True)["b.score.No"].workings
+    sites = [site for mistake in workings.mistaken if mistake.name == "all-rows-denominator" for site in mistake.changes]
+    assert {site.subject[1] for site in sites if site.role == "likelihood"} == {"Temperature", "Humidity", "Wind"}
+
+
+def test_only_a_thorough_list_has_workings():
+    assert items_of(content("tennis", ask=["score.No"]))["score.No"].workings is None

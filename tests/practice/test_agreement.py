@@ -26,6 +26,7 @@ from nbexplain.marking.matching import read_answer
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.practice.expected import AnswerKeys
 from nbexplain.report.practice.shared_spelling import for_javascript, spelling_data
+from nbexplain.report.practice.terms import Terms
 from nbexplain.typeset.maths.layout import lay_out
 from nbexplain.typeset.maths.nodes import Digits, row
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -34,8 +35,8 @@ pytestmark = pytest.mark.needs("node")
 CASES = Path(__file__).parents[1] / "cases"
 
 
-def in_node(queries):
-    sent = msgspec.json.encode({"spelling": spelling_data(), "queries": queries})
+def in_node(queries, terms=()):
+    sent = msgspec.json.encode({"spelling": spelling_data(), "queries": queries, "terms": terms})
     done = subprocess.run(["node", Path(__file__).with_name("through_node.js")], input=sent, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     return json.loads(done.stdout)
@@ -45,23 +46,24 @@ class BothJudges:
     """Answers to the steps of several problems, each marked alone by `check` and by the page."""
 
     def __init__(self):
-        self.queries, self.marks = [], []
+        self.queries, self.marks, self.terms = [], [], Terms()
 
     def add(self, problem, answers_to):
         """`answers_to` takes the marker, and gives the typed answers by step."""
         practice = nbexplain.practice(problem, variants=1)
         page, (marker,) = practice._page, practice._markers
-        keys = AnswerKeys(FeedbackWriter(page.report, marker), page.markup)
+        feedback_writer = FeedbackWriter(page.report, marker)
         for name, answers in answers_to(marker).items():
             name = marker.askable(name).name
-            key = keys.key_for(item_of(marker, marker.askable(name), {}, thorough=True))
+            item = item_of(marker, marker.askable(name), (), thorough=True)
+            key = AnswerKeys(feedback_writer, page.markup, self.terms).next_key(item)
             if msgspec.to_builtins(key, enc_hook=str)["type"] in ("number", "formula"):
                 self.queries.append({"ask": "verdict", "key": key, "answers": answers})
                 self.marks += [marker.mark({name: typed})[name] for typed in answers]
         return self
 
     def pairs(self):
-        verdicts = [verdict for of_step in in_node(self.queries) for verdict in of_step]
+        verdicts = [verdict for of_step in in_node(self.queries, self.terms.listed) for verdict in of_step]
         return list(zip(self.marks, verdicts, strict=True))
 
 
@@ -262,7 +264,7 @@ ORDINARY = {
         **dict.fromkeys(RIGHT_SCORES, "right"),
         "0.01": "few_digits",
         "0.0137": "rounding_or",
-        "0.0145": "rounding",
+        "0.0145": "maybe_rounding",
         "0.5*0.03": "wrong",
         "0.0219": "no-prior",
         "3/9*4/9*3/9*6/9*9/14": "miscount",

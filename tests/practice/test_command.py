@@ -19,7 +19,7 @@ def data_of(html):
 def keys_of(html, name):
     """The key of one step in each variant, as a float."""
     tasks = (task for exercise in data_of(html)["problems"][0]["exercises"] for task in exercise["parts"][0]["tasks"])
-    return [float(task["expects"]["right"][0]["value"].rstrip("~")) for task in tasks if task["name"] == name]
+    return [float(task["expects"]["right"][0].rstrip("~")) for task in tasks if task["name"] == name]
 
 
 @pytest.mark.slow

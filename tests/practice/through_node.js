@@ -1,10 +1,9 @@
 // The page's reader and judges, with no page. It takes JSON on standard input, and answers each query in it.
 
 import { readFileSync } from "node:fs";
-import { judgeFigure } from "../../templates/practice/figure-judge.js";
 import { readAnswer } from "../../templates/practice/figures.js";
-import { judgeFormula } from "../../templates/practice/formula-judge.js";
 import { Spelling } from "../../templates/practice/spelling.js";
+import { StudentWork } from "../../templates/practice/student-work.js";
 
 const input = JSON.parse(readFileSync(0, "utf8"));
 const spelling = new Spelling(input.spelling);
@@ -17,7 +16,7 @@ const sidesOf = (answer) =>
 const QUESTIONS = {
   spellings: (typed, key) => spelling.spellings(typed, key),
   readings: (typed, key) => readAnswer(typed, key, spelling).map(sidesOf),
-  verdict: (typed, key) => (key.type === "formula" ? judgeFormula : judgeFigure)(typed, key, spelling),
+  verdict: (typed, key) => new StudentWork([{ expects: key }], input.terms, spelling).judge(typed),
 };
 
 const results = input.queries.map(({ ask, answers, key }) => answers.map((typed) => QUESTIONS[ask](typed, key)));

@@ -1,31 +1,26 @@
 """The records that the page's script is given, as JSON. templates/practice/data.js has the same types."""
 
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import msgspec
 
 Html: TypeAlias = list[int]  # positions among the page's `pieces`
 Figure: TypeAlias = str  # "25e-2"; or "2222e-4~", which is right to within one unit of its last digit
 Values: TypeAlias = list[Figure | None]  # a formula's value at each point where it has one
+Formula: TypeAlias = int  # a position among the page's `terms`
+# A number; the position in its exercise of an earlier step; or an operation's name and a Formula for each operand.
+Term: TypeAlias = Figure | int | tuple[str | Formula, ...]
 
 
 class _PageRecord(msgspec.Struct, rename="camel", omit_defaults=True, kw_only=True):
     """A record whose fields are in camelCase in JSON, and are left out if they have their defaults."""
 
 
-class RightFigure(_PageRecord):
-    """A figure that is right, and the numbers that working may use to reach it."""
-
-    value: Figure
-    figures: list[Figure] | None  # None if they are too many to list
-    by_products: list[Figure] = []
-
-
 class MistakenFigure(_PageRecord, array_like=True):
-    """A wrong figure, and the names of the mistakes that give it."""
+    """The formula that a mistake gives a figure."""
 
-    value: Figure
-    names: list[str]
+    formula: Formula
+    name: str
     feedback: Html
 
 
@@ -34,15 +29,20 @@ class CountedFraction(_PageRecord, array_like=True):
 
     top: int
     bottom: int
-    feedback: Html
+    feedback: Html  # empty if the fraction is settled by an earlier step
 
 
 class NumberKey(_PageRecord, tag="number"):
     """The answer key of a step whose answer is a number."""
 
-    right: list[RightFigure]
-    mistakes: list[MistakenFigure]
-    counted: list[CountedFraction]
+    right: list[Figure]  # the key comes first
+    shown: str  # the decimal that ends its worked answer
+    formula: Formula
+    other_formulas: list[Formula] = []  # that are equal to it
+    accepted: list[Formula] = []  # by the mistakes that the course counts as correct
+    complements: list[Formula] = []  # which add up to 1 with it
+    mistakes: list[MistakenFigure] = []
+    counted: list[CountedFraction] = []
     digits: int | None = None  # that the course requires
     zero_rounds: bool = False  # 0.00 may stand for it
     is_signed: bool = False  # its terms may cancel
@@ -50,7 +50,8 @@ class NumberKey(_PageRecord, tag="number"):
     is_odds: bool = False  # it may be typed as 7:5
     is_whole: bool = False  # so nothing is a rounding of it
     is_share: bool = False  # it may be meant as a percentage
-    is_worked: bool = False  # from other figures, which may have been rounded too soon
+    is_worked: bool = False  # from other figures, which may have been rounded
+    is_abridged: bool = False  # its formulas are too long to be given whole, so working may use any numbers
 
 
 class UnknownValues(_PageRecord, array_like=True):
@@ -84,6 +85,8 @@ class LabelKey(_PageRecord, tag="label"):
 
     labels: list[str]
     right: list[int]
+    rule: Literal["greatest", "least", "equal"] = "greatest"  # if "equal", the labels are yes and then no
+    rivals: list[tuple[int, Formula]] = []  # the figures that settle it, each after the position of its label
 
 
 class ModelAnswer(_PageRecord, tag="compared"):
@@ -155,6 +158,7 @@ class PracticeData(_PageRecord):
     id: str  # under which progress is kept
     problems: list[PracticeProblem]
     pieces: list[str]
+    terms: list[Term]
     mistakes: dict[str, Html]  # what each name means
     phrases: dict[str, str]
     decimal_sign: str

@@ -7,11 +7,11 @@ from nbexplain.exact.expr import Step
 from nbexplain.exams.items import Item, ItemList
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.paper.paper import with_sentence
-from nbexplain.report.paper.question import asked_symbol
 from nbexplain.report.practice.data import Hint, PracticeExercise, PracticePart, PracticeStep
 from nbexplain.report.practice.expected import AnswerKeys
 from nbexplain.report.practice.hints import Hints, repeats_title, still_to_find
 from nbexplain.report.practice.markup import Markup
+from nbexplain.report.practice.terms import Terms
 from nbexplain.report.practice.topics import Topics
 from nbexplain.report.question_report import question_report
 from nbexplain.report.solution.document import part_solution
@@ -36,7 +36,7 @@ class PracticeVariant:
 class ExerciseBuilder:
     """Builds one variant of one problem, part by part."""
 
-    def __init__(self, variant: PracticeVariant, position: int, markup: Markup, topics: Topics) -> None:
+    def __init__(self, variant: PracticeVariant, position: int, markup: Markup, terms: Terms, topics: Topics) -> None:
         """`position` is that of the problem among the assignment's."""
         self.item_list = variant.item_list
         self.feedback_writer = variant.new_feedback_writer()
@@ -45,7 +45,7 @@ class ExerciseBuilder:
         self.markup = markup
         self.topics = topics
         self.statement_writer = ProblemStatement(self.report, self.worked)
-        self.answer_keys = AnswerKeys(self.feedback_writer, markup)
+        self.answer_keys = AnswerKeys(self.feedback_writer, markup, terms)
         self.asked_so_far: set[Step] = set()
         for part in self.statement_writer.solved:
             context = self.report.part_context(part)
@@ -81,7 +81,7 @@ class ExerciseBuilder:
 
     def _step(self, item: Item, hints: Hints | None) -> PracticeStep:
         askable, step, markup = item.askable, item.step, self.markup
-        title, symbol = self._title(askable), asked_symbol(self.report, item)
+        title = self._title(askable)
         answer = [
             replace(block, reason=()) if isinstance(block, Equation) and repeats_title(block.reason, title) else block
             for block in self.feedback_writer.worked_answer(item.name)
@@ -89,10 +89,10 @@ class ExerciseBuilder:
         practice_step = PracticeStep(
             name=item.name,
             title=markup.text(title),
-            symbol=markup.text((symbol,) if symbol else ()),
+            symbol=markup.text((self.report.context(askable.part).symbols.heading(step),) if step else ()),
             topic=self.topics.position(askable),
             points=float(item.points),
-            expects=self.answer_keys.key_for(item),
+            expects=self.answer_keys.next_key(item),
             hints=self._hints(askable, hints),
             answer=markup.blocks(answer),
             line=markup.blocks([self.report.part_context(askable.part).brief_equation(step)] if step else answer),

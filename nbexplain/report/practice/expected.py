@@ -1,28 +1,19 @@
-"""An item's right and mistaken values in the form that the page's script reads, with the feedback on each mistake."""
+"""An item's right and mistaken answers in the form that the page's script reads, with the feedback on each mistake."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
 from nbexplain.answers.formulas import names_of
-from nbexplain.exact.closed import rational_or_none
+from nbexplain.exact.closed import fraction
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exact.expr import Step, operands
-from nbexplain.exact.interval import Interval
-from nbexplain.exams.item_values import (
-    SHORT_DIGITS,
-    AtPoints,
-    FigureValues,
-    FormulaValues,
-    Mistakes,
-    RightValue,
-    decimals,
-)
+from nbexplain.exams.item_values import AtPoints, FigureValues, FormulaValues, Mistakes, Workings
 from nbexplain.exams.items import Item
 from nbexplain.report.feedback.writer import FeedbackWriter
 from nbexplain.report.paper.question import feedback_on
 from nbexplain.report.practice.data import (
     AnswerKey,
     CountedFraction,
-    Figure,
     FormulaKey,
     Html,
     LabelKey,
@@ -30,48 +21,85 @@ from nbexplain.report.practice.data import (
     MistakenFormula,
     ModelAnswer,
     NumberKey,
-    RightFigure,
     UnknownValues,
     Values,
 )
+from nbexplain.report.practice.hints import still_to_find
 from nbexplain.report.practice.markup import Markup
+from nbexplain.report.practice.terms import FormulaWriter, Terms, as_figure, is_too_long
+from nbexplain.solver.choice import Choice, Equality
 from nbexplain.solver.estimates import Frequency
-from nbexplain.solver.roles import is_density, role_of
+from nbexplain.solver.roles import is_density, role_of, worked_inputs
 
+_MOST_SOURCES = 200  # of a step whose counts are listed, and whose mistakes are worked from the student's figures
 _TYPABLE_MAGNITUDES = range(1 - 10**9, 1000)
 
 
 class AnswerKeys:
-    """Writes the answer key of each item of one variant. The items must be `thorough` ones."""
+    """Writes the answer keys of one exercise, in the order in which it asks. The items must be `thorough` ones."""
 
-    def __init__(self, feedback_writer: FeedbackWriter, markup: Markup) -> None:
+    def __init__(self, feedback_writer: FeedbackWriter, markup: Markup, terms: Terms) -> None:
         self.feedback_writer = feedback_writer
         self.report = feedback_writer.report
         self.markup = markup
+        self.terms = terms
+        self._answered: dict[Step, int] = {}  # the position of each step that the student will have a figure for
+        self._position = 0
 
-    def key_for(self, item: Item) -> AnswerKey:
-        if options := self.report.options_of(item.askable):
-            right = [position for position, is_right in enumerate(options.values()) if is_right]
-            return LabelKey(labels=list(options), right=right)
-        if item.step and isinstance(item.values, FigureValues):
-            return self._number_key(item, item.step, item.values)
+    def next_key(self, item: Item) -> AnswerKey:
+        """The key of the exercise's next item, with formulas over the items before it."""
+        key = self._key(item)
+        if item.step and isinstance(key, NumberKey):
+            self._answered[item.step] = self._position
+        self._position += 1
+        return key
+
+    def _key(self, item: Item) -> AnswerKey:
+        if item.askable.choice and (options := self.report.options_of(item.askable)):
+            return self._label_key(item, item.askable.choice, options)
+        if item.step and item.workings and isinstance(item.values, FigureValues):
+            return self._number_key(item, item.step, item.values, item.workings)
         if item.step and isinstance(item.values, FormulaValues):
             return self._formula_key(item, item.step, item.values)
         return ModelAnswer(is_prose=True)
 
-    def _number_key(self, item: Item, step: Step, values: FigureValues) -> NumberKey | ModelAnswer:
+    def _writer(self, item: Item, answered: dict[Step, int], *, is_abridged: bool) -> FormulaWriter:
+        return FormulaWriter(self.terms, answered, self.report.context(item.askable.part).sheet.bits, is_abridged)
+
+    def _label_key(self, item: Item, choice: Choice, options: dict[str, bool]) -> LabelKey:
+        """A label also follows from the latest rivals that the student has a figure for, or else from the earliest."""
+        labels = list(options)
+        key = LabelKey(labels=labels, right=[position for position, label in enumerate(labels) if options[label]])
+        written = (steps for steps in choice.rivals if any(step in self._answered for step in steps))
+        rivals = next(written, choice.compared_steps)
+        if any(step.symbolic for step in rivals):
+            return key
+        key.rule = "equal" if isinstance(choice, Equality) else "least" if choice.takes_least else "greatest"
+        writer = self._writer(item, self._answered, is_abridged=True)
+        for rival in rivals:
+            position = 0 if key.rule == "equal" else labels.index(rival.subject[0])
+            key.rivals.append((position, writer.reference(rival)))
+        return key
+
+    def _number_key(self, item: Item, step: Step, values: FigureValues, workings: Workings) -> NumberKey | ModelAnswer:
         if not _is_typable(values.key.in_full):
             return ModelAnswer()
-        mistakes = [
-            MistakenFigure(figure, _names(mistaken.mistakes), self._feedback(item, mistaken.mistakes))
-            for mistaken in values.mistaken
-            for figure in _typable_figures([mistaken.value])
-        ]
-        role = role_of(step)
+        role, is_abridged = role_of(step), is_too_long(step)
+        writer, on_the_key = (
+            self._writer(item, answered, is_abridged=is_abridged) for answered in (self._answered, {})
+        )
+        accepted = (
+            each.formula(step, mistake.changes) for mistake in workings.accepted for each in (on_the_key, writer)
+        )
         return NumberKey(
-            right=list(map(_right_figure, values.right)),
-            mistakes=mistakes,
-            counted=list(self._counted_fractions(item, step)) if values.key.working_numbers else [],
+            right=[as_figure(right.in_full) for right in values.right],
+            shown=replace(self.report.context(item.askable.part).figures, decimal_sign=".").text(step),
+            formula=writer.formula(step, {}),
+            other_formulas=[writer.formula(step, {step: formula}) for formula in workings.equal],
+            accepted=list(dict.fromkeys(accepted)),
+            complements=list(map(writer.reference, workings.complements)),
+            mistakes=list(self._mistaken_figures(item, step, workings.mistaken)),
+            counted=list(self._counted_fractions(item, step)) if len(step.sources) <= _MOST_SOURCES else [],
             digits=values.digits,
             zero_rounds=values.zero_rounds,
             is_signed=values.is_signed,
@@ -79,8 +107,18 @@ class AnswerKeys:
             is_odds=role.odds,
             is_whole=role.whole,
             is_share=role.range in ("probability", "likelihood") and not is_density(step),
-            is_worked=not role.whole and any(not role_of(source).is_given for source in step.inputs),
+            is_worked=any(not role_of(source).is_given for source in worked_inputs(step)),
+            is_abridged=is_abridged,
         )
+
+    def _mistaken_figures(self, item: Item, step: Step, mistakes: Mistakes) -> Iterator[MistakenFigure]:
+        writer = self._writer(item, self._answered if len(step.sources) <= _MOST_SOURCES else {}, is_abridged=True)
+        listed = set()
+        for mistake in mistakes:
+            formula = writer.formula(step, mistake.changes)
+            if (formula, mistake.name) not in listed:
+                listed.add((formula, mistake.name))
+                yield MistakenFigure(formula, mistake.name, self._feedback(item, (mistake,)))
 
     def _formula_key(self, item: Item, step: Step, values: FormulaValues) -> FormulaKey | ModelAnswer:
         right = list(map(_figures_at_points, values.right))
@@ -103,41 +141,23 @@ class AnswerKeys:
 
     def _counted_fractions(self, item: Item, step: Step) -> Iterator[CountedFraction]:
         """The page has its own feedback on a miscount, since the marker's gives the counts, and so the answer."""
-        symbols = self.report.part_context(item.askable.part).symbols
+        symbols = self.report.context(item.askable.part).symbols
+        unsettled = {step, *still_to_find(step, self._answered)}
         frequencies = (source for source in (step, *step.sources) if isinstance(source, Frequency))
         for frequency in sorted(frequencies, key=lambda frequency: frequency.name):
-            top, bottom = map(rational_or_none, operands(frequency.formula))
+            top, bottom = map(fraction, operands(frequency.formula))
             if top is not None and bottom is not None and top.is_integer and bottom.is_integer:
                 feedback = self.report.locale.say("practice.miscount", step=symbols.heading(frequency))
-                yield CountedFraction(top.p, bottom.p, self.markup.text(feedback))
+                yield CountedFraction(top.p, bottom.p, self.markup.text(feedback) if frequency in unsettled else [])
 
 
 def _names(mistakes: Mistakes) -> list[str]:
     return [mistake.name for mistake in mistakes]
 
 
-def _right_figure(right: RightValue) -> RightFigure:
-    if right.working_numbers is None:
-        return RightFigure(value=_figure(right.in_full), figures=None)
-    figures = _typable_figures(right.working_numbers.figures)
-    by_products = [figure for figure in _typable_figures(right.working_numbers.by_products) if figure not in figures]
-    return RightFigure(value=_figure(right.in_full), figures=figures, by_products=by_products)
-
-
 def _figures_at_points(values: AtPoints) -> Values:
-    return [_figure(value) if value and _is_typable(value) else None for value in values]
-
-
-def _typable_figures(values: Iterable[Interval]) -> list[Figure]:
-    """Each value once, without those that are too large or too small to be typed."""
-    rounded = (decimals(value, SHORT_DIGITS) for value in values)
-    return list(dict.fromkeys(_figure(value) for value in rounded if _is_typable(value)))
+    return [as_figure(value) if value and _is_typable(value) else None for value in values]
 
 
 def _is_typable(value: Decimals) -> bool:
     return value.magnitude in _TYPABLE_MAGNITUDES
-
-
-def _figure(value: Decimals) -> Figure:
-    units, exponent, is_exact = value.trimmed() if value.exact else value
-    return f"{units}e{exponent}" if is_exact else f"{units}e{exponent}~"

@@ -14,6 +14,7 @@ from nbexplain.report.practice.exercise import ExerciseBuilder, PracticeVariant
 from nbexplain.report.practice.markup import Markup
 from nbexplain.report.practice.script import script
 from nbexplain.report.practice.shared_spelling import spelling_data
+from nbexplain.report.practice.terms import Terms
 from nbexplain.report.practice.topics import Topics
 from nbexplain.report.solution.text import lecturer_text
 from nbexplain.tables.labels import tidy
@@ -31,6 +32,7 @@ class PracticePage:
         self.report = variants[0].new_feedback_writer().report
         self.render_options = self.report.render_options
         self.markup = Markup(self.render_options)
+        self.terms = Terms()
         self._variants = variants
         self._mistake_names = mistake_names
         self._spelling = spelling_data()
@@ -55,6 +57,7 @@ class PracticePage:
             id=_page_id(problems),
             problems=problems,
             pieces=self.markup.pieces,
+            terms=self.terms.listed,
             mistakes=meanings,
             phrases={key.removeprefix(_SCRIPT_PHRASES): locale.language.phrases.phrase(key) for key in keys},
             spelling=self._spelling,
@@ -85,7 +88,7 @@ class PracticePage:
 
     def _problem(self, position: int, before: list[Block]) -> PracticeProblem:
         topics = Topics()
-        builders = [ExerciseBuilder(variant, position, self.markup, topics) for variant in self._variants]
+        builders = [ExerciseBuilder(variant, position, self.markup, self.terms, topics) for variant in self._variants]
         exercises = [builder.exercise() for builder in builders]
         return PracticeProblem(
             number=position + 1,
@@ -100,7 +103,7 @@ class PracticePage:
 
 def _right_answer(step: PracticeStep) -> object:
     if isinstance(step.expects, NumberKey):
-        return step.expects.right[0].value
+        return step.expects.right[0]
     return None if isinstance(step.expects, ModelAnswer) else step.expects.right
 
 
