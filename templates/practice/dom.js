@@ -52,9 +52,9 @@ export function announce(text) {
 /**
  * Make a double click on a button act once. Its second click would land on whatever the first has put in its place.
  * @param {HTMLElement} within
- * @param {string} repeatable selects the buttons that are meant to be pressed twice running
+ * @param {(button: Element, click: PointerEvent) => boolean} isRepeatable whether it is meant to be pressed twice running
  */
-export function ignoreSecondClicks(within, repeatable) {
+export function ignoreSecondClicks(within, isRepeatable) {
   let isAfterButton = false;
   /** @param {MouseEvent} event */
   const guard = (event) => {
@@ -62,9 +62,13 @@ export function ignoreSecondClicks(within, repeatable) {
       event.preventDefault();
       event.stopPropagation();
     } else if (event.type === "click" && event.target instanceof Element) {
-      isAfterButton = event.target.closest(`button:not(${repeatable})`) !== null;
+      const button = event.target.closest("button");
+      isAfterButton = button !== null && !isRepeatable(button, /** @type {PointerEvent} */ (event));
     }
   };
-  for (const type of /** @type {const} */ (["mousedown", "click"]))
-    within.addEventListener(type, guard, { capture: true });
+  within.addEventListener("mousedown", guard, { capture: true });
+  within.addEventListener("click", guard, { capture: true });
+  within.addEventListener("input", () => {
+    isAfterButton = false; // a new answer is on its way
+  });
 }

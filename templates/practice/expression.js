@@ -2,7 +2,7 @@
 
 /** @import { Decimal } from "./decimal.js" */
 import { asFloat } from "./decimal.js";
-import { Interval } from "./interval.js";
+import { Interval, point } from "./interval.js";
 
 /**
  * A number as it was written, so that 0.50 is not 0.5. One that `isDecimal` may be a rounded figure.
@@ -23,7 +23,8 @@ import { Interval } from "./interval.js";
 
 export const PI = Interval.stored("314159265358979323846264338327950288419716939937510582097494e-59~");
 const FARTHEST_Z = 8;
-const TERMS_OF_PHI = 200; // beyond which, that far out, the terms are lost in the rounding
+const NARROW_DIGITS = 45; // an interval whose ends agree in so many needs Φ's series only once
+const NEGLIGIBLE = 1e-62; // a term of Φ's series that is this small beside their sum is lost in the rounding
 
 /**
  * The interval that an expression comes to, given what each typed number stands for.
@@ -61,7 +62,7 @@ export function operate(operation, values) {
     case "percent":
       return first.times(Interval.of(1, -2));
     case "phi":
-      return new Interval(phi(first.low).low, phi(first.high).high);
+      return first.isNarrow(NARROW_DIGITS) ? phi(first) : phi(point(first.low)).hull(phi(point(first.high)));
     case "logten":
       return first.ln().over(Interval.of(10).ln());
     case "logtwo":
@@ -71,13 +72,12 @@ export function operate(operation, values) {
   }
 }
 
-/** The normal distribution: Φ(z) = 1/2 + φ(z)(z + z³/3 + z⁵/(3·5) + …). @param {Decimal} score */
-function phi(score) {
-  if (Math.abs(asFloat(score)) > FARTHEST_Z) throw new RangeError("too far out in the tail");
-  const z = new Interval(score);
+/** The normal distribution: Φ(z) = 1/2 + φ(z)(z + z³/3 + z⁵/(3·5) + …). @param {Interval} z */
+function phi(z) {
+  if (Math.abs(asFloat(z.low)) > FARTHEST_Z) throw new RangeError("too far out in the tail");
   const square = z.times(z);
   let [term, sum] = [z, z];
-  for (let n = 1; n < TERMS_OF_PHI; n++) {
+  for (let n = 1; Math.abs(asFloat(term.high)) > NEGLIGIBLE * Math.abs(asFloat(sum.high)); n++) {
     term = term.times(square).over(Interval.of(2 * n + 1));
     sum = sum.plus(term);
   }

@@ -121,7 +121,7 @@ export class FigureJudge {
     if (literal?.units !== 0n || literal.exponent > -2 || this.#key.isWhole) return false;
     const { formula, right } = this.#key;
     const [, typed] = this.#work.carriedInto([formula]).asTyped;
-    const lastPlace = Interval.of(1, literal.exponent);
+    const lastPlace = Interval.of(100 + FARTHEST_ROUNDING, literal.exponent - 2); // with room for rounding on the way
     const isTooSmall = (/** @type {Interval | null} */ value) =>
       value?.below(lastPlace) && lastPlace.negated().below(value);
     return [Interval.stored(right[0]), this.#work.sheet.value(formula, typed)].some(isTooSmall);

@@ -88,12 +88,16 @@ export class Interval {
 
   /** @param {Interval} other */
   times(other) {
+    if (this.sign > 0 && other.sign > 0)
+      return new Interval(times(this.low, other.low, -1), times(this.high, other.high, 1));
     return this.#atCorners(times, other);
   }
 
   /** @param {Interval} other */
   over(other) {
     if (other.sign === 0) throw new RangeError("division by 0");
+    if (this.sign > 0 && other.sign > 0)
+      return new Interval(over(this.low, other.high, -1), over(this.high, other.low, 1));
     return this.#atCorners(over, other);
   }
 

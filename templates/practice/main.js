@@ -89,7 +89,10 @@ find(document, "#show-progress").onclick = showOverview;
 find(dialog, ".dismiss").onclick = () => dialog.close();
 find(dialog, ".forget button").onclick = forget;
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close()); // on its backdrop
-ignoreSecondClicks(document.body, ".keys button");
+// A sign may be typed twice, and a finger taps quickly through the hints.
+ignoreSecondClicks(document.body, (button, { pointerType }) =>
+  button.matches(pointerType === "touch" ? ".keys *, .help" : ".keys *"),
+);
 addEventListener("pagehide", () => {
   takeIn(store.read());
   store.close(progress);

@@ -138,7 +138,11 @@ const ECONOMIES = [
   (saved) => ({ ...saved, topics: undefined }),
   (saved) => ({ ...saved, typed: undefined }),
   // An exercise whose steps are forgotten is left behind, or its answers could be typed in for points.
-  ({ round, reached = 0, outcomes, best, finished }) => ({ round: outcomes || (round ?? 0) < reached ? reached + 1 : round, best, finished }),
+  ({ round, reached = 0, outcomes, best, finished }) => ({
+    round: outcomes || (round ?? 0) < reached ? reached + 1 : round,
+    best,
+    finished,
+  }),
   ({ best, finished }) => ({ best: best && Number(best.toFixed(2)), finished }),
 ];
 

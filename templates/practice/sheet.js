@@ -12,6 +12,7 @@ import { Interval } from "./interval.js";
 
 /** The operations that only name a step, and say how far into the calculation it lies. */
 const STAGES = ["given", "parameter", "estimate", "result"];
+const SLOW_OPERATIONS = ["sqrt", "exp", "ln", "phi"];
 const VARIABLE = -1; // of a crossing, which is set as if it were a step
 const HALVINGS = 48;
 const CERTAIN_DIGITS = 8; // a value that is known to fewer has been lost in a subtraction
@@ -23,6 +24,8 @@ export class Sheet {
   #answers = new Map();
   /** @type {Map<Formula, Interval>} */
   #keyValues = new Map();
+  /** @type {Map<string, Interval>} */
+  #slowResults = new Map();
 
   /** @param {Term[]} terms @param {Step[]} steps of the exercise */
   constructor(terms, steps) {
@@ -114,12 +117,29 @@ export class Sheet {
       if (typeof term === "string") return Interval.stored(term);
       if (typeof term === "number") return values.get(term) ?? this.#key(term);
       const operands = this.operands(formula);
-      if (term[0] !== "crossing") return applied(term[0], operands.map(remembered));
-      const [equation, low, high] = operands;
-      const signAt = (/** @type {Interval} */ x) => this.#evaluator(new Map(values).set(VARIABLE, x))(equation).sign;
-      return crossing(signAt, remembered(low), remembered(high));
+      const [operation] = term;
+      if (operation === "crossing") {
+        const [equation, low, high] = operands;
+        const signAt = (/** @type {Interval} */ x) => this.#evaluator(new Map(values).set(VARIABLE, x))(equation).sign;
+        const name = `${formula} at ${[...values.keys()]}`;
+        return this.#once(name, [...values.values()], () => crossing(signAt, remembered(low), remembered(high)));
+      }
+      const inputs = operands.map(remembered);
+      const work = () => applied(operation, inputs);
+      return SLOW_OPERATIONS.includes(operation) ? this.#once(operation, inputs, work) : work();
     };
     return remembered;
+  }
+
+  /** Many ways of rounding give the same inputs. @param {string} name @param {Interval[]} inputs @param {() => Interval} work */
+  #once(name, inputs, work) {
+    const call = [
+      name,
+      ...inputs.flatMap(({ low, high }) => [low.units, low.exponent, high.units, high.exponent]),
+    ].join();
+    const result = this.#slowResults.get(call) ?? work();
+    this.#slowResults.set(call, result);
+    return result;
   }
 
   /** @param {number} position */

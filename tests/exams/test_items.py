@@ -6,8 +6,7 @@ from support import content, naive_steps
 from sympy import Rational
 
 from nbexplain.api.opening import open_problem
-from nbexplain.exact.expr import number
-from nbexplain.exact.interval import Interval, enclose
+from nbexplain.exact.interval import Interval
 from nbexplain.exams.items import list_items
 from nbexplain.marking.marker import Marker
 from nbexplain.marking.scheme import read_scheme
@@ -51,7 +50,9 @@ def test_workings_have_no_mistake_that_is_made_only_in_earlier_items():
 def test_a_mistake_keeps_only_its_changes_in_steps_that_an_earlier_part_has_not_asked():
     parts = {"a": {"ask": ["likelihood.No.Outlook"]}, "b": {"ask": ["score.No"]}}
     workings = items_of(content("tennis", parts=parts), thorough=True)["b.score.No"].workings
-    sites = [site for mistake in workings.mistaken if mistake.name == "all-rows-denominator" for site in mistake.changes]
+    sites = [
+        site for mistake in workings.mistaken if mistake.name == "all-rows-denominator" for site in mistake.changes
+    ]
     assert {site.subject[1] for site in sites if site.role == "likelihood"} == {"Temperature", "Humidity", "Wind"}
 
 

@@ -1,6 +1,7 @@
 """Whole exercises, played in Chromium from a file with no network."""
 
 import re
+from contextlib import closing
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -8,6 +9,7 @@ from random import Random
 
 import pytest
 from browsing import DESKTOP, PHONE, overflow, settle, violations
+from playwright.sync_api import expect
 from practising import Student
 from support import AWKWARD, EXAMPLES, awkward_problem, content, large_problem, replaced
 
@@ -222,6 +224,70 @@ def test_no_variant_comes_twice_before_the_others_and_a_repeat_does_not_score(si
     assert student.text(".score") == "0%"
 
 
+ROUNDED = ["0,36", "0,64", "0,6", "0,4", "0,8", "0,4", "0,22", "0,44", "0,33", "0,67"]  # tennis, up to the scores
+
+
+def test_a_calculators_figures_are_carried_through_a_reload_and_shown_as_typed(sit):
+    student = sit(page_of("tenis"))
+    for typed in ROUNDED:
+        student.answer(typed)
+    assert student.page.locator(".card .symbol").text_content() == "P(X∣No)⋅P(No)"
+    student.answer("0,0276")
+    student.page.reload()
+    for typed in ["0,22·0,44·0,33·0,67·0,64", "0,0276/(0,0276+0,0137)", "0,332", "No"]:
+        student.answer(typed)
+    assert student.text(".result h2") == "Has obtenido 15 de 15 puntos"
+    assert student.page.locator(".row .typed").all_inner_texts()[9:12] == ["0,67", "0,0276", "0,22·0,44·0,33·0,67·0,64"]
+    assert "≈0,013697" in student.page.locator(".row").nth(11).text_content()
+    assert "0,0274" not in student.text(".steps")
+
+
+def test_a_double_click_acts_once(sit):
+    student = sit(page_of("tennis", 3))
+    for typed, following in [("5/14", "Prior of Yes"), ("9/14", "Likelihood of Outlook in class No")]:
+        student.box.fill(typed)
+        student.page.locator(".check").dblclick()
+        assert (student.title, student.text(".feedback"), student.text(".hints")) == (following, "", "")
+        assert student.box.and_(student.page.locator(":focus")).count() == 1
+    student.page.locator(".help").dblclick()
+    assert student.text(".note h4") == "Formula"
+    student.page.locator('.keys [data-types="("]').dblclick()
+    assert student.box.input_value() == "(("
+    student.page.locator(".skip").dblclick()
+    assert student.text(".problem") == "Exercise 2"
+
+
+def test_a_skip_is_undone_with_nothing_lost(sit):
+    student = sit(page_of("tennis", 3))
+    student.answer("0.36")
+    student.box.fill("9/")
+    student.press(".skip")
+    student.page.reload()
+    student.press(student.page.get_by_role("button", name="Back to exercise 1"))
+    assert (student.title, student.box.input_value(), student.text(".typed")) == ("Prior of Yes", "9/", "0.36")
+    assert student.page.locator(".back").count() == 0
+
+
+def test_two_tabs_follow_each_other(browser, tmp_path):
+    (path := tmp_path / "page.html").write_text(page_of("tennis", 3), encoding="utf-8")
+    with closing(browser.new_context(**DESKTOP)) as context:
+        first, second = (Student(context.new_page()) for _ in range(2))
+        for student in (first, second):
+            student.page.goto(path.as_uri())
+        first.answer("0.36")
+        expect(second.card).to_contain_text("Step 2 of 15")
+        second.answer("0.64")
+        expect(first.card).to_contain_text("Step 3 of 15")
+        second.press(".skip")
+        first.answer("0.6")
+        second.box.fill("1")
+        second.page.close()
+        first.page.reload()
+        if first.page.locator(".back").count():  # a reload opens the exercise that was worked on last, in any tab
+            first.press(".back")
+        assert first.text(".typed") == "0.36 0.64 0.6"
+
+
 def test_an_assignment_with_parts_and_an_open_question(sit):
     student = sit(page_of("assignment", 2), PHONE)
     assert "Show your working" in student.text("main")
@@ -367,7 +433,9 @@ def test_a_page_made_with_templates_of_an_earlier_release_runs_our_script(sit):
     copied = Path(__file__).parents[1] / "stored/templates-2"
     student = sit(nbexplain.practice(EXAMPLES["tennis"], variants=2, templates=copied).render())
     student.answer("the prior is 5 out of 14")
-    assert student.page.locator(".row.is-right").count() == 1
+    assert student.text(".row.is-right .typed") == "the prior is 5 out of 14"
+    student.press(".skip")
+    student.press(".back")
     student.give_up_until()
     assert student.text(".result h2")
     student.press("#show-progress")

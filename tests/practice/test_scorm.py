@@ -11,6 +11,7 @@ from zipfile import ZipFile
 
 import pytest
 from browsing import DESKTOP
+from playwright.sync_api import expect
 from practising import Student
 from support import EXAMPLES, content
 
@@ -75,19 +76,19 @@ class Sitting(Student):
 
 @pytest.fixture
 def launch(browser):
-    """Each visit is from another computer."""
+    """Each visit is from another computer, unless it is in a tab `beside` an earlier one."""
     if not RUNTIME.is_file():
         (pytest.fail if os.environ.get("NBEXPLAIN_NO_SKIPS") else pytest.skip)("scorm-again needs `npm install`")
     tabs, errors = [], []
 
-    def launched(package, kept=None):
+    def launched(package, kept=None, beside=None):
         archive = ZipFile(io.BytesIO(package))
         served = {name: archive.read(name) for name in archive.namelist()}
         served |= {
             "": PLATFORM % (json.dumps({"cmi": kept or {}}), start_of(archive)),
             "runtime.js": RUNTIME.read_bytes(),
         }
-        tabs.append(tab := browser.new_page(**DESKTOP))
+        tabs.append(tab := (beside.tab.context if beside else browser.new_context(**DESKTOP)).new_page())
         tab.on("pageerror", lambda error: errors.append(error))
 
         def serve(route):
@@ -100,7 +101,7 @@ def launch(browser):
 
     yield launched
     for tab in tabs:
-        tab.close()
+        tab.context.close()
     assert errors == []
 
 
@@ -170,3 +171,14 @@ def test_progress_from_another_package_is_set_aside_and_its_score_is_not(launch)
     student.answer("5/14")
     assert student.title == "Prior of Yes"
     assert student.standing == ("completed", "80")
+
+
+@pytest.mark.needs("chromium")
+def test_a_tab_that_is_left_last_does_not_undo_what_another_has_done(launch):
+    idle = launch(tennis())
+    working = launch(tennis(), beside=idle)
+    working.answer("0.36")
+    expect(idle.card).to_contain_text("Step 2 of 15")
+    working.leave()
+    student = launch(tennis(), idle.leave())
+    assert (student.text(".typed"), student.standing) == ("0.36", ("incomplete", "6.67"))

@@ -91,9 +91,10 @@ class AnswerKeys:
         accepted = (
             each.formula(step, mistake.changes) for mistake in workings.accepted for each in (on_the_key, writer)
         )
+        figures = replace(self.report.context(item.askable.part).figures, decimal_sign=".")
         return NumberKey(
             right=[as_figure(right.in_full) for right in values.right],
-            shown=replace(self.report.context(item.askable.part).figures, decimal_sign=".").text(step),
+            shown=figures.text(step).replace("−", "-"),
             formula=writer.formula(step, {}),
             other_formulas=[writer.formula(step, {step: formula}) for formula in workings.equal],
             accepted=list(dict.fromkeys(accepted)),

@@ -138,7 +138,7 @@ def _uses(formula: Expr, step: Step) -> bool:
 
 def _stage_of(step: Step) -> str:
     """How far into a calculation a step lies. A student may round the figures of one stage, and not of another."""
-    if role_of(step).is_given:
+    if role_of(step).is_given or isinstance(step.formula, Number):
         return "given"
     if role_of(step).is_parameter:
         return "parameter"

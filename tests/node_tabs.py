@@ -1,12 +1,9 @@
-"""The practice page's progress and judges in Node, through tabs_in_node.js."""
+"""The practice page's progress and judges in Node, through practice/tabs_in_node.js."""
 
 import json
-import subprocess
 from functools import partial
-from pathlib import Path
 
 import msgspec
-import pytest
 
 
 class Node:
@@ -49,10 +46,3 @@ class Tab:
     def resumed(self):
         """On a platform, which keeps only cmi.suspend_data."""
         return self.node.open(json.loads(self.suspended()))
-
-
-@pytest.fixture(scope="module")
-def node():
-    command = ["node", Path(__file__).with_name("tabs_in_node.js")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        yield Node(process)

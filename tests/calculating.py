@@ -9,7 +9,7 @@ from sympy import Rational
 from nbexplain.exact.expr import Number, Step
 from nbexplain.exact.interval import enclose
 from nbexplain.solver.choice import Equality
-from nbexplain.solver.roles import role_of
+from nbexplain.solver.roles import is_stated, role_of
 from nbexplain.typeset.layout import lay_out
 from nbexplain.typeset.maths import Digits, row
 from nbexplain.typeset.writers.plain import PlainWriter
@@ -66,7 +66,7 @@ class Calculator:
         figures = dict(self.figures)
         if habits.rounds_unasked:
             for source in sorted(step.sources - figures.keys(), key=lambda source: len(source.sources)):
-                if not role_of(source).is_given:
+                if not (role_of(source).is_given or is_stated(source)):
                     figures[source] = habits.kept(self.value(source, figures))
         value = self.value(step.formula, figures)
         figure = habits.short(value)
