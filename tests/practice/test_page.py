@@ -238,7 +238,7 @@ def test_a_calculators_figures_are_carried_through_a_reload_and_shown_as_typed(s
         student.answer(typed)
     assert student.text(".result h2") == "Has obtenido 15 de 15 puntos"
     assert student.page.locator(".row .typed").all_inner_texts()[9:12] == ["0,67", "0,0276", "0,22·0,44·0,33·0,67·0,64"]
-    assert "≈0,013697" in student.page.locator(".row").nth(11).text_content()
+    assert "≈0,013698" in student.page.locator(".row").nth(11).text_content()
     assert "0,0274" not in student.text(".steps")
 
 
