@@ -10,8 +10,8 @@ from nbexplain.exact.expr import Number, Step
 from nbexplain.exact.interval import enclose
 from nbexplain.solver.choice import Equality
 from nbexplain.solver.roles import is_stated, role_of
-from nbexplain.typeset.layout import lay_out
-from nbexplain.typeset.maths import Digits, row
+from nbexplain.typeset.maths.layout import lay_out
+from nbexplain.typeset.maths.nodes import Digits, row
 from nbexplain.typeset.writers.plain import PlainWriter
 
 STYLES = ("result", "arithmetic", "chain")

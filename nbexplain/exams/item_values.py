@@ -8,12 +8,12 @@ from typing import TypeAlias
 from sympy import Rational
 
 from nbexplain.answers.grammar import TypedNumber
-from nbexplain.exact.decimals import Decimals, of_interval, significant
+from nbexplain.exact.decimals import Decimals, interval_to_significant, to_significant
 from nbexplain.exact.expr import Expr, Step, references
 from nbexplain.exact.interval import Interval
 from nbexplain.exams.settings import USUAL_DIGITS
 from nbexplain.marking.figure_judge import FigureJudge
-from nbexplain.marking.matching import point
+from nbexplain.marking.matching import exact_value
 from nbexplain.marking.mistaken_values import MistakeInstance
 from nbexplain.solver.question_steps import also_right, other_formulas
 from nbexplain.solver.roles import role_of
@@ -85,11 +85,11 @@ class Workings:
 def figure_values(judge: FigureJudge, step: Step) -> FigureValues:
     is_whole = role_of(step).whole
     digits = FULL_DIGITS if is_whole else (judge.rules.digits or USUAL_DIGITS) + GUARD_DIGITS
-    right, mistaken = [RightValue(significant(step, FULL_DIGITS), significant(step, digits), is_whole)], []
+    right, mistaken = [RightValue(to_significant(step, FULL_DIGITS), to_significant(step, digits), is_whole)], []
     if (count := also_right(step)) is not None:
         right.append(RightValue(Decimals(count, 0, True), Decimals(count, 0, True), True))
     for value, mistakes in _mistakes_by_value(judge, step, digits):
-        rounded = of_interval(value, digits)
+        rounded = interval_to_significant(value, digits)
         if any(mistake.name in judge.rules.accept for mistake in mistakes):
             right.append(RightValue(decimals(value, FULL_DIGITS), rounded, is_whole))
         else:
@@ -101,8 +101,8 @@ def figure_values(judge: FigureJudge, step: Step) -> FigureValues:
 def _mistakes_by_value(judge: FigureJudge, step: Step, digits: int) -> list[tuple[Interval, Mistakes]]:
     """Each wrong value with its mistakes. Values that agree to `digits` count as one."""
     groups: dict[tuple[int, int], tuple[Interval, dict[str, MistakeInstance]]] = {}
-    for (mistake,), value in judge.alternatives.mistaken(step):
-        rounded = of_interval(value, digits).trimmed()
+    for (mistake,), value in judge.mistaken_values.wrong_values(step):
+        rounded = interval_to_significant(value, digits).trimmed()
         _, by_name = groups.setdefault((rounded.units, rounded.exponent), (value, {}))
         by_name.setdefault(mistake.name, mistake)
     return [(value, tuple(by_name.values())) for value, by_name in groups.values()]
@@ -111,12 +111,12 @@ def _mistakes_by_value(judge: FigureJudge, step: Step, digits: int) -> list[tupl
 def workings(judge: FigureJudge, step: Step, earlier: Collection[Step]) -> Workings:
     """`earlier` has the steps that the problem has already asked for."""
     accepted, mistaken = [], []
-    for (mistake,), _ in [*judge.alternatives.mistaken(step), *judge.alternatives.neighbours(step)]:
+    for (mistake,), _ in [*judge.mistaken_values.wrong_values(step), *judge.mistaken_values.neighbouring_values(step)]:
         if mistake.name in judge.rules.accept:
             accepted.append(mistake)
         elif (still_open := _after(earlier, mistake, step)).changes:
             mistaken.append(still_open)
-    complements = tuple(judge.alternatives.complements(step))
+    complements = tuple(judge.mistaken_values.complements(step))
     return Workings(other_formulas(step), complements, tuple(accepted), tuple(mistaken))
 
 
@@ -134,12 +134,12 @@ def _after(earlier: Collection[Step], mistake: MistakeInstance, step: Step) -> M
 
 def formula_values(figure_judge: FigureJudge, step: Step, earlier: Collection[Step]) -> FormulaValues:
     """`earlier` has the steps that the problem has already asked for, in which no mistake is looked for."""
-    judge = figure_judge.formulas
+    judge = figure_judge.formula_judge
     key = judge.values(step, {})
     right = [_rounded(key, FULL_DIGITS)]
     groups: dict[AtPoints, dict[str, MistakeInstance]] = defaultdict(dict)
-    for slip in judge.alternatives.slips(step):
-        mistake = _after(() if slip.name in judge.rules.accept else earlier, slip, step)
+    for instance in judge.mistaken_values.instances(step):
+        mistake = _after(() if instance.name in judge.rules.accept else earlier, instance, step)
         values = judge.values(step, {**mistake.changes})
         if all(value.meets(key_value) for value, key_value in zip(values, key, strict=True) if value and key_value):
             continue
@@ -163,5 +163,7 @@ def _rounded(values: list[Interval | None], digits: int) -> AtPoints:
 
 def decimals(value: Interval, digits: int) -> Decimals:
     """A value to so many significant digits, marked as exact if no digit was dropped."""
-    rounded = of_interval(value, digits)
-    return rounded._replace(exact=point(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value))
+    rounded = interval_to_significant(value, digits)
+    return rounded._replace(
+        exact=exact_value(TypedNumber(rounded.units, rounded.exponent, is_decimal=True)).meets(value)
+    )

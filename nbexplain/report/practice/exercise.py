@@ -89,7 +89,7 @@ class ExerciseBuilder:
         practice_step = PracticeStep(
             name=item.name,
             title=markup.text(title),
-            symbol=markup.text((self.report.context(askable.part).symbols.heading(step),) if step else ()),
+            symbol=markup.text((self.report.part_context(askable.part).symbols.heading(step),) if step else ()),
             topic=self.topics.position(askable),
             points=float(item.points),
             expects=self.answer_keys.next_key(item),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from nbexplain.answers.formulas import names_of
-from nbexplain.exact.closed import fraction
+from nbexplain.exact.closed import rational_or_none
 from nbexplain.exact.decimals import Decimals
 from nbexplain.exact.expr import Step, operands
 from nbexplain.exams.item_values import AtPoints, FigureValues, FormulaValues, Mistakes, Workings
@@ -64,7 +64,7 @@ class AnswerKeys:
         return ModelAnswer(is_prose=True)
 
     def _writer(self, item: Item, answered: dict[Step, int], *, is_abridged: bool) -> FormulaWriter:
-        return FormulaWriter(self.terms, answered, self.report.context(item.askable.part).sheet.bits, is_abridged)
+        return FormulaWriter(self.terms, answered, self.report.part_context(item.askable.part).sheet.bits, is_abridged)
 
     def _label_key(self, item: Item, choice: Choice, options: dict[str, bool]) -> LabelKey:
         """A label also follows from the latest rivals that the student has a figure for, or else from the earliest."""
@@ -91,7 +91,7 @@ class AnswerKeys:
         accepted = (
             each.formula(step, mistake.changes) for mistake in workings.accepted for each in (on_the_key, writer)
         )
-        figures = replace(self.report.context(item.askable.part).figures, decimal_sign=".")
+        figures = replace(self.report.part_context(item.askable.part).figures, decimal_sign=".")
         return NumberKey(
             right=[as_figure(right.in_full) for right in values.right],
             shown=figures.text(step).replace("−", "-"),
@@ -142,11 +142,11 @@ class AnswerKeys:
 
     def _counted_fractions(self, item: Item, step: Step) -> Iterator[CountedFraction]:
         """The page has its own feedback on a miscount, since the marker's gives the counts, and so the answer."""
-        symbols = self.report.context(item.askable.part).symbols
+        symbols = self.report.part_context(item.askable.part).symbols
         unsettled = {step, *still_to_find(step, self._answered)}
         frequencies = (source for source in (step, *step.sources) if isinstance(source, Frequency))
         for frequency in sorted(frequencies, key=lambda frequency: frequency.name):
-            top, bottom = map(fraction, operands(frequency.formula))
+            top, bottom = map(rational_or_none, operands(frequency.formula))
             if top is not None and bottom is not None and top.is_integer and bottom.is_integer:
                 feedback = self.report.locale.say("practice.miscount", step=symbols.heading(frequency))
                 yield CountedFraction(top.p, bottom.p, self.markup.text(feedback) if frequency in unsettled else [])
