@@ -113,11 +113,11 @@ def download_everything(context: TaskContext) -> TaskResult:
 
 def feedback_page(context: TaskContext, item: str) -> str:
     """The feedback of the student whom an item is about, with the decisions as they now are."""
-    grades, wanted = open_class(context).grades, ItemId.read(item)
-    grades.load_review(context.project.review)
+    opened, wanted = open_class(context), ItemId.read(item)
+    grades = opened.grades
     likeness = {
         script: wanted.likeness(other.id)
-        for script in grades.gradebook.scripts
+        for script in opened.gradebook_with(context.project.review).scripts
         for other in script.items
         if wanted and other.id.subject == wanted.subject and script.variant is not None
     }

@@ -50,6 +50,10 @@ class Change(msgspec.Struct):
     settings_before: dict[str, Any] = {}
     settings_after: dict[str, Any] = {}
 
+    @property
+    def changes_decisions(self) -> bool:
+        return self.offer is None or self.offer.decisions is not None
+
 
 class ClassHistory(Record):
     """The offers and the changes, oldest first."""
@@ -97,11 +101,13 @@ def undoable(context: TaskContext, kind: ChangeKind, offer: Offer | None = None)
     change = Change(secrets.token_hex(6), kind, offer, settings, settings)
     folder = _undo_folder(project, change.id)
     write_responses(folder, response_contents(project.folder))
-    write_file(folder / _BEFORE, review_text(decisions_in(context, project.review)))
+    if change.changes_decisions:
+        write_file(folder / _BEFORE, review_text(decisions_in(context, project.review)))
     history.changes.append(change)
     history.save(project)
     yield
-    write_file(folder / _AFTER, review_text(decisions_in(context, project.review)))
+    if change.changes_decisions:
+        write_file(folder / _AFTER, review_text(decisions_in(context, project.review)))
     change.settings_after = msgspec.to_builtins(project.load(GradingSettings))
     history.offers = [other for other in history.offers if offer is None or other.id != offer.id]
     history.save(project)
@@ -111,7 +117,7 @@ def undo(context: TaskContext, change: Change) -> None:
     """Take the last change back. Decisions and settings made since then stay."""
     project, history = context.project, context.project.load(ClassHistory)
     folder = _undo_folder(project, change.id)
-    if change.offer is None or change.offer.decisions is not None:
+    if change.changes_decisions:
         after = folder / _AFTER if (folder / _AFTER).exists() else project.review
         versions = (decisions_in(context, path) for path in (folder / _BEFORE, after, project.review))
         write_review(project, undone(*versions))

@@ -14,6 +14,7 @@ from nbexplain.app.project import RESPONSES, Project, Record, digest_of
 from nbexplain.app.task_context import TaskContext
 from nbexplain.app.tasks.stored_exams import StoredExam, stored_exams
 from nbexplain.base.errors import InputError, Note, Phrase, input_error, require
+from nbexplain.grading.gradebook import Gradebook
 from nbexplain.grading.merging import merge_responses
 from nbexplain.grading.reading.headings import Headings
 from nbexplain.grading.reading.responses import Responses, read_responses, response_table
@@ -96,13 +97,25 @@ def _table_and_id_column(path: Path, settings: GradingSettings) -> tuple[Table, 
     return response_table(path, None, ReadOptions()), None
 
 
-@dataclass(frozen=True)
+@dataclass
 class OpenedClass:
     """A class that is ready to mark. It is cached, so whoever uses `grades` first applies the decisions to it."""
 
     responses: Responses
     markers: VariantMarkers
     grades: Grades
+    _saved: tuple[str, Gradebook] | None = None  # a digest of review.csv, and the class as marked with it
+
+    def remember_saved(self, review: Path) -> None:
+        """Note that this file has just been written from `grades`."""
+        self._saved = digest_of(review), self.grades.gradebook
+
+    def gradebook_with(self, review: Path) -> Gradebook:
+        """The class as marked with a review file. It is marked again only if that file has changed."""
+        if self._saved and self._saved[0] == digest_of(review):
+            return self._saved[1]
+        self.grades.load_review(review)
+        return self.grades.gradebook
 
     @cached_property
     def ids(self) -> ResponseIds:

@@ -99,7 +99,9 @@ def entry_id(item: ItemId) -> str:
 
 
 def save_queue(context: TaskContext, opened: OpenedClass, inputs: str, handled: list[str]) -> None:
+    """Save the queue of a class whose review.csv has just been written."""
     project, book = context.project, opened.grades.gradebook
+    opened.remember_saved(project.review)
     wording = LecturerWording(opened.markers, context.phrases)
     points = wording.writer().locale.points
     marked = [script for script in book.scripts if script.variant is not None]

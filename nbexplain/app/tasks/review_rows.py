@@ -20,6 +20,8 @@ Value = TypeVar("Value")
 
 def with_present_items(context: TaskContext, review: ReviewFile) -> ReviewFile:
     """The review as the next marking would write it, so that two decisions about one answer have the same item."""
+    if not review.decisions:
+        return review
     with suppress(InputError):
         grades = open_class(context).grades
         grades.apply_review(review)
