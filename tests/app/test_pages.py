@@ -118,7 +118,7 @@ def test_every_page_with_a_starter_and_its_exam(tmp_path, starter):
     source = EXAMPLES[starter].read_text(encoding="utf-8")
     tab = Tab(InlineApp(tmp_path), "es").open({"p.toml": source})
     assert 'id="fault"' not in tab.page("write")
-    texts = student_texts(tab)
+    texts = texts_of(tab.page("write")) + student_texts(tab)
     save_answer(tab.project, "*variant*", "V02")
     documents = [
         kind for kind in KINDS if kind not in ("practice", "step")
@@ -128,7 +128,7 @@ def test_every_page_with_a_starter_and_its_exam(tmp_path, starter):
         assert 'role="alert"><p>' not in page
         texts += texts_of(page)
 
-    tab.post("exam", variants=2)
+    Tab(tab.app, "en", tab.address).post("exam", variants=2)  # the language may change afterwards
     texts += texts_of(tab.page("exam"))
     assert len(tab.project.variants) == 2
     texts += student_texts(tab)

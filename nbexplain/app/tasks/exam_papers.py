@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal
 
@@ -18,6 +18,7 @@ from nbexplain.app.tasks.responses import response_files
 from nbexplain.app.tasks.stored_exams import StoredExam, restore_exam, stored_exams
 from nbexplain.app.tasks.wording import LecturerWording, explain_with_titles
 from nbexplain.base.errors import InputError, require
+from nbexplain.base.phrases import built_in
 from nbexplain.grading.variant_markers import FINGERPRINT
 from nbexplain.problem.problem import Presentation
 
@@ -44,8 +45,9 @@ class ExamRecord(Record):
     request: ExamRequest = msgspec.field(default=ExamRequest(), name="order")
     problem_digest: str = msgspec.field(default="", name="problem")
     variants_digest: str = msgspec.field(default="", name="exam")
-    fault: str = ""
-    notes: list[str] = msgspec.field(default_factory=list)
+    # By language, since the visitor may change it and an exam is not made again:
+    faults: dict[str, str] = msgspec.field(default_factory=dict)
+    notes: dict[str, list[str]] = msgspec.field(default_factory=dict, name="notes_by_language")
 
 
 class PaperPreviews(CachedResult):
@@ -57,14 +59,15 @@ class PaperPreviews(CachedResult):
     images: page_images.PageImages = msgspec.field(default=page_images.PageImages(), name="drawn")
 
 
-def preview_digest(project: Project, document: ExamDocument) -> str:
-    return digest_of(project.exam / f"{document}.pdf", document)
+def preview_digest(project: Project, document: ExamDocument, language: str) -> str:
+    return digest_of(project.exam / f"{document}.pdf", document, language)
 
 
 def make(context: TaskContext, request: ExamRequest) -> TaskResult:
     """Make an exam. One that differs from an earlier exam only in its wording is that exam, mended."""
     project, phrases = context.project, context.phrases
     problem_digest, replaced = digest_of(project.problem_text), StoredExam.read(project.exam)
+    readers = {code: replace(context, phrases=replace(phrases, code=code)) for code in built_in()}
     try:
         advance = context.stage("searching", request.variants)
         exam = nbexplain.exam(project.draft(), variants=request.variants, seed=request.seed, advance=advance)
@@ -76,11 +79,13 @@ def make(context: TaskContext, request: ExamRequest) -> TaskResult:
             hold_class(project)
             exam.save(project.exam, force=True, docx=request.docx, advance=context.stage("writing", _WRITING_STEPS))
             outcome = _notes_on_replacing(context, replaced, exam.fingerprint)
-        wording = LecturerWording.of_problem(project.workbook(), phrases)
-        notes = [wording.note(note) for note in exam.all_notes() if note.key != "exam_kept"]
+        workbook, notes = project.workbook(), {}
+        for code, reader in readers.items():
+            wording = LecturerWording.of_problem(workbook, reader.phrases)
+            notes[code] = [wording.note(note) for note in exam.all_notes() if note.key != "exam_kept"]
     except InputError as error:
-        fault = explain_with_titles(context, error)
-        project.save(msgspec.structs.replace(project.load(ExamRecord), request=request, fault=fault))
+        faults = {code: explain_with_titles(reader, error) for code, reader in readers.items()}
+        project.save(msgspec.structs.replace(project.load(ExamRecord), request=request, faults=faults))
         return TaskResult()
     project.save(ExamRecord(request, problem_digest, digest_of(*project.variants), notes=notes))
     return TaskResult(notes=outcome)
@@ -97,7 +102,7 @@ def restore(context: TaskContext, id: str) -> TaskResult:
 
 def preview(context: TaskContext, document: ExamDocument) -> None:
     project = context.project
-    papers = PaperPreviews(preview_digest(project, document))
+    papers = PaperPreviews(preview_digest(project, document, context.phrases.code))
     context.stage("previewing")
     try:
         papers.images = page_images.save_page_images(

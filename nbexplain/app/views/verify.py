@@ -58,18 +58,19 @@ def download_feedback() -> dict[str, Any]:
 
 @routes.get("/exam")
 def exam() -> str:
-    project, document = g.project, _requested_document()
+    project, document, language = g.project, _requested_document(), request_phrases().code
     record, preview = project.load(exam_papers.ExamRecord), project.load(exam_papers.PaperPreviews)
     was_made_here = record.variants_digest == digest_of(*project.variants)
     return render_template(
         "exam.j2",
         record=record,
         exams=list(stored_exams(project).values()),
-        notes=record.notes if was_made_here else [],
+        fault=record.faults.get(language, ""),
+        notes=record.notes.get(language, []) if was_made_here else [],
         is_outdated=was_made_here and record.problem_digest != digest_of(project.problem_text),
         document=document,
         preview=preview,
-        due=preview.due(exam_papers.preview_digest(project, document)) if project.variants else None,
+        due=preview.due(exam_papers.preview_digest(project, document, language)) if project.variants else None,
     )
 
 
