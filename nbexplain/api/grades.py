@@ -1,7 +1,6 @@
 """`grade`: a whole class marked, and the folder that hands it back."""
 
 from collections.abc import Callable, Mapping
-from copy import copy
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -42,7 +41,7 @@ from nbexplain.tables.read import ReadOptions
 from nbexplain.typeset.csv_output import as_csv
 from nbexplain.typeset.document import Document
 from nbexplain.typeset.language import load_vocabulary
-from nbexplain.typeset.render import RenderOptions, render
+from nbexplain.typeset.render import render
 from nbexplain.typeset.writers.plain import PlainWriter
 
 _REPORT_OPTIONS = ("language", "digits", "decimal_sign", "title", "author", "course", "templates", "flags")
@@ -167,12 +166,6 @@ class Grades:
             report = ReportContext(marker.workbook, self._options, self.render_options, marker.scheme)
             self._writers[variant] = FeedbackWriter(report, marker)
         return self._writers[variant]
-
-    def summary_page(self, render_options: RenderOptions) -> bytes:
-        """summary.html in other words, as the app shows it."""
-        reworded = copy(self)
-        reworded.render_options, reworded._writers = render_options, {}
-        return reworded._summary()
 
     # Writing the folder
 

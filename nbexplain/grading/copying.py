@@ -37,7 +37,10 @@ class VariantKeys:
 
     def other_key(self, variant: str, marks: Mapping[str, Mark]) -> OtherKey | None:
         """Another variant's key, if over half of the figures that are not correct match it."""
-        missed = {name: mark.figure for name, mark in marks.items() if mark.figure and mark.verdict != "correct"}
+        figures = {name: mark.figure for name, mark in marks.items() if mark.figure and mark.verdict != "correct"}
+        missed = {
+            name: figure for name, figure in figures.items() if not figure.step.symbolic
+        }  # a formula has no value
         near = Counter(other for name, figure in missed.items() for other in self._variants_near(name, figure))
         del near[variant]
         candidates = (self._compare(other, missed) for other, _ in near.most_common(_MOST_CANDIDATES))
@@ -67,7 +70,7 @@ class VariantKeys:
 
     def _key(self, variant: str, name: str) -> Interval | None:
         askable = self._markers[variant].workbook.find(name)
-        if askable and askable.step and askable.part.sheet:
+        if askable and askable.step and not askable.step.symbolic and askable.part.sheet:
             return enclose(askable.step, askable.part.sheet.bits)
         return None
 

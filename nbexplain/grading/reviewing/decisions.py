@@ -126,10 +126,6 @@ class ReviewItem:
         return not (self.shared_decision or (self.decision and self.decision.settles))
 
     @property
-    def is_open(self) -> bool:
-        return self.is_pending
-
-    @property
     def is_open_question(self) -> bool:
         return self.reason in ("open", "open_cut")
 
