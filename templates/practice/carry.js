@@ -5,10 +5,9 @@
 /** @import { Answer, Side } from "./matching.js" */
 /** @import { Sheet, Values } from "./sheet.js" */
 import { digitsOf } from "./decimal.js";
-import { Interval } from "./interval.js";
+import { Interval, ONE_VALUE_DIGITS } from "./interval.js";
 
 const LONG_RESULT_DIGITS = 4; // a result with so many may stand for a value that is not quite the key
-const ONE_VALUE_DIGITS = 30; // an interval whose ends agree in so many is one value, and not a range
 const MOST_COMBINATIONS = 256;
 const MOST_RANGES = 12;
 

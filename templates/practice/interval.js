@@ -18,6 +18,7 @@ import {
 } from "./decimal.js";
 
 const LARGEST_WHOLE_EXPONENT = 2 ** 50; // of a power that is worked by multiplying
+export const ONE_VALUE_DIGITS = 30; // an interval whose ends agree in so many is one value, and not a range
 
 export class Interval {
   /** @param {Decimal} low @param {Decimal} high */
@@ -53,7 +54,9 @@ export class Interval {
 
   /** Rounded or cut off to decimal places. A value on a boundary goes away from zero. @param {number} places */
   rounded(places, cuts = false) {
-    return new Interval(toPlaces(this.sign < 0 ? this.low : this.high, places, cuts));
+    const [low, high] = [this.low, this.high].map((end) => toPlaces(end, places, cuts));
+    if (!this.isNarrow(ONE_VALUE_DIGITS)) return new Interval(low, high);
+    return new Interval(this.sign < 0 ? low : high);
   }
 
   /** @param {Interval} other */

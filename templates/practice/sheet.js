@@ -168,15 +168,25 @@ function applied(operation, values) {
   }
 }
 
-/** Where a function changes sign between two ends. @param {(x: Interval) => number} signAt @param {Interval} low @param {Interval} high */
+/**
+ * Where a function changes sign between two ends: all that lies between its certain signs.
+ * @param {(x: Interval) => number} signAt
+ * @param {Interval} low
+ * @param {Interval} high
+ */
 function crossing(signAt, low, high) {
   const first = signAt(low);
   if (first * signAt(high) >= 0) throw new RangeError("no change of sign");
-  let [before, after] = [low, high];
-  for (let halving = 0; halving < HALVINGS; halving++) {
-    const middle = new Interval(before.plus(after).times(Interval.of(5, -1)).low);
-    if (signAt(middle) === first) before = middle;
-    else after = middle;
-  }
-  return before.hull(after);
+
+  /** @param {(sign: number) => boolean} isBefore */
+  const edge = (isBefore) => {
+    let [before, after] = [low, high];
+    for (let halving = 0; halving < HALVINGS; halving++) {
+      const middle = new Interval(before.plus(after).times(Interval.of(5, -1)).low);
+      if (isBefore(signAt(middle))) before = middle;
+      else after = middle;
+    }
+    return before.hull(after);
+  };
+  return edge((sign) => sign === first).hull(edge((sign) => sign !== -first));
 }

@@ -3,8 +3,10 @@
 from collections import Counter
 from decimal import Decimal
 from functools import cache
+from pathlib import Path
 from random import Random
 
+import mpmath
 import pytest
 from calculating import STYLES, Calculator, habits_of
 from support import EXAMPLES, content
@@ -75,6 +77,28 @@ def test_no_honest_student_is_refused_and_check_gives_each_full_marks(node, star
         for style in STYLES:
             causes = work_through(node.open_at(*place), marker, steps, habits_of(random, style=style), random)
             assert set(causes) <= {"few_digits"}
+
+
+CASES = Path(__file__).parents[1] / "cases"
+UNKNOWN_ALPHA = content(
+    "tennis", unknowns={"α": {"from": 0}}, conventions={"alpha": "α"}, ask=["prior.*", "boundary.*"]
+)
+UNUSUAL = {
+    "a root that has no formula": UNKNOWN_ALPHA,
+    "rounded parameters": CASES / "lecture-humedad-rounded.toml",
+    "three digits, and an accepted mistake": content("laplace", marking={"digits": 3, "accept": ["no-prior"]}),
+    "a step asked twice": content("tennis", parts={"a": {"ask": ["prior.*", "score.No"]}, "b": {"ask": ["score.*"]}}),
+    "logarithms": content("tennis", ask=["prior.*", "log_score.*", "prediction"]),
+}
+
+
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_no_honest_student_is_refused_in_an_unusual_problem(node, name):
+    random = Random(name)
+    ((place, marker, steps),) = exercises_of(node, nbexplain.practice(UNUSUAL[name], variants=1))
+    for digits in (2, 3, 4):
+        habits = habits_of(random, style="result", digits=digits)
+        assert set(work_through(node.open_at(*place), marker, steps, habits, random)) <= {"few_digits"}
 
 
 def test_rounding_that_the_page_never_saw_is_told_as_that_and_not_as_wrong(node):
@@ -162,3 +186,14 @@ def test_a_class_follows_from_the_students_figures(node):
     problem = {"target": "y", "classes": classes, "query": {"x": "on"}, "ask": ["score.*", "prediction"]}
     for scores, verdict in [(["0.17", "0.17"], "right"), (["0.167", "0.166"], "other_label")]:
         assert responses(after(node, problem, scores), ["a", "b"]) == {"a": "right", "b": verdict}
+
+
+def test_a_root_with_no_formula_is_found_again_from_the_students_figures(node):
+    def gap(α):
+        no = mpmath.mpf("0.36") * (3 + α) * (2 + α) * (4 + α) * (2 + α) / ((5 + 3 * α) * (5 + 2 * α)) ** 2
+        return no - mpmath.mpf("0.64") * (2 + α) * (4 + α) * (3 + α) * (6 + α) / ((9 + 3 * α) * (9 + 2 * α)) ** 2
+
+    rounded, exact = after(node, UNKNOWN_ALPHA, ["0.36", "0.64"]), after(node, UNKNOWN_ALPHA, ["5/14", "9/14"])
+    assert any(term[0] == "crossing" for term in node.content.terms if isinstance(term, tuple))
+    root = mpmath.nstr(mpmath.findroot(gap, 2), 6)
+    assert [tab.answer(root)["kind"] for tab in (rounded, exact)] == ["right", "close"]
