@@ -38,9 +38,8 @@ class VariantKeys:
     def other_key(self, variant: str, marks: Mapping[str, Mark]) -> OtherKey | None:
         """Another variant's key, if over half of the figures that are not correct match it."""
         figures = {name: mark.figure for name, mark in marks.items() if mark.figure and mark.verdict != "correct"}
-        missed = {
-            name: figure for name, figure in figures.items() if not figure.step.symbolic
-        }  # a formula has no value
+        # A formula in unknowns has no value to compare.
+        missed = {name: figure for name, figure in figures.items() if not figure.step.symbolic}
         near = Counter(other for name, figure in missed.items() for other in self._variants_near(name, figure))
         del near[variant]
         candidates = (self._compare(other, missed) for other, _ in near.most_common(_MOST_CANDIDATES))
