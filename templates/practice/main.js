@@ -6,11 +6,12 @@ import { ExerciseView } from "./exercise.js";
 import { overview } from "./overview.js";
 import { say } from "./phrases.js";
 import { Progress } from "./progress.js";
-import { openStore, savedIn } from "./storage.js";
+import { keepPlaceOfTab, openStore, placeOfTab, savedIn } from "./storage.js";
 
 const store = openStore(content.id);
 const dialog = /** @type {HTMLDialogElement} */ (find(document, "dialog"));
 const progress = new Progress(content, savedIn(store.read()));
+progress.returnTo(placeOfTab(content.id));
 
 /** Take in what another tab has saved. The view is drawn anew once any action under way has ended. @param {string | null} text */
 function takeIn(text) {
@@ -21,6 +22,7 @@ function takeIn(text) {
 function keep() {
   takeIn(store.read());
   store.write(progress);
+  keepPlaceOfTab(content.id, progress.place);
 }
 
 function changed() {

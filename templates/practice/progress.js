@@ -15,6 +15,7 @@ import { StudentWork } from "./student-work.js";
  * @property {Record<string, number>} mistakes how often each has been made
  * @property {number} [erasures] how often the student has started over
  */
+/** @typedef {{ problem: number, rounds: number[] }} Place the current problem, and the current round of each */
 
 export class Progress {
   #content;
@@ -45,6 +46,18 @@ export class Progress {
 
   get isComplete() {
     return this.runs.every((run) => run.finished > 0);
+  }
+
+  /** @returns {Place} */
+  get place() {
+    return { problem: this.problemPosition, rounds: this.runs.map((run) => run.round) };
+  }
+
+  /** Go back to where this tab was, unless the progress has been erased since. @param {Place | null} place */
+  returnTo(place) {
+    if (!place || this.runs.some((run, position) => !run.hasScript(place.rounds[position]))) return;
+    this.problemPosition = place.problem;
+    for (const [position, run] of this.runs.entries()) run.goTo(place.rounds[position]);
   }
 
   /** A mistake counts once in a step, however often it is tried. @param {string} [mistake] */

@@ -230,6 +230,11 @@ export class Run {
     return { round, reached, ...script, others: Object.fromEntries(others), best, finished, topics };
   }
 
+  /** Whether a round has been opened, and what was done in it is still kept. @param {number} round */
+  hasScript(round) {
+    return this.#scripts.has(round);
+  }
+
   /** Whether a round's exercise has been worked to its end. @param {number} round */
   isFinished(round) {
     const steps = this.#exerciseOf(round).parts.flatMap((part) => part.tasks);

@@ -1,6 +1,6 @@
 // Where progress is kept: with the learning platform if the page runs in one, and otherwise in the browser.
 
-/** @import { Progress, Saved } from "./progress.js" */
+/** @import { Place, Progress, Saved } from "./progress.js" */
 import { findPlatform, Platform } from "./scorm.js";
 
 /**
@@ -24,6 +24,24 @@ export function savedIn(text) {
     return JSON.parse(text || "null");
   } catch {
     return null; // it was cut short
+  }
+}
+
+/** Where this tab was before a reload. Tabs share their progress, but not their place. @param {string} id @returns {Place | null} */
+export function placeOfTab(id) {
+  try {
+    return JSON.parse(sessionStorage.getItem(`nbexplain-place-${id}`) ?? "null");
+  } catch {
+    return null; // the browser forbids storage
+  }
+}
+
+/** @param {string} id @param {Place} place */
+export function keepPlaceOfTab(id, place) {
+  try {
+    sessionStorage.setItem(`nbexplain-place-${id}`, JSON.stringify(place));
+  } catch {
+    // A reload then opens the exercise that was worked on last.
   }
 }
 

@@ -281,10 +281,9 @@ def test_two_tabs_follow_each_other(browser, tmp_path):
         second.press(".skip")
         first.answer("0.6")
         second.box.fill("1")
-        second.page.close()
-        first.page.reload()
-        if first.page.locator(".back").count():  # a reload opens the exercise that was worked on last, in any tab
-            first.press(".back")
+        for student in (first, second):  # each tab comes back to its own exercise, whichever saved last
+            student.page.reload()
+        expect(second.card).to_contain_text("Step 1 of 15")
         assert first.text(".typed") == "0.36 0.64 0.6"
 
 
