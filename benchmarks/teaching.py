@@ -29,7 +29,7 @@ def assignment(folder: Path) -> None:
 
 
 def grade(folder: Path) -> None:
-    job = partial(grade_class, folder)
+    job = partial(grade_class, folder, 1000)
     in_cold_solves("`grade`: 1,000 students × 15 answers, with feedback pages", job, folder)
 
 
