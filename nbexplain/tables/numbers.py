@@ -139,7 +139,8 @@ def _check_one_unit(table: Table, column: Column, amounts: dict[int, Amount], va
     for code, unit in units.items():
         if unit != usual:
             other = next(column.cells[other_code].strip() for other_code in units if units[other_code] == usual)
-            raise table.fault(column, code, "cell_other_unit", other=truncate(other), feature=toml_key(column.name))
+            key = "cell_other_unit" if usual else "cell_not_plain"
+            raise table.fault(column, code, key, other=truncate(other), feature=toml_key(column.name))
 
 
 def missing_as_nan(array: np.ndarray, missing: Collection[str]) -> np.ndarray:

@@ -151,3 +151,46 @@ def test_a_slow_solution_is_shown_though_it_ends_while_the_form_is_being_fetched
     expect(page.locator(".notice.job")).to_have_count(0)
     forms[0][0].fulfill(response=forms[0][1])
     expect(lecturer.solution.locator(".answer mfrac").last).to_have_text("18153187")
+
+
+def test_tab_goes_from_field_to_field_and_adds_a_row_at_the_end(lecturer):
+    page = lecturer.page
+    lecturer.open({"t.csv": "Sky,Wind,Go\nsun,weak,yes\nrain,strong,no\n"})
+    page.get_by_label("Name of column 1").select_text()
+    for text in ["The sky", "A gale", "Go on", "a", "b c", "no", "d", "e", "yes", "f", "g", "no"]:
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
+    assert lecturer.problem()["table"] == "The sky,A gale,Go on\na,b c,no\nd,e,yes\nf,g,no\n,,\n"
+    page.keyboard.press("Shift+Tab")
+    expect(page.get_by_label("Go on, 3", exact=True)).to_be_focused()
+    for _ in range(4):
+        page.keyboard.press("Tab")
+    expect(page.locator("#add-row")).to_be_focused()
+    page.get_by_label("Name of column 2").press("Alt+ArrowDown")
+    expect(page.locator("select.kind").nth(1)).to_be_focused()
+    page.get_by_label("The sky, 1", exact=True).press("Escape")
+    expect(page.locator("#add-row")).to_be_focused()
+
+
+def test_a_key_removes_and_the_notice_says_what_went_and_undoes_it(lecturer):
+    page, notices = lecturer.page, lecturer.page.locator("#notices")
+    lecturer.start("risk")
+    page.get_by_label("Name of class 1").press("Tab")
+    expect(page.get_by_label("Name of class 2")).to_be_focused()
+    page.keyboard.press("Alt+Shift+Delete")
+    expect(notices).to_contain_text("Removed healthy.")
+    assert "healthy" not in lecturer.problem()["classes"]
+    notices.get_by_role("button", name="Undo").click()
+    assert lecturer.problem() == content("risk")
+    expect(notices).to_be_empty()
+
+
+def test_the_notice_that_priors_are_set_aside_goes_when_they_are_back(lecturer):
+    page = lecturer.page
+    problem = 'target = "Go"\ntable = "Sky,Go\\nsun,yes\\nrain,no"\n[classes.yes]\nprior = 0.3\n'
+    lecturer.open({"p.toml": problem})
+    page.locator("#table-choices select").select_option("Sky")
+    expect(page.locator("#notices")).to_contain_text("set aside")
+    lecturer.settle()
+    page.locator("#table-choices select").select_option("Go")
+    expect(page.locator("#notices")).to_be_empty()

@@ -73,7 +73,14 @@ def paste(target: EditTarget, edit: Edit) -> None:
         block = cells.rows
     if len(block) > 1 and list(map(fold, block[0])) == list(map(fold, grid.names[edit.column :][: len(block[0])])):
         del block[0]  # the header of these columns
-    put_cells(target, block, edit.row, edit.column)
+    as_cells = _Way("cells", lambda chosen, _: put_cells(chosen, block, edit.row, edit.column), upload)
+    as_table = _Way("table", take_table, upload)
+    if not (cells and is_first_cell and len(cells.rows) > 1 and len(cells.rows[0]) != len(grid.names)):
+        _choose(target, as_cells, None)
+    elif _is_unrelated(cells, grid):
+        _choose(target, as_table, as_cells)
+    else:
+        _choose(target, as_cells, as_table)
 
 
 def take_table(target: EditTarget, upload: Upload) -> None:
@@ -95,6 +102,8 @@ def take_table(target: EditTarget, upload: Upload) -> None:
         _choose(target, _Way("add", _add_rows, headed), _Way("replace", _replace_table, headed if votes else upload))
     elif votes or len(set(map(fold, cells.rows[0]))) < len(cells.rows[0]):  # a header has no name twice
         _choose(target, as_data, as_header)
+        if not fits:
+            target.note("no_header")
     else:
         _choose(target, as_header, as_data)
 
@@ -143,6 +152,13 @@ def _header_votes(cells: _Cells, old: Grid | None) -> int:
         return len(cells.rows[0])
     fitting = old.filled_rows() if old and len(old.names) == len(cells.rows[0]) else []
     return header_votes(cells.rows[:_ROWS_LOOKED_AT] + fitting[:_ROWS_LOOKED_AT])
+
+
+def _is_unrelated(cells: _Cells, grid: Grid) -> bool:
+    """Whether the first row may be a header, and none of its cells is a value of the column that it would fall in."""
+    shared = range(min(len(grid.names), len(cells.rows[0])))
+    is_known = any(fold(cells.rows[0][column]) in map(fold, grid.values(column)) for column in shared)
+    return not is_known and header_votes(cells.rows[:_ROWS_LOOKED_AT]) >= 0
 
 
 def _is_untouched(grid: Grid, target: EditTarget) -> bool:

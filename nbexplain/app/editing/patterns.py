@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from nbexplain.app.phrases import AppPhrases
 from nbexplain.base.errors import InputError
+from nbexplain.exact.expr import Step
 from nbexplain.questions import QUESTION_TYPES
 from nbexplain.solver.patterns import named_by, role_in
 from nbexplain.solver.roles import GENERAL_ROLES
@@ -26,31 +27,35 @@ def _further_patterns() -> dict[str, list[str]]:
 FURTHER = _further_patterns()
 
 
-def offered_patterns(part: WorkedPart) -> list[str]:
-    """The patterns for the usual steps and label answers that this part has."""
+def offered_patterns(part: WorkedPart) -> dict[str, list[str]]:
+    """The patterns for the usual steps and label answers that this part has, each with its narrower patterns."""
     if (sheet := part.sheet) is None:
-        return []
+        return {}
     roles = {name: role for name, role in GENERAL_ROLES.items() if not role.is_given}
     patterns = [name + ".*" * min(len(role.subject), 2) for name, role in roles.items()]
     position = patterns.index("likelihood.*.*")
     patterns[position:position] = [
         f"likelihood.*.{name}.*" for name in ["*", *sheet.problem.model.features][:_MOST_TABLES]
     ]
-    offered = []
+    offered = {}
     for pattern in patterns:
         with suppress(InputError):
-            if named_by(pattern, sheet, {**sheet.steps}, whole_tables=True):
-                offered.append(pattern)
+            if answers := named_by(pattern, sheet, {**sheet.steps}, whole_tables=True):
+                steps = [answer for answer in answers.values() if isinstance(answer, Step)]
+                offered[pattern] = _narrower_patterns(pattern, steps)
     return offered
 
 
-def narrower_patterns(patterns: list[str], classes: list[str], features: list[str]) -> list[str]:
-    """The patterns for one class, or one class and one feature, among those that take every class."""
+def _narrower_patterns(pattern: str, steps: list[Step]) -> list[str]:
+    """The patterns for one class, or one class and one feature, among the steps of a pattern that takes every class."""
+    role, *subject = pattern.split(".")
+    if subject not in (["*"], ["*", "*"]) or role == "risk":
+        return []
     narrower = []
-    for role, *subject in (pattern.split(".") for pattern in patterns):
-        for label in classes[:_MOST_CHOICES] if subject in (["*"], ["*", "*"]) and role != "risk" else []:
-            endings = [""] if len(subject) == 1 else [f".{name}" for name in ["*", *features[:_MOST_CHOICES]]]
-            narrower += [f"{role}.{label}{ending}" for ending in endings]
+    for label in list(dict.fromkeys(step.subject[0] for step in steps if step.subject))[:_MOST_CHOICES]:
+        features = dict.fromkeys(step.subject[1] for step in steps if step.subject[1:] and step.subject[0] == label)
+        endings = [""] if len(subject) == 1 else [f".{name}" for name in ["*", *list(features)[:_MOST_CHOICES]]]
+        narrower += [f"{role}.{label}{ending}" for ending in endings]
     return narrower
 
 

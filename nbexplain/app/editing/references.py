@@ -1,10 +1,12 @@
 """Updates the keys that refer to a feature, a class or a value when that is renamed or removed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.tables.labels import fold
+
+_BEFORE_A_VALUE = 3  # segments, as in likelihood.Yes.Outlook.Sunny
 
 
 def with_parts(problem: KeyRef) -> list[KeyRef]:
@@ -49,13 +51,13 @@ def forget_observed(problem: KeyRef, name: str) -> None:
 
 
 def rename_class(problem: KeyRef, old: str, new: str) -> None:
-    for key in _keys_of_class(problem, old):
+    for key in keys_of_class(problem, old):
         key.rename(new)
-    _rename_in_steps(problem, old, new)
+    _rename_in_steps(problem, old, new, lambda before: len(before) < _BEFORE_A_VALUE)
 
 
 def forget_class(problem: KeyRef, name: str) -> None:
-    for key in _keys_of_class(problem, name):
+    for key in keys_of_class(problem, name):
         key.remove()
 
 
@@ -68,7 +70,11 @@ def rename_value(problem: KeyRef, feature: str, old: str, new: str) -> None:
             for key in [observed, *observed]:
                 if fold(key.text) == fold(old) and not isinstance(key.value, list):
                     key.set(new)
-    _rename_in_steps(problem, old, new)
+
+    def is_value(before: list[str]) -> bool:
+        return fold(before[-1]) == fold(feature) or (len(before) >= _BEFORE_A_VALUE and before[-1] == "*")
+
+    _rename_in_steps(problem, old, new, is_value)
 
 
 def _keys_of_feature(problem: KeyRef, name: str) -> Iterator[KeyRef]:
@@ -84,18 +90,21 @@ def _keys_that_name_columns(problem: KeyRef) -> list[KeyRef]:
     return [key for key in (problem["target"], problem["weight"], problem["ignore"], *lists) if key]
 
 
-def _keys_of_class(problem: KeyRef, name: str) -> Iterator[KeyRef]:
+def keys_of_class(problem: KeyRef, name: str) -> Iterator[KeyRef]:
     for holder in with_parts(problem):
         yield holder["classes"][name]
         yield from (decision[name] for decision in holder["loss"])
 
 
-def _rename_in_steps(problem: KeyRef, old: str, new: str) -> None:
-    """Rename a label in patterns such as likelihood.*.Outlook, and in placeholders such as {prior.Yes}."""
+def _rename_in_steps(problem: KeyRef, old: str, new: str, applies: Callable[[list[str]], bool] = bool) -> None:
+    """Rename a label in patterns such as likelihood.*.Outlook, and in placeholders such as {prior.Yes}.
+
+    A class and a value may share a name, so `applies` tells them apart by the segments before it.
+    """
     segment = re.compile(rf"(?<=\.){re.escape(old)}(?=[.:}}]|$)")
 
     def renamed(name: str) -> str:
-        return segment.sub(lambda _: new, name)
+        return segment.sub(lambda match: new if applies(name[: match.start() - 1].split(".")) else old, name)
 
     for holder in with_parts(problem):
         for key in filter(None, [holder["ask"], holder["marking"]["steps"]]):

@@ -10,6 +10,7 @@ from nbexplain.app.editing import references
 from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.grid import Grid, grid_of, read_grid
 from nbexplain.app.editing.keys import checked_name, first_unused
+from nbexplain.app.editing.retyped_values import CellChange, follow_values
 from nbexplain.app.editing.roles import role_of, row_as_query
 from nbexplain.app.editing.samples import clear_samples
 from nbexplain.base import limits
@@ -21,7 +22,9 @@ _ROW_ID = re.compile(r"[\w-]{0,60}")
 def set_cell(target: EditTarget, edit: Edit) -> None:
     clear_samples(target)
     with _editing_grid(target, edit.row, edit.column) as grid:
+        change = CellChange(edit.column, grid.rows[edit.row][edit.column], edit.text)
         grid.rows[edit.row][edit.column] = edit.text
+    follow_values(target, grid, [change])
 
 
 def put_cells(target: EditTarget, block: list[list[str]], first_row: int, first_column: int) -> None:
@@ -33,8 +36,12 @@ def put_cells(target: EditTarget, block: list[list[str]], first_row: int, first_
             _add_column(grid, target)
         while len(grid.rows) < first_row + len(block):
             _add_row(grid, target)
+        changes = []
         for row, cells in enumerate(block, first_row):
-            grid.rows[row][first_column : first_column + len(cells)] = cells
+            for column, cell in enumerate(cells, first_column):
+                changes.append(CellChange(column, grid.rows[row][column], cell))
+                grid.rows[row][column] = cell
+    follow_values(target, grid, changes)
 
 
 def add_row(target: EditTarget, edit: Edit) -> None:
@@ -46,7 +53,9 @@ def add_row(target: EditTarget, edit: Edit) -> None:
 
 def remove_row(target: EditTarget, edit: Edit) -> None:
     with _editing_grid(target, edit.row) as grid:
+        changes = [CellChange(column, cell) for column, cell in enumerate(grid.rows[edit.row])]
         del grid.rows[edit.row], target.ids("rows")[edit.row]
+    follow_values(target, grid, changes)
 
 
 def add_column(target: EditTarget, _: Edit) -> None:

@@ -41,6 +41,7 @@ _TYPING = (*_KEY_TYPING, "observe", "set_cell", "source")  # a run of these on o
 _MAKING_SAMPLES = ("start_blank", "add_item", "add_class", "add_feature", "add_value")
 # What these do depends on more than the facts that they change, so any unseen change stops them.
 _ABOUT_EVERYTHING = ("source", "undo", "redo", "other_way", "paste", "paste_names")
+_OUTDATING_NOTES = ("choose_target", "undo", "redo", "other_way")  # these may reverse what an earlier note says
 _IDS_KEPT = 2000
 
 
@@ -60,6 +61,8 @@ def save(context: TaskContext, edits: list[Edit]) -> SavedEdits:
             if edit.id in history.refusals:
                 result.refusals[edit.id] = history.refusals[edit.id]
             continue
+        if edit.do in _OUTDATING_NOTES:
+            result.notes.clear()
         try:
             if not _is_typed_over(edit, following):
                 result.notes.extend(_make(edit, context, history))
@@ -104,8 +107,8 @@ def _make(edit: Edit, context: TaskContext, history: History) -> list[str]:
 def _edit_content(
     sent: Edit, make: Callable[[EditTarget, Edit], None], context: TaskContext, history: History
 ) -> list[str]:
-    project, present, identities = context.project, history.present, history.identities
-    root = history.read_keys(project)
+    project, present, identities = context.project, _version_to_edit(sent, history), history.identities
+    root = KeyRef(parse_toml(present.text, str(project.problem)))
     try:
         edit = resolved(sent, root, identities)
     except InputError:
@@ -135,6 +138,15 @@ def _edit_content(
         snapshot = Snapshot(rewrite_toml(present.text, content), {}, target.samples, target.shelf)
         history.other_way = Offer(name, history.identities.problem_id(key.path), snapshot)
     return target.notes
+
+
+def _version_to_edit(edit: Edit, history: History) -> Snapshot:
+    """More typing in a cell starts again from before its first key, so that no half-typed value leaves a trace."""
+    if edit.do == "set_cell" and history.earlier and _typed_field(edit) == history.typed_field:
+        before = as_snapshot(history.earlier[-1])
+        if not before.samples:
+            return before
+    return history.present
 
 
 def _step_through_history(edit: Edit, context: TaskContext, history: History) -> None:

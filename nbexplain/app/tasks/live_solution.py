@@ -36,6 +36,7 @@ class SolutionPreview(CachedResult):
     offers: dict[str, list[str]] = msgspec.field(
         default_factory=dict
     )  # the patterns that each part can be asked, by `offer_key`
+    narrower: dict[str, list[str]] = msgspec.field(default_factory=dict)  # likewise, for one class or one feature
 
 
 @dataclass(frozen=True)
@@ -69,9 +70,10 @@ def solve(context: TaskContext) -> None:
         preview.fault = locate_error(error, root, project.problem.parent, phrases)
     else:
         warnings, notes = _notes(workbook, phrases)
-        preview = SolutionPreview(
-            preview.digest, page_digest=digest_of(page), warnings=warnings, notes=notes, offers=_offers(workbook)
-        )
+        preview = SolutionPreview(preview.digest, page_digest=digest_of(page), warnings=warnings, notes=notes)
+        for key, patterns in _offers(workbook).items():
+            preview.offers[key] = list(patterns)
+            preview.narrower[key] = [pattern for narrower in patterns.values() for pattern in narrower]
     project.save(preview)
 
 
@@ -112,7 +114,7 @@ def _notes(workbook: Workbook, phrases: AppPhrases) -> tuple[list[str], list[str
     return [text for text in texts if not text.endswith(routine)], [text for text in texts if text.endswith(routine)]
 
 
-def _offers(workbook: Workbook) -> dict[str, list[str]]:
+def _offers(workbook: Workbook) -> dict[str, dict[str, list[str]]]:
     return {
         offer_key(position, part.part.label): offered_patterns(part)
         for position, item in enumerate(workbook.items)

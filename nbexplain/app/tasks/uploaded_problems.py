@@ -95,8 +95,6 @@ def _uploaded_items(target: EditTarget, uploads: list[Upload]) -> list[KeyRef]:
     if not problems:
         new = EditTarget(KeyRef({}), target.folder, target.phrases, notes=target.notes)
         take_table(new, _first_table(new, uploads))
-        if new.other_way and new.other_way.name == "header":
-            new.note("no_header")
         return [new.key]
     items = [KeyRef(parse_toml(_text(upload), upload.path.name)) for upload in problems]
     for item, upload in zip(items, problems, strict=True):

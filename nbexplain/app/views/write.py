@@ -14,7 +14,7 @@ from nbexplain.app.editing.history import History
 from nbexplain.app.editing.identities import Identities
 from nbexplain.app.editing.key_edits import SEVERAL
 from nbexplain.app.editing.keys import KeyRef, anchor
-from nbexplain.app.editing.patterns import FURTHER, family_of, narrower_patterns, pattern_label
+from nbexplain.app.editing.patterns import FURTHER, family_of, pattern_label
 from nbexplain.app.jobs import JobGroup
 from nbexplain.app.tasks import edits, folders, live_solution, uploaded_problems
 from nbexplain.app.views.jobs import job_status
@@ -55,7 +55,6 @@ def page() -> str:
         is_prose=is_prose,
         pattern_label=pattern_label,
         family_of=family_of,
-        narrower_patterns=narrower_patterns,
         further=FURTHER,
         several=SEVERAL,
         rows_a_page=ROWS_A_PAGE,

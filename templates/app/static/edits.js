@@ -9,6 +9,8 @@ import { stopTyping, takesText, versionSeen } from "./typing.js";
 
 const REPEATABLE = ["undo", "redo"]; // by a double click
 
+/** The notice of the latest removal, while Undo would bring that back. @type {HTMLElement | undefined} */
+let removalNotice;
 let isBehind = false;
 /** @type {Promise<void> | null} */
 let catchingUp = null;
@@ -19,6 +21,7 @@ let catchingUp = null;
  */
 export function applyEdit(edit, address) {
   queue(edit);
+  removalNotice?.remove();
   discardPendingRedraws();
   clearErrors();
   if (address) history.replaceState(null, "", address);
@@ -112,6 +115,32 @@ function onButton(button, event) {
   stopTyping();
   if (edit.do === "remove_row") button.closest("tr")?.classList.add("removed");
   applyEdit(list instanceof HTMLSelectElement ? withChoice(edit, list) : edit, button.dataset.then);
+  if (button.dataset.removed) announceRemoval(button.dataset.removed, edit.seen);
+}
+
+/**
+ * @param {string} text
+ * @param {number | undefined} seen the version before the removal, so that Undo never takes another window's change
+ */
+function announceRemoval(text, seen) {
+  const undo = Object.assign(document.createElement("button"), { type: "button" });
+  undo.textContent = one("#undo", HTMLElement)?.textContent ?? "";
+  undo.addEventListener("click", () => applyEdit({ do: "undo", seen }));
+  removalNotice = notify(text);
+  removalNotice.firstElementChild?.after(undo);
+}
+
+/**
+ * Alt+Shift+Delete presses the × of the name, row or value that is being typed in.
+ * @param {HTMLElement} input
+ * @param {KeyboardEvent} event
+ */
+function onRemoveKey(input, event) {
+  if (event.key !== "Delete" || !event.altKey || !event.shiftKey || event.repeat) return;
+  event.preventDefault();
+  const button = one("[data-removed]", HTMLElement, input.closest(".named, .clearable, .row, tr") ?? input);
+  button?.focus(); // which sends a name that was being typed
+  button?.click();
 }
 
 /** @param {KeyboardEvent} event */
@@ -128,7 +157,9 @@ export function listenForEdits() {
     stopTyping();
   });
   on("click", "button[data-edit]:not(#add-row)", onButton);
+  on("keydown", "input[data-edit]", onRemoveKey);
   document.addEventListener("keydown", onUndoKey);
+  document.addEventListener("refused", () => removalNotice?.remove());
   // A name is sent when its field is left, which a reload does not do.
   addEventListener("beforeunload", () => one("[data-when-done]:focus", HTMLElement)?.blur());
 }

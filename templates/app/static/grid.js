@@ -1,4 +1,4 @@
-// A table of fields behaves as a spreadsheet does: arrows and Enter move, and a block of cells can be pasted.
+// A table of fields behaves as a spreadsheet does: arrows, Tab and Enter move, and a block of cells can be pasted.
 
 import { all, on, one } from "./dom.js";
 import { applyEdit, editOf } from "./edits.js";
@@ -44,14 +44,55 @@ function onGridKey(control, event) {
 }
 
 /**
+ * Tab goes from field to field, past the buttons and lists between them, which the next keys typed would work.
+ * After the last row it adds another, unless that row is empty.
+ * @param {HTMLElement} input
+ * @param {KeyboardEvent} event
+ */
+function onTab(input, event) {
+  const inputs = all("tr:not(.removed) input", HTMLElement, input.closest("table") ?? input);
+  const next = inputs[inputs.indexOf(input) + (event.shiftKey ? -1 : 1)];
+  const isFilled = all("input", HTMLInputElement, input.closest("tr") ?? input).some((cell) => cell.value.trim());
+  if (next) enter(next);
+  else if (!event.shiftKey && isFilled && endsTable(input)) addRow();
+  else return;
+  event.preventDefault();
+}
+
+/**
+ * Whether a field on the last row in view is a cell of a table that can grow there.
+ * @param {HTMLElement} input
+ */
+function endsTable(input) {
+  const isLastRow = input.closest("tr")?.cells[0]?.textContent === one("#grid tbody", HTMLElement)?.dataset.rows;
+  const isLastPage = isLastRow || !one("#next-rows", HTMLElement);
+  return editOf(input).do === "set_cell" && isLastPage && Boolean(one("#add-row", HTMLElement));
+}
+
+/**
+ * @param {HTMLElement} input
+ * @param {KeyboardEvent} event
+ */
+function onFieldKey(input, event) {
+  if (event.isComposing || event.ctrlKey || event.metaKey) return;
+  if (event.key === "Tab" && !event.altKey) onTab(input, event);
+  else if (event.key === "Escape") {
+    const after = input.closest(".scroller")?.nextElementSibling;
+    if (after) one("button, a", HTMLElement, after)?.focus();
+  } else if (event.key === "ArrowDown" && event.altKey) {
+    event.preventDefault();
+    one("select", HTMLElement, input.closest("th[scope=col], tr") ?? input)?.focus();
+  }
+}
+
+/**
  * Enter has no cell to go to. Whatever happens instead, the next key must not join the text of this one.
  * @param {HTMLInputElement} input
  */
 function finishColumn(input) {
-  const number = input.closest("tr")?.cells[0]?.textContent;
-  if (editOf(input).do !== "set_cell") input.select();
-  else if (one("#next-rows", HTMLElement) && number !== one("#grid tbody", HTMLElement)?.dataset.rows) input.blur();
-  else addRow();
+  if (endsTable(input)) addRow();
+  else if (editOf(input).do === "set_cell") input.blur();
+  else input.select();
 }
 
 /**
@@ -119,6 +160,7 @@ function onPaste(input, event) {
 
 export function listenToGrids() {
   on("keydown", "[data-grid] :is(input, button)", onGridKey);
+  on("keydown", "[data-grid] input", onFieldKey);
   on("paste", "[data-grid] input", onPaste);
   on("click", "#add-row", addRow);
   on("input", "[data-grid] td input", clearSamples);

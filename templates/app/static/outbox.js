@@ -19,12 +19,15 @@ import { notify, showError } from "./notices.js";
 const RETRY_MS = 1000;
 const MOST_TRIES = 3;
 const BATCH_SIZE = 30;
+const OUTDATING_NOTES = ["choose_target", "undo", "redo", "other_way"]; // these may reverse what a note says
 const address = document.body.dataset.edits ?? "";
 // Each edit has a key of its own, so that two tabs cannot overwrite each other's.
 const prefix = `nbexplain-outbox:${address}`;
 // This page's name. Ids start with it and then count up, so that they sort in the order of their making.
 const author = `${Date.now().toString(36)}${crypto.getRandomValues(new Uint32Array(1))[0]?.toString(36)}`;
 let idsMade = 0;
+/** The latest notes, and the field whose typing caused them. @type {{field?: string, notices: HTMLElement[]}} */
+let noted = { notices: [] };
 
 /** Edits by their keys, oldest first. Another tab may send the same ones, which the server makes once. */
 const waiting = new Map(address ? storedEdits() : []);
@@ -90,7 +93,12 @@ async function sendAll() {
  * @param {SavedEdits} status
  */
 function report(edits, status) {
-  for (const note of status.notes ?? []) notify(note);
+  const field = edits.at(-1)?.typedIn?.field;
+  const isRetyped = field !== undefined && field === noted.field;
+  if (isRetyped || edits.some((edit) => OUTDATING_NOTES.includes(edit.do))) {
+    for (const notice of noted.notices) notice.remove();
+  }
+  if (status.notes?.length) noted = { field, notices: status.notes.map((note) => notify(note)) };
   for (const edit of edits) {
     const refusal = status.state === "failed" ? { message: status.message } : status.refusals?.[edit.id ?? ""];
     if (refusal) document.dispatchEvent(new CustomEvent("refused", { detail: { edit, ...refusal } }));
