@@ -8,6 +8,7 @@ from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.facts import key_fact
 from nbexplain.app.editing.form import form_of
 from nbexplain.app.editing.keys import checked_name, first_unused, is_part, problem_of
+from nbexplain.app.editing.part_letters import reletter_parts
 from nbexplain.tables.labels import fold
 
 SEVERAL = "*several*"  # the choice that turns a query's list of values into a box to type them in
@@ -47,6 +48,8 @@ def remove(target: EditTarget, _: Edit) -> None:
     """Remove a key, and the optional tables that it leaves empty."""
     key = target.key
     key.remove()
+    if is_part(key):
+        reletter_parts(target)
     if fold(key.parent.parent.name if len(key.path) > 2 else "") in ("features", "classes"):
         key = key.parent
         key.prune()
