@@ -45,7 +45,7 @@ def test_a_table_is_found_with_no_class_column_named(context, text, table):
 
 
 def test_a_ragged_row_is_an_error_and_never_the_start_of_another_table(context):
-    with pytest.raises(nbexplain.InputError, match="line 3: this row has 4 cells"):
+    with pytest.raises(nbexplain.InputError, match="line 3: the number of cells is 4"):
         opened(context, "x,y,c\nu,v,a\nu,v,w,b\nu,w,a\nv,v,b\n")
 
 

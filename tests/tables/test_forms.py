@@ -146,8 +146,8 @@ def test_arff_declares_values_that_count_in_m():
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        (replaced(CLEAN, "Sol,3,Sí", "Sol,3"), ["line 4", "2 cells"]),
-        (replaced(CLEAN, "2.25", "2,25"), ["line 3", "4 cells"]),
+        (replaced(CLEAN, "Sol,3,Sí", "Sol,3"), ["line 4", "cells is 2 in this row"]),
+        (replaced(CLEAN, "2.25", "2,25"), ["line 3", "cells is 4 in this row"]),
         (replaced(CLEAN, "Cielo", "presión"), ["line 1", "twice"]),
         (CLEAN + CLEAN, ["line 8", "header is repeated"]),
         (replaced(CLEAN, "4.5", "4.5O"), ["line 5", "4.5O", "kind"]),
@@ -160,7 +160,7 @@ def test_arff_declares_values_that_count_in_m():
         ('f,Jugó\n"a,Sí\nb,No\nc" d,Sí\n', ["line 2", "never closes"]),
         ('Jugó,f\nSí,"a\nNo,b\nSí,c"\n', ["line 2", "closes on line 4"]),
         ('f,Jugó\nd,Sí\ne,No\n"a,Sí\nc",No\n', ["line 4", "closes on line 5"]),
-        ("| f | g | Jugó |\n|---|---|---|\n| a | Sí |\n", ["line 3", "2 cells"]),
+        ("| f | g | Jugó |\n|---|---|---|\n| a | Sí |\n", ["line 3", "cells is 2 in this row"]),
         (ARFF + "Gris,1,No\n", ["Gris", "line 7"]),
         ("Presión,Jugó\n", ["no row"]),
         ("\n", ["empty"]),
