@@ -12,6 +12,7 @@ from workbench import zipped
 import nbexplain
 from nbexplain.app.project import write_file
 from nbexplain.app.tasks.class_history import response_contents
+from nbexplain.app.tasks.exam_choice import sat_exam_id
 from nbexplain.app.tasks.stored_exams import stored_exams
 
 PROBLEM = 'target = "Play"\ntable = "Sky,Play\\nsun,yes\\nsun,yes\\nrain,yes\\nrain,no\\n"\nask = ["prior.yes"]\n'
@@ -53,7 +54,6 @@ def test_another_table_changes_nothing_until_it_is_chosen_and_can_then_be_undone
     tab.post(offer, choice="replace")
     assert "Match columns" in tab.page("class")
     tab.undo()
-    tab.post(offer, choice="cancel")
     assert tab.points() == POINTS and not tab.actions("class", "offer")
 
 
@@ -102,9 +102,54 @@ def test_a_review_file_is_added_or_replaces_and_its_undo_spares_later_decisions(
 
 def test_an_added_review_file_overrules_and_keeps_both_comments(tab):
     tab.give({"review.csv": "student,step,decision,comment\nana,prior.yes,close,Too brief.\n"})
-    assert "decides one answer otherwise" in tab.page("class")
+    assert "decides one answer otherwise than you did here: ana." in tab.page("class")
     tab.post(tab.actions("class", "offer")[0], choice="add")
     assert tab.points()["ana"] == "0.5" and tab.entry("ana")["comment"] == "Well put.\nToo brief."
+
+
+def test_an_older_review_file_names_whom_it_overrules_and_whom_it_lacks(tab):
+    tab.decide("ben", decision="close")
+    older = tab.project.review.read_bytes()
+    tab.decide("ben", decision="wrong")
+    tab.decide("ana", comment="Well put. See me.")
+    tab.give({"review.csv": older})
+    page = tab.page("class")
+    assert "one answer otherwise than you did here: ben." in page and "comment on one answer: ana." in page
+
+
+def test_only_the_newest_upload_is_asked_about(tab):
+    for student in ("dan", "eva"):
+        tab.give({f"{student}.csv": f"student,prior.yes\n{student},3/4\n"})
+    assert "eva.csv: add" in tab.page("class") and "dan.csv" not in tab.page("class")
+    tab.post(tab.actions("class", "offer")[0], choice="add")
+    tab.undo()
+    assert "dan.csv: add" in tab.page("class") and "eva.csv" not in tab.page("class")
+
+
+@pytest.mark.parametrize("name", ["a.csv", "class.csv", "z.csv"])
+def test_an_added_file_corrects_a_name_in_every_earlier_file(tab, name):
+    tab.give({"second.csv": "student,prior.yes\ndan,1/4\neva,1/5\nfay,1/6\nana,see over\n"}, "add")
+    before, older_review = tab.points(), tab.project.review.read_bytes()
+    after = {"Ana Gil" if student == "ana" else student: points for student, points in before.items()}
+    tab.give({name: replaced(CLASS, "ana", "Ana Gil")})
+    assert "ana → Ana Gil" in tab.page("class") and "is new" not in tab.page("class")
+    tab.post(tab.actions("class", "offer")[0], choice="add")
+    assert tab.points() == after and tab.entry("Ana Gil")["comment"] == "Well put."
+    assert "has all that already" in tab.give({"review.csv": older_review})["notes"][0]
+    assert Tab(tab.app).open({"all.zip": tab.download("everything")}).points() == after
+    for choice, points in [("add", before), ("replace", POINTS)]:
+        tab.give({"again.csv": CLASS}, choice)
+        assert tab.points() == points
+        tab.undo()
+        assert tab.points() == after
+    tab.undo()
+    assert tab.points() == before
+
+
+def test_an_added_student_with_the_next_id_and_the_same_answers_is_another(tab):
+    tab.give({"one.csv": "student,prior.yes\nstudent1,3/4\n"}, "replace")
+    tab.give({"two.csv": "student,prior.yes\nstudent2,3/4\n"}, "add")
+    assert tab.points() == {"student1": "1", "student2": "1"}
 
 
 def test_a_discarded_decision_leaves_its_comment_and_comes_back_with_undo(tab):
@@ -191,3 +236,77 @@ def test_an_uploaded_exam_takes_no_class_from_its_own(sat, tmp_path):
     assert sat.points() == FULL_MARKS
     names = zipfile.ZipFile(io.BytesIO(sat.download("exam/download"))).namelist()
     assert "exam/old-1/paper.pdf" in names and not any("old-2" in name for name in names)
+
+
+SMALL_EXAM = '''target = "Grade"
+table = """
+Study,Sleep,Grade
+much,well,pass
+much,badly,pass
+much,well,pass
+little,well,pass
+little,badly,pass
+much,well,pass
+little,badly,fail
+little,well,fail
+much,badly,fail
+little,badly,fail
+"""
+[parts.a]
+query = { Study = "little", Sleep = "badly" }
+ask = ["prior.pass", "likelihood.fail.Study", "prediction"]
+[parts.b]
+open = true
+text = "Why naive?"
+points = 2
+'''
+WEAK_CLASS = """student,variant,a.prior.pass,a.likelihood.fail.Study,a.prediction,b
+Ana,V01,6/10,3/4,fail,Independence
+Beto Peres,V02,6/10,2/3,pass,It is simple
+Carla,V01,0.6,3/4,fail,No idea
+Dario,V02,5/10,1/4,pass,No correlations
+Elena,V01,4/10,2/4,fail,Bayes
+Fito,V02,6/10,2/4,pass,Given the class
+"""
+
+
+@pytest.fixture
+def small_exam(tmp_path):
+    tab = Tab(InlineApp(tmp_path)).open({"exam.toml": SMALL_EXAM})
+    tab.post("exam", variants=2)
+    return tab
+
+
+@pytest.mark.slow
+def test_a_corrected_file_keeps_its_exam_and_decisions_follow_under_any(small_exam):
+    tab = small_exam
+    tab.give({"class.csv": WEAK_CLASS})
+    tab.decide("Beto Peres", decision="correct")
+    points, name = list(tab.points().values()), "Beto Pérez"
+    tab.post("exam", variants=2, seed=5)
+    second, first = stored_exams(tab.project)
+    tab.give({"corrected.csv": replaced(WEAK_CLASS, "Beto Peres", name)}, "replace")
+    assert list(tab.points().values()) == points and sat_exam_id(tab.project) == first
+    for other in (second, "problem"):
+        name += " Gil" if other == second else " Ruiz"
+        tab.post("class/exam", exam=other)
+        tab.give({"corrected.csv": replaced(WEAK_CLASS, "Beto Peres", name)}, "replace")
+        tab.post("class/exam", exam=first)
+        assert list(tab.points().values()) == points and tab.entry(name)["decision"] == "correct"
+
+
+@pytest.mark.slow
+def test_a_new_class_goes_to_an_earlier_exam_only_on_clear_evidence(small_exam):
+    tab = small_exam
+    tab.post("exam", variants=2, seed=5)
+    tab.post(tab.actions("exam", "restore")[0])
+    present, earlier = stored_exams(tab.project).values()
+    tab.give({"weak.csv": WEAK_CLASS})
+    assert sat_exam_id(tab.project) == present.id
+    header = WEAK_CLASS.partition("\n")[0].split(",")
+    keys = {path.stem: [nbexplain.solve(path).steps[step] for step in header[2:4]] for path in earlier.variants}
+    rows = [[f"{name}{variant}", variant, *key, "", ""] for variant, key in keys.items() for name in "xy"]
+    tab.give({"strong.csv": as_csv([header, *rows])}, "replace")
+    assert sat_exam_id(tab.project) == earlier.id
+    tab.give({"weak.csv": WEAK_CLASS}, "replace")
+    assert sat_exam_id(tab.project) == present.id

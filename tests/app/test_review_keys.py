@@ -69,6 +69,36 @@ def test_a_comment_after_its_decision_and_points_without_enter_are_kept(lecturer
     expect_standings(page, "32")
 
 
+def test_a_comment_straight_after_a_decision_is_for_the_answer_just_decided(lecturer):
+    page = open_review(lecturer, essays(4))
+    page.keyboard.type("1")
+    expect(page.get_by_role("link", name="Comment for s0")).to_be_visible()
+    expect(page.get_by_role("textbox", name="Comment for s1")).to_be_visible()
+    for keys in ("cAfter 0", "cBefore 1", "2cBefore 2", "31cAfter 3"):
+        page.keyboard.type(keys)
+        page.keyboard.press("Escape")
+    lecturer.settle()
+    page.reload()
+    expect_standings(page, "1231")
+    for position, comment in enumerate(["After 0", "Before 1", "Before 2", "After 3"]):
+        page.locator("#entries a").nth(position).click()
+        expect(page.locator("#case textarea")).to_have_value(comment)
+
+
+def test_a_notice_about_an_upload_goes_when_that_is_undone(lecturer):
+    page = open_review(lecturer, essays(2))
+    lecturer.go("class")
+    again = {"name": "again.csv", "mimeType": "text/csv", "buffer": b"student,b\ns0,Essay 0\n"}
+    page.locator("#responses input[type=file]").set_input_files(again)
+    page.get_by_role("button", name="Replace").click()
+    expect(page.get_by_role("button", name="Replace")).to_have_count(0)
+    lecturer.settle()
+    page.locator("#responses input[type=file]").set_input_files(again)
+    expect(page.locator(".notice.note")).to_contain_text("has all that already")
+    page.locator("#responses").get_by_role("button", name="Undo").click()
+    expect(page.locator(".notice.note")).to_have_count(0)
+
+
 def test_a_reading_is_typed_and_one_that_is_refused_comes_round_again(lecturer):
     problem = 'target = "C"\ntable = "X,C\\nu,a\\nv,b\\n"\nask = ["prior.a"]\n'
     lecturer.open({"all.zip": zipped({"p.toml": problem, "responses/r.csv": "student,1\nana,see over\nben,what\n"})})

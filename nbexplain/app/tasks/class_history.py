@@ -15,6 +15,7 @@ import msgspec
 
 from nbexplain.app.project import RESPONSES, Project, Record, write_file
 from nbexplain.app.task_context import TaskContext
+from nbexplain.app.tasks.corrected_names import with_present_names
 from nbexplain.app.tasks.responses import GradingSettings, response_files
 from nbexplain.app.tasks.review_rows import review_text, undone, undone_fields, with_present_items, write_review
 from nbexplain.base.errors import InputError
@@ -36,9 +37,10 @@ class Offer(msgspec.Struct):
     new_students: int = 0
     changed_students: int = 0  # those whom the class has with other answers
     absent_students: int = 0  # those of the class whom it lacks
+    renamed: list[str] = []  # as in "Peres → Pérez"
     decisions: int | None = None  # None if it has no review file
-    other_decisions: int = 0  # those that it has decided in another way
-    absent_decisions: int = 0
+    overruled: list[str] = []  # the student of each answer that it has decided in another way
+    lacking: list[str] = []  # the student of each answer whose decision or comment it lacks
 
 
 class Change(msgspec.Struct):
@@ -89,7 +91,7 @@ def write_responses(folder: Path, contents: dict[str, bytes]) -> None:
 def decisions_in(context: TaskContext, path: Path) -> ReviewFile:
     """A review file's decisions, with their present items. A file that is no review has none."""
     with suppress(InputError):
-        return with_present_items(context, read_review(path))
+        return with_present_items(context, with_present_names(context, read_review(path)))
     return ReviewFile()
 
 
@@ -127,8 +129,6 @@ def undo(context: TaskContext, change: Change) -> None:
     if change.offer and change.offer.has_responses:
         write_responses(project.folder, response_contents(folder))
     history.changes.pop()
-    if change.offer and all(offer.id != change.offer.id for offer in history.offers):
-        history.offers.append(change.offer)  # so that the other choice is one click away
     history.save(project)
 
 

@@ -6,7 +6,8 @@ chooses to add it or to replace. Either can be undone.
 
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+
+import msgspec
 
 from nbexplain.app.project import Project, digest_of, write_file
 from nbexplain.app.task_context import TaskContext, TaskResult
@@ -22,18 +23,20 @@ from nbexplain.app.tasks.class_history import (
     undoable,
     write_responses,
 )
-from nbexplain.app.tasks.corrected_names import follow_names
-from nbexplain.app.tasks.exam_choice import choose_exam, hold_class
+from nbexplain.app.tasks.corrected_names import corrections, follow_names
+from nbexplain.app.tasks.exam_choice import choose_exam, hold_class, is_same_class
 from nbexplain.app.tasks.folders import SETTINGS, SortedUploads, add_named, class_files, sort_uploads
 from nbexplain.app.tasks.responses import (
     GradingSettings,
     ResponseFile,
+    current_responses,
+    keyed_rows,
     markers_of,
     open_class,
     response_files,
     sat_exam,
 )
-from nbexplain.app.tasks.review_rows import by_item, merged, ruling_of, write_review
+from nbexplain.app.tasks.review_rows import by_item, is_lacking, merged, ruling_of, write_review
 from nbexplain.app.tasks.stored_exams import StoredExam, install_exam
 from nbexplain.app.uploads import Upload, unpack
 from nbexplain.base.errors import InputError, input_error, join_names, require
@@ -144,13 +147,13 @@ def _receive(context: TaskContext, given: SortedUploads) -> TaskResult:
             install_exam(project, exam)
         if before and (after := StoredExam.read(project.exam)) and after.id != before.id:
             notes.append(phrases.text("exam.replaced", name=before.id))
-        notes += choose_exam(context, prefers_present=True)
+        notes += choose_exam(context)
     if offer is None:
         return TaskResult(notes=notes)
     history, folder = project.load(ClassHistory), Project(offer_folder(project, offer.id))
     ours, theirs = (list(response_contents(source.folder).values()) for source in (project, folder))
     has_new_decisions = _compare(context, offer)
-    if offer.absent_decisions or offer.other_decisions or (ours and theirs and set(ours) != set(theirs)):
+    if offer.lacking or offer.overruled or (ours and theirs and set(ours) != set(theirs)):
         history.offers = [*(other for other in history.offers if other.id != offer.id), offer]
         history.save(project)
     elif has_new_decisions or (theirs and not ours):
@@ -186,15 +189,15 @@ def _compare(context: TaskContext, offer: Offer) -> bool:
     project = context.project
     staged = Project(offer_folder(project, offer.id))
     offer.rows = None
-    if (rows := _rows(project, staged.folder)) is not None:
-        old_rows = _rows(project, project.folder) or []
+    if (rows := _rows(project, staged)) is not None:
+        old_rows = _rows(project, project) or []
+        renames = corrections(project, markers_of(project, sat_exam(project)), old_rows, rows)
+        offer.renamed = [f"{old.student or '?'} → {new.student}" for old, new in renames]
         names, old_names = ({fold(row.student) for row in each} for each in (rows, old_rows))
         unchanged = set(map(row_identity, old_rows))
-        offer.rows, offer.new_students, offer.absent_students = (
-            len(rows),
-            len(names - old_names),
-            len(old_names - names),
-        )
+        offer.rows = len(rows)
+        offer.new_students = len(names - old_names - {fold(new.student) for _, new in renames})
+        offer.absent_students = len(old_names - names - {fold(old.student) for old, _ in renames})
         offer.changed_students = len(
             {fold(row.student) for row in rows if row_identity(row) not in unchanged} & old_names
         )
@@ -202,20 +205,64 @@ def _compare(context: TaskContext, offer: Offer) -> bool:
         return False
     old, new = (decisions_in(context, path) for path in (project.review, staged.review))
     ours, theirs = by_item(old), by_item(new)
-    lost = [about for about, row in ours.items() if about not in theirs or row.written != theirs[about].written]
-    rivals = (about for about in lost if about in theirs and ours[about].settles and theirs[about].settles)
-    offer.decisions, offer.absent_decisions = len(theirs), len(lost)
-    offer.other_decisions = sum(ruling_of(ours[about]) != ruling_of(theirs[about]) for about in rivals)
+    rivals = [(row, theirs[about]) for about, row in ours.items() if about in theirs and theirs[about].settles]
+    offer.decisions = len(theirs)
+    offer.overruled = [row["student"] for row, rival in rivals if row.settles and ruling_of(row) != ruling_of(rival)]
+    offer.lacking = [row["student"] for about, row in ours.items() if is_lacking(row, theirs.get(about))]
     return bool(theirs.keys() - ours.keys()) or old.with_notes_of(new) != old
 
 
-def _rows(project: Project, folder: Path) -> list[Response] | None:
-    """The rows of the responses in a folder. None if there are none, or their columns do not fit the questions."""
-    if paths := response_files(folder):
+def _rows(project: Project, source: Project) -> list[Response] | None:
+    """The rows of the class or of an upload. None if there are none, or their columns do not fit the questions."""
+    if paths := response_files(source.folder):
         with suppress(InputError):
-            settings, markers = project.load(GradingSettings), markers_of(project, sat_exam(project))
-            return merge_responses([ResponseFile.read(path, settings).responses(markers) for path in paths]).rows
+            settings = _superseding(project, source.load(GradingSettings).superseded)
+            markers = markers_of(project, sat_exam(project))
+            return merge_responses([current_responses(path, settings, markers) for path in paths]).rows
     return None
+
+
+def _superseding(project: Project, keys: list[str]) -> GradingSettings:
+    return msgspec.structs.replace(project.load(GradingSettings), superseded=keys)
+
+
+def _superseded_by_adding(project: Project, staged: Project) -> list[str]:
+    """The keys of the rows that no longer count once an upload is added. Where names differ, the upload's hold."""
+    settings = project.load(GradingSettings)
+    with suppress(InputError):
+        markers = markers_of(project, sat_exam(project))
+        ours, theirs = (
+            {
+                key: row
+                for path in response_files(source.folder)
+                for key, row in keyed_rows(path, ResponseFile.read(path, settings).responses(markers)).items()
+            }
+            for source in (project, staged)
+        )
+        renames = corrections(project, markers, _rows(project, project) or [], _rows(project, staged) or [])
+        renamed = {row_identity(old) for old, _ in renames}
+        keys = {key for key, row in ours.items() if row_identity(row) in renamed}
+        return sorted({*settings.superseded, *keys} - theirs.keys() | set(staged.load(GradingSettings).superseded))
+    return settings.superseded
+
+
+def _take_responses(context: TaskContext, staged: Project, kind: ChangeKind) -> list[str]:
+    project, notes = context.project, []
+    contents = response_contents(project.folder) if kind == "add" else {}
+    has_settings, is_joining = (staged.folder / SETTINGS).exists(), bool(contents)
+    stays = is_joining or is_same_class(_rows(project, project) or [], _rows(project, staged) or [])
+    if is_joining:
+        project.save(_superseding(project, _superseded_by_adding(project, staged)))
+    else:
+        project.save(staged.load(GradingSettings) if has_settings else _superseding(project, []))
+    for name, content in response_contents(staged.folder).items():
+        add_named(contents, name, content)
+    write_responses(project.folder, contents)
+    if not stays:
+        notes += choose_exam(context, is_new_class=not has_settings)
+    with suppress(InputError):
+        notes += follow_names(context, open_class(context))
+    return notes
 
 
 def _take(context: TaskContext, offer: Offer, kind: ChangeKind) -> list[str]:
@@ -224,17 +271,7 @@ def _take(context: TaskContext, offer: Offer, kind: ChangeKind) -> list[str]:
     staged = Project(offer_folder(project, offer.id))
     with undoable(context, kind, offer):
         if offer.has_responses:
-            contents = response_contents(project.folder) if kind == "add" else {}
-            is_new_class = not contents
-            for name, content in response_contents(staged.folder).items():
-                add_named(contents, name, content)
-            write_responses(project.folder, contents)
-            if is_new_class:
-                if (staged.folder / SETTINGS).exists():
-                    project.save(staged.load(GradingSettings))
-                notes += choose_exam(context)
-            with suppress(InputError):
-                notes += follow_names(context, open_class(context))
+            notes += _take_responses(context, staged, kind)
         if offer.decisions is not None:
             ours, theirs = (decisions_in(context, path) for path in (project.review, staged.review))
             write_review(project, merged(ours, theirs) if kind == "add" else theirs.with_notes_of(ours))

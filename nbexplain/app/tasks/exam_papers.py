@@ -97,7 +97,7 @@ def restore(context: TaskContext, id: str) -> TaskResult:
     require(id in exams, "", "app_stale")
     hold_class(project)
     restore_exam(project, exams[id])
-    return TaskResult(notes=choose_exam(context, prefers_present=True))
+    return TaskResult(notes=choose_exam(context))
 
 
 def preview(context: TaskContext, document: ExamDocument) -> None:

@@ -17,7 +17,7 @@ from nbexplain.base.errors import InputError, Note, Phrase, input_error, require
 from nbexplain.grading.gradebook import Gradebook
 from nbexplain.grading.merging import merge_responses
 from nbexplain.grading.reading.headings import Headings
-from nbexplain.grading.reading.responses import Responses, read_responses, response_table
+from nbexplain.grading.reading.responses import Response, Responses, read_responses, response_table
 from nbexplain.grading.reviewing.item_ids import ResponseIds
 from nbexplain.grading.variant_markers import VariantMarkers
 from nbexplain.problem.schema import convert
@@ -43,6 +43,7 @@ class GradingSettings(Record):
     columns: dict[str, str] = msgspec.field(default_factory=dict)  # a heading, and the step that it answers
     out_of: str = ""
     skip_missing: bool = False  # the questions that have no column were not asked
+    superseded: list[str] = msgspec.field(default_factory=list)  # keys of rows whose names a later file corrected
 
     @property
     def id_columns(self) -> list[str]:
@@ -127,6 +128,20 @@ def response_files(folder: Path) -> list[Path]:
     return sorted((folder / RESPONSES).glob("[!.]*"), key=lambda path: (path.stem, path.name))
 
 
+def keyed_rows(path: Path, responses: Responses) -> dict[str, Response]:
+    """A file's rows, each by a key that depends neither on the file's name nor on the exam."""
+    file = digest_of(path.read_bytes())
+    return {f"{file}:{row.place.details['number']}": row for row in responses.rows}
+
+
+def current_responses(path: Path, settings: GradingSettings, markers: VariantMarkers) -> Responses:
+    """A file's responses, without the rows that a later file has under a corrected name."""
+    responses, superseded = ResponseFile.read(path, settings).responses(markers), set(settings.superseded)
+    if not superseded:
+        return responses
+    return replace(responses, rows=[row for key, row in keyed_rows(path, responses).items() if key not in superseded])
+
+
 def sat_exam(project: Project) -> StoredExam | None:
     """The exam that the class is marked against, or None for the problem itself."""
     settings = project.load(GradingSettings)
@@ -174,7 +189,7 @@ def _cached_class(project: Project, phrases: AppPhrases, *_cache_key: object) ->
     settings, paths = project.load(GradingSettings), response_files(project.folder)
     require(paths, "", "no_responses")
     scale, markers = read_scale(settings.out_of), markers_of(project, sat_exam(project))
-    files = {phrases.file_name(path.name): ResponseFile.read(path, settings).responses(markers) for path in paths}
+    files = {phrases.file_name(path.name): current_responses(path, settings, markers) for path in paths}
     responses = merge_responses(
         [_with_worded_places(file, name if len(files) > 1 else "", phrases) for name, file in files.items()]
     )

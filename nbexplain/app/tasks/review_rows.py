@@ -48,6 +48,13 @@ def ruling_of(row: Decision) -> tuple[str, str]:
     return row.ruling, row["read_as"]
 
 
+def is_lacking(row: Decision, other: Decision | None) -> bool:
+    """Whether another file's row about the same answer lacks a decision or a comment. Any decision counts as one."""
+    other = other or _NO_DECISION
+    remarks = (column for column in row.written if column not in RULING_COLUMNS)
+    return (row.settles and not other.settles) or any(row[column] not in other[column] for column in remarks)
+
+
 def merged(ours: ReviewFile, theirs: ReviewFile) -> ReviewFile:
     """The decisions of both. Where both have decided, theirs holds, and both comments are kept."""
     rows = by_item(ours)

@@ -21,6 +21,12 @@ let entries = [];
 /** The entry on screen, which may have left the queue. @type {Entry | undefined} */
 let shown;
 let lastDecided = "";
+/** Whether C comments on the answer just decided, as it does until anything else is done. */
+let offersLateComment = false;
+/** Whether a comment was typed on this card. Whoever comments before deciding means the next C for the next card. */
+let hasCommented = false;
+/** The card that Esc returns to from a late comment. @type {{id?: string} | undefined} */
+let interrupted;
 /** @type {HTMLElement | undefined} */
 let slipNotice;
 
@@ -42,12 +48,17 @@ function entryWith(id) {
 
 /** @param {Entry | undefined} entry */
 function show(entry) {
-  if (entry?.id !== shown?.id) history.replaceState(null, "", entry ? `?item=${entry.id}` : location.pathname);
+  if (entry?.id !== shown?.id) {
+    history.replaceState(null, "", entry ? `?item=${entry.id}` : location.pathname);
+    hasCommented = false;
+    interrupted = undefined;
+  }
   shown = entry;
   const position = entry ? entries.indexOf(entry) : entries.length;
   const last = lastDecided === entry?.id ? undefined : entryWith(lastDecided);
   const previous = entry ? entries[position - 1] : (last ?? entries.at(-1));
-  drawCard(entry, queue.keys[entry?.key ?? ""] ?? "", { previous, next: entries[position + 1], last });
+  const comment = offersLateComment ? last : undefined;
+  drawCard(entry, queue.keys[entry?.key ?? ""] ?? "", { previous, next: entries[position + 1], last, comment });
   drawList(entries, entry);
 }
 
@@ -63,6 +74,8 @@ function change(cells, { movesOn = false, seen = {} } = {}) {
   entries = withChanges(queue.entries, changes);
   slipNotice?.remove();
   if (movesOn) lastDecided = id;
+  offersLateComment = movesOn && !hasCommented && Boolean(one("#case textarea", HTMLElement));
+  hasCommented ||= "comment" in cells;
   const changed = entryWith(id) ?? { ...shown, ...cells };
   show(movesOn ? nextPending(entries, entries.indexOf(changed) + 1) : changed);
 }
@@ -103,6 +116,19 @@ function saveComment(field) {
   change({ comment: field.value }, { seen });
 }
 
+/** Go back to the answer just decided, for as long as its comment is typed. */
+function commentOnLast() {
+  const id = shown?.id;
+  show(entryWith(lastDecided));
+  interrupted = { id };
+  one("#case textarea", HTMLElement)?.focus();
+}
+
+function leaveField() {
+  if (interrupted) show(entryWith(interrupted.id));
+  one("#case-heading", HTMLElement)?.focus({ preventScroll: true });
+}
+
 function listenToCard() {
   on("click", "#case button", (button, event) => {
     // The second click of a double click would decide the next answer, unseen.
@@ -113,8 +139,12 @@ function listenToCard() {
   });
   on("change", "#case input", (field) => applyField(field, false));
   on("input", "#case textarea", saveComment);
+  on("focusin", "#case :is(input, textarea)", () => {
+    offersLateComment = false;
+    show(shown);
+  });
   on("keydown", "#case :is(input, textarea)", (field, event) => {
-    if (event.key === "Escape") one("#case-heading", HTMLElement)?.focus({ preventScroll: true });
+    if (event.key === "Escape") leaveField();
     if (event.key !== "Enter" || event.isComposing || !(field instanceof HTMLInputElement)) return;
     event.preventDefault();
     applyField(field, true);
@@ -122,7 +152,9 @@ function listenToCard() {
   on("click", "#review a[data-target]", (link, event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    show(entryWith(link.dataset.target));
+    offersLateComment = false;
+    if (link.dataset.go === "comment") commentOnLast();
+    else show(entryWith(link.dataset.target));
   });
 }
 

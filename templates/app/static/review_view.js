@@ -13,7 +13,7 @@ const LISTED_AT_MOST = 150;
  * Show an entry, or else that the review is finished.
  * @param {Entry | undefined} entry
  * @param {string} key the HTML of its right answer
- * @param {{previous?: Entry, next?: Entry, last?: Entry}} links
+ * @param {{previous?: Entry, next?: Entry, last?: Entry, comment?: Entry}} links
  */
 export function drawCard(entry, key, links) {
   const holder = one("#case", HTMLElement);

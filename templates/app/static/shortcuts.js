@@ -29,6 +29,10 @@ function matchInOrder(button) {
 export function listenForShortcuts() {
   document.addEventListener("keydown", onShortcut);
   on("click", "[data-match-in-order]", matchInOrder);
+  // What was said of the last exam or upload is no longer true of the next.
+  on("submit", "form[data-clears-notes]", () => {
+    for (const note of all("#notices .note", HTMLElement)) note.remove();
+  });
   // By its second click a quick job has ended, and another button may have come under the pointer.
   on("click", "form[data-job] button", (_, event) => event.detail > 1 && event.preventDefault());
 }
