@@ -56,7 +56,7 @@ class Gaussians:
 StatedStatistics: TypeAlias = Frequencies | Probabilities | Gaussians
 
 
-class _Entry(NamedTuple):
+class _StatedEntry(NamedTuple):
     """What one class states about one feature."""
 
     way: str  # likelihoods, counts or gaussians
@@ -90,14 +90,14 @@ def read_classes(data: Mapping[str, Any], source: Place) -> dict[str, StatedClas
 
 def read_statements(classes: dict[str, StatedClass], described: dict[str, Feature], source: Place) -> StatedModel:
     names = Labels()
-    entries: dict[str, dict[str, _Entry]] = {}
+    entries: dict[str, dict[str, _StatedEntry]] = {}
     for label, stated in classes.items():
         for way in ("likelihoods", "counts", "gaussians"):
             for name, data in table_of(getattr(stated, way), source).items():
                 place = _class_place(source, label), f"{way}.{toml_key(name)}"
                 by_class = entries.setdefault(names[names.add(name)], {})
                 require(label not in by_class, place, "stated_twice")
-                by_class[label] = _Entry(way, place, data)
+                by_class[label] = _StatedEntry(way, place, data)
     settings = {}
     for name, feature in described.items():
         if name not in names:
@@ -127,7 +127,7 @@ def _class_place(source: Place, label: str) -> Place:
     return source, f"[classes.{toml_key(label)}]"
 
 
-def _common_way(name: str, by_class: dict[str, _Entry], classes: dict[str, StatedClass], source: Place) -> str:
+def _common_way(name: str, by_class: dict[str, _StatedEntry], classes: dict[str, StatedClass], source: Place) -> str:
     """How a feature is stated. Every class must state it, and in the same way."""
     way = next(iter(by_class.values())).way
     for label in classes:
@@ -147,7 +147,7 @@ def _gaussian(data: object, place: Place) -> StatedGaussian:
     return stated
 
 
-def _cells(entry: _Entry, feature: Feature, values: Labels) -> dict[str, Expr]:
+def _cells(entry: _StatedEntry, feature: Feature, values: Labels) -> dict[str, Expr]:
     """One class's likelihoods or counts, by value. A value that is new is added to `values`."""
     way, place, data = entry
     require(isinstance(data, Mapping), place, "stated_cells")

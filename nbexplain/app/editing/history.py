@@ -31,7 +31,7 @@ class Snapshot(msgspec.Struct):
         return len(self.text) + sum(map(len, self.ids.values()))
 
 
-class Change(msgspec.Struct):
+class PendingVersion(msgspec.Struct):
     """A version that may become the present one."""
 
     snapshot: Snapshot
@@ -39,7 +39,7 @@ class Change(msgspec.Struct):
     facts: set[str]  # in which it differs from the present one
 
 
-class Offer(msgspec.Struct):
+class OfferedEdit(msgspec.Struct):
     """An edit's OtherWay, which stands until the next change."""
 
     name: str
@@ -67,7 +67,7 @@ class History(Record):
     identities: Identities = msgspec.field(default_factory=Identities)
     log: ChangeLog = msgspec.field(default_factory=ChangeLog)
     undone: list[Snapshot] = msgspec.field(default_factory=list)
-    other_way: Offer | None = None
+    other_way: OfferedEdit | None = None
     other_files: str = ""  # a digest of the problem's other files
     replaced_file: str = ""  # a digest of the problem file as it was when this record was written
 
@@ -96,7 +96,7 @@ class History(Record):
     def read_keys(self, project: Project) -> KeyRef:
         return KeyRef(parse_toml(self.present.text, str(project.problem)))
 
-    def change_to(self, snapshot: Snapshot, project: Project, known: KnownIds | None = None) -> Change:
+    def change_to(self, snapshot: Snapshot, project: Project, known: KnownIds | None = None) -> PendingVersion:
         """Work out a version's identities. While the text is not TOML, the present ones are kept for when it is."""
         old_root, root, identities = KeyRef({}), KeyRef({}), self.identities
         with suppress(InputError):
@@ -106,7 +106,7 @@ class History(Record):
             known = known or {key: ids.split() for key, ids in snapshot.ids.items()}
             identities = identify(root, project.problem.parent, identities, known)
         snapshot = msgspec.structs.replace(snapshot, ids=identities.packed_ids())
-        return Change(snapshot, identities, changed_facts(old_root, self.identities, root, identities))
+        return PendingVersion(snapshot, identities, changed_facts(old_root, self.identities, root, identities))
 
     def remember(self, typed_field: str = "") -> None:
         """Keep the present version for Undo, unless this is more typing in the same field."""
@@ -116,7 +116,7 @@ class History(Record):
                 del self.earlier[0]
         self.typed_field, self.undone = typed_field, []
 
-    def accept(self, change: Change, author: str) -> None:
+    def accept(self, change: PendingVersion, author: str) -> None:
         self.present, self.identities, self.other_way = change.snapshot, change.identities, None
         self.log.add(author, change.facts)
 

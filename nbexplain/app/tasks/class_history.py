@@ -27,7 +27,7 @@ _BEFORE, _AFTER = "before.csv", "after.csv"
 ChangeKind = Literal["add", "replace", "discard"]
 
 
-class Offer(msgspec.Struct):
+class OfferedUpload(msgspec.Struct):
     """An upload, and how it compares with what the class has."""
 
     id: str  # a digest of its files
@@ -43,12 +43,12 @@ class Offer(msgspec.Struct):
     lacking: list[str] = []  # the student of each answer whose decision or comment it lacks
 
 
-class Change(msgspec.Struct):
+class ClassChange(msgspec.Struct):
     """A change to the class's responses or decisions."""
 
     id: str
     kind: ChangeKind
-    offer: Offer | None  # that was taken
+    offer: OfferedUpload | None  # that was taken
     settings_before: dict[str, Any] = {}
     settings_after: dict[str, Any] = {}
 
@@ -62,8 +62,8 @@ class ClassHistory(Record):
 
     FILE: ClassVar[str] = "class-history.json"
 
-    offers: list[Offer] = msgspec.field(default_factory=list)
-    changes: list[Change] = msgspec.field(default_factory=list)
+    offers: list[OfferedUpload] = msgspec.field(default_factory=list)
+    changes: list[ClassChange] = msgspec.field(default_factory=list)
 
     def save(self, project: Project) -> None:
         """Save this record, and delete the folders that it no longer needs."""
@@ -96,11 +96,11 @@ def decisions_in(context: TaskContext, path: Path) -> ReviewFile:
 
 
 @contextmanager
-def undoable(context: TaskContext, kind: ChangeKind, offer: Offer | None = None) -> Iterator[None]:
+def undoable(context: TaskContext, kind: ChangeKind, offer: OfferedUpload | None = None) -> Iterator[None]:
     """Record the change that the block makes. The old files are safe before it begins, in case the app stops."""
     project, history = context.project, context.project.load(ClassHistory)
     settings = msgspec.to_builtins(project.load(GradingSettings))
-    change = Change(secrets.token_hex(6), kind, offer, settings, settings)
+    change = ClassChange(secrets.token_hex(6), kind, offer, settings, settings)
     folder = _undo_folder(project, change.id)
     write_responses(folder, response_contents(project.folder))
     if change.changes_decisions:
@@ -115,7 +115,7 @@ def undoable(context: TaskContext, kind: ChangeKind, offer: Offer | None = None)
     history.save(project)
 
 
-def undo(context: TaskContext, change: Change) -> None:
+def undo(context: TaskContext, change: ClassChange) -> None:
     """Take the last change back. Decisions and settings made since then stay."""
     project, history = context.project, context.project.load(ClassHistory)
     folder = _undo_folder(project, change.id)

@@ -16,7 +16,7 @@ from nbexplain.app.tasks.class_grades import grade
 from nbexplain.app.tasks.class_history import (
     ChangeKind,
     ClassHistory,
-    Offer,
+    OfferedUpload,
     decisions_in,
     offer_folder,
     response_contents,
@@ -164,7 +164,7 @@ def _receive(context: TaskContext, given: SortedUploads) -> TaskResult:
     return TaskResult(notes=notes)
 
 
-def _stage(context: TaskContext, given: SortedUploads) -> Offer | None:
+def _stage(context: TaskContext, given: SortedUploads) -> OfferedUpload | None:
     """Write the responses and decisions to an offer's folder, and refuse them if any cannot be read."""
     project, contents = context.project, class_files(given)
     if not (given.review or given.responses):
@@ -181,10 +181,10 @@ def _stage(context: TaskContext, given: SortedUploads) -> Offer | None:
         project.load(ClassHistory).save(project)  # which deletes the folder
         raise
     names = [file.path.name for file in filter(None, [*given.responses, given.review])]
-    return Offer(staged.name, names, has_responses=bool(given.responses))
+    return OfferedUpload(staged.name, names, has_responses=bool(given.responses))
 
 
-def _compare(context: TaskContext, offer: Offer) -> bool:
+def _compare(context: TaskContext, offer: OfferedUpload) -> bool:
     """Fill in how an offer compares with the class, and return whether it has anything that the decisions lack."""
     project = context.project
     staged = Project(offer_folder(project, offer.id))
@@ -265,7 +265,7 @@ def _take_responses(context: TaskContext, staged: Project, kind: ChangeKind) -> 
     return notes
 
 
-def _take(context: TaskContext, offer: Offer, kind: ChangeKind) -> list[str]:
+def _take(context: TaskContext, offer: OfferedUpload, kind: ChangeKind) -> list[str]:
     """Put an offer's files into the class, beside what it has or in its place. Returns the notes."""
     project, notes = context.project, []
     staged = Project(offer_folder(project, offer.id))

@@ -23,7 +23,7 @@ from nbexplain.app.editing import (
 from nbexplain.app.editing.addresses import resolved
 from nbexplain.app.editing.edit import Edit, EditTarget
 from nbexplain.app.editing.facts import key_fact
-from nbexplain.app.editing.history import Change, History, Offer, Refusal, Snapshot, as_snapshot
+from nbexplain.app.editing.history import History, OfferedEdit, PendingVersion, Refusal, Snapshot, as_snapshot
 from nbexplain.app.editing.identities import KnownIds
 from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.editing.samples import clear_samples_for, possible_samples
@@ -136,7 +136,7 @@ def _edit_content(
     if target.other_way:
         name, content = target.other_way
         snapshot = Snapshot(rewrite_toml(present.text, content), {}, target.samples, target.shelf)
-        history.other_way = Offer(name, history.identities.problem_id(key.path), snapshot)
+        history.other_way = OfferedEdit(name, history.identities.problem_id(key.path), snapshot)
     return target.notes
 
 
@@ -161,7 +161,7 @@ def _step_through_history(edit: Edit, context: TaskContext, history: History) ->
 
 def _checked(
     edit: Edit, snapshot: Snapshot, context: TaskContext, history: History, known: KnownIds | None = None
-) -> Change:
+) -> PendingVersion:
     """The change to a new version, unless that is too large or overwrites what the edit's page had not seen."""
     limits.enforce(limits.TOML_BYTES, len(snapshot.text.encode()), "bytes", "")
     change = history.change_to(snapshot, context.project, known)
@@ -170,7 +170,7 @@ def _checked(
     return change
 
 
-def _commit(edit: Edit, change: Change, history: History) -> None:
+def _commit(edit: Edit, change: PendingVersion, history: History) -> None:
     change.snapshot.samples = change.snapshot.samples - change.facts
     if change.snapshot.text == history.present.text:
         history.present = change.snapshot

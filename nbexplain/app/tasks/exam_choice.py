@@ -24,7 +24,7 @@ _SEVERAL_FIGURES = 3
 _LEAD_ON_SEVERAL, _LEAD_ON_FEW = Fraction(1, 4), Fraction(2, 3)  # as shares of the figures that were answered
 
 
-class _Fit(NamedTuple):
+class _ExamFit(NamedTuple):
     """How the first rows of a file do against one exam. Choices are left out, since a guess is so often right."""
 
     answered: int
@@ -91,11 +91,11 @@ def _cells(rows: list[Response]) -> set[tuple[object, ...]]:
     }
 
 
-def _right_count(fit: _Fit | None) -> int:
+def _right_count(fit: _ExamFit | None) -> int:
     return len(fit.right) if fit else -1
 
 
-def _is_clearly_better(fit: _Fit | None, rival: _Fit | None) -> bool:
+def _is_clearly_better(fit: _ExamFit | None, rival: _ExamFit | None) -> bool:
     if fit is None or rival is None:
         return fit is not None
     wins, losses = fit.right.keys() - rival.right.keys(), rival.right.keys() - fit.right.keys()
@@ -104,7 +104,7 @@ def _is_clearly_better(fit: _Fit | None, rival: _Fit | None) -> bool:
     return len(wins) >= _WINS_PER_LOSS * (len(losses) + 1) and len(wins) - len(losses) >= lead * fit.answered
 
 
-def _fit(project: Project, exam: StoredExam | None, path: Path) -> _Fit | None:
+def _fit(project: Project, exam: StoredExam | None, path: Path) -> _ExamFit | None:
     """None if the file has another exam's fingerprint, or its columns do not fit the questions."""
     with suppress(InputError):
         markers = markers_of(project, exam)
@@ -119,5 +119,5 @@ def _fit(project: Project, exam: StoredExam | None, path: Path) -> _Fit | None:
                     answered += 1
                     if mark.verdict == "correct":
                         right[position, step] = variant
-        return _Fit(answered, right)
+        return _ExamFit(answered, right)
     return None
