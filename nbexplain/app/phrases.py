@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from nbexplain.app.project import GRADES, PROBLEM, PROBLEM_FILE, RESPONSES
+from nbexplain.app.uploads import PASTED
 from nbexplain.base.errors import InputError, Phrase, Place, translate
 from nbexplain.base.phrases import Phrases, every_phrase
 from nbexplain.typeset.language import Language
@@ -17,8 +18,7 @@ from nbexplain.typeset.render import RenderOptions
 _INSTEAD = "app.instead."  # the library's messages whose remedy is a flag or a line of TOML, worded for the forms
 _PROJECT_FOLDERS = re.compile(rf"(?<![^\s(])(offers[/\\]\w+[/\\])?({PROBLEM}|{RESPONSES}|{GRADES}|\.upload-\w+)[/\\]")
 _UNNAMED_PLACES = (str(Path(PROBLEM, PROBLEM_FILE)), "[exam]", "[marking]")
-_PASTED = "pasted"  # the name of a file that holds pasted cells
-_PASTED_RESPONSES = re.compile(rf"(?<={RESPONSES}[/\\]){_PASTED}(?=[,:]| \(| [a-z]|$)")
+_PASTED_RESPONSES = re.compile(rf"(?<={RESPONSES}[/\\]){PASTED}(?=[,:]| \(| [a-z]|$)")
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from nbexplain.base import files, limits
 from nbexplain.base.errors import InputError, input_error, require, truncate
 from nbexplain.base.toml_file import read_toml
 
+PASTED = "pasted"  # the name of an upload that holds pasted cells
 _LEADS_OUT = re.compile(r"\.*|[a-z]:", re.IGNORECASE)  # a part of a path: empty, dots or a drive
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x1f]")
 _REFUSED_BY_WINDOWS = re.compile(r'[:*?"<>|]|[. ]$|^(?=(con|prn|aux|nul|com\d|lpt\d) *(\.|$))', re.IGNORECASE)

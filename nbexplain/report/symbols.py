@@ -32,7 +32,7 @@ SIGMA, PRODUCT = Operator("Σ", unary=True), Operator("Π", unary=True)
 _TOKEN = re.compile(r"\{\w+\}|(?<!_)(?:ln|[PRfOBn])\(|ln |min|.")
 _WIDEST_SUBSCRIPT = 8  # ems
 _LONGEST_NUMBER = 11  # characters of a class that is written as C = 1
-_OF_JOINT_FEATURES = ("covariance", "determinant", "distance")
+JOINT_FEATURE_ROLES = ("covariance", "determinant", "distance")
 
 
 def probability(*inside: Maths | str, letter: str = "P") -> Maths:
@@ -109,7 +109,7 @@ class Symbols:
         role, feature = role_of(step), feature_of(step)
         if isinstance(step, Unknown):
             return unknown_symbol(step.letter)
-        if role.is_further or step.role in _OF_JOINT_FEATURES:
+        if role.is_further or step.role in JOINT_FEATURE_ROLES:
             places = {name: self._place(step, name) for name in re.findall(r"\{(\w+)\}", role.symbol)}
             return keep_together(role_symbol(role, places))
         if feature in self.sheet.problem.model.joint_columns and step.role in ("mean", "x"):

@@ -9,9 +9,8 @@ from workbench import Page, after, edited
 
 import nbexplain
 from nbexplain.app.editing.edit import Edit
-from nbexplain.app.editing.given_tables import PASTED
 from nbexplain.app.tasks import live_solution, uploaded_problems
-from nbexplain.app.uploads import Upload
+from nbexplain.app.uploads import PASTED, Upload
 
 MESSAGES = [
     ("win money now", "spam"),

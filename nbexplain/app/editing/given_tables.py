@@ -20,7 +20,7 @@ from nbexplain.app.editing.keys import KeyRef
 from nbexplain.app.editing.roles import NON_FEATURE_KEYS
 from nbexplain.app.editing.samples import clear_samples
 from nbexplain.app.editing.table_edits import paste_names, put_cells
-from nbexplain.app.uploads import Upload
+from nbexplain.app.uploads import PASTED, Upload
 from nbexplain.base import files
 from nbexplain.base.errors import InputError, input_error, require
 from nbexplain.tables.cells import read_amount
@@ -29,7 +29,6 @@ from nbexplain.tables.labels import fold
 from nbexplain.tables.read import ReadOptions
 from nbexplain.tables.spreadsheet import Spreadsheet, is_spreadsheet
 
-PASTED = "pasted"  # the name of an upload that holds pasted cells
 _ROWS_LOOKED_AT = 50
 _DECIMAL_COMMAS = re.compile(r"(\s*-?\d+,\d+)*\s*")
 

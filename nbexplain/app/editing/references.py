@@ -45,11 +45,6 @@ def forget_feature(problem: KeyRef, name: str) -> None:
         holder["features"].prune()
 
 
-def forget_observed(problem: KeyRef, name: str) -> None:
-    for holder in with_parts(problem):
-        holder["query"][name].remove()
-
-
 def rename_class(problem: KeyRef, old: str, new: str) -> None:
     for key in keys_of_class(problem, old):
         key.rename(new)

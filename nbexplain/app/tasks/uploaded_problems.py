@@ -6,7 +6,6 @@ from pathlib import Path, PurePosixPath
 
 from nbexplain.app.editing import item_edits
 from nbexplain.app.editing.edit import Edit, EditTarget
-from nbexplain.app.editing.given_tables import PASTED as PASTED
 from nbexplain.app.editing.given_tables import take_table, take_test_table
 from nbexplain.app.editing.item_edits import blank_item
 from nbexplain.app.editing.keys import KeyRef
@@ -16,7 +15,7 @@ from nbexplain.app.task_context import TaskContext, TaskResult
 from nbexplain.app.tasks import folders
 from nbexplain.app.tasks.edits import change_content
 from nbexplain.app.tasks.live_solution import LAST_ITEM
-from nbexplain.app.uploads import Upload, unpack
+from nbexplain.app.uploads import PASTED, Upload, unpack
 from nbexplain.base import files, limits
 from nbexplain.base.errors import input_error, require, truncate
 from nbexplain.base.toml_file import parse_toml

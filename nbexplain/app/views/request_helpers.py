@@ -13,8 +13,7 @@ from nbexplain.app.phrases import AppPhrases
 from nbexplain.app.security import set_cookie
 from nbexplain.app.server_state import server_state
 from nbexplain.app.task_context import TaskResult
-from nbexplain.app.tasks.uploaded_problems import PASTED
-from nbexplain.app.uploads import Upload
+from nbexplain.app.uploads import PASTED, Upload
 from nbexplain.app.worker import TaskCall
 from nbexplain.base.errors import input_error
 from nbexplain.base.phrases import built_in

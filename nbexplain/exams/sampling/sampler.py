@@ -18,6 +18,7 @@ from nbexplain.solver.sheet import Sheet
 Drawn = TypeVar("Drawn")
 Shares: TypeAlias = Sequence[Mapping[str, Any]]  # by class, and then by value
 
+NEGLIGIBLE_WEIGHT = 1e-12  # for a value that a class is to lack; a class needs some weight above 0
 _TRIES = 20  # at a plausible draw of a feature
 _RARE = 20  # a fraction of 1 in so many, or less, keeps that form
 

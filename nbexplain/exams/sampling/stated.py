@@ -14,11 +14,10 @@ from nbexplain.exams.favoured_classes import mean_as_shares
 from nbexplain.exams.original import OriginalProblem
 from nbexplain.exams.sampling.queries import draw_moves, new_points, new_values, point_between
 from nbexplain.exams.sampling.round_random import RoundRandom, leading_unit, resolution
-from nbexplain.exams.sampling.sampler import Sampler, Shares, shares_of
+from nbexplain.exams.sampling.sampler import NEGLIGIBLE_WEIGHT, Sampler, Shares, shares_of
 from nbexplain.problem.counts import Frequencies
 from nbexplain.problem.stated import Gaussians, Probabilities
 
-_NEVER = 1e-12  # the weight of a value that a class is to lack
 _DISTRIBUTION_DAMPING = 1.5  # shares that add up to 1 move this much less than lone figures, since each shifts the rest
 _SD_SPREAD = 1.5  # the factor by which an sd may move
 _MOST_MEAN_SHIFT = 60  # in hundredths of an sd
@@ -140,7 +139,8 @@ class StatedSampler(Sampler):
             else:
                 total = size if kind == "categorical" and size is not None else int(statistics.totals[position])
                 counts = self.rng.shares(
-                    total, [_NEVER if value in zero_values[position] else weights[value] for value in weights]
+                    total,
+                    [NEGLIGIBLE_WEIGHT if value in zero_values[position] else weights[value] for value in weights],
                 )
             by_class.append(dict(zip(statistics.values, counts, strict=True)))
         return by_class

@@ -24,7 +24,7 @@ from nbexplain.exams.sampling.columns import (
 )
 from nbexplain.exams.sampling.queries import Moves, draw_moves, new_points, new_values, point_between
 from nbexplain.exams.sampling.round_random import RoundRandom, blend, resolution
-from nbexplain.exams.sampling.sampler import Sampler, Shares, shares_of
+from nbexplain.exams.sampling.sampler import NEGLIGIBLE_WEIGHT, Sampler, Shares, shares_of
 from nbexplain.exams.settings import MOST_ROWS
 from nbexplain.problem.observations import Bags, Categories
 from nbexplain.tables.numbers import Numbers, as_floats
@@ -32,7 +32,6 @@ from nbexplain.tables.numbers import Numbers, as_floats
 Cells: TypeAlias = dict[str, list[str]]  # by column
 
 _TRIES = 40  # at a column of categories, before the best of them is taken
-_NEVER = 1e-12  # the weight of a word that a class is to lack; a class needs some weight above 0
 _EMPTIED_LINE = 1e-9  # the same, for a line of a weighted table
 _DRAWS_OF_SIZES = 5  # of the classes, of which the best is taken
 _FEWEST_MEASUREMENTS = 3  # in a class
@@ -264,7 +263,7 @@ class TableSampler(Sampler):
         def draw(boost: float) -> list[list[str]]:
             weights = self.value_weights(name, boost)
             for position, word in self.zeros(name, {}):
-                weights[position][word] = _NEVER
+                weights[position][word] = NEGLIGIBLE_WEIGHT
             return draw_documents(weights, by_class, self.classes, self.rng)
 
         def shares(documents: list[list[str]]) -> Shares:

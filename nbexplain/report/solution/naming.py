@@ -6,11 +6,10 @@ from collections.abc import Iterable
 from nbexplain.exact.expr import Step
 from nbexplain.report.question_report import question_report
 from nbexplain.report.solution.part_context import PartContext
+from nbexplain.report.symbols import JOINT_FEATURE_ROLES
 from nbexplain.solver.choice import Choice
 from nbexplain.solver.roles import class_of, feature_of, role_of
 from nbexplain.typeset.document import Text
-
-_OF_JOINT_FEATURES = ("covariance", "determinant", "distance")
 
 
 def in_words(context: PartContext, answers: Iterable[Step | Choice]) -> Text:
@@ -42,7 +41,7 @@ def _step_phrases(context: PartContext, asked: list[Step]) -> Iterable[Text]:
             phrases |= {step: _by_symbol(context, step) for step in steps}
         elif feature is None:
             phrases[role] = context.say(f"asked.{'product' if role == 'likelihood' else role}", count=len(steps))
-        elif role in _OF_JOINT_FEATURES:
+        elif role in JOINT_FEATURE_ROLES:
             joint = context.model.feature_with(feature)
             phrases[role, joint] = context.say(f"asked.{role}", features=context.names([joint]))
         else:
